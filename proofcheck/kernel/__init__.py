@@ -1,0 +1,1 @@
+"""The trusted core: only code in this package can establish a verdict."""

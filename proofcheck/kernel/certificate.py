@@ -1,0 +1,143 @@
+"""Certificates: proofs as plain JSON, and the replay that alone establishes `proved` and `vacuous`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from .encoding import TermWriter, earlier, read_statement, read_terms, write_statement
+from .errors import KernelError
+from .normal import normal
+from .rules import RULES, Theorem
+from .statement import Statement, holds
+from .terms import Term
+
+FORMAT = 1
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Proved:
+    """A statement that replay has established."""
+
+    name: str
+    statement: Statement
+    trust: str  # "certificate", or "solver" if some step rests on a solver's word
+
+
+def premises(theorem: Theorem) -> list[Theorem]:
+    def inside(argument: Any) -> list[Theorem]:
+        if isinstance(argument, list | tuple):
+            return [found for part in argument for found in inside(part)]
+        return [argument] if isinstance(argument, Theorem) else []
+
+    return inside(theorem.arguments)
+
+
+def inferences(theorem: Theorem) -> list[Theorem]:
+    """All that a theorem was derived from, each after its own premises, and the theorem last."""
+    done: dict[Theorem, None] = {}
+    pending = [theorem]
+    while pending:
+        missing = [premise for premise in premises(pending[-1]) if premise not in done]
+        if missing:
+            pending += reversed(missing)
+        else:
+            done.setdefault(pending.pop())
+    return list(done)
+
+
+def write_proof(theorem: Theorem) -> Json:
+    """A row for each inference. In a row, "t3" is term 3, "p3" is row 3, and a name starts with a colon."""
+    write_term = TermWriter()
+    rows: list[Any] = []
+    positions: dict[Theorem, int] = {}
+
+    def write(argument: Any) -> Any:
+        if isinstance(argument, Term):
+            return f"t{write_term(argument)}"
+        if isinstance(argument, Theorem):
+            return f"p{positions[argument]}"
+        if isinstance(argument, str):
+            return f":{argument}"
+        return argument if isinstance(argument, int) else [write(part) for part in argument]
+
+    for inference in inferences(theorem):
+        positions[inference] = len(rows)
+        rows.append([inference.rule, *write(inference.arguments)])
+    return {"terms": write_term.rows, "inferences": rows}
+
+
+@contextmanager
+def _untrusted_shape() -> Iterator[None]:
+    try:
+        yield
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+        raise KernelError(f"the certificate is malformed ({type(error).__name__}: {error})") from error
+
+
+def replay_proof(proof: Json) -> tuple[Theorem, bool]:
+    """The theorem that the rows derive, and whether any of them takes a solver's word."""
+    with _untrusted_shape():
+        terms = read_terms(proof["terms"])
+        theorems: list[Theorem] = []
+
+        def read(argument: Any) -> Any:
+            if isinstance(argument, str):
+                tag, rest = argument[0], argument[1:]
+                return rest if tag == ":" else earlier({"t": terms, "p": theorems}[tag], int(rest))
+            return argument if isinstance(argument, int) else [read(part) for part in argument]
+
+        for rule, *arguments in proof["inferences"]:
+            theorems.append(RULES[rule](*read(arguments)))
+        return theorems[-1], any(theorem.rule == "solver" for theorem in theorems)
+
+
+def write_claim(
+    name: str, statement: Statement, proof: Json, steps: Sequence[tuple[Term, Json]] = (), cites: Sequence[int] = ()
+) -> Json:
+    """One entry of a certificate. Each proof may assume the steps before it and the closures of the entries cited."""
+    return {
+        "name": name,
+        "statement": write_statement(statement),
+        "cites": list(cites),
+        "steps": [{"statement": write_statement(Statement((), step)), "proof": reason} for step, reason in steps],
+        "proof": proof,
+    }
+
+
+def write_certificate(claims: Sequence[Json]) -> Json:
+    """Entries cite earlier ones by position; the last is the claim that the certificate is for."""
+    return {"format": FORMAT, "claims": list(claims)}
+
+
+def replay_claim(claim: Json, cited: Sequence[Proved]) -> Proved:
+    """Check one entry, given the already checked claims that it cites."""
+    with _untrusted_shape():
+        statement = read_statement(claim["statement"])
+        known = set(map(normal, [*statement.hypotheses, *(lemma.statement.closure for lemma in cited)]))
+        goals = [(holds(read_statement(step["statement"]).show), step["proof"]) for step in claim["steps"]]
+        on_solver = any(lemma.trust == "solver" for lemma in cited)
+        for goal, proof in [*goals, (statement.goal, claim["proof"])]:
+            theorem, used_solver = replay_proof(proof)
+            if theorem.conclusion is not normal(goal):
+                raise KernelError("the proof concludes something other than the statement")
+            if not theorem.hypotheses <= known:
+                raise KernelError("the proof assumes something that is not given")
+            known.add(theorem.conclusion)
+            on_solver |= used_solver
+        return Proved(str(claim["name"]), statement, "solver" if on_solver else "certificate")
+
+
+def replay(certificate: Json) -> list[Proved]:
+    """Every claim that the certificate proves, in order. Raises `KernelError` unless all of it is right."""
+    with _untrusted_shape():
+        if certificate["format"] != FORMAT:
+            raise KernelError(f"certificate format {certificate['format']!r} is not known; this release reads {FORMAT}")
+        proved: list[Proved] = []
+        for claim in certificate["claims"]:
+            proved.append(replay_claim(claim, [earlier(proved, position) for position in claim["cites"]]))
+        if not proved:
+            raise KernelError("the certificate holds no claim")
+        return proved

@@ -1,0 +1,249 @@
+"""The normal form in which theorems are kept. It has the same value as the original, with no side condition.
+
+Numbers and vectors become expanded polynomials over atoms whose own arguments are normal. Inner products,
+coordinates and finite sums are expanded by linearity. Formulas have negation only on atoms, and compare with zero.
+"""
+
+from flint import fmpq
+
+from . import polynomial as poly
+from .polynomial import Monomial, Polynomial, as_term, atom, constant, constant_value, monomial_term
+from .sorts import BOOL, INT, REAL, VECTOR
+from .terms import FALSE, ONE, ORIGIN, TRUE, ZERO, Term, all_of, any_of, equal, make, ordered, rebuild, shift
+
+MAX_UNROLLED = 12  # a range of known length up to this is written out
+MAX_FACTORED = 200  # monomials in a denominator
+
+_DUAL = {"and": "or", "or": "and", "forall": "exists", "exists": "forall"}
+_AT_ZERO = {"exp": 1, "cos": 1, "sin": 0, "log": 0}
+
+
+def normal(term: Term) -> Term:
+    result: Term | None = term.memo.get("normal")
+    if result is None:
+        if term.sort in (INT, REAL, VECTOR):
+            result = as_term(expand(term), term.sort)
+        else:
+            result = _formula(term) if term.sort == BOOL else _inside(term)
+        term.memo["normal"] = result
+    return result
+
+
+def expand(term: Term) -> Polynomial:
+    """A number or a vector as a polynomial."""
+    result: Polynomial | None = term.memo.get("polynomial")
+    if result is None:
+        result = term.memo["polynomial"] = _expand(term)
+    return result
+
+
+def negate(formula: Term) -> Term:
+    """The normal form of the negation of a normal formula."""
+    result: Term | None = formula.memo.get("negation")
+    if result is None:
+        result = formula.memo["negation"] = _negate(formula)
+    return result
+
+
+def _inside(term: Term) -> Term:
+    """The term with normal arguments, and with the names of its binders erased."""
+    args = tuple(map(normal, term.args))
+    if term.op == "lambda":
+        return Term("lambda", args, ("", term.value[1]))
+    if term.op == "if" and (args[0] in (TRUE, FALSE) or args[1] is args[2]):
+        return args[2] if args[0] is FALSE else args[1]
+    if term.op == "apply" and args[0].op == "lambda":
+        return normal(args[0](args[1]))
+    return rebuild(term, args)
+
+
+def _expand(term: Term) -> Polynomial:
+    match term.op, term.args:
+        case "number", _:
+            return constant(term.value)
+        case "origin", _:
+            return {}
+        case "add", args:
+            return poly.add(map(expand, args))
+        case "mul", args:
+            return poly.product(map(expand, args))
+        case "neg", (x,):
+            return poly.scale(expand(x), -1)
+        case "div", (x, y):
+            return poly.multiply(expand(x), _inverse(expand(y)))
+        case "inv", (x,):
+            return _inverse(expand(x))
+        case "pow", (x, y):
+            return _power(x, y)
+        case "sqrt", (x,):
+            return expand(x ** fmpq(1, 2))
+        case "cosh", (x,):
+            return expand((make("exp", x) + 1 / make("exp", x)) / 2)
+        case "sinh", (x,):
+            return expand((make("exp", x) - 1 / make("exp", x)) / 2)
+        case "tanh", (x,):
+            return expand(1 - 2 / (make("exp", x) ** 2 + 1))
+        case "ceiling", (x,):
+            return expand(-make("floor", -x))
+        case "probability", (event,):
+            indicator = Term("lambda", (make("if", event.args[0], 1, 0),), event.value)
+            return expand(make("expectation", indicator))
+        case "floor", (x,) if (value := constant_value(expand(x))) is not None:
+            return constant(value.floor())
+        case "floor", (x,) if normal(x).sort == INT:
+            return expand(x)
+        case op, (x,) if op in _AT_ZERO and normal(x) is (ONE if op == "log" else ZERO):
+            return constant(_AT_ZERO[op])
+        case "abs" | "norm", (x,):
+            factor, rest = poly.primitive(expand(x))
+            return poly.scale(atom(make(term.op, as_term(rest))) if any(rest) else rest, abs(factor))
+        case "min" | "max", (x, y):
+            gap = constant_value(expand(x - y))
+            if gap is None:
+                return atom(make(term.op, *ordered({normal(x), normal(y)})))
+            return expand(x if (gap >= 0) == (term.op == "max") else y)
+        case "inner", (u, v):
+            return poly.add(
+                poly.product([a, b, atom(make("inner", *sorted((x, y), key=lambda vector: vector.order)))])
+                for x, a in components(u).items()
+                for y, b in components(v).items()
+            )
+        case "coordinate", (u, i):
+            return poly.add(poly.multiply(a, atom(make("coordinate", x, normal(i)))) for x, a in components(u).items())
+        case "sum" | "product", (body, low, high):
+            return _range(term.op, normal(body), normal(low), normal(high))
+    inside = _inside(term)
+    return atom(term) if inside is term else expand(inside)
+
+
+def components(vector: Term) -> dict[Term, Polynomial]:
+    """The coefficient of each vector atom."""
+    found: dict[Term, Polynomial] = {}
+    for monomial, coefficient in expand(vector).items():
+        [base] = [base for base, _ in monomial if base.sort == VECTOR]
+        found.setdefault(base, {})[tuple(factor for factor in monomial if factor[0] is not base)] = coefficient
+    return found
+
+
+def _inverse(p: Polynomial) -> Polynomial:
+    """With 1/0 = 0, inversion distributes over products and undoes itself."""
+    if not p:
+        return {}
+    if len(p) > MAX_FACTORED:
+        lead, rest = poly.primitive(p)
+        parts = [(rest, 1)]
+    else:
+        lead, parts = poly.factors(p)
+    result = constant(1 / lead)
+    for part, count in parts:
+        base = as_term(part)
+        inverse = expand(base.args[0]) if base.op == "inv" else atom(make("inv", base))
+        result = poly.multiply(result, poly.power(inverse, count))
+    return result
+
+
+def _power(base: Term, exponent: Term) -> Polynomial:
+    value = constant_value(expand(exponent))
+    if value is None or (value.q > 1 and abs(value.p) > 64):
+        return constant(1) if normal(base) is ONE else atom(normal(base) ** normal(exponent))
+    count = abs(int(value.p))
+    if value.q > 1:
+        root = _root(normal(base), int(value.q))
+    elif base.op in ("norm", "abs") and count % 2 == 0:
+        [x] = base.args
+        root, count = expand(make("inner" if base.op == "norm" else "mul", x, x)), count // 2
+    else:
+        root = expand(base)
+    return poly.power(_inverse(root) if value < 0 else root, count)
+
+
+def _root(base: Term, degree: int) -> Polynomial:
+    if base.op == "number" and base.value >= 0 and degree <= 64:
+        guess = fmpq(base.value.p.root(degree), base.value.q.root(degree))
+        if guess**degree == base.value:
+            return constant(guess)
+    return atom(base ** fmpq(1, degree))
+
+
+def mentions_binder(term: Term) -> bool:
+    """Whether the body of a lambda uses that lambda's variable."""
+    return any(index == 0 for index, _ in term.loose)
+
+
+def _range(op: str, body: Term, low: Term, high: Term) -> Polynomial:
+    length = constant_value(expand(high - low + 1))
+    if length is not None and length <= MAX_UNROLLED:
+        cells = [expand(body(low + i)) for i in range(max(0, int(length.p)))]
+        return poly.add(cells) if op == "sum" else poly.product(cells)
+    if op == "product":
+        return atom(make(op, body, low, high))
+
+    def one_sum(monomial: Monomial, coefficient: fmpq) -> Polynomial:
+        varying = tuple(factor for factor in monomial if mentions_binder(factor[0]))
+        fixed = tuple(factor for factor in monomial if factor not in varying)
+        summand = Term("lambda", (monomial_term(varying),), body.value)
+        return poly.multiply(expand(shift(monomial_term(fixed, coefficient), -1)), atom(make(op, summand, low, high)))
+
+    return poly.add(one_sum(*entry) for entry in expand(body.args[0]).items())
+
+
+def _compare(op: str, p: Polynomial) -> Term:
+    """0 < p or 0 <= p. Over the integers the constant is rounded, and the comparison is never strict."""
+    value = constant_value(p)
+    if value is not None:
+        return TRUE if value > 0 or (value == 0 and op == "le") else FALSE
+    if any(base.sort != INT for monomial in p for base, _ in monomial):
+        return make(op, 0, as_term(poly.scale(p, 1 / poly.content(p))))
+    varying = {monomial: coefficient for monomial, coefficient in p.items() if monomial}
+    step = poly.content(varying)
+    offset = p.get((), fmpq(0)) / step
+    rounded = offset.floor() if op == "le" else offset.ceil() - 1
+    return make("le", 0, as_term(poly.add([poly.scale(varying, 1 / step), constant(rounded)])))
+
+
+def _connect(op: str, formulas: list[Term]) -> Term:
+    parts = dict.fromkeys(part for formula in formulas for part in (formula.args if formula.op == op else [formula]))
+    decisive = FALSE if op == "and" else TRUE
+    return decisive if decisive in parts else (all_of if op == "and" else any_of)(*parts)
+
+
+def _formula(formula: Term) -> Term:
+    match formula.op, formula.args:
+        case "not", (p,):
+            return negate(normal(p))
+        case "implies", (p, q):
+            return _connect("or", [negate(normal(p)), normal(q)])
+        case "and" | "or", parts:
+            return _connect(formula.op, [normal(part) for part in parts])
+        case "le" | "lt", (x, y):
+            return _compare(formula.op, expand(y - x))
+        case "eq", (x, y) if x.sort in (INT, REAL, VECTOR):
+            gap = poly.primitive(expand(x - y))[1]
+            if not any(gap):
+                return FALSE if gap else TRUE
+            return equal(as_term(gap), ORIGIN if x.sort == VECTOR else ZERO)
+        case "eq", (x, y) if normal(x) is normal(y):
+            return TRUE
+        case "forall_in" | "forall_from", (body, low, *high):
+            index = Term("bound", (), (0, INT))
+            outside = [index < shift(low, 1), *(index > shift(end, 1) for end in high)]
+            return normal(make("forall", Term("lambda", (any_of(*outside, body.args[0]),), body.value)))
+        case "forall" | "exists" | "almost_surely", (body,) if not mentions_binder(inner := normal(body.args[0])):
+            return normal(shift(inner, -1))  # no sort is empty, and no sure event is null
+    inside = _inside(formula)
+    return inside if inside.op == formula.op else normal(inside)
+
+
+def _negate(formula: Term) -> Term:
+    match formula.op, formula.args:
+        case "true" | "false", _:
+            return FALSE if formula is TRUE else TRUE
+        case "not", (p,):
+            return p
+        case "and" | "or", parts:
+            return _connect(_DUAL[formula.op], [negate(part) for part in parts])
+        case "forall" | "exists", (body,):
+            return make(_DUAL[formula.op], Term("lambda", (negate(body.args[0]),), body.value))
+        case "le" | "lt", (x, y):
+            return _compare("lt" if formula.op == "le" else "le", expand(x - y))
+    return ~formula

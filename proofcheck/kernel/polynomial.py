@@ -1,0 +1,129 @@
+"""Polynomials with rational coefficients whose indeterminates, the atoms, are terms.
+
+A vector is a polynomial in which each monomial has exactly one vector atom.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+from .errors import LimitError
+from .sorts import VECTOR, Sort
+from .terms import ONE, ORIGIN, Term, number, ordered, times, total
+
+MAX_PRODUCTS = 2_000_000  # of monomials, in one multiplication
+MAX_BITS = 1_000_000  # of a coefficient
+MAX_DEGREE = 10_000
+
+Monomial = tuple[tuple[Term, int], ...]  # (atom, exponent), by the atoms' order
+Polynomial = dict[Monomial, fmpq]  # no zero coefficients; never changed once built
+
+UNIT = fmpq(1)
+
+
+def constant(value: fmpq | int) -> Polynomial:
+    return {(): fmpq(value)} if value else {}
+
+
+def atom(term: Term) -> Polynomial:
+    return {((term, 1),): UNIT}
+
+
+def constant_value(p: Polynomial) -> fmpq | None:
+    return None if any(p) else p.get((), fmpq(0))
+
+
+def atoms(p: Polynomial) -> list[Term]:
+    return ordered({base for monomial in p for base, _ in monomial})
+
+
+def add(polynomials: Iterable[Polynomial]) -> Polynomial:
+    result: Polynomial = {}
+    for p in polynomials:
+        for monomial, coefficient in p.items():
+            result[monomial] = result[monomial] + coefficient if monomial in result else coefficient
+    return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
+
+
+def scale(p: Polynomial, factor: fmpq | int) -> Polynomial:
+    return {monomial: coefficient * factor for monomial, coefficient in p.items()} if factor else {}
+
+
+@lru_cache(maxsize=1 << 16)
+def _merge(left: Monomial, right: Monomial) -> Monomial:
+    exponents = dict(left)
+    for base, exponent in right:
+        exponents[base] = exponents.get(base, 0) + exponent
+        if exponents[base] > MAX_DEGREE:
+            raise LimitError(f"a polynomial has degree above {MAX_DEGREE}")
+    return tuple(sorted(exponents.items(), key=lambda factor: factor[0].order))
+
+
+def multiply(p: Polynomial, q: Polynomial) -> Polynomial:
+    if len(p) * len(q) > MAX_PRODUCTS:
+        raise LimitError("a product is too large to expand")
+    return add({_merge(m, n): c * d for n, d in q.items()} for m, c in p.items())
+
+
+def product(polynomials: Iterable[Polynomial]) -> Polynomial:
+    result = constant(1)
+    for p in polynomials:
+        result = multiply(result, p)
+    return result
+
+
+def power(p: Polynomial, exponent: int) -> Polynomial:
+    if exponent <= 1:
+        return p if exponent else constant(1)
+    if exponent.bit_length() > 64 or any(c.height_bits() * exponent > MAX_BITS for c in p.values()):
+        raise LimitError("a power is too large to expand")
+    half = power(p, exponent // 2)
+    return product([half, half, p] if exponent % 2 else [half, half])
+
+
+def _rank(monomial: Monomial) -> list[tuple[bytes, int]]:
+    return [(base.order, exponent) for base, exponent in monomial]
+
+
+def content(p: Polynomial) -> fmpq:
+    """The positive number that leaves coprime integer coefficients when it is divided out; 1 for zero."""
+    result = fmpq(0)
+    for coefficient in p.values():
+        result = result.gcd(coefficient)
+    return result or UNIT
+
+
+def primitive(p: Polynomial) -> tuple[fmpq, Polynomial]:
+    """`p` as a number times a polynomial that is the same for all nonzero multiples of `p`."""
+    factor = -content(p) if p and p[min(p, key=_rank)] < 0 else content(p)
+    return factor, scale(p, 1 / factor)
+
+
+def factors(p: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
+    """`p` as a number times powers of primitive, irreducible polynomials."""
+    bases = atoms(p)
+    if not bases:
+        return p.get((), fmpq(0)), []
+    ring = fmpq_mpoly_ctx.get(("x", len(bases)), "lex")
+    rows = {tuple(dict(monomial).get(base, 0) for base in bases): c for monomial, c in p.items()}
+    lead, parts = ring.from_dict(rows).factor()
+    found = []
+    for part, count in parts:
+        unit, base = primitive(
+            {tuple((b, int(e)) for b, e in zip(bases, row, strict=True) if e): c for row, c in part.terms()}
+        )
+        lead *= unit**count
+        found.append((base, int(count)))
+    return lead, found
+
+
+def monomial_term(monomial: Monomial, coefficient: fmpq = UNIT) -> Term:
+    powers = (base if exponent == 1 else base**exponent for base, exponent in monomial)
+    return times(ONE if coefficient == 1 else number(coefficient), *powers)
+
+
+def as_term(p: Polynomial, sort: Sort = "real") -> Term:
+    if not p and sort == VECTOR:
+        return ORIGIN
+    return total(*(monomial_term(monomial, p[monomial]) for monomial in sorted(p, key=_rank)))

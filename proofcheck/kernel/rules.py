@@ -1,0 +1,120 @@
+"""The rules of inference. A `Theorem` records the rule that made it, so that it can be written out and replayed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from flint import fmpq
+
+from . import polynomial as poly
+from .axioms import instance
+from .errors import KernelError
+from .normal import expand, negate, normal
+from .propositional import satisfiable
+from .sorts import BOOL, INT, REAL, VECTOR
+from .terms import FALSE, Term, any_of, bind, make
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Theorem:
+    """`conclusion` holds wherever all `hypotheses` do. Both are in normal form.
+
+    A verdict never rests on such an object alone, which anyone can construct, but on replaying its rules.
+    """
+
+    hypotheses: frozenset[Term]
+    conclusion: Term
+    rule: str
+    arguments: tuple[Any, ...]  # theorems, terms, names, positions, and sequences of these
+
+
+def _formula(term: Term) -> Term:
+    if term.sort != BOOL or term.loose:
+        raise KernelError("expected a whole formula")
+    return normal(term)
+
+
+def assume(formula: Term) -> Theorem:
+    formula = _formula(formula)
+    return Theorem(frozenset([formula]), formula, "assume", (formula,))
+
+
+def discharge(theorem: Theorem, hypothesis: Term) -> Theorem:
+    """Move a hypothesis into the conclusion, as the premise of an implication."""
+    hypothesis = hypothesis if hypothesis in theorem.hypotheses else _formula(hypothesis)
+    conclusion = _formula(any_of(negate(hypothesis), theorem.conclusion))
+    return Theorem(theorem.hypotheses - {hypothesis}, conclusion, "discharge", (theorem, hypothesis))
+
+
+def deduce(conclusion: Term, premises: Sequence[Theorem]) -> Theorem:
+    """Whatever follows from the premises by the meaning of `and`, `or` and `not` alone."""
+    conclusion = _formula(conclusion)
+    if satisfiable([negate(conclusion), *(premise.conclusion for premise in premises)]):
+        raise KernelError("the conclusion does not follow from the premises by propositional logic")
+    hypotheses = frozenset().union(*(premise.hypotheses for premise in premises))
+    return Theorem(hypotheses, conclusion, "deduce", (conclusion, tuple(premises)))
+
+
+def generalise(theorem: Theorem, name: Term) -> Theorem:
+    """What holds of a variable on which nothing is assumed holds for all its values."""
+    if any(name in hypothesis.free for hypothesis in theorem.hypotheses):
+        raise KernelError("cannot generalise a variable that occurs in a hypothesis")
+    conclusion = _formula(bind("forall", name, theorem.conclusion))
+    return Theorem(theorem.hypotheses, conclusion, "generalise", (theorem, name))
+
+
+def instantiate(theorem: Theorem, value: Term) -> Theorem:
+    if theorem.conclusion.op != "forall":
+        raise KernelError("only a universal statement can be instantiated")
+    conclusion = _formula(theorem.conclusion.args[0](value))
+    return Theorem(theorem.hypotheses, conclusion, "instantiate", (theorem, value))
+
+
+def axiom(name: str, *terms: Term) -> Theorem:
+    """An instance of a row of the table of axioms."""
+    return Theorem(frozenset(), _formula(instance(name, terms)), "axiom", (name, *terms))
+
+
+def incompatible(
+    relations: Sequence[Term], summands: Sequence[tuple[Term, Term, Sequence[int]]]
+) -> Theorem:
+    """The relations cannot all hold, by a Positivstellensatz identity.
+
+    A relation `x <= y`, `x < y`, `x == y` or `x != y` stands for the polynomial y - x. A summand (weight, root,
+    positions) is the weight, times the square of the root (a number or a vector), times the relations at those
+    positions. Each is shown to be nonnegative and one to be positive, yet they add up to zero.
+    """
+    differences, kinds = [], []
+    for relation in relations:
+        unequal = relation.op == "not" and relation.args[0].op == "eq"
+        comparison = relation.args[0] if unequal else relation
+        if comparison.op not in ("le", "lt", "eq") or comparison.args[0].sort not in (INT, REAL):
+            raise KernelError("expected a comparison of numbers")
+        gap = expand(comparison.args[1] - comparison.args[0])
+        differences.append(poly.multiply(gap, gap) if unequal else gap)
+        kinds.append("lt" if unequal else comparison.op)
+    products, positive = [], False
+    for weight, root, positions in summands:
+        if weight.sort not in (INT, REAL) or not all(0 <= position < len(kinds) for position in positions):
+            raise KernelError("malformed summand")
+        used = {kinds[position] for position in positions}
+        if "eq" not in used:  # a multiple of an equation vanishes, whatever its weight
+            if not (poly.constant_value(expand(weight)) or fmpq(0)) > 0:
+                raise KernelError("the weight of an inequality must be a positive number")
+            positive = positive or ("le" not in used and bool(poly.constant_value(expand(root))))
+        square = expand(make("inner" if root.sort == VECTOR else "mul", root, root))
+        products.append(poly.product([*(differences[position] for position in positions), square, expand(weight)]))
+    if poly.add(products) or not positive:
+        raise KernelError("the summands do not give a contradiction")
+    conclusion = _formula(any_of(FALSE, *(~relation for relation in relations)))
+    return Theorem(frozenset(), conclusion, "incompatible", (relations, summands))
+
+
+def solver(formula: Term, name: str) -> Theorem:
+    """A formula taken on a solver's word. Whatever rests on it has `trust = solver`."""
+    return Theorem(frozenset(), _formula(formula), "solver", (formula, name))
+
+
+RULES: dict[str, Callable[..., Theorem]] = {
+    rule.__name__: rule for rule in (assume, discharge, deduce, generalise, instantiate, axiom, incompatible, solver)
+}

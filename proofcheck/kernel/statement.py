@@ -1,0 +1,163 @@
+"""What a claim means: if every given is defined and true, then what it shows is defined and true."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from .errors import SortError
+from .sorts import BOOL, INT, OUTCOME, REAL, VECTOR
+from .terms import (
+    EVENTS,
+    OMEGA,
+    TRUE,
+    Term,
+    abstract,
+    all_of,
+    bind,
+    equal,
+    fresh,
+    function,
+    implies,
+    is_natural,
+    make,
+    ordered,
+)
+
+_SCOPES = {"sum": "forall_in", "product": "forall_in", "forall_in": "forall_in", "forall_from": "forall_from"}
+
+
+def _domain(term: Term) -> Term:
+    """Where the outermost operation is defined, given that its arguments are."""
+    match term.op, term.args:
+        case ("div", (_, x)) | ("inv", (x,)):
+            return ~equal(x, 0)
+        case "sqrt", (x,):
+            return x >= 0
+        case "log", (x,):
+            return x > 0
+        case "pow", (x, y) if not is_natural(y):
+            integral = TRUE if y.sort == INT else equal(make("floor", y), y)
+            return (x > 0) | ((x >= 0) & (y >= 0)) | all_of(x < 0, integral)
+        case "conditional", (integrand, field, _):
+            return make("conditionally_integrable", integrand, field)
+    return _finite(term)
+
+
+def _finite(term: Term) -> Term:
+    if term.op == "probability":
+        return make("measurable", term.args[0], EVENTS)
+    return make("integrable", term.args[0]) if term.op == "expectation" else TRUE
+
+
+def _wherever_evaluated(term: Term, condition: Callable[[Term], Term]) -> Term:
+    """That `condition` holds of each subterm that evaluating `term` reaches, from left to right."""
+    done: dict[Term, Term] = {}
+
+    def inside(binder: Term) -> Term:
+        body = binder if binder.op == "lambda" else binder.args[0]
+        name = fresh(*body.value)
+        needed = visit(body(name))
+        if needed is TRUE:
+            return TRUE
+        if binder.op in _SCOPES:
+            return bind(_SCOPES[binder.op], name, needed, *binder.args[1:])
+        random = name.sort == OUTCOME and binder.op not in ("lambda", "forall", "exists")
+        return bind("almost_surely" if random else "forall", name, needed)
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            done[part] = all_of(*dict.fromkeys(arguments(part)), condition(part))
+        return done[part]
+
+    def arguments(part: Term) -> list[Term]:
+        match part.op, part.args:
+            case "and" | "implies", args:
+                return [implies(all_of(*args[:i]), visit(arg)) for i, arg in enumerate(args)]
+            case "or", args:
+                return [implies(all_of(*(~left for left in args[:i])), visit(arg)) for i, arg in enumerate(args)]
+            case "if", (test, yes, no):
+                return [visit(test), implies(test, visit(yes)), implies(~test, visit(no))]
+            case "lambda", _:
+                return [inside(part)]
+            case op, (body, *rest) if body.op == "lambda" and op not in ("eq", "iterate", "apply"):
+                return [*map(visit, rest), inside(part)]
+        return [visit(arg) for arg in part.args]
+
+    return visit(term)
+
+
+def defined(term: Term) -> Term:
+    """That no operation in `term` is used outside its domain, and that its expectations are finite."""
+    return _wherever_evaluated(term, _domain)
+
+
+def surely(formula: Term) -> Term:
+    """The formula, almost surely if it is random."""
+    return bind("almost_surely", OMEGA, formula) if OMEGA in formula.free else formula
+
+
+def holds(formula: Term) -> Term:
+    """That a given, a step or a conclusion is defined and true."""
+    return surely(all_of(defined(formula), formula))
+
+
+def finiteness(formula: Term) -> Term:
+    """That each expectation in `formula` is finite, if its integrand is defined."""
+
+    def condition(part: Term) -> Term:
+        if part.op != "expectation":
+            return TRUE
+        return implies(surely(defined(part.args[0](OMEGA))), _finite(part))
+
+    return surely(_wherever_evaluated(formula, condition))
+
+
+def _is_random_variable(term: Term) -> Term:
+    """Declaring a name random says that it is measurable, at every index."""
+    match term.sort:
+        case ("outcome", image) if image in (BOOL, INT, REAL, VECTOR):
+            return make("measurable", function(OUTCOME, term), EVENTS)
+        case ("int", _):
+            index = fresh("t", INT)
+            each = _is_random_variable(term(index))
+            return TRUE if each is TRUE else bind("forall", index, each)
+    return TRUE
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A claim as the user wrote it. Random quantities are applied to `OMEGA`."""
+
+    given: tuple[Term, ...]
+    show: Term
+    finite: tuple[Term, ...] = ()  # formulas whose expectations are assumed to be finite
+
+    def __post_init__(self) -> None:
+        if any(formula.sort != BOOL or formula.loose for formula in self.formulas):
+            raise SortError("a given or a conclusion must be a statement")
+
+    @property
+    def formulas(self) -> tuple[Term, ...]:
+        return (*self.given, *self.finite, self.show)
+
+    @cached_property
+    def variables(self) -> list[Term]:
+        return ordered(frozenset().union(*(formula.free for formula in self.formulas)) - {OMEGA})
+
+    @cached_property
+    def hypotheses(self) -> tuple[Term, ...]:
+        """All that a proof may assume."""
+        found = [*map(_is_random_variable, self.variables), *map(holds, self.given), *map(finiteness, self.finite)]
+        return tuple(formula for formula in found if formula is not TRUE)
+
+    @cached_property
+    def goal(self) -> Term:
+        return holds(self.show)
+
+    @cached_property
+    def closure(self) -> Term:
+        """The whole claim as one formula without free variables: what citing it gives."""
+        formula = implies(all_of(*self.hypotheses), self.goal)
+        for name in reversed(self.variables):
+            formula = make("forall", abstract(name, formula))
+        return formula
