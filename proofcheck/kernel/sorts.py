@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from .errors import SortError
 
-Sort: TypeAlias = "str | tuple[Sort, Sort]"  # a pair is a map from the first to the second
+Sort: TypeAlias = str | tuple["Sort", "Sort"]  # a pair is a map from the first to the second
 
 BOOL, INT, REAL, VECTOR, OUTCOME = "bool", "int", "real", "vector", "outcome"
 FUNCTION = "function"  # a differentiable function from R^d to the reals
