@@ -2,17 +2,19 @@
 
 from ..kernel.rules import Theorem
 from ..kernel.statement import Statement
+from ..kernel.terms import Term
 from .hints import Citation, Hints
 
-__all__ = ["Citation", "Hints", "Unproved", "prove"]
+__all__ = ["Citation", "Hints", "Prover"]
 
 
-class Unproved(Exception):
-    """No proof was found. `remaining` is the formula at which the search stopped."""
+class Prover:
+    """A search for a proof of one statement. Each call to `search` goes on where the last one stopped."""
 
-    def __init__(self, remaining):
-        self.remaining = remaining
+    def __init__(self, statement: Statement, hints: Hints) -> None:
+        self.remaining: Term = statement.show  # what is still to show, after a search that failed
+        self.exhausted = False  # whether more time would not help
 
-
-def prove(statement: Statement, seconds: float, hints: Hints = Hints()) -> Theorem:
-    raise Unproved(statement.show)
+    def search(self, seconds: float) -> Theorem | None:
+        self.exhausted = True
+        return None
