@@ -1,0 +1,1 @@
+"""How claims are written: the text notation, claim files, and the sympy vocabulary."""

@@ -1,0 +1,52 @@
+"""Bad input, and where it is."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from ..kernel.errors import KernelError
+
+
+@dataclass(frozen=True)
+class Location:
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+
+class InputError(ValueError):
+    """A claim cannot be read as it is written."""
+
+    def __init__(self, cause: str, location: Location | None = None) -> None:
+        super().__init__(cause)
+        self.cause, self.location = cause, location
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.cause}" if self.location else self.cause
+
+
+@contextmanager
+def located(location: Location | None, context: str = "") -> Iterator[None]:
+    """Give a place to the errors that have none yet."""
+    try:
+        yield
+    except InputError as error:
+        if error.location is None:
+            error.cause, error.location = context + error.cause, location
+        raise
+    except KernelError as error:
+        raise InputError(f"{context}{error}", location) from None
+    except RecursionError:
+        raise InputError(f"{context}this is too long or nested too deeply", location) from None
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    close = get_close_matches(word.lower(), list(known), n=1)
+    return f"; did you mean `{close[0]}`?" if close else ""
+
+
+def excerpt(text: str, length: int = 80) -> str:
+    return text if len(text) <= length else text[: length - 3] + "..."

@@ -1,0 +1,210 @@
+"""The plain-text notation. Text is parsed, never run, and nothing in it is simplified."""
+
+import ast
+from collections.abc import Callable, Mapping
+from inspect import signature
+from types import UnionType
+
+from flint import fmpq
+
+from ..kernel.printing import KINDS, kind
+from ..kernel.sorts import FUNCTION, INT, Sort
+from ..kernel.terms import FALSE, PI, TRUE, Term, fresh, number, variable
+from . import operations as ops
+from .errors import InputError, located, suggestion
+from .operations import ASYMPTOTICS, FUNCTIONS, RELATIONS, operation
+from .tokens import spelled, syntax_tree
+
+_CONSTANTS = {"pi": PI, "True": TRUE, "False": FALSE}
+_BINDERS = {"Sum": "sum", "Product": "product", "forall": "forall", "exists": "exists"}
+_SYNONYMS = {"Abs": "abs", "Min": "min", "Max": "max", "ln": "log", "ceil": "ceiling"}
+_SIGNS = {ast.LtE: "<=", ast.Lt: "<", ast.GtE: ">=", ast.Gt: ">", ast.Eq: "==", ast.NotEq: "!="}
+_KINDS = KINDS | {"filtration": KINDS["field_seq"]}
+_RESERVED = frozenset({*_CONSTANTS, "oo", "and", "or", "not"})
+
+
+def _sort(name: object) -> Sort:
+    if not isinstance(name, str) or name not in _KINDS:
+        raise InputError(f"{name!r} is not a kind" + (suggestion(str(name), _KINDS) or f"; use {', '.join(_KINDS)}"))
+    return _KINDS[name]
+
+
+def _called(name: str, function: Callable[..., Term], *args: Term, **keywords: Term) -> Term:
+    try:
+        signature(function).bind(*args, **keywords)
+    except TypeError:
+        raise InputError(f"`{name}` cannot take {len(args) + len(keywords)} argument(s) in this form") from None
+    return function(*args, **keywords)
+
+
+class Reader:
+    """Reads the statements of one claim, which share its declarations."""
+
+    def __init__(self, let: Mapping[str, object]) -> None:
+        self.declared = {spelled(name): _sort(declared) for name, declared in let.items()}
+        if len(self.declared) < len(let):
+            raise InputError("a name is declared twice, in two spellings")
+        for name in self.declared:
+            if name in _RESERVED or not name.isidentifier():
+                raise InputError(f"{name!r} cannot be the name of a variable")
+        self.implied = tuple(  # the givens that declarations make
+            ops.is_filtration(variable(spelled(name), _sort(declared)))
+            for name, declared in let.items()
+            if declared == "filtration"
+        )
+        self._indices = {spelled(name): 1 for name, declared in let.items() if declared == "filtration"}
+        self._bound: dict[str, Term] = {}
+        self._leaves: dict[str, str | fmpq] = {}
+
+    def term(self, text: str) -> Term:
+        with located(None):
+            tree, self._leaves = syntax_tree(text)
+            return self._read(tree)
+
+    def statement(self, text: str) -> Term:
+        return ops.whole_statement(self.term(text))
+
+    def _name(self, node: ast.expr) -> str | None:
+        leaf = self._leaves[node.id] if isinstance(node, ast.Name) else None
+        return leaf if isinstance(leaf, str) else None
+
+    def _read(self, node: ast.expr) -> Term:
+        match node:
+            case ast.Name(identifier):
+                leaf = self._leaves[identifier]
+                return self._variable(leaf) if isinstance(leaf, str) else number(leaf)
+            case ast.BinOp(op=ast.Add() | ast.Sub()):
+                links = _chain(node, ast.Add | ast.Sub)
+                parts = [(isinstance(sign, ast.Sub), self._read(part)) for sign, part in links]
+                return operation("add", *(operation("neg", part) if minus else part for minus, part in parts))
+            case ast.BinOp(op=ast.Mult()):
+                return operation("mul", *(self._read(part) for _, part in _chain(node, ast.Mult)))
+            case ast.BinOp(left, ast.Div(), right):
+                top, bottom = self._read(left), self._read(right)
+                fraction = all(part.op == "number" and part.sort == INT for part in (top, bottom)) and bottom.value != 0
+                return number(top.value / bottom.value) if fraction else operation("div", top, bottom)
+            case ast.BinOp(left, ast.Pow(), right):
+                return operation("pow", self._read(left), self._read(right))
+            case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
+                value = self._read(operand)
+                negative = number(-value.value) if value.op == "number" else operation("neg", value)
+                return negative if isinstance(sign, ast.USub) else value
+            case ast.UnaryOp(ast.Not(), operand):
+                return operation("not", self._read(operand))
+            case ast.BoolOp(connective, parts):
+                return operation("and" if isinstance(connective, ast.And) else "or", *map(self._read, parts))
+            case ast.Compare(first, signs, rest):
+                sides = [self._read(side) for side in (first, *rest)]
+                links = [RELATIONS[_SIGNS[type(sign)]](*sides[i : i + 2]) for i, sign in enumerate(signs)]
+                return operation("and", *links) if len(links) > 1 else links[0]
+            case ast.Subscript(base, index):
+                return self._indexed(base, index.elts if isinstance(index, ast.Tuple) else [index])
+            case ast.Call(function, args, keywords):
+                return self._call(self._name(function), args, keywords)
+            case ast.Tuple():
+                raise InputError("a comma is out of place; join statements with `and`, and write decimals with a point")
+        raise InputError("this is not in the notation; group with ( ), and use [ ] only to index a sequence")
+
+    def _variable(self, name: str) -> Term:
+        if name in _CONSTANTS:
+            return _CONSTANTS[name]
+        if name == "oo":
+            raise InputError("`oo` can only end the range of a forall")
+        if name == "e" and name not in self.declared and name not in self._bound:
+            raise InputError("`e` is ambiguous: write exp(1) for Euler's number, or declare e in `let`")
+        found = self._bound.get(name) or variable(name, self.declared.get(name, "real"))
+        if ops.is_sequence(found.sort):
+            raise InputError(f"`{name}` is a sequence and needs an index, as in {name}[t]")
+        return ops.at_outcome(found)
+
+    def _indexed(self, base: ast.expr, nodes: list[ast.expr]) -> Term:
+        name, indices = self._name(base), [self._read(node) for node in nodes]
+        if name is None:
+            return _called("coordinate", FUNCTIONS["coordinate"], self._read(base), *indices)
+        sort = self._bound[name].sort if name in self._bound else self.declared.get(name)
+        if sort is None and name in ("uniform", "history"):
+            return _called(name, FUNCTIONS[name], *indices)
+        if sort is None or not ops.is_sequence(sort):
+            fix = f'declare it in `let`, as {name} = "seq" or "vector_seq"'
+            if name in ("E", "P") or sort == "vector":
+                fix = f"write coordinate({name}, i), or {fix}" if sort == "vector" else f"write {name}(...)"
+            raise InputError(f"`{name}` has an index but is not a sequence; {fix}")
+        expected = 1 if name in self._bound else self._indices.setdefault(name, len(indices) or 1)
+        if len(indices) != expected:
+            raise InputError(f"`{name}` has {len(indices)} indices here and {expected} elsewhere")
+        return ops.cell(self._bound.get(name) or variable(name, ops.with_indices(sort, expected)), *indices)
+
+    def _call(self, name: str | None, args: list[ast.expr], keywords: list[ast.keyword]) -> Term:
+        if name is None:
+            raise InputError("an operator such as * is missing before a bracket")
+        if keywords and (name not in ("E", "P") or len(keywords) > 1 or keywords[0].arg is None):
+            raise InputError("only E and P take `given=`, once")
+        sort = self._bound[name].sort if name in self._bound else self.declared.get(name)
+        if sort == FUNCTION and not keywords:
+            return operation("value", self._variable(name), *map(self._read, args))
+        operator = _SYNONYMS.get(name, name) if sort is None else name
+        if operator in FUNCTIONS:
+            given = {"given": self._read(keyword.value) for keyword in keywords}
+            return _called(name, FUNCTIONS[operator], *map(self._read, args), **given)
+        if name in _BINDERS:
+            return self._binder(name, args)
+        if name in ASYMPTOTICS and len(args) >= 2:
+            index, parts = self._binding(args[1], INT, [args[0], *args[2:]])
+            return _called(name, ASYMPTOTICS[name], index, *parts)
+        if name == "Piecewise":
+            pairs = [arg.elts for arg in args if isinstance(arg, ast.Tuple) and len(arg.elts) == 2]
+            if len(pairs) < len(args):
+                raise InputError("write Piecewise((value, condition), ..., (value, True))")
+            return ops.piecewise(*((self._read(value), self._read(condition)) for value, condition in pairs))
+        if sort is not None:
+            fix = f"index it as {name}[...]" if ops.is_sequence(sort) else f"write {name}*(...) for a product"
+            raise InputError(f"`{name}` is declared {kind(sort)}, so it cannot be called; {fix}")
+        close = suggestion(name, [*FUNCTIONS, *_BINDERS, *ASYMPTOTICS]) if len(name) > 2 else ""
+        fix = close or f'; write {name}*(...) for a product, or declare it in `let`, as {name} = "function"'
+        raise InputError(f"`{name}` is not a known function{fix}")
+
+    def _binding(self, node: ast.expr, sort: Sort, scope: list[ast.expr]) -> tuple[Term, list[Term]]:
+        """A new variable for the name at `node`, and the terms in which it is bound."""
+        name = self._name(node)
+        if name is None or name in _RESERVED:
+            raise InputError("a bound variable must be a plain name")
+        outer, bound = self._bound, fresh(name, sort)
+        self._bound = outer | {name: bound}
+        try:
+            return bound, [self._read(part) for part in scope]
+        finally:
+            self._bound = outer
+
+    def _binder(self, name: str, args: list[ast.expr]) -> Term:
+        op = _BINDERS[name]
+        match args:
+            case [body, *inner, ast.Tuple([index, low, high])] if all(isinstance(x, ast.Tuple) for x in inner):
+                self._leaves[name] = name
+                scope = ast.Call(ast.Name(name), [body, *inner], []) if inner else body  # the first range is innermost
+                bound, [inside] = self._binding(index, INT, [scope])
+                end = None if self._name(high) == "oo" else self._read(high)
+                return ops.over_range(op, bound, inside, self._read(low), end)
+            case [body, ast.Tuple([index, declared])] if op == name:
+                bound, [inside] = self._binding(index, _sort(self._name(declared)), [body])
+                return ops.quantified(op, bound, inside)
+            case [body, ast.Name() as index] if op == name:
+                sort = self.declared.get(self._name(index) or "")
+                if sort is None:
+                    raise InputError(f"say what {name} ranges over: {name}(p, (t, 1, T)) or {name}(p, (x, real))")
+                bound, [inside] = self._binding(index, sort, [body])
+                return ops.quantified(op, bound, inside)
+        raise InputError(f"write {name}(..., (t, 1, T)), with a name and both bounds")
+
+
+def _chain(node: ast.expr, signs: type | UnionType) -> list[tuple[ast.operator | None, ast.expr]]:
+    """The operands of a + b - c + ..., each with the sign before it, without recursion down the left side."""
+    links: list[tuple[ast.operator | None, ast.expr]] = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, signs):
+        links.append((node.op, node.right))
+        node = node.left
+    return [(None, node), *reversed(links)]
+
+
+def parse(text: str, let: Mapping[str, str] | None = None) -> Term:
+    """A statement or an expression. `let` gives the kind of each name that is not a real number."""
+    return Reader(let or {}).term(text)

@@ -1,0 +1,251 @@
+"""The vocabulary of claims as kernel terms. The text reader and the sympy reader both build through this table."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+
+from ..kernel.errors import SortError
+from ..kernel.printing import kind, text
+from ..kernel.sorts import BOOL, FIELD, INT, OUTCOME, REAL, VECTOR, Sort
+from ..kernel.terms import DIMENSION, OMEGA, ONE, ORIGIN, TRUE, ZERO, Term, bind, fresh, make
+from .errors import InputError, excerpt
+
+MAX_NESTING = 100  # leaves proofs room below the kernel's own limit
+
+_SIGNS = {"add": "+", "mul": "*", "div": "/", "pow": "**", "neg": "-", "le": "<=", "lt": "<", "eq": "=="}
+_TAKE_VECTORS = frozenset({"inner", "norm", "value", "grad", "minimizer"})
+_ADVICE = {
+    "mul": "multiply two vectors with inner(u, v)",
+    "pow": "for the square of a vector write norm(u)**2",
+    "abs": "the length of a vector is norm(u)",
+    **dict.fromkeys(("le", "lt"), "only numbers are ordered"),
+    **dict.fromkeys(_TAKE_VECTORS, "declare each vector as `vector` and each function as `function`"),
+    **dict.fromkeys(("convex", "smooth", "strongly_convex"), "declare the function as `function`"),
+}
+
+
+def quoted(term: Term) -> str:
+    return f"`{excerpt(text(term), 50)}`"
+
+
+def _described(term: Term) -> str:
+    return f"{quoted(term)} ({'statement' if term.sort == BOOL else kind(term.sort)})"
+
+
+def operation(op: str, *args: Term) -> Term:
+    """A kernel operation, in which a literal 0 is the zero vector wherever a vector belongs."""
+    if op in _TAKE_VECTORS or (op in ("add", "eq", "if") and any(arg.sort == VECTOR for arg in args)):
+        args = tuple(ORIGIN if arg is ZERO else arg for arg in args)
+    try:
+        return make(op, *args)
+    except SortError:
+        culprits = {arg.sort: arg for arg in args}.values() if len(args) > 3 else args
+        found = " and ".join(map(_described, culprits)) or "nothing"
+        advice = f"; {_ADVICE[op]}" if op in _ADVICE else ""
+        raise InputError(f"`{_SIGNS.get(op, op)}` does not apply to {found}{advice}") from None
+
+
+def _integer(term: Term, role: str) -> Term:
+    if term.sort != INT:
+        raise InputError(
+            f"the {role} {quoted(term)} is not known to be an integer; declare its names as `int`, or use floor(...)"
+        )
+    return term
+
+
+def statement(term: Term) -> Term:
+    if term.sort != BOOL:
+        raise InputError(f"{_described(term)} is not a statement; compare it with <=, <, == or the like")
+    return term
+
+
+def at_outcome(term: Term) -> Term:
+    """A random quantity stands for its value at the outcome."""
+    return term(OMEGA) if term.sort[0] == OUTCOME else term
+
+
+def is_sequence(sort: Sort) -> bool:
+    return sort[0] == INT
+
+
+def with_indices(sort: Sort, count: int) -> Sort:
+    """The sort of a sequence that takes `count` indices."""
+    return sort if count == 1 else (INT, with_indices(sort, count - 1))
+
+
+def cell(sequence: Term, *indices: Term) -> Term:
+    return at_outcome(sequence(*(_integer(index, "index") for index in indices)))
+
+
+def over_range(op: str, name: Term, body: Term, low: Term, high: Term | None) -> Term:
+    """`sum`, `product`, `forall` or `exists`, over the integers from `low` to `high`, or without end."""
+    bounds = [_integer(bound, "range bound") for bound in ([low] if high is None else [low, high])]
+    if op == "exists":
+        return ~over_range("forall", name, ~statement(body), low, high)
+    if op == "forall":
+        return bind("forall_from" if high is None else "forall_in", name, statement(body), *bounds)
+    if high is None:
+        raise InputError(f"a {op} cannot run to oo; state the claim for every finite upper bound")
+    if body.sort not in ((INT, REAL, VECTOR) if op == "sum" else (INT, REAL)):
+        raise InputError(f"there is no {op} of {_described(body)}")
+    return bind(op, name, body, *bounds)
+
+
+def quantified(op: str, name: Term, body: Term) -> Term:
+    return bind(op, name, statement(body))
+
+
+def _over_outcomes(op: str, body: Term, *rest: Term) -> Term:
+    if rest and rest[0].sort != FIELD:
+        raise InputError(f"{_described(rest[0])} is not a sigma-algebra, such as F[t] for a filtration F")
+    try:
+        return bind(op, OMEGA, body, *rest)
+    except SortError:
+        raise InputError(f"{op} does not apply to {_described(body)}") from None
+
+
+def _random(term: Term, operator: str) -> Term:
+    if OMEGA not in term.free:
+        raise InputError(
+            f"{operator} is applied to {quoted(term)}, which is not random; "
+            "declare its random names as `random` or `random_vector`"
+        )
+    return term
+
+
+def _mean(value: Term, given: Term | None = None) -> Term:
+    if value.sort == BOOL:
+        raise InputError(f"E is applied to the statement {quoted(value)}; its probability is P(...)")
+    return _over_outcomes("expectation", value) if given is None else _over_outcomes("conditional", value, given, OMEGA)
+
+
+def _indicator(event: Term) -> Term:
+    return make("if", statement(event), ONE, ZERO)
+
+
+def _probability(event: Term, given: Term | None = None) -> Term:
+    return _over_outcomes("probability", statement(event)) if given is None else _mean(_indicator(event), given)
+
+
+def _independent(value: Term, field: Term) -> Term:
+    level = fresh("c", REAL)
+    below = operation("le", _random(value, "independent"), level)
+    return bind("forall", level, bind("almost_surely", OMEGA, make("eq", _probability(below, field), _probability(below))))
+
+
+def is_filtration(fields: Term) -> Term:
+    t = fresh("t", INT)
+    return bind("forall", t, make("subfield", fields(t - 1), fields(t)))
+
+
+def _eventually(name: Term, formula: Term) -> Term:
+    start = fresh("n", INT)
+    return bind("exists", start, bind("forall_from", name, statement(formula), start))
+
+
+def _size(value: Term) -> Term:
+    return operation("norm" if value.sort == VECTOR else "abs", value)
+
+
+def _tends_to(name: Term, value: Term, limit: Term) -> Term:
+    if name in limit.free:
+        raise InputError(f"the limit {quoted(limit)} depends on {quoted(name)}")
+    margin = fresh("c", REAL)
+    distance = _size(value if limit is ZERO else operation("add", value, operation("neg", limit)))
+    return bind("forall", margin, make("implies", margin > 0, _eventually(name, distance <= margin)))
+
+
+def _up_to_a_constant(name: Term, compare: Callable[[Term], Term]) -> Term:
+    factor = fresh("c", REAL)
+    return bind("exists", factor, (factor > 0) & _eventually(name, compare(factor)))
+
+
+def _big_o(name: Term, value: Term, rate: Term) -> Term:
+    return _up_to_a_constant(name, lambda factor: operation("le", _size(value), operation("mul", factor, rate)))
+
+
+def _big_omega(name: Term, value: Term, rate: Term) -> Term:
+    return _up_to_a_constant(name, lambda factor: operation("le", operation("mul", factor, rate), value))
+
+
+def piecewise(*branches: tuple[Term, Term]) -> Term:
+    """The value of the first branch whose condition holds."""
+    if not branches or branches[-1][1] is not TRUE:
+        raise InputError("the last branch of a Piecewise must be (value, True)")
+    result = branches[-1][0]
+    for value, condition in reversed(branches[:-1]):
+        result = operation("if", statement(condition), value, result)
+    return result
+
+
+def _nested(op: str, first: Term, second: Term, *rest: Term) -> Term:
+    return reduce(partial(operation, op), [second, *rest], first)
+
+
+def _unary(op: str) -> Callable[[Term], Term]:
+    return lambda x: operation(op, x)
+
+
+def _binary(op: str) -> Callable[[Term, Term], Term]:
+    return lambda x, y: operation(op, x, y)
+
+
+RELATIONS: dict[str, Callable[[Term, Term], Term]] = {
+    "<=": _binary("le"),
+    "<": _binary("lt"),
+    ">=": lambda x, y: operation("le", y, x),
+    ">": lambda x, y: operation("lt", y, x),
+    "==": _binary("eq"),
+    "!=": lambda x, y: ~operation("eq", x, y),
+}
+
+FUNCTIONS: dict[str, Callable[..., Term]] = {
+    **{op: _unary(op) for op in ("sqrt", "exp", "log", "abs", "floor", "ceiling", "norm", "convex")},
+    **{op: _unary(op) for op in ("sin", "cos", "tanh", "cosh", "sinh")},
+    **{op: _binary(op) for op in ("implies", "inner", "grad", "strongly_convex", "smooth", "minimizer", "subfield")},
+    **{op: partial(_nested, op) for op in ("min", "max")},
+    "E": lambda value, given=None: _mean(_random(value, "E"), given),
+    "P": lambda event, given=None: _probability(_random(event, "P"), given),
+    "indicator": _indicator,
+    "independent": _independent,
+    "almost_surely": lambda event: _over_outcomes("almost_surely", statement(event)),
+    "integrable": lambda value: _over_outcomes("integrable", value),
+    "measurable": lambda value, field: _over_outcomes("measurable", value, field),
+    "coordinate": lambda vector, index: operation("coordinate", vector, _integer(index, "index")),
+    "dimension": lambda: DIMENSION,
+    "uniform": lambda index: make("uniform", _integer(index, "index"), OMEGA),
+    "history": lambda index: make("history", _integer(index, "index")),
+}
+
+# Written `tends_to(a[t], t, 0)`: the second argument is an integer that runs to infinity, and is passed first here.
+ASYMPTOTICS: dict[str, Callable[..., Term]] = {
+    "eventually": _eventually,
+    "tends_to": _tends_to,
+    "big_o": _big_o,
+    "big_omega": _big_omega,
+}
+
+
+def _is_name(term: Term) -> bool:
+    return term.op == "variable" or (term.op == "apply" and _is_name(term.args[0]))
+
+
+def _refuse_fixed_equal_to_random(formula: Term, alternative: bool = False) -> None:
+    if formula.op in ("and", "or", "implies", "forall", "forall_in", "forall_from", "lambda"):
+        for part in formula.args[formula.op == "implies" :]:
+            _refuse_fixed_equal_to_random(part, alternative or formula.op == "or")
+    elif formula.op == "eq":
+        for fixed, random in (formula.args, formula.args[::-1]):
+            lists_values = alternative and _is_name(random)  # X == a or X == b
+            if _is_name(fixed) and OMEGA not in fixed.free and OMEGA in random.free and not lists_values:
+                raise InputError(
+                    f"{quoted(fixed)} is not random but is equated to the random {quoted(random)}; "
+                    "declare it as random, or say that the difference is 0 if it really is constant"
+                )
+
+
+def whole_statement(term: Term) -> Term:
+    """A given, a step or a conclusion, once it has passed the checks for a forgotten declaration."""
+    if term.depth > MAX_NESTING:
+        raise InputError(f"this is nested more than {MAX_NESTING} deep")
+    _refuse_fixed_equal_to_random(statement(term))
+    return term
