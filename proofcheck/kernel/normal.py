@@ -15,6 +15,7 @@ MAX_UNROLLED = 12  # a range of known length up to this is written out
 MAX_FACTORED = 200  # monomials in a denominator
 
 _DUAL = {"and": "or", "or": "and", "forall": "exists", "exists": "forall"}
+_SQUARE = {"abs": "mul", "norm": "inner"}
 _AT_ZERO = {"exp": 1, "cos": 1, "sin": 0, "log": 0}
 
 
@@ -33,8 +34,24 @@ def expand(term: Term) -> Polynomial:
     """A number or a vector as a polynomial."""
     result: Polynomial | None = term.memo.get("polynomial")
     if result is None:
-        result = term.memo["polynomial"] = _expand(term)
+        result = term.memo["polynomial"] = without_squared_sizes(_expand(term))
     return result
+
+
+def without_squared_sizes(p: Polynomial) -> Polynomial:
+    """Write the square of an absolute value or of a norm as a product of its argument."""
+    if not any(count > 1 and base.op in _SQUARE for monomial in p for base, count in monomial):
+        return p
+
+    def power(base: Term, count: int) -> Polynomial:
+        if base.op not in _SQUARE:
+            return {((base, count),): poly.UNIT}
+        square = expand(make(_SQUARE[base.op], *base.args, *base.args))
+        return poly.multiply(poly.power(square, count // 2), poly.power(atom(base), count % 2))
+
+    return without_squared_sizes(
+        poly.add(poly.scale(poly.product(power(*factor) for factor in monomial), c) for monomial, c in p.items())
+    )
 
 
 def negate(formula: Term) -> Term:
@@ -146,15 +163,8 @@ def _power(base: Term, exponent: Term) -> Polynomial:
     value = constant_value(expand(exponent))
     if value is None or (value.q > 1 and abs(value.p) > 64):
         return constant(1) if normal(base) is ONE else atom(normal(base) ** normal(exponent))
-    count = abs(int(value.p))
-    if value.q > 1:
-        root = _root(normal(base), int(value.q))
-    elif base.op in ("norm", "abs") and count % 2 == 0:
-        [x] = base.args
-        root, count = expand(make("inner" if base.op == "norm" else "mul", x, x)), count // 2
-    else:
-        root = expand(base)
-    return poly.power(_inverse(root) if value < 0 else root, count)
+    root = _root(normal(base), int(value.q)) if value.q > 1 else expand(base)
+    return poly.power(_inverse(root) if value < 0 else root, abs(int(value.p)))
 
 
 def _root(base: Term, degree: int) -> Polynomial:

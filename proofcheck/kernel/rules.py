@@ -9,7 +9,7 @@ from flint import fmpq
 from . import polynomial as poly
 from .axioms import instance
 from .errors import KernelError
-from .normal import expand, negate, normal
+from .normal import expand, negate, normal, without_squared_sizes
 from .propositional import satisfiable
 from .sorts import BOOL, INT, REAL, VECTOR
 from .terms import FALSE, Term, any_of, bind, make
@@ -75,9 +75,7 @@ def axiom(name: str, *terms: Term) -> Theorem:
     return Theorem(frozenset(), _formula(instance(name, terms)), "axiom", (name, *terms))
 
 
-def incompatible(
-    relations: Sequence[Term], summands: Sequence[tuple[Term, Term, Sequence[int]]]
-) -> Theorem:
+def incompatible(relations: Sequence[Term], summands: Sequence[tuple[Term, Term, Sequence[int]]]) -> Theorem:
     """The relations cannot all hold, by a Positivstellensatz identity.
 
     A relation `x <= y`, `x < y`, `x == y` or `x != y` stands for the polynomial y - x. A summand (weight, root,
@@ -104,7 +102,7 @@ def incompatible(
             positive = positive or ("le" not in used and bool(poly.constant_value(expand(root))))
         square = expand(make("inner" if root.sort == VECTOR else "mul", root, root))
         products.append(poly.product([*(differences[position] for position in positions), square, expand(weight)]))
-    if poly.add(products) or not positive:
+    if without_squared_sizes(poly.add(products)) or not positive:
         raise KernelError("the summands do not give a contradiction")
     conclusion = _formula(any_of(FALSE, *(~relation for relation in relations)))
     return Theorem(frozenset(), conclusion, "incompatible", (relations, summands))

@@ -1,0 +1,204 @@
+"""Polynomial constraints in FLINT's ring. Each carries a recipe for its proof, followed only if it is used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from ...kernel.normal import expand, normal
+from ...kernel.polynomial import Polynomial
+from ...kernel.rules import Theorem
+from ...kernel.terms import FALSE, ONE, Term, make, number, times, total
+from ..derive import TRIVIAL, Summand, by_identity
+from ..saturation import Gathered
+from ..shapes import atoms, comparison, opposite, relation
+
+Exponents = tuple[int, ...]
+SPARE_GENERATORS = 12  # for changes of variable
+
+
+def terms_of(p: fmpq_mpoly) -> list[tuple[Exponents, fmpq]]:
+    return [(tuple(map(int, exponents)), coefficient) for exponents, coefficient in p.terms()]
+
+
+@dataclass(frozen=True, eq=False)
+class Constraint:
+    """0 <= p ("le"), 0 < p ("lt"), 0 == p ("eq") or 0 != p ("ne")."""
+
+    kind: str
+    polynomial: fmpq_mpoly
+    generators: Sequence[Term]  # what the ring's indeterminates stand for
+    recipe: Callable[[], Theorem]
+    is_goal: bool = False  # whether it stems from the negated goal
+    solves: int | None = None  # the generator that this equation is meant to determine
+
+    @cached_property
+    def terms(self) -> list[tuple[Exponents, fmpq]]:
+        return terms_of(self.polynomial)
+
+    @cached_property
+    def degrees(self) -> dict[int, int]:
+        """Of each generator that occurs."""
+        return {i: int(degree) for i, degree in enumerate(self.polynomial.degrees()) if degree > 0}
+
+    @cached_property
+    def term(self) -> Term:
+        return as_term(self.polynomial, self.generators)
+
+    @cached_property
+    def theorem(self) -> Theorem:
+        return self.recipe()
+
+
+@dataclass(frozen=True)
+class Product:
+    """weight * root**2 * the factors. The weight is a positive number, unless a factor is an equation.
+
+    A factor of kind "ne" counts as its square. The root is a polynomial, or any term: a number or a vector.
+    """
+
+    weight: fmpq_mpoly | fmpq
+    factors: Sequence[Constraint] = ()
+    root: fmpq_mpoly | Term = ONE
+
+
+def as_term(p: fmpq_mpoly | fmpq | Term, generators: Sequence[Term]) -> Term:
+    if not isinstance(p, fmpq_mpoly):
+        return p if isinstance(p, Term) else number(p)
+    return total(
+        *(
+            times(number(c), *(generators[i] if e == 1 else generators[i] ** e for i, e in enumerate(row) if e))
+            for row, c in terms_of(p)
+        )
+    )
+
+
+@dataclass(frozen=True)
+class System:
+    ring: fmpq_mpoly_ctx
+    generators: tuple[Term, ...]  # fewer than the ring has: the rest are spare
+    constraints: tuple[Constraint, ...]
+
+    def having(self, constraints: Iterable[Constraint]) -> System:
+        return replace(self, constraints=tuple(constraints))
+
+    @cached_property
+    def signs(self) -> dict[int, Constraint]:
+        """The constraint that a generator is positive, or else nonnegative."""
+        found: dict[int, Constraint] = {}
+        for constraint in sorted(self.constraints, key=lambda constraint: constraint.kind):
+            p = constraint.polynomial
+            if constraint.kind in ("le", "lt") and len(p) == 1 and p.total_degree() == 1 and p.coefficient(0) == 1:
+                found[next(iter(constraint.degrees))] = constraint
+        return found
+
+    def monomial(self, exponents: Exponents, weight: fmpq, *factors: Constraint) -> Product:
+        """A monomial whose sign is evident, times the factors, as a product of constraints and a square."""
+        signed = [self.signs[i] for i, count in enumerate(exponents) if i in self.signs for _ in range(count)]
+        halves = tuple(0 if i in self.signs else count // 2 for i, count in enumerate(exponents))
+        return Product(weight, [*factors, *signed], self.ring.from_dict({halves: 1}))
+
+    def monomial_kind(self, exponents: Exponents) -> str | None:
+        """ "lt" if the monomial is evidently positive, "le" if evidently nonnegative."""
+        kind = "lt"
+        for i, count in enumerate(exponents):
+            if count:
+                known = self.signs.get(i)
+                if known is None and count % 2:
+                    return None
+                if known is None or known.kind == "le":
+                    kind = "le"
+        return kind
+
+    def evident_kind(self, p: fmpq_mpoly) -> str | None:
+        """The same for a polynomial, term by term."""
+        if any(coefficient < 0 for coefficient in p.coeffs()):
+            return None
+        kinds = {self.monomial_kind(row) for row, _ in terms_of(p)}
+        return None if None in kinds else "lt" if "lt" in kinds else "le"
+
+    def evident_products(self, p: fmpq_mpoly, *factors: Constraint) -> list[Product]:
+        return [self.monomial(row, coefficient, *factors) for row, coefficient in terms_of(p)]
+
+    def refutation(self, products: Iterable[Product], negated: Constraint | None = None) -> Theorem:
+        """False, from products that add up to zero while one is positive; or the opposite of `negated`."""
+        positions: dict[Constraint, int] = {}
+        summands: list[Summand] = [
+            (
+                as_term(product.weight, self.generators),
+                as_term(product.root, self.generators),
+                [positions.setdefault(factor, len(positions)) for factor in product.factors],
+            )
+            for product in products
+        ]
+        relations = [relation(constraint.kind, constraint.term) for constraint in positions]
+        premises = [constraint.theorem for constraint in positions if constraint is not negated]
+        return by_identity(opposite(negated.kind, negated.term) if negated else FALSE, relations, summands, premises)
+
+    def derived(
+        self,
+        kind: str,
+        p: fmpq_mpoly,
+        identity: Callable[[Constraint], Iterable[Product]],
+        like: Constraint | None = None,
+    ) -> Constraint:
+        """A new constraint. Given its negation, `identity` returns the products of a refutation."""
+        other, q = {"le": ("lt", -p), "lt": ("le", -p), "eq": ("ne", p), "ne": ("eq", p)}[kind]
+        negated = Constraint(other, q, self.generators, lambda: TRIVIAL)
+        is_goal, solves = (like.is_goal, like.solves) if like else (False, None)
+        return Constraint(
+            kind, p, self.generators, lambda: self.refutation(identity(negated), negated), is_goal, solves
+        )
+
+    def polynomial(self, p: Polynomial) -> fmpq_mpoly:
+        """A polynomial in atoms, each of which is a generator or the negative of one."""
+        rows = {}
+        for monomial, coefficient in p.items():
+            row = [0] * self.ring.nvars()
+            for atom, count in monomial:
+                i, direction = self.positions[atom]
+                row[i], coefficient = count, coefficient * direction**count
+            rows[tuple(row)] = coefficient
+        return self.ring.from_dict(rows)
+
+    @cached_property
+    def positions(self) -> Mapping[Term, tuple[int, int]]:
+        return {
+            (term.args[0] if term.op == "neg" else term): (i, -1 if term.op == "neg" else 1)
+            for i, term in enumerate(self.generators)
+        }
+
+
+def _squared_size(atom: Term) -> Polynomial:
+    return expand(make("mul", atom, atom))
+
+
+def system_of(found: Gathered) -> System:
+    """The gathered comparisons as constraints. A generator that is known to be negative is replaced by its negative."""
+    present = dict.fromkeys(atom for formula in found.comparisons for atom in atoms(formula))
+    sizes = [atom for atom in present if atom.op in ("abs", "norm")]
+    present |= dict.fromkeys(inner for atom in sizes for inner in atoms(atom * atom))
+    negative = {atom for atom in present if {normal(atom < 0), normal(atom <= 0)} & found.comparisons.keys()}
+    generators = tuple(-atom if atom in negative else atom for atom in present)
+    system = System(fmpq_mpoly_ctx.get(("x", len(generators) + SPARE_GENERATORS), "degrevlex"), generators, ())
+
+    def given(
+        kind: str, p: fmpq_mpoly, theorem: Theorem, is_goal: bool = False, solves: Term | None = None
+    ) -> Constraint:
+        return Constraint(
+            kind, p, generators, lambda: theorem, is_goal, system.positions[solves][0] if solves in present else None
+        )
+
+    constraints = []
+    for formula, theorem in found.comparisons.items():
+        if shape := comparison(formula):
+            p = system.polynomial(shape[1])
+            constraints.append(given(shape[0], p, theorem, formula is found.goal, found.solves.get(formula)))
+    for atom in sizes:  # the normal form knows these equations, and so cannot state them
+        square = system.polynomial(expand(atom)) ** 2 - system.polynomial(_squared_size(atom))
+        if atom.op == "norm" or not any(formula.op == "eq" and atom in atoms(formula) for formula in found.comparisons):
+            constraints.append(given("eq", square, TRIVIAL))
+    return system.having(constraints)

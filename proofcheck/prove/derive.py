@@ -1,0 +1,119 @@
+"""Derived rules: short, fixed combinations of the kernel's."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache, wraps
+
+from ..kernel import rules
+from ..kernel.normal import negate, normal
+from ..kernel.rules import Theorem, assume, deduce, discharge, generalise, instantiate
+from ..kernel.sorts import Sort
+from ..kernel.terms import FALSE, ONE, TRUE, Operand, Term, abstract, equal, fresh, number, substitute
+from . import budget
+from .shapes import relation
+
+TRIVIAL = deduce(TRUE, [])
+
+
+def as_terms(operands: Iterable[Operand]) -> list[Term]:
+    return [operand if isinstance(operand, Term) else number(operand) for operand in operands]
+
+
+@lru_cache(maxsize=20_000)
+def axiom(name: str, *operands: Operand) -> Theorem:
+    return rules.axiom(name, *as_terms(operands))
+
+
+def conclude(formula: Term, *premises: Theorem) -> Theorem:
+    """`formula`, by propositional logic."""
+    formula = normal(formula)
+    return next((premise for premise in premises if premise.conclusion is formula), None) or deduce(formula, premises)
+
+
+def by_contradiction(goal: Term, absurdity: Theorem) -> Theorem:
+    """`goal`, from a proof of False (or of the goal) that assumes its negation."""
+    return deduce(goal, [discharge(absurdity, negate(normal(goal)))])
+
+
+def by_cases(goal: Term, branches: Iterable[tuple[Term, Theorem]], *exhaustive: Theorem) -> Theorem:
+    """`goal`, from a proof of it (or of False) in each case. The cases are exhaustive by logic or by the theorems."""
+    return deduce(goal, [*(discharge(theorem, case) for case, theorem in branches), *exhaustive])
+
+
+def under(theorem: Theorem, *assumptions: Term) -> Theorem:
+    """Discharge the assumptions, which become premises of the conclusion."""
+    for assumption in reversed(assumptions):
+        theorem = discharge(theorem, assumption)
+    return theorem
+
+
+def at(theorem: Theorem, *values: Operand) -> Theorem:
+    for value in as_terms(values):
+        theorem = instantiate(theorem, value)
+    return theorem
+
+
+def replace(theorem: Theorem, old: Term, new: Term, equation: Theorem) -> Theorem:
+    """Put `new` for every occurrence of the atom `old`, under binders too. `equation` says that they are equal."""
+    hole = fresh("z", old.sort)
+    context = abstract(hole, substitute(theorem.conclusion, {old: hole}))
+    return deduce(context(new), [axiom("substitution", old, new, context), equation, theorem])
+
+
+def congruence(context: Callable[[Term], Term], old: Term, new: Term, equation: Theorem) -> Theorem:
+    """context(old) == context(new), from old == new."""
+    hole = fresh("z", old.sort if old.sort == new.sort else "real")
+    same = abstract(hole, equal(context(old), context(hole)))
+    return deduce(same(new), [axiom("substitution", old, new, same), equation])
+
+
+def with_witness(goal: Term, witness: Term, proof: Theorem) -> Theorem:
+    """An existential goal, from a proof of its body at the witness."""
+    none = instantiate(assume(negate(goal)), witness)
+    return by_contradiction(goal, deduce(FALSE, [none, proof]))
+
+
+def without_witness(existence: Theorem, name: Term, proof: Theorem) -> Theorem:
+    """Remove from `proof` the assumption that the new variable `name` is a witness for `existence`."""
+    goal, witnessed = proof.conclusion, normal(existence.conclusion.args[0](name))
+    if witnessed not in proof.hypotheses:
+        return proof
+    none = generalise(deduce(negate(witnessed), [discharge(proof, witnessed), assume(negate(goal))]), name)
+    return by_contradiction(goal, deduce(FALSE, [none, existence]))
+
+
+def lemma(*sorts: Sort) -> Callable[[Callable[..., Theorem]], Callable[..., Theorem]]:
+    """Turn a proof about variables of these sorts into a function from terms to instances. It is proved once."""
+
+    def decorate(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
+        @cache
+        def general() -> Theorem:
+            names = [fresh("v", sort) for sort in sorts]
+            theorem = budget.unlimited(lambda: proof(*names))
+            for name in reversed(names):
+                theorem = generalise(theorem, name)
+            return theorem
+
+        @wraps(proof)
+        @lru_cache(maxsize=5_000)
+        def instance(*values: Operand) -> Theorem:
+            return at(general(), *values)
+
+        return instance
+
+    return decorate
+
+
+Summand = tuple[Term, Term, Sequence[int]]  # weight, root of a square, positions of relations
+
+
+def by_identity(
+    goal: Term, relations: Sequence[Term], summands: Sequence[Summand], premises: Sequence[Theorem]
+) -> Theorem:
+    """`goal`, as the relations are incompatible and each is a premise or the goal's negation."""
+    return deduce(goal, [rules.incompatible(relations, summands), *premises])
+
+
+def antisymmetry(term: Term, nonnegative: Theorem, nonpositive: Theorem) -> Theorem:
+    """term == 0, from term >= 0 and term <= 0."""
+    relations = [relation("ne", term), relation("le", term), relation("le", -term)]
+    return by_identity(equal(term, 0), relations, [(ONE, ONE, [0]), (ONE, ONE, [1, 2])], [nonnegative, nonpositive])

@@ -1,0 +1,155 @@
+"""Instances of universal facts at the terms that a goal mentions."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
+
+from ..kernel.normal import expand, negate, normal
+from ..kernel.rules import Theorem, deduce, instantiate
+from ..kernel.sorts import BOOL, INT, fits
+from ..kernel.terms import OMEGA, TRUE, ZERO, Term, any_of, fresh, substitute, subterms
+from .context import Context
+from .shapes import comparison, constant, is_index_comparison, parts, whole_subterms
+
+Slot = tuple[Hashable, Term]  # a place that takes an argument, such as the first index of b, and the argument there
+
+
+def _slots(term: Term) -> Iterator[Slot]:
+    match term.op, term.args:
+        case "apply", (head, argument) if argument is not OMEGA:
+            depth = 0
+            while head.op == "apply":
+                head, depth = head.args[0], depth + 1
+            yield (head, depth), argument
+        case "value" | "grad", (function, point):
+            yield function, point
+        case "coordinate", (_, index):
+            yield "coordinate", index
+        case "uniform" | "history", (index, *_):
+            yield term.op, index
+        case "sum" | "product", (body, low, high) if not body.loose:
+            yield (body, "from"), low
+            yield (body, "to"), high
+        case "pow", (base, exponent) if exponent.op != "number" and not base.loose:
+            yield (base, "power"), exponent
+
+
+def slots(term: Term) -> list[Slot]:
+    found: list[Slot] | None = term.memo.get("slots")
+    if found is None:
+        every = (slot for part in subterms(term) for slot in _slots(part) if not slot[1].loose)
+        found = term.memo["slots"] = list(dict.fromkeys(every))
+    return found
+
+
+@lru_cache(maxsize=5_000)
+def _triggers(universal: Term) -> dict[Hashable, list[tuple[Term, Term]]]:
+    """For each slot in which the variable occurs as slope * variable + offset: that slope and offset."""
+    name = fresh("t", universal.args[0].value[1])
+    found: dict[Hashable, list[tuple[Term, Term]]] = {}
+    for place, argument in slots(normal(universal.args[0](name))):
+        if argument is name:
+            found.setdefault(place, []).append((normal(ZERO + 1), normal(0 * name)))
+        elif name in argument.free and name.sort == INT == argument.sort:
+            offset = normal(substitute(argument, {name: ZERO}))
+            slope = normal(substitute(argument, {name: ZERO + 1}) - offset)
+            if constant(slope) in (1, -1) and not expand(argument - offset - slope * name):
+                found.setdefault(place, []).append((slope, offset))
+    return found
+
+
+def range_ends(universal: Term) -> tuple[list[Term], list[Term]]:
+    """The least and the greatest values that the guards of a statement about all integers allow."""
+    lows: list[Term] = []
+    highs: list[Term] = []
+    if universal.args[0].value[1] == INT:
+        name = fresh("t", INT)
+        for guard in parts("or", normal(universal.args[0](name))):
+            if guard.op == "le" and is_index_comparison(guard):
+                inside = negate(guard).args[1]
+                if name not in (low := normal(name - inside)).free:
+                    lows.append(low)
+                elif name not in (high := normal(name + inside)).free:
+                    highs.append(high)
+    return lows, highs
+
+
+def candidates(universal: Term, term: Term) -> list[Term]:
+    """Values at which the universal formula says something about a part of `term`."""
+    sort, triggers = universal.args[0].value[1], _triggers(universal)
+    values = (
+        normal(slope * (argument - offset)) if sort == INT else argument
+        for place, argument in slots(term)
+        for slope, offset in triggers.get(place, ())
+    )
+    return [value for value in dict.fromkeys(values) if fits(value.sort, sort)]
+
+
+def guesses(universal: Term, term: Term) -> list[Term]:
+    """Values to try if nothing triggers the formula: the ends of its range, and the term's variables."""
+    sort = universal.args[0].value[1]
+    lows, highs = range_ends(universal)
+    names = [] if _triggers(universal) else [part for part in whole_subterms(term) if part.op == "variable"]
+    return [*lows, *highs, *(name for name in names if name.sort == sort != BOOL)]
+
+
+@lru_cache(maxsize=20_000)
+def instance(universal: Theorem, value: Term) -> Theorem:
+    return instantiate(universal, value)
+
+
+def resolve(context: Context, theorem: Theorem) -> Theorem | None:
+    """Strike from a disjunction the parts that are evidently false. None if a guard shows that it says nothing."""
+    if theorem.conclusion.op != "or":
+        return None if theorem.conclusion is TRUE else theorem
+    open_parts, excluded = list(theorem.conclusion.args), []
+    for part in sorted(open_parts, key=lambda part: not is_index_comparison(part)):
+        guard = is_index_comparison(part)
+        if len(open_parts) == 1:
+            break
+        if not guard and part is theorem.conclusion.args[-1] and not comparison(part):
+            continue
+        if refutation := context.quick(negate(part)):
+            excluded.append(refutation)
+            open_parts.remove(part)
+        elif guard and context.quick(part):
+            return None
+    return deduce(any_of(*open_parts), [theorem, *excluded]) if excluded else theorem
+
+
+def conjuncts(theorem: Theorem) -> list[Theorem]:
+    if theorem.conclusion.op != "and":
+        return [theorem]
+    return [deduce(part, [theorem]) for part in theorem.conclusion.args]
+
+
+def consequences(context: Context, theorem: Theorem, term: Term) -> Iterator[Theorem]:
+    """The theorem split into conjuncts, with guards resolved and inner quantifiers instantiated for `term`."""
+    for part in conjuncts(theorem):
+        resolved = resolve(context, part)
+        if resolved is None:
+            continue
+        if resolved.conclusion.op == "and":
+            yield from consequences(context, resolved, term)
+            continue
+        yield resolved
+        if resolved.conclusion.op == "forall":
+            yield from instances_of(context, resolved, candidates(resolved.conclusion, term), term)
+
+
+def instances_of(context: Context, universal: Theorem, values: Iterable[Term], term: Term) -> Iterator[Theorem]:
+    for value in values:
+        theorem = instance(universal, value)
+        nested = any(part.op == "forall" for part in subterms(theorem.conclusion))
+        key = ("instance", theorem, term if nested else None)
+        yield from context.remember(key, lambda theorem=theorem: list(consequences(context, theorem, term)))  # type: ignore[misc]
+
+
+def instances(context: Context, term: Term) -> list[Theorem]:
+    """What the context's universal facts say about the cells, points and ranges in `term`."""
+    if not slots(term):
+        return []
+    return [
+        theorem
+        for universal in context.facts("forall")
+        for theorem in instances_of(context, universal, candidates(universal.conclusion, term), term)
+    ]

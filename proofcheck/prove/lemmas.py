@@ -1,0 +1,17 @@
+"""Let the search fill in the routine steps of the prover's own lemmas."""
+
+from ..kernel.errors import KernelError
+from ..kernel.rules import Theorem
+from ..kernel.terms import Term
+from .context import Context
+from .search import Search
+
+
+def follows(goal: Term, *facts: Theorem, effort: int = 1) -> Theorem:
+    """A proof of a goal that the search is known to find from these facts."""
+    from .toolbox import TOOLS  # the tools are built from lemmas, and prove them
+
+    theorem = Context(Search(TOOLS), None, facts).prove(goal, effort)
+    if theorem is None:
+        raise KernelError(f"a step in one of the prover's lemmas was not found: {goal}")
+    return theorem

@@ -1,0 +1,146 @@
+"""What inverses, roots, abs, min, max, floor and if-then-else mean, as facts about one atom."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ..kernel.normal import negate, normal
+from ..kernel.rules import Theorem, assume
+from ..kernel.sorts import REAL
+from ..kernel.terms import ONE, Term, all_of, equal, implies, make, number
+from .context import Context
+from .derive import antisymmetry, axiom, by_cases, by_identity, conclude, lemma, under
+from .instances import conjuncts
+from .linear import linear
+from .shapes import opposite, relation, root_degree
+from .signs import sign
+
+
+def linearly(goal: Term, *facts: Theorem) -> Theorem:
+    """A comparison that is known to follow linearly from the facts."""
+    goal = normal(goal)
+    if goal.op == "eq":
+        term = goal.args[0]
+        return antisymmetry(term, linearly(term >= 0, *facts), linearly(term <= 0, *facts))
+    return linear(goal, facts) or conclude(goal, *facts)
+
+
+@lemma(REAL)
+def _inverse_sign(x: Term) -> Theorem:
+    positive = assume(x > 0)
+    unit = conclude(equal(x * (1 / x), 1), axiom("inverse", x), linearly(~equal(x, 0), positive))
+    relations = [opposite("lt", 1 / x), x > 0, relation("eq", x * (1 / x) - 1)]
+    summands = [(ONE, ONE, [0, 1]), (ONE, ONE, [2]), (ONE, ONE, [])]
+    return under(by_identity(1 / x > 0, relations, summands, [positive, unit]), x > 0)
+
+
+@lru_cache(maxsize=5_000)
+def _inverse(x: Term, direction: int, known: Theorem, signed: bool) -> tuple[Theorem, ...]:
+    unit = conclude(equal(x * (1 / x), 1), axiom("inverse", x), linearly(~equal(x, 0), known))
+    return (unit, conclude(direction / x > 0, _inverse_sign(direction * x), known), known) if signed else (unit, known)
+
+
+def inverse_facts(context: Context, atom: Term) -> Iterator[Theorem]:
+    [x] = atom.args
+    if (known := sign(context, x)) and known.kind == "lt":
+        yield from _inverse(x, known.direction, known.theorem, True)
+    elif nonzero := context.quick(~equal(x, 0)):
+        yield from _inverse(x, 1, nonzero, False)
+
+
+@lru_cache(maxsize=5_000)
+def _root(atom: Term, degree: int, known: Theorem, positive: bool) -> tuple[Theorem, ...]:
+    x = atom.args[0]
+    meaning = axiom("root", x, degree), linearly(x >= 0, known)
+    power, nonnegative = conclude(equal(atom**degree, x), *meaning), conclude(atom >= 0, *meaning)
+    if not positive:
+        return power, nonnegative
+    relations = [relation("le", -atom), relation("le", atom), relation("lt", x), relation("eq", atom**degree - x)]
+    summands = [(ONE, ONE, [0, *[1] * (degree - 1)]), (ONE, ONE, [2]), (ONE, ONE, [3])]
+    return power, by_identity(atom > 0, relations, summands, [power, nonnegative, known])
+
+
+def root_facts(context: Context, atom: Term) -> Iterator[Theorem]:
+    degree = root_degree(atom)
+    if degree and (known := sign(context, atom.args[0])) and known.direction == 1 and known.kind != "ne":
+        yield from _root(atom, degree, known.theorem, known.kind == "lt")
+
+
+def _by_sign_of(gap: Term, goals: list[Term], cases: tuple[Term, Term], *facts: Theorem) -> Theorem:
+    """The goals, and each case's own consequence, where all are linear once the sign of `gap` is known."""
+    size, branches = make("abs", gap), []
+    claim = all_of(*goals, implies(gap >= 0, cases[0]), implies(gap < 0, cases[1]))
+    for case, value, consequence in ((gap >= 0, gap, cases[0]), (gap < 0, -gap, cases[1])):
+        known = assume(case)
+        meaning = conclude(equal(size, value), axiom("abs", gap), linearly(value >= 0, known))
+        each = [linearly(goal, known, meaning, *facts) for goal in (*goals, consequence)]
+        branches.append((case, conclude(claim, known, *each)))
+    return by_cases(claim, branches)
+
+
+@lemma(REAL)
+def _abs(x: Term) -> Theorem:
+    size = make("abs", x)
+    return _by_sign_of(x, [size >= x, size >= -x], (equal(size, x), equal(size, -x)))
+
+
+@lemma(REAL, REAL)
+def _max(x: Term, y: Term) -> Theorem:
+    top = make("max", x, y)
+    return _by_sign_of(x - y, [top >= x, top >= y], (equal(top, x), equal(top, y)), axiom("max", x, y))
+
+
+@lemma(REAL, REAL)
+def _min(x: Term, y: Term) -> Theorem:
+    low = make("min", x, y)
+    return _by_sign_of(y - x, [low <= x, low <= y], (equal(low, x), equal(low, y)), axiom("min", x, y))
+
+
+@lru_cache(maxsize=5_000)
+def _pieces(atom: Term) -> tuple[list[Theorem], Theorem, list[tuple[Term, Term]]]:
+    """Bounds on a piecewise atom, a theorem that gives its values, and each (case, equation)."""
+    match atom.op, atom.args:
+        case "if", (test, yes, no):
+            return [], axiom("if", test, yes, no), [(test, equal(atom, yes)), (negate(test), equal(atom, no))]
+        case "abs", (x,):
+            meaning, gap, y = _abs(x), x, -x
+        case _, (x, y):
+            meaning, gap = (_max(x, y), x - y) if atom.op == "max" else (_min(x, y), y - x)
+    bounds = [conclude(atom <= side if atom.op == "min" else atom >= side, meaning) for side in (x, y)]
+    if atom.op == "abs":
+        bounds.append(linearly(atom >= 0, *bounds))
+    return bounds, meaning, [(gap >= 0, equal(atom, x)), (gap < 0, equal(atom, y))]
+
+
+@lru_cache(maxsize=5_000)
+def _either_piece(atom: Term) -> Theorem:
+    _, meaning, (first, second) = _pieces(atom)
+    return conclude(all_of(*first) | all_of(*second), meaning)
+
+
+def piecewise_facts(context: Context, atom: Term) -> Iterator[Theorem]:
+    bounds, meaning, pieces = _pieces(atom)
+    for case, equation in pieces:
+        if known := context.quick(case):
+            yield conclude(equation, meaning, known)
+            return
+    (first, _), (_, equation) = pieces
+    if atom.op != "if" and (known := context.quick(first.args[1] <= 0)):  # both pieces agree where they meet
+        tied = assume(first)
+        at_tie = linearly(equation, known, tied, conclude(pieces[0][1], meaning, tied))
+        yield conclude(equation, under(at_tie, first), meaning)
+        return
+    yield from bounds
+    yield _either_piece(atom)
+
+
+def floor_facts(context: Context, atom: Term) -> Iterator[Theorem]:
+    [x] = atom.args
+    bounds = conjuncts(axiom("floor", x))
+    yield from bounds
+    for level in (1, 0):
+        if known := context.quick(x >= level):
+            # Linear arithmetic gives floor(x) > level - 1, which the normal form has rounded up.
+            relations = [relation("le", level - 1 - atom), relation("lt", atom + 1 - x), relation("le", x - level)]
+            summands = [(number(1), ONE, [position]) for position in range(3)]
+            yield by_identity(atom >= level, relations, summands, [*bounds, known])
+            return

@@ -1,0 +1,5 @@
+"""Almost-sure statements, measurability, integrability and expectations."""
+
+from ..search import Toolbox
+
+TOOLS = Toolbox()

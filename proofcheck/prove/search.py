@@ -1,0 +1,123 @@
+"""The state of one search: which techniques there are, and the order and budget in which they are tried."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from ..kernel.errors import LimitError
+from ..kernel.rules import Theorem
+from ..kernel.terms import Term
+from . import budget
+from .context import Context
+from .signs import evident
+
+SECONDS = (0.25, 0.8, 2.5, 8.0)  # that a technique may spend on one goal, at each effort
+MAX_EFFORT = len(SECONDS) - 1
+QUICK = -1  # the effort of `Context.quick`
+MAX_QUICK_DEPTH = 40
+
+Method = Callable[[Context, Term, int], Theorem | None]  # (context, normal goal, effort); None if it does not apply
+AtomFacts = Callable[[Context, Term], Iterable[Theorem]]  # cheap facts about one atom, for every prover
+JointFacts = Callable[[Context, Sequence[Term], int], Iterable[Theorem]]  # about all atoms present, at an effort
+SideCondition = Callable[[Context, Term], Theorem | None]  # a cheap prover for one kind of formula
+
+
+@dataclass(frozen=True, eq=False)
+class Technique:
+    method: Method
+    rank: int  # at each effort, techniques are tried from the lowest rank up
+    efforts: Sequence[int] = range(MAX_EFFORT + 1)  # at which it is worth a try
+    nesting: int = 1  # how many uses of it may be open at once
+    share: float = 1.0  # of `SECONDS`
+
+
+@dataclass(frozen=True)
+class Toolbox:
+    """What one area of mathematics adds to the search. The mappings are by outermost operation."""
+
+    structure: Mapping[str, Method] = field(default_factory=dict)  # steps that lose nothing, and have no time limit
+    techniques: Sequence[Technique] = ()
+    atom_facts: Mapping[str, Sequence[AtomFacts]] = field(default_factory=dict)
+    joint_facts: Sequence[JointFacts] = ()
+    side_conditions: Mapping[str, SideCondition] = field(default_factory=dict)
+
+    def __or__(self, other: "Toolbox") -> "Toolbox":
+        ops = {**self.atom_facts, **other.atom_facts}
+        return Toolbox(
+            {**self.structure, **other.structure},
+            sorted([*self.techniques, *other.techniques], key=lambda technique: technique.rank),
+            {op: [*self.atom_facts.get(op, ()), *other.atom_facts.get(op, ())] for op in ops},
+            [*self.joint_facts, *other.joint_facts],
+            {**self.side_conditions, **other.side_conditions},
+        )
+
+
+@dataclass
+class Search:
+    tools: Toolbox
+    stuck: Term | None = None  # the last part of the main goal on which every technique failed
+    splits: int = 0  # case distinctions that the sign prover has open
+    _open: Counter[Technique] = field(default_factory=Counter)
+    _asking: dict[tuple[Context, Term], bool] = field(default_factory=dict)  # True once asked again from within
+
+    def atom_facts(self, context: Context, atom: Term) -> list[Theorem]:
+        return [fact for source in self.tools.atom_facts.get(atom.op, ()) for fact in source(context, atom)]
+
+    def side_condition(self, context: Context, goal: Term) -> Theorem | None:
+        method = self.tools.side_conditions.get(goal.op)
+        return method(context, goal) if method else None
+
+    def quick(self, context: Context, goal: Term) -> Theorem | None:
+        if (found := context.lookup(goal)) or goal in context.failed or len(self._asking) > MAX_QUICK_DEPTH:
+            return found
+        if (context, goal) in self._asking:
+            self._asking[context, goal] = True
+            return None
+        self._asking[context, goal] = False
+        try:
+            found = evident(context, goal)
+        finally:
+            others_missed_it = self._asking.pop((context, goal))
+        if not found:
+            context.failed[goal] = QUICK
+            return None
+        if others_missed_it:
+            context.forget_quick_failures()
+        context.proved[goal] = found
+        return found
+
+    def prove(self, context: Context, goal: Term, effort: int) -> Theorem | None:
+        if found := context.lookup(goal):
+            return found
+        if structural := self.tools.structure.get(goal.op):
+            found = structural(context, goal, effort)
+        else:
+            found = self.attempt(context, goal, effort)
+        if found:
+            context.proved[goal] = found
+        return found
+
+    def attempt(self, context: Context, goal: Term, effort: int) -> Theorem | None:
+        """Try the techniques on the goal as it stands, at each effort up to this one that is yet untried."""
+        if found := budget.within(SECONDS[effort], lambda: self.quick(context, goal)):
+            return found
+        for level in range(context.failed.get(goal, QUICK) + 1, effort + 1):
+            for technique in self.tools.techniques:
+                if level in technique.efforts and (found := self._run(technique, context, goal, level)):
+                    return found
+            context.failed[goal] = level
+        if not self._open.total():
+            self.stuck = goal
+        return None
+
+    def _run(self, technique: Technique, context: Context, goal: Term, effort: int) -> Theorem | None:
+        if self._open[technique] >= technique.nesting:
+            return None
+        self._open[technique] += 1
+        try:
+            with suppress(LimitError):
+                return budget.within(technique.share * SECONDS[effort], lambda: technique.method(context, goal, effort))
+            return None
+        finally:
+            self._open[technique] -= 1

@@ -1,0 +1,228 @@
+"""The cheap prover behind side conditions: index ranges, signs and nonzero denominators."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..kernel import polynomial as poly
+from ..kernel.normal import negate, normal
+from ..kernel.polynomial import Monomial, Polynomial, as_term, monomial_term
+from ..kernel.rules import Theorem, deduce
+from ..kernel.terms import FALSE, ONE, Term, times
+from . import budget
+from .context import Context
+from .derive import antisymmetry, by_cases, by_identity, conclude, under
+from .instances import instances
+from .linear import linear
+from .shapes import atoms, comparison, is_index_comparison, opposite, parts, relation
+
+RADIUS = 3  # how many facts away from the goal the search looks
+MAX_FACTS = 60
+MAX_FACTORED = 80  # monomials
+
+
+class Sign(NamedTuple):
+    """That direction * term is positive (kind "lt"), nonnegative ("le") or nonzero ("ne")."""
+
+    direction: int
+    kind: str
+    theorem: Theorem
+
+
+@lru_cache(maxsize=20_000)
+def _sign_questions(term: Term) -> list[tuple[int, Term, Term]]:
+    return [(direction, normal(direction * term >= 0), normal(direction * term > 0)) for direction in (1, -1)]
+
+
+def sign(context: Context, term: Term) -> Sign | None:
+    """The most that is evident about the sign of a number."""
+    for direction, nonnegative, positive in _sign_questions(term):
+        if strong := context.lookup(positive):
+            return Sign(direction, "lt", strong)
+        if weak := context.quick(nonnegative):
+            strong = context.quick(positive)
+            return Sign(direction, "lt", strong) if strong else Sign(direction, "le", weak)
+    nonzero = context.lookup(normal(relation("ne", term)))
+    return Sign(1, "ne", nonzero) if nonzero else None
+
+
+def product_sign(context: Context, factors: Sequence[tuple[Term, int]]) -> Theorem | None:
+    """A comparison of a product of powers with zero, from the signs of the bases."""
+    direction, roots, strict = 1, [], True
+    relations: list[Term] = []
+    positions: list[int] = []
+    premises = []
+    for base, count in sorted(factors, key=lambda factor: factor[1] % 2 == 0):
+        known = sign(context, base)
+        if count % 2 == 0 and (known is None or known.kind == "le"):
+            roots.append(base ** (count // 2))
+            strict = False
+        elif known is None or (known.kind == "ne" and count % 2):
+            return None
+        else:
+            relations.append(relation(known.kind, known.direction * base))
+            positions += [len(relations)] * (count // 2 if known.kind == "ne" else count)
+            premises.append(known.theorem)
+            direction *= known.direction**count
+            strict &= known.kind != "le"
+    kind, signed = "lt" if strict else "le", direction * times(*(base**count for base, count in factors))
+    summands = [(ONE, ONE, [0]), (ONE, times(*roots), positions)]
+    goal = normal(relation(kind, signed))
+    if not (theorem := context.lookup(goal)):
+        theorem = context.proved[goal] = by_identity(goal, [opposite(kind, signed), *relations], summands, premises)
+    return theorem
+
+
+def monomial_sign(context: Context, monomial: Monomial) -> Theorem | None:
+    if len(monomial) == 1 and monomial[0][1] == 1:
+        known = sign(context, monomial[0][0])
+        return known.theorem if known else None
+    term = monomial_term(monomial)
+    return context.lookup(normal(term > 0)) or product_sign(context, monomial)
+
+
+def facts_about(context: Context, atom: Term) -> list[Theorem]:
+    """What is given about an atom, directly or for all indices, and what its operation implies."""
+    triggered = [theorem for theorem in instances(context, atom) if atom in atoms(theorem.conclusion)]
+    return [*context.by_atom.get(atom, ()), *triggered, *context.search.atom_facts(context, atom)]
+
+
+def _growing_facts(context: Context, goal: Term, p: Polynomial) -> Iterator[list[Theorem]]:
+    """Ever larger sets of facts around the goal."""
+    facts: dict[Theorem, None] = {}
+    monomials, frontier, seen = dict.fromkeys(p), atoms(goal), set(atoms(goal))
+    indices_only = is_index_comparison(goal)
+    for _ in range(RADIUS + 3 * indices_only):
+        new = [fact for atom in frontier for fact in facts_about(context, atom) if fact not in facts]
+        if indices_only:
+            new = [fact for fact in new if is_index_comparison(fact.conclusion) or frontier == atoms(goal)]
+        facts |= dict.fromkeys(new)
+        if new:
+            yield list(facts)
+        monomials |= {monomial: None for fact in new if (shape := comparison(fact.conclusion)) for monomial in shape[1]}
+        products = (monomial for monomial in monomials if len(monomial) > 1 or (monomial and monomial[0][1] > 1))
+        signs = [known for monomial in products if (known := monomial_sign(context, monomial))]
+        monomials = {}
+        if signs:
+            facts |= dict.fromkeys(signs)
+            yield list(facts)
+        frontier = list(dict.fromkeys(atom for fact in new for atom in atoms(fact.conclusion) if atom not in seen))
+        seen.update(frontier)
+        if not frontier or len(facts) > MAX_FACTS:
+            return
+
+
+def _by_monomials(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
+    if len(p) == 1 and monomial_term(next(iter(p))) in atoms(goal):
+        return None  # the sign of this atom is the question
+    signs = []
+    for monomial, coefficient in p.items():
+        known = monomial_sign(context, monomial) if monomial else None
+        if known is None and (monomial or coefficient < 0):
+            return None
+        signs += [known] if known else []
+    return linear(goal, signs)
+
+
+def _by_factors(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
+    if not 1 < len(p) <= MAX_FACTORED or all(sum(count for _, count in monomial) < 2 for monomial in p):
+        return None
+    factors = [(as_term(factor), count) for factor, count in poly.factors(p)[1]]
+    if len(factors) == 1 and factors[0][1] == 1:
+        return None
+    known = product_sign(context, factors)
+    return linear(goal, [known]) if known else None
+
+
+def _by_one_choice(context: Context, goal: Term, facts: list[Theorem]) -> Theorem | None:
+    """Distinguish the cases of one disjunction that mentions an atom of the goal."""
+    for fact in facts:
+        if fact.conclusion.op == "or" and len(cases := fact.conclusion.args) <= 3 and context.search.splits < 2:
+            context.search.splits += 1
+            try:
+                branches = []
+                for case in cases:
+                    if not (branch := context.assume(case).quick(goal)):
+                        break
+                    branches.append((case, branch))
+                else:
+                    return by_cases(goal, branches, fact)
+            finally:
+                context.search.splits -= 1
+    return None
+
+
+def _inequality(context: Context, goal: Term, kind: str, p: Polynomial) -> Theorem | None:
+    direct = list(dict.fromkeys(fact for atom in atoms(goal) for fact in context.by_atom.get(atom, ())))
+    if found := (direct and linear(goal, direct)) or _by_monomials(context, goal, p):
+        return found
+    term = as_term(p)
+    if kind == "lt" and (nonzero := context.lookup(normal(relation("ne", term)))):
+        weak = context.quick(term >= 0)
+        if weak:
+            relations = [relation("ne", term), relation("le", term), relation("le", -term)]
+            return by_identity(goal, relations, [(ONE, ONE, [0]), (ONE, ONE, [1, 2])], [nonzero, weak])
+    nearest: list[Theorem] = []
+    for facts in _growing_facts(context, goal, p):
+        nearest = nearest or facts
+        if found := linear(goal, facts):
+            return found
+    if found := _by_factors(context, goal, p):
+        return found
+    return _by_one_choice(context, goal, nearest) if len(atoms(goal)) == 1 else None
+
+
+def _nonzero(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
+    term = as_term(p)
+    if strict := context.quick(term > 0) or context.quick(term < 0):
+        return linear(goal, [strict])
+    factors = [as_term(factor) for factor, _ in poly.factors(p)[1]] if len(p) <= MAX_FACTORED else []
+    if factors and factors != [term]:
+        each = [context.quick(relation("ne", factor)) for factor in factors]
+        if all(each):
+            squared = product_sign(context, [(as_term(f), 2 * count) for f, count in poly.factors(p)[1]])
+            if squared and squared.conclusion.op != "or":
+                return _nonzero_from_square(goal, term, squared)
+    return None
+
+
+def _nonzero_from_square(goal: Term, term: Term, squared: Theorem) -> Theorem:
+    summands = [(ONE, ONE, [0]), (-term, ONE, [1])]
+    return by_identity(goal, [relation("lt", term * term), relation("eq", term)], summands, [squared])
+
+
+def _disjunction(context: Context, goal: Term) -> Theorem | None:
+    for part in goal.args:
+        if found := context.quick(part):
+            return deduce(goal, [found])
+    *others, last = goal.args
+    excluded = [negate(part) for part in others]
+    found = context.assume(*excluded).quick(last)
+    return conclude(goal, under(found, *excluded)) if found else None
+
+
+def evident(context: Context, goal: Term) -> Theorem | None:
+    """One attempt at a normal formula. `Context.quick` calls this, and remembers the answer."""
+    budget.check()
+    if goal.op == "and":
+        each = []
+        for part in parts("and", goal):
+            if not (found := context.quick(part)):
+                return None
+            each.append(found)
+        return deduce(goal, each)
+    if goal.op == "or":
+        return _disjunction(context, goal)
+    if goal is FALSE:
+        return linear(goal, context.facts("le", "lt", "eq"))
+    match comparison(goal):
+        case "eq", p:
+            term = as_term(p)
+            above = context.quick(term >= 0)
+            below = above and context.quick(term <= 0)
+            return antisymmetry(term, above, below) if above and below else None
+        case "ne", p:
+            return _nonzero(context, goal, p)
+        case kind, p:
+            return _inequality(context, goal, kind, p)
+    return context.search.side_condition(context, goal)

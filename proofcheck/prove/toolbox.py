@@ -1,0 +1,22 @@
+"""Everything that the search can do. To add a technique, add a row to the table of its area."""
+
+from . import algebra, analysis, logic, operations, probability, sums, vectors
+from .arithmetic import both_directions
+from .search import Technique, Toolbox
+
+_CORE = Toolbox(
+    structure={"and": logic.conjunction, "or": logic.disjunction, "forall": logic.universal},
+    techniques=[
+        Technique(both_directions, rank=40, nesting=3),
+        Technique(logic.existential, rank=50, nesting=3),
+        Technique(logic.induction, rank=50),
+    ],
+    atom_facts={
+        "inv": [operations.inverse_facts],
+        "pow": [operations.root_facts],
+        "floor": [operations.floor_facts],
+        **{op: [operations.piecewise_facts] for op in ("abs", "min", "max", "if")},
+    },
+)
+
+TOOLS = _CORE | algebra.TOOLS | analysis.TOOLS | vectors.TOOLS | sums.TOOLS | probability.TOOLS
