@@ -1,0 +1,44 @@
+"""Checks the proofs in optimization papers: a kernel-checked proof, an exact counterexample, or "only tested".
+
+The public names load on first use, so that checking a claim file or replaying a certificate never imports sympy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+_PUBLIC = {
+    "language.errors": "InputError",
+    "report.result": "Result StepResult",
+    "language.claim": "Claim Setting",
+    "language.steps": "step chain equals at_most less_than at_least greater_than induction cases choose",
+    "language.vocabulary": (
+        "real reals integer integers vector vectors function functions sequence sequences integer_sequence "
+        "integer_sequences vector_sequence vector_sequences random_variable random_variables random_vector "
+        "random_vectors random_sequence random_sequences random_vector_sequence random_vector_sequences filtration "
+        "dimension uniform history inner norm coordinate grad convex strongly_convex smooth minimizer E P "
+        "indicator piecewise measurable integrable independent almost_surely all_of any_of implies forall exists "
+        "eventually tends_to big_o big_omega iterate define "
+    ),
+    "api": "check check_all",
+}
+_HOMES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
+
+if TYPE_CHECKING:
+    from .api import *  # noqa: F403
+    from .language.claim import *  # noqa: F403
+    from .language.errors import *  # noqa: F403
+    from .language.steps import *  # noqa: F403
+    from .language.vocabulary import *  # noqa: F403
+    from .report.result import *  # noqa: F403
+else:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'proofcheck' has no attribute {name!r}")
+        return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_HOMES]

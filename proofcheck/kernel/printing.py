@@ -35,6 +35,9 @@ _OVER_OUTCOMES = {"expectation": "E", "conditional": "E", "probability": "P"} | 
     op: op for op in ("almost_surely", "integrable", "conditionally_integrable", "measurable")
 }
 
+_LETTERS: dict[Sort, str] = {INT: "tsijk", VECTOR: "uvz", OUTCOME: "w"}
+_BRACKETS: dict[Sort, str] = {INT: "[{}]", OUTCOME: ".at({})"}
+
 _Text = tuple[str, int]
 
 
@@ -88,7 +91,7 @@ class Printer:
         if stem:
             choices = [stem if re.fullmatch(r"[^\W\d]\w*", stem) and stem not in _KEYWORDS else ascii(stem)]
         else:
-            choices = list({INT: "tsijk", VECTOR: "uvz", OUTCOME: "w"}.get(variable.sort, "xyzc"))
+            choices = list(_LETTERS.get(variable.sort, "xyzc"))
         numbered = (f"{choices[0]}_{count}" for count in itertools.count(1))
         taken = set(self.names.values())
         if variable is OMEGA:
@@ -150,8 +153,8 @@ class Printer:
         written = self.names.get(term) or f"{term.op}({self._list(term.args)})"
         if arguments[-1] is OMEGA:
             arguments.pop()
-        for indices, group in itertools.groupby(arguments, lambda argument: argument.sort != OUTCOME):
-            written += f"[{self._list(group)}]" if indices else f".at({self._list(group)})"
+        for form, group in itertools.groupby(arguments, lambda argument: _BRACKETS.get(argument.sort, "({})")):
+            written += form.format(self._list(group))
         return written
 
     def _over_outcomes(self, op: str, body: Term, rest: list[Term]) -> str:

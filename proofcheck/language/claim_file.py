@@ -9,7 +9,7 @@ from typing import Any
 from ..kernel.statement import Statement
 from .errors import InputError, Location, excerpt, located, suggestion
 from .notation import Reader
-from .problem import VERDICTS, Problem, Step
+from .problem import VERDICTS, Problem, Step, declaring
 from .tokens import spelled
 
 MAX_BYTES = 20_000_000
@@ -19,7 +19,11 @@ _KEYS: dict[str, type] = {
     **dict.fromkeys(("given", "steps"), list),
     **dict.fromkeys(("let", "witness"), dict),
 }
-_SHAPES = {str: 'a string, as in "..."', list: 'a list of strings, as in ["...", "..."]', dict: "a table, as in { ... }"}
+_SHAPES: dict[type, str] = {
+    str: 'a string, as in "..."',
+    list: 'a list of strings, as in ["...", "..."]',
+    dict: "a table, as in { ... }",
+}
 _HEADER = re.compile(r"""\s*\[\[\s*["']?claim["']?\s*\]\]""")
 _STRING_OR_COMMENT = re.compile(r"""#.*|"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'""")
 
@@ -124,7 +128,7 @@ def _read_claim(table: dict[str, Any], section: _Section) -> Problem:
         raise InputError(f"the claim has no variable `{constant}`", section.find("constant"))
     return Problem(
         table["name"],
-        statement,
+        declaring(statement, (step.show for step in steps)),
         conclusion,
         tuple(steps),
         section.start,

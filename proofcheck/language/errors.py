@@ -1,9 +1,12 @@
 """Bad input, and where it is."""
 
+import sys
+import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
+from types import FrameType
 
 from ..kernel.errors import KernelError
 
@@ -41,6 +44,24 @@ def located(location: Location | None, context: str = "") -> Iterator[None]:
         raise InputError(f"{context}{error}", location) from None
     except RecursionError:
         raise InputError(f"{context}this is too long or nested too deeply", location) from None
+
+
+def is_users_code(frame: FrameType) -> bool:
+    module = frame.f_globals.get("__name__", "")
+    if module.startswith("proofcheck.library."):  # whose claims are written as a user's are
+        return True
+    package = module.partition(".")[0]
+    return package not in sys.stdlib_module_names and package not in ("proofcheck", "sympy", "mpmath")
+
+
+def users_frames() -> Iterator[FrameType]:
+    return (frame for frame, _ in traceback.walk_stack(sys._getframe()) if is_users_code(frame))
+
+
+def caller() -> Location | None:
+    """The line of the user's code that is running."""
+    frame = next(users_frames(), None)
+    return frame and Location(frame.f_code.co_filename, frame.f_lineno)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -95,8 +95,8 @@ class Reader:
                 return operation("and" if isinstance(connective, ast.And) else "or", *map(self._read, parts))
             case ast.Compare(first, signs, rest):
                 sides = [self._read(side) for side in (first, *rest)]
-                links = [RELATIONS[_SIGNS[type(sign)]](*sides[i : i + 2]) for i, sign in enumerate(signs)]
-                return operation("and", *links) if len(links) > 1 else links[0]
+                tests = [RELATIONS[_SIGNS[type(sign)]](*sides[i : i + 2]) for i, sign in enumerate(signs)]
+                return operation("and", *tests) if len(tests) > 1 else tests[0]
             case ast.Subscript(base, index):
                 return self._indexed(base, index.elts if isinstance(index, ast.Tuple) else [index])
             case ast.Call(function, args, keywords):
@@ -144,7 +144,7 @@ class Reader:
             return operation("value", self._variable(name), *map(self._read, args))
         operator = _SYNONYMS.get(name, name) if sort is None else name
         if operator in FUNCTIONS:
-            given = {"given": self._read(keyword.value) for keyword in keywords}
+            given = {"given": self._read(keywords[0].value)} if keywords else {}
             return _called(name, FUNCTIONS[operator], *map(self._read, args), **given)
         if name in _BINDERS:
             return self._binder(name, args)

@@ -129,7 +129,9 @@ def _probability(event: Term, given: Term | None = None) -> Term:
 def _independent(value: Term, field: Term) -> Term:
     level = fresh("c", REAL)
     below = operation("le", _random(value, "independent"), level)
-    return bind("forall", level, bind("almost_surely", OMEGA, make("eq", _probability(below, field), _probability(below))))
+    return bind(
+        "forall", level, bind("almost_surely", OMEGA, make("eq", _probability(below, field), _probability(below)))
+    )
 
 
 def is_filtration(fields: Term) -> Term:
@@ -235,17 +237,20 @@ def _refuse_fixed_equal_to_random(formula: Term, alternative: bool = False) -> N
             _refuse_fixed_equal_to_random(part, alternative or formula.op == "or")
     elif formula.op == "eq":
         for fixed, random in (formula.args, formula.args[::-1]):
-            lists_values = alternative and _is_name(random)  # X == a or X == b
-            if _is_name(fixed) and OMEGA not in fixed.free and OMEGA in random.free and not lists_values:
+            # These say that something is constant: X == a or X == b; b[0] == b0; E(X, given=F[t]) == m.
+            is_cell = _is_name(random) and random.op == "apply" and random.args[0].op == "apply"
+            meant = (alternative and _is_name(random)) or is_cell or random.op == "conditional"
+            if _is_name(fixed) and OMEGA not in fixed.free and OMEGA in random.free and not meant:
                 raise InputError(
                     f"{quoted(fixed)} is not random but is equated to the random {quoted(random)}; "
                     "declare it as random, or say that the difference is 0 if it really is constant"
                 )
 
 
-def whole_statement(term: Term) -> Term:
-    """A given, a step or a conclusion, once it has passed the checks for a forgotten declaration."""
+def whole_statement(term: Term, *, check_declarations: bool = True) -> Term:
+    """A given, a step or a conclusion."""
     if term.depth > MAX_NESTING:
         raise InputError(f"this is nested more than {MAX_NESTING} deep")
-    _refuse_fixed_equal_to_random(statement(term))
-    return term
+    if check_declarations:
+        _refuse_fixed_equal_to_random(term)
+    return statement(term)

@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
+from ..kernel.printing import statement_lines
 from ..kernel.statement import Statement
-from ..kernel.terms import Term
+from ..kernel.terms import OMEGA, Term, equal, ordered
 from .errors import Location
 
 VERDICTS = ("refuted", "undefined", "vacuous", "unknown", "tested", "proved")  # from worst to best
+CLAIMS_OF_MODULE = "__claims__"  # the global in which a Python module collects the claims that it makes
+
+
+def declaring(statement: Statement, steps: Iterable[Term]) -> Statement:
+    """The statement, also mentioning the random variables that only its steps do, so that they count as measurable."""
+    others = frozenset().union(*(step.free for step in steps)) - {OMEGA, *statement.variables}
+    mentions = [equal(name, name) for name in ordered(others) if "outcome" in str(name.sort)]
+    return replace(statement, finite=(*statement.finite, *mentions))
 
 
 @dataclass(frozen=True)
@@ -47,3 +57,8 @@ class Problem:
     note: str | None = None
     origin: str | None = None  # "stated" in the source, or "reconstructed"
     written: tuple[str, ...] = ()  # the statement with definitions by name, if it has any
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """The statement as it was understood."""
+        return self.written or tuple(statement_lines(replace(self.statement, finite=())))

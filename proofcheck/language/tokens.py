@@ -59,9 +59,9 @@ def syntax_tree(text: str) -> tuple[ast.expr, dict[str, str | fmpq]]:
     """The tree, and the name or number that each of its identifiers stands for."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"a statement is limited to {MAX_LENGTH} characters")
-    text = re.sub(
-        f"[{_SUPERSCRIPTS}]+", lambda found: f"^({unicodedata.normalize('NFKC', found[0])})", text
-    ).translate(_TYPED)
+    text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda found: f"^({unicodedata.normalize('NFKC', found[0])})", text).translate(
+        _TYPED
+    )
     leaves: dict[str, str | fmpq] = {}
     tokens, pieces = list(_TOKEN.finditer(text)), []
     for previous, token in zip([None, *tokens], tokens, strict=False):

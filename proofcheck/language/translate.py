@@ -1,0 +1,277 @@
+"""Sympy expressions as kernel terms. This is the only door between the two."""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from functools import partial
+
+import sympy
+from flint import fmpq
+from sympy.core.relational import Relational
+from sympy.logic import boolalg
+
+from ..kernel import terms
+from ..kernel.printing import KINDS, kind
+from ..kernel.sorts import INT, OUTCOME, REAL, VECTOR, Sort, fits
+from ..kernel.statement import defined
+from ..kernel.terms import FALSE, OMEGA, ONE, ORIGIN, PI, TRUE, ZERO, Term, abstract, fresh, number, variable
+from . import operations as ops
+from .assumptions import assumed
+from .errors import InputError, excerpt
+from .nodes import Expression, Family, Node, Variable, expression, variable_class
+from .operations import ASYMPTOTICS, FUNCTIONS, RELATIONS, operation
+
+MAX_FLOAT_DIGITS = 12  # more than anyone types, so the float is the rounded result of some arithmetic
+
+_CONSTANTS = {sympy.true: TRUE, sympy.false: FALSE, sympy.pi: PI, sympy.E: operation("exp", ONE)}
+_SYMPY_FUNCTIONS: dict[type, Callable[..., Term]] = {
+    **{getattr(sympy, name): FUNCTIONS[name.lower()] for name in ("Abs", "Min", "Max", "Implies", "floor", "ceiling")},
+    **{getattr(sympy, name): FUNCTIONS[name] for name in ("exp", "log", "sin", "cos", "tanh", "cosh", "sinh")},
+    sympy.Not: partial(operation, "not"),
+    sympy.ITE: lambda test, yes, no: operation("implies", test, yes) & operation("or", test, no),
+    sympy.Equivalent: lambda *ps: terms.all_of(*(operation("implies", ps[i - 1], p) for i, p in enumerate(ps))),
+    sympy.sign: lambda x: ops.piecewise((ONE, RELATIONS[">"](x, ZERO)), (number(-1), x < 0), (ZERO, TRUE)),
+    sympy.Mod: lambda x, y: x - y * operation("floor", operation("div", x, y)),
+    # Sympy writes these itself, about symbols that it does not know to be real.
+    **dict.fromkeys((sympy.re, sympy.conjugate, sympy.UnevaluatedExpr), lambda x: x),
+    sympy.im: lambda x: ZERO * x,
+}
+
+
+def _sort_of(name: Expression) -> Sort:
+    if isinstance(name, Variable):
+        return name.sort
+    if isinstance(name, sympy.IndexedBase):
+        return INT, INT if name.is_integer else REAL
+    return INT if name.is_integer else REAL
+
+
+def _label(name: Expression) -> str:
+    return f"{name.name}#d{name.dummy_index}" if isinstance(name, sympy.Dummy) else str(name.name)
+
+
+class Translator:
+    """Translates the statements of one claim, and collects the givens that their symbols' declarations make."""
+
+    def __init__(self, *, keep_names: bool = False) -> None:
+        self.implied: list[Term] = []
+        self.definitions: dict[Term, Term] = {}  # each name, at its parameters, with its body
+        self.has_definitions = False
+        self._keep_names = keep_names  # for printing: definitions are not expanded
+        self._free: dict[str, tuple[Term, list[Term]]] = {}
+        self._bound: dict[Expression, Term] = {}
+        self._defined: dict[Expression, tuple[list[Term], Term]] = {}
+
+    def given(self, value: object) -> Term:
+        return ops.whole_statement(self.term(value))
+
+    def statement(self, value: object) -> Term:
+        return ops.whole_statement(self.term(value), check_declarations=False)
+
+    def term(self, value: object) -> Term:
+        return self._term(expression(value))
+
+    def value_of_sort(self, sort: Sort, value: Expression) -> Term:
+        """A value for a variable. A sequence may also be a definition with parameters, or a Python function."""
+        if ops.is_sequence(sort):
+            indices: list[Expression] = []
+            cell = sort
+            while ops.is_sequence(cell):
+                indices, cell = [*indices, variable_class(INT)(fresh("t", INT).value[0])], cell[1]
+            if isinstance(value, Variable | sympy.IndexedBase | Family):
+                value = value[tuple(indices)]
+            elif callable(value):
+                value = value(*indices)
+            else:
+                raise InputError(f"{value} cannot stand for a sequence; write lambda t: ...")
+            result = self.value_of_sort(cell, value)
+            for index in reversed(indices):
+                result = abstract(self._term(index), result)
+            return result
+        if sort[0] == OUTCOME:
+            return abstract(OMEGA, self.value_of_sort(sort[1], value))
+        result = self.term(value)
+        result = ORIGIN if result is ZERO and sort == VECTOR else result
+        if not fits(result.sort, sort):
+            raise InputError(
+                f"{ops.quoted(result)} ({kind(result.sort)}) cannot stand for a variable of kind {kind(sort)}"
+            )
+        return result
+
+    def _term(self, x: Expression) -> Term:
+        if isinstance(x, Node):
+            return self._binder(x) if x.binds else self._node(x.op, x.args)
+        if isinstance(x, sympy.Symbol | sympy.Idx | sympy.IndexedBase):
+            if ops.is_sequence(_sort_of(x)):
+                raise InputError(f"`{x}` is a sequence and needs an index, as in {x}[t]")
+            return ops.at_outcome(self._variable(x))
+        if isinstance(x, sympy.Rational):
+            return number(fmpq(int(x.p), int(x.q)))
+        if isinstance(x, sympy.Float):
+            return _typed_decimal(x)
+        if x in _CONSTANTS:
+            return _CONSTANTS[x]
+        if isinstance(x, sympy.Add):
+            parts = sorted(x.as_ordered_terms(), key=lambda part: part.could_extract_minus_sign())
+            return operation("add", *map(self._term, parts))
+        if isinstance(x, sympy.Mul | sympy.Pow):
+            return self._fraction(x)
+        if isinstance(x, sympy.Indexed):
+            return self._node("index", x.args)
+        if isinstance(x, Relational):
+            return RELATIONS[x.rel_op](self._term(x.lhs), self._term(x.rhs))
+        if isinstance(x, boolalg.And | boolalg.Or):
+            # Sympy has forgotten their order. Those that are always defined go first, where they guard the others.
+            parts = sorted(map(self._term, x.args), key=lambda part: defined(part) is not TRUE)
+            return operation("and" if isinstance(x, boolalg.And) else "or", *parts)
+        if isinstance(x, sympy.Sum | sympy.Product):
+            return self._ranges("sum" if isinstance(x, sympy.Sum) else "product", x.function, x.limits)
+        if isinstance(x, sympy.Piecewise):
+            _refuse_escaped_index(x)
+            return self._node("piecewise", [part for pair in x.args for part in pair])
+        if type(x) in _SYMPY_FUNCTIONS:
+            return _SYMPY_FUNCTIONS[type(x)](*map(self._term, x.args))
+        if x in (sympy.zoo, sympy.nan, sympy.I, sympy.oo, -sympy.oo):
+            raise InputError(f"{x} is not a real number; sympy may have made it from 1/0, log(0) or the like")
+        raise InputError(
+            f"`{excerpt(str(x))}` is not in the vocabulary; declare functions and sequences with proofcheck"
+        )
+
+    def _fraction(self, x: Expression) -> Term:
+        """Sympy has no division, subtraction or square root, and a reader expects them."""
+        above: list[Term] = []
+        below: list[Term] = []
+        negative = False
+        for factor in x.as_ordered_factors():
+            if isinstance(factor, sympy.Rational):
+                negative ^= factor.p < 0
+                above.append(number(abs(int(factor.p))))
+                below.append(number(int(factor.q)))
+            elif isinstance(factor, sympy.Pow):
+                inverted = factor.exp.is_Rational and factor.exp.p < 0
+                base, exponent = self._term(factor.base), self._term(-factor.exp if inverted else factor.exp)
+                root = exponent is number(fmpq(1, 2))
+                power = (
+                    operation("sqrt", base) if root else base if exponent is ONE else operation("pow", base, exponent)
+                )
+                (below if inverted else above).append(power)
+            else:
+                above.append(self._term(factor))
+        top, bottom = ([part for part in side if part is not ONE] or [ONE] for side in (above, below))
+        result, divisor = (operation("mul", *side) if len(side) > 1 else side[0] for side in (top, bottom))
+        result = result if divisor is ONE else operation("div", result, divisor)
+        return operation("neg", result) if negative else result
+
+    def _variable(self, name: Expression, indices: int = 1) -> Term:
+        if name in self._bound:
+            return self._bound[name]
+        found = variable(_label(name), ops.with_indices(_sort_of(name), indices))
+        facts = self._declared(name, found)
+        if self._free.setdefault(found.value[0], (found, facts)) != (found, facts):
+            raise InputError(
+                f"`{name}` is used in two ways: as two symbols with one name, or with different numbers of indices "
+                "(a coordinate of a vector is x[t][i])"
+            )
+        self.implied += [fact for fact in facts if fact not in self.implied]
+        return found
+
+    def _declared(self, name: Expression, term: Term) -> list[Term]:
+        """What the declaration of `name` says about `term`."""
+        if isinstance(name, Variable):
+            return [ops.is_filtration(term)] if name.sort == KINDS["field_seq"] else []
+        if isinstance(name, sympy.Idx):
+            ends = [(name.lower, ">="), (name.upper, "<=")]
+            return [
+                RELATIONS[sign](term, self.term(end)) for end, sign in ends if end not in (None, sympy.oo, -sympy.oo)
+            ]
+        if ops.is_sequence(term.sort):
+            index = fresh("t", INT)
+            return [terms.bind("forall", index, fact) for fact in self._declared(name, term(index))]
+        return assumed(term, name.assumptions0, str(name))
+
+    def _node(self, op: str, args: Sequence[Expression]) -> Term:
+        if op == "index":
+            base, indices = args[0], [self._term(index) for index in args[1:]]
+            if not isinstance(base, Variable | sympy.IndexedBase) or not ops.is_sequence(_sort_of(base)):
+                return operation("coordinate", self._term(base), *indices)
+            return ops.cell(self._variable(base, len(indices)), *indices)
+        parts = [self._term(arg) for arg in args]
+        if op == "piecewise":
+            return ops.piecewise(*zip(parts[::2], parts[1::2], strict=True))
+        if op in ("and", "or"):
+            return (terms.all_of if op == "and" else terms.any_of)(*map(ops.statement, parts))
+        return FUNCTIONS[op](*parts) if op in FUNCTIONS else operation(op, *parts)
+
+    def _within(self, name: Expression, sort: Sort, inside: Callable[[], list[Term]]) -> tuple[Term, list[Term]]:
+        """A new variable for `name`, and what `inside` translates while it is bound."""
+        if _sort_of(name) not in (sort, REAL if sort == INT else sort):
+            raise InputError(f"`{name}` must be an integer here")
+        outer = self._bound, self._defined
+        bound = fresh(str(name.name), sort)
+        self._bound, self._defined = self._bound | {name: bound}, {}
+        try:
+            return bound, inside()
+        finally:
+            self._bound, self._defined = outer
+
+    def _ranges(self, op: str, body: Expression, limits: Sequence[Sequence[Expression]]) -> Term:
+        if not limits:
+            return self._term(body)
+        *inner, (name, low, high) = limits
+        index, [inside] = self._within(name, INT, lambda: [self._ranges(op, body, inner)])
+        return ops.over_range(op, index, inside, self._term(low), None if high == sympy.oo else self._term(high))
+
+    def _scope(self, names: Sequence[Expression], body: Expression) -> list[Term]:
+        """New variables of the names' own sorts, followed by the body."""
+        if not names:
+            return [self._term(body)]
+        bound, rest = self._within(names[0], _sort_of(names[0]), lambda: self._scope(names[1:], body))
+        return [bound, *rest]
+
+    def _binder(self, x: Node) -> Term:
+        names, scope, *rest = x.args
+        if x.op in ASYMPTOTICS:
+            index, parts = self._within(names[0], INT, lambda: [self._term(part) for part in scope])
+            return ASYMPTOTICS[x.op](index, *parts)
+        if x.op == "definition":
+            return self._definition(rest[0].name, names, scope[0], rest[1:])
+        if x.op != "iterate" and rest:
+            return self._ranges(x.op, scope[0], [(names[0], *rest)])
+        *bound, body = self._scope(names, scope[0])
+        if x.op == "iterate":
+            start, count = self.value_of_sort(bound[1].sort, rest[0]), self._term(rest[1])
+            return operation("iterate", start, abstract(bound[0], abstract(bound[1], body)), count)
+        facts, body = terms.all_of(*self._declared(names[0], bound[0])), ops.statement(body)
+        return ops.quantified(x.op, bound[0], (terms.implies if x.op == "forall" else terms.all_of)(facts, body))
+
+    def _definition(self, name: str, names: Expression, body: Expression, arguments: Sequence[Expression]) -> Term:
+        self.has_definitions = True
+        if (names, body) not in self._defined:
+            *parameters, meaning = self._scope(names, body)
+            self._defined[names, body] = parameters, meaning
+        parameters, meaning = self._defined[names, body]
+        values = [self.value_of_sort(parameter.sort, x) for parameter, x in zip(parameters, arguments, strict=True)]
+        if not self._keep_names:
+            return terms.substitute(meaning, dict(zip(parameters, values, strict=True)))
+        sort: Sort = (OUTCOME, meaning.sort) if OMEGA in meaning.free else meaning.sort
+        for parameter in reversed(parameters):
+            sort = parameter.sort, sort
+        opaque = variable(name, sort)
+        if not any(opaque in head.free for head in self.definitions):
+            self.definitions[ops.at_outcome(opaque(*parameters))] = meaning
+        return ops.at_outcome(opaque(*values))
+
+
+def _refuse_escaped_index(cases: Expression) -> None:
+    """Sympy's Sum lifts a Piecewise out of an inner Sum even if it tests the inner index, which changes its meaning."""
+    for value, test in cases.args:
+        for inner in value.atoms(sympy.Sum, sympy.Product):
+            if test.free_symbols & set(inner.variables):
+                raise InputError("sympy has moved a Piecewise out of an inner Sum; use proofcheck's piecewise instead")
+
+
+def _typed_decimal(value: Expression) -> Term:
+    """The decimal that the author typed."""
+    decimal = Decimal(repr(float(value))).normalize()
+    if len(decimal.as_tuple().digits) > MAX_FLOAT_DIGITS or sympy.Float(float(value)) != value:
+        raise InputError(f"the float {value} has been rounded; write an exact number, such as Rational(1, 3)")
+    return number(fmpq(*decimal.as_integer_ratio()))

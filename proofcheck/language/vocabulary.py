@@ -1,0 +1,183 @@
+"""What sympy lacks for optimization: vectors, sequences, function classes, probability, quantifiers and limits."""
+
+from collections.abc import Callable
+from functools import partial
+
+import sympy
+
+from ..kernel.printing import KINDS
+from .errors import InputError
+from .nodes import Expression, Family, binder, definition, expression, node, variable_class
+
+
+def _one(kind: str) -> Callable[[str], Expression]:
+    def declare(name: str) -> Expression:
+        if not name.isidentifier():
+            raise InputError(f"{name!r} is not one name; the plural form, such as reals('x y'), declares several")
+        return sympy.Symbol(name) if kind == "real" else variable_class(KINDS[kind])(name)
+
+    return declare
+
+
+def _several(kind: str) -> Callable[[str], tuple[Expression, ...]]:
+    return lambda names: tuple(map(_one(kind), names.replace(",", " ").split()))
+
+
+real, reals = _one("real"), _several("real")
+integer, integers = _one("int"), _several("int")
+vector, vectors = _one("vector"), _several("vector")
+function, functions = _one("function"), _several("function")
+sequence, sequences = _one("seq"), _several("seq")
+integer_sequence, integer_sequences = _one("int_seq"), _several("int_seq")
+vector_sequence, vector_sequences = _one("vector_seq"), _several("vector_seq")
+random_variable, random_variables = _one("random"), _several("random")
+random_vector, random_vectors = _one("random_vector"), _several("random_vector")
+random_sequence, random_sequences = _one("random_seq"), _several("random_seq")
+random_vector_sequence, random_vector_sequences = _one("random_vector_seq"), _several("random_vector_seq")
+filtration = _one("field_seq")
+
+_condition = partial(node, condition=True)
+
+dimension = node("dimension")
+uniform = Family("uniform", 1, partial(node, "uniform"))  # independent, and uniform on [0, 1]
+history = Family("history", 1, partial(node, "history"))  # the sigma-algebra of uniform[s] for s <= t
+
+
+def inner(u: Expression, v: Expression) -> Expression:
+    return node("inner", u, v)
+
+
+def norm(u: Expression) -> Expression:
+    return node("norm", u)
+
+
+def coordinate(u: Expression, i: Expression) -> Expression:
+    """Coordinate i, from 1 to `dimension`. A name or a cell can also be indexed: u[i], x[t][i]."""
+    return node("coordinate", u, i)
+
+
+def grad(f: Expression, x: Expression) -> Expression:
+    return node("grad", f, x)
+
+
+def convex(f: Expression) -> Expression:
+    return _condition("convex", f)
+
+
+def strongly_convex(f: Expression, mu: Expression) -> Expression:
+    return _condition("strongly_convex", f, mu)
+
+
+def smooth(f: Expression, L: Expression) -> Expression:
+    """The gradient of f is L-Lipschitz."""
+    return _condition("smooth", f, L)
+
+
+def minimizer(f: Expression, x: Expression) -> Expression:
+    """x is a global minimizer of f."""
+    return _condition("minimizer", f, x)
+
+
+def E(value: Expression, given: Expression = None) -> Expression:
+    """The expectation, conditional on the sigma-algebra `given` if there is one."""
+    return node("E", value) if given is None else node("E", value, given)
+
+
+def P(event: Expression, given: Expression = None) -> Expression:
+    return node("P", event) if given is None else node("P", event, given)
+
+
+def indicator(event: Expression) -> Expression:
+    return node("indicator", event)
+
+
+def piecewise(*branches: tuple[Expression, Expression]) -> Expression:
+    """Like sympy's Piecewise, but never rewritten. The last condition is True."""
+    return node("piecewise", *(x for value, test in branches for x in (value, sympy.true if test is True else test)))
+
+
+def measurable(value: Expression, field: Expression) -> Expression:
+    return _condition("measurable", value, field)
+
+
+def integrable(value: Expression) -> Expression:
+    return _condition("integrable", value)
+
+
+def independent(value: Expression, field: Expression) -> Expression:
+    """P(value <= c, given=field) is P(value <= c), for every real c."""
+    return _condition("independent", value, field)
+
+
+def almost_surely(event: Expression) -> Expression:
+    return _condition("almost_surely", event)
+
+
+def all_of(*statements: Expression) -> Expression:
+    """Like And, but it keeps their order, so that an earlier one can guard a later one."""
+    return _condition("and", *statements)
+
+
+def any_of(*statements: Expression) -> Expression:
+    """Like Or, but it keeps their order."""
+    return _condition("or", *statements)
+
+
+def implies(premise: Expression, conclusion: Expression) -> Expression:
+    return _condition("implies", premise, conclusion)
+
+
+def _quantified(op: str, statement: Expression, scopes: tuple[Expression, ...]) -> Expression:
+    if not scopes:
+        raise InputError(f"say what {op} ranges over: {op}(p, (t, 1, T)) or {op}(p, x)")
+    for scope in scopes:
+        name, *bounds = scope if isinstance(scope, tuple) else [scope]
+        if len(bounds) not in (0, 2):
+            raise InputError(f"a range is (name, low, high), as in (t, 1, T) or (t, 1, oo), not {scope}")
+        statement = binder(op, (name,), (statement,), *bounds, condition=True)
+    return statement
+
+
+def forall(statement: Expression, *scopes: Expression) -> Expression:
+    """Each scope is a range (t, low, high) of integers, or a variable of any kind. The first is innermost."""
+    return _quantified("forall", statement, scopes)
+
+
+def exists(statement: Expression, *scopes: Expression) -> Expression:
+    return _quantified("exists", statement, scopes)
+
+
+def eventually(statement: Expression, t: Expression) -> Expression:
+    """For all large enough integers t."""
+    return binder("eventually", (t,), (statement,), condition=True)
+
+
+def tends_to(value: Expression, t: Expression, limit: Expression) -> Expression:
+    """As the integer t grows without bound."""
+    return binder("tends_to", (t,), (value, limit), condition=True)
+
+
+def big_o(value: Expression, t: Expression, rate: Expression) -> Expression:
+    """For some c > 0, |value| <= c*rate for all large t. The constant may depend on the other variables."""
+    return binder("big_o", (t,), (value, rate), condition=True)
+
+
+def big_omega(value: Expression, t: Expression, rate: Expression) -> Expression:
+    """For some c > 0, value >= c*rate for all large t."""
+    return binder("big_omega", (t,), (value, rate), condition=True)
+
+
+def iterate(
+    start: Expression, following: Expression, names: tuple[Expression, Expression], n: Expression
+) -> Expression:
+    """The state after n steps. With names (k, state), `following` is the state after step k = 0, 1, ..."""
+    return binder("iterate", names, (following,), start, n, condition=False)
+
+
+def define(name: str, body: Expression, *parameters: Expression) -> Expression:
+    """A name for an expression or a statement. It is printed by name, and means its body.
+
+    With parameters, as in `gap = define("gap", f(x[t]) - f(xs), t)`, it is used as `gap(T)` or `gap[T]`.
+    """
+    use = partial(definition, name, expression(body), parameters)
+    return Family(name, len(parameters), use) if parameters else use()

@@ -1,0 +1,4 @@
+"""Limits that the command, the Python interface and the workers share."""
+
+DEFAULT_TIMEOUT = 10.0  # seconds for each claim, or each step of a derivation
+RECURSION_LIMIT = 10_000  # the kernel recurses through terms, several calls to a level

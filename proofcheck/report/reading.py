@@ -1,0 +1,38 @@
+"""What a report says about how a claim was read."""
+
+import re
+
+from ..kernel.printing import text
+from ..kernel.statement import Statement
+from ..kernel.terms import Term, fresh, subterms
+
+
+def assumptions(statement: Statement) -> tuple[str, ...]:
+    """The expectations that the claim takes to be finite."""
+
+    def means(term: Term) -> list[Term]:
+        if not any(part.op == "expectation" for part in subterms(term)):
+            return []
+        inside = [term(fresh(*term.value))] if term.op == "lambda" and term.value[1] != "outcome" else term.args
+        return [*(mean for part in inside for mean in means(part)), *([term] if term.op == "expectation" else [])]
+
+    found = (mean for formula in (*statement.given, *statement.finite) for mean in means(formula))
+    return tuple(dict.fromkeys(f"{text(mean)} is finite" for mean in found))
+
+
+def remarks(statement: Statement) -> tuple[str, ...]:
+    """Readings that may surprise the author."""
+    sequences = {name.value[0] for name in statement.variables if name.sort[0] == "int"}
+    found = []
+    for name in sorted(name.value[0] for name in statement.variables if name.value[0] not in sequences):
+        parts = re.fullmatch(r"(.+?)(?:_?(\d+)|_(\w))", name)
+        if parts and parts[1] in sequences:
+            found.append(f"{name} and {parts[1]}[{parts[2] or parts[3]}] are different variables")
+    ranges = ("sum", "product", "forall_in", "forall_from")
+    bound = {part.args[0].value[0] for part in subterms(*statement.formulas) if part.op in ranges}
+    free = {name.value[0] for name in statement.variables if name.sort != "int"}
+    found += [f"the range is for integer {name}, apart from the {name} outside it" for name in sorted(bound & free)]
+    quantified = {part.args[0].value[0] for part in subterms(*statement.formulas) if part.op in ranges[2:]}
+    if quantified - free:
+        found.append(f"forall is for integer {', '.join(sorted(quantified - free))}")
+    return tuple(found)

@@ -1,0 +1,94 @@
+"""What checking a claim finds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from ..kernel.certificate import Json
+from ..kernel.confirm import Sides
+from ..language.errors import Location
+
+FALSE_VERDICTS = ("refuted", "undefined")
+OPEN_VERDICTS = ("unknown", "tested")
+
+_ALWAYS_SHOWN = ("trust", "counterexample", "givens_satisfiable", "assumes", "failed_step")
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepResult:
+    """The verdict on one statement, with its evidence."""
+
+    verdict: str
+    trust: str | None = None  # of a proof: "certificate" or "solver"
+    seconds: float = 0.0
+    show: str = ""
+    location: Location | None = None
+    counterexample: dict[str, Any] | None = None
+    sides: Sides | None = None  # the comparison that fails there, and the values of both sides
+    undefined: str | None = None  # the part that is undefined there
+    where: str = ""  # at which index or outcome
+    samples: int | None = None  # points that met the givens
+    smallest_slack: float | None = None
+    remaining: str | None = None  # what a proof still has to show
+    reason: str | None = None  # why there is no proof, if not for lack of finding one
+
+    def to_json(self) -> Json:
+        def plain(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return [plain(part) for part in value]
+            if isinstance(value, Location | Sides):
+                return vars(value)
+            return value.to_json() if isinstance(value, StepResult) else value
+
+        values = {entry.name: getattr(self, entry.name) for entry in fields(self) if entry.compare}
+        return {
+            key: plain(value) for key, value in values.items() if key in _ALWAYS_SHOWN or value not in (None, (), "")
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(StepResult):
+    """The verdict on a claim. For a derivation it is the worst among `steps` and `conclusion`."""
+
+    name: str
+    expect: str = "proved"
+    statement: tuple[str, ...] = ()  # the claim as it was understood, line by line
+    givens_satisfiable: bool | None = None
+    assumes: tuple[str, ...] = ()
+    cites: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+    steps: tuple[StepResult, ...] = ()
+    conclusion: StepResult | None = None
+    failed_step: int | None = None
+    source: str | None = None
+    origin: str | None = None
+    note: str | None = None
+    _certificate: Callable[[], Json] | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def certificate(self) -> Json | None:
+        """The proof of a `proved` or `vacuous` claim, with those of the claims that it cites."""
+        return self._certificate() if self._certificate else None
+
+    @property
+    def as_expected(self) -> bool:
+        return self.verdict == self.expect
+
+    def __bool__(self) -> bool:
+        """So that `assert check(claim)` cannot pass for a claim that is only tested."""
+        return self.as_expected
+
+    def __str__(self) -> str:
+        from .terminal import describe  # which is built on results
+
+        return "\n".join(describe(self))
+
+    def to_json(self) -> Json:
+        return {"name": self.name} | super().to_json()
+
+
+def exit_status(results: Iterable[Result]) -> int:
+    surprises = {result.verdict for result in results if not result.as_expected}
+    return 1 if surprises - set(OPEN_VERDICTS) else 3 if surprises else 0

@@ -1,0 +1,118 @@
+"""Results as lines of text: coloured, with progress, on a terminal, and plain in a pipe."""
+
+import json
+import os
+import shutil
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, TextIO
+
+from ..language.errors import excerpt
+from ..language.problem import VERDICTS
+from .result import FALSE_VERDICTS, Result, StepResult
+from .safe import printable
+
+_COLOURS = {"proved": 32, "tested": 33, "unknown": 33, "vacuous": 35, "refuted": 31, "undefined": 31}
+_MAX_LINE = 600
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_value(part)}" for key, part in value.items()) + "}"
+    return "[" + ", ".join(map(_value, value)) + "]" if isinstance(value, list) else str(value)
+
+
+def _assignments(point: dict[str, Any]) -> Iterator[str]:
+    for name, value in point.items():
+        if isinstance(value, dict):
+            cells = ", ".join(f"{name}[{index}] = {_value(cell)}" for index, cell in value.items())
+            yield excerpt(cells, _MAX_LINE // 2) or f"{name}[...] = 0"
+        else:
+            yield f"{name} = {_value(value)}"
+
+
+def _evidence(found: StepResult) -> Iterator[str]:
+    if found.counterexample is not None:
+        yield "at      " + (", ".join(_assignments(found.counterexample)) or "every point")
+    if found.where:
+        yield f"with    {found.where}"
+    if sides := found.sides:
+        for label, side, value in (("left ", sides.left, sides.left_value), ("right", sides.right, sides.right_value)):
+            yield f"{label}   {excerpt(side, _MAX_LINE // 2)}" + ("" if side == value else f" = {excerpt(value, 200)}")
+    if found.undefined:
+        yield f"there   {found.undefined} is undefined"
+    if found.verdict == "tested":
+        slack = "" if found.smallest_slack is None else f"; the smallest slack was {found.smallest_slack:.3g}"
+        yield f"tested  {found.samples} samples met the givens and none broke the claim{slack}"
+    if found.verdict == "vacuous":
+        yield "because the givens contradict each other"
+    if found.reason:
+        yield f"because {found.reason}"
+    if found.remaining and found.remaining != found.show:
+        yield f"to show {excerpt(found.remaining, _MAX_LINE)}"
+
+
+def _details(result: Result) -> Iterator[str]:
+    yield from result.statement
+    yield from (f"note    {remark}" for remark in result.remarks)
+    if result.conclusion is None or result.verdict == "vacuous":
+        yield from _evidence(result)
+        return
+    labels = [f"step {number}" for number in range(1, len(result.steps) + 1)]
+    for label, step in zip([*labels, "the conclusion"], [*result.steps, result.conclusion], strict=True):
+        if step.verdict != "proved":
+            state = (
+                "false" if step.verdict == "refuted" else "undefined" if step.verdict in FALSE_VERDICTS else "unproved"
+            )
+            yield f"{label}{f' ({step.location})' if step.location else ''} is {state}: {step.show}"
+            yield from (f"    {line}" for line in _evidence(step))
+
+
+def describe(result: Result, *, verbose: bool = False, colour: bool = False, width: int = 0) -> list[str]:
+    """A line for the claim, and its statement and evidence unless it is simply proved."""
+    verdict = f"{result.verdict:9}"
+    if colour:
+        verdict = f"\x1b[{_COLOURS[result.verdict]}m{verdict}\x1b[0m"
+    line = f"{verdict} {printable(result.name):{width}}  {result.trust or '':11} {result.seconds:6.2f} s"
+    if result.expect != "proved":
+        line += "  as expected" if result.as_expected else f"  expected {result.expect}"
+    details = [f"assumes {assumption}" for assumption in result.assumes]
+    if verbose or result.verdict != "proved" or not result.as_expected:
+        place = ", ".join(str(part) for part in (result.location, result.source, result.origin) if part)
+        details = [*([f"in      {place}"] if place else []), *_details(result), *details]
+    else:
+        details += [f"note    {remark}" for remark in result.remarks if "different" in remark]
+    return [line, *(f"    {printable(detail)}" for detail in details)]
+
+
+def summary(results: Sequence[Result]) -> str:
+    counts = Counter(result.verdict for result in results)
+    line = ", ".join(f"{counts[verdict]} {verdict}" for verdict in reversed(VERDICTS) if counts[verdict])
+    surprises = sum(not result.as_expected for result in results)
+    return (line or "nothing checked") + (f"; {surprises} not as expected" if surprises else "")
+
+
+def as_json(results: Sequence[Result]) -> str:
+    return json.dumps({"claims": [result.to_json() for result in results]}, indent=1)
+
+
+def is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+class Progress:
+    """One line that is rewritten in place. It writes nothing to a pipe."""
+
+    def __init__(self, stream: TextIO, total: int) -> None:
+        self._stream, self._total = stream, total
+
+    def show(self, done: int, running: Sequence[str]) -> None:
+        line = printable(f"[{done}/{self._total}] {', '.join(running)}")
+        self._write(line[: shutil.get_terminal_size().columns - 1])
+
+    def clear(self) -> None:
+        self._write("")
+
+    def _write(self, line: str) -> None:
+        if is_terminal(self._stream):
+            print(f"\r\x1b[K{line}", end="", file=self._stream, flush=True)
