@@ -1,0 +1,270 @@
+"""Convex, strongly convex and smooth functions: the inequalities between their values and gradients at two points."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import combinations, permutations
+from typing import NamedTuple
+
+from ...kernel.axioms import convex, every_vector, grad, inner, norm, value
+from ...kernel.normal import normal
+from ...kernel.rules import Theorem, assume, generalise
+from ...kernel.sorts import FUNCTION, REAL, VECTOR
+from ...kernel.terms import ONE, ORIGIN, ZERO, Term, equal, fresh, make
+from ..context import Context
+from ..derive import at, axiom, by_cases, by_contradiction, by_identity, conclude, lemma, replace, under
+from ..equations import definitions, unfold_theorem
+from .norms import discriminant
+
+MAX_POINTS = (3, 4, 5, 5)  # between which the polynomial provers are given inequalities, at each effort
+
+
+def _excess(f: Term, curvature: Term, u: Term, v: Term) -> Term:
+    """Twice the height of f at v above the parabola of this curvature that touches it at u."""
+    return 2 * (value(f, v) - value(f, u) - inner(grad(f, u), v - u)) - curvature * inner(v - u, v - u)
+
+
+def _strongly_convex(f: Term, mu: Term) -> Term:
+    return make("strongly_convex", f, mu)
+
+
+def _above_parabolas(f: Term, mu: Term) -> Term:
+    return every_vector(lambda u: every_vector(lambda v: _excess(f, mu, u, v) >= 0))
+
+
+def _from_parabolas(f: Term, mu: Term, proof: Callable[[Term, Term], Theorem]) -> Theorem:
+    u, v = fresh("u", VECTOR), fresh("v", VECTOR)
+    return conclude(_strongly_convex(f, mu), axiom("strongly_convex", f, mu), generalise(generalise(proof(u, v), v), u))
+
+
+@lemma(FUNCTION)
+def _convex_curvature(f: Term) -> Theorem:
+    proof = conclude(_strongly_convex(f, ZERO), axiom("convex", f), axiom("strongly_convex", f, 0), assume(convex(f)))
+    return under(proof, convex(f))
+
+
+@lemma(FUNCTION, REAL)
+def _smooth_curvature(f: Term, L: Term) -> Theorem:
+    smooth = assume(make("smooth", f, L))
+    proof = _from_parabolas(
+        f, -L, lambda u, v: conclude(_excess(f, -L, u, v) >= 0, axiom("descent", f, L, u, v), smooth)
+    )
+    return under(proof, smooth.conclusion)
+
+
+@lru_cache(maxsize=1_000)
+def _parabolas(curved: Theorem) -> Theorem:
+    f, mu = curved.conclusion.args
+    return conclude(_above_parabolas(f, mu), axiom("strongly_convex", f, mu), curved)
+
+
+def _descent(smooth: Theorem, u: Term, v: Term) -> Theorem:
+    f, L = smooth.conclusion.args
+    return conclude(_excess(f, L, u, v) <= 0, axiom("descent", f, L, u, v), smooth)
+
+
+def _constant_sign(smooth: Theorem) -> Theorem:
+    f, L = smooth.conclusion.args
+    return conclude(L >= 0, axiom("descent", f, L, ORIGIN, ORIGIN), smooth)
+
+
+def _interpolation_formula(f: Term, mu: Term, L: Term, u: Term, v: Term) -> Term:
+    slope = grad(f, v) - grad(f, u) - mu * (v - u)
+    return inner(slope, slope) <= (L - mu) * _excess(f, mu, u, v)
+
+
+@lemma(FUNCTION, REAL, REAL, VECTOR, VECTOR)
+def _interpolation(f: Term, mu: Term, L: Term, u: Term, v: Term) -> Theorem:
+    """Compare the parabola below f at u with the one above it at v, at the point where they are closest."""
+    curved, smooth = assume(_strongly_convex(f, mu)), assume(make("smooth", f, L))
+    goal, slope = _interpolation_formula(f, mu, L, u, v), grad(f, v) - grad(f, u) - mu * (v - u)
+    top = _excess(f, mu, u, v)
+
+    def at_step(step: Term) -> list[Theorem]:
+        return [at(_parabolas(curved), u, v - step * slope), _descent(smooth, v, v - step * slope)]
+
+    regular = discriminant(top, L - mu, inner(slope, slope), at_step)
+    # With L < mu no two points differ.
+    distance = inner(v - u, v - u)
+    relations = [distance > 0, mu > L, top >= 0, _excess(f, L, u, v) <= 0]
+    summands = [(ONE, ONE, [0, 1]), (ONE, ONE, [2]), (ONE, ONE, [3])]
+    premises = [axiom("inner_definite", v - u), assume(mu > L), at(_parabolas(curved), u, v), _descent(smooth, u, v)]
+    same = by_identity(equal(v, u), relations, summands, premises)
+    degenerate = by_contradiction(goal, replace(assume(~goal), v, u, same))
+    return under(by_cases(goal, [(mu > L, degenerate)], regular), curved.conclusion, smooth.conclusion)
+
+
+def _lower_bound_formula(f: Term, low: Term) -> Term:
+    return every_vector(lambda v: value(f, v) >= low)
+
+
+def _self_bounding_formula(f: Term, L: Term, low: Term, u: Term) -> Term:
+    return inner(grad(f, u), grad(f, u)) <= 2 * L * (value(f, u) - low)
+
+
+@lemma(FUNCTION, REAL, REAL, VECTOR)
+def _self_bounding(f: Term, L: Term, low: Term, u: Term) -> Theorem:
+    """A gradient step cannot descend below a lower bound."""
+    smooth, bounded, slope = assume(make("smooth", f, L)), assume(_lower_bound_formula(f, low)), grad(f, u)
+
+    def at_step(step: Term) -> list[Theorem]:
+        return [at(bounded, u - step * slope), _descent(smooth, u, u - step * slope)]
+
+    best = discriminant(2 * (value(f, u) - low), L, inner(slope, slope), at_step)
+    proof = conclude(_self_bounding_formula(f, L, low, u), best, _constant_sign(smooth))
+    return under(proof, smooth.conclusion, bounded.conclusion)
+
+
+class Inequality(NamedTuple):
+    """A formula, with a way to prove it should it be needed."""
+
+    formula: Term
+    proof: Callable[[], Theorem]
+    is_basic: bool = False  # whether a stronger one implies it, at least while the class has more than one curvature
+
+
+@dataclass(frozen=True)
+class FunctionClass:
+    """What a context knows of one function."""
+
+    f: Term
+    curved: Sequence[Theorem]  # convex(f) or strongly_convex(f, mu)
+    smooth: Sequence[Theorem]
+    minimizers: Sequence[Theorem]
+    bounded: Sequence[tuple[Term, Theorem]]  # f(v) >= low for all v
+
+    def curvatures(self) -> list[tuple[Term, Callable[[], Theorem]]]:
+        """Each mu for which strongly_convex(f, mu) is known, and its proof; mu = -L if only smoothness is."""
+
+        def known(fact: Theorem) -> tuple[Term, Callable[[], Theorem]]:
+            op, (f, *constant) = fact.conclusion.op, fact.conclusion.args
+            if op == "strongly_convex":
+                return constant[0], lambda: fact
+            mu, meaning = (ZERO, _convex_curvature) if op == "convex" else (-constant[0], _smooth_curvature)
+            return mu, lambda: conclude(_strongly_convex(f, mu), meaning(f, *constant), fact)
+
+        return [known(fact) for fact in self.curved or self.smooth]
+
+    def between(self, u: Term, v: Term) -> Iterator[Inequality]:
+        """Bounds on f(v) from the tangent at u."""
+        f = self.f
+        for mu, curved in self.curvatures():
+            yield Inequality(_excess(f, mu, u, v) >= 0, partial(_tangent, curved, u, v), bool(self.smooth))
+            for smooth in self.smooth:
+                formula = _interpolation_formula(f, mu, smooth.conclusion.args[1], u, v)
+                yield Inequality(formula, partial(_interpolated, curved, smooth, u, v))
+        for smooth in self.smooth:
+            yield Inequality(_excess(f, smooth.conclusion.args[1], u, v) <= 0, partial(_descent, smooth, u, v), True)
+
+    def above_bottom(self, u: Term) -> Iterator[Inequality]:
+        """Bounds on f(u) from its least value."""
+        for low, bounded in self.bounded:
+            yield Inequality(value(self.f, u) >= low, partial(at, bounded, u), bool(self.smooth))
+            for smooth in self.smooth:
+                formula = _self_bounding_formula(self.f, smooth.conclusion.args[1], low, u)
+                yield Inequality(formula, partial(_self_bounded, smooth, bounded, low, u))
+
+    def lipschitz(self, u: Term, v: Term) -> Iterator[Theorem]:
+        for smooth in self.smooth:
+            f, L = smooth.conclusion.args
+            everywhere = every_vector(lambda a: every_vector(lambda b: _lipschitz_formula(f, L, a, b)))  # noqa: B023
+            yield at(conclude(everywhere, axiom("smooth", f, L), smooth), u, v)
+
+    @property
+    def lowest_points(self) -> list[Term]:
+        return [fact.conclusion.args[1] for fact in self.minimizers]
+
+    def stationary(self) -> list[Theorem]:
+        return [
+            conclude(equal(grad(self.f, point), ORIGIN), axiom("stationary", self.f, point), fact)
+            for point, fact in zip(self.lowest_points, self.minimizers, strict=True)
+        ]
+
+    def constants(self) -> list[Theorem]:
+        return [_constant_sign(smooth) for smooth in self.smooth]
+
+
+def _lipschitz_formula(f: Term, L: Term, u: Term, v: Term) -> Term:
+    return norm(grad(f, u) - grad(f, v)) <= L * norm(u - v)
+
+
+def _tangent(curved: Callable[[], Theorem], u: Term, v: Term) -> Theorem:
+    return at(_parabolas(curved()), u, v)
+
+
+def _interpolated(curved: Callable[[], Theorem], smooth: Theorem, u: Term, v: Term) -> Theorem:
+    lower = curved()
+    terms = (*lower.conclusion.args, smooth.conclusion.args[1], u, v)
+    return conclude(_interpolation_formula(*terms), _interpolation(*terms), lower, smooth)
+
+
+def _self_bounded(smooth: Theorem, bounded: Theorem, low: Term, u: Term) -> Theorem:
+    terms = (*smooth.conclusion.args, low, u)
+    return conclude(_self_bounding_formula(*terms), _self_bounding(*terms), smooth, bounded)
+
+
+def _lower_bounds(context: Context, f: Term, minimizers: Sequence[Theorem]) -> Iterator[tuple[Term, Theorem]]:
+    for fact in minimizers:
+        low = value(*fact.conclusion.args)
+        yield low, conclude(_lower_bound_formula(f, low), axiom("minimizer", *fact.conclusion.args), fact)
+    for fact in context.facts("forall"):
+        if fact.conclusion.args[0].value[1] == VECTOR:
+            point = fresh("v", VECTOR)
+            body = normal(fact.conclusion.args[0](point))
+            if body.op == "le" and point not in (low := normal(value(f, point) - body.args[1])).free:
+                yield low, fact
+
+
+def _classes(context: Context) -> dict[Term, FunctionClass]:
+    def about(f: Term, *ops: str) -> list[Theorem]:
+        return [fact for fact in context.facts(*ops) if fact.conclusion.args[0] is f]
+
+    found = {}
+    for fact in context.facts("convex", "strongly_convex", "smooth", "minimizer"):
+        if (f := fact.conclusion.args[0]) not in found:
+            minimizers = about(f, "minimizer")
+            bounded = list(_lower_bounds(context, f, minimizers))
+            found[f] = FunctionClass(f, about(f, "strongly_convex", "convex"), about(f, "smooth"), minimizers, bounded)
+    return found
+
+
+def classes(context: Context) -> dict[Term, FunctionClass]:
+    ops = ("convex", "strongly_convex", "smooth", "minimizer", "forall")
+    while context.parent and context.parent.facts(*ops) == context.facts(*ops):
+        context = context.parent
+    return context.remember("function classes", lambda: _classes(context))
+
+
+def points_of(f: Term, present: Iterable[Term]) -> list[Term]:
+    """The points at which the value or the gradient of f is among the terms."""
+    return list(dict.fromkeys(term.args[1] for term in present if term.op in ("value", "grad") and term.args[0] is f))
+
+
+def value_facts(context: Context, atom: Term) -> Iterator[Theorem]:
+    if known := classes(context).get(atom.args[0]):
+        yield from (at(bounded, atom.args[1]) for _, bounded in known.bounded)
+
+
+def _two_point_facts(known: FunctionClass, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
+    f, lowest = known.f, known.lowest_points
+    points = [point for point in points_of(f, present) if point not in lowest][: MAX_POINTS[effort]]
+    if not points:
+        return
+    sloped = [point for point in points if effort or grad(f, point) in present]
+    yield from (inequality.proof() for point in sloped for inequality in known.above_bottom(point))
+    for u, v in permutations([*points, *lowest], 2):
+        if u in sloped or u in lowest:
+            yield from (i.proof() for i in known.between(u, v) if i.is_basic or not known.smooth or effort)
+    if any(atom.op == "norm" for atom in present):
+        for u, v in combinations([*sloped, *lowest], 2):
+            yield from known.lipschitz(u, v)
+
+
+def class_facts(context: Context, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
+    """What the classes of the functions say about the points present."""
+    for known in classes(context).values():
+        if points_of(known.f, present):
+            stationary = known.stationary()
+            yield from (*known.constants(), *stationary)
+            flat = definitions(stationary)
+            yield from (unfold_theorem(fact, flat) for fact in _two_point_facts(known, present, effort))
