@@ -1,0 +1,160 @@
+"""What is evident about one sum or product, and about several with the same terms."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations
+
+from ...kernel.normal import expand, normal
+from ...kernel.rules import Theorem
+from ...kernel.sorts import INT, VECTOR
+from ...kernel.terms import ONE, Term, equal, make, number
+from .. import budget
+from ..context import Context
+from ..derive import axiom, conclude
+from ..instances import slots
+from ..linear import linear
+from ..shapes import atoms, constant
+from . import laws
+from .ranges import INDEX, Series, emptiness, nonnegative_sum, reflected, series, shifted, split, throughout
+
+MAX_RELATED = 24  # sums that are compared in pairs
+
+
+def series_facts(context: Context, atom: Term) -> list[Theorem]:
+    return context.remember(("series", atom), lambda: list(_series_facts(context, series(atom))))
+
+
+def _series_facts(context: Context, whole: Series) -> Iterator[Theorem]:
+    if empty := context.quick(whole.high < whole.low):
+        yield conclude(equal(whole.term, whole.unit), emptiness(whole), empty)
+    elif whole.op == "product":
+        yield from _product_sign(context, whole)
+    elif whole.at(INDEX) is ONE:
+        yield from _count(context, whole)
+    elif whole.term.sort != VECTOR:
+        yield from _sum_sign(context, whole)
+
+
+def _count(context: Context, whole: Series) -> Iterator[Theorem]:
+    law, counted = laws.count(whole.low, whole.high), equal(whole.term, whole.count)
+    if proper := context.quick(whole.count >= 0):
+        yield conclude(counted, law, proper)
+    elif weaker := context.quick((whole.count >= 0) | (whole.high < whole.low)):
+        cases = ((whole.count >= 0) & counted) | ((whole.high < whole.low) & equal(whole.term, 0))
+        yield conclude(cases, law, emptiness(whole), weaker)
+        yield from _sum_sign(context, whole)
+
+
+def _sum_sign(context: Context, whole: Series) -> Iterator[Theorem]:
+    for signed in (whole, whole.of(lambda t: -whole.body(t))):
+        if weak := nonnegative_sum(context, signed, Context.quick):
+            yield _positive_sum(context, signed) or weak
+            return
+
+
+def _positive_sum(context: Context, whole: Series) -> Theorem | None:
+    """That a sum of nonnegative terms is positive, as its first or its last is."""
+    low, high = whole.low, whole.high
+    if not context.quick(low <= high):
+        return None
+    for end, cut, rest in ((low, low, whole.over(low + 1, high)), (high, high - 1, whole.over(low, high - 1))):
+        if positive := context.quick(whole.at(end) > 0):
+            parts, others = split(context, whole, cut), nonnegative_sum(context, rest, Context.quick)
+            if parts and others:
+                return linear(normal(whole.term > 0), [positive, parts, others])
+    return None
+
+
+def _product_sign(context: Context, whole: Series) -> Iterator[Theorem]:
+    for op, law in (("lt", laws.positive_product), ("le", laws.nonnegative_product)):
+        each = throughout(context, lambda t, op=op: make(op, 0, whole.body(t)), whole.low, whole.high, Context.quick)  # type: ignore[misc]
+        if each:
+            yield conclude(make(op, 0, whole.term), law(whole.body, whole.low, whole.high), each)
+            return
+
+
+def _with_one_end_shared(context: Context, one: Series, other: Series) -> list[Theorem]:
+    for whole, part in ((one, other), (other, one)):
+        if whole != part and (cut := split(context, whole, part.high if one.low is other.low else part.low - 1)):
+            return [cut]
+    return []
+
+
+def overlap(context: Context, one: Series, other: Series) -> list[Theorem]:
+    """Equations between two sums, or two products, of the same terms."""
+    if one.low is other.low or one.high is other.high:
+        return _with_one_end_shared(context, one, other._replace(body=one.body))
+    for between in (one.over(one.low, other.high), one.over(other.low, one.high)):
+        if (first := overlap(context, one, between)) and (second := overlap(context, between, other)):
+            return first + second
+    return []
+
+
+@lru_cache(maxsize=5_000)
+def _offset(one: Term, other: Term) -> Term | None:
+    """A k for which one(t - k) has the monomial other(t)."""
+    mine, theirs = normal(one(INDEX)), normal(other(INDEX))
+    if mine.free != theirs.free and not (slots(mine) and slots(theirs)):
+        return None
+    gaps = [
+        normal(index - partner)
+        for place, index in slots(mine)
+        for same, partner in slots(theirs)
+        if place == same and index.sort == INT == partner.sort
+    ]
+    [monomial] = expand(theirs)
+    for k in dict.fromkeys(gaps or map(number, (1, -1, 2, -2))):
+        if INDEX not in k.free and constant(k) != 0 and monomial in expand(one(INDEX - k)):
+            return k
+    return None
+
+
+def _related(context: Context, one: Series, other: Series) -> Iterator[Theorem]:
+    if one.body is other.body:
+        yield from overlap(context, one, other)
+    elif one.op == "sum" and one.body.sort == other.body.sort:
+        if k := _offset(one.body, other.body):
+            moved, same = shifted(one, k)
+            yield same
+            yield from overlap(context, other.over(moved.low, moved.high), other)
+        elif one.at(one.low + other.high - INDEX) is other.at(INDEX):
+            mirrored, same = reflected(one)
+            moved, still = shifted(mirrored, one.low + other.high)
+            yield from (same, still, *overlap(context, other.over(moved.low, moved.high), other))
+
+
+def _terms_present(context: Context, whole: Series, present: set[Term], indices: Sequence[Term]) -> Iterator[Theorem]:
+    """The whole around each of its terms that is also mentioned alone."""
+    for k in indices:
+        if present.issuperset(atoms(whole.at(k))) and (before := split(context, whole, k - 1)):
+            rest = whole.over(k, whole.high)
+            if after := split(context, rest, k):
+                yield from (before, after)
+
+
+def _along(atom: Term) -> Iterator[Theorem]:
+    """An inner product with a sum of vectors is a sum of inner products."""
+    for total, other in dict.fromkeys([atom.args, atom.args[::-1]]):
+        if total.op == "sum":
+            yield axiom("sum_inner", *total.args, other)
+
+
+def range_facts(context: Context, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
+    found = [series(atom) for atom in present if atom.op in ("sum", "product")][:MAX_RELATED]
+    if not found:
+        return
+    for one, other in combinations(found, 2):
+        budget.check()
+        if one.op == other.op:
+            yield from _related(context, one, other)
+    cells = [slot for atom in present if atom.op not in ("sum", "product") for slot in slots(atom)]
+    for whole in found:
+        if context.remember(("signed", whole), lambda whole=whole: bool(series_facts(context, whole.term))):  # type: ignore[misc]
+            inside = [(place, index) for place, index in slots(whole.at(INDEX)) if INDEX in index.free]
+            indices = (normal(INDEX + k - index) for place, index in inside for same, k in cells if place == same)
+            wanted = [k for k in dict.fromkeys(indices) if INDEX not in k.free and k.sort == INT]
+            if not any(other.body is whole.body and other != whole for other in found) or effort:
+                yield from _terms_present(context, whole, set(present), wanted)
+    for atom in present:
+        if atom.op == "inner":
+            yield from _along(atom)
