@@ -94,7 +94,7 @@ def _tends_to_zero(r: Body) -> Term:
     )
 
 
-_BOREL = frozenset(
+BOREL = frozenset(
     {"add", "mul", "neg", "div", "inv", "pow", "exp", "log", "sin", "cos", "abs", "min", "max", "floor", "if"}
     | {"inner", "norm", "coordinate", "value", "grad", "le", "lt", "eq", "not", "and", "or"}
 )
@@ -106,7 +106,7 @@ def _borel(variable: Term, F: Term) -> Term:
     body = variable(outcome)
     random = [arg for arg in body.args if outcome in arg.free]
     at_random_index = body.op == "apply" and random == [body.args[1]] and body.args[1].sort == INT
-    if random and body.op not in _BOREL and not at_random_index:
+    if random and body.op not in BOREL and not at_random_index:
         raise KernelError(f"{body.op} is not known to be measurable")
     return implies(all_of(*(bind("measurable", outcome, arg, F) for arg in random)), measurable(variable, F))
 
@@ -185,8 +185,6 @@ _VECTORS: dict[str, Callable[..., Term]] = {
 
 _MEASURE: dict[str, Callable[..., Term]] = {
     "sure_consequence": lambda A, B: implies(sure(A) & every_outcome(lambda w: implies(A(w), B(w))), sure(B)),
-    "sure_both": lambda A, B: implies(sure(A) & sure(B), sure(lambda w: A(w) & B(w))),
-    "sure_countable": lambda As: implies(every(lambda t: sure(As(t))), sure(lambda w: every(lambda t: As(t, w)))),
     "subfield": lambda F, G, middle: all_of(
         subfield(F, F), subfield(F, EVENTS), implies(subfield(F, middle) & subfield(middle, G), subfield(F, G))
     ),
@@ -213,19 +211,22 @@ _MEASURE: dict[str, Callable[..., Term]] = {
 
 _EXPECTATION: dict[str, Callable[..., Term]] = {
     "mean_constant": lambda fixed: integrable(lambda _: fixed) & equal(E(lambda _: fixed), fixed),
-    "mean_linear": lambda X, c, Y: implies(
-        integrable(X) & integrable(Y),
-        integrable(lambda w: X(w) + c * Y(w)) & equal(E(lambda w: X(w) + c * Y(w)), E(X) + c * E(Y)),
+    "mean_sum": lambda X, Y: implies(
+        integrable(X) & integrable(Y), integrable(lambda w: X(w) + Y(w)) & equal(E(lambda w: X(w) + Y(w)), E(X) + E(Y))
     ),
-    "mean_inner": lambda U, v: implies(
-        integrable(U), integrable(lambda w: inner(U(w), v)) & equal(E(lambda w: inner(U(w), v)), inner(E(U), v))
+    "mean_pull_out": lambda fixed, X: implies(
+        integrable(X),
+        integrable(lambda w: _dot(fixed, X(w))) & equal(E(lambda w: _dot(fixed, X(w))), _dot(fixed, E(X))),
+    ),
+    "mean_version": lambda X, Y: implies(
+        integrable(X) & sure(lambda w: equal(X(w), Y(w))), integrable(Y) & equal(E(X), E(Y))
     ),
     "mean_nonnegative": lambda R: implies(sure(lambda w: R(w) >= 0), E(R) >= 0),
     "mean_zero": lambda R: implies(
         all_of(integrable(R), sure(lambda w: R(w) >= 0), E(R) <= 0), sure(lambda w: equal(R(w), 0))
     ),
-    "integrable": lambda X: implies(integrable(X), measurable(X, EVENTS) & integrable(lambda w: _size(X(w)))),
-    "dominated": lambda X, R: implies(
+    "mean_size": lambda X: implies(integrable(X), measurable(X, EVENTS) & integrable(lambda w: _size(X(w)))),
+    "mean_dominated": lambda X, R: implies(
         all_of(measurable(X, EVENTS), integrable(R), sure(lambda w: _size(X(w)) <= R(w))), integrable(X)
     ),
     "dominated_convergence": lambda Rs, R: implies(
@@ -252,6 +253,10 @@ _CONDITIONING: dict[str, Callable[..., Term]] = {
         measurable(X, F) & finite_given(Y, F),
         finite_given(lambda w: _dot(X(w), Y(w)), F)
         & sure(lambda w: equal(given(lambda o: _dot(X(o), Y(o)), F, w), _dot(X(w), given(Y, F, w)))),
+    ),
+    "conditional_version": lambda X, Y, F: implies(
+        finite_given(X, F) & sure(lambda w: equal(X(w), Y(w))),
+        finite_given(Y, F) & sure(lambda w: equal(given(X, F, w), given(Y, F, w))),
     ),
     "conditional_nonnegative": lambda R, F: implies(sure(lambda w: R(w) >= 0), sure(lambda w: given(R, F, w) >= 0)),
     "conditional_dominated": lambda X, R, F: implies(

@@ -1,14 +1,15 @@
 """The normal form in which theorems are kept. It has the same value as the original, with no side condition.
 
 Numbers and vectors become expanded polynomials over atoms whose own arguments are normal. Inner products,
-coordinates and finite sums are expanded by linearity. Formulas have negation only on atoms, and compare with zero.
+coordinates and finite sums are expanded by linearity. Formulas have negation only on atoms, compare with zero,
+and say "almost surely" as far inside as they can.
 """
 
 from flint import fmpq
 
 from . import polynomial as poly
 from .polynomial import Monomial, Polynomial, as_term, atom, constant, constant_value, monomial_term
-from .sorts import BOOL, INT, REAL, VECTOR
+from .sorts import BOOL, INT, OUTCOME, REAL, VECTOR
 from .terms import FALSE, ONE, ORIGIN, TRUE, ZERO, Term, all_of, any_of, equal, make, ordered, rebuild, shift
 
 MAX_UNROLLED = 12  # a range of known length up to this is written out
@@ -217,6 +218,25 @@ def _connect(op: str, formulas: list[Term]) -> Term:
     return decisive if decisive in parts else (all_of if op == "and" else any_of)(*parts)
 
 
+def _almost_surely(event: Term) -> Term:
+    """Move "almost surely" inside `and`, inside a quantifier over the integers, and past what is not random."""
+
+    def sure(formula: Term) -> Term:
+        return make("almost_surely", Term("lambda", (formula,), event.value))
+
+    [body] = event.args
+    if body.op == "and":
+        return normal(all_of(*map(sure, body.args)))
+    if body.op == "or" and not all(map(mentions_binder, body.args)):
+        random = sure(any_of(*filter(mentions_binder, body.args)))
+        return normal(any_of(*(random if mentions_binder(part) else shift(part, -1) for part in body.args)))
+    if body.op == "forall" and body.args[0].value[1] == INT:
+        outcome, index = Term("bound", (), (0, OUTCOME)), Term("bound", (), (1, INT))
+        swapped = shift(event, 2)(outcome).args[0](index)
+        return normal(make("forall", Term("lambda", (sure(swapped),), ("", INT))))
+    return sure(body)
+
+
 def _formula(formula: Term) -> Term:
     match formula.op, formula.args:
         case "not", (p,):
@@ -240,6 +260,8 @@ def _formula(formula: Term) -> Term:
             return normal(make("forall", Term("lambda", (any_of(*outside, body.args[0]),), body.value)))
         case "forall" | "exists" | "almost_surely", (body,) if not mentions_binder(inner := normal(body.args[0])):
             return normal(shift(inner, -1))  # no sort is empty, and no sure event is null
+        case "almost_surely", (event,):
+            return _almost_surely(normal(event))
     inside = _inside(formula)
     return inside if inside.op == formula.op else normal(inside)
 

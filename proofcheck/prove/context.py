@@ -23,15 +23,16 @@ class Context:
     """An unchanging set of theorems, split into conjuncts, with a memory of what was proved or tried from them."""
 
     def __init__(self, search: Search, parent: Context | None = None, theorems: Iterable[Theorem] = ()) -> None:
-        self.search, self.parent = search, parent
+        self.search, self.parent, self.added = search, parent, tuple(theorems)
+        inherited = parent.hypotheses if parent else frozenset()
+        self.hypotheses: frozenset[Term] = inherited.union(*(theorem.hypotheses for theorem in self.added))
         self.known: dict[Term, Theorem] = dict(parent.known) if parent else {TRUE: TRIVIAL}
         self.by_op: dict[str, tuple[Theorem, ...]] = dict(parent.by_op) if parent else {}
         self.by_atom: dict[Term, tuple[Theorem, ...]] = dict(parent.by_atom) if parent else {}
         self.witnesses: dict[Term, Term] = parent.witnesses if parent else {}  # for the known existential formulas
-        self.proved: dict[Term, Theorem] = {}
         self.failed: dict[Term, int] = {}  # the greatest effort spent in vain
         self._memory: dict[Hashable, Any] = {}
-        self._learn(list(theorems)[::-1])
+        self._learn(list(self.added)[::-1])
 
     def _learn(self, pending: list[Theorem]) -> None:
         while pending:
@@ -72,15 +73,20 @@ class Context:
         return tuple(theorem for op in ops for theorem in self.by_op.get(op, ()))
 
     def lookup(self, goal: Term) -> Theorem | None:
-        """A normal formula that is known, or was already proved here or from less."""
+        """A normal formula that is known, or was already proved from what is assumed here."""
         if goal in self.known:
             return self.known[goal]
         if FALSE in self.known:
             return deduce(goal, [self.known[FALSE]])
-        context: Context | None = self
-        while context and goal not in context.proved:
-            context = context.parent
-        return context.proved[goal] if context else None
+        for theorem in self.search.proved.get(goal, ()):
+            if theorem.hypotheses <= self.hypotheses:
+                return theorem
+        return None
+
+    def keep(self, theorem: Theorem) -> Theorem:
+        """Let `lookup` find the theorem wherever its hypotheses hold."""
+        self.search.proved.setdefault(theorem.conclusion, []).append(theorem)
+        return theorem
 
     def forget_quick_failures(self) -> None:
         """Drop the answers that were given while a fact that they needed was still being proved."""

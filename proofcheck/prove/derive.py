@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, wraps
+from itertools import compress
 
 from ..kernel import rules
 from ..kernel.normal import negate, normal
@@ -52,6 +53,12 @@ def at(theorem: Theorem, *values: Operand) -> Theorem:
     return theorem
 
 
+def for_all(theorem: Theorem, *names: Term) -> Theorem:
+    for name in reversed(names):
+        theorem = generalise(theorem, name)
+    return theorem
+
+
 def replace(theorem: Theorem, old: Term, new: Term, equation: Theorem) -> Theorem:
     """Put `new` for every occurrence of the atom `old`, under binders too. `equation` says that they are equal."""
     hole = fresh("z", old.sort)
@@ -86,17 +93,20 @@ def lemma(*sorts: Sort) -> Callable[[Callable[..., Theorem]], Callable[..., Theo
 
     def decorate(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
         @cache
-        def general() -> Theorem:
+        def general() -> tuple[Theorem, list[bool]]:
             names = [fresh("v", sort) for sort in sorts]
             theorem = budget.unlimited(lambda: proof(*names))
-            for name in reversed(names):
-                theorem = generalise(theorem, name)
-            return theorem
+            occurs = [name in theorem.conclusion.free for name in names]
+            return for_all(theorem, *names), occurs
 
         @wraps(proof)
         @lru_cache(maxsize=5_000)
         def instance(*values: Operand) -> Theorem:
-            return at(general(), *values)
+            theorem, occurs = general()
+            for value in as_terms(compress(values, occurs)):
+                if theorem.conclusion is not TRUE:
+                    theorem = instantiate(theorem, value)
+            return theorem
 
         return instance
 

@@ -1,15 +1,16 @@
 """Goals that are conjunctions, disjunctions or quantified, and facts that are existential."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 
 from ..kernel.normal import negate, normal
 from ..kernel.rules import Theorem, deduce, generalise
 from ..kernel.sorts import INT, OUTCOME, fits
-from ..kernel.terms import FALSE, ONE, ZERO, Term, function, implies, make
+from ..kernel.terms import FALSE, ONE, ZERO, Term, function, implies, make, subterms
 from .context import Context
 from .derive import at, axiom, by_cases, conclude, under, with_witness, without_witness
-from .instances import candidates, range_ends, resolve
+from .instances import candidates, instance, range_ends, resolve
 from .shapes import is_index_comparison, parts, whole_subterms
 
 MAX_WITNESSES = 8
@@ -54,10 +55,27 @@ def for_arbitrary(context: Context, goal: Term, then: Callable[[Term], Theorem |
     return conclude(goal, generalise(proof, name)) if proof else None
 
 
+def evidently_all(context: Context, goal: Term) -> Theorem | None:
+    """A side condition that may be universal."""
+    return for_arbitrary(context, goal, context.quick) if goal.op == "forall" else context.quick(goal)
+
+
+def _at_arbitrary(context: Context, goal: Term, effort: int, body: Term) -> Theorem | None:
+    """Facts about all tolerances, which no sequence cell triggers, are taken at the new variable too."""
+    alike = [
+        instance(fact, name)
+        for name in body.free - goal.free
+        for fact in context.facts("forall")
+        if fact.conclusion.args[0].value[1] == name.sort
+        and any(part.op == "exists" for part in subterms(fact.conclusion))
+    ]
+    return unpacked(context.extend(*alike), lambda inner: inner.prove(body, effort))
+
+
 def universal(context: Context, goal: Term, effort: int) -> Theorem | None:
     """The body at an arbitrary value, else whatever technique takes the goal whole, such as induction."""
     for level in range(effort + 1):
-        direct = for_arbitrary(context, goal, lambda body, level=level: context.prove(body, level))  # type: ignore[misc]
+        direct = for_arbitrary(context, goal, partial(_at_arbitrary, context, goal, level))
         if found := direct or context.search.attempt(context, goal, level):
             return found
     return None
@@ -110,7 +128,9 @@ def unpacked(context: Context, then: Continuation) -> Theorem | None:
     for fact in context.facts("exists"):
         body = fact.conclusion.args[0]
         if fact.conclusion not in context.witnesses:
-            name = context.variable(fact.conclusion, body.value[1], "n" if body.value[1] == INT else "c")
+            name = context.search.names.get(fact.conclusion)
+            if name is None or any(name in formula.free for formula in context.hypotheses):
+                name = context.variable(fact.conclusion, body.value[1], "n" if body.value[1] == INT else "c")
             proof = unpacked(context.naming(fact.conclusion, name), then)
             return without_witness(fact, name, proof) if proof else None
     return then(context)
@@ -127,6 +147,14 @@ def existential(context: Context, goal: Term, effort: int) -> Theorem | None:
         part for fact in (goal, *reversed(context.known)) for part in whole_subterms(fact) if part.op == "variable"
     ]
     options = [*context.witnesses.values(), *range_ends(negate(goal))[0], *triggered, *names, ONE, ZERO]
+    if chosen := [term for term in context.search.witnesses if fits(term.sort, sort)]:
+        all_chosen, context.search.witnesses = context.search.witnesses, [*context.search.witnesses]
+        context.search.witnesses.remove(chosen[0])
+        try:
+            proof = context.prove(body(chosen[0]), effort)
+        finally:
+            context.search.witnesses = all_chosen
+        return with_witness(goal, chosen[0], proof) if proof else None
     for witness in islice((term for term in dict.fromkeys(options) if fits(term.sort, sort)), MAX_WITNESSES):
         if proof := context.prove(body(witness), max(effort - 1, 0)):
             return with_witness(goal, witness, proof)

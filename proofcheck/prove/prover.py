@@ -1,27 +1,44 @@
-"""One statement's search, at growing effort."""
+"""One statement's search: follow the author's hints, at growing effort."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from ..kernel.errors import LimitError
 from ..kernel.normal import normal
-from ..kernel.rules import Theorem
+from ..kernel.rules import Theorem, generalise
 from ..kernel.statement import Statement, holds
-from ..kernel.terms import Term
+from ..kernel.terms import OMEGA, TRUE, Term, all_of, variable
 from . import budget
+from .citing import at_outcome, cite
 from .context import Context
-from .hints import Hints
-from .logic import settled, unpacked
+from .hints import Citation, Hints
+from .logic import assuming, distinguish, settled, unpacked
+from .probability.outcomes import is_random
 from .search import MAX_EFFORT, Search
+from .sums.induction import by_induction
 from .toolbox import TOOLS
+
+
+def _opened(show: Term) -> tuple[Term, Term, Term] | None:
+    """A universal statement as its variable, the condition on that, and what is said of it."""
+    if show.op not in ("forall", "forall_in", "forall_from"):
+        return None
+    body, *ends = show.args
+    name = variable(*body.value)
+    guards, claim = [*(name >= low for low in ends[:1]), *(name <= high for high in ends[1:])], body(name)
+    if claim.op == "implies" and OMEGA not in claim.args[0].free:
+        guards, claim = [*guards, claim.args[0]], claim.args[1]
+    return name, all_of(*guards), claim
 
 
 class Prover:
     """A search for a proof of one statement. Each call to `search` goes on where the last one stopped."""
 
     def __init__(self, statement: Statement, hints: Hints) -> None:
-        self._statement, self._hints = statement, hints
-        self._search, self._effort = Search(TOOLS), 0
+        self._statement, self._hints, self._effort = statement, hints, 0
+        cases = [case for case in map(at_outcome, hints.cases) if is_random(case)]
+        self._search = Search(TOOLS, witnesses=[at_outcome(term) for term in hints.witnesses], cases=cases)
 
     @property
     def remaining(self) -> Term:
@@ -44,10 +61,51 @@ class Prover:
     def _context(self) -> Context:
         return Context(self._search).assume(*self._statement.hypotheses, *map(holds, self._hints.steps))
 
+    @cached_property
+    def _hinted(self) -> set[Term]:
+        """The variables that the hints mention."""
+        hints = self._hints
+        values = [value for citation in hints.citations for _, value in citation.values]
+        terms = [*hints.cases, *hints.witnesses, *values, TRUE if hints.induction is None else hints.induction]
+        return set().union(*(term.free for term in terms))
+
     def _deepen(self) -> Theorem | None:
-        goal = normal(self._statement.goal)
+        own = set(self._statement.variables).union(*(step.free for step in self._hints.steps))
         while not self.exhausted:
-            if theorem := unpacked(settled(self._context), lambda context: context.prove(goal, self._effort)):
+            if theorem := unpacked(settled(self._context), lambda known: self._open(known, self._statement.show, own)):
                 return theorem
             self._effort += 1
         return None
+
+    def _open(self, context: Context, show: Term, own: set[Term]) -> Theorem | None:
+        """Give the leading quantified variables their names, as far as the hints use them."""
+        opened, goal = _opened(show), normal(holds(show))
+        if not opened or opened[0] in own or not self._hinted - own - {OMEGA}:
+            return self._cite(context, show, own, self._hints.citations)
+        name, guard, claim = opened
+        proof = assuming(context, [guard], lambda inner: self._open(inner, claim, own | {name}))
+        return context.extend(generalise(proof, name)).prove(goal, self._effort) if proof else None
+
+    def _cite(self, context: Context, show: Term, own: set[Term], citations: Sequence[Citation]) -> Theorem | None:
+        if not citations:
+            return self._conclude(context, normal(holds(show)))
+        key = ("citation", citations[0])
+        cited = context.remember(key, list[Theorem])
+        cited[:] = cited or cite(context, citations[0], own, show, self._effort)
+        stuck = self._search.stuck
+        proof = unpacked(
+            context.extend(*cited),
+            lambda inner: self._cite(inner, show, own | set(inner.witnesses.values()), citations[1:]),
+        )
+        if not cited:
+            self._search.stuck = stuck  # the lemma's hypothesis is the likelier gap
+        return proof
+
+    def _conclude(self, context: Context, goal: Term) -> Theorem | None:
+        name, effort = self._hints.induction, self._effort
+
+        def prove(inner: Context) -> Theorem | None:
+            return inner.prove(goal, effort) if name is None else by_induction(inner, goal, name, effort)
+
+        cases = [case for case in self._hints.cases if OMEGA not in case.free]
+        return distinguish(context, goal, cases, prove) if cases else prove(context)

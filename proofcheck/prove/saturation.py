@@ -122,11 +122,12 @@ def _atoms_of(term: Term) -> list[Term]:
     return atoms(term) if term.sort in ("int", "real", "vector") else []
 
 
-def gather(context: Context, focus: Iterable[Theorem], effort: int) -> Gathered:
-    """The facts around those in focus, such as a negated goal. With none in focus, every given counts."""
+def gather(context: Context, focus: Iterable[Theorem], effort: int, also: Iterable[Term] = ()) -> Gathered:
+    """The facts around those in focus, such as a negated goal, and around `also`. With none in focus, every given counts."""
     gatherer, focus = _Gatherer(context, effort), list(focus)
     gatherer.found.goal = focus[0].conclusion if focus else None
     gatherer.add(focus, 0)
+    gatherer.meet(also, 0)
     gatherer.describe_atoms()
     names = set().union(*(theorem.conclusion.free for theorem in focus)) - {OMEGA}
     gatherer.add_givens(names if any(theorem.conclusion.free for theorem in focus) else None)

@@ -56,6 +56,10 @@ class Toolbox:
 @dataclass
 class Search:
     tools: Toolbox
+    proved: dict[Term, list[Theorem]] = field(default_factory=dict)  # by conclusion, in any context
+    witnesses: Sequence[Term] = ()  # that the author chose
+    cases: Sequence[Term] = ()  # that the author distinguishes, outcome by outcome
+    names: dict[Term, Term] = field(default_factory=dict)  # the author's, for what an existential fact provides
     stuck: Term | None = None  # the last part of the main goal on which every technique failed
     splits: int = 0  # case distinctions that the sign prover has open
     _open: Counter[Technique] = field(default_factory=Counter)
@@ -84,8 +88,7 @@ class Search:
             return None
         if others_missed_it:
             context.forget_quick_failures()
-        context.proved[goal] = found
-        return found
+        return context.keep(found)
 
     def prove(self, context: Context, goal: Term, effort: int) -> Theorem | None:
         if found := context.lookup(goal):
@@ -94,9 +97,7 @@ class Search:
             found = structural(context, goal, effort)
         else:
             found = self.attempt(context, goal, effort)
-        if found:
-            context.proved[goal] = found
-        return found
+        return context.keep(found) if found else None
 
     def attempt(self, context: Context, goal: Term, effort: int) -> Theorem | None:
         """Try the techniques on the goal as it stands, at each effort up to this one that is yet untried."""

@@ -68,9 +68,9 @@ def product_sign(context: Context, factors: Sequence[tuple[Term, int]]) -> Theor
     kind, signed = "lt" if strict else "le", direction * times(*(base**count for base, count in factors))
     summands = [(ONE, ONE, [0]), (ONE, times(*roots), positions)]
     goal = normal(relation(kind, signed))
-    if not (theorem := context.lookup(goal)):
-        theorem = context.proved[goal] = by_identity(goal, [opposite(kind, signed), *relations], summands, premises)
-    return theorem
+    return context.lookup(goal) or context.keep(
+        by_identity(goal, [opposite(kind, signed), *relations], summands, premises)
+    )
 
 
 def monomial_sign(context: Context, monomial: Monomial) -> Theorem | None:
@@ -224,5 +224,5 @@ def evident(context: Context, goal: Term) -> Theorem | None:
         case "ne", p:
             return _nonzero(context, goal, p)
         case kind, p:
-            return _inequality(context, goal, kind, p)
+            return _inequality(context, goal, kind, p) or context.search.side_condition(context, goal)
     return context.search.side_condition(context, goal)

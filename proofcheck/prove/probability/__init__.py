@@ -1,5 +1,22 @@
 """Almost-sure statements, measurability, integrability and expectations."""
 
-from ..search import Toolbox
+from ..search import Technique, Toolbox
+from .conditioning import evidently_sure, outcome_by_outcome
+from .integrability import has_finite_mean
+from .integration import integrate, linearity_facts, sign_facts
+from .measurability import is_measurable, is_subfield
+from .moments import moment_facts
 
-TOOLS = Toolbox()
+TOOLS = Toolbox(
+    structure={"almost_surely": outcome_by_outcome},
+    techniques=[Technique(integrate, rank=15, nesting=2)],
+    atom_facts={"expectation": [sign_facts, linearity_facts]},
+    joint_facts=[moment_facts],
+    side_conditions={
+        "almost_surely": evidently_sure,
+        "measurable": is_measurable,
+        "subfield": is_subfield,
+        "integrable": has_finite_mean,
+        "conditionally_integrable": has_finite_mean,
+    },
+)

@@ -1,0 +1,98 @@
+"""Use a cited lemma: choose values for its variables, and prove its hypotheses at them."""
+
+from collections.abc import Iterable, Mapping
+
+from ..kernel.normal import normal
+from ..kernel.rules import Theorem, assume, instantiate
+from ..kernel.sorts import INT
+from ..kernel.statement import Statement
+from ..kernel.terms import OMEGA, TRUE, Term, all_of, fresh, implies, ordered, substitute, variable
+from . import budget
+from .context import Context
+from .derive import at, conclude, for_all, under
+from .hints import Citation
+from .instances import resolve
+from .matching import best_values
+from .probability.outcomes import W, almost_surely, is_random, pointwise
+from .shapes import comparison, parts
+
+MATCHING_SECONDS = 1.0
+
+
+def at_outcome(term: Term) -> Term:
+    return substitute(term, {OMEGA: W})
+
+
+def _conjuncts(formulas: Iterable[Term]) -> list[Term]:
+    return [part for formula in formulas for part in parts("and", normal(formula)) if part is not TRUE]
+
+
+def _instance(statement: Statement, values: Mapping[Term, Term]) -> Theorem:
+    theorem = assume(statement.closure)
+    body = normal(implies(all_of(*statement.hypotheses), statement.goal))
+    for name in statement.variables:
+        if name in body.free and theorem.conclusion is not TRUE:  # the normal form drops an idle quantifier
+            theorem = instantiate(theorem, values.get(name, name))
+    return theorem
+
+
+def _found_values(
+    context: Context, statement: Statement, values: Mapping[Term, Term], own: set[Term], show: Term
+) -> Mapping[Term, Term]:
+    """Values for the variables that the citing claim does not share, by matching. Indices are matched later."""
+    missing = frozenset(
+        name for name in statement.variables if name not in own and name not in values and name.sort != INT
+    )
+    if not missing:
+        return {}
+    patterns = [normal(substitute(at_outcome(formula), values)) for formula in (statement.show, *statement.given)]
+    targets = [normal(at_outcome(show)), *reversed(pointwise(context).known)]
+    return budget.within(MATCHING_SECONDS, lambda: best_values(patterns, targets, missing)) or {}
+
+
+def _name_witnesses(context: Context, show: Term, own: set[Term]) -> None:
+    """What the lemma says exists keeps the lemma's name for it, so that later citations and hints can mention it."""
+    while show.op == "exists" and (name := variable(*show.args[0].value)) not in own:
+        context.search.names[normal(show)] = name
+        show = show.args[0](name)
+
+
+def cite(context: Context, citation: Citation, own: set[Term], show: Term, effort: int) -> list[Theorem]:
+    """The lemma's conclusion, or nothing if a hypothesis is not proved. `own` are the citing claim's variables.
+
+    A variable that both share stands for itself. An index stays universal, with its range as a guard.
+    """
+    statement = citation.statement
+    values = {name: at_outcome(value) for name, value in citation.values}
+    values |= _found_values(context, statement, values, own, show)
+    stated = _conjuncts(statement.hypotheses)
+    general = {
+        name: fresh(*name.value)
+        for name in statement.variables
+        if name not in values
+        and (name not in own or (name.sort == INT and all(comparison(h) for h in stated if name in h.free)))
+    }
+    loose = ordered({name for value in values.values() for name in value.free if name not in own} - {W})
+    names, values = [*general.values(), *loose], {**values, **general}
+    random = any(map(is_random, values.values()))
+    hypotheses = _conjuncts(substitute(hypothesis, values) for hypothesis in stated)
+    guards = [hypothesis for hypothesis in hypotheses if not hypothesis.free.isdisjoint(names)]
+    inner = pointwise(context) if random else context
+    proofs = []
+    for hypothesis in hypotheses:
+        if not (proof := assume(hypothesis) if hypothesis in guards else inner.prove(hypothesis, effort)):
+            return []
+        proofs.append(proof)
+    conclusion = conclude(substitute(statement.goal, values), _instance(statement, values), *proofs)
+    theorems = [for_all(under(conclusion, *guards), *names)]
+    if not loose and general and general.keys() <= own and (here := _at_own(inner, theorems[0], general)):
+        theorems.append(here)
+    _name_witnesses(context, substitute(statement.show, {k: v for k, v in values.items() if k not in general}), own)
+    return [almost_surely(context, theorem) for theorem in theorems] if random else theorems
+
+
+def _at_own(context: Context, theorem: Theorem, general: Mapping[Term, Term]) -> Theorem | None:
+    for name in general:
+        if theorem.conclusion.op == "forall":
+            theorem = at(theorem, name)
+    return resolve(context, theorem)

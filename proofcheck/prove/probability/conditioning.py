@@ -1,0 +1,164 @@
+"""Almost-sure goals, and what is known of the conditional expectations in them."""
+
+from collections.abc import Iterator
+from functools import cmp_to_key, partial
+
+from ...kernel.normal import expand, negate, normal
+from ...kernel.rules import Theorem
+from ...kernel.terms import FALSE, TRUE, Term, equal, make, substitute
+from ..context import Context
+from ..derive import axiom, conclude
+from ..equations import Definition, solutions, unfold, unfolding
+from ..instances import instances
+from ..logic import distinguish
+from ..search import QUICK
+from ..shapes import atoms, occurrences, whole_subterms
+from .integrability import linearised
+from .means import Linear, Mean, mean_in
+from .measurability import nearby
+from .outcomes import W, almost_surely, as_function, is_random, outside, pointwise, sure, surely
+
+MAX_UNFOLDINGS = 4
+
+
+def unfoldings(context: Context, mean: Mean, term: Term) -> Iterator[tuple[Term, Theorem]]:
+    """The term with ever more of its unknown cells replaced by their definitions, and that it is the same at `W`."""
+    inner, current = pointwise(context), term
+    known: list[Definition] = []
+    for _ in range(MAX_UNFOLDINGS):
+        count = len(known)
+        for cell in occurrences(current, "apply"):
+            if is_random(cell) and not mean.known(context, cell):
+                for fact in nearby(inner, cell, "eq"):
+                    solved = [
+                        value
+                        for atom, value in solutions(fact.conclusion)[: 1 if mean.field is None else 2]
+                        if atom is cell
+                    ]
+                    if solved and not any(old.atom in whole_subterms(solved[0]) for old in known):
+                        known.append(Definition(cell, solved[0], fact))
+                        break
+        if len(known) == count:
+            return
+        current = unfold(term, known)
+        yield current, unfolding(term, known)
+
+
+def _threshold(test: Term, draw: Term) -> Term | None:
+    """p, if the test says draw < p or its negation."""
+    if test.op not in ("le", "lt") or draw not in atoms(test):
+        return None
+    slope = expand(test.args[1]).get(((draw, 1),))
+    if slope is None or (slope < 0) != (test.op == "lt"):
+        return None
+    limit = normal(draw - test.args[1] / slope)
+    return None if draw in whole_subterms(limit) else limit
+
+
+def _with_branches_taken(term: Term, context: Context) -> Theorem | None:
+    """term == 0, once each `if` whose test the context decides is replaced by its branch."""
+    known: list[Definition] = []
+    while decided := [
+        (atom, branch, fact)
+        for atom in occurrences(unfold(term, known), "if")
+        for test, branch in ((atom.args[0], atom.args[1]), (negate(atom.args[0]), atom.args[2]))
+        if (fact := context.lookup(test))
+    ]:
+        atom, branch, fact = decided[0]
+        known.append(Definition(atom, branch, conclude(equal(atom, branch), axiom("if", *atom.args), fact)))
+    return None if expand(unfold(term, known)) else unfolding(term, known)
+
+
+def _by_uniform_draw(context: Context, mean: Mean, term: Term, effort: int) -> Linear | None:
+    """A term that depends on the next uniform variable only through which of some known thresholds it lies below."""
+    if mean.field is None or mean.field.op != "history":
+        return None
+    index, inner = normal(mean.field.args[0] + 1), pointwise(context)
+    draw = normal(make("uniform", index, W))
+    limits = list(dict.fromkeys(p for atom in occurrences(term, "if") if (p := _threshold(atom.args[0], draw))))
+    limits.sort(key=cmp_to_key(lambda p, q: -1 if inner.prove(p <= q, effort) else 1))
+    tests = [normal(draw < limit) for limit in limits]
+
+    def in_region(first_true: int) -> Term:
+        truth = {test: position >= first_true for position, test in enumerate(tests)}
+        truth |= {negate(test): not value for test, value in truth.items()}
+        return normal(substitute(term, {test: TRUE if value else FALSE for test, value in truth.items()}))
+
+    values = [in_region(region) for region in range(len(tests) + 1)]
+    if not tests or not (known := mean.known(context, values[-1])):
+        return None
+    parts = [mean.constant(values[-1], known)]
+    for limit, test, below, above in zip(limits, tests, values, values[1:], strict=False):
+        indicator, jump = normal(make("if", test, 1, 0)), normal(below - above)
+        premises = [mean.known(context, limit), surely(context, (limit >= 0) & (limit <= 1), effort)]
+        known, finite = mean.known(context, jump), context.quick(mean.finite(indicator))
+        if not (all(premises) and known and finite):
+            return None
+        law = conclude(
+            sure(normal(equal(mean.of(indicator), limit))),
+            axiom("uniform", index, as_function(limit)),
+            *filter(None, premises),
+        )
+        parts.append(mean.scaled(jump, known, Linear(indicator, limit, finite, law)))
+    stepwise = mean.total(parts)
+    ordered = inner.extend(
+        *filter(None, (inner.prove(p <= q, effort) for p, q in zip(limits, limits[1:], strict=False)))
+    )
+    same = distinguish(
+        ordered, equal(term, stepwise.term), tests, partial(_with_branches_taken, normal(term - stepwise.term))
+    )
+    return mean.version(term, almost_surely(context, same), stepwise) if same else None
+
+
+def evaluations(context: Context, mean: Mean, term: Term, effort: int) -> Iterator[Theorem]:
+    """Equations for the mean of a term."""
+    if linear := linearised(context, mean, term):
+        yield linear.equation
+    if drawn := _by_uniform_draw(context, mean, term, effort):
+        yield drawn.equation
+        return
+    for value, same in unfoldings(context, mean, term):
+        drawn = _by_uniform_draw(context, mean, value, effort)
+        if part := drawn or (linearised(context, mean, value) if effort else None):
+            yield mean.version(term, almost_surely(context, same), part).equation
+        if drawn:
+            return
+
+
+def _conditional_facts(context: Context, formula: Term, effort: int) -> list[Theorem]:
+    """About the conditional expectations in the formula, and those in the givens that bear on it."""
+    inner, facts = pointwise(context), []
+    wanted = occurrences(formula, "conditional")
+    if not wanted:
+        return []
+    stated = [fact.conclusion for fact in (*inner.facts("le", "lt", "eq"), *instances(inner, formula))]
+    fields = {atom.args[1] for atom in wanted}
+    for atom in dict.fromkeys(
+        [*wanted, *(a for given in stated for a in occurrences(given, "conditional") if a.args[1] in fields)]
+    ):
+        mean, term = mean_in(atom)
+        key = ("evaluations", atom, level := effort if atom in wanted else 0)
+        facts += context.remember(key, partial(lambda *how: list(evaluations(context, *how)), mean, term, level))
+        if atom in wanted and term.sort != "vector" and (sign := surely(context, term >= 0, QUICK)):
+            facts.append(mean.nonnegative(term, sign))
+    return facts
+
+
+def evidently_sure(context: Context, goal: Term) -> Theorem | None:
+    return surely(outside(context), goal.args[0](W), QUICK)
+
+
+def outcome_by_outcome(context: Context, goal: Term, effort: int) -> Theorem | None:
+    context, formula = outside(context), normal(goal.args[0](W))
+    for level in range(effort + 1):
+        informed = context.extend(*_conditional_facts(context, formula, level))
+        found = surely(informed, formula, level) or _by_cases(informed, formula, level)
+        if found := found or informed.search.attempt(informed, goal, level):
+            return found
+    return None
+
+
+def _by_cases(context: Context, formula: Term, effort: int) -> Theorem | None:
+    cases = context.search.cases
+    proof = distinguish(pointwise(context), formula, cases, lambda case: case.prove(formula, effort)) if cases else None
+    return almost_surely(context, proof) if proof else None

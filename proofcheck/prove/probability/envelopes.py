@@ -1,0 +1,136 @@
+"""Guesses at an expression that is at least as large as a random monomial, and closer to what is known."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from ...kernel.normal import expand, normal
+from ...kernel.polynomial import as_term, monomial_term
+from ...kernel.rules import Theorem
+from ...kernel.sorts import VECTOR
+from ...kernel.terms import ONE, ORIGIN, Term, make, substitute, total
+from ..context import Context
+from ..equations import solutions
+from ..instances import instances
+from ..shapes import atoms, comparison, literals, root_degree, whole_subterms
+from ..signs import facts_about
+from .means import Mean, dot, mean_in, size
+from .measurability import nearby
+from .outcomes import is_random, pointwise
+
+MAX_BOUNDS = 4  # on each side
+
+
+def finite_integrands(context: Context, mean: Mean, term: Term) -> list[tuple[Term, Theorem]]:
+    """What is given to have a finite mean, directly or for an index in `term`."""
+    facts = nearby(context, term, mean.finite(term).op)
+    return [(mean_in(fact.conclusion)[1], fact) for fact in facts if mean_in(fact.conclusion)[0] == mean]
+
+
+def bounds(context: Context, monomial: Term) -> tuple[list[Term], list[Term]]:
+    """The lower and the upper bounds on a monomial that are stated at the outcome."""
+    [key] = expand(monomial)
+    lower: list[Term] = []
+    upper: list[Term] = []
+    for fact in dict.fromkeys(fact for atom in atoms(monomial) for fact in facts_about(pointwise(context), atom)):
+        match comparison(fact.conclusion):
+            case kind, p if kind != "ne" and key in p:
+                bound = normal(monomial - as_term(p) / p[key])
+                lower += [bound] if kind == "eq" or p[key] > 0 else []
+                upper += [bound] if kind == "eq" or p[key] < 0 else []
+    if all(count % 2 == 0 for _, count in key):
+        lower.append(normal(0 * monomial))
+    return _simplest(lower), _simplest(upper)
+
+
+def _simplest(terms: list[Term]) -> list[Term]:
+    return sorted(dict.fromkeys(terms), key=lambda term: (is_random(term), term.depth))[:MAX_BOUNDS]
+
+
+def _by_operation(context: Context, atom: Term) -> Iterator[Term]:
+    match atom.op, atom.args:
+        case ("min" | "max", (x, y)) | ("if", (_, x, y)):
+            yield size(x) + size(y)
+        case "coordinate", (vector, _):
+            yield size(vector)
+        case "sin" | "cos", _:
+            yield ONE
+        case "floor", (x,):
+            yield 1 + size(x)
+        case "pow", (x, _) if root_degree(atom):
+            yield 1 + size(x)
+        case "value" | "grad", (f, x):
+            for fact in context.facts("smooth"):
+                if fact.conclusion.args[0] is f:
+                    slope = size(make("grad", f, ORIGIN)) + size(fact.conclusion.args[1]) * size(x)
+                    yield slope if atom.op == "grad" else size(make("value", f, ORIGIN)) + slope * size(x)
+        case "inv" | "exp", (x,):
+            yield from (make(atom.op, limit) for limit in _limits(context, x, upper=atom.op == "exp"))
+
+
+def _limits(context: Context, term: Term, upper: bool) -> Iterator[Term]:
+    """Guesses at a bound on the term that is not random: each random atom at one of its own bounds."""
+    choices = {}
+    for atom in filter(is_random, atoms(term)):
+        lower, higher = bounds(context, atom)
+        stated = [
+            bound for bound in (*(higher if upper else lower), *(lower if upper else higher)) if not is_random(bound)
+        ]
+        if root_degree(atom):
+            stated = [limit ** atom.args[1] for limit in _limits(context, atom.args[0], upper)] + stated
+        choices[atom] = stated[:2]
+    for values in islice(product(*choices.values()), MAX_BOUNDS):
+        yield normal(substitute(term, dict(zip(choices, values, strict=True))))
+
+
+def envelopes(context: Context, mean: Mean, monomial: Term) -> Iterator[Term]:
+    inner = pointwise(context)
+    [key] = expand(monomial)
+    is_atom = atoms(monomial) == [monomial]
+    if is_atom:
+        yield from _by_operation(context, monomial)
+    if monomial.sort != VECTOR:
+        lower, upper = bounds(context, monomial)
+        yield from (size(low) if low is high else size(low) + size(high) for high, low in product(upper, lower))
+    stated = [fact.conclusion for fact in (*inner.facts("le", "lt", "eq", "or"), *instances(inner, monomial))]
+    for formula in dict.fromkeys(formula for formula in stated if is_atom and monomial in whole_subterms(formula)):
+        cases = [dict(solutions(case)).get(monomial) if case.op == "eq" else None for case in literals(formula)]
+        if (formula.op == "or" or monomial.sort == VECTOR) and None not in cases:
+            yield total(*(size(value) for value in cases if value is not None))
+        for atom in atoms(formula):
+            if atom.op in ("abs", "norm"):
+                yield from _around(monomial, atom.args[0])
+        if formula.op in ("le", "lt"):
+            yield from _around(monomial, _root_of_square(monomial, formula.args[1]))
+    for integrand, _ in finite_integrands(context, mean, monomial):
+        yield from _around(monomial, integrand)
+        if is_atom:
+            yield from _around(monomial, _root_of_square(monomial, integrand))
+        if len(key) == 1 and len(higher := expand(integrand)) == 1:
+            [other] = higher
+            if len(other) == 1 and other[0][0] is key[0][0] and other[0][1] > key[0][1]:
+                yield 1 + size(integrand)
+
+
+def _around(monomial: Term, whole: Term | None) -> Iterator[Term]:
+    """The triangle inequality, if the monomial is a term of the whole."""
+    [key] = expand(monomial)
+    if whole is not None and (whole.sort == VECTOR) == (monomial.sort == VECTOR) and (c := expand(whole).get(key)):
+        yield size(whole / c) + size(whole / c - monomial)
+
+
+def _root_of_square(atom: Term, expression: Term) -> Term | None:
+    """atom + rest, if the expression depends on the atom as a number times the square of that does."""
+    key, *others = expand(dot(atom, atom))
+    p = expand(expression)
+    if others or expression.sort == VECTOR or key not in p:
+        return None
+    rest = []
+    for monomial, coefficient in p.items():
+        for base, count in monomial if monomial != key else ():
+            if count == 1 and (base is atom or (base.op == "inner" and atom in base.args)):
+                partner = ONE if base is atom else base.args[base.args[0] is atom]
+                rest.append(
+                    monomial_term(tuple(f for f in monomial if f[0] is not base), coefficient / p[key] / 2) * partner
+                )
+    rest = [part for part in rest if (part.sort == VECTOR) == (atom.sort == VECTOR)]
+    return normal(total(atom, *rest))

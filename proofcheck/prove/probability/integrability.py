@@ -1,0 +1,213 @@
+"""Which random variables have a finite mean: by linearity, by the tower rule, or below a bound that has one."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+from ...kernel import polynomial as poly
+from ...kernel.normal import expand, normal
+from ...kernel.rules import Theorem, generalise
+from ...kernel.sorts import INT, VECTOR
+from ...kernel.terms import EVENTS, ONE, Term, abstract, number
+from .. import budget
+from ..context import Context
+from ..derive import TRIVIAL, axiom, conclude, under
+from ..operations import linearly
+from ..shapes import atoms
+from .envelopes import envelopes, finite_integrands
+from .means import PLAIN, Linear, Mean, dot, mean_in, size
+from .measurability import measurable, nearby
+from .outcomes import almost_surely, as_function, is_random, outside, pointwise, surely
+from .sizes import Majorant, sum_majorant
+from .sums import mean_of_sum
+
+BOUNDED = 0  # in place of a power: the bound on the size must be known, and not merely have a finite mean
+MAX_DEPTH = 4  # of envelopes within envelopes
+
+
+def _given(context: Context, mean: Mean, term: Term) -> Theorem | None:
+    """A finite mean that is stated, up to a constant factor."""
+    if found := context.lookup(mean.finite(term)):
+        return found
+    scale, shape = poly.primitive(expand(term))
+    for integrand, fact in finite_integrands(context, mean, term):
+        other_scale, other_shape = poly.primitive(expand(integrand))
+        if shape == other_shape:
+            factor = number(scale / other_scale)
+            return mean.scaled(factor, mean.known(context, factor) or TRIVIAL, mean.itself(integrand, fact)).finite
+    return None
+
+
+def _by_tower(context: Context, mean: Mean, term: Term) -> Theorem | None:
+    variable = as_function(term)
+    if mean.field is not None:
+        stated = _given(context, PLAIN, term)
+        return conclude(mean.finite(term), axiom("tower", variable, mean.field), stated) if stated else None
+    if term.op == "conditional" and (inner := context.quick(PLAIN.finite(mean_in(term)[1]))):
+        return conclude(mean.finite(term), axiom("tower", *term.args[:2]), inner)
+    for fact in nearby(context, term, "conditionally_integrable") if term.sort != VECTOR else ():
+        given, integrand = mean_in(fact.conclusion)
+        if integrand is term and (outer := context.quick(PLAIN.finite(given.of(term)))):
+            if sign := surely(context, term >= 0, 0):
+                return conclude(mean.finite(term), axiom("tower_nonnegative", variable, given.field), fact, outer, sign)
+    return None
+
+
+def _directly(context: Context, mean: Mean, term: Term) -> Theorem | None:
+    if found := _given(context, mean, term) or _by_tower(context, mean, term):
+        return context.keep(found)
+    total = mean_of_sum(context, mean, term) if term.op == "sum" else None
+    return context.keep(total.finite) if total else None
+
+
+class _Majorants:
+    """A search for bounds on sizes. A bound is made of known terms and of sizes that have a finite mean."""
+
+    def __init__(self, context: Context, mean: Mean) -> None:
+        self.context, self.mean, self.depth = context, mean, 0
+        self.found: dict[tuple[Term, int], Majorant] = context.remember(("majorants", mean), dict)
+        self.tried: dict[tuple[Term, int], int] = {}  # the least depth at which each was tried
+
+    def of(self, term: Term, power: int) -> Majorant | None:
+        term = normal(term)
+        if (term, power) not in self.found and self.depth < self.tried.get((term, power), MAX_DEPTH + 1):
+            budget.check()
+            self.tried[term, power] = self.depth
+            if majorant := next(filter(None, self._attempts(term, power)), None):
+                self.found[term, power] = Majorant(term, majorant.power, normal(majorant.bound), majorant.theorem)
+        return self.found.get((term, power))
+
+    def _attempts(self, term: Term, power: int) -> Iterator[Majorant | None]:
+        context, mean = self.context, self.mean
+        groups = mean.separate(context, term)
+        if set(groups) <= {ONE}:
+            yield Majorant(term, power or 1, size(term) ** (power or 1))
+        if power and (finite := _directly(context, mean, moment := normal(term if power == 1 else dot(term, term)))):
+            context.keep(conclude(mean.finite(size(moment)), mean.finite_size(moment, finite)))
+            if above := pointwise(context).quick(size(term) ** power <= size(moment)):
+                yield Majorant(term, power, size(moment), above)
+        if len(groups) > 1:
+            yield self._of_parts(groups, power)
+        elif groups.get(term) is not ONE:
+            [(monomial, coefficient)] = groups.items()
+            yield self._of_product(coefficient, BOUNDED, monomial, power)
+        else:
+            yield from self._of_monomial(term, power)
+        if len(groups) > 1 and power:  # the size of the whole may be bounded though that of no part is
+            yield from self._by_envelopes(size(term), power, term)
+
+    def _of_parts(self, groups: dict[Term, Term], power: int) -> Majorant | None:
+        parts = []
+        for monomial, coefficient in groups.items():
+            if not (part := self.of(coefficient * monomial, power)):
+                return None
+            parts.append(part)
+        return reduce(Majorant.plus, parts)
+
+    def _of_product(self, left: Term, left_power: int, right: Term, right_power: int) -> Majorant | None:
+        first = self.of(left, left_power)
+        second = first and self.of(right, right_power)
+        return first.times(second) if first and second else None
+
+    def _of_monomial(self, term: Term, power: int) -> Iterator[Majorant | None]:
+        if term.op in ("abs", "norm") and (inside := self.of(term.args[0], power)):
+            yield inside.of_size()
+        for left, right in _splits(term):
+            yield self._of_product(left, BOUNDED, right, power)
+            yield self._of_product(left, 2, right, 2) if power == 1 else None
+        if term.op == "sum" and power == BOUNDED:
+            yield self._of_sum(term)
+        if power and self.of(term, BOUNDED):
+            yield self._of_product(term, BOUNDED, ONE, power)
+        yield from self._by_envelopes(term, power, term)
+        if power == 1:
+            yield self._of_product(ONE, 2, term, 2)
+        elif power == 2 and (square := self.of(dot(term, term), 1)):
+            if above := pointwise(self.context).quick(size(term) ** 2 <= size(square.term)):
+                yield Majorant(term, 2, square.bound, linearly(size(term) ** 2 <= square.bound, above, square.theorem))
+
+    def _by_envelopes(self, monomial: Term, power: int, term: Term) -> Iterator[Majorant | None]:
+        monomial = atoms(monomial)[0] if monomial is not term else monomial
+        for envelope in dict.fromkeys(map(normal, envelopes(self.context, self.mean, monomial))):
+            self.depth += 1
+            try:
+                majorant = self.of(envelope, power)
+            finally:
+                self.depth -= 1
+            if majorant and (above := pointwise(self.context).prove(size(term) <= envelope, 0)):
+                yield majorant.above(term, above)
+
+    def _of_sum(self, term: Term) -> Majorant | None:
+        cell, low, high = term.args
+        index = self.context.variable(term, INT)
+        guards = index >= low, index <= high
+        if is_random(low) or is_random(high):
+            return None
+        each = _Majorants(self.context.assume(*guards), self.mean).of(cell(index), BOUNDED)
+        return (
+            sum_majorant(term, abstract(index, each.bound), generalise(under(each.theorem, *guards), index))
+            if each
+            else None
+        )
+
+
+def _splits(monomial: Term) -> Iterator[tuple[Term, Term]]:
+    """Ways to write a monomial as a product of two."""
+    [key] = expand(monomial)
+    if monomial.op == "inner":
+        yield from dict.fromkeys([monomial.args, monomial.args[::-1]])  # type: ignore[misc]
+    for base, count in key if sum(count for _, count in key) > 1 else ():
+        for taken in {1, max(count // 2, 1)}:
+            rest = tuple((other, n - taken * (other is base)) for other, n in key if other is not base or n > taken)
+            yield base**taken if taken > 1 else base, poly.monomial_term(rest)
+
+
+def linearised(context: Context, mean: Mean, term: Term, inside: bool = True) -> Linear | None:
+    """The mean of a term by linearity, if each random monomial evidently has a finite one.
+
+    With `inside`, the mean also moves into sums, and into inner products with a known vector.
+    """
+    parts = []
+    for monomial, coefficient in mean.separate(context, term).items():
+        if not (known := mean.known(context, coefficient)):
+            return None
+        if monomial is ONE:
+            parts.append(mean.constant(coefficient, known))
+            continue
+        part = _within(context, mean, monomial) if inside else None
+        if not part and (finite := context.quick(mean.finite(monomial))):
+            part = mean.itself(monomial, finite)
+        if not part:
+            return None
+        parts.append(part if coefficient is ONE else mean.scaled(coefficient, known, part))
+    return mean.total(parts) if parts else mean.constant(term, mean.known(context, term) or TRIVIAL)
+
+
+def _within(context: Context, mean: Mean, monomial: Term) -> Linear | None:
+    if monomial.op == "sum":
+        return mean_of_sum(context, mean, monomial)
+    [key] = expand(monomial)
+    for base, count in key if monomial.sort != VECTOR else ():
+        for fixed, random in (base.args, base.args[::-1]) if base.op == "inner" and count == 1 else ():
+            if known := mean.known(context, fixed):
+                vector = normal(poly.monomial_term(tuple(factor for factor in key if factor[0] is not base)) * random)
+                if part := linearised(context, mean, vector):
+                    return mean.scaled(fixed, known, part)
+    return None
+
+
+def has_finite_mean(context: Context, goal: Term) -> Theorem | None:
+    if context is not outside(context):
+        return outside(context).quick(goal)
+    mean, term = mean_in(goal)
+    if found := _directly(context, mean, term):
+        return found
+    if mean.separate(context, term) != {term: ONE} and (linear := linearised(context, mean, term, inside=False)):
+        return linear.finite
+    if not (variable := context.quick(measurable(term, EVENTS))):
+        return None
+    majorant = _Majorants(context, mean).of(term, 1)
+    if majorant and (bound := linearised(context, mean, majorant.bound, inside=False)):
+        return mean.dominated(term, majorant.bound, variable, bound.finite, almost_surely(context, majorant.theorem))
+    if mean.field is not None and (plain := context.quick(PLAIN.finite(term))):
+        return conclude(goal, axiom("tower", goal.args[0], mean.field), plain)
+    return None

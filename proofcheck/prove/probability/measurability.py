@@ -1,0 +1,142 @@
+"""Which random variables are determined by which information."""
+
+from collections.abc import Iterator
+
+from ...kernel.axioms import BOREL
+from ...kernel.normal import negate, normal
+from ...kernel.rules import Theorem, assume, generalise
+from ...kernel.sorts import FIELD, INT, REAL, VECTOR
+from ...kernel.terms import DIMENSION, EVENTS, Term, bind, fresh, function, implies, make
+from ..context import Context
+from ..derive import at, axiom, conclude, lemma, under
+from ..equations import solutions
+from ..instances import instances
+from ..logic import evidently_all
+from ..shapes import occurrences
+from .outcomes import W, almost_surely, as_function, is_random, outside, pointwise
+
+
+def measurable(term: Term, field: Term) -> Term:
+    return normal(bind("measurable", W, term, field))
+
+
+def subfield(small: Term, large: Term) -> Term:
+    return normal(make("subfield", small, large))
+
+
+def nearby(context: Context, term: Term, op: str) -> list[Theorem]:
+    """The facts of one kind that are given, directly or for an index in `term`."""
+    return [*context.facts(op), *(fact for fact in instances(context, term) if fact.conclusion.op == op)]
+
+
+def _increasing(fields: Term) -> Term:
+    return make("forall", function(INT, lambda t: make("subfield", fields(t - 1), fields(t))))
+
+
+@lemma((INT, FIELD), INT)
+def _filtration(fields: Term, start: Term) -> Theorem:
+    n = fresh("n", INT)
+    claim = function(INT, lambda t: make("subfield", fields(start), fields(t)))
+    transitive = axiom("subfield", fields(start), fields(n + 1), fields(n))
+    step = conclude(
+        implies(n >= start, implies(claim(n), claim(n + 1))), transitive, at(assume(_increasing(fields)), n + 1)
+    )
+    induction = axiom("induction", claim, start)
+    return under(
+        conclude(make("forall_from", claim, start), induction, generalise(step, n), transitive), _increasing(fields)
+    )
+
+
+def is_subfield(context: Context, goal: Term) -> Theorem | None:
+    small, large = goal.args
+    if large in (small, EVENTS):
+        return conclude(goal, axiom("subfield", small, small, small))
+    if small.op == large.op == "history" and (order := context.quick(small.args[0] <= large.args[0])):
+        return conclude(goal, axiom("history", small.args[0], large.args[0]), order)
+    if small.op == large.op == "apply" and small.args[0] is large.args[0]:
+        fields, start, end = *small.args, large.args[1]
+        if (given := context.lookup(normal(_increasing(fields)))) and (order := context.quick(start <= end)):
+            return conclude(
+                goal,
+                at(conclude(_filtration(fields, start).conclusion.args[-1], _filtration(fields, start), given), end),
+                order,
+            )
+    for fact in nearby(context, small, "subfield"):
+        if fact.conclusion.args[0] is small and (rest := context.quick(subfield(fact.conclusion.args[1], large))):
+            return conclude(goal, axiom("subfield", small, large, fact.conclusion.args[1]), fact, rest)
+    return None
+
+
+def _own_fields(context: Context, term: Term) -> Iterator[tuple[Term, Theorem]]:
+    """Fields for which the term is known to be measurable."""
+    variable = normal(as_function(term))
+    if term.op == "conditional":
+        yield term.args[1], axiom("conditional_measurable", *term.args[:2])
+    if term.op == "uniform":
+        yield make("history", term.args[0]), axiom("history", term.args[0], term.args[0])
+    for fact in nearby(context, term, "integrable"):
+        if fact.conclusion.args[0] is variable:
+            yield EVENTS, conclude(measurable(term, EVENTS), axiom("mean_size", variable), fact)
+    for fact in nearby(context, term, "measurable"):
+        if fact.conclusion.args[0] is variable:
+            yield fact.conclusion.args[1], fact
+
+
+def _by_parts(context: Context, goal: Term, term: Term, field: Term) -> Theorem | None:
+    """Measurable operations, sums, products and countable quantifiers of measurable things."""
+    if term.op in ("sum", "product", "forall", "exists") and term.args[0].value[1] == INT:
+        body, *ends = term.args
+        if any(map(is_random, ends)):
+            return None
+        if term.op == "exists":
+            opposite = context.quick(measurable(negate(term), field))
+            rule = axiom("measurable_borel", as_function(~negate(term)), field)
+            return conclude(goal, rule, opposite) if opposite else None
+        each = function(INT, lambda t: bind("measurable", W, body(t), field))
+        family = function(INT, lambda t: as_function(body(t)))
+        name = "measurable_countable" if term.op == "forall" else f"measurable_{term.op}"
+        premise = evidently_all(context, normal(make("forall_in", each, *ends) if ends else make("forall", each)))
+        return conclude(goal, axiom(name, family, *ends, field), premise) if premise else None
+    random = [arg for arg in term.args if is_random(arg)]
+    if random and term.op not in BOREL and not (term.op == "apply" and [arg.sort for arg in random] == [INT]):
+        return None
+    premises = []
+    for arg in random:
+        if not (premise := context.quick(measurable(arg, field))):
+            return None
+        premises.append(premise)
+    return conclude(goal, axiom("measurable_borel", goal.args[0], field), *premises)
+
+
+def defining_equations(context: Context, atom: Term) -> Iterator[tuple[Term, Theorem]]:
+    """Values that the atom has almost surely, each with its theorem at `W`, the defining ones first."""
+    found = []
+    for fact in nearby(pointwise(context), atom, "eq"):
+        for rank, (solved, value) in enumerate(solutions(fact.conclusion)):
+            if solved is atom:
+                found.append((rank, value, fact))
+    for _, value, fact in sorted(found, key=lambda entry: entry[0]):
+        yield value, fact
+
+
+def is_measurable(context: Context, goal: Term) -> Theorem | None:
+    if context is not outside(context):
+        return outside(context).quick(goal)
+    variable, field = goal.args
+    term = normal(variable(W))
+    for own, fact in _own_fields(context, term) if is_random(term) else ():
+        if inclusion := context.quick(subfield(own, field)):
+            return conclude(goal, axiom("measurable_subfield", variable, own, field), fact, inclusion)
+    if found := _by_parts(context, goal, term, field):
+        return found
+    if term.op not in ("apply", "coordinate") or term.sort not in (INT, REAL, VECTOR):
+        return None
+    for value, equation in defining_equations(context, term):
+        if version := context.quick(measurable(value, field)):
+            rule = axiom("measurable_version", as_function(value), variable, field)
+            return conclude(goal, rule, version, almost_surely(context, equation))
+    if term.sort == VECTOR and any(occurrences(fact, "dimension") for fact in context.known):
+        each = function(INT, lambda i: bind("measurable", W, make("coordinate", term, i), field))
+        if premise := evidently_all(context, normal(make("forall_in", each, 1, DIMENSION))):
+            return conclude(goal, axiom("measurable_coordinates", variable, field), premise)
+    return None
