@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from .calculus import CALCULUS
 from .encoding import TermWriter, earlier, read_statement, read_terms, write_statement
 from .errors import KernelError
 from .normal import normal
@@ -90,7 +91,7 @@ def replay_proof(proof: Json) -> tuple[Theorem, bool]:
             return argument if isinstance(argument, int) else [read(part) for part in argument]
 
         for rule, *arguments in proof["inferences"]:
-            theorems.append(RULES[rule](*read(arguments)))
+            theorems.append((RULES | CALCULUS)[rule](*read(arguments)))
         return theorems[-1], any(theorem.rule == "solver" for theorem in theorems)
 
 

@@ -1,0 +1,82 @@
+"""Monotonicity from the sign of a derivative, which is the mean value theorem."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .boxes import enclosure
+from .errors import KernelError
+from .normal import normal
+from .rules import Theorem
+from .sorts import INT, REAL
+from .terms import ONE, ZERO, Term, all_of, bind, equal, fresh, implies, is_natural, make, substitute, times, total
+
+
+class Derivative(NamedTuple):
+    """Where `smooth` holds, a term has the derivative `slope`. `closed` is weaker, and keeps it continuous at an end.
+
+    Each operation is continuous on the set of arguments that `closed` allows. So a term that is `smooth` inside an
+    interval and `closed` at both ends is continuous on all of it, by induction on the term.
+    """
+
+    slope: Term
+    smooth: Term
+    closed: Term
+
+
+def derivative(term: Term, name: Term) -> Derivative:
+    """Of a number with respect to a real variable."""
+    slopes: dict[Term, Term] = {name: ONE}
+    conditions: dict[Term, Term] = {}  # for smoothness, each with its form at an end
+
+    def slope(part: Term) -> Term:
+        if part not in slopes:
+            slopes[part] = chain_rule(part) if name in part.free else ZERO
+        return slopes[part]
+
+    def require(inside: Term, at_end: Term) -> None:
+        conditions[inside] = all_of(conditions[inside], at_end) if inside in conditions else at_end
+
+    def chain_rule(part: Term) -> Term:
+        match part.op, part.args:
+            case "add", args:
+                return total(*map(slope, args))
+            case "mul", args:
+                return total(*(times(*args[:i], slope(arg), *args[i + 1 :]) for i, arg in enumerate(args)))
+            case "inv", (x,):
+                require(~equal(x, 0), ~equal(x, 0))
+                return -slope(x) * part * part
+            case "pow", (x, n) if is_natural(n) and n is not ZERO:
+                return n * x ** (n.value - 1) * slope(x)
+            case "pow", (x, y):
+                require(x > 0, (x > 0) | ((x >= 0) & (y > 0)))
+                return part * (slope(y) * make("log", x) + y * slope(x) / x)
+            case "exp", (x,):
+                return part * slope(x)
+            case "log", (x,):
+                require(x > 0, x > 0)
+                return slope(x) / x
+            case "sin", (x,):
+                return make("cos", x) * slope(x)
+            case "cos", (x,):
+                return -make("sin", x) * slope(x)
+        raise KernelError(f"{part.op} is not known to be differentiable")
+
+    if name.op != "variable" or name.sort != REAL or term.sort not in (INT, REAL) or term.loose:
+        raise KernelError("only a whole number term has a derivative, and only in a real variable")
+    result = normal(slope(normal(term)))
+    return Derivative(result, all_of(*conditions), all_of(*conditions.values()))
+
+
+def increasing(function: Term, low: Term, high: Term, op: str) -> Theorem:
+    """If low <= high and 0 <= the derivative between them, then function(low) <= function(high). Likewise for <."""
+    if op not in ("le", "lt"):
+        raise KernelError("a function increases weakly (le) or strictly (lt)")
+    z = fresh("z", REAL)
+    slope, smooth, closed = derivative(function(z), z)
+    ends = [substitute(closed, {z: end}) for end in (low, high)]
+    inside = bind("forall", z, implies((low < z) & (z < high), smooth & make(op, 0, slope)))
+    formula = implies(all_of(make(op, low, high), *ends, inside), make(op, function(low), function(high)))
+    return Theorem(frozenset(), normal(formula), "increasing", (function, low, high, op))
+
+
+CALCULUS: dict[str, Callable[..., Theorem]] = {rule.__name__: rule for rule in (enclosure, increasing)}

@@ -1,0 +1,179 @@
+"""Rewrite with the laws of exp, log, powers, sin and cos, so that the atoms left are as independent as possible."""
+
+from collections.abc import Iterator, Sequence
+
+from flint import fmpq
+
+from ...kernel import polynomial as poly
+from ...kernel.axioms import cos, exp, log, sin
+from ...kernel.normal import expand, normal
+from ...kernel.polynomial import Monomial, Polynomial, as_term, monomial_term
+from ...kernel.rules import Theorem
+from ...kernel.terms import PI, Term, equal, make, number, substitute, times
+from .. import budget
+from ..context import Context
+from ..derive import conclude, congruence
+from ..equations import Definition
+from ..shapes import occurrences, root_degree
+from ..signs import sign
+from .exponential import exp_inverse, exp_of_log, exp_sum, log_of_exp, log_product
+from .fractions import Fraction, fraction, identity
+from .laws import combine
+from .powers import as_exp, log_power
+from .trigonometry import RIGHT, cos_even, cos_quarter_turn, cos_sum, sin_odd, sin_quarter_turn, sin_sum
+
+MAX_MULTIPLE = 12  # exp(n*u) becomes exp(u)**n up to this n
+MAX_STEPS = 200
+PRIME_BITS = 10  # the logarithm of a number is split at primes below 2**this
+
+Step = tuple[Term, Theorem | None]  # what an atom equals, and why
+TRANSCENDENTAL = ("exp", "log", "sin", "cos")
+
+
+def is_transcendental(atom: Term) -> bool:
+    return atom.op in TRANSCENDENTAL or (atom.op == "pow" and atom.args[1].op != "number")
+
+
+def _inside(context: Context, atom: Term, argument: Term) -> Step:
+    """The atom with another form of its argument."""
+    same = identity(context, atom.args[0], argument)
+    changed = make(atom.op, argument, *atom.args[1:])
+    return changed, same and congruence(lambda z: make(atom.op, z, *atom.args[1:]), atom.args[0], argument, same)
+
+
+def _positive_factors(context: Context, quotient: Fraction) -> list[tuple[Term, int]] | None:
+    """A positive quotient as a product of powers of evidently positive terms. Those of unknown sign stay together."""
+    scale, known, unknown = quotient.coefficient, [], []
+    for base, count in quotient.powers.items():
+        if (found := sign(context, base)) and found.kind == "lt":
+            known.append((normal(found.direction * base), count))
+            scale *= found.direction ** abs(count)
+        else:
+            unknown.append(base**count)
+    if unknown:
+        known.append((normal(times(number(1 if scale > 0 else -1), *unknown)), 1))
+        if len(known) == 1 or not context.quick(known[-1][0] > 0):
+            return None
+    elif scale <= 0:
+        return None
+    for whole, direction in ((abs(scale.p), 1), (scale.q, -1)):
+        known += [(number(int(prime)), direction * int(count)) for prime, count in whole.factor_smooth(PRIME_BITS)]
+    return known
+
+
+def _log_of_factors(context: Context, atom: Term) -> Step | None:
+    [argument] = atom.args
+    factors = _positive_factors(context, fraction(context, argument))
+    if factors is None or factors == [(argument, 1)]:
+        return None
+    product, value, reasons = number(1), number(0), []
+    for base, count in factors:
+        reasons += [log_product(context, product, base**count), log_power(context, base, count)]
+        product, value = product * base**count, value + count * log(base)
+    reasons.append(_inside(context, atom, product)[1])
+    return (value, combine(equal(atom, value), *filter(None, reasons))) if all(reasons) else None
+
+
+def log_step(context: Context, atom: Term) -> Step | None:
+    [argument] = atom.args
+    if argument.op == "exp":
+        return argument.args[0], log_of_exp(argument.args[0])
+    if argument.op == "pow" and argument.args[1].sort != "int" or is_transcendental(argument) and argument.op == "pow":
+        base, exponent = argument.args
+        return exponent * log(base), log_power(context, base, exponent)
+    return _log_of_factors(context, atom)
+
+
+def _tidy(context: Context, term: Term) -> Term:
+    """The coefficient of each product of transcendental atoms, in lowest terms where that is no longer."""
+    groups: dict[Monomial, Polynomial] = {}
+    for monomial, coefficient in expand(term).items():
+        key = tuple(factor for factor in monomial if is_transcendental(factor[0]))
+        groups.setdefault(key, {})[tuple(factor for factor in monomial if factor not in key)] = coefficient
+    parts = []
+    for key, p in groups.items():
+        lowest = expand(fraction(context, as_term(p)).term) if occurrences(as_term(p), "inv", "pow") else p
+        parts.append(poly.multiply({key: fmpq(1)}, min(p, lowest, key=lambda q: (len(q), len(poly.atoms(q))))))
+    return as_term(poly.add(parts))
+
+
+def _unit_of(atom: Term, monomial: Monomial, present: Sequence[Term]) -> fmpq:
+    """The greatest number of which each coefficient of the monomial, in the atoms like this one, is a multiple."""
+    family = ("exp",) if atom.op == "exp" else ("sin", "cos")
+    found = [c for other in present if other.op in family and (c := expand(other.args[0]).get(monomial))]
+    return poly.content({((atom, i),): c for i, c in enumerate(found)})
+
+
+def _exp_step(context: Context, atom: Term, present: Sequence[Term]) -> Step | None:
+    [argument] = atom.args
+    p = expand(argument)
+    for monomial, c in p.items():
+        first = monomial_term(monomial, c)
+        if len(p) > 1:
+            return exp(first) * exp(argument - first), exp_sum(first, argument - first)
+        if len(monomial) == 1 and monomial[0][0].op == "log" and monomial[0][1] == 1 and abs(c.p) + c.q <= MAX_MULTIPLE:
+            base = monomial[0][0].args[0]
+            return base**c, exp_of_log(context, base) if c == 1 else as_exp(context, base, c)
+        if c < 0:
+            return 1 / exp(-first), exp_inverse(context, -first)
+        if 1 < c / (step := _unit_of(atom, monomial, present)) <= MAX_MULTIPLE:
+            part = monomial_term(monomial, step)
+            return exp(part) * exp(first - part), exp_sum(part, first - part)
+    return None
+
+
+def _wave_step(context: Context, atom: Term, present: Sequence[Term]) -> Step | None:
+    [angle] = atom.args
+    p, is_sin = dict(expand(angle)), atom.op == "sin"
+    turns = p.pop(((PI, 1),), fmpq(0))
+    if p and poly.primitive(p)[0] < 0:
+        return (-sin(-angle), sin_odd(context, -angle)) if is_sin else (cos(-angle), cos_even(-angle))
+    if fmpq(1, 2) <= turns <= MAX_MULTIPLE:
+        back = angle - RIGHT
+        return (cos(back), sin_quarter_turn(context, back)) if is_sin else (-sin(back), cos_quarter_turn(context, back))
+    if -MAX_MULTIPLE <= turns < 0:
+        value, turn = (-cos(angle + RIGHT), cos_quarter_turn) if is_sin else (sin(angle + RIGHT), sin_quarter_turn)
+        return value, turn(context, angle)
+    for monomial, c in p.items():
+        x = monomial_term(monomial, _unit_of(atom, monomial, present) if len(p) == 1 else c)
+        y = normal(angle - x)
+        shared = any(other.op in ("sin", "cos") and other.args[0] is not angle for other in present)
+        if shared and expand(y) and monomial and 0 < c / expand(x)[monomial] <= MAX_MULTIPLE // 2:
+            if is_sin:
+                return sin(x) * cos(y) + cos(x) * sin(y), sin_sum(x, y)
+            return cos(x) * cos(y) - sin(x) * sin(y), cos_sum(context, x, y)
+    return None
+
+
+def _steps(context: Context, atom: Term, present: Sequence[Term]) -> Iterator[Step | None]:
+    if atom.op == "log":
+        yield context.remember(("log", atom), lambda: log_step(context, atom))
+    elif atom.op == "pow" and (is_transcendental(atom) or (root_degree(atom) and atom.args[0].op == "exp")):
+        yield exp(atom.args[1] * log(atom.args[0])), as_exp(context, *atom.args)
+    elif atom.op != "pow" or root_degree(atom):
+        if (argument := _tidy(context, atom.args[0])) is not atom.args[0]:
+            yield _inside(context, atom, argument)
+        if atom.op != "pow":
+            yield (_exp_step if atom.op == "exp" else _wave_step)(context, atom, present)
+
+
+def _next_definition(context: Context, term: Term, stuck: set[Term]) -> Definition | None:
+    present = occurrences(term, "pow", *TRANSCENDENTAL)
+    for atom in present:
+        if atom not in stuck:
+            for value, reason in filter(None, _steps(context, atom, present)):
+                if reason and atom not in occurrences(value := normal(value), atom.op):
+                    return Definition(atom, value, conclude(equal(atom, value), reason))
+            if atom.op in ("log", "pow"):  # the others depend on what else is present
+                stuck.add(atom)
+    return None
+
+
+def rewriting(context: Context, term: Term) -> tuple[Term, list[Definition]]:
+    """The canonical form of a term or a formula, and the replacements that lead there, in order."""
+    term, steps, stuck = normal(term), list[Definition](), set[Term]()
+    while len(steps) < MAX_STEPS and (step := _next_definition(context, term, stuck)):
+        budget.check()
+        steps.append(step)
+        term = normal(substitute(term, {step.atom: step.value}))
+    return term, steps

@@ -1,0 +1,249 @@
+"""What exp, log, powers, sin and cos say about the atoms present, for the provers that see only polynomials."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, combinations_with_replacement, islice, permutations
+
+from ...kernel.axioms import exp, log
+from ...kernel.normal import expand, normal
+from ...kernel.rules import Theorem
+from ...kernel.sorts import INT
+from ...kernel.terms import ONE, ZERO, Term, make
+from .. import budget
+from ..context import Context
+from ..derive import congruence
+from ..instances import conjuncts
+from ..shapes import atoms, constant, root_degree
+from ..signs import sign
+from . import exponential, powers, trigonometry
+from .canonical import is_transcendental, log_step, rewriting
+from .fractions import coefficients, identity
+from .laws import Law, combine
+
+MAX_RELATED = (5, 7, 9, 12)  # atoms of one kind that are compared in pairs, at each effort
+MAX_SHIFT = 4  # x**(k + n) is related to x**k up to this n
+
+Found = Iterator[Theorem | None]
+
+
+def _first(context: Context, laws: Sequence[Law], *values: Term) -> Theorem | None:
+    return next(filter(None, (law(context, *values) for law in laws)), None)
+
+
+def exp_facts(context: Context, atom: Term) -> Iterable[Theorem]:
+    [x] = atom.args
+    found: list[Theorem | None] = [exponential.exp_positive(x)]
+    if x.free:
+        order = (exponential.exp_increasing, exponential.exp_monotone)
+        found.append(_first(context, order, x, ZERO) or _first(context, order, ZERO, x))
+    return filter(None, found)
+
+
+def log_facts(context: Context, atom: Term) -> Iterable[Theorem]:
+    [x] = atom.args
+    order = (exponential.log_increasing, exponential.log_monotone)
+    return filter(None, [_first(context, order, ONE, x) or _first(context, order, x, ONE)]) if x.free else []
+
+
+def power_facts(context: Context, atom: Term) -> Iterable[Theorem]:
+    x, p = atom.args
+    if root_degree(atom):
+        return []
+    size = (
+        _first(context, (powers.base_increasing, powers.base_monotone, powers.base_antitone), x, ONE, p),
+        _first(context, (powers.base_increasing, powers.base_monotone, powers.base_antitone), ONE, x, p),
+    )
+    return filter(None, [_first(context, (powers.power_positive, powers.power_nonnegative), x, p), *size])
+
+
+def wave_facts(context: Context, atom: Term) -> Iterable[Theorem]:
+    [x] = atom.args
+    bounds = [fact for fact in conjuncts(trigonometry.within_unit.sure(context, x)) if atom in atoms(fact.conclusion)]
+    if atom.op == "sin":
+        return filter(None, [*bounds, trigonometry.sin_positive(context, x)])
+    if shifted := trigonometry.sin_positive(context, x + trigonometry.RIGHT):
+        bounds.append(combine(atom > 0, shifted, trigonometry.sin_quarter_turn.sure(context, x)))
+    return bounds
+
+
+def _landmarks(context: Context, term: Term) -> list[Term]:
+    """The constants, and the transcendental atoms, with which a given compares the term."""
+    found = []
+    inside = atoms(term)
+    for fact in context.by_atom.get(inside[0], ()) if len(inside) == 1 else ():
+        if fact.conclusion.op in ("le", "lt"):
+            gap = fact.conclusion.args[1]
+            slopes = [coefficients(expand(side), inside[0]).get(1, {}).get(()) for side in (term, gap)]
+            level = normal(term - gap * (slopes[0] / slopes[1])) if slopes[0] and slopes[1] else term
+            if level is not term and (not level.free or is_transcendental(level)):
+                found.append(level)
+    return found
+
+
+def _ordered(context: Context, x: Term, y: Term, effort: int) -> Context | None:
+    """The context, with x <= y evident in it."""
+    if context.quick(x <= y):
+        return context
+    if not effort or context.quick(y <= x) or x.free.isdisjoint(y.free):
+        return None
+    order = budget.within(0.03 * effort, lambda: context.prove(x <= y, 0))
+    return context.extend(order) if order else None
+
+
+def _with_order(context: Context, laws: Sequence[Law], x: Term, y: Term, effort: int, *rest: Term) -> Theorem | None:
+    known = _ordered(context, x, y, effort)
+    return _first(known, laws, x, y, *rest) if known else None
+
+
+def _chords(context: Context, chord: Law, arguments: Sequence[Term], ends: Sequence[Term]) -> Found:
+    for x in arguments:
+        for low, high in permutations([end for end in dict.fromkeys(ends) if end is not x], 2):
+            yield chord(context, low, x, high) if x.free else None
+
+
+def _about_logs(context: Context, logs: Sequence[Term], marks: Sequence[Term], effort: int) -> Found:
+    positive = [atom for atom in logs if context.quick(atom.args[0] > 0)]
+    arguments = [atom.args[0] for atom in positive]
+    marks = [*marks, *(mark for x in arguments for mark in _landmarks(context, x))]
+    marks = [mark for mark in dict.fromkeys(marks) if mark not in arguments and context.quick(mark > 0)]
+    pending = [*positive, *(normal(log(mark)) for mark in marks)]
+    for atom in pending:
+        step = context.remember(("log", atom), lambda atom=atom: log_step(context, atom)) if atom.op == "log" else None  # type: ignore[misc]
+        if step and step[1]:
+            yield step[1]
+            pending += [part for part in atoms(step[0]) if part.op == "log" and part not in pending]
+    points = [*arguments, *marks, *(atom.args[0] for atom in pending if atom.op == "log" and atom.free)]
+    points = [*islice(dict.fromkeys(points), MAX_RELATED[effort]), ONE]
+    for x, y in permutations(dict.fromkeys(points), 2):
+        if x.free or y.free:
+            budget.check()
+            if effort or ONE in (x, y) or not x.free.isdisjoint(y.free):
+                yield exponential.log_tangent(context, x, y)
+            yield _with_order(context, (exponential.log_increasing, exponential.log_monotone), x, y, effort)
+    if effort:
+        yield from _chords(context, exponential.log_chord, arguments, [*marks, *arguments, ONE][: MAX_RELATED[0]])
+
+
+def _about_exps(context: Context, arguments: Sequence[Term], effort: int) -> Found:
+    marks = [mark for x in arguments for mark in _landmarks(context, x) if effort]
+    points = [*islice(dict.fromkeys([*arguments, *marks]), MAX_RELATED[effort]), ZERO]
+    for x in points:
+        if any(atom.op == "log" for atom in atoms(x)):
+            yield from (step.theorem for step in rewriting(context, exp(x))[1])
+    for x, y in permutations(dict.fromkeys(points), 2):
+        if x.free or y.free:
+            budget.check()
+            if effort or y is ZERO or x is ZERO:
+                yield exponential.exp_tangent(context, x, y)
+            yield _with_order(context, (exponential.exp_increasing, exponential.exp_monotone), x, y, effort)
+    for x, y in combinations_with_replacement(points[:-1], 2):
+        if normal(x + y) in points or (sign(context, x + y) and not context.quick(x * y >= 0)):
+            yield exponential.exp_sum(x, y)
+    for x, y in combinations(points[:-1], 2):
+        yield exponential.exp_sum(y, x - y) if not normal(x - y).free else None
+    if effort:
+        yield from _chords(context, exponential.exp_chord, arguments, [*marks, *arguments, ZERO][: MAX_RELATED[0]])
+
+
+def _shift(context: Context, x: Term, low: Term, steps: int) -> Found:
+    """x**(low + steps) as a multiple of x**low."""
+    if (
+        whole := _first(context, (powers.power_sum, powers.power_sum_from_zero), x, low, ZERO + steps)
+    ) or low.sort != INT:
+        yield whole
+    else:
+        yield from (powers.power_step(context, x, normal(low + step)) for step in range(steps))
+
+
+def _about_one_base(context: Context, x: Term, exponents: Sequence[Term], effort: int) -> Found:
+    sums = (powers.power_sum, powers.power_sum_from_zero)
+    order = (
+        powers.exponent_increasing,
+        powers.exponent_monotone,
+        powers.exponent_antitone,
+        powers.exponent_antitone_from_zero,
+    )
+    for p, q in permutations(exponents, 2):
+        gap = constant(q - p)
+        if gap is None:
+            yield _first(context, order, x, p, q)
+        elif 0 < gap <= MAX_SHIFT:
+            yield from _shift(context, x, p, int(gap.p)) if gap.q == 1 else [_first(context, sums, x, p, q - p)]
+    for p, q in combinations_with_replacement(exponents, 2):
+        for r in (ZERO, *exponents):
+            gap = constant(p + q - r)
+            if gap is not None and abs(gap) <= MAX_SHIFT:
+                yield _first(context, sums, x, p, q)
+                if gap and r is not ZERO:
+                    yield _first(context, sums, x, *((r, p + q - r) if gap > 0 else (p + q, r - p - q)))
+    for p in exponents:
+        for mark in [ONE, *(_landmarks(context, p) if effort else ())]:
+            yield _first(context, order, x, mark, p) or _first(context, order, x, p, mark)
+        if x.op == "pow":
+            yield _first(context, (powers.power_of_power, powers.power_of_power_from_zero), *x.args, p)
+
+
+def _about_one_exponent(context: Context, p: Term, bases: Sequence[Term], effort: int) -> Found:
+    tangents = (powers.convex_tangent, powers.concave_tangent, powers.falling_tangent)
+    for x, y in permutations(dict.fromkeys([*bases, ONE]), 2):
+        if y is ONE or x is not ONE or effort:
+            yield _first(context, tangents, x, y, p) or _whole_tangent(context, x, y, p)
+        if ONE not in (x, y):
+            yield _with_order(
+                context, (powers.base_increasing, powers.base_monotone, powers.base_antitone), x, y, effort, p
+            )
+    for x, y in combinations_with_replacement(bases, 2):
+        for z in (ONE, *bases):
+            if z not in (x, y) and z.free <= x.free | y.free and (same := identity(context, x * y, z)):
+                yield _first(context, (powers.power_product, powers.power_product_from_zero), x, y, p)
+                yield congruence(lambda base: base**p, x * y, z, same)
+
+
+def _whole_tangent(context: Context, x: Term, y: Term, p: Term) -> Theorem | None:
+    return powers.whole_tangent(context, x, y, p) if p.sort == INT else None
+
+
+def _about_powers(context: Context, present: Sequence[Term], effort: int) -> Found:
+    by_base: dict[Term, list[Term]] = {}
+    by_exponent: dict[Term, list[Term]] = {}
+    for atom in present:
+        by_base.setdefault(atom.args[0], []).append(atom.args[1])
+        by_exponent.setdefault(atom.args[1], []).append(atom.args[0])
+    for x, exponents in by_base.items():
+        yield from _about_one_base(context, x, exponents, effort)
+    for p, bases in by_exponent.items():
+        yield from _about_one_exponent(context, p, bases, effort)
+    # Powers of different bases whose exponents differ by a constant meet at a common exponent.
+    for (x, p), (y, q) in permutations((atom.args for atom in present), 2):
+        gap = constant(q - p)
+        if x is not y and gap and gap.q == 1 and 0 < gap <= MAX_SHIFT and x not in by_exponent[q]:
+            yield from _shift(context, x, p, int(gap.p))
+            yield from _about_one_exponent(context, q, [x, y], effort)
+
+
+def _joint(context: Context, present: Sequence[Term], effort: int) -> Found:
+    kinds = {
+        op: [atom for atom in present if atom.op == op and is_transcendental(atom)] for op in ("exp", "log", "pow")
+    }
+    exps, logs, raised = (kinds[op][: MAX_RELATED[effort]] for op in ("exp", "log", "pow"))
+    yield from _about_powers(context, raised, effort)
+    exponents = [atom.args[0] for atom in exps]
+    for atom in raised if exps else ():
+        x, p = atom.args
+        yield powers.power_below_exp(context, x, p)
+        exponents.append(normal(p * (x - 1)))
+    if logs:
+        yield from _about_logs(context, logs, [*exps, *raised] if effort else [], effort)
+    if exponents:
+        yield from _about_exps(context, exponents, effort)
+    angles = dict.fromkeys(atom.args[0] for atom in present if atom.op in ("sin", "cos"))
+    yield from map(trigonometry.pythagoras, angles)
+    if angles:
+        waves = make("add", ZERO, *(atom for atom in present if atom.op in ("sin", "cos")))
+        yield from (step.theorem for step in rewriting(context, waves)[1])
+
+
+def joint_facts(context: Context, present: Sequence[Term], effort: int) -> Iterable[Theorem]:
+    special = tuple(atom for atom in present if is_transcendental(atom))
+    if not special:
+        return []
+    return context.remember(("analysis", special, effort), lambda: list(filter(None, _joint(context, special, effort))))

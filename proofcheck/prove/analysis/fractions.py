@@ -1,0 +1,126 @@
+"""Terms as quotients of polynomials, in which inverses and roots obey their defining equations."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ...kernel import polynomial as poly
+from ...kernel.axioms import cos
+from ...kernel.normal import expand, normal, without_squared_sizes
+from ...kernel.polynomial import Polynomial, as_term
+from ...kernel.rules import Theorem
+from ...kernel.terms import ONE, Term, equal, number, times
+from .. import budget
+from ..context import Context
+from ..derive import TRIVIAL, axiom, conclude
+from ..shapes import root_degree
+from .exponential import unit
+from .laws import Factors, combine
+from .trigonometry import pythagoras
+
+MAX_FACTORED = 400  # monomials
+
+
+class Cleared(NamedTuple):
+    """A term equals the numerator over the product of the denominators, by a linear combination of the reasons."""
+
+    numerator: Polynomial
+    denominators: Counter[Term]
+    reasons: list[Factors]
+
+
+class Fraction(NamedTuple):
+    """A number times integer powers of irreducible polynomials."""
+
+    coefficient: fmpq
+    powers: dict[Term, int]
+
+    @property
+    def term(self) -> Term:
+        return times(number(self.coefficient), *(base**count for base, count in self.powers.items()))
+
+
+def coefficients(p: Polynomial, atom: Term) -> dict[int, Polynomial]:
+    """Of each power of the atom."""
+    found: dict[int, Polynomial] = {}
+    for monomial, coefficient in p.items():
+        rest = tuple(factor for factor in monomial if factor[0] is not atom)
+        found.setdefault(dict(monomial).get(atom, 0), {})[rest] = coefficient
+    return found
+
+
+def _lowered(context: Context, atom: Term) -> tuple[int, Term, Theorem] | None:
+    """n, a simpler term that the n-th power of the atom equals, and why."""
+    if atom.op == "sin":
+        return 2, 1 - cos(atom.args[0]) ** 2, pythagoras(atom.args[0])
+    degree = root_degree(atom)
+    if degree and (allowed := context.quick(atom.args[0] >= 0)):
+        meaning = conclude(equal(atom**degree, atom.args[0]), axiom("root", atom.args[0], degree), allowed)
+        return degree, atom.args[0], meaning
+    return None
+
+
+def _cleared(context: Context, term: Term, lowering: bool) -> Cleared:
+    p, outside, denominators, done = expand(term), ONE, Counter[Term](), set[Term]()
+    reasons: list[Factors] = []
+    while rest := [atom for atom in poly.atoms(p) if atom not in done and atom.op in ("inv", "pow", "sin")]:
+        budget.check()
+        done.add(atom := max(rest, key=lambda atom: atom.depth))
+        parts, base = coefficients(p, atom), atom.args[0]
+        top = max(parts)
+        if atom.op == "inv" and context.quick(~equal(base, 0)):
+            cleared = poly.add(poly.multiply(c, expand(base ** (top - k))) for k, c in parts.items())
+            quotient = poly.add(
+                poly.multiply(c, expand(atom**k * (atom * base) ** j)) for k, c in parts.items() for j in range(top - k)
+            )
+            reasons.append([unit(context, base), outside * as_term(quotient)])
+            p, outside = without_squared_sizes(cleared), outside * atom**top
+            denominators[base] += top
+        elif lowering and top > 1 and (rule := _lowered(context, atom)):
+            n, value, meaning = rule
+            quotient = poly.add(
+                poly.multiply(c, expand(atom ** (k - n * (j + 1)) * value**j))
+                for k, c in parts.items()
+                for j in range(k // n)
+            )
+            reasons.append([meaning, outside * as_term(quotient)])
+            p = expand(as_term(p) - as_term(quotient) * (atom**n - value))
+    return Cleared(p, denominators, reasons)
+
+
+def cleared(context: Context, term: Term) -> Cleared:
+    """The term over one denominator. Powers of roots and sines are lowered where that makes it no longer."""
+
+    def shortest() -> Cleared:
+        low = _cleared(context, term, lowering=True)
+        if len(low.reasons) == len(low.denominators) or not low.numerator:
+            return low
+        return min(low, _cleared(context, term, lowering=False), key=lambda option: len(option.numerator))
+
+    return context.remember(("cleared", normal(term)), shortest)
+
+
+def fraction(context: Context, term: Term) -> Fraction:
+    numerator, denominators, _ = cleared(context, term)
+    if len(numerator) > MAX_FACTORED:
+        return Fraction(fmpq(1), {normal(term): 1})
+    coefficient, factors = poly.factors(numerator)
+    powers = Counter({as_term(factor): count for factor, count in factors})
+    for denominator, count in denominators.items():
+        if any(atom.op == "inv" for atom in poly.atoms(expand(denominator))):
+            inner = fraction(context, denominator)
+            if inner.coefficient and all(context.quick(~equal(base, 0)) for base in inner.powers):
+                coefficient /= inner.coefficient**count
+                powers.subtract({base: count * power for base, power in inner.powers.items()})
+                continue
+        powers[denominator] -= count
+    return Fraction(coefficient, {base: count for base, count in powers.items() if count and coefficient})
+
+
+def identity(context: Context, left: Term, right: Term) -> Theorem | None:
+    """left == right, if they are the same quotient."""
+    if not expand(left - right):
+        return TRIVIAL
+    numerator, _, reasons = cleared(context, left - right)
+    return None if numerator else combine(equal(left, right), *reasons)

@@ -1,0 +1,149 @@
+"""Lemmas with side conditions, and the small steps that their proofs are made of."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from inspect import signature
+
+from flint import fmpq
+
+from ...kernel import polynomial as poly
+from ...kernel.errors import KernelError
+from ...kernel.normal import expand, negate, normal
+from ...kernel.polynomial import Polynomial, as_term
+from ...kernel.rules import Theorem, assume, deduce
+from ...kernel.sorts import INT, REAL
+from ...kernel.terms import ONE, ZERO, Operand, Term, abstract, equal, fresh, number, substitute, times
+from .. import budget, operations
+from ..context import Context
+from ..derive import Summand, antisymmetry, as_terms, at, axiom, by_cases, by_identity, conclude, for_all, lemma, under
+from ..linear import farkas
+from ..search import Search, Toolbox
+from ..shapes import comparison, relation
+
+# A product of comparisons. A term in it multiplies an equation, or else is squared.
+Factors = Theorem | Sequence[Theorem | Term]
+
+
+def certainly(theorem: Theorem | None) -> Theorem:
+    """A step that is known to succeed."""
+    if theorem is None:
+        raise KernelError("a step in one of the prover's lemmas was not found")
+    return theorem
+
+
+@lemma(REAL)
+def _squeezed(x: Term) -> Theorem:
+    return under(antisymmetry(x, assume(x >= 0), assume(x <= 0)), x >= 0, x <= 0)
+
+
+def combine(goal: Term, *products: Factors) -> Theorem:
+    """A comparison that is known to be a linear consequence of the products, with each monomial as an unknown."""
+    goal = normal(goal)
+    if goal.op == "eq":
+        gap = goal.args[0]
+        return deduce(goal, [_squeezed(gap), combine(gap >= 0, *products), combine(gap <= 0, *products)])
+    positions: dict[Term, int] = {}
+    rows: list[tuple[str, Polynomial]] = []
+    summands: list[Summand] = []
+    listed = [[product] if isinstance(product, Theorem) else product for product in products]
+    for product in [[assume(negate(goal))], *listed]:
+        formulas = [factor.conclusion for factor in product if isinstance(factor, Theorem)]
+        shapes = [shape for formula in formulas if (shape := comparison(formula)) and shape[0] != "ne"]
+        if len(shapes) == len(formulas):
+            term = times(*(factor for factor in product if isinstance(factor, Term)))
+            kinds = {kind for kind, _ in shapes}
+            kind = "eq" if "eq" in kinds else "lt" if kinds == {"lt"} and term is ONE else "le"
+            weight, root = (term, ONE) if kind == "eq" else (ONE, term)
+            rows.append((kind, poly.product([expand(weight * root * root), *(p for _, p in shapes)])))
+            summands.append((weight, root, [positions.setdefault(formula, len(positions)) for formula in formulas]))
+    premises = [factor for product in listed for factor in product if isinstance(factor, Theorem)]
+    multipliers = farkas(rows)
+    if multipliers is None:
+        return conclude(goal, *premises)
+    used = [(factor * summands[i][0], *summands[i][1:]) for i, factor in multipliers.items()]
+    if slack := -sum((rows[i][1].get((), 0) * factor for i, factor in multipliers.items()), fmpq(0)):
+        used.append((number(slack), ONE, []))
+    relations = [relation(shape[0], as_term(shape[1])) for formula in positions if (shape := comparison(formula))]
+    return by_identity(goal, relations, used, premises)
+
+
+def transported(goal: Term, atom: Term, value: Term, equation: Theorem, proof: Theorem) -> Theorem:
+    """The goal, from a proof of it with `value` for `atom`, which are equal."""
+    hole = fresh("z", atom.sort)
+    body = abstract(hole, substitute(normal(goal), {atom: hole}))
+    return deduce(goal, [axiom("substitution", value, atom, body), equation, proof])
+
+
+def by_sign(context: Context, goal: Term, term: Term, prove: Callable[[Context, bool], Theorem]) -> Theorem:
+    """The goal, which `prove` gives both when the term is positive (True) and when it is not."""
+    cases = [(normal(term > 0), True), (normal(term <= 0), False)]
+    return by_cases(goal, [(case, prove(context.assume(case), positive)) for case, positive in cases])
+
+
+def at_zero(context: Context, goal: Term, name: Term, prove: Callable[[Term], Theorem]) -> Theorem:
+    """The goal, where `name` is evidently zero and `prove` gives the goal with zero put in."""
+    proof = prove(normal(substitute(goal, {name: ZERO})))
+    return transported(goal, name, ZERO, certainly(context.quick(equal(name, 0))), proof)
+
+
+def _exp_positive(_: Context, atom: Term) -> list[Theorem]:
+    return [conclude(atom > 0, axiom("exp_sum", atom.args[0], 0))]
+
+
+_BASICS = Toolbox(atom_facts={"inv": [operations.inverse_facts], "exp": [_exp_positive]})
+
+
+class Law:
+    """A lemma about numbers, proved when first used. Its parameters m and n are integers, and the others real."""
+
+    def __init__(self, premises: Callable[..., list[Term]], proof: Callable[..., Theorem]) -> None:
+        self._names = [fresh(name, INT if name in ("m", "n") else REAL) for name in signature(premises).parameters]
+        self._state, self._proof = premises, proof
+
+    @cached_property
+    def _premises(self) -> list[Term]:
+        return [normal(premise) for premise in self._state(*self._names)]
+
+    @cached_property
+    def _proved(self) -> tuple[Term, Term, Theorem]:
+        """The conclusion, the implication, and its universal closure."""
+        known = Context(Search(_BASICS)).assume(*self._premises)
+        theorem = budget.unlimited(lambda: self._proof(known, *self._names))
+        implication = under(theorem, *self._premises)
+        return theorem.conclusion, implication.conclusion, for_all(implication, *self._names)
+
+    def _put(self, formula: Term, values: Sequence[Operand]) -> Term:
+        return normal(substitute(formula, dict(zip(self._names, as_terms(values), strict=True))))
+
+    @lru_cache(maxsize=20_000)  # noqa: B019 (laws live as long as their modules)
+    def premises(self, *values: Operand) -> list[Term]:
+        return [self._put(premise, values) for premise in self._premises]
+
+    @lru_cache(maxsize=20_000)  # noqa: B019
+    def _applied(self, values: tuple[Operand, ...], premises: tuple[Theorem, ...]) -> Theorem:
+        conclusion, implication, theorem = self._proved
+        for name, value in zip(self._names, as_terms(values), strict=True):
+            if name in implication.free:  # an earlier value can make a variable, and so its quantifier, vanish
+                implication, theorem = normal(substitute(implication, {name: value})), at(theorem, value)
+        return deduce(self._put(conclusion, values), [theorem, *premises])
+
+    def __call__(self, context: Context, *values: Operand) -> Theorem | None:
+        """The conclusion at these values, if the premises are evident."""
+        proofs = []
+        for premise in self.premises(*values):
+            if not (proof := context.quick(premise)):
+                return None
+            proofs.append(proof)
+        return self._applied(values, tuple(proofs))
+
+    def sure(self, context: Context, *values: Operand) -> Theorem:
+        return certainly(self(context, *values))
+
+
+def law(premises: Callable[..., list[Term]]) -> Callable[[Callable[..., Theorem]], Law]:
+    """The decorated function takes a context that holds the premises, then the variables, and proves the law."""
+    return lambda proof: Law(premises, proof)
+
+
+def evidently(context: Context, goal: Term) -> Theorem:
+    return certainly(context.quick(goal))
