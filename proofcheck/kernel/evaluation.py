@@ -1,0 +1,262 @@
+"""The value of a term at a point, exactly as the statement reads: nothing is simplified, and guards stop early."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial, reduce
+from typing import Any
+
+from flint import fmpq
+
+from . import exact
+from .errors import KernelError
+from .exact import ONE, ZERO, OutOfDomain, Undecided
+from .point import CONSTANT, Point, Row, layout
+from .sorts import BOOL, FIELD, INT, OUTCOME, REAL, VECTOR
+from .terms import OMEGA, Term, fresh
+
+MAX_STEPS = 1_000_000  # through ranges, at one point
+
+Bound = tuple[Any, ...]  # the values of the bound variables, innermost first; an index or an outcome is an int
+Place = list[tuple[str, int]]  # the same for a reader: ("t", 3), ("outcome", 1), outermost first
+
+CLASSES = frozenset({"convex", "strongly_convex", "smooth", "minimizer"})
+
+
+class Undefined(KernelError):
+    """Evaluation reached an operation outside its domain."""
+
+    def __init__(self, term: Term) -> None:
+        self.term, self.place = term, Place()
+
+    def leave(self, function: Term, index: int) -> None:
+        self.term = name_bound(function, self.term, index, self.place)
+
+
+def name_bound(function: Term, term: Term, index: int, place: Place) -> Term:
+    """A term from inside a lambda as seen from outside it, with the value of its variable noted in `place`."""
+    name, sort = function.value
+    place.insert(0, ("outcome", index + 1) if sort == OUTCOME else (name, index))
+    variable = OMEGA if sort == OUTCOME else fresh(name, sort)
+    return Term("lambda", (term,), function.value)(variable)
+
+
+class Evaluator:
+    """Random formulas must be under "almost surely". Search reuses this walk with other scalars and other truths."""
+
+    def __init__(self, point: Point) -> None:
+        self.point, self.listed = point, point.listed()
+        self.steps_left = MAX_STEPS
+        self.known: dict[Any, Any] = {}
+        self.classes: list[tuple[str, Term, Any]] = []  # taken to be true; `interpolation` must bear them out
+        self._rows: dict[Any, Row] = {}
+
+    def compute(self, op: str, *scalars: Any) -> Any:
+        return exact.compute(op, *scalars)
+
+    def relation(self, op: str, x: Any, y: Any) -> Any:
+        return exact.compare(x, y) in {"le": (-1, 0), "lt": (-1,), "eq": (0,)}[op]
+
+    def connect(self, op: str, truths: Iterable[Any]) -> Any:
+        """`and` or `or`, which stop early, or `every`, which needs all of its parts to be defined."""
+        return any(truths) if op == "or" else all(truths if op == "and" else list(truths))
+
+    def negate(self, truth: Any) -> Any:
+        return not truth
+
+    def choose(self, truth: Any, yes: Callable[[], Any], no: Callable[[], Any]) -> Any:
+        return yes() if truth else no()
+
+    def endless(self, formula: Term, bound: Bound) -> Any:
+        raise Undecided("a quantifier has no end")
+
+    def cell(self, variable: Term, indices: tuple[int, ...]) -> Any:
+        if variable in self.point.beyond and indices[0] >= self.listed[variable].stop:
+            if self.point.beyond[variable] != CONSTANT:
+                raise Undecided("a cell lies beyond those listed")
+            indices = (self.listed[variable][-1], *indices[1:])
+        found = self.point.cells.get((variable, indices))
+        return self.point.default(layout(variable)[2]) if found is None else found
+
+    def row(self, function: Term, x: tuple[Any, ...]) -> Row:
+        key = (function, *map(exact.identity, x))
+        if key not in self._rows:
+            found = next((row for row in self.point.tables.get(function, []) if self.equal(row.x, x)), None)
+            if found is None:
+                raise Undecided("a function is used at a point that its table does not list")
+            self._rows[key] = found
+        return self._rows[key]
+
+    def belongs(self, op: str, function: Term, parameter: Any) -> Any:
+        self.classes.append((op, function, parameter))
+        return True
+
+    def arithmetic(self, op: str, x: Any, y: Any) -> Any:
+        """An operation on two numbers or vectors, coordinate by coordinate."""
+        if type(x) is tuple:
+            pairs = zip(x, y if type(y) is tuple else [y] * len(x), strict=True)
+            return tuple([self.compute(op, a, b) for a, b in pairs])
+        return tuple([self.compute(op, x, b) for b in y]) if type(y) is tuple else self.compute(op, x, y)
+
+    def minus(self, x: Any, y: Any) -> Any:
+        return self.arithmetic("add", x, self._negative(y))
+
+    def _negative(self, x: Any) -> Any:
+        return tuple([self.compute("neg", a) for a in x]) if type(x) is tuple else self.compute("neg", x)
+
+    def total(self, values: Iterable[Any]) -> Any:
+        return reduce(partial(self.arithmetic, "add"), values)
+
+    def inner(self, u: Any, v: Any) -> Any:
+        return self.total(self.arithmetic("mul", u, v))
+
+    def equal(self, x: Any, y: Any) -> Any:
+        if type(x) is tuple:
+            return self.connect("and", (self.relation("eq", a, b) for a, b in zip(x, y, strict=True)))
+        return self.relation("eq", x, y)
+
+    def integer(self, term: Term, bound: Bound) -> int:
+        value = self.value(term, bound)
+        if type(value) is not fmpq or value.q != 1:
+            raise Undecided("an index is not a known integer")
+        return int(value.p)
+
+    def each(self, function: Term, indices: range, bound: Bound) -> Iterator[Any]:
+        """The values of a lambda."""
+        self.spend(indices.stop - indices.start)
+        for index in indices:
+            try:
+                yield self.value(function.args[0], (index, *bound))
+            except Undefined as error:
+                error.leave(function, index)
+                raise
+
+    def spend(self, steps: int) -> None:
+        self.steps_left -= max(steps, 0)
+        if self.steps_left < 0:
+            raise Undecided("the ranges are too long to evaluate")
+
+    def domain(self, binder: Term, bound: Bound) -> range:
+        """What the variable of a finite binder runs over."""
+        if binder.args[0].value[1] == OUTCOME:
+            return range(len(self.point.probabilities))
+        return range(self.integer(binder.args[1], bound), self.integer(binder.args[2], bound) + 1)
+
+    def value(self, term: Term, bound: Bound = ()) -> Any:
+        if term.op == "number":
+            return term.value
+        if term.op == "bound":
+            found = bound[term.value[0]]
+            return fmpq(found) if type(found) is int else found
+        if term.loose and len(term.loose) == len(bound) and term.depth < 5:
+            return self._compute(term, bound)  # cheap, and unlikely to be needed again
+        key = self._key(term, bound)
+        if key not in self.known:
+            self.known[key] = self._compute(term, bound)
+        return self.known[key]
+
+    def _key(self, term: Term, bound: Bound) -> Any:
+        return (term, *[bound[index] for index, _ in term.loose]) if term.loose else term
+
+    def _compute(self, term: Term, bound: Bound) -> Any:
+        op, args = term.op, term.args
+        if op in exact.OPERATIONS:
+            values = [self.value(arg, bound) for arg in args]
+            try:
+                if len(values) > 1:
+                    return reduce(partial(self.arithmetic, op), values)
+                return self._negative(values[0]) if op == "neg" else self.compute(op, *values)
+            except OutOfDomain:
+                raise Undefined(term) from None
+        if op in ("variable", "apply"):
+            indices: list[int] = []
+            while term.op == "apply" and term.args[0].sort[0] in (INT, OUTCOME):
+                term, indices = term.args[0], [self.integer(term.args[1], bound), *indices]
+            if term.op == "variable" and len(indices) == sum(layout(term)[:2]):
+                return self.cell(term, tuple(indices))
+            raise Undecided("only the cells of a variable have values")
+        return self._truth(term, bound) if term.sort == BOOL else self._quantity(term, bound)
+
+    def _quantity(self, term: Term, bound: Bound) -> Any:
+        value = partial(self.value, bound=bound)
+        match term.op, term.args:
+            case "sum" | "product", _:
+                return self.accumulate(term, bound)
+            case "inner", (u, v):
+                return self.inner(value(u), value(v))
+            case "norm", (u,):
+                x = value(u)
+                return self.compute("abs", x[0]) if len(x) == 1 else self.compute("sqrt", self.inner(x, x))
+            case "value" | "grad", (function, u) if function.op == "variable":
+                return getattr(self.row(function, value(u)), term.op)
+            case "if", (test, yes, no):
+                return self.choose(value(test), partial(value, yes), partial(value, no))
+            case "expectation" | "probability", (function,):
+                return self._mean(function, self.domain(term, bound), bound)
+            case "conditional", (function, field, outcome):
+                blocks, everywhere = value(field), self.domain(term, bound)
+                block = [i for i in everywhere if blocks[i] == blocks[self.integer(outcome, bound)]]
+                weight = self.total(self.point.probabilities[i] for i in block)
+                return self.arithmetic("div", self._mean(function, block, bound), weight)
+            case "coordinate", (u, i) if 1 <= self.integer(i, bound) <= self.point.dimension:
+                return value(u)[self.integer(i, bound) - 1]
+            case "origin", _:
+                return self.point.default(VECTOR)
+            case "dimension", _:
+                return fmpq(self.point.dimension)
+            case "events", _:
+                return tuple(range(len(self.point.probabilities)))
+        raise Undecided(f"{term.op} has no value at a point")
+
+    def accumulate(self, term: Term, bound: Bound) -> Any:
+        """A sum or a product. Those that start alike share their partial results."""
+        function, indices = term.args[0], self.domain(term, bound)
+        op, empty = ("mul", ONE) if term.op == "product" else ("add", self.point.default(term.sort))
+        results = self.known.setdefault((op, indices.start, self._key(function, bound)), [empty])
+        for part in self.each(function, range(indices.start + len(results) - 1, indices.stop), bound):
+            results.append(self.arithmetic(op, results[-1], part))
+        return results[len(indices)]
+
+    def _outcomes(self, function: Term, bound: Bound) -> list[Any]:
+        key = ("outcomes", self._key(function, bound))
+        if key not in self.known:
+            self.known[key] = list(self.each(function, range(len(self.point.probabilities)), bound))
+        return list(self.known[key])
+
+    def _mean(self, function: Term, outcomes: Iterable[int], bound: Bound) -> Any:
+        values = self._outcomes(function, bound)
+        if function.sort[1] == BOOL:
+            values = [self.choose(truth, lambda: ONE, lambda: ZERO) for truth in values]
+        return self.total(self.arithmetic("mul", self.point.probabilities[i], values[i]) for i in outcomes)
+
+    def _truth(self, term: Term, bound: Bound) -> Any:
+        value = partial(self.value, bound=bound)
+        match term.op, term.args:
+            case "le" | "lt", (x, y):
+                return self.relation(term.op, value(x), value(y))
+            case "eq", (x, y) if x.sort in (INT, REAL, VECTOR):
+                return self.equal(value(x), value(y))
+            case "and" | "or", parts:
+                return self.connect(term.op, map(value, parts))
+            case "not", (p,):
+                return self.negate(value(p))
+            case "implies", (p, q):
+                return self.connect("or", (self.negate(value(x)) if i == 0 else value(x) for i, x in enumerate((p, q))))
+            case "true" | "false", _:
+                return term.op == "true"
+            case "forall_in" | "almost_surely", (function, *_):
+                return self.connect("every", self.each(function, self.domain(term, bound), bound))
+            case "forall_from" | "forall", (function, *_) if function.value[1] == INT:
+                return self.endless(term, bound)
+            case op, (function, *parameter) if op in CLASSES and function.op == "variable":
+                return self.belongs(op, function, value(parameter[0]) if parameter else ZERO)
+            case "integrable" | "conditionally_integrable", (function, *_):
+                return bool(self._outcomes(function, bound))  # there are finitely many outcomes
+            case "measurable", (function, field):
+                values, blocks = self._outcomes(function, bound), value(field)
+                if function.sort[1] == BOOL:
+                    values = [self.choose(truth, lambda: ONE, lambda: ZERO) for truth in values]
+                firsts = [(i, blocks.index(block)) for i, block in enumerate(blocks)]
+                return self.connect("every", (self.equal(values[i], values[j]) for i, j in firsts if i != j))
+            case "subfield" | "eq", (coarse, fine) if coarse.sort == FIELD:
+                pairs = set(zip(value(coarse), value(fine), strict=True))
+                return all(len(pairs) == len(set(value(x))) for x in ([fine, coarse] if term.op == "eq" else [fine]))
+        raise Undecided(f"{term.op} has no truth value at a point")

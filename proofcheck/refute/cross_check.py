@@ -1,0 +1,97 @@
+"""Two further looks before a claim is called tested: mpmath on the tightest samples, and Hypothesis for new ones."""
+
+import time
+from typing import Any
+
+import numpy as np
+
+from .evidence import Evidence
+from .genes import Genes
+from .graph import Node, reachable
+from .sampler import Sampler
+
+DIGITS = 60
+
+
+def _may_fail(sampler: Sampler, genes: Genes) -> bool:
+    """Whether mpmath finds the conclusion anything but clearly true at a sample."""
+    from mpmath import mp
+
+    batch = sampler.run(genes)
+    values: dict[Node, Any] = {}
+    operations = {
+        "add": lambda x, y: x + y,
+        "mul": lambda x, y: x * y,
+        "div": lambda x, y: x / y,
+        "neg": lambda x: -x,
+        "not": lambda x: -x,
+        "inv": lambda x: 1 / x,
+        "pow": mp.power,
+        "abs": abs,
+        "ceiling": mp.ceil,
+        "pi": lambda: +mp.pi,
+        "if": lambda test, yes, no: yes if test > 0 else no,
+        **dict.fromkeys(("le", "lt"), lambda gap, *terms: gap / (mp.fsum(terms, absolute=True) or 1)),
+        "eq": lambda gap, *terms: -abs(gap),
+        **dict.fromkeys(("min", "and", "every"), min),
+        **dict.fromkeys(("max", "or"), max),
+    }
+    with mp.workdps(DIGITS):
+        for node in reachable([sampler.goal]):
+            args = [values[arg] for arg in node.args]
+            if node.op == "number":
+                values[node] = mp.mpf(int(node.value.p)) / int(node.value.q)
+            elif node.op in ("unknown", "series", "undefined"):
+                values[node] = mp.mpf(float(np.ravel(batch.nodes[node])[0]))
+            elif any(not isinstance(arg, mp.mpf) or not abs(arg) < 1e300 for arg in args):
+                return True
+            else:
+                try:
+                    values[node] = (operations.get(node.op) or getattr(mp, node.op))(*args)
+                except ZeroDivisionError:
+                    return True
+        return not values[sampler.goal] > mp.mpf(10) ** (10 - DIGITS)
+
+
+def recheck_tightest(evidence: Evidence, deadline: float) -> None:
+    for _, sampler, genes in evidence.tightest:
+        if time.process_time() < deadline and not evidence.is_refuted and _may_fail(sampler, genes):
+            evidence.check_sample(sampler, genes)
+
+
+class _Enough(BaseException):
+    """Ends a run of Hypothesis, which would take an ordinary exception for a failure to shrink."""
+
+
+def draw_structured(evidence: Evidence, samplers: list[Sampler], deadline: float) -> None:
+    samplers = [sampler for sampler in samplers if 0 < len(sampler.plan.order) <= 40][:8]
+    if not samplers or evidence.is_refuted or time.process_time() >= deadline:
+        return
+    from hypothesis import HealthCheck, Phase, given, seed, settings
+    from hypothesis import strategies as st
+
+    numbers = st.integers(-20, 20).map(float) | st.floats(-10, 10) | st.floats(-1e12, 1e12, allow_subnormal=False)
+
+    def cases(sampler: Sampler) -> Any:
+        size = len(sampler.plan.order)
+        return st.tuples(st.just(sampler), st.lists(st.tuples(numbers, st.booleans()), min_size=size, max_size=size))
+
+    @seed(0)
+    @settings(
+        max_examples=300, database=None, deadline=None, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    )
+    @given(st.one_of(*map(cases, samplers)))
+    def attempt(case: tuple[Sampler, list[tuple[float, bool]]]) -> None:
+        sampler, drawn = case
+        genes = Genes(np.array([[number] for number, _ in drawn]), np.array([[mode] for _, mode in drawn]))
+        batch = sampler.run(genes)
+        evidence.count(sampler, batch)
+        if batch.is_met[0] and not evidence.pursue_violations(sampler, batch) and _may_fail(sampler, genes):
+            evidence.check_sample(sampler, genes)
+        if evidence.is_refuted or time.process_time() >= deadline:
+            raise _Enough
+
+    try:
+        attempt()
+    except _Enough:
+        return

@@ -1,0 +1,116 @@
+"""What the search has seen so far, and the way from a promising sample to the kernel."""
+
+import math
+from collections.abc import Sequence
+from operator import attrgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernel.confirm import Confirmed, check_point
+from ..kernel.errors import KernelError
+from ..kernel.exact import Number
+from ..kernel.point import Point
+from ..kernel.statement import Statement
+from .genes import Genes
+from .plan import Plan
+from .rounding import exact_point, held_limits, rational, recognised
+from .sampler import Batch, Sampler
+from .shrinking import awkwardness, shrink
+
+_KEPT = 12  # tightest samples
+
+
+class Evidence:
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        self.found: Confirmed | None = None
+        self.givens_satisfiable: bool | None = None
+        self.samples = 0
+        self.smallest_slack: float | None = None
+        self.tightest: list[tuple[float, Sampler, Genes]] = []
+        self.work = 0.0  # roughly microseconds, counted and not measured, so that runs repeat
+
+    @property
+    def is_refuted(self) -> bool:
+        return self.found is not None and self.found.verdict == "refuted"
+
+    def check(self, point: Point) -> bool:
+        """Whether the kernel confirms a failure at least as bad as any before."""
+        checked = check_point(self.statement, point)
+        self.givens_satisfiable = self.givens_satisfiable or checked.meets_givens or None
+        if checked.failure is None or (self.is_refuted and checked.failure.verdict != "refuted"):
+            return False
+        if self.found is None or checked.failure.verdict == "refuted":
+            self.found = checked.failure
+        return True
+
+    def check_values(self, plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bool]], digits: int) -> bool:
+        self.work += 300 + 25 * plan.instance.work + 8 * plan.instance.series_steps
+        try:
+            return self.check(exact_point(plan, wanted, held, digits))
+        except KernelError:
+            return False
+
+    def check_sample(self, sampler: Sampler, genes: Genes, digits: Sequence[int] = (0,), tolerance: float = 0) -> bool:
+        """With a tolerance, the values are first moved to simple numbers that near."""
+        batch, plan = sampler.run(genes), sampler.plan
+        values = sampler.values(batch)[:, 0].tolist()
+        if not all(map(math.isfinite, values)):
+            return False
+        held = [
+            held_limits(limits, value, np.array([np.ravel(batch.nodes[node])[0] for node in limits.nodes]))
+            for limits, value in zip(plan.limits, values, strict=True)
+        ]
+        wanted = [recognised(x, tolerance) if tolerance and abs(x) < 1e9 else rational(x) for x in values]
+        has_limits = any(map(any, held))
+        return any(self.check_values(plan, wanted, held, n) for n in (digits if has_limits else digits[-1:]))
+
+    def simplest(self, sampler: Sampler, batch: Batch, among: NDArray[np.bool_], count: int = 1) -> list[Genes]:
+        columns = np.flatnonzero(among)
+        if not len(columns):
+            return []
+        _, first = np.unique(awkwardness(sampler.values(batch)[:, columns]), return_index=True)
+        return [batch.genes.columns([column]) for column in columns[first[:count]]]
+
+    def count(self, sampler: Sampler, batch: Batch) -> None:
+        self.work += 150 + sampler.program.cost + 6 * len(sampler.plan.order)
+        usable = batch.is_met & ~np.isnan(batch.margin)
+        if usable.any():
+            self.samples += int(usable.sum())
+            slack = max(float(np.where(batch.is_tie, 0, batch.margin)[usable].min()), 0.0)
+            self.smallest_slack = slack if self.smallest_slack is None else min(slack, self.smallest_slack)
+
+    def keep_tightest(self, sampler: Sampler, batch: Batch) -> None:
+        column = int(np.argmin(batch.fitness))
+        if batch.is_met[column] and sampler.plan.instance.work < 2000:
+            self.tightest.append((float(batch.fitness[column]), sampler, batch.genes.columns([column])))
+            self.tightest = sorted(self.tightest, key=lambda entry: entry[0])[:_KEPT]
+
+    def pursue_violations(self, sampler: Sampler, batch: Batch) -> bool:
+        """Whether the batch holds violations that rounding errors do not explain, be they confirmed or not."""
+        if not batch.is_violated.any():
+            return False
+        self.work += 5 * sampler.program.cost
+        batch = sampler.run(batch.genes.columns(np.flatnonzero(batch.is_violated)), is_careful=True)
+        if not batch.is_violated.any():
+            return False
+        clearest = batch.genes.columns([int(np.argmin(batch.fitness))])
+        for genes in self.simplest(sampler, batch, batch.is_violated):
+            is_small = sampler.plan.instance.work + sampler.plan.instance.series_steps < 1000
+            if is_small and not self.check_sample(sampler, genes, (0,)):
+                genes = clearest
+                if not self.check_sample(sampler, genes, (12, 0)):
+                    break
+            self.work += 20 * sampler.program.cost
+            shrunk = shrink(sampler, genes, attrgetter("is_violated"))
+            if not self.check_sample(sampler, shrunk, (2, 4, 8, 0) if is_small else (8, 0)) and not is_small:
+                self.check_sample(sampler, clearest, (12,))
+        return True
+
+    def pursue_undefined(self, sampler: Sampler, batch: Batch) -> None:
+        for genes in self.simplest(sampler, batch, batch.is_undefined) if self.found is None else ():
+            if self.check_sample(sampler, genes) and not self.is_refuted:
+                first, self.found = self.found, None
+                self.check_sample(sampler, shrink(sampler, genes, attrgetter("is_undefined")))
+                self.found = self.found or first

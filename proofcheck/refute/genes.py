@@ -1,0 +1,124 @@
+"""Random choices for a batch of samples, one column each, and their mutations.
+
+A gene is a number and a mode. A plain gene is the value itself, clipped to its limits. A relative one is a distance
+from the lower limit or, if its sign is negative and there are two, from the upper: zero sits on the limit.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .floats import Floats
+from .graph import Node
+
+_SIMPLE = np.array([0, 0, 1, 1, 1, 1, 2, 2, 3, 4, 0.5, 0.5])
+_FRACTIONS = np.array([0, 1, 2, 3, 5, 7, 10, 100, 1000, 1 / 2, 1 / 3, 2 / 3, 1 / 4, 3 / 4, 3 / 2, 0.1, 0.01, 0.001])
+_DECADES = np.array([0, 0, 0.5, 0.5, 1.5, 1.5, 3, 6, 12])  # the first two styles draw from the lists above
+
+
+@dataclass
+class Genes:
+    numbers: Floats  # a row for each unknown
+    is_relative: NDArray[np.bool_]
+
+    def columns(self, chosen: NDArray[np.intp] | list[int]) -> "Genes":
+        return Genes(self.numbers[:, chosen], self.is_relative[:, chosen])
+
+    @staticmethod
+    def plain(values: Floats) -> "Genes":
+        return Genes(values, np.zeros(values.shape, dtype=bool))
+
+
+class Breeder:
+    """The cells of one sequence form a group, and often follow one pattern."""
+
+    def __init__(self, unknowns: list[Node], constants: list[float], rng: np.random.Generator) -> None:
+        self.rng, self.fractions = rng, np.concatenate([_FRACTIONS, constants])
+        members: dict[object, list[int]] = {}
+        for row in sorted(range(len(unknowns)), key=lambda row: unknowns[row].value.at):
+            members.setdefault((unknowns[row].value.name, unknowns[row].value.part), []).append(row)
+        self.group = np.zeros(len(unknowns), dtype=np.intp)
+        self.position, self.length = np.zeros((2, len(unknowns), 1))
+        for group, rows in enumerate(members.values()):
+            self.group[rows], self.position[rows, 0], self.length[rows] = group, range(len(rows)), len(rows)
+        self.groups = len(members)
+        parts = [unknown.value.part for unknown in unknowns]
+        self.coordinate = np.array([part[1] if isinstance(part, tuple) else -1 for part in parts]).reshape(-1, 1)
+        self.is_curvature = np.array([part[:1] == ("curvature",) for part in parts], dtype=bool).reshape(-1, 1)
+
+    def _numbers(self, rows: int, style: NDArray[np.int64], negative: Floats) -> Floats:
+        rng, size = self.rng, (rows, len(style))
+        chance = rng.random((3, *size))
+        style = np.where((chance[0] < 0.25) & (style > 0), (chance[0] * 4 * len(_DECADES)).astype(int), style)
+        sizes = 10 ** (_DECADES[style] * (2 * chance[1] - 1))
+        for listed, values in enumerate((_SIMPLE, self.fractions)):
+            sizes = np.where(style == listed, values[(chance[1] * len(values)).astype(int)], sizes)
+        return np.where(chance[2] < negative, -sizes, sizes)
+
+    def _by_group(self, width: int) -> Floats:
+        return self.rng.random((self.groups, width))[self.group]
+
+    def draw(self, width: int) -> Genes:
+        rng, rows = self.rng, len(self.group)
+        style = np.maximum(np.arange(width) % (len(_DECADES) + 1) - 1, 0)
+        negative = np.array([0.05, 0.3, 0.5])[rng.integers(3, size=width)]
+        numbers = self._numbers(rows, style, negative)
+        if self.groups < rows:
+            numbers = self._patterns(numbers, *(self._numbers(self.groups, style, negative)[self.group] for _ in "ab"))
+        is_relative = self._by_group(width) < rng.random(width) * 1.2
+        chance = np.where(rng.random(width) < 0.6, self._by_group(width), rng.random((rows, width)))
+        on_limit = is_relative & (chance < rng.random(width) * 0.7)
+        numbers = np.where(on_limit, np.copysign(0.0, numbers) * np.where(self._by_group(width) < 0.3, -1, 1), numbers)
+        extreme = self.is_curvature & (rng.random(width) < 0.8)
+        numbers = np.where(extreme, np.copysign(0.0, rng.random((rows, width)) - 0.5), numbers)
+        return Genes(numbers, is_relative | extreme)
+
+    def _patterns(self, independent: Floats, a: Floats, b: Floats) -> Floats:
+        width, t, length = independent.shape[1], self.position, self.length
+        where, rate = self._by_group(width), self._by_group(width)
+        cut = np.floor(np.clip(where * 1.6 - 0.3, 0, 0.999) * length)
+        turns = np.where(t % 2 == 0, 1.0, -1.0)
+        geometric = a * 2.0 ** np.clip((rate - 0.5) * t * np.where(where < 0.5, 4, 20 / length), -200, 200)
+        patterns = [
+            independent,
+            independent,
+            a,
+            a,
+            a,
+            np.where(t == cut, a, 0.0),
+            np.where(t == cut, a, b),
+            np.where(t <= cut, a, b),
+            np.where(t % 2 == 0, a, b),
+            a * turns,
+            geometric,
+            geometric * turns,
+            a * (t + 1) ** (np.round(rate * 6) / 2 - 2),
+            np.where(t % (self.coordinate.max() + 1 or 3) == self.coordinate.clip(0), abs(a), 0.0),
+        ]
+        chosen = np.where(self.rng.random(width) < 0.3, self.rng.random(width), self._by_group(width))
+        return np.choose((chosen * len(patterns)).astype(int), patterns)
+
+    def mutate(self, parents: Genes, fresh: Genes) -> Genes:
+        """One child for each column. `fresh` is a draw of the same size."""
+        rng, (rows, width) = self.rng, parents.numbers.shape
+        old, chance = parents.numbers, rng.random((5, width))
+        pivot = rng.integers(rows, size=width)
+        one_group = self.group[:, None] == np.where(
+            chance[4] < 0.5, self.group[pivot], rng.integers(self.groups, size=width)
+        )
+        scopes = [np.arange(rows)[:, None] == pivot, one_group, rng.random((rows, width)) < chance[1], True]
+        changed = np.choose(np.searchsorted([0.35, 0.65, 0.85], chance[0]), scopes)
+        step = 10 ** (0.6 - 3.6 * chance[2] ** 1.5)
+        noise = step * np.where(chance[1] < 0.5, self._by_group(width) * 2 - 1, rng.standard_normal((rows, width)))
+        moves = [
+            old * np.exp(noise),
+            old + noise * (abs(old) + np.minimum(abs(old).mean(axis=0), 1) + 1e-9),
+            old * np.exp(noise[pivot, np.arange(width)] * np.where(one_group, np.log1p(self.position) - 1, 1)),
+            fresh.numbers,
+            np.copysign(0.0, fresh.numbers * noise),
+            -old,
+        ]
+        move = np.searchsorted([0.42, 0.64, 0.74, 0.86, 0.95], chance[3])
+        modes = np.where(move == 3, fresh.is_relative, parents.is_relative | (move == 4))
+        return Genes(np.where(changed, np.choose(move, moves), old), np.where(changed, modes, parents.is_relative))

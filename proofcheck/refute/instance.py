@@ -1,0 +1,227 @@
+"""A statement at one shape: the kernel's own walk over it, with unknowns in place of values."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from flint import fmpq
+
+from ..kernel import exact, interpolation, tails
+from ..kernel.evaluation import Bound, Evaluator
+from ..kernel.exact import HALF, ONE, ZERO, Number, Undecided
+from ..kernel.point import CONSTANT, RECURRENCE, Cell, Point, Row, layout
+from ..kernel.sorts import FIELD, INT, REAL, VECTOR
+from ..kernel.statement import Statement, surely
+from ..kernel.terms import Term, subterms
+from . import series
+from .graph import ExactValues, Graph, Node, Scalar, Truth, reachable, scalar
+from .shapes import TABLE, Shape
+
+MAX_STEPS = 60_000
+WEIGHTS, SCALARS, FUNCTIONS, CELLS = range(4)  # the stages at which unknowns are drawn
+
+
+@dataclass(frozen=True)
+class Unknown:
+    name: str
+    part: Any  # a coordinate, or which parameter of a function; with `name`, it makes a group that is drawn together
+    at: tuple[int, ...]
+    stage: int
+    is_integer: bool = False
+
+
+class Instance(Evaluator):
+    """Raises `Undecided` if the statement cannot be evaluated at this shape."""
+
+    def __init__(self, statement: Statement, shape: Shape) -> None:
+        super().__init__(Point(dimension=shape.dimension))
+        self.statement, self.shape, self.graph, self.steps_left = statement, shape, Graph(), MAX_STEPS
+        self.unknowns: dict[Node, None] = {}
+        self.cells: dict[Cell, Any] = {(name, ()): fmpq(size) for name, size in shape.sizes}
+        self.rows: dict[Term, dict[Any, Row]] = {}
+        self.curvatures: dict[Term, dict[Node, None]] = {}
+        self.hazards: list[tuple[str, Any, Any]] = []  # relations under which something is undefined
+        self.givens: list[Truth] = []
+        self.series_steps = 0
+        self._prepare()
+        for given in statement.given:
+            self.givens.append(self.value(surely(given)))
+            if self.givens[-1] is False:
+                break
+        self.hazards.clear()
+        self.known.clear()
+        self.goal: Truth = False in self.givens or self.value(surely(statement.show))
+        for function in dict.fromkeys([*self.rows, *(name for _, name, _ in self.classes)]):
+            self._constrain(function)
+        self.is_empty = False in self.givens
+        self.work = MAX_STEPS - self.steps_left + len(self.graph.nodes)
+
+    def _prepare(self) -> None:
+        if self.shape.outcomes > 1:
+            weights = [self._unknown("", "weight", (i,), WEIGHTS) for i in range(self.shape.outcomes)]
+            self.givens += [self.relation("lt", ZERO, weight) for weight in weights]
+            self.point.probabilities = self.arithmetic("div", tuple(weights), self.total(weights))
+        parts = list(subterms(*self.statement.formulas))
+        self.minimizers = {x.args[0]: x.args[1] for x in reversed(parts) if x.op == "minimizer" and not x.loose}
+        endless = [x for x in parts if x.op in ("forall_from", "forall")]
+        self.rules = tails.recurrences(self.statement) if endless else {}
+        self.steady = {name for x in endless for name in x.free if layout(name)[0] and name not in self.rules}
+        self.last = max([2, *(size for _, size in self.shape.sizes)]) + 1  # steady sequences are constant from here
+
+    def _unknown(self, name: str, part: Any, at: tuple[int, ...], stage: int, is_integer: bool = False) -> Node:
+        node = self.graph.node("unknown", (), Unknown(name, part, at, stage, is_integer))
+        self.unknowns[node] = None
+        return node
+
+    def _vector(self, name: str, part: Any, at: tuple[int, ...], stage: int) -> tuple[Node, ...]:
+        return tuple(self._unknown(name, (part, i), at, stage) for i in range(self.shape.dimension))
+
+    def compute(self, op: str, *scalars: Any) -> Any:
+        result = self.graph.compute(op, *scalars)
+        if op in ("div", "inv", "log", "sqrt", "pow") and type(risky := scalars[op == "div"]) is Node:
+            exponent = scalars[-1] if op == "pow" and type(scalars[-1]) is fmpq else None
+            if op != "sqrt" and (exponent is None or exponent < 0):
+                self.hazards.append(("eq", risky, ZERO))
+            if op not in ("div", "inv") and (exponent is None or exponent.q > 1):
+                self.hazards.append(("lt", risky, ZERO))
+        return result
+
+    def relation(self, op: str, x: Any, y: Any) -> Truth:
+        return self.graph.relation(op, x, y)
+
+    def connect(self, op: str, truths: Iterable[Any]) -> Truth:
+        return self.graph.connect(op, truths)
+
+    def negate(self, truth: Any) -> Truth:
+        return self.graph.negate(truth)
+
+    def choose(self, truth: Any, yes: Callable[[], Any], no: Callable[[], Any]) -> Any:
+        if isinstance(truth, bool):
+            return yes() if truth else no()
+
+        def pick(a: Scalar, b: Scalar) -> Node:
+            return self.graph.node("if", (truth, self.graph.lift(a), self.graph.lift(b)))
+
+        first, second = yes(), no()
+        return tuple(map(pick, first, second)) if isinstance(first, tuple) else pick(first, second)
+
+    def integer(self, term: Term, bound: Bound) -> int:
+        value = self.value(term, bound)
+        if type(value) is Node:
+            value = ExactValues().of(value)
+        if type(value) is not fmpq or value.q != 1:
+            raise Undecided("an index depends on an unknown")
+        return int(value.p)
+
+    def endless(self, formula: Term, bound: Bound) -> Truth:
+        first = self.integer(formula.args[1], bound) if formula.op == "forall_from" else -tails.MARGIN
+        return self.connect("every", self.each(formula.args[0], range(first, self.last + tails.MARGIN), bound))
+
+    def accumulate(self, term: Term, bound: Bound) -> Any:
+        indices = self.domain(term, bound)
+        if indices.stop - indices.start < series.MIN_LENGTH or not series.is_series(term):
+            return super().accumulate(term, bound)
+        long = series.Series(term, indices)
+        self.series_steps += len(indices) * len(long.parts)
+        return self.graph.node("series", tuple(self.graph.lift(self.value(name)) for name in long.variables), long)
+
+    def cell(self, variable: Term, indices: tuple[int, ...]) -> Any:
+        if variable in self.steady:
+            indices = (min(indices[0], self.last), *indices[1:])
+        found = self.cells.get((variable, indices))
+        if found is None:
+            name, sort, stage = variable.value[0], layout(variable)[2], CELLS if indices else SCALARS
+            if sort == FIELD:  # each step splits every block in two
+                blocks = 2 ** min(max(indices[0] - self.shape.lag, 0), 8) if indices else 1 + self.shape.lag
+                found = tuple(i * blocks // self.shape.outcomes for i in range(self.shape.outcomes))
+            elif sort == VECTOR:
+                found = self._vector(name, "", indices, stage)
+            elif sort in (INT, REAL):
+                found = self._unknown(name, "", indices, stage, sort == INT)
+            else:
+                raise Undecided(f"search has no values of sort {sort}")
+            self.cells[variable, indices] = found
+        return found
+
+    def row(self, function: Term, x: tuple[Any, ...]) -> Row:
+        rows, key = self.rows.setdefault(function, {}), tuple(map(exact.identity, x))
+        if key not in rows:
+            name, at = function.value[0], (len(rows),)
+            if self.shape.pieces == TABLE:
+                grad = self._vector(name, "grad", at, FUNCTIONS)
+                rows[key] = Row(x, self._unknown(name, "value", at, FUNCTIONS), grad)  # type: ignore[arg-type]
+            else:
+                rows[key] = self._piecewise_quadratic(function, x)
+        return rows[key]
+
+    def _piecewise_quadratic(self, function: Term, x: tuple[Any, ...]) -> Row:
+        """A sum of functions of one coordinate each, whose curvature changes at knots on both sides of a centre."""
+        name, centre = function.value[0], self.minimizers.get(function)
+        value: Any = self._unknown(name, "level", (), FUNCTIONS)
+        if centre is None:
+            grad: list[Any] = list(self._vector(name, "tilt", (), FUNCTIONS))
+            offsets, value = x, self.total([value, self.inner(tuple(grad), x)])
+        else:
+            grad, offsets = [ZERO] * len(x), self.minus(x, self.value(centre))
+        pieces, compute = self.shape.pieces, self.graph.compute
+        for i, offset in enumerate(offsets):
+            for side in (1, -1):
+                rest, slope = compute("max", compute("mul", offset, fmpq(side)), ZERO), ZERO
+                for piece in range(pieces):
+                    at = (piece + pieces * (side < 0 and pieces > 2),)  # few pieces are mirrored
+                    curvature = self._unknown(name, ("curvature", i), at, FUNCTIONS)
+                    self.curvatures.setdefault(function, {})[curvature] = None
+                    length = rest
+                    if piece < pieces - 1:
+                        length = compute("min", rest, compute("abs", self._unknown(name, ("knot", i), at, FUNCTIONS)))
+                        rest = self.minus(rest, length)
+                    rise = compute("mul", curvature, length)
+                    value = compute(
+                        "add", value, compute("mul", self.total([slope, compute("mul", HALF, rise)]), length)
+                    )
+                    slope = compute("add", slope, rise)
+                grad[i] = compute("add", grad[i], compute("mul", slope, fmpq(side)))
+        return Row(x, value, tuple(grad))
+
+    def _constrain(self, function: Term) -> None:
+        lowest = [self.row(name, x) for op, name, x in self.classes if op == "minimizer" and name is function]
+        self.givens += [
+            self.equal(row.grad, self.point.default(VECTOR)) for row in lowest[self.shape.pieces != TABLE :]
+        ]
+        rows = list(self.rows.get(function, {}).values())
+        if self.shape.pieces == TABLE or not rows:
+            self.givens += interpolation.conditions(self, function, rows)
+            return
+        low, high = interpolation.curvatures(self, function)
+        for curvature in self.curvatures[function]:
+            limits = [(low, curvature), (curvature, high), (ZERO if lowest else None, curvature)]
+            self.givens += [self.relation("le", x, y) for x, y in limits if x is not None and y is not None]
+
+    def hazard_relations(self) -> list[Node]:
+        """Relations at which the conclusion may be undefined, or may fail by equality alone."""
+        goal = reachable([self.graph.lift(self.goal)]) if self.goal is not True else []
+        negated = {arg for node in goal if node.op == "not" for arg in node.args}
+        edges = [x for x in goal if x.op == "lt" or (x.op in ("le", "eq") and x in negated)]
+        found = [self.relation(*hazard) for hazard in self.hazards[:40]]
+        found += [self.graph.node("eq", edge.args) for edge in edges[:40]]
+        return [node for node in dict.fromkeys(found) if isinstance(node, Node)]
+
+    def as_point(self, values: ExactValues) -> Point:
+        def exactly(x: Any) -> Any:
+            if isinstance(x, tuple | int):
+                return x if isinstance(x, int) else tuple(map(exactly, x))
+            found: Number | None = values.of(scalar(x) if isinstance(x, Node) else x)
+            if found is None:
+                raise Undecided("a value is undefined")
+            return found
+
+        point = Point({cell: exactly(x) for cell, x in self.cells.items()}, self.shape.dimension)
+        point.probabilities = exactly(self.point.probabilities) if self.shape.outcomes > 1 else (ONE,)
+        for function, rows in self.rows.items():
+            table = [Row(*exactly(row)) for row in rows.values()]
+            point.tables[function] = list({tuple(map(exact.identity, row.x)): row for row in table}.values())
+        point.beyond = dict.fromkeys(self.rules, RECURRENCE)
+        for (name, at), value in point.cells.items():
+            if name in self.steady and at[0] == self.last and value != point.default(layout(name)[2]):
+                point.beyond[name] = CONSTANT
+        return point

@@ -1,0 +1,118 @@
+"""An order in which to draw the unknowns so that samples meet the givens, instead of being rejected by them.
+
+Each given limits the last of its unknowns, and hands on to earlier ones what it needs of them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+from random import Random
+
+from .graph import RELATIONS, Graph, Node, Truth, reachable
+from .instance import CELLS, FUNCTIONS, SCALARS, WEIGHTS, Instance
+from .solving import Constraint, Limits, Solver
+
+
+def relations(graph: Graph, truth: Truth, rng: Random, wanted: bool = True) -> Iterator[Node]:
+    """Relations that go some way to give `truth` the wanted value. Among alternatives, one is chosen at random."""
+    if isinstance(truth, bool) or truth.op == "number":
+        return
+    if truth.op == "not":
+        yield from relations(graph, truth.args[0], rng, not wanted)
+    elif truth.op not in RELATIONS:
+        for part in truth.args if (truth.op == "or") != wanted else [rng.choice(truth.args)]:
+            yield from relations(graph, part, rng, wanted)
+    elif wanted:
+        yield truth
+    elif truth.op != "eq":
+        gap = graph.lift(graph.compute("neg", truth.args[0]))
+        yield graph.node("lt" if truth.op == "le" else "le", (gap, *truth.args[1:]))
+
+
+def _defined_by(relation: Node) -> list[tuple[Node, Node]]:
+    """The readings of an equation as a definition of an unknown, the one with the highest index first."""
+    gap = relation.args[0]
+    if relation.op != "eq" or gap.op != "add":
+        return []
+    sides = [side.args[0] if side.op == "neg" else side for side in reversed(gap.args)]
+    return sorted(
+        ((x, y) for x, y in (sides, sides[::-1]) if x.op == "unknown"), key=lambda x: x[0].value.at, reverse=True
+    )
+
+
+def _order(instance: Instance, givens: list[Node], rng: Random, is_shuffled: bool) -> list[Node]:
+    names = {name: rng.random() for name in dict.fromkeys(node.value.name for node in instance.unknowns)}
+    late = {name for name in names if is_shuffled and rng.random() < 0.25}
+
+    def key(node: Node) -> tuple[object, ...]:
+        unknown = node.value
+        stage = (
+            CELLS + 1 if unknown.stage == SCALARS and unknown.name in late and not unknown.is_integer else unknown.stage
+        )
+        turn = names[unknown.name] if is_shuffled and stage not in (WEIGHTS, FUNCTIONS) else 0
+        return stage, unknown.at[:1], not unknown.is_integer, turn, node.serial
+
+    definitions: dict[Node, Node] = {}
+    if not is_shuffled or len(instance.unknowns) > 12 or rng.random() < 0.7:
+        for given in givens:
+            definitions.update([(x, y) for x, y in _defined_by(given) if x not in definitions][:1])
+    # A defined unknown comes after those in its definition, unless the definitions go round in a circle.
+    order: list[Node] = []
+    entered: set[Node] = set()
+    pending = [(node, False) for node in sorted(instance.unknowns, key=key, reverse=True)]
+    while pending:
+        node, is_ready = pending.pop()
+        if is_ready:
+            order.append(node)
+        elif node not in entered:
+            entered.add(node)
+            if node.op == "unknown":
+                pending.append((node, True))
+            pending += [(arg, False) for arg in ([definitions[node]] if node in definitions else node.args[::-1])]
+    return order
+
+
+class Plan:
+    """The first variant follows the order of the statement. `extra` relations are met like the givens."""
+
+    def __init__(self, instance: Instance, variant: int, extra: tuple[Node, ...] = ()) -> None:
+        self.instance, self.extra, rng = instance, extra, Random(variant)
+        self.relations = [x for given in (*instance.givens, *extra) for x in relations(instance.graph, given, rng)]
+        self.order = _order(instance, self.relations, rng, variant > 0)
+        self.limits: list[Limits] = []
+        self.work = 0
+        self._last = {unknown: rank for rank, unknown in enumerate(self.order)}
+        self._waiting: dict[int, dict[Constraint, None]] = defaultdict(dict)
+        for relation in self.relations:
+            self._post(Constraint(relation.op, relation.args[0]))
+        for rank in reversed(range(len(self.order))):
+            self.limits.append(self._eliminate(rank))
+        self.limits.reverse()
+
+    def _last_rank(self, node: Node) -> int:
+        if node not in self._last:
+            for part in reachable([node], self._last):
+                self._last[part] = max([self._last[arg] for arg in part.args], default=-1)
+        return self._last[node]
+
+    def _post(self, constraint: Constraint) -> None:
+        self._waiting[self._last_rank(constraint.gap)][constraint] = None
+
+    def _eliminate(self, rank: int) -> Limits:
+        graph, constraints = self.instance.graph, sorted(self._waiting.pop(rank, ()), key=lambda x: x.op != "eq")
+        solver = Solver(graph, self.order[rank], lambda node: self._last_rank(node) == rank)
+        limits, can_afford = solver.limits, self.work < 1500 + 2 * self.instance.work
+        for op, gap in constraints:
+            if len(limits.roots) == 1:
+                if can_afford and isinstance(rest := solver.substitute(gap, limits.roots[0]), Node):
+                    solver.demands.append(Constraint(op, rest))
+            elif op != "eq" or not limits.roots:
+                solver.solve(op, gap)
+        if len(limits.lows) * len(limits.highs) <= 6:
+            for (low, is_open), (high, is_high_open) in product(limits.lows, limits.highs):
+                if "when" not in (low.op, high.op) and isinstance(room := graph.minus(high, low), Node):
+                    solver.demands.append(Constraint("lt" if is_open or is_high_open else "le", room))
+        for demand in solver.demands if can_afford else ():
+            self._post(demand)
+        self.work += solver.work
+        return limits

@@ -1,0 +1,98 @@
+"""From a sample in floats to an exact point, with equations solved and limits respected exactly."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+from flint import fmpq
+
+from ..kernel import exact
+from ..kernel.exact import Number
+from ..kernel.point import Point
+from .floats import Floats
+from .graph import ExactValues
+from .plan import Plan
+from .solving import Limits
+
+ON_LIMIT = 1e-10  # relative distance
+
+
+def _fmpq(x: Fraction) -> fmpq:
+    return fmpq(x.numerator, x.denominator)
+
+
+def rational(x: float) -> fmpq:
+    """The fraction or the decimal that a float stands for."""
+    if x.is_integer() and abs(x) < 1e15:
+        return fmpq(int(x))
+    decimal = Fraction(f"{x:.15g}")
+    if decimal.denominator > 10**6 and abs((fraction := decimal.limit_denominator(2000)) - x) < 1e-14 * abs(x):
+        return _fmpq(fraction)
+    return _fmpq(decimal)
+
+
+def recognised(x: float, tolerance: float) -> Number:
+    """A simple number near `x`: a fraction, or one times pi, or its square root, exponential or logarithm."""
+    for denominator in (4, 24, 200):
+        if abs((near := Fraction(x).limit_denominator(denominator)) - x) <= tolerance * max(abs(x), 1):
+            return _fmpq(near)
+        readings = {"sqrt": x * x, "pi": x / math.pi, "exp": math.log(abs(x)), "log": math.exp(min(abs(x), 50))}
+        for op, inside in readings.items():
+            near = Fraction(inside).limit_denominator(denominator // 4)
+            if near and abs(near - inside) <= tolerance * min(abs(inside), 2) / 4:
+                if op == "pi":
+                    return exact.compute("mul", _fmpq(near), exact.compute("pi"))
+                return exact.compute("mul", fmpq(1 if x > 0 else -1), exact.compute(op, _fmpq(near)))
+    return rational(float(f"{x:.{max(3, -round(math.log10(tolerance)))}g}"))
+
+
+def approximately(x: Number) -> float:
+    return float(exact.ball(x))
+
+
+def _inward(limit: Number, side: int, digits: int) -> Number:
+    """A short decimal on the given side of a limit, unless the limit is short itself."""
+    near = approximately(limit)
+    if not digits or (isinstance(limit, fmpq) and limit.height_bits() <= 40) or not 0 < abs(near) < math.inf:
+        return limit
+    unit = fmpq(10) ** (math.floor(math.log10(abs(near))) + 1 - digits)
+    steps = exact.compute("floor" if side < 0 else "ceiling", exact.compute("div", limit, unit))
+    return exact.compute("mul", steps, unit)
+
+
+def _settle(limits: Limits, wanted: Number, held: Sequence[bool], values: ExactValues, digits: int) -> Number:
+    if limits.roots:
+        roots = [root for root in map(values.of, limits.roots) if root is not None]
+        if len(roots) > 1:
+            roots.sort(key=lambda root: abs(approximately(root) - approximately(wanted)))
+        return roots[0] if roots else wanted
+    sides = [(1, is_open) for _, is_open in limits.lows] + [(-1, is_open) for _, is_open in limits.highs]
+    sides += [(-1, True), (1, True)] * len(limits.holes)
+    edges = [(values.of(node), *side) for node, side in zip(limits.nodes, sides, strict=True)]
+    for (limit, side, _), is_held in zip(edges, held, strict=True):
+        if is_held and limit is not None:
+            wanted = _inward(limit, side, digits)
+            break
+    for limit, side, is_open in edges:
+        if limit is not None and not is_open and exact.compare(wanted, limit) == -side:
+            wanted = _inward(limit, side, digits)
+    return wanted
+
+
+def held_limits(limits: Limits, value: float, edges: Floats) -> list[bool]:
+    """Which limits a value sits on."""
+    is_open = [is_open for _, is_open in limits.lows + limits.highs] + [False] * 2 * len(limits.holes)
+    return [not strict and bool(abs(value - x) <= ON_LIMIT * abs(x)) for strict, x in zip(is_open, edges, strict=False)]
+
+
+def exact_point(plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bool]], digits: int = 0) -> Point:
+    """Values as near to those wanted as the limits allow. With `digits`, a long limit gives way to a decimal."""
+    values = ExactValues()
+    with np.errstate(all="ignore"):
+        for unknown, limits, value, on_limits in zip(plan.order, plan.limits, wanted, held, strict=True):
+            if unknown.value.is_integer and not limits.roots:
+                values[unknown] = exact.compute("floor", exact.compute("add", value, exact.HALF))
+            else:
+                values[unknown] = _settle(limits, value, on_limits, values, digits)
+    return plan.instance.as_point(values)

@@ -1,0 +1,134 @@
+"""From genes to values that keep within their limits, and to how those values fare."""
+
+from dataclasses import dataclass
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .floats import TIE, Floats, Program, recheck
+from .genes import Genes
+from .graph import Node
+from .plan import Plan
+from .solving import Limits
+
+UNMET = 2.0  # a fitness from here up is of a sample that does not meet the givens
+
+
+def _within(low: Any, high: Any, gene: Floats) -> Any:
+    """The value of a relative gene."""
+    size = abs(gene)
+    if low is None or high is None:
+        value = high - size if low is None else low + size
+    else:
+        part = (high - low) * (size / (1 + size))
+        value = np.where(np.signbit(gene), high - part, low + part)
+        value = np.where(value == value, value, np.fmax(low + size, high - size))
+    return np.where(value == value, value, gene)
+
+
+def _tightest(pick: np.ufunc, limits: list[Any]) -> Any:
+    return reduce(pick, limits) if limits else None
+
+
+def _place(limits: Limits, is_integer: bool, gene: tuple[Floats, Any], *values: Any) -> Any:
+    number, is_relative = gene
+    rest = iter(values)
+    lows, highs = ([(next(rest), is_open) for _, is_open in side] for side in (limits.lows, limits.highs))
+    holes, roots = [(next(rest), next(rest)) for _ in limits.holes], list(rest)
+    if is_integer:
+        number = np.round(number)
+        lows = [(np.floor(x + 1e-9) + 1 if is_open else np.ceil(x - 1e-9), False) for x, is_open in lows]
+        highs = [(np.ceil(x - 1e-9) - 1 if is_open else np.floor(x + 1e-9), False) for x, is_open in highs]
+    low, high = _tightest(np.fmax, [x for x, _ in lows]), _tightest(np.fmin, [x for x, _ in highs])
+    if roots:
+        value = roots[0]
+        if len(roots) > 1:
+            fits = [
+                (root == root)
+                & ~(root < (np.nan if low is None else low))
+                & ~(root > (np.nan if high is None else high))
+                for root in roots[:2]
+            ]
+            value = np.where(fits[1] & (np.signbit(number) | ~fits[0]), roots[1], roots[0])
+        value = np.where(value == value, value, number)
+        return np.round(value) if is_integer else value
+    for left, right in holes:
+        low, high = (np.nan if x is None else x for x in (low, high))
+        goes_up = np.where(is_relative, ~np.signbit(number), number > (left + right) / 2)
+        goes_up = (goes_up & ~(right > high)) | (left < low)
+        low, high = (
+            np.where(goes_up & (left == left), np.fmax(low, right), low),
+            np.where(goes_up, high, np.fmin(high, left)),
+        )
+    if low is None and high is None:
+        return number
+    value = number if low is None else np.fmax(number, low)
+    value = np.where(is_relative, _within(low, high, number), value if high is None else np.fmin(value, high))
+    touches = [value <= x for x, is_open in lows if is_open] + [value >= x for x, is_open in highs if is_open]
+    if touches:
+        value = np.where(reduce(np.logical_or, touches), _within(low, high, number + (number == 0)), value)
+    return np.round(value) if is_integer else value
+
+
+@dataclass
+class Batch:
+    genes: Genes
+    nodes: dict[Node, Any]
+    shortfall: Floats  # zero where the givens are met
+    margin: Floats  # of the conclusion
+
+    @property
+    def is_met(self) -> NDArray[np.bool_]:
+        return self.shortfall == 0  # type: ignore[no-any-return]
+
+    @property
+    def is_tie(self) -> NDArray[np.bool_]:
+        return self.is_met & (abs(self.margin) == TIE)  # type: ignore[no-any-return]
+
+    @property
+    def is_violated(self) -> NDArray[np.bool_]:
+        return self.is_met & (self.margin < 0) & (self.margin != -TIE)  # type: ignore[no-any-return]
+
+    @property
+    def is_undefined(self) -> NDArray[np.bool_]:
+        return self.is_met & np.isnan(self.margin)
+
+    @property
+    def fitness(self) -> Floats:
+        """Lower is nearer to a counterexample."""
+        return np.where(self.is_met, np.where(self.is_tie, 1, np.fmin(self.margin, 1.5)), UNMET + self.shortfall)
+
+
+class Sampler:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, instance = plan, plan.instance
+        self.givens = [given for given in (*instance.givens, *plan.extra) if isinstance(given, Node)]
+        self.goal = instance.graph.lift(instance.goal)
+        self.program = Program()
+        self.inputs = [Node("gene", (), None, -1) for _ in plan.order]
+        for unknown, limits, gene in zip(plan.order, plan.limits, self.inputs, strict=True):
+            self.program.include(limits.nodes)
+            place = partial(_place, limits, unknown.value.is_integer)
+            self.program.add(unknown, place, (gene, *limits.nodes), 4 + 14 * len(limits.nodes))
+        self.parts = [part for given in self.givens for part in (given.args if given.op == "every" else [given])]
+        self.program.include([*self.parts, self.goal])
+
+    def run(self, genes: Genes, is_careful: bool = False) -> Batch:
+        nodes = self.program.run(zip(self.inputs, zip(genes.numbers, genes.is_relative, strict=True), strict=True))
+        if is_careful:
+            recheck([*self.parts, self.goal], nodes)
+        margins = self._rows(nodes, [*self.parts, self.goal], genes)
+        shortfall = np.fmin(np.maximum(-margins[:-1], 0), 1.5).sum(axis=0)
+        return Batch(genes, nodes, shortfall, margins[-1])
+
+    def values(self, batch: Batch) -> Floats:
+        return self._rows(batch.nodes, self.plan.order, batch.genes)
+
+    @staticmethod
+    def _rows(values: dict[Node, Any], nodes: list[Node], genes: Genes) -> Floats:
+        rows = np.empty((len(nodes), genes.numbers.shape[1]))
+        for row, node in enumerate(nodes):
+            rows[row] = values[node]
+        return rows

@@ -1,0 +1,212 @@
+"""The tasks of the search. Each is a generator that yields often, and they share the time by the work they count."""
+
+import heapq
+import itertools
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+
+from ..kernel.errors import KernelError
+from ..kernel.statement import Statement
+from ..kernel.terms import subterms
+from . import smt
+from .climbing import MAX_POLISHED, evolve, polish
+from .evidence import Evidence
+from .floats import TIE, as_float
+from .genes import Breeder, Genes
+from .instance import Instance
+from .plan import Plan, relations
+from .rounding import approximately
+from .sampler import Batch, Sampler
+from .shapes import TABLE, Shape, Shapes
+
+Task = Iterator[None]
+
+MAX_SHAPES = 80
+MAX_ROUNDS = 200  # on one instance
+_SOLVER_AFTER, _POLISH_AFTER = 40_000, 450_000  # of work, since importing Z3 and scipy is dear
+_SMALL = 1500  # the size of an instance whose exact evaluation is cheap
+
+
+class Search:
+    def __init__(self, statement: Statement, evidence: Evidence, seed: int) -> None:
+        self.statement, self.evidence = statement, evidence
+        self.rng, self.random = np.random.default_rng(seed), Random(seed)
+        self.shapes, self.seen = Shapes(statement), set[Shape]()
+        self.samplers: list[Sampler] = []  # one for each small instance
+        numbers = {float(abs(as_float(x.value))) for x in subterms(*statement.formulas) if x.op == "number"}
+        self.constants = sorted(x for x in numbers if 0 < x < 1e100)[:24]
+        self._queue: list[tuple[float, int, float, Task]] = []
+        self._serial, self._clock = itertools.count(), 0.0
+        self._start(self._sweep(), share=1)
+
+    def _start(self, task: Task, share: float, delay: float = 0) -> None:
+        heapq.heappush(self._queue, (self._clock + delay / share, next(self._serial), share, task))
+
+    def advance(self) -> bool:
+        """Do a little more, unless nothing is left."""
+        if not self._queue:
+            return False
+        self._clock, _, share, task = heapq.heappop(self._queue)
+        before = self.evidence.work
+        if next(task, False) is None:
+            self._start(task, share, self.evidence.work - before + 10)
+        return True
+
+    def _instance(self, shape: Shape) -> Instance | None:
+        self.seen.add(shape)
+        try:
+            instance = Instance(self.statement, shape)
+        except KernelError:
+            self.evidence.work += 2000
+            return None
+        self.evidence.work += 200 + 8 * instance.work
+        return instance
+
+    def _sweep(self) -> Task:
+        rank = failures = 0
+        for shape in itertools.islice(self.shapes.small(), 10 * MAX_SHAPES):
+            instance = None if shape in self.seen else self._instance(shape)
+            failures += instance is None
+            if instance is not None and not instance.is_empty:
+                task = self._explore(instance, rank)
+                yield next(task, None)
+                self._start(task, share=1 / (1 + rank / 2), delay=1000)
+                rank += 1
+                if rank == 1:
+                    self._start(self._start_ladders(), share=1, delay=6000)
+            yield None
+            if rank >= MAX_SHAPES or failures > 20 + 5 * rank:
+                break
+        if not rank:
+            yield from self._start_ladders()
+
+    def _start_ladders(self) -> Task:
+        ladders = self.shapes.ladders()
+        for ladder in ladders:
+            self._start(self._climb(ladder), share=2 / len(ladders))
+        yield None
+
+    def _climb(self, ladder: Iterator[Shape]) -> Task:
+        for shape in (shape for shape in ladder if shape not in self.seen):
+            before, instance = self.evidence.work, self._instance(shape)
+            if instance is None:
+                return
+            yield None
+            if not instance.is_empty:
+                task = self._explore(instance, MAX_SHAPES)
+                yield next(task, None)
+                self._start(task, share=0.25)
+            self.evidence.work += (self.evidence.work - before) / 2  # the next rung cannot be interrupted
+            yield None
+
+    def _sampler(self, plan: Plan) -> tuple[Sampler, Breeder, Batch]:
+        sampler, breeder = Sampler(plan), Breeder(plan.order, self.constants, self.rng)
+        size = len(sampler.program.instructions) + plan.instance.series_steps / 20
+        width = 1 if not plan.order else 192 if size < 2000 else 96 if size < 10_000 else 48
+        self.evidence.work += 600 + 20 * plan.work + 2 * sampler.program.cost + 60 * len(plan.order)
+        return sampler, breeder, sampler.run(breeder.draw(width))
+
+    def _look(self, sampler: Sampler, batch: Batch) -> bool:
+        self.evidence.count(sampler, batch)
+        return self.evidence.pursue_violations(sampler, batch)
+
+    def _check_simplest(self, sampler: Sampler, batch: Batch) -> None:
+        """Floats prove no sample to meet the givens, and say nothing at a tie."""
+        evidence, instance = self.evidence, sampler.plan.instance
+        if instance.work + instance.series_steps < _SMALL or not sampler.plan.order:
+            evidence.pursue_undefined(sampler, batch)
+            doubtful = [batch.is_tie & (batch.margin == -TIE), batch.is_tie]
+            chosen = [genes for among in doubtful for genes in evidence.simplest(sampler, batch, among)]
+            if batch.is_tie.any():
+                chosen.append(batch.genes.columns([self.rng.choice(np.flatnonzero(batch.is_tie))]))
+            if instance.work < _SMALL and not instance.unknowns:
+                chosen = [batch.genes]
+            any(evidence.check_sample(sampler, genes) for genes in chosen if not evidence.is_refuted)
+        for genes in evidence.simplest(sampler, batch, batch.is_met, 2) if instance.work < 10 * _SMALL else ():
+            if not evidence.givens_satisfiable:
+                evidence.check_sample(sampler, genes)
+
+    def _explore(self, instance: Instance, rank: int) -> Task:
+        evidence, is_small = self.evidence, instance.work + instance.series_steps < _SMALL
+        sampler, breeder, batch = self._sampler(Plan(instance, 0))
+        self._look(sampler, batch)
+        if not evidence.is_refuted:
+            self._check_simplest(sampler, batch)
+        if is_small:
+            self.samplers.append(sampler)
+        if not instance.unknowns:
+            return
+        yield None
+        if rank < 6 and is_small:
+            self._start(self._hazards(instance), share=0.5 / (1 + rank))
+        if rank < 12 and smt.is_suitable(instance):
+            self._start(self._ask_solver(instance, sampler), share=0.5 / (1 + rank))
+        for turn in range(MAX_ROUNDS):
+            if turn:
+                variant = self.random.randrange(1, 1 << 30) if turn % 3 else 0
+                sampler, breeder, batch = self._sampler(Plan(instance, variant))
+                self._look(sampler, batch)
+                if turn < 4 or turn % 8 == 0 or not evidence.samples:
+                    self._check_simplest(sampler, batch)
+                yield None
+            start, leads = batch, 0
+            generations = 0 if instance.shape.pieces == TABLE else min(12 + 8 * turn, 60)
+            for batch in evolve(sampler, breeder, start, generations):
+                evidence.work += 350 + 25 * len(instance.unknowns)
+                leads += self._look(sampler, batch)
+                yield None
+                if leads > 2:
+                    break
+            evidence.keep_tightest(sampler, batch)
+            self._check_touching(sampler, batch)
+            if evidence.work > _POLISH_AFTER and len(instance.unknowns) <= MAX_POLISHED:
+                yield from self._polish(sampler, batch, start)
+
+    def _check_touching(self, sampler: Sampler, batch: Batch) -> None:
+        """A claim that fails only at one point comes near to failing around it."""
+        column = int(np.argmin(batch.fitness))
+        nearness = batch.shortfall[column] + max(batch.fitness[column] * batch.is_met[column], 0)
+        if nearness < 1e-4 and len(sampler.plan.order) <= 12 and sampler.plan.instance.series_steps < _SMALL:
+            tolerance = self.random.choice([1e-2, 1e-3, 1e-5])
+            self.evidence.check_sample(sampler, batch.genes.columns([column]), tolerance=tolerance)
+
+    def _polish(self, sampler: Sampler, evolved: Batch, drawn: Batch) -> Task:
+        ordinary = np.flatnonzero(np.isin(np.arange(len(drawn.margin)) % 10, (3, 4)))
+        starts = [sampler.values(evolved)[:, self.random.choice(np.argsort(evolved.fitness)[:4])]]
+        starts += list(sampler.values(drawn)[:, self.rng.choice(ordinary, 2)].T)
+        for start in (start for start in starts if np.isfinite(start).all()):
+            path, work = polish(sampler, start, self.random)
+            self.evidence.work += work
+            batch = sampler.run(Genes.plain(path))
+            if not self._look(sampler, batch):
+                self._check_touching(sampler, sampler.run(Genes.plain(path[:, -1:])))
+            yield None
+
+    def _hazards(self, instance: Instance) -> Task:
+        """Samples built to make a denominator zero, a strict inequality an equation, or the conclusion false."""
+        for variant in range(6):
+            hazards = [(hazard,) for hazard in instance.hazard_relations()]
+            failure = tuple(relations(instance.graph, instance.goal, self.random, wanted=False))
+            for extra in [*self.random.sample(hazards, min(len(hazards), 8)), *[failure] * bool(failure)]:
+                sampler, _, batch = self._sampler(Plan(instance, variant, extra))
+                if not self._look(sampler, batch):
+                    for genes in self.evidence.simplest(sampler, batch, batch.is_met, 2):
+                        self.evidence.check_sample(sampler, genes)
+                yield None
+
+    def _ask_solver(self, instance: Instance, sampler: Sampler) -> Task:
+        evidence = self.evidence
+        while evidence.work < _SOLVER_AFTER:
+            evidence.work += 2000
+            yield None
+        values = smt.model(instance, effort=150)
+        evidence.work += 60_000
+        if values is not None:
+            plan = sampler.plan
+            wanted = [values[unknown] for unknown in plan.order]
+            held = [[False] * (len(limits.nodes) - len(limits.roots)) for limits in plan.limits]
+            evidence.check_values(plan, wanted, held, 0)
+            self._look(sampler, sampler.run(Genes.plain(np.array([[approximately(x)] for x in wanted]))))
+        yield None

@@ -1,0 +1,109 @@
+"""The finite choices that turn a statement into one about finitely many numbers, smallest first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count, islice
+
+from flint import fmpq
+
+from ..kernel.errors import KernelError
+from ..kernel.evaluation import Evaluator
+from ..kernel.point import Point, layout
+from ..kernel.sorts import FIELD, FUNCTION, INT, REAL, VECTOR
+from ..kernel.statement import Statement
+from ..kernel.terms import Term, ordered, subterms
+
+TABLE = 0  # in place of a number of pieces: the function is only its values and gradients at the points used
+_SMALL = (1, 2, 0, 3, 4, 5, 6, 7, -1, 8, 10, -2, -5)
+_LONG = (8, 12, 16, 24, 32, 64, 128, 256, 512, 1024, 2048, 5000, 10_000, 20_000, 50_000, 100_000, 250_000)
+_INDEXED = {"sum", "product", "forall_in", "forall_from", "apply", "coordinate"}
+_MAX_TRIED = 5000
+
+
+@dataclass(frozen=True)
+class Shape:
+    sizes: tuple[tuple[Term, int], ...]  # of the variables that ranges and indices depend on
+    dimension: int
+    outcomes: int
+    pieces: int  # of a piecewise quadratic function
+    lag: int  # the last index at which a filtration is trivial
+
+
+class Shapes:
+    def __init__(self, statement: Statement) -> None:
+        parts = list(subterms(*statement.formulas))
+        used = {name for x in parts if x.op in _INDEXED for arg in x.args[1:] for name in arg.free}
+        self.names = ordered({name for name in used if name.sort in (INT, REAL)})
+        self.givens = [x for given in statement.given for x in (given.args if given.op == "and" else [given])]
+        layouts = [layout(name) for name in statement.variables]
+        sorts = {sort for _, _, sort in layouts}
+        has_vectors = VECTOR in sorts or any(x.op == "dimension" for x in parts)
+        outcomes = (2, 4, 8) if FIELD in sorts else (2, 3, 1, 4, 6) if any(x[1] for x in layouts) else (1,)
+        self.axes = [
+            *map(self._values, self.names),
+            (1, 2, 3, 4, 5, 6) if has_vectors else (1,),
+            outcomes,
+            (2, 3, TABLE, 1) if FUNCTION in sorts else (1,),
+            (0, 1) if FIELD in sorts else (0,),
+        ]
+
+    def _allows(self, sizes: dict[Term, int]) -> bool:
+        at = Evaluator(Point({(name, ()): fmpq(value) for name, value in sizes.items()}))
+        at.steps_left = 1000
+        for given in self.givens:
+            try:
+                if given.free and given.free <= sizes.keys() and not at.value(given):
+                    return False
+            except KernelError:
+                continue
+        return True
+
+    def _values(self, name: Term) -> tuple[int, ...]:
+        """Small ones, and those near the constants that the givens compare the name with."""
+        constants = []
+        for given in (given for given in self.givens if given.free == {name}):
+            for part in (x for x in subterms(given) if not x.free and not x.loose and x.sort in (INT, REAL)):
+                try:
+                    at = Evaluator(Point())
+                    constants.append(int(at.compute("floor", at.value(part)).p))
+                except KernelError:
+                    continue
+        near = sorted({value + step for value in constants for step in (-1, 0, 1, 2, 3)}, key=abs)
+        return tuple(islice((x for x in dict.fromkeys([*_SMALL, *near, *_LONG]) if self._allows({name: x})), 12))
+
+    def _shape(self, values: list[int]) -> Shape:
+        return Shape(tuple(zip(self.names, values, strict=False)), *values[len(self.names) :])
+
+    def small(self) -> Iterator[Shape]:
+        def choices(axes: list[tuple[int, ...]], total: int) -> Iterator[list[int]]:
+            if not axes:
+                yield from [[]] * (total == 0)
+                return
+            for i, value in enumerate(axes[-1][: total + 1]):
+                yield from ([*rest, value] for rest in choices(axes[:-1], total - i))
+
+        totals = range(sum(len(axis) - 1 for axis in self.axes) + 1)
+        candidates = (self._shape(values) for total in totals for values in choices(self.axes, total))
+        return (shape for shape in islice(candidates, _MAX_TRIED) if self._allows(dict(shape.sizes)))
+
+    def ladders(self) -> list[Iterator[Shape]]:
+        """Ever longer ranges: of each name alone, of all together, and in step with the dimension."""
+        first = next(self.small(), None)
+        if first is None or not self.names:
+            return []
+        base = replace(first, pieces=3 if first.pieces > 1 else 1)
+
+        def ladder(growing: list[Term], lengths: tuple[int, ...], is_wide: bool = False) -> Iterator[Shape]:
+            for length in lengths:
+                for others in islice(count(), 3):
+                    sizes = {name: length if name in growing else (x, 2, length)[others] for name, x in base.sizes}
+                    if self._allows(sizes):
+                        yield replace(base, sizes=tuple(sizes.items()), dimension=length if is_wide else 1)
+                        break
+
+        found = [ladder([name], _LONG) for name in self.names]
+        if len(self.names) > 1:
+            found.append(ladder(self.names, (3, 5, *_LONG)))
+        if len(self.axes[len(self.names)]) > 1:
+            found.append(ladder(self.names, (3, 5, 7, 10, 17, 26), is_wide=True))
+        return found
