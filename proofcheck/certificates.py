@@ -12,11 +12,11 @@ from .kernel.errors import KernelError
 from .language.errors import InputError, Location
 
 
-def write_certificate_file(path: Path, certificate: Json) -> None:
+def write_atomically(path: Path, content: Json) -> None:
     """The file appears whole or not at all."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
-        partial.write_text(json.dumps(certificate, separators=(",", ":")), encoding="utf-8")
+        partial.write_text(json.dumps(content, separators=(",", ":")), encoding="utf-8")
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -33,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
         "--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS", help="for each claim or step (default: 10)"
     )
     check.add_argument("--jobs", type=int, metavar="N", help="worker processes (default: one for each processor)")
-    check.add_argument("--no-cache", action="store_true", help="search afresh, as every run does at present")
+    check.add_argument("--no-cache", action="store_true", help="search afresh, and keep no proofs for later runs")
     check.add_argument("--certificates", type=Path, metavar="DIR", help="write each proof to a file in DIR")
     check.add_argument("--only", action="append", metavar="NAME", help="check just this claim; may be a repeated glob")
     check.add_argument("-v", "--verbose", action="store_true", help="also show the statements of proved claims")
@@ -45,7 +45,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _check(options: argparse.Namespace) -> int:
-    from .certificates import write_certificate_file
+    from .certificates import write_atomically
     from .language.problem import Problem
     from .language.sources import load, select
     from .pipeline.workers import single_threaded_libraries
@@ -72,12 +72,14 @@ def _check(options: argparse.Namespace) -> int:
                 lines = terminal.describe(result, verbose=options.verbose, colour=colour, width=width)
                 print(*lines, sep="\n", flush=True)
 
+    cache = None if options.no_cache else Path(os.environ.get("PROOFCHECK_CACHE") or ".proofcheck_cache")
+    run = results(problems, timeout=options.timeout, jobs=options.jobs, cache=cache, progress=progress.show)
     try:
-        with closing(results(problems, timeout=options.timeout, jobs=options.jobs, progress=progress.show)) as run:
+        with closing(run):
             for problem, result in run:
                 finished[problem] = result
                 if options.certificates and (certificate := result.certificate):
-                    write_certificate_file(options.certificates / files[problem], certificate)
+                    write_atomically(options.certificates / files[problem], certificate)
                 print_in_order(skip_unfinished=False)
     except KeyboardInterrupt:
         print_in_order(skip_unfinished=True)

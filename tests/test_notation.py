@@ -134,9 +134,9 @@ def test_a_long_sum_is_not_deep():
         "x - (y - 1) <= -(x*y)/(2*x)**(1/3)",
         "(-2)**x*(x**y)**2 < 0.001 + 1e-30",
         "not (x > 0 and y > 0) or (x == 1 and y != 2)",
-        "forall(f(w[t]) >= inner(grad(f, u), w[t] - v), (t, 1, oo))",
-        "E(Z[T]*indicator(X > 0), given=F[T - 1]) <= P(X >= E(X))",
-        "exists(forall(Piecewise((1, z > n), (z, True)) > 0, (z, real)), (n, int))",
+        "forall(f(w[t]) <= inner(grad(f, u), w[t] - v), (t, 1, oo))",
+        "E(Z[T]*indicator(X > 0), given=F[T - 1]) <= P(X <= E(X))",
+        "exists(forall(Piecewise((1, z < n), (z, True)) > 0, (z, real)), (n, int))",
         "measurable(uniform(T), history(T)) and w[1][2] <= coordinate(u, dimension())",
     ],
 )

@@ -66,7 +66,7 @@ def shown(statement):
         ),
         (Sum(E(gap(s + 1)), (s, 1, T)) >= 0, "Sum(E(f(g[s + 1]) - f(u)), (s, 1, T)) >= 0"),
         (
-            Sum(E(Piecewise((X, X > t), (0, True))), (t, 1, T)) >= 0,
+            Sum(E(Piecewise((X, t < X), (0, True))), (t, 1, T)) >= 0,
             "Sum(E(Piecewise((X, X > t), (0, True))), (t, 1, T)) >= 0",
         ),
         (Or(log(x) > 0, x <= 0), "x <= 0 or log(x) > 0"),

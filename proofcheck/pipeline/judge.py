@@ -14,6 +14,7 @@ from ..language.problem import VERDICTS, Problem, Step, declaring
 from ..prove import Citation, Hints
 from ..report.reading import assumptions, remarks
 from ..report.result import FALSE_VERDICTS, Result, StepResult
+from .cache import Cache
 from .search import Search
 from .tasks import Finding, Replay, Task
 
@@ -79,8 +80,8 @@ Request = Task | Problem
 
 
 class Judge:
-    def __init__(self, problem: Problem, timeout: float) -> None:
-        self.problem, self.timeout = problem, timeout
+    def __init__(self, problem: Problem, timeout: float, cache: Cache | None = None) -> None:
+        self.problem, self.timeout, self.cache = problem, timeout, cache
         self.lines: list[_Line] = []
         self.lemmas: dict[Problem, Judgement] = {}
         self.replay_seconds = 0.0
@@ -109,7 +110,7 @@ class Judge:
             witnesses=step.witnesses,
         )
         statement = replace(self.problem.statement, show=step.show)
-        task = Search(statement, hints, self.timeout, self.problem.witness, test_givens=test_givens)
+        task = Search(statement, hints, self.timeout, self.problem.witness, self.cache, test_givens=test_givens)
         self.lines.append(_Line(len(self.lines) + 1, step, offered, task, (yield task)))
 
     def _account_for(self, line: _Line) -> Generator[Request, Any, None]:

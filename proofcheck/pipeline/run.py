@@ -3,14 +3,17 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
-from ..language.errors import InputError
+from ..language.errors import InputError, located
 from ..language.problem import Problem
 from ..report.result import Result
 from .workers import Pool, single_threaded_libraries
 
 with single_threaded_libraries():
+    from ..refute.witness import read_witness
+    from .cache import Cache
     from .judge import Judge, Judgement, Request
 
 _SEARCH = ("proofcheck.pipeline.search",)
@@ -23,11 +26,16 @@ def results(
     *,
     timeout: float,
     jobs: int | None = None,
+    cache: Path | None = None,
     progress: Callable[[int, Sequence[str]], None] = lambda done, running: None,
 ) -> Generator[tuple[Problem, Result], None, None]:
     """Each claim with its result, as it is finished. Closing the generator ends the workers."""
     if not 0 < timeout <= _MAX_TIMEOUT or (jobs is not None and jobs < 1):
         raise InputError(f"the timeout must be between 0 and {_MAX_TIMEOUT:.0f} seconds, and jobs at least 1")
+    for problem in problems:
+        if problem.witness is not None:
+            with located(problem.location):
+                read_witness(problem.statement, problem.witness)
     wanted, unstarted = set(problems), deque(problems)
     judges: dict[Problem, Generator[Request, Any, Judgement]] = {}
     judged: dict[Problem, Judgement] = {}
@@ -36,7 +44,7 @@ def results(
 
     def start(problem: Problem) -> None:
         if problem not in judges:
-            judges[problem] = Judge(problem, timeout).run()
+            judges[problem] = Judge(problem, timeout, Cache(cache) if cache else None).run()
             ready.append((problem, None))
 
     def advance(problem: Problem, answer: Any) -> Iterator[tuple[Problem, Result]]:

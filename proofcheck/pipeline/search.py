@@ -7,20 +7,18 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ..kernel.certificate import write_proof
 from ..kernel.confirm import Confirmed
-from ..kernel.errors import KernelError
-from ..kernel.normal import normal
 from ..kernel.printing import text
-from ..kernel.rules import Theorem
-from ..kernel.statement import Statement, holds
+from ..kernel.statement import Statement
 from ..kernel.terms import FALSE
 from ..prove import Hints, Prover
 from ..refute import Refuter
+from .cache import Cache
+from .proposal import proposal
 from .tasks import Finding, Proof
 
 _REPORTING_TIME = 0.03  # the share of the limit that is kept back for writing out a proof
@@ -32,26 +30,12 @@ class Search:
     hints: Hints
     seconds: float
     witness: dict[str, Any] | None = None
+    cache: Cache | None = None
     prove: bool = True
     test_givens: bool = False  # whether to look for a contradiction among givens that no known point meets
 
     def run(self) -> Iterator[Finding]:
         return _Turns(self).run()
-
-
-def _proposal(theorem: Theorem, statement: Statement, hints: Hints) -> Proof:
-    beyond_givens = theorem.hypotheses - set(map(normal, statement.hypotheses))
-    steps = {normal(holds(step)): i for i, step in reversed(list(enumerate(hints.steps)))} if beyond_givens else {}
-    cited = {normal(use.statement.closure): i for i, use in enumerate(hints.citations)} if beyond_givens else {}
-    if theorem.conclusion is not normal(statement.goal) or not beyond_givens <= steps.keys() | cited.keys():
-        raise KernelError("the proof that was found is not one of this statement")
-    rows = write_proof(theorem)
-    return Proof(
-        rows,
-        frozenset(steps[formula] for formula in beyond_givens if formula in steps),
-        frozenset(cited[formula] for formula in beyond_givens if formula not in steps),
-        any(row[0] == "solver" for row in rows["inferences"]),
-    )
 
 
 class _Turns:
@@ -71,12 +55,8 @@ class _Turns:
 
     @cached_property
     def refuter(self) -> Refuter:
-        statement, witness = self.task.statement, self.task.witness
-        names = {"probabilities", *(name.value[0] for name in statement.variables)}
-        return Refuter(
-            Statement((*statement.given, *self.task.hints.steps), statement.show, statement.finite),
-            witness=witness and {name: value for name, value in witness.items() if name in names},
-        )
+        statement = self.task.statement
+        return Refuter(replace(statement, given=(*statement.given, *self.task.hints.steps)), self.task.witness)
 
     def run(self) -> Iterator[Finding]:
         found = self.found
@@ -140,17 +120,23 @@ class _Turns:
         return self.task.test_givens and bool(self.contradiction.given) and not settled
 
     def prove(self, seconds: float) -> None:
-        theorem = self.prover.search(seconds)
-        if theorem is not None:
-            self.found.proof = _proposal(theorem, self.task.statement, self.task.hints)
-        self.found.remaining = text(self.prover.remaining) if theorem is None else None
+        self.found.proof = self.proof_of(self.task.statement, self.task.hints, self.prover, seconds)
+        self.found.remaining = None if self.found.proof else text(self.prover.remaining)
         if self.prover.exhausted:
             self.finished.add(self.prove)
 
     def contradict(self, seconds: float) -> None:
         if self.doubts_givens() and self.task.statement.show is not FALSE:
-            theorem = self.contradiction_prover.search(seconds)
-            self.found.contradiction = _proposal(theorem, self.contradiction, Hints()) if theorem else None
+            self.found.contradiction = self.proof_of(self.contradiction, Hints(), self.contradiction_prover, seconds)
+
+    def proof_of(self, statement: Statement, hints: Hints, prover: Prover, seconds: float) -> Proof | None:
+        cache = self.task.cache
+        proof = cache.recall(statement, hints) if cache else None
+        if proof is None and (theorem := prover.search(seconds)):
+            proof = proposal(theorem, statement, hints)
+            if cache:
+                cache.keep(statement, proof)
+        return proof
 
     def refute(self, seconds: float) -> None:
         self.record(self.refuter.search(seconds))

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from ..kernel.certificate import Json
-from ..kernel.confirm import Sides
 from ..language.errors import Location
 
 FALSE_VERDICTS = ("refuted", "undefined")
@@ -26,7 +25,8 @@ class StepResult:
     show: str = ""
     location: Location | None = None
     counterexample: dict[str, Any] | None = None
-    sides: Sides | None = None  # the comparison that fails there, and the values of both sides
+    comparison: str | None = None  # the one that fails there
+    sides: tuple[str, ...] = ()  # the values of its left and right side
     undefined: str | None = None  # the part that is undefined there
     where: str = ""  # at which index or outcome
     samples: int | None = None  # points that met the givens
@@ -38,7 +38,7 @@ class StepResult:
         def plain(value: Any) -> Any:
             if isinstance(value, tuple):
                 return [plain(part) for part in value]
-            if isinstance(value, Location | Sides):
+            if isinstance(value, Location):
                 return vars(value)
             return value.to_json() if isinstance(value, StepResult) else value
 

@@ -36,9 +36,9 @@ def _evidence(found: StepResult) -> Iterator[str]:
         yield "at      " + (", ".join(_assignments(found.counterexample)) or "every point")
     if found.where:
         yield f"with    {found.where}"
-    if sides := found.sides:
-        for label, side, value in (("left ", sides.left, sides.left_value), ("right", sides.right, sides.right_value)):
-            yield f"{label}   {excerpt(side, _MAX_LINE // 2)}" + ("" if side == value else f" = {excerpt(value, 200)}")
+    if found.comparison and found.sides:
+        yield f"fails   {excerpt(found.comparison, _MAX_LINE)}"
+        yield "sides   left {}, right {}".format(*(excerpt(side, _MAX_LINE // 2) for side in found.sides))
     if found.undefined:
         yield f"there   {found.undefined} is undefined"
     if found.verdict == "tested":

@@ -1,0 +1,141 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from proofcheck.cli import main
+from proofcheck.language.sources import load
+from proofcheck.report.safe import file_names
+
+CLAIMS = """
+[[claim]]
+name = "../up\\u001b[2J"
+given = ["x > 1"]
+show = "x > 0"
+
+[[claim]]
+name = "slip"
+let = { b = "seq" }
+given = ["b[0] > 0"]
+show = "b0 > 0"
+expect = "refuted"
+"""
+PYTHON_CLAIM = "from proofcheck import Claim, real\nx = real('x')\nprint('noise')\n"
+
+
+def without(modules, *arguments):
+    """Run the command in a process that cannot import these modules."""
+    code = f"import sys; sys.modules.update(dict.fromkeys({modules})); import proofcheck.__main__"
+    return subprocess.run([sys.executable, "-c", code, *map(str, arguments)], capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def checked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("command")
+    (folder / "claims.toml").write_text(CLAIMS)
+    return folder, without(
+        ["sympy"], "check", folder / "claims.toml", "--json", "--no-cache", "--certificates", folder / "proofs"
+    )
+
+
+def test_json_follows_the_contract(checked):
+    _, done = checked
+    proved, refuted = json.loads(done.stdout)["claims"]
+    assert (done.returncode, done.stderr) == (0, "")
+    assert (proved["verdict"], proved["trust"], proved["givens_satisfiable"]) == ("proved", "certificate", True)
+    assert (refuted["name"], refuted["verdict"], refuted["trust"]) == ("slip", "refuted", None)
+    assert set(refuted["counterexample"]) == {"b", "b0"}
+    assert refuted["remarks"] == ["b0 and b[0] are different variables"]
+
+
+def test_replay_needs_only_the_kernel_and_prints_the_statement(checked):
+    folder, _ = checked
+    assert [path.name for path in (folder / "proofs").iterdir()] == ["_up_2J.json"]
+    done = without(["sympy", "numpy", "z3", "proofcheck.prove", "proofcheck.refute"], "replay", folder / "proofs")
+    assert done.returncode == 0
+    assert "given   x > 1\n    show    x > 0" in done.stdout
+    assert "\x1b" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    "alter",
+    [
+        lambda text: text[:-20],
+        lambda text: text.replace('"given":[2]', '"given":[]'),
+        lambda text: text.replace('"cites":[]', '"cites":[0]'),
+        lambda text: text.replace('"format":1', '"format":99'),
+        lambda text: "[]",
+    ],
+    ids=["cut off", "dropped given", "circular", "format", "other json"],
+)
+def test_an_altered_certificate_is_rejected(checked, tmp_path, capsys, alter):
+    (tmp_path / "altered.json").write_text(alter((checked[0] / "proofs" / "_up_2J.json").read_text()))
+    assert main(["replay", str(tmp_path)]) == 1
+    assert capsys.readouterr().out.endswith("0 replayed, 1 rejected\n")
+
+
+def test_file_names_differ_even_where_case_is_ignored():
+    assert file_names(["a", "A", "a", "a/b"]) == ["a.json", "A-2.json", "a-3.json", "a_b.json"]
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("typo.toml", CLAIMS.replace("given", "gvien"), "typo.toml:4: unknown key"),
+        ("point.toml", CLAIMS + 'witness = { b = "1" }', "point.toml:7: in `witness`"),
+        ("chained.py", PYTHON_CLAIM + "Claim('c', show=0 < x < 1)", "chained.py:4: TypeError"),
+        ("equated.py", PYTHON_CLAIM + "Claim('c', given=[x == 1], show=x > 0)", "equated.py:4: in claim c"),
+        ("broken.py", "x = (", "broken.py:1: "),
+        ("leaves.py", "raise SystemExit(0)", "leaves.py:1: SystemExit"),
+        ("nothing.py", PYTHON_CLAIM, "no claim"),
+        ("missing.toml", None, "no such file"),
+    ],
+    ids=lambda value: value if str(value).endswith((".py", ".toml")) else "",
+)
+def test_bad_input_exits_with_2(tmp_path, capsys, monkeypatch, file, content, message):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    if content:
+        (tmp_path / file).write_text(content)
+    assert main(["check", str(tmp_path / file), "--json"]) == 2
+    printed = capsys.readouterr()
+    assert message in printed.err
+    assert not printed.out
+
+
+def test_folders_and_packages_give_each_claim_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    (tmp_path / "some_paper").mkdir()
+    for name, content in {
+        "some_paper/__init__.py": "",
+        "some_paper/__main__.py": "raise SystemExit",
+        "some_paper/later.py": "from .start import *\nClaim('second', show=x >= x - 1, using=first)",
+        "some_paper/start.py": PYTHON_CLAIM + "first = Claim('first', show=x**2 >= 0)",
+        "random.py": PYTHON_CLAIM + "Claim('apart', show=x**4 >= 0)",
+        "pyproject.toml": "name = 'claims'",
+    }.items():
+        (tmp_path / name).write_text(content)
+    apart, second, first = load([tmp_path, tmp_path / "some_paper"])
+    assert (apart.name, second.name, second.conclusion.using[0].problem) == ("apart", "second", first)
+    assert load(["some_paper"]) == [second, first]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_keeps_what_was_finished_and_leaves_no_process(tmp_path):
+    easy = "".join(f'[[claim]]\nname = "c{i}"\ngiven = ["x > {i}"]\nshow = "x > 0"\n' for i in range(1000))
+    (tmp_path / "many.toml").write_text(easy)
+    command = [sys.executable, "-m", "proofcheck", "check", tmp_path / "many.toml", "--jobs", "2", "--no-cache"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as run:
+        first = run.stdout.readline()
+        children = psutil.Process(run.pid).children()
+        os.killpg(run.pid, signal.SIGINT)
+        _, errors = run.communicate()
+    assert (first.split()[:2], run.returncode) == (["proved", "c0"], 130)
+    assert errors.startswith("interrupted after")
+    assert children
+    assert not psutil.wait_procs(children, timeout=5)[1]

@@ -1,0 +1,161 @@
+from dataclasses import replace
+
+import pytest
+from sympy import Eq, Rational, false, sqrt
+
+from proofcheck import Claim, E, Setting, at_most, check, check_all, equals, random_variable, reals
+from proofcheck.kernel.certificate import replay, write_proof
+from proofcheck.kernel.rules import assume, solver
+from proofcheck.pipeline.cache import Cache
+from proofcheck.pipeline.judge import Judge
+from proofcheck.pipeline.search import Search
+from proofcheck.pipeline.tasks import Finding, Proof, Replay
+from proofcheck.prove import Hints, Prover
+from proofcheck.report.result import exit_status
+
+x, y = reals("x y")
+X = random_variable("X")
+positive = Setting([x > 0, y > 0])
+
+square = Claim("square", show=2 * x * y <= x**2 + y**2)
+wrong = Claim("wrong", show=3 * x * y <= x**2 + y**2)
+CLAIMS = [
+    square,
+    wrong,
+    Claim("pole", show=1 / x**2 >= 0),
+    Claim("empty", given=[x > 1, x < 0], show=y > 0),
+    Claim("empty and true", given=[x > 1, x < 0], show=x > 0),
+    Claim("absurd", given=[x > 1, x < 0], show=false),
+    Claim("mean", given=[X >= 1], show=E(X) >= 0),
+    Claim("rare", show=(x - 12345) ** 2 > 0, witness={"x": "12345"}),
+    positive.derive("sound", 4 * x * y, equals((x + y) ** 2 - (x - y) ** 2), at_most((x + y) ** 2), using=square),
+    positive.derive("slip", x * y, at_most(x**2 + y**2), at_most(x**2), at_most((x + y) ** 2)),
+    Claim("leaning", given=[Eq(x, y)], show=3 * x * y <= x**2 + y**2, using=wrong),
+]
+
+
+@pytest.fixture(scope="module")
+def results():
+    return {result.name: result for result in check_all(CLAIMS, timeout=30, jobs=1)}
+
+
+def test_verdicts(results):
+    assert {name: (result.verdict, result.givens_satisfiable) for name, result in results.items()} == {
+        "square": ("proved", True),
+        "wrong": ("refuted", True),
+        "pole": ("undefined", True),
+        "empty": ("vacuous", False),
+        "empty and true": ("vacuous", False),
+        "absurd": ("proved", False),
+        "mean": ("proved", True),
+        "rare": ("refuted", True),
+        "sound": ("proved", True),
+        "slip": ("refuted", True),
+        "leaning": ("refuted", True),
+    }
+
+
+def test_a_counterexample_is_exact_and_comes_with_both_sides(results):
+    point, sides = results["wrong"].counterexample, results["wrong"].sides
+    a, b = Rational(point["x"]), Rational(point["y"])
+    assert Rational(sides[0]) == 3 * a * b > a**2 + b**2 == Rational(sides[1])
+    assert results["rare"].counterexample == {"x": "12345"}
+
+
+def test_a_false_step_is_named_and_is_not_used_later(results):
+    slip = results["slip"]
+    assert (slip.failed_step, [step.verdict for step in slip.steps]) == (2, ["proved", "refuted", "proved"])
+    assert (slip.trust, slip.certificate) == (None, None)
+    assert f"step 2 ({__file__}:{slip.steps[1].location.line}) is false" in str(slip)
+
+
+def test_certificates_replay_to_the_claim(results):
+    assert replay(results["sound"].certificate)[-1].statement == CLAIMS[8].problem.statement
+    assert results["empty"].trust == "certificate"
+
+
+def test_finite_expectations_are_listed(results):
+    assert results["mean"].to_json()["assumes"] == ["E(X) is finite"]
+
+
+def test_exit_status_and_truth_value(results):
+    proved, refuted = results["square"], results["wrong"]
+    tested = replace(proved, verdict="tested")
+    assert [exit_status(some) for some in ([proved], [proved, tested], [tested, refuted])] == [0, 3, 1]
+    assert exit_status([replace(refuted, expect="refuted")]) == 0
+    assert exit_status([replace(proved, expect="refuted")]) == 1
+    assert (bool(proved), bool(tested), bool(refuted)) == (True, False, False)
+
+
+def test_check_gives_one_result():
+    assert check(Claim("root", given=[x >= 0], show=sqrt(x) <= x)).verdict == "refuted"
+
+
+def judged(claim, search):
+    """The judgement when `search(task)` stands in for the searches. Replay is the real one."""
+    run, answer = Judge(claim.problem if isinstance(claim, Claim) else claim, 1).run(), None
+    try:
+        while True:
+            request = run.send(answer)
+            if isinstance(request, Replay):
+                [answer] = request.run()
+            else:
+                answer = search(request) if hasattr(request, "hints") else judged(request, search)
+    except StopIteration as end:
+        return end.value
+
+
+def proposing(theorem, steps=(), citations=()):
+    proof = Proof(write_proof(theorem), frozenset(steps), frozenset(citations), theorem.rule == "solver")
+    return Finding(proof=proof, samples=5)
+
+
+def test_a_search_that_lies_gets_no_verdict():
+    result = judged(wrong, lambda task: proposing(assume(task.statement.goal))).result
+    assert (result.verdict, result.trust) == ("tested", None)
+    assert "kernel rejected" in result.reason
+
+
+@pytest.mark.parametrize("admitted", [True, False])
+def test_a_proof_from_an_unproved_step_is_only_tested(admitted):
+    def search(task):
+        if not task.hints.steps or not task.prove:
+            return Finding(samples=7)
+        return proposing(assume(task.statement.goal), steps=[0] * admitted)
+
+    result = judged(Claim("c", steps=[x > 0], show=x > 0), search).result
+    assert (result.verdict, result.conclusion.verdict, result.certificate) == ("tested", "tested", None)
+    assert ("step 1" if admitted else "kernel rejected") in result.conclusion.reason
+
+
+def test_trust_is_inherited_from_cited_claims():
+    lemma = Claim("lemma", show=sqrt(2) + sqrt(3) < sqrt(10))
+    claim = Claim("claim", show=lemma.show, using=lemma)
+
+    def searching(for_lemma):
+        return lambda task: proposing(assume(task.statement.goal), (), [0]) if task.hints.citations else for_lemma(task)
+
+    on_solver = judged(claim, searching(lambda task: proposing(solver(task.statement.goal, "z3")))).result
+    assert (on_solver.verdict, on_solver.trust) == ("proved", "solver")
+    assert [proved.name for proved in replay(on_solver.certificate)] == ["lemma", "claim"]
+    unproved = judged(claim, searching(lambda task: Finding())).result
+    assert (unproved.verdict, unproved.reason) == ("tested", "it follows from the claim lemma, which is unknown")
+
+
+def test_a_cached_proof_spares_the_search(tmp_path, monkeypatch):
+    task = Search(square.problem.statement, Hints(), 30, cache=Cache(tmp_path / "cache"))
+    *_, first = task.run()
+    monkeypatch.setattr(Prover, "search", lambda *_: None)
+    assert task.cache.recall(task.statement, task.hints) is not None
+    *_, second = task.run()
+    assert judged(square, lambda _: second).result.verdict == judged(square, lambda _: first).result.verdict == "proved"
+
+
+def test_an_edited_cache_gives_no_proof(tmp_path):
+    cache, statement = Cache(tmp_path), wrong.problem.statement
+    for forged in (assume(statement.goal), solver(statement.goal, "z3")):
+        cache.keep(statement, proposing(forged).proof)
+        assert cache.recall(statement, Hints()) is None
+    [file] = tmp_path.glob("*.json")
+    file.write_text("{")
+    assert cache.recall(statement, Hints()) is None
