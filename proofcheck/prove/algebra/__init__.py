@@ -2,6 +2,13 @@
 
 from ..arithmetic import by_refutation
 from ..search import Technique, Toolbox
-from .refutation import by_linear_programming
+from .refutation import by_linear_programming, by_semidefinite_programming
+from .solver import by_solver
 
-TOOLS = Toolbox(techniques=[Technique(by_refutation(by_linear_programming), rank=20, nesting=3)])
+TOOLS = Toolbox(
+    techniques=[
+        Technique(by_refutation(by_linear_programming), rank=20, nesting=3),
+        Technique(by_refutation(by_semidefinite_programming), rank=60, nesting=2),
+        Technique(by_solver, rank=90, efforts=(2, 3), share=0.4),
+    ]
+)

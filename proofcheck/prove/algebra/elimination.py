@@ -11,18 +11,9 @@ from .. import budget
 from ..derive import TRIVIAL, axiom, conclude, congruence
 from ..operations import linearly
 from .simplify import ONE, positivity, relevant, strict_sign, tidied
-from .system import Constraint, Product, System
+from .system import Constraint, Product, System, coefficients
 
 MAX_TERMS = 3_000  # in a constraint after a substitution
-
-
-def coefficients(p: fmpq_mpoly, i: int) -> list[fmpq_mpoly]:
-    """Of the powers of generator i, lowest first."""
-    found, generator = [], p.context().gen(i)
-    while not p.is_zero():
-        p, low = divmod(p, generator)
-        found.append(low)
-    return found
 
 
 def _substituted(system: System, constraint: Constraint, equation: Constraint, i: int, slope: Constraint) -> Constraint:

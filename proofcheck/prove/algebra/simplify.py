@@ -22,7 +22,7 @@ def content(p: fmpq_mpoly) -> fmpq:
 def positivity(system: System, p: fmpq_mpoly, factorise: bool = True) -> Constraint | None:
     """0 < p, if that is evident term by term, is a constraint up to evident terms, or holds factor by factor."""
     if system.evident_kind(p) == "lt":
-        return system.derived("lt", p, lambda negated: [Product(ONE, [negated]), *system.evident_products(p)])
+        return system.evident(p)
     for known in system.constraints:
         if known.kind in ("le", "lt") and 0 < len(known.polynomial) <= len(p) + 1 and not known.is_goal:
             row, coefficient = next((term for term in known.terms if term[1] < 0 and any(term[0])), known.terms[0])
@@ -108,7 +108,7 @@ def reduced(system: System, constraint: Constraint) -> Constraint:
     if p.is_constant():
         return constraint
     if (common := content(p)) != 1:
-        unit = system.derived("lt", p * 0 + common, lambda negated: [Product(ONE, [negated]), Product(common)])
+        unit = system.evident(p * 0 + common)
         constraint = divided(system, constraint, unit)
     if p.total_degree() < 2 or len(p) > MAX_FACTORED:
         return constraint
@@ -143,15 +143,13 @@ def evident_refutation(system: System) -> Theorem | None:
 def _informative(system: System) -> Iterator[Constraint]:
     """The constraints without repeats, and without those that the generators' signs imply."""
     signs, seen = set(system.signs.values()), set()
-    for constraint in sorted(
-        system.constraints, key=lambda constraint: (not constraint.is_goal, constraint.kind != "lt")
-    ):
+    for constraint in sorted(system.constraints, key=lambda c: (not c.is_goal, c.kind != "lt", c not in signs)):
         p, kind = constraint.polynomial, constraint.kind
         key = str(-p if kind in ("eq", "ne") and len(p) and p.coefficient(0) < 0 else p)
         if (kind, key) in seen or (kind == "le" and ("lt", key) in seen) or (kind == "eq" and p.is_zero()):
             continue
         seen.add((kind, key))
-        evident = system.evident_kind(p) if constraint not in signs else None
+        evident = system.evident_kind(p) if constraint not in signs and not constraint.is_goal else None
         if kind == "ne" and "lt" in (evident, system.evident_kind(-p)):
             continue
         if kind in ("eq", "ne") or evident not in ("lt", kind):

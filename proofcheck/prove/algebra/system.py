@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Polynomial
-from ...kernel.rules import Theorem
+from ...kernel.rules import Theorem, assume
 from ...kernel.terms import FALSE, ONE, Term, make, number, times, total
-from ..derive import TRIVIAL, Summand, by_identity
+from ..derive import TRIVIAL, Summand, by_cases, by_identity
 from ..saturation import Gathered
 from ..shapes import atoms, comparison, opposite, relation
 
@@ -22,6 +22,15 @@ SPARE_GENERATORS = 12  # for changes of variable
 
 def terms_of(p: fmpq_mpoly) -> list[tuple[Exponents, fmpq]]:
     return [(tuple(map(int, exponents)), coefficient) for exponents, coefficient in p.terms()]
+
+
+def coefficients(p: fmpq_mpoly, i: int) -> list[fmpq_mpoly]:
+    """Of the powers of generator i, lowest first."""
+    found, generator = [], p.context().gen(i)
+    while not p.is_zero():
+        p, low = divmod(p, generator)
+        found.append(low)
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,11 +98,22 @@ class System:
     def signs(self) -> dict[int, Constraint]:
         """The constraint that a generator is positive, or else nonnegative."""
         found: dict[int, Constraint] = {}
-        for constraint in sorted(self.constraints, key=lambda constraint: constraint.kind):
+        for constraint in sorted(self.constraints, key=lambda c: (c.kind, c.is_goal)):
             p = constraint.polynomial
             if constraint.kind in ("le", "lt") and len(p) == 1 and p.total_degree() == 1 and p.coefficient(0) == 1:
                 found[next(iter(constraint.degrees))] = constraint
         return found
+
+    @cached_property
+    def compound(self) -> list[Constraint]:
+        """The goal, and the constraints that say more than the sign of a generator."""
+        signs = set(self.signs.values())
+        return [constraint for constraint in self.constraints if constraint not in signs or constraint.is_goal]
+
+    @cached_property
+    def used(self) -> list[int]:
+        """The generators that occur."""
+        return sorted({i for constraint in self.constraints for i in constraint.degrees})
 
     def monomial(self, exponents: Exponents, weight: fmpq, *factors: Constraint) -> Product:
         """A monomial whose sign is evident, times the factors, as a product of constraints and a square."""
@@ -122,6 +142,31 @@ class System:
 
     def evident_products(self, p: fmpq_mpoly, *factors: Constraint) -> list[Product]:
         return [self.monomial(row, coefficient, *factors) for row, coefficient in terms_of(p)]
+
+    def evident(self, p: fmpq_mpoly) -> Constraint:
+        """That p is nonnegative or positive, which must be evident."""
+        kind = self.evident_kind(p) or "le"
+        return self.derived(kind, p, lambda negated: [Product(fmpq(1), [negated]), *self.evident_products(p)])
+
+    def split(self, p: fmpq_mpoly, then: Callable[[Constraint], Theorem | None]) -> Theorem | None:
+        """False, from what `then` makes of the case 0 <= p and of the case 0 < -p."""
+        branches = []
+        for kind, q in (("le", p), ("lt", -p)):
+            case = normal(relation(kind, as_term(q, self.generators)))
+            branch = then(Constraint(kind, q, self.generators, partial(assume, case)))
+            if branch is None or case not in branch.hypotheses:
+                return branch
+            branches.append((case, branch))
+        return by_cases(FALSE, branches)
+
+    def reflected(self, i: int) -> System:
+        """The same system in the negative of generator i."""
+        generators = tuple(-term if k == i else term for k, term in enumerate(self.generators))
+        images = [-x if k == i else x for k, x in enumerate(self.ring.gens())]
+        constraints = (
+            replace(c, polynomial=c.polynomial.compose(*images), generators=generators) for c in self.constraints
+        )
+        return System(self.ring, generators, tuple(constraints))
 
     def refutation(self, products: Iterable[Product], negated: Constraint | None = None) -> Theorem:
         """False, from products that add up to zero while one is positive; or the opposite of `negated`."""
@@ -170,6 +215,9 @@ class System:
             (term.args[0] if term.op == "neg" else term): (i, -1 if term.op == "neg" else 1)
             for i, term in enumerate(self.generators)
         }
+
+
+Refuter = Callable[[System], Theorem | None]
 
 
 def _squared_size(atom: Term) -> Polynomial:

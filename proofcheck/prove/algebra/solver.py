@@ -1,0 +1,79 @@
+"""The last resort: Z3 on the polynomial constraints, taken on its word."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...kernel.normal import negate
+from ...kernel.polynomial import Polynomial
+from ...kernel.rules import Theorem, assume, deduce, solver
+from ...kernel.sorts import INT
+from ...kernel.terms import FALSE, Term, any_of
+from .. import budget
+from ..context import Context
+from ..derive import by_contradiction
+from ..saturation import gather
+from ..shapes import atoms, comparison, literals
+
+MAX_DEGREE = 24
+MAX_TERMS = 400
+MAX_ATOMS = 24
+MAX_SECONDS = 30.0
+
+
+def _is_small(formula: Term) -> bool:
+    shapes = [comparison(literal) for literal in literals(formula)]
+    return all(
+        shape and len(shape[1]) <= MAX_TERMS and all(sum(count for _, count in m) <= MAX_DEGREE for m in shape[1])
+        for shape in shapes
+    )
+
+
+def _unsatisfiable_core(formulas: Sequence[Term], integral: bool, seconds: float) -> list[int] | None:
+    """Atoms become unknowns, and only sums and products of them reach Z3, whose other operations differ from ours."""
+    import z3
+
+    context = z3.Context()
+    unknowns = {
+        atom: z3.ToReal(z3.Int(f"x{k}", context)) if integral and atom.sort == INT else z3.Real(f"x{k}", context)
+        for k, atom in enumerate(dict.fromkeys(atom for formula in formulas for atom in atoms(formula)))
+    }
+
+    def value(p: Polynomial) -> Any:
+        terms = (
+            z3.Product(z3.RealVal(str(c), context), *(unknowns[atom] for atom, count in monomial for _ in range(count)))
+            for monomial, c in p.items()
+        )
+        return z3.Sum(*terms)
+
+    def truth(formula: Term) -> Any:
+        if shape := comparison(formula):
+            number = value(shape[1])
+            return {"le": number >= 0, "lt": number > 0, "eq": number == 0, "ne": number != 0}[shape[0]]
+        return {"and": z3.And, "or": z3.Or}[formula.op](*map(truth, formula.args))
+
+    engine = z3.Solver(ctx=context) if integral else z3.SolverFor("QF_NRA", ctx=context)
+    engine.set(timeout=max(1, int(1000 * seconds)), unsat_core=True)
+    for position, formula in enumerate(formulas):
+        engine.assert_and_track(truth(formula), z3.Bool(str(position), context))
+    return sorted(int(str(label)) for label in engine.unsat_core()) if engine.check() == z3.unsat else None
+
+
+def by_solver(context: Context, goal: Term, effort: int) -> Theorem | None:
+    if not (goal is FALSE or comparison(goal)) or context.search._open.total() > 1:
+        return None
+    found = gather(context, [] if goal is FALSE else [assume(negate(goal))], 1)
+    if not _is_small(found.goal or FALSE) and goal is not FALSE:
+        return None
+    facts = [fact for formula, fact in (found.comparisons | found.choices).items() if _is_small(formula)]
+    formulas = [fact.conclusion for fact in facts]
+    present = {atom for formula in formulas for atom in atoms(formula)}
+    if not 0 < len(present) <= MAX_ATOMS:
+        return None
+    readings = [False, True] if any(atom.sort == INT for atom in present) else [False]
+    for integral in readings:
+        budget.check()
+        if core := _unsatisfiable_core(formulas, integral, min(budget.remaining(), MAX_SECONDS) * 0.8):
+            verdict = solver(any_of(*(negate(formulas[position]) for position in core)), "z3")
+            absurdity = deduce(FALSE, [verdict, *(facts[position] for position in core)])
+            return absurdity if goal is FALSE else by_contradiction(goal, absurdity)
+    return None

@@ -1,0 +1,118 @@
+"""Refutations by sums of squares (the Positivstellensatz), found by semidefinite programming."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from heapq import merge
+from itertools import takewhile
+
+from flint import fmpq, fmpq_mpoly
+
+from ...kernel.rules import Theorem
+from .. import budget
+from .bases import Multipliers, Symmetries, dense_programs, sparse_programs
+from .pool import Pool
+from .semidefinite import Block, Cells, solve
+from .system import Constraint, Product, Refuter, System
+
+MAX_ENTRIES = (500, 4_000, 15_000, 50_000)  # of all blocks of one program, at each effort
+MAX_WORK = (3e6, 2e8, 2e9, 1.5e10)  # see `semidefinite.solve`
+MAX_TERMS = 600  # in a constraint
+MAX_DEGREE = 40
+_TOTAL = "the weights that may not all vanish"
+
+
+class _Program:
+    def __init__(self, pool: Pool, symmetries: Symmetries, multipliers: Multipliers) -> None:
+        self.pool = pool
+        self.free = [(b, m) for b, options in multipliers.items() if pool.bases[b].kind == "eq" for m in options]
+        inequalities = {base: options for base, options in multipliers.items() if pool.bases[base].kind != "eq"}
+        self.blocks = [(base, part) for base, options in inequalities.items() for part in symmetries.blocks(options)]
+        self.size = len(self.free) + sum(len(part) * (len(part) + 1) // 2 for _, part in self.blocks)
+        goal = pool.goals[0] if len(pool.goals) == 1 and pool.goals[0].kind != "eq" else None
+        self.goal = pool.singles[goal] if goal else None
+        # A strict summand gets a block of its own, so that it shows in the answer.
+        sources = [self.goal] if goal and goal.kind == "lt" else inequalities
+        strict = [(b, m) for b in sources for m in inequalities.get(b, ()) if pool.kind(b, m) == "lt"]
+        self.blocks += [(base, [m]) for base, m in strict if (base, [m]) not in self.blocks]
+
+    def _is_strict(self, base: int, part: Sequence[int]) -> bool:
+        return len(part) == 1 and self.pool.kind(base, part[0]) == "lt"
+
+    def _block(self, base: int, part: Sequence[int]) -> Block:
+        budget.check()
+        times = self.pool.bases[base].times
+        block: list[list[Cells]] = [[times((a + b) >> 1) for b in part[: i + 1]] for i, a in enumerate(part)]
+        if base == self.goal or (self.goal is None and self._is_strict(base, part)):
+            for row in block:
+                row[-1] = {**row[-1], _TOTAL: fmpq(1)}
+        return block
+
+    def refutation(self, effort: int, finish: Refuter | None) -> Theorem | None:
+        pool = self.pool
+        free = [pool.bases[base].times(multiplier) for base, multiplier in self.free]
+        solution = solve([self._block(*block) for block in self.blocks], free, {_TOTAL: fmpq(1)}, MAX_WORK[effort])
+        if solution is None:
+            return None
+        ideal: dict[int, dict[int, fmpq]] = {}
+        for (base, multiplier), weight in zip(self.free, solution.multiples, strict=True):
+            if weight:
+                ideal.setdefault(base, {})[multiplier] = weight
+        vanishing = [Product(pool.polynomial(cells), pool.bases[base].factors) for base, cells in ideal.items()]
+        squares, strict = [], False
+        for (base, part), found in zip(self.blocks, solution.squares, strict=True):
+            for weight, root in found:
+                if len(root) == 1:
+                    [(i, c)] = root.items()
+                    squares.append(pool.product(base, part[i], weight * c * c))
+                    strict |= pool.kind(base, part[i]) == "lt"
+                else:
+                    cells = {(part[i] & ~pool.odd) >> 1: c for i, c in root.items()}
+                    squares.append(pool.product(base, part[0] & pool.odd, weight, pool.polynomial(cells)))
+        if strict:
+            return pool.system.refutation([*squares, *vanishing])
+        return finish(_where_all_vanish(pool.system, squares, vanishing)) if finish else None
+
+
+def _where_all_vanish(system: System, squares: Sequence[Product], vanishing: Sequence[Product]) -> System:
+    """Nonnegative summands that add up to zero are each zero: the system with the simplest of these equations."""
+
+    def equation(square: Product) -> Constraint:
+        weak = [factor for factor in square.factors if factor.kind == "le"]
+        p: fmpq_mpoly = square.root
+        for factor in weak:
+            p = p * factor.polynomial
+
+        def identity(negated: Constraint) -> Iterator[Product]:
+            yield Product(square.weight, [negated, *(factor for factor in square.factors if factor.kind != "le")])
+            for other in (*squares, *vanishing):
+                if other is not square:
+                    yield replace(other, factors=[*other.factors, *weak])
+
+        return system.derived("eq", p, identity)
+
+    equations = sorted(map(equation, squares), key=lambda c: (c.polynomial.total_degree(), len(c.polynomial)))
+    return system.having([*system.constraints, *equations[:12]])
+
+
+def _programs(
+    source: Callable[[System], Iterator[tuple[Pool, Symmetries, Multipliers]]], system: System, effort: int
+) -> Iterator[_Program]:
+    return takewhile(lambda program: program.size <= MAX_ENTRIES[effort], (_Program(*p) for p in source(system)))
+
+
+def by_squares(systems: Sequence[System], effort: int, finish: Refuter | None) -> Theorem | None:
+    """False, from any of these forms of one system. The smallest programs are tried first.
+
+    A certificate may show only that the system lives where some polynomials vanish; `finish` then takes over.
+    """
+    streams = [
+        _programs(source, system, effort)
+        for system in systems
+        if any(c.kind != "ne" for c in system.compound)
+        and all(len(c.polynomial) <= MAX_TERMS and c.polynomial.total_degree() <= MAX_DEGREE for c in system.compound)
+        for source in (dense_programs, sparse_programs)
+    ]
+    for program in merge(*streams, key=lambda program: program.size):
+        if found := program.refutation(effort, finish):
+            return found
+    return None
