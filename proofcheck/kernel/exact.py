@@ -225,6 +225,8 @@ def _mul(x: Number, y: Number) -> Number:
         return _short(x * y, "mul", x, y)
     if _is(x, 0) or _is(y, 0):
         return ZERO
+    if _is(x, -1) or _is(y, -1):
+        return _neg(y if _is(x, -1) else x)
     return y if _is(x, 1) else x if _is(y, 1) else _pow(x, TWO) if x is y else _expression("mul", x, y)
 
 

@@ -9,13 +9,15 @@ import numpy as np
 from ..kernel.confirm import Confirmed
 from ..kernel.statement import Statement
 from .cross_check import draw_structured, recheck_tightest
-from .evidence import Evidence
+from .evidence import Evidence, length
 from .search import Search
 from .witness import read_witness
 
 __all__ = ["Refuter"]
 
-_GRACE = 15_000  # of work: how long to look for a refutation once the claim is known to be undefined somewhere
+# Work spent after the first success: on a refutation if the claim is only undefined, and on a shorter counterexample.
+_TO_REFUTE, _TO_REDUCE, _TO_SHORTEN = 15_000, 600_000, 150_000
+_SHORT = 60  # characters of values
 
 
 class Refuter:
@@ -49,13 +51,26 @@ class Refuter:
         if self._witness is not None:
             evidence.check(self._witness)
             self._witness = None
+        is_known = evidence.found is not None
         with np.errstate(all="ignore"):
             while evidence.found is None and not self.exhausted and time.process_time() < deadline:
                 self.exhausted = not self._search.advance()
-            enough = evidence.work + _GRACE
-            while evidence.found and not evidence.is_refuted and evidence.work < enough and self._search.advance():
-                continue
+            if evidence.found is not None and not is_known:
+                self._improve()
         return evidence.found
+
+    def _improve(self) -> None:
+        evidence, search = self._evidence, self._search
+        start = evidence.work
+        while not evidence.is_refuted and evidence.work < start + _TO_REFUTE and search.advance():
+            continue
+        for _ in search.reduce():
+            if evidence.work > start + _TO_REDUCE:
+                break
+        start = evidence.work
+        while evidence.found and length(evidence.found) > _SHORT and evidence.work < start + _TO_SHORTEN:
+            if not search.resample():
+                break
 
     def cross_check(self, seconds: float) -> Confirmed | None:
         """Recheck the tightest samples with mpmath, and draw further ones with Hypothesis."""

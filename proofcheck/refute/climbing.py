@@ -2,18 +2,20 @@
 
 import warnings
 from collections.abc import Iterator
-from functools import lru_cache
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from .floats import Floats, Program, scale
-from .genes import Breeder, Genes
+from .genes import Breeder
+from .graph import Node
 from .plan import relations
 from .sampler import Batch, Sampler
 
 ISLANDS = 12
 MAX_POLISHED = 70  # unknowns
+_DIFFERENCE = 1e-6
 
 
 def evolve(sampler: Sampler, breeder: Breeder, start: Batch, generations: int) -> Iterator[Batch]:
@@ -45,77 +47,82 @@ def evolve(sampler: Sampler, breeder: Breeder, start: Batch, generations: int) -
     yield sampler.run(parents)
 
 
+class _Smooth:
+    """The violation and the gaps of the givens, as functions of a step from one sample, in units of its sizes."""
+
+    def __init__(self, sampler: Sampler, start: Floats, rng: Random) -> None:
+        plan, instance = sampler.plan, sampler.plan.instance
+        self.unknowns, self.start, self.givens = plan.order, start, plan.relations
+        self.aims = list(relations(instance.graph, instance.goal, rng, wanted=False))
+        self.program = Program(arg for node in (*self.givens, *self.aims) for arg in node.args)
+        self.moving = np.flatnonzero([not unknown.value.is_integer for unknown in plan.order])
+        typical = np.median(abs(start)) or 1
+        self.units = np.maximum(abs(start[self.moving]), typical * rng.choice([1e-3, 1]))[:, None]
+        at_start = self.program.run(zip(plan.order, start, strict=True))
+        self.sizes = {x: size if (size := _size(x, at_start)) > 1e-200 else 1 for x in (*self.givens, *self.aims)}
+        # Room inside the inequalities lets a solution survive rounding, but some givens leave none.
+        self.room = {"eq": 0, "lt": 1e-6, "le": rng.choice([0, 1e-6])}
+        self.is_relative, self.runs = rng.random() < 0.7, 0
+        self._last: tuple[bytes, Floats, Floats] | None = None
+
+    def values(self, steps: Floats) -> Floats:
+        values = np.repeat(self.start[:, None], steps.shape[1], axis=1)
+        values[self.moving] += self.units * steps
+        return values
+
+    def _rows(self, steps: Floats) -> Floats:
+        values, zero = self.program.run(zip(self.unknowns, self.values(steps), strict=True)), 0 * steps[0]
+        rows = [zero + values[x.args[0]] / self.sizes[x] - self.room[x.op] for x in self.givens]
+        gains = [
+            zero + values[x.args[0]] / (_size(x, values) if self.is_relative else self.sizes[x]) for x in self.aims
+        ]
+        gains = [-(gain**2) if aim.op == "eq" else gain for aim, gain in zip(self.aims, gains, strict=True)]
+        return np.array([*rows, np.min(gains or [zero], axis=0)])
+
+    def measure(self, step: Floats) -> tuple[Floats, Floats]:
+        """A row for each given and a last for the violation: values, and derivatives by central differences."""
+        if self._last is None or self._last[0] != step.tobytes():
+            offsets = _DIFFERENCE * np.eye(len(step))
+            rows = self._rows(step[:, None] + np.hstack([0 * step[:, None], offsets, -offsets]))
+            here, ahead, behind = np.split(rows, [1, len(step) + 1], axis=1)
+            rise = np.where(
+                np.isnan(behind), ahead - here, np.where(np.isnan(ahead), here - behind, (ahead - behind) / 2)
+            )
+            level = np.nan_to_num(here[:, 0], nan=-1e3).clip(-1e12, 1e12)
+            self._last = step.tobytes(), level, np.nan_to_num(rise / _DIFFERENCE).clip(-1e12, 1e12)
+            self.runs += 1
+        return self._last[1:]
+
+    def constraint(self, kind: str) -> dict[str, Any]:
+        rows = [row for row, given in enumerate(self.givens) if (given.op == "eq") == (kind == "eq")]
+        if kind == "eq":  # scipy's SLSQP corrupts memory when there are more equations than unknowns
+            rows = rows[: len(self.moving) - 1]
+        return {"type": kind, "fun": lambda x: self.measure(x)[0][rows], "jac": lambda x: self.measure(x)[1][rows]}
+
+
+def _size(relation: Node, values: dict[Node, Any]) -> Any:
+    return scale(values[term] for term in relation.args[1:])
+
+
 def polish(sampler: Sampler, start: Floats, rng: Random) -> tuple[Floats, float]:
     """The values that SLSQP passes through, as columns, and the work done."""
     from scipy.optimize import minimize
 
-    plan, instance = sampler.plan, sampler.plan.instance
-    aims = list(relations(instance.graph, instance.goal, rng, wanted=False))
-    nodes = [*plan.relations, *aims]
-    program = Program(arg for node in nodes for arg in node.args)
-    moving = np.flatnonzero([not unknown.value.is_integer for unknown in plan.order])
-    if not len(moving) or not nodes:
-        return start[:, None], 0
-    typical = np.median(abs(start[moving])) or 1
-    units = np.maximum(abs(start[moving]), typical * rng.choice([1e-3, 1]))
-    at_start = program.run(zip(plan.order, start, strict=True))
-    sizes = np.array([scale(at_start[term] for term in node.args[1:]) for node in nodes])
-    sizes = np.where(sizes > 1e-200, sizes, 1)[:, None]
-    is_equation = np.array([node.op == "eq" for node in plan.relations], dtype=bool)
-    room = np.array([1e-7 if node.op == "lt" else 0 for node in plan.relations]) + rng.choice([0, 1e-6]) * ~is_equation
-    count, step, is_scaled = len(plan.relations), 1e-6, rng.random() < 0.7
-    offsets = step * np.hstack([np.zeros((len(moving), 1)), np.eye(len(moving)), -np.eye(len(moving))])
-    path = [start]
-
-    def place(u: Floats) -> Floats:
-        values = np.repeat(start[:, None], u.shape[1], axis=1)
-        values[moving] += units[:, None] * u
-        return values
-
-    @lru_cache(maxsize=2)
-    def measure(key: bytes) -> tuple[Floats, Floats]:
-        """The gaps of the givens and then the objective, with their derivatives."""
-        values = program.run(zip(plan.order, place(np.frombuffer(key)[:, None] + offsets), strict=True))
-        gaps = np.array([np.broadcast_to(values[node.args[0]], offsets.shape[1]) for node in nodes]) / sizes
-        for row, aim in enumerate(aims if is_scaled else (), count):
-            gaps[row] *= sizes[row] / scale(values[term] for term in aim.args[1:])
-        gaps[count:] = np.where(
-            np.array([aim.op == "eq" for aim in aims], dtype=bool)[:, None], -(gaps[count:] ** 2), gaps[count:]
-        )
-        rows = np.vstack(
-            [gaps[:count] - room[:, None], -gaps[count:].min(axis=0, initial=1e9) if aims else 0 * gaps[0]]
-        )
-        ahead, here, behind = rows[:, 1 : len(moving) + 1], rows[:, :1], rows[:, len(moving) + 1 :]
-        slopes = np.where(
-            np.isnan(behind), ahead - here, np.where(np.isnan(ahead), here - behind, (ahead - behind) / 2)
-        )
-        return np.nan_to_num(here[:, 0], nan=-1.0) + np.isnan(here[:, 0]) * (
-            np.arange(count + 1) == count
-        ) * 1e3, np.nan_to_num(slopes / step)
-
-    def constraint(kind: str, rows: Floats) -> dict[str, object]:
-        return {
-            "type": kind,
-            "fun": lambda u: measure(u.tobytes())[0][rows],
-            "jac": lambda u: measure(u.tobytes())[1][rows],
-        }
-
-    kinds = (("eq", np.flatnonzero(is_equation)), ("ineq", np.flatnonzero(~is_equation)))
-    with warnings.catch_warnings(), np.errstate(all="ignore"):
-        warnings.simplefilter("ignore")
-        result = minimize(
-            lambda u: measure(u.tobytes())[0][-1],
-            np.zeros(len(moving)),
-            jac=lambda u: measure(u.tobytes())[1][-1].copy(),
-            method="SLSQP",
-            bounds=[(-100, 100)] * len(moving),
-            constraints=[constraint(kind, rows) for kind, rows in kinds if len(rows)],
-            callback=lambda u: path.append(place(u[:, None])[:, 0]),
-            options={"maxiter": 50, "ftol": 1e-13},
-        )
-    path.append(place(result.x[:, None])[:, 0])
-    work = (
-        measure.cache_info().misses * (program.cost + 250 + 4 * len(nodes))
-        + len(path) * len(moving) ** 2 * (count + len(moving)) / 400
-    )
-    return np.array(path).T, work
+    problem = _Smooth(sampler, start, rng)
+    size, path = len(problem.moving), [np.zeros(len(problem.moving))]
+    if size:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            result = minimize(
+                lambda x: -problem.measure(x)[0][-1],
+                path[0],
+                jac=lambda x: -problem.measure(x)[1][-1],
+                method="SLSQP",
+                bounds=[(-100, 100)] * size,
+                constraints=[problem.constraint("eq"), problem.constraint("ineq")],
+                callback=lambda x: path.append(x.copy()),
+                options={"maxiter": 50, "ftol": 1e-13},
+            )
+        path.append(result.x)
+    work = problem.runs * (problem.program.cost + 300 + 8 * len(problem.givens))
+    return problem.values(np.array(path).T), work + len(path) * size**2 * (len(problem.givens) + size) / 200

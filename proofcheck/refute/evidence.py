@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..kernel.confirm import Confirmed, check_point
 from ..kernel.errors import KernelError
-from ..kernel.exact import Number
+from ..kernel.exact import Number, identity
 from ..kernel.point import Point
 from ..kernel.statement import Statement
 from .genes import Genes
@@ -18,7 +19,22 @@ from .rounding import exact_point, held_limits, rational, recognised
 from .sampler import Batch, Sampler
 from .shrinking import awkwardness, shrink
 
+SMALL = 1500  # the size of an instance whose exact evaluation is cheap
 _KEPT = 12  # tightest samples
+
+
+def length(found: Confirmed) -> int:
+    """The characters in the values of a counterexample."""
+
+    def count(value: Any) -> int:
+        parts = value.values() if isinstance(value, dict) else value
+        return len(value) if isinstance(value, str) else sum(map(count, parts))
+
+    return count(found.counterexample)
+
+
+def _preference(found: Confirmed) -> tuple[bool, int]:
+    return found.verdict != "refuted", length(found)
 
 
 class Evidence:
@@ -27,6 +43,8 @@ class Evidence:
         self.found: Confirmed | None = None
         self.givens_satisfiable: bool | None = None
         self.samples = 0
+        self.lead: tuple[Sampler, Genes] | None = None  # the sample behind the last refutation
+        self._tried: set[tuple[object, ...]] = set()
         self.smallest_slack: float | None = None
         self.tightest: list[tuple[float, Sampler, Genes]] = []
         self.work = 0.0  # roughly microseconds, counted and not measured, so that runs repeat
@@ -39,11 +57,10 @@ class Evidence:
         """Whether the kernel confirms a failure at least as bad as any before."""
         checked = check_point(self.statement, point)
         self.givens_satisfiable = self.givens_satisfiable or checked.meets_givens or None
-        if checked.failure is None or (self.is_refuted and checked.failure.verdict != "refuted"):
+        if checked.failure is None:
             return False
-        if self.found is None or checked.failure.verdict == "refuted":
-            self.found = checked.failure
-        return True
+        self.found = min(checked.failure, self.found or checked.failure, key=_preference)
+        return self.found.verdict == checked.failure.verdict
 
     def check_values(self, plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bool]], digits: int) -> bool:
         self.work += 300 + 25 * plan.instance.work + 8 * plan.instance.series_steps
@@ -63,8 +80,14 @@ class Evidence:
             for limits, value in zip(plan.limits, values, strict=True)
         ]
         wanted = [recognised(x, tolerance) if tolerance and abs(x) < 1e9 else rational(x) for x in values]
-        has_limits = any(map(any, held))
-        return any(self.check_values(plan, wanted, held, n) for n in (digits if has_limits else digits[-1:]))
+        key = (plan.instance.shape, *plan.order[-1:], tuple(digits), *map(identity, wanted))
+        if key in self._tried:
+            return False
+        if any(self.check_values(plan, wanted, held, n) for n in (digits if any(map(any, held)) else digits[-1:])):
+            self.lead = (sampler, genes) if self.is_refuted else None
+            return True
+        self._tried.add(key)
+        return False
 
     def simplest(self, sampler: Sampler, batch: Batch, among: NDArray[np.bool_], count: int = 1) -> list[Genes]:
         columns = np.flatnonzero(among)
@@ -96,21 +119,22 @@ class Evidence:
         if not batch.is_violated.any():
             return False
         clearest = batch.genes.columns([int(np.argmin(batch.fitness))])
-        for genes in self.simplest(sampler, batch, batch.is_violated):
-            is_small = sampler.plan.instance.work + sampler.plan.instance.series_steps < 1000
-            if is_small and not self.check_sample(sampler, genes, (0,)):
-                genes = clearest
-                if not self.check_sample(sampler, genes, (12, 0)):
-                    break
-            self.work += 20 * sampler.program.cost
-            shrunk = shrink(sampler, genes, attrgetter("is_violated"))
-            if not self.check_sample(sampler, shrunk, (2, 4, 8, 0) if is_small else (8, 0)) and not is_small:
+        [genes] = self.simplest(sampler, batch, batch.is_violated)
+        if sampler.plan.instance.size >= SMALL:  # unrounded values would make the exact check slow
+            if not self._check_shrunk(sampler, genes, (8, 0)):
                 self.check_sample(sampler, clearest, (12,))
+            return True
+        for candidate, digits in ((genes, (0,)), (clearest, (12, 0))):
+            if self.check_sample(sampler, candidate, digits):
+                self._check_shrunk(sampler, candidate, (2, 4, 8, 0))
+                break
         return True
+
+    def _check_shrunk(self, sampler: Sampler, genes: Genes, digits: Sequence[int]) -> bool:
+        self.work += 20 * sampler.program.cost
+        return self.check_sample(sampler, shrink(sampler, genes, attrgetter("is_violated")), digits)
 
     def pursue_undefined(self, sampler: Sampler, batch: Batch) -> None:
         for genes in self.simplest(sampler, batch, batch.is_undefined) if self.found is None else ():
-            if self.check_sample(sampler, genes) and not self.is_refuted:
-                first, self.found = self.found, None
+            if self.check_sample(sampler, genes):
                 self.check_sample(sampler, shrink(sampler, genes, attrgetter("is_undefined")))
-                self.found = self.found or first

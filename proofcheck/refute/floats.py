@@ -73,7 +73,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 def _operation(node: Node) -> Callable[..., Any]:
     if node.op in ("pow", "div") and node.args[1].op == "number" and node.args[1].value > 0:
         return np.divide if node.op == "div" else np.power
-    return node.value if node.op == "series" else OPERATIONS[node.op]  # type: ignore[no-any-return]
+    return node.value if node.op == "series" else OPERATIONS[node.op]
 
 
 class Program:

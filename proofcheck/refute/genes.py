@@ -14,7 +14,15 @@ from .graph import Node
 
 _SIMPLE = np.array([0, 0, 1, 1, 1, 1, 2, 2, 3, 4, 0.5, 0.5])
 _FRACTIONS = np.array([0, 1, 2, 3, 5, 7, 10, 100, 1000, 1 / 2, 1 / 3, 2 / 3, 1 / 4, 3 / 4, 3 / 2, 0.1, 0.01, 0.001])
+_GRID = np.array([top / bottom for top in range(7) for bottom in (1, 1, 2, 3, 4)])
 _DECADES = np.array([0, 0, 0.5, 0.5, 1.5, 1.5, 3, 6, 12])  # the first two styles draw from the lists above
+
+
+def _groups(unknowns: list[Node]) -> dict[object, list[int]]:
+    members: dict[object, list[int]] = {}
+    for row in sorted(range(len(unknowns)), key=lambda row: unknowns[row].value.at):
+        members.setdefault((unknowns[row].value.name, unknowns[row].value.part), []).append(row)
+    return members
 
 
 @dataclass
@@ -24,6 +32,20 @@ class Genes:
 
     def columns(self, chosen: NDArray[np.intp] | list[int]) -> "Genes":
         return Genes(self.numbers[:, chosen], self.is_relative[:, chosen])
+
+    def beside(self, other: "Genes") -> "Genes":
+        return Genes(np.hstack([self.numbers, other.numbers]), np.hstack([self.is_relative, other.is_relative]))
+
+    def carried(self, old: list[Node], new: list[Node]) -> "Genes":
+        """The same choices for an instance of another shape: sequences are stretched, or cut or continued."""
+        sources, targets = _groups(old), _groups(new)
+        rows = np.full((2, len(new)), -1)
+        for group in targets.keys() & sources.keys():
+            source, places = np.array(sources[group]), np.arange(len(targets[group]))
+            rows[0, targets[group]] = source[places * len(source) // len(places)]
+            rows[1, targets[group]] = source[np.minimum(places, len(source) - 1)]
+        numbers = np.hstack([np.where(row[:, None] < 0, 0.0, self.numbers[row]) for row in rows])
+        return Genes(numbers, np.hstack([self.is_relative[row] for row in rows]))
 
     @staticmethod
     def plain(values: Floats) -> "Genes":
@@ -35,9 +57,7 @@ class Breeder:
 
     def __init__(self, unknowns: list[Node], constants: list[float], rng: np.random.Generator) -> None:
         self.rng, self.fractions = rng, np.concatenate([_FRACTIONS, constants])
-        members: dict[object, list[int]] = {}
-        for row in sorted(range(len(unknowns)), key=lambda row: unknowns[row].value.at):
-            members.setdefault((unknowns[row].value.name, unknowns[row].value.part), []).append(row)
+        members = _groups(unknowns)
         self.group = np.zeros(len(unknowns), dtype=np.intp)
         self.position, self.length = np.zeros((2, len(unknowns), 1))
         for group, rows in enumerate(members.values()):
@@ -57,7 +77,7 @@ class Breeder:
         return np.where(chance[2] < negative, -sizes, sizes)
 
     def _by_group(self, width: int) -> Floats:
-        return self.rng.random((self.groups, width))[self.group]
+        return self.rng.random((self.groups, width)).take(self.group, axis=0)
 
     def draw(self, width: int) -> Genes:
         rng, rows = self.rng, len(self.group)
@@ -98,6 +118,11 @@ class Breeder:
         ]
         chosen = np.where(self.rng.random(width) < 0.3, self.rng.random(width), self._by_group(width))
         return np.choose((chosen * len(patterns)).astype(int), patterns)
+
+    def grid(self, width: int) -> Genes:
+        """Simple fractions of both signs, which meet the isolated points at which claims tend to fail."""
+        numbers = self.rng.choice(_GRID, (len(self.group), width))
+        return Genes.plain(np.where(self.rng.random(numbers.shape) < 0.4, -numbers, numbers))
 
     def mutate(self, parents: Genes, fresh: Genes) -> Genes:
         """One child for each column. `fresh` is a draw of the same size."""

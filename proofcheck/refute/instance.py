@@ -55,6 +55,7 @@ class Instance(Evaluator):
             self._constrain(function)
         self.is_empty = False in self.givens
         self.work = MAX_STEPS - self.steps_left + len(self.graph.nodes)
+        self.size = self.work + self.series_steps
 
     def _prepare(self) -> None:
         if self.shape.outcomes > 1:

@@ -76,7 +76,7 @@ class Plan:
     """The first variant follows the order of the statement. `extra` relations are met like the givens."""
 
     def __init__(self, instance: Instance, variant: int, extra: tuple[Node, ...] = ()) -> None:
-        self.instance, self.extra, rng = instance, extra, Random(variant)
+        self.instance, self.variant, self.extra, rng = instance, variant, extra, Random(variant)
         self.relations = [x for given in (*instance.givens, *extra) for x in relations(instance.graph, given, rng)]
         self.order = _order(instance, self.relations, rng, variant > 0)
         self.limits: list[Limits] = []

@@ -43,7 +43,8 @@ def recognised(x: float, tolerance: float) -> Number:
             if near and abs(near - inside) <= tolerance * min(abs(inside), 2) / 4:
                 if op == "pi":
                     return exact.compute("mul", _fmpq(near), exact.compute("pi"))
-                return exact.compute("mul", fmpq(1 if x > 0 else -1), exact.compute(op, _fmpq(near)))
+                size = exact.compute(op, _fmpq(near))
+                return size if x > 0 else exact.compute("neg", size)
     return rational(float(f"{x:.{max(3, -round(math.log10(tolerance)))}g}"))
 
 

@@ -3,6 +3,7 @@
 import heapq
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -12,21 +13,21 @@ from ..kernel.statement import Statement
 from ..kernel.terms import subterms
 from . import smt
 from .climbing import MAX_POLISHED, evolve, polish
-from .evidence import Evidence
+from .evidence import SMALL, Evidence
 from .floats import TIE, as_float
 from .genes import Breeder, Genes
 from .instance import Instance
 from .plan import Plan, relations
 from .rounding import approximately
-from .sampler import Batch, Sampler
+from .sampler import UNMET, Batch, Sampler
 from .shapes import TABLE, Shape, Shapes
 
 Task = Iterator[None]
 
 MAX_SHAPES = 80
 MAX_ROUNDS = 200  # on one instance
-_SOLVER_AFTER, _POLISH_AFTER = 40_000, 450_000  # of work, since importing Z3 and scipy is dear
-_SMALL = 1500  # the size of an instance whose exact evaluation is cheap
+_SOLVER_AFTER, _POLISH_AFTER = 60_000, 900_000  # of work, since importing Z3 and scipy is dear
+_MAX_REDUCED = 1100  # beyond this, a shorter range is no easier to check
 
 
 class Search:
@@ -38,6 +39,8 @@ class Search:
         numbers = {float(abs(as_float(x.value))) for x in subterms(*statement.formulas) if x.op == "number"}
         self.constants = sorted(x for x in numbers if 0 < x < 1e100)[:24]
         self._queue: list[tuple[float, int, float, Task]] = []
+        self._best: dict[Shape, tuple[float, Sampler, Genes]] = {}
+        self._ties_checked = 0
         self._serial, self._clock = itertools.count(), 0.0
         self._start(self._sweep(), share=1)
 
@@ -52,6 +55,22 @@ class Search:
         before = self.evidence.work
         if next(task, False) is None:
             self._start(task, share, self.evidence.work - before + 10)
+        return True
+
+    def resample(self) -> bool:
+        """Sample afresh at the refuted shape, where another failure may have simpler numbers."""
+        if (
+            self.evidence.lead is None
+            or (instance := self.evidence.lead[0].plan.instance).size >= SMALL
+            or not instance.unknowns
+        ):
+            return False
+        sampler, breeder, start = self._sampler(Plan(instance, self.random.randrange(3)))
+        for batch in itertools.chain([start], evolve(sampler, breeder, start, 10)):
+            self.evidence.work += 350
+            if self._look(sampler, batch):
+                self.evidence.work += 10_000
+                break
         return True
 
     def _instance(self, shape: Shape) -> Instance | None:
@@ -89,48 +108,67 @@ class Search:
         yield None
 
     def _climb(self, ladder: Iterator[Shape]) -> Task:
+        """Each rung starts from the best sample of the one below, and gets more time while the slack keeps falling."""
+        slack, hint = UNMET, None
         for shape in (shape for shape in ladder if shape not in self.seen):
             before, instance = self.evidence.work, self._instance(shape)
             if instance is None:
                 return
             yield None
             if not instance.is_empty:
-                task = self._explore(instance, MAX_SHAPES)
+                task = self._explore(instance, MAX_SHAPES, hint)
                 yield next(task, None)
-                self._start(task, share=0.25)
-            self.evidence.work += (self.evidence.work - before) / 2  # the next rung cannot be interrupted
+                self.evidence.work += (self.evidence.work - before) / 2  # the next rung cannot be interrupted
+                yield from itertools.islice(task, 4 if instance.size < 5 * SMALL else 2)
+                below = slack
+                if shape in self._best:
+                    slack, hint = self._best[shape][0], self._best[shape][1:]
+                self._start(task, share=1 if 1e-6 < slack < 0.9 * below else 0.2)
             yield None
 
-    def _sampler(self, plan: Plan) -> tuple[Sampler, Breeder, Batch]:
+    def _sampler(self, plan: Plan, hint: tuple[Sampler, Genes] | None = None) -> tuple[Sampler, Breeder, Batch]:
         sampler, breeder = Sampler(plan), Breeder(plan.order, self.constants, self.rng)
         size = len(sampler.program.instructions) + plan.instance.series_steps / 20
         width = 1 if not plan.order else 192 if size < 2000 else 96 if size < 10_000 else 48
         self.evidence.work += 600 + 20 * plan.work + 2 * sampler.program.cost + 60 * len(plan.order)
-        return sampler, breeder, sampler.run(breeder.draw(width))
+        genes = breeder.draw(width)
+        if hint is not None and hint[0].plan.order and plan.order:
+            carried = hint[1].carried(hint[0].plan.order, plan.order)
+            genes = carried.beside(genes.columns(list(range(len(carried.numbers[0]), width))))
+        return sampler, breeder, sampler.run(genes)
 
     def _look(self, sampler: Sampler, batch: Batch) -> bool:
-        self.evidence.count(sampler, batch)
+        evidence, instance = self.evidence, sampler.plan.instance
+        evidence.count(sampler, batch)
+        fitness = batch.fitness
+        column = int(np.argmin(fitness))
+        if not sampler.plan.extra and fitness[column] < self._best.get(instance.shape, [UNMET])[0]:
+            self._best[instance.shape] = (fitness[column], sampler, batch.genes.columns([column]))
+        strict_ties = batch.is_met & (batch.margin == -TIE)
+        if instance.size < SMALL and strict_ties.any() and self._ties_checked < 5 + evidence.work / 20_000:
+            self._ties_checked += 1
+            for genes in evidence.simplest(sampler, batch, strict_ties, 2):
+                evidence.check_sample(sampler, genes)
         return self.evidence.pursue_violations(sampler, batch)
 
     def _check_simplest(self, sampler: Sampler, batch: Batch) -> None:
         """Floats prove no sample to meet the givens, and say nothing at a tie."""
         evidence, instance = self.evidence, sampler.plan.instance
-        if instance.work + instance.series_steps < _SMALL or not sampler.plan.order:
+        if instance.size < SMALL or not sampler.plan.order:
             evidence.pursue_undefined(sampler, batch)
-            doubtful = [batch.is_tie & (batch.margin == -TIE), batch.is_tie]
-            chosen = [genes for among in doubtful for genes in evidence.simplest(sampler, batch, among)]
+            chosen = evidence.simplest(sampler, batch, batch.is_tie)
             if batch.is_tie.any():
                 chosen.append(batch.genes.columns([self.rng.choice(np.flatnonzero(batch.is_tie))]))
-            if instance.work < _SMALL and not instance.unknowns:
+            if instance.work < SMALL and not instance.unknowns:
                 chosen = [batch.genes]
             any(evidence.check_sample(sampler, genes) for genes in chosen if not evidence.is_refuted)
-        for genes in evidence.simplest(sampler, batch, batch.is_met, 2) if instance.work < 10 * _SMALL else ():
+        for genes in evidence.simplest(sampler, batch, batch.is_met, 2) if instance.work < 10 * SMALL else ():
             if not evidence.givens_satisfiable:
                 evidence.check_sample(sampler, genes)
 
-    def _explore(self, instance: Instance, rank: int) -> Task:
-        evidence, is_small = self.evidence, instance.work + instance.series_steps < _SMALL
-        sampler, breeder, batch = self._sampler(Plan(instance, 0))
+    def _explore(self, instance: Instance, rank: int, hint: tuple[Sampler, Genes] | None = None) -> Task:
+        evidence, is_small = self.evidence, instance.size < SMALL
+        sampler, breeder, batch = self._sampler(Plan(instance, 0), hint)
         self._look(sampler, batch)
         if not evidence.is_refuted:
             self._check_simplest(sampler, batch)
@@ -144,6 +182,9 @@ class Search:
         if rank < 12 and smt.is_suitable(instance):
             self._start(self._ask_solver(instance, sampler), share=0.5 / (1 + rank))
         for turn in range(MAX_ROUNDS):
+            if turn == 1 and len(instance.unknowns) <= 6 and instance.size < 300:
+                evidence.work += 10 * sampler.program.cost
+                self._look(sampler, sampler.run(breeder.grid(4000)))
             if turn:
                 variant = self.random.randrange(1, 1 << 30) if turn % 3 else 0
                 sampler, breeder, batch = self._sampler(Plan(instance, variant))
@@ -168,7 +209,7 @@ class Search:
         """A claim that fails only at one point comes near to failing around it."""
         column = int(np.argmin(batch.fitness))
         nearness = batch.shortfall[column] + max(batch.fitness[column] * batch.is_met[column], 0)
-        if nearness < 1e-4 and len(sampler.plan.order) <= 12 and sampler.plan.instance.series_steps < _SMALL:
+        if nearness < 1e-4 and len(sampler.plan.order) <= 12 and sampler.plan.instance.series_steps < SMALL:
             tolerance = self.random.choice([1e-2, 1e-3, 1e-5])
             self.evidence.check_sample(sampler, batch.genes.columns([column]), tolerance=tolerance)
 
@@ -183,6 +224,32 @@ class Search:
             if not self._look(sampler, batch):
                 self._check_touching(sampler, sampler.run(Genes.plain(path[:, -1:])))
             yield None
+
+    def reduce(self) -> Task:
+        """Bisect each length of the refuted shape, carrying the failing sample along."""
+        if self.evidence.lead is None:
+            return
+        lead = first = self.evidence.lead
+        for name, size in (entry for entry in first[0].plan.instance.shape.sizes if 2 < entry[1] <= _MAX_REDUCED):
+            low, high = size // 2 if size > 8 else 0, size
+            while high - low > 1:
+                shape, middle = lead[0].plan.instance.shape, (low + high) // 2
+                found = self._violation(replace(shape, sizes=tuple((dict(shape.sizes) | {name: middle}).items())), lead)
+                lead, low, high = (found, low, middle) if found else (lead, middle, high)
+                yield None
+        if lead is not first:
+            self.evidence.pursue_violations(lead[0], lead[0].run(lead[1]))
+
+    def _violation(self, shape: Shape, hint: tuple[Sampler, Genes]) -> tuple[Sampler, Genes] | None:
+        instance = self._instance(shape)
+        if instance is None or instance.is_empty:
+            return None
+        sampler, breeder, start = self._sampler(Plan(instance, hint[0].plan.variant), hint)
+        for batch in itertools.chain([start], evolve(sampler, breeder, start, 6) if instance.unknowns else ()):
+            self.evidence.count(sampler, batch)
+            for genes in self.evidence.simplest(sampler, batch, batch.is_violated):
+                return sampler, genes
+        return None
 
     def _hazards(self, instance: Instance) -> Task:
         """Samples built to make a denominator zero, a strict inequality an equation, or the conclusion false."""
@@ -202,7 +269,7 @@ class Search:
             evidence.work += 2000
             yield None
         values = smt.model(instance, effort=150)
-        evidence.work += 60_000
+        evidence.work += 100_000
         if values is not None:
             plan = sampler.plan
             wanted = [values[unknown] for unknown in plan.order]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ Failing = Callable[[Batch], NDArray[np.bool_]]
 MAX_WORK = 120_000
 _FAR = 1e300  # a plain gene that is clipped to its limit
 _NICE = [0, 1, -1, 2, -2, 3, 1 / 2, -3, 4, -1 / 2, 5, 10, -4, 1 / 4, 1 / 3, 3 / 2, 2 / 3, 3 / 4, 6, 8, 1 / 10]
-_NICE += [-5, -10, -1 / 4, -1 / 3, -3 / 2, 20, 9 / 10, 100, 1 / 100, -100, 1000, 1 / 1000, 1e4, 1e-4, 1e6, 1e-6]
+_NICE += [-5, 9, 25, -10, -1 / 4, -1 / 3, -3 / 2, 20, 9 / 10, 100, 1 / 100, -100, 1000, 1 / 1000, 1e4, 1e-4, 1e6, 1e-6]
 _DIGITS = (1, 2, 3, 4, 5, 6, 8, 10)
 
 
@@ -27,22 +28,28 @@ def rounded(values: Floats, digits: int) -> Floats:
 
 
 def awkwardness(values: Floats) -> Floats:
-    """For each column, roughly how many characters its numbers take."""
+    """For each column, roughly how hard its numbers are to work with by hand."""
     with np.errstate(all="ignore"):
-        size = abs(np.log10(abs(values) + (values == 0))) * 2 + (values < 0) * 0.3 + (values != 0) * 0.2
-        sixtieths = values * 60
-        size = size + (values != np.round(values)) + 8 * (abs(sixtieths - np.round(sixtieths)) > 1e-9)
-    return np.fmin(size, 1e3).sum(axis=0)  # type: ignore[no-any-return]
+        size = abs(values) + (values == 0)
+        decades = np.log10(size)
+        mantissa = size / 10 ** np.floor(decades + 1e-12)
+        digits = sum(_is_broken(mantissa * 10**places) * 1.5 for places in range(7))
+        digits = np.where(_is_broken(size * 12) | (size < 0.05) | (size > 20), digits, np.minimum(digits, 1))
+        cost = digits + abs(decades) * 1.5 + _is_broken(size) * 0.5 + (values < 0) * 0.3 + (values != 0) * 0.2
+    return np.fmin(cost, 1e3).sum(axis=0)  # type: ignore[no-any-return]
+
+
+def _is_broken(x: Floats) -> NDArray[np.bool_]:
+    return abs(x - np.round(x)) > 1e-13 * x  # type: ignore[no-any-return]
 
 
 def _choices(value: float) -> list[float]:
-    """Simplest first, and the value itself last."""
     near = [float(f"{value:.{digits}g}") for digits in _DIGITS]
     others = [
         x + step * 10 ** (np.floor(np.log10(abs(x))) - i) for i, x in enumerate(near[:5]) if x for step in (0, 1, -1)
     ]
     fraction = float(Fraction(value).limit_denominator(24))
-    return [*_NICE, *others[:3], fraction, *others[3:], *near[5:], value]
+    return [*_NICE, *others[:3], fraction, *others[3:], *near[5:]]
 
 
 def _as_plain(sampler: Sampler, batch: Batch) -> tuple[Floats, Floats]:
@@ -59,55 +66,67 @@ def _as_plain(sampler: Sampler, batch: Batch) -> tuple[Floats, Floats]:
     return values, numbers
 
 
+class _Shrinker:
+    def __init__(self, sampler: Sampler, genes: Genes, fails: Failing) -> None:
+        self.sampler, self.fails = sampler, fails
+        self.values, self.numbers = _as_plain(sampler, sampler.run(genes))
+        self.runs_left = max(MAX_WORK // (sampler.program.cost + 150), 4)
+
+    def adopt(self, trials: Floats) -> bool:
+        """Move to the simplest of the trials that fail, if any does."""
+        self.runs_left -= 1
+        batch = self.sampler.run(Genes.plain(trials))
+        works = np.flatnonzero(self.fails(batch))
+        found = self.sampler.values(batch)[:, works]
+        for rank in np.argsort(awkwardness(found), kind="stable")[:6]:
+            is_clear = not abs(batch.margin[works[rank]]) < 1e-6 and abs(found[:, rank]).max() < 1e5
+            if is_clear or self.fails(self.sampler.run(batch.genes.columns([works[rank]]), is_careful=True))[0]:
+                self.numbers, self.values = trials[:, works[rank]], found[:, rank]
+                return True
+        return False
+
+    def vary(self, rows: list[int], alternatives: list[Any]) -> None:
+        trials = np.repeat(self.numbers[:, None], len(alternatives) + 1, axis=1)
+        trials[rows, 1:] = np.array(alternatives).T
+        if self.runs_left > 0:
+            self.adopt(trials)
+
+    def rescale(self, rows: list[int]) -> None:
+        """Scale and round several numbers at once, since a homogeneous claim lets no one of them move far alone."""
+        rows = [row for row in rows if 0 < abs(self.numbers[row]) < _FAR]
+        if len(rows) > 1:
+            numbers = self.numbers[rows]
+            factors = [
+                1,
+                -1,
+                *(top / size for size in np.quantile(abs(numbers), [0, 0.5, 1], method="nearest") for top in (1, 4)),
+            ]
+            scaled = [numbers * factor for factor in factors]
+            self.vary(
+                rows, [*map(np.round, scaled), *(rounded(x, digits) for digits in (1, 2, 3, 5, 8) for x in scaled)]
+            )
+
+
 def shrink(sampler: Sampler, genes: Genes, fails: Failing) -> Genes:
     """Of one failing sample."""
-    values, numbers = _as_plain(sampler, sampler.run(genes))
+    state, order = _Shrinker(sampler, genes, fails), sampler.plan.order
     free = [row for row, limits in enumerate(sampler.plan.limits) if not limits.roots]
-    runs_left = max(MAX_WORK // (sampler.program.cost + 100), 3)
-
-    def adopt(trials: Floats, by_looks: bool = False) -> bool:
-        nonlocal numbers, values, runs_left
-        runs_left -= 1
-        batch = sampler.run(Genes.plain(trials), is_careful=by_looks)
-        works = np.flatnonzero(fails(batch))
-        if len(works):
-            found = sampler.values(batch)
-            best = works[np.argmin(awkwardness(found[:, works]))] if by_looks else works[0]
-            numbers, values = trials[:, best], found[:, best]
-        return len(works) > 0
-
-    def together(rows: list[int], factors: list[float]) -> Floats:
-        """Those rows scaled and rounded at once, since homogeneous claims let no one of them move far alone."""
-        moved = np.zeros(len(numbers), dtype=bool)
-        moved[rows] = abs(numbers[rows]) < _FAR
-        tries = [rounded(numbers * factor, digits) for digits in _DIGITS for factor in factors]
-        return np.where(moved[:, None], np.array([*tries, numbers]).T, numbers[:, None])
-
-    def by_looks(rows: list[int]) -> bool:
-        sizes = abs(values[rows][values[rows] != 0])
-        return adopt(
-            together(rows, [1, *(1 / np.quantile(sizes, [0, 0.5, 1], method="nearest") if len(sizes) else ())]), True
-        )
-
-    if not free or not adopt(np.array([numbers, values]).T):
+    if not free or not state.adopt(np.array([state.numbers, state.values]).T):
         return genes
     groups: dict[str, list[int]] = {}
     for row in free:
-        groups.setdefault(sampler.plan.order[row].value.name, []).append(row)
+        groups.setdefault(order[row].value.name, []).append(row)
+    lengths = [row for row in free if order[row].value.part[:1] in (("",), ("knot",))]
     for _ in range(3):
-        before = values
-        by_looks(free)
-        for rows in (rows for rows in groups.values() if len(rows) > 1 and runs_left > 0):
-            trials = np.repeat(numbers[:, None], 12, axis=1)
-            trials[rows] = _NICE[:12]
-            if not adopt(trials):
-                by_looks(rows)
-        for row in sorted(free, key=lambda row: len(groups[sampler.plan.order[row].value.name])):
-            if runs_left > 0 and values[row] != 0:
-                choices = _NICE[:8] if abs(numbers[row]) == _FAR else _choices(values[row])
-                trials = np.repeat(numbers[:, None], len(choices), axis=1)
-                trials[row] = choices
-                adopt(trials)
-        if runs_left <= 0 or np.array_equal(before, values):
+        before = state.values
+        state.rescale(free)
+        state.rescale(lengths)
+        for rows in (rows for rows in groups.values() if len(rows) > 1):
+            state.vary(rows, [[value] * len(rows) for value in _NICE[:12]])
+            state.rescale(rows)
+        for row in sorted(free, key=lambda row: len(groups[order[row].value.name])):
+            if state.values[row] != 0 and state.runs_left > 0:
+                state.vary([row], [[value] for value in _choices(state.values[row])])
+        if np.array_equal(before, state.values):
             break
-    return Genes.plain(numbers[:, None])
+    return Genes.plain(state.numbers[:, None])

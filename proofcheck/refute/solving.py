@@ -195,7 +195,7 @@ class Solver:
             inner(x, compute("pow", limit, 1 / exponent), side if exponent > 0 else -side)
 
     def _turned(self, side: int, gap: Scalar) -> Scalar:
-        return gap if side >= 0 else self.graph.compute("neg", gap)  # type: ignore[no-any-return]
+        return gap if side >= 0 else self.graph.compute("neg", gap)
 
     def _expanded(self, op: str, x: Scalar, size: Scalar, depth: int) -> None:
         """That abs(x) is at least `size`, as a quadratic."""
