@@ -38,6 +38,6 @@ def test_example_claims_get_their_verdicts(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", [*sys.path])
     (tmp_path / "manual.toml").write_text("\n".join(blocks("docs/claim-files.md", "toml")))
     (tmp_path / "manual.py").write_text("\n".join(blocks("docs/python.md", "python")))
-    results = check_all(tmp_path, timeout=60)
+    results = check_all(tmp_path, timeout=15)
     assert len(results) == 7
     assert [str(result) for result in results if not result.as_expected] == []

@@ -42,7 +42,7 @@ def high_precision():
 
 @pytest.fixture(scope="module")
 def results():
-    return dict(zip(NAMED, check_all(NAMED, timeout=60), strict=True))
+    return dict(zip(NAMED, check_all(NAMED, timeout=20), strict=True))
 
 
 @pytest.mark.parametrize("lemma", NAMED, ids=lambda lemma: lemma.name)

@@ -27,7 +27,7 @@ CLAIMS = [
     Claim("empty and true", given=[x > 1, x < 0], show=x > 0),
     Claim("absurd", given=[x > 1, x < 0], show=false),
     Claim("mean", given=[X >= 1], show=E(X) >= 0),
-    Claim("rare", show=(x - 12345) ** 2 > 0, witness={"x": "12345"}),
+    Claim("rare", show=(x - 12345) ** 2 >= 1, witness={"x": "12345"}),
     positive.derive("sound", 4 * x * y, equals((x + y) ** 2 - (x - y) ** 2), at_most((x + y) ** 2), using=square),
     positive.derive("slip", x * y, at_most(x**2 + y**2), at_most(x**2), at_most((x + y) ** 2)),
     Claim("leaning", given=[Eq(x, y)], show=3 * x * y <= x**2 + y**2, using=wrong),
@@ -60,6 +60,7 @@ def test_a_counterexample_is_exact_and_comes_with_both_sides(results):
     a, b = Rational(point["x"]), Rational(point["y"])
     assert Rational(sides[0]) == 3 * a * b > a**2 + b**2 == Rational(sides[1])
     assert results["rare"].counterexample == {"x": "12345"}
+    assert (results["rare"].comparison, results["rare"].sides) == ("(x - 12345)**2 >= 1", ("0", "1"))
 
 
 def test_a_false_step_is_named_and_is_not_used_later(results):
@@ -159,3 +160,19 @@ def test_an_edited_cache_gives_no_proof(tmp_path):
     [file] = tmp_path.glob("*.json")
     file.write_text("{")
     assert cache.recall(statement, Hints()) is None
+
+
+def test_the_counterexample_search_outlives_a_crash_in_proof_search():
+    def search(task):
+        return Finding(troubles=["crashed"], worker_lost=True) if task.prove else [*task.run()][-1]
+
+    assert judged(wrong, search).result.verdict == "refuted"
+
+
+def test_a_claim_that_is_not_proved_is_tested_on_samples(monkeypatch):
+    monkeypatch.setattr(Prover, "search", lambda *_: 1 / 0)
+    result = judged(square, lambda task: [*replace(task, seconds=0.3).run()][-1]).result
+    assert (result.verdict, result.trust) == ("tested", None)
+    assert result.samples > 0
+    assert result.smallest_slack >= 0
+    assert "ZeroDivisionError" in result.reason

@@ -12,7 +12,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import FALSE
 from ..language.problem import VERDICTS, Problem, Step, declaring
 from ..prove import Citation, Hints
-from ..report.reading import assumptions, remarks
+from ..report.reading import assumptions, remarks, sides_as_printed
 from ..report.result import FALSE_VERDICTS, Result, StepResult
 from .cache import Cache
 from .search import Search
@@ -111,7 +111,10 @@ class Judge:
         )
         statement = replace(self.problem.statement, show=step.show)
         task = Search(statement, hints, self.timeout, self.problem.witness, self.cache, test_givens=test_givens)
-        self.lines.append(_Line(len(self.lines) + 1, step, offered, task, (yield task)))
+        found: Finding = yield task
+        self.lines.append(line := _Line(len(self.lines) + 1, step, offered, task, found))
+        if found.worker_lost and found.seconds < self.timeout and not (found.proof or found.falsity):
+            yield from self._sample(line, self.timeout - found.seconds)
 
     def _account_for(self, line: _Line) -> Generator[Request, Any, None]:
         for lemma in line.used_claims:
@@ -122,12 +125,16 @@ class Judge:
             if not earlier.closed:
                 line.gap = f"step {earlier.number}, which is not proved"
         if line.gap and not line.found.falsity:  # the early proof cut the search for a counterexample short
-            found = yield replace(line.task, seconds=self.timeout * _SAMPLING_SHARE, prove=False, test_givens=False)
-            line.found.falsity = found.falsity
-            line.found.givens_satisfiable |= found.givens_satisfiable
-            line.found.seconds += found.seconds
-            if found.samples > line.found.samples:
-                line.found.samples, line.found.smallest_slack = found.samples, found.smallest_slack
+            yield from self._sample(line, self.timeout * _SAMPLING_SHARE)
+
+    def _sample(self, line: _Line, seconds: float) -> Generator[Request, Any, None]:
+        """Search further for a counterexample alone."""
+        found: Finding = yield replace(line.task, seconds=seconds, prove=False, test_givens=False)
+        line.found.falsity = found.falsity
+        line.found.givens_satisfiable |= found.givens_satisfiable
+        line.found.seconds += found.seconds
+        if found.samples > line.found.samples:
+            line.found.samples, line.found.smallest_slack = found.samples, found.smallest_slack
 
     def _replay(
         self, entry: Json, cited: tuple[Certified, ...], lines: list[_Line]
@@ -207,7 +214,7 @@ def _outcome(line: _Line) -> StepResult:
         "location": line.step.location,
     }
     if found.falsity:
-        return StepResult(**vars(found.falsity), **about)
+        return StepResult(**vars(replace(found.falsity, sides=sides_as_printed(found.falsity))), **about)
     if line.trust:
         return StepResult(verdict="proved", trust=line.trust, **about)
     return StepResult(

@@ -16,8 +16,9 @@ with single_threaded_libraries():
     from .cache import Cache
     from .judge import Judge, Judgement, Request
 
-_SEARCH = ("proofcheck.pipeline.search",)
-_SOLVERS = ("highspy", "clarabel", "scipy.sparse", "z3")  # which an easy claim does without
+# Workers load these before their first claim, in a run with at least so many claims and steps. A short run is
+# faster if it loads only what it turns out to need.
+_WORTH_LOADING = {"highspy": 3, "clarabel": 3, "scipy.sparse": 3, "z3": 3, "scipy.optimize": 20, "hypothesis": 20}
 _MAX_TIMEOUT = 1e6
 
 
@@ -65,8 +66,9 @@ def results(
             waiting.setdefault(request, []).append(problem)
             start(request)
 
-    several = sum(1 + len(problem.steps) for problem in problems) > 2
-    with Pool(jobs or _processors(), _SEARCH + _SOLVERS * several) as pool:
+    size = sum(1 + len(problem.steps) for problem in problems)
+    preload = [Judge.__module__, *(module for module, least in _WORTH_LOADING.items() if size >= least)]
+    with Pool(jobs or _processors(), preload) as pool:
         while ready or unstarted or pool.busy:
             if pool.has_room and ready:
                 yield from advance(*ready.popleft())

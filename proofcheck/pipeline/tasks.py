@@ -32,6 +32,7 @@ class Finding:
     smallest_slack: float | None = None
     remaining: str | None = None
     troubles: list[str] = field(default_factory=list)
+    worker_lost: bool = False
     seconds: float = 0.0
 
 

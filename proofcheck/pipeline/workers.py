@@ -142,6 +142,7 @@ class Worker:
 
     def _abandon(self, why: str) -> Finding:
         self._finding.troubles.append(why)
+        self._finding.worker_lost = True
         finding = self._finish()
         self.kill()
         return finding
