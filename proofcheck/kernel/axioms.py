@@ -120,7 +120,7 @@ _LOGIC: dict[str, Callable[..., Term]] = {
     "choice": lambda Q: implies(
         every(lambda s: some(Q(s))), _binder("exists", (INT, INT))(lambda pick: every(lambda s: Q(s, pick(s))))
     ),
-    "iterate_start": lambda start, step: equal(iterate(start, step, 0), start),
+    "iterate_start": lambda start, step, n: implies(n <= 0, equal(iterate(start, step, n), start)),
     "iterate_step": lambda start, step, n: implies(
         n >= 0, equal(iterate(start, step, n + 1), step(n, iterate(start, step, n)))
     ),

@@ -63,11 +63,14 @@ def generalise(theorem: Theorem, name: Term) -> Theorem:
     return Theorem(theorem.hypotheses, conclusion, "generalise", (theorem, name))
 
 
-def instantiate(theorem: Theorem, value: Term) -> Theorem:
-    if theorem.conclusion.op != "forall":
-        raise KernelError("only a universal statement can be instantiated")
-    conclusion = _formula(theorem.conclusion.args[0](value))
-    return Theorem(theorem.hypotheses, conclusion, "instantiate", (theorem, value))
+def instantiate(theorem: Theorem, *values: Term) -> Theorem:
+    """Put values for the outermost universal quantifiers."""
+    formula = theorem.conclusion
+    for value in values:
+        if formula.op != "forall" or value.loose:
+            raise KernelError("only a universal statement can be instantiated, and only at a whole term")
+        formula = formula.args[0](value)
+    return Theorem(theorem.hypotheses, _formula(formula), "instantiate", (theorem, *values))
 
 
 def axiom(name: str, *terms: Term) -> Theorem:

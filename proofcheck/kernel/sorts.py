@@ -1,6 +1,7 @@
 """Simple types, and the signature of every operation. An integer is also a real."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 from .errors import SortError
@@ -107,6 +108,7 @@ def _result(op: str, sorts: tuple[Sort, ...]) -> Sort | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def result_sort(op: str, sorts: tuple[Sort, ...]) -> Sort:
     """The sort of `op` applied to arguments of these sorts."""
     result = _result(op, sorts)

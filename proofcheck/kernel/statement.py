@@ -96,9 +96,22 @@ def surely(formula: Term) -> Term:
     return bind("almost_surely", OMEGA, formula) if OMEGA in formula.free else formula
 
 
+def _defined_and_true(formula: Term) -> Term:
+    """Goes inside connectives and quantifiers, so that an `exists` need only be defined at its witness."""
+    match formula.op, formula.args:
+        case "and", parts:
+            return all_of(*map(_defined_and_true, parts))
+        case "implies", (premise, conclusion):
+            return all_of(defined(premise), implies(premise, _defined_and_true(conclusion)))
+        case "forall" | "forall_in" | "forall_from" | "exists" | "almost_surely", (body, *ends):
+            name = fresh(*body.value)
+            return all_of(*map(defined, ends), bind(formula.op, name, _defined_and_true(body(name)), *ends))
+    return all_of(defined(formula), formula)
+
+
 def holds(formula: Term) -> Term:
     """That a given, a step or a conclusion is defined and true."""
-    return surely(all_of(defined(formula), formula))
+    return surely(_defined_and_true(formula))
 
 
 def finiteness(formula: Term) -> Term:

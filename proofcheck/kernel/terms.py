@@ -7,7 +7,9 @@ are all 0. What a user's statement must avoid is spelled out separately, in `sta
 from __future__ import annotations
 
 import itertools
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 from weakref import WeakValueDictionary
@@ -19,7 +21,9 @@ from .sorts import BINDERS, INT, OUTCOME, REAL, Sort, fits, is_sort, result_sort
 
 MAX_DEPTH = 200
 
+_NOTHING: frozenset[Any] = frozenset()
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_recent: deque[Term] = deque(maxlen=200_000)  # kept alive, since their memos are often wanted again
 _serial = itertools.count()
 
 
@@ -49,15 +53,18 @@ class Term:
             term.op, term.args, term.value, term.memo = op, args, value, {}
             term._describe()
             _interned[key] = term
+            _recent.append(term)
         return term
 
     def _describe(self) -> None:
         op, args, value = self.op, self.args, self.value
-        self.depth = 1 + max((arg.depth for arg in args), default=0)
+        self.depth, self.free, self.loose = 1, _NOTHING, _NOTHING
+        for arg in args:
+            self.depth = max(self.depth, arg.depth + 1)
+            self.free = arg.free if self.free <= arg.free else self.free | arg.free
+            self.loose = self.loose | arg.loose if arg.loose else self.loose
         if self.depth > MAX_DEPTH:
             raise LimitError(f"a term is nested more than {MAX_DEPTH} deep")
-        self.free = frozenset().union(*(arg.free for arg in args))
-        self.loose = frozenset().union(*(arg.loose for arg in args))
         self.order = blake2b(b"".join([f"{op} {value}".encode(), *(arg.order for arg in args)]), digest_size=8).digest()
         match op, args, value:
             case "number", (), fmpq():
@@ -72,7 +79,7 @@ class Term:
                 self.sort = (sort, body.sort)
                 self.loose = frozenset((index - 1, used) for index, used in body.loose if index)
             case _, _, None:
-                self.sort = result_sort(op, tuple(arg.sort for arg in args))
+                self.sort = result_sort(op, tuple([arg.sort for arg in args]))
                 if op in BINDERS and args[0].op != "lambda":
                     raise SortError(f"{op} needs a lambda")
                 if op == "pow" and args[0].sort == INT and is_natural(args[1]):
@@ -154,8 +161,13 @@ class Term:
 Operand = Term | int | fmpq
 
 
-def number(value: int | fmpq) -> Term:
+@lru_cache(maxsize=64)
+def _integer(value: int) -> Term:
     return Term("number", (), fmpq(value))
+
+
+def number(value: int | fmpq) -> Term:
+    return _integer(value) if isinstance(value, int) else Term("number", (), fmpq(value))
 
 
 def variable(name: str, sort: Sort = REAL) -> Term:
@@ -175,7 +187,7 @@ def is_natural(term: Term) -> bool:
 
 def make(op: str, *operands: Operand) -> Term:
     """`op` applied to the operands. Nothing is simplified, except that a lambda is applied at once."""
-    args = tuple(operand if isinstance(operand, Term) else number(operand) for operand in operands)
+    args = tuple([operand if isinstance(operand, Term) else number(operand) for operand in operands])
     if op == "apply" and len(args) == 2 and args[0].op == "lambda":
         result_sort(op, (args[0].sort, args[1].sort))
         return _plug(args[0].args[0], args[1])

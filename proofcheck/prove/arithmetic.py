@@ -5,23 +5,18 @@ from collections.abc import Callable, Iterator
 from ..kernel.normal import negate, normal
 from ..kernel.polynomial import as_term
 from ..kernel.rules import Theorem, assume
-from ..kernel.terms import FALSE, ONE, Term
+from ..kernel.terms import FALSE, Term
 from . import budget
 from .context import Context
-from .derive import antisymmetry, by_cases, by_contradiction, by_identity
+from .derive import antisymmetry, by_cases, by_contradiction, conclude, trichotomy
 from .linear import linear
 from .saturation import Gathered, gather
 from .search import Method
-from .shapes import atoms, comparison, literals, relation
+from .shapes import atoms, comparison, literals
 
 MAX_SPLITS = (4, 6, 8, 10)  # nested case distinctions, at each effort
 
 Refutation = Callable[[Gathered, int], Theorem | None]  # False, from the gathered comparisons at an effort
-
-
-def _trichotomy(nonzero: Theorem, term: Term) -> Theorem:
-    relations = [relation("ne", term), relation("le", term), relation("le", -term)]
-    return by_identity((term > 0) | (term < 0), relations, [(ONE, ONE, [0]), (ONE, ONE, [1, 2])], [nonzero])
 
 
 def _choices(context: Context, found: Gathered, effort: int) -> Iterator[Theorem]:
@@ -33,7 +28,7 @@ def _choices(context: Context, found: Gathered, effort: int) -> Iterator[Theorem
     for formula, theorem in found.comparisons.items() if effort else ():
         match comparison(formula):
             case "ne", p if not context.quick(as_term(p) > 0) and not context.quick(as_term(p) < 0):
-                yield _trichotomy(theorem, as_term(p))
+                yield conclude((as_term(p) > 0) | (as_term(p) < 0), trichotomy(as_term(p)), theorem)
 
 
 def contradiction(

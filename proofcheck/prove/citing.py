@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from ..kernel.normal import normal
-from ..kernel.rules import Theorem, assume, instantiate
+from ..kernel.rules import Theorem, assume
 from ..kernel.sorts import INT
 from ..kernel.statement import Statement
 from ..kernel.terms import OMEGA, TRUE, Term, all_of, fresh, implies, ordered, substitute, variable
@@ -12,6 +12,7 @@ from .context import Context
 from .derive import at, conclude, for_all, under
 from .hints import Citation
 from .instances import resolve
+from .logic import name_witnesses
 from .matching import best_values
 from .probability.outcomes import W, almost_surely, is_random, pointwise
 from .shapes import comparison, parts
@@ -28,12 +29,9 @@ def _conjuncts(formulas: Iterable[Term]) -> list[Term]:
 
 
 def _instance(statement: Statement, values: Mapping[Term, Term]) -> Theorem:
-    theorem = assume(statement.closure)
     body = normal(implies(all_of(*statement.hypotheses), statement.goal))
-    for name in statement.variables:
-        if name in body.free and theorem.conclusion is not TRUE:  # the normal form drops an idle quantifier
-            theorem = instantiate(theorem, values.get(name, name))
-    return theorem
+    names = [name for name in statement.variables if name in body.free]  # the normal form drops an idle quantifier
+    return at(assume(statement.closure), *(values.get(name, name) for name in names))
 
 
 def _found_values(
@@ -50,11 +48,13 @@ def _found_values(
     return budget.within(MATCHING_SECONDS, lambda: best_values(patterns, targets, missing)) or {}
 
 
-def _name_witnesses(context: Context, show: Term, own: set[Term]) -> None:
-    """What the lemma says exists keeps the lemma's name for it, so that later citations and hints can mention it."""
+def witness_names(show: Term, own: set[Term]) -> tuple[list[Term], Term]:
+    """The author's names for what a statement says exists, as far as they are free to use, and what is said of them."""
+    names = []
     while show.op == "exists" and (name := variable(*show.args[0].value)) not in own:
-        context.search.names[normal(show)] = name
+        names.append(name)
         show = show.args[0](name)
+    return names, show
 
 
 def cite(context: Context, citation: Citation, own: set[Term], show: Term, effort: int) -> list[Theorem]:
@@ -70,7 +70,14 @@ def cite(context: Context, citation: Citation, own: set[Term], show: Term, effor
         name: fresh(*name.value)
         for name in statement.variables
         if name not in values
-        and (name not in own or (name.sort == INT and all(comparison(h) for h in stated if name in h.free)))
+        and (
+            name not in own
+            or (
+                name.sort == INT
+                and name in statement.show.free
+                and all(comparison(h) for h in stated if name in h.free)
+            )
+        )
     }
     loose = ordered({name for value in values.values() for name in value.free if name not in own} - {W})
     names, values = [*general.values(), *loose], {**values, **general}
@@ -84,15 +91,18 @@ def cite(context: Context, citation: Citation, own: set[Term], show: Term, effor
             return []
         proofs.append(proof)
     conclusion = conclude(substitute(statement.goal, values), _instance(statement, values), *proofs)
-    theorems = [for_all(under(conclusion, *guards), *names)]
-    if not loose and general and general.keys() <= own and (here := _at_own(inner, theorems[0], general)):
+    open_ended = under(conclusion, *guards)
+    theorems = [for_all(open_ended, *names)]
+    if (
+        not loose
+        and general
+        and general.keys() <= own
+        and (
+            here := resolve(
+                inner, at(theorems[0], *(name for name, new in general.items() if new in open_ended.conclusion.free))
+            )
+        )
+    ):
         theorems.append(here)
-    _name_witnesses(context, substitute(statement.show, {k: v for k, v in values.items() if k not in general}), own)
+    name_witnesses(context, theorems[-1].conclusion, witness_names(statement.show, own)[0])
     return [almost_surely(context, theorem) for theorem in theorems] if random else theorems
-
-
-def _at_own(context: Context, theorem: Theorem, general: Mapping[Term, Term]) -> Theorem | None:
-    for name in general:
-        if theorem.conclusion.op == "forall":
-            theorem = at(theorem, name)
-    return resolve(context, theorem)

@@ -30,6 +30,7 @@ class Context:
         self.by_op: dict[str, tuple[Theorem, ...]] = dict(parent.by_op) if parent else {}
         self.by_atom: dict[Term, tuple[Theorem, ...]] = dict(parent.by_atom) if parent else {}
         self.witnesses: dict[Term, Term] = parent.witnesses if parent else {}  # for the known existential formulas
+        self.not_evident: dict[Term, int] = {}  # the reach with which `quick` gave up, latest last
         self.failed: dict[Term, int] = {}  # the greatest effort spent in vain
         self._memory: dict[Hashable, Any] = {}
         self._learn(list(self.added)[::-1])
@@ -88,9 +89,10 @@ class Context:
         self.search.proved.setdefault(theorem.conclusion, []).append(theorem)
         return theorem
 
-    def forget_quick_failures(self) -> None:
-        """Drop the answers that were given while a fact that they needed was still being proved."""
-        self.failed = {goal: effort for goal, effort in self.failed.items() if effort >= 0}
+    def forget_quick_failures(self, since: int) -> None:
+        """Drop the latest answers, which were given while a fact that they needed was still being proved."""
+        while len(self.not_evident) > since:
+            self.not_evident.popitem()
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute something about this context once."""

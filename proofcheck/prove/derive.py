@@ -7,7 +7,7 @@ from itertools import compress
 from ..kernel import rules
 from ..kernel.normal import negate, normal
 from ..kernel.rules import Theorem, assume, deduce, discharge, generalise, instantiate
-from ..kernel.sorts import Sort
+from ..kernel.sorts import Sort, fits
 from ..kernel.terms import FALSE, ONE, TRUE, Operand, Term, abstract, equal, fresh, number, substitute
 from . import budget
 from .shapes import relation
@@ -48,9 +48,7 @@ def under(theorem: Theorem, *assumptions: Term) -> Theorem:
 
 
 def at(theorem: Theorem, *values: Operand) -> Theorem:
-    for value in as_terms(values):
-        theorem = instantiate(theorem, value)
-    return theorem
+    return instantiate(theorem, *as_terms(values))
 
 
 def for_all(theorem: Theorem, *names: Term) -> Theorem:
@@ -68,7 +66,7 @@ def replace(theorem: Theorem, old: Term, new: Term, equation: Theorem) -> Theore
 
 def congruence(context: Callable[[Term], Term], old: Term, new: Term, equation: Theorem) -> Theorem:
     """context(old) == context(new), from old == new."""
-    hole = fresh("z", old.sort if old.sort == new.sort else "real")
+    hole = fresh("z", old.sort if fits(new.sort, old.sort) else new.sort)
     same = abstract(hole, equal(context(old), context(hole)))
     return deduce(same(new), [axiom("substitution", old, new, same), equation])
 
@@ -103,10 +101,7 @@ def lemma(*sorts: Sort) -> Callable[[Callable[..., Theorem]], Callable[..., Theo
         @lru_cache(maxsize=5_000)
         def instance(*values: Operand) -> Theorem:
             theorem, occurs = general()
-            for value in as_terms(compress(values, occurs)):
-                if theorem.conclusion is not TRUE:
-                    theorem = instantiate(theorem, value)
-            return theorem
+            return at(theorem, *compress(values, occurs))
 
         return instance
 
@@ -123,7 +118,12 @@ def by_identity(
     return deduce(goal, [rules.incompatible(relations, summands), *premises])
 
 
+@lru_cache(maxsize=5_000)
+def trichotomy(term: Term) -> Theorem:
+    relations = [relation("ne", term), relation("le", term), relation("le", -term)]
+    return rules.incompatible(relations, [(ONE, ONE, [0]), (ONE, ONE, [1, 2])])
+
+
 def antisymmetry(term: Term, nonnegative: Theorem, nonpositive: Theorem) -> Theorem:
     """term == 0, from term >= 0 and term <= 0."""
-    relations = [relation("ne", term), relation("le", term), relation("le", -term)]
-    return by_identity(equal(term, 0), relations, [(ONE, ONE, [0]), (ONE, ONE, [1, 2])], [nonnegative, nonpositive])
+    return deduce(equal(term, 0), [trichotomy(term), nonnegative, nonpositive])

@@ -5,17 +5,19 @@ from functools import lru_cache
 
 from ..kernel.normal import expand, negate, normal
 from ..kernel.rules import Theorem, deduce, instantiate
-from ..kernel.sorts import BOOL, INT, fits
-from ..kernel.terms import OMEGA, TRUE, ZERO, Term, any_of, fresh, substitute, subterms
+from ..kernel.sorts import BOOL, INT, OUTCOME, fits
+from ..kernel.terms import TRUE, ZERO, Term, any_of, fresh, substitute, subterms
 from .context import Context
 from .shapes import comparison, constant, is_index_comparison, parts, whole_subterms
+
+MAX_DISTANCE = 2
 
 Slot = tuple[Hashable, Term]  # a place that takes an argument, such as the first index of b, and the argument there
 
 
 def _slots(term: Term) -> Iterator[Slot]:
     match term.op, term.args:
-        case "apply", (head, argument) if argument is not OMEGA:
+        case "apply", (head, argument) if argument.sort != OUTCOME:
             depth = 0
             while head.op == "apply":
                 head, depth = head.args[0], depth + 1
@@ -73,12 +75,12 @@ def range_ends(universal: Term) -> tuple[list[Term], list[Term]]:
     return lows, highs
 
 
-def candidates(universal: Term, term: Term) -> list[Term]:
-    """Values at which the universal formula says something about a part of `term`."""
+def candidates(universal: Term, places: Iterable[Slot]) -> list[Term]:
+    """Values at which the universal formula says something about one of these places."""
     sort, triggers = universal.args[0].value[1], _triggers(universal)
     values = (
         normal(slope * (argument - offset)) if sort == INT else argument
-        for place, argument in slots(term)
+        for place, argument in places
         for slope, offset in triggers.get(place, ())
     )
     return [value for value in dict.fromkeys(values) if fits(value.sort, sort)]
@@ -106,7 +108,8 @@ def resolve(context: Context, theorem: Theorem) -> Theorem | None:
         guard = is_index_comparison(part)
         if len(open_parts) == 1:
             break
-        if not guard and part is theorem.conclusion.args[-1] and not comparison(part):
+        in_doubt = any(map(is_index_comparison, open_parts))
+        if not guard and (in_doubt or (part is theorem.conclusion.args[-1] and not comparison(part))):
             continue
         if refutation := context.quick(negate(part)):
             excluded.append(refutation)
@@ -133,7 +136,7 @@ def consequences(context: Context, theorem: Theorem, term: Term) -> Iterator[The
             continue
         yield resolved
         if resolved.conclusion.op == "forall":
-            yield from instances_of(context, resolved, candidates(resolved.conclusion, term), term)
+            yield from instances_of(context, resolved, candidates(resolved.conclusion, slots(term)), term)
 
 
 def instances_of(context: Context, universal: Theorem, values: Iterable[Term], term: Term) -> Iterator[Theorem]:
@@ -145,11 +148,25 @@ def instances_of(context: Context, universal: Theorem, values: Iterable[Term], t
 
 
 def instances(context: Context, term: Term) -> list[Theorem]:
-    """What the context's universal facts say about the cells, points and ranges in `term`."""
-    if not slots(term):
+    """What the context's universal facts say about the cells, points and ranges in `term`.
+
+    A recurrence at one index mentions the next, so indices that are too far from those of any goal trigger nothing.
+    """
+    distance = context.search.distance
+    near = [slot for slot in slots(term) if distance.setdefault(slot[1], 0) < MAX_DISTANCE]
+    if not near:
         return []
-    return [
-        theorem
-        for universal in context.facts("forall")
-        for theorem in instances_of(context, universal, candidates(universal.conclusion, term), term)
-    ]
+    farther = 1 + max(distance[argument] for _, argument in near)
+    found = []
+    for universal in context.facts("forall"):
+        values = candidates(universal.conclusion, near)
+        for value in values:
+            for _, argument in slots(instance(universal, value).conclusion):
+                distance.setdefault(argument, farther)
+        found += instances_of(context, universal, values, term)
+    return found
+
+
+def approach(context: Context, formula: Term) -> None:
+    """Let the indices and points of a goal trigger instances."""
+    context.search.distance.update((argument, 0) for _, argument in slots(formula))

@@ -10,7 +10,7 @@ from ..kernel.sorts import INT, OUTCOME, fits
 from ..kernel.terms import FALSE, ONE, ZERO, Term, function, implies, make, subterms
 from .context import Context
 from .derive import at, axiom, by_cases, conclude, under, with_witness, without_witness
-from .instances import candidates, instance, range_ends, resolve
+from .instances import candidates, instance, range_ends, resolve, slots
 from .shapes import is_index_comparison, parts, whole_subterms
 
 MAX_WITNESSES = 8
@@ -123,6 +123,14 @@ def distinguish(context: Context, goal: Term, cases: Sequence[Term], then: Conti
     return by_cases(goal, branches)
 
 
+def name_witnesses(context: Context, existence: Term, names: Sequence[Term]) -> None:
+    """Have `unpacked` use these names for what a normal formula says exists, so that hints can mention them."""
+    for name in names:
+        if existence.op == "exists" and existence.args[0].value[1] == name.sort:
+            context.search.names[existence] = name
+            existence = normal(existence.args[0](name))
+
+
 def unpacked(context: Context, then: Continuation) -> Theorem | None:
     """Run `then` with a name for each thing that is known to exist."""
     for fact in context.facts("exists"):
@@ -142,7 +150,7 @@ def existential(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     body = goal.args[0]
     sort = body.value[1]
-    triggered = [value for fact in context.known for value in candidates(negate(goal), fact)]
+    triggered = [value for fact in context.known for value in candidates(negate(goal), slots(fact))]
     names = [
         part for fact in (goal, *reversed(context.known)) for part in whole_subterms(fact) if part.op == "variable"
     ]

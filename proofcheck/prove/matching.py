@@ -5,18 +5,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from ..kernel.normal import expand, normal
 from ..kernel.polynomial import as_term, monomial_term
 from ..kernel.sorts import BOOL, INT, REAL, VECTOR, fits
-from ..kernel.terms import Term, abstract, fresh, ordered, substitute
+from ..kernel.terms import Term, abstract, fresh, ordered, substitute, variable
 from . import budget
-from .shapes import atoms, literals, whole_subterms
+from .shapes import atoms, is_index_comparison, literals, whole_subterms
 
 Values = Mapping[Term, Term]
+
+_INDEX = variable("t#", INT)
 
 
 def _solved(unknown: Term, value: Term, missing: frozenset[Term]) -> Iterator[Values]:
     """A variable, or a sequence at a variable index, that equals the value."""
     if unknown.op == "apply" and unknown.args[1].op == "variable":
         yield from _solved(unknown.args[0], abstract(unknown.args[1], value), missing)
-    elif unknown in missing and fits(value.sort, unknown.sort):
+    elif unknown in missing and fits(value.sort, unknown.sort) and _INDEX not in value.free:
         yield {unknown: normal(value)}
 
 
@@ -75,21 +77,36 @@ def _by_arguments(pattern: Term, target: Term, missing: frozenset[Term]) -> Iter
                 yield from _steps(mine, theirs, missing)
 
 
+def _literals(formula: Term) -> Iterator[Term]:
+    """With every quantifier over the integers opened at the same index."""
+    for literal in literals(formula):
+        if literal.op == "forall" and literal.args[0].value[1] == INT:
+            yield from _literals(normal(literal.args[0](_INDEX)))
+        elif not is_index_comparison(literal):
+            yield literal
+
+
 def _side(literal: Term) -> Term:
     """What a comparison compares with zero, so that strict and weak ones match."""
     return literal.args[literal.op != "eq"] if literal.op in ("le", "lt", "eq") else literal
 
 
+def _parts(formulas: Sequence[Term]) -> set[Term]:
+    return {
+        part for formula in formulas for literal in _literals(formula) for part in whole_subterms(literal) if part.args
+    }
+
+
 def _agreement(patterns: Sequence[Term], present: set[Term]) -> int:
     """How many of the patterns' formulas and compound atoms are present."""
-    parts = {part for pattern in patterns for part in whole_subterms(pattern) if part.args}
+    parts = _parts(patterns)
     return sum(1 + 4 * (part.sort == BOOL) for part in parts & present if part.op not in ("add", "mul"))
 
 
 def best_values(patterns: Sequence[Term], targets: Sequence[Term], missing: frozenset[Term], width: int = 6) -> Values:
-    """The values for the missing variables that make the normal patterns agree most with the targets, by beam search."""
-    present = {part for target in targets for part in whole_subterms(target)}
-    places = [literal for target in targets for literal in literals(target)]
+    """Values for the missing variables that make the normal patterns agree most with the targets: a beam search."""
+    present = _parts(targets)
+    places = [literal for target in targets for literal in _literals(target)]
 
     def under(values: Values) -> list[Term]:
         return [normal(substitute(pattern, values)) for pattern in patterns]
@@ -99,7 +116,7 @@ def best_values(patterns: Sequence[Term], targets: Sequence[Term], missing: froz
         options: dict[tuple[tuple[Term, Term], ...], Values] = {}
         for values in beam:
             rest = missing - values.keys()
-            for literal in (literal for pattern in under(values) for literal in literals(pattern)):
+            for literal in (literal for pattern in under(values) for literal in _literals(pattern)):
                 for place in places:
                     for step in _steps(_side(literal), _side(place), rest):
                         more = {**values, **step}

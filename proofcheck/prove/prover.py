@@ -10,11 +10,12 @@ from ..kernel.rules import Theorem, generalise
 from ..kernel.statement import Statement, holds
 from ..kernel.terms import OMEGA, TRUE, Term, all_of, variable
 from . import budget
-from .citing import at_outcome, cite
+from .citing import at_outcome, cite, witness_names
 from .context import Context
 from .hints import Citation, Hints
-from .logic import assuming, distinguish, settled, unpacked
+from .logic import assuming, distinguish, name_witnesses, settled, unpacked
 from .probability.outcomes import is_random
+from .recursion import construct, measurability, with_witnesses
 from .search import MAX_EFFORT, Search
 from .sums.induction import by_induction
 from .toolbox import TOOLS
@@ -80,11 +81,27 @@ class Prover:
     def _open(self, context: Context, show: Term, own: set[Term]) -> Theorem | None:
         """Give the leading quantified variables their names, as far as the hints use them."""
         opened, goal = _opened(show), normal(holds(show))
+        if show.op == "exists" and not self._hints.witnesses and (built := self._build(context, show, own)):
+            return built
         if not opened or opened[0] in own or not self._hinted - own - {OMEGA}:
             return self._cite(context, show, own, self._hints.citations)
         name, guard, claim = opened
         proof = assuming(context, [guard], lambda inner: self._open(inner, claim, own | {name}))
         return context.extend(generalise(proof, name)).prove(goal, self._effort) if proof else None
+
+    def _build(self, context: Context, show: Term, own: set[Term]) -> Theorem | None:
+        """Sequences that the conclusion defines by recurrences are constructed, and keep their names."""
+        names, show = witness_names(show, own)
+        if not (existence := context.remember(("construct", show), lambda: construct(names, show))):
+            return None
+        name_witnesses(context, existence.conclusion, names)
+
+        def prove(inner: Context) -> Theorem | None:
+            random = inner.remember("measurability", lambda: measurability(inner, names, show))
+            proof = self._open(inner.extend(*random), show, own | set(names))
+            return with_witnesses(names, holds(show), {name: name for name in names}, proof) if proof else None
+
+        return unpacked(context.extend(existence), prove)
 
     def _cite(self, context: Context, show: Term, own: set[Term], citations: Sequence[Citation]) -> Theorem | None:
         if not citations:

@@ -1,8 +1,8 @@
 """The state of one search: which techniques there are, and the order and budget in which they are tried."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 
 from ..kernel.errors import LimitError
@@ -10,11 +10,13 @@ from ..kernel.rules import Theorem
 from ..kernel.terms import Term
 from . import budget
 from .context import Context
+from .instances import approach
 from .signs import evident
 
 SECONDS = (0.25, 0.8, 2.5, 8.0)  # that a technique may spend on one goal, at each effort
 MAX_EFFORT = len(SECONDS) - 1
 QUICK = -1  # the effort of `Context.quick`
+FULL_REACH = 2
 MAX_QUICK_DEPTH = 40
 
 Method = Callable[[Context, Term, int], Theorem | None]  # (context, normal goal, effort); None if it does not apply
@@ -60,8 +62,9 @@ class Search:
     witnesses: Sequence[Term] = ()  # that the author chose
     cases: Sequence[Term] = ()  # that the author distinguishes, outcome by outcome
     names: dict[Term, Term] = field(default_factory=dict)  # the author's, for what an existential fact provides
+    distance: dict[Term, int] = field(default_factory=dict)  # of an index from a goal, in instances
     stuck: Term | None = None  # the last part of the main goal on which every technique failed
-    splits: int = 0  # case distinctions that the sign prover has open
+    reach: int = FULL_REACH  # how many facts away from its goal `quick` may now look
     _open: Counter[Technique] = field(default_factory=Counter)
     _asking: dict[tuple[Context, Term], bool] = field(default_factory=dict)  # True once asked again from within
 
@@ -70,29 +73,48 @@ class Search:
 
     def side_condition(self, context: Context, goal: Term) -> Theorem | None:
         method = self.tools.side_conditions.get(goal.op)
-        return method(context, goal) if method else None
+        if method is None:
+            return None
+        with self.with_reach(self.reach if goal.op in ("le", "lt") else FULL_REACH):
+            return method(context, goal)
+
+    @contextmanager
+    def with_reach(self, reach: int) -> Iterator[None]:
+        before, self.reach = self.reach, reach
+        try:
+            yield
+        finally:
+            self.reach = before
+
+    def less_reach(self, lessen: bool) -> AbstractContextManager[None]:
+        return self.with_reach(max(self.reach - lessen, 0))
 
     def quick(self, context: Context, goal: Term) -> Theorem | None:
-        if (found := context.lookup(goal)) or goal in context.failed or len(self._asking) > MAX_QUICK_DEPTH:
+        if (found := context.lookup(goal)) or context.not_evident.get(goal, -1) >= self.reach:
             return found
+        if len(self._asking) > MAX_QUICK_DEPTH:
+            return None
         if (context, goal) in self._asking:
             self._asking[context, goal] = True
             return None
         self._asking[context, goal] = False
+        failures = len(context.not_evident)
         try:
             found = evident(context, goal)
         finally:
             others_missed_it = self._asking.pop((context, goal))
         if not found:
-            context.failed[goal] = QUICK
+            context.not_evident.pop(goal, None)
+            context.not_evident[goal] = self.reach
             return None
         if others_missed_it:
-            context.forget_quick_failures()
+            context.forget_quick_failures(failures)
         return context.keep(found)
 
     def prove(self, context: Context, goal: Term, effort: int) -> Theorem | None:
         if found := context.lookup(goal):
             return found
+        approach(context, goal)
         if structural := self.tools.structure.get(goal.op):
             found = structural(context, goal, effort)
         else:
@@ -108,7 +130,7 @@ class Search:
                 if level in technique.efforts and (found := self._run(technique, context, goal, level)):
                     return found
             context.failed[goal] = level
-        if not self._open.total():
+        if not self._open.total() and not self._asking:
             self.stuck = goal
         return None
 
@@ -117,7 +139,7 @@ class Search:
             return None
         self._open[technique] += 1
         try:
-            with suppress(LimitError):
+            with suppress(LimitError), self.with_reach(FULL_REACH):
                 return budget.within(technique.share * SECONDS[effort], lambda: technique.method(context, goal, effort))
             return None
         finally:

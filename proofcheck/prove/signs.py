@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
+
+from flint import fmpq
 
 from ..kernel import polynomial as poly
 from ..kernel.normal import negate, normal
@@ -11,12 +14,12 @@ from ..kernel.rules import Theorem, deduce
 from ..kernel.terms import FALSE, ONE, Term, times
 from . import budget
 from .context import Context
-from .derive import antisymmetry, by_cases, by_identity, conclude, under
+from .derive import antisymmetry, by_cases, by_identity, conclude, trichotomy, under
 from .instances import instances
 from .linear import linear
 from .shapes import atoms, comparison, is_index_comparison, opposite, parts, relation
 
-RADIUS = 3  # how many facts away from the goal the search looks
+INDEX_RADIUS = 6  # how many facts away from a comparison of integers the search looks
 MAX_FACTS = 60
 MAX_FACTORED = 80  # monomials
 
@@ -46,17 +49,17 @@ def sign(context: Context, term: Term) -> Sign | None:
     return Sign(1, "ne", nonzero) if nonzero else None
 
 
-def product_sign(context: Context, factors: Sequence[tuple[Term, int]]) -> Theorem | None:
-    """A comparison of a product of powers with zero, from the signs of the bases."""
-    direction, roots, strict = 1, [], True
+def product_sign(context: Context, factors: Sequence[tuple[Term, int]], strict: bool = True) -> Theorem | None:
+    """A comparison of a product of powers with zero, from the signs of the bases; a strict one if asked and able."""
+    direction, roots, positive = 1, [], True
     relations: list[Term] = []
     positions: list[int] = []
     premises = []
     for base, count in sorted(factors, key=lambda factor: factor[1] % 2 == 0):
-        known = sign(context, base)
+        known = sign(context, base) if count % 2 or strict else None
         if count % 2 == 0 and (known is None or known.kind == "le"):
             roots.append(base ** (count // 2))
-            strict = False
+            positive = False
         elif known is None or (known.kind == "ne" and count % 2):
             return None
         else:
@@ -64,8 +67,8 @@ def product_sign(context: Context, factors: Sequence[tuple[Term, int]]) -> Theor
             positions += [len(relations)] * (count // 2 if known.kind == "ne" else count)
             premises.append(known.theorem)
             direction *= known.direction**count
-            strict &= known.kind != "le"
-    kind, signed = "lt" if strict else "le", direction * times(*(base**count for base, count in factors))
+            positive &= known.kind != "le"
+    kind, signed = "lt" if positive else "le", direction * times(*(base**count for base, count in factors))
     summands = [(ONE, ONE, [0]), (ONE, times(*roots), positions)]
     goal = normal(relation(kind, signed))
     return context.lookup(goal) or context.keep(
@@ -73,12 +76,12 @@ def product_sign(context: Context, factors: Sequence[tuple[Term, int]]) -> Theor
     )
 
 
-def monomial_sign(context: Context, monomial: Monomial) -> Theorem | None:
+def monomial_sign(context: Context, monomial: Monomial, strict: bool = True) -> Theorem | None:
     if len(monomial) == 1 and monomial[0][1] == 1:
         known = sign(context, monomial[0][0])
         return known.theorem if known else None
     term = monomial_term(monomial)
-    return context.lookup(normal(term > 0)) or product_sign(context, monomial)
+    return context.lookup(normal(term > 0)) or product_sign(context, monomial, strict)
 
 
 def facts_about(context: Context, atom: Term) -> list[Theorem]:
@@ -88,25 +91,31 @@ def facts_about(context: Context, atom: Term) -> list[Theorem]:
 
 
 def _growing_facts(context: Context, goal: Term, p: Polynomial) -> Iterator[list[Theorem]]:
-    """Ever larger sets of facts around the goal."""
+    """Ever larger sets of facts around the goal. What is asked about its neighbours gets less reach."""
+    search, indices_only = context.search, is_index_comparison(goal)
     facts: dict[Theorem, None] = {}
     monomials, frontier, seen = dict.fromkeys(p), atoms(goal), set(atoms(goal))
-    indices_only = is_index_comparison(goal)
-    for _ in range(RADIUS + 3 * indices_only):
-        new = [fact for atom in frontier for fact in facts_about(context, atom) if fact not in facts]
+    for ring in range(INDEX_RADIUS if indices_only else 1 + search.reach):
+        with search.less_reach(ring > 0):
+            new = [fact for atom in frontier for fact in facts_about(context, atom) if fact not in facts]
         if indices_only:
-            new = [fact for fact in new if is_index_comparison(fact.conclusion) or frontier == atoms(goal)]
+            new = [fact for fact in new if is_index_comparison(fact.conclusion) or ring == 0]
         facts |= dict.fromkeys(new)
         if new:
             yield list(facts)
-        monomials |= {monomial: None for fact in new if (shape := comparison(fact.conclusion)) for monomial in shape[1]}
-        products = (monomial for monomial in monomials if len(monomial) > 1 or (monomial and monomial[0][1] > 1))
-        signs = [known for monomial in products if (known := monomial_sign(context, monomial))]
+        if search.reach:
+            monomials |= {m: None for fact in new if (shape := comparison(fact.conclusion)) for m in shape[1]}
+        products = [monomial for monomial in monomials if len(monomial) > 1 or (monomial and monomial[0][1] > 1)]
+        signs = []
+        for monomial in products:
+            with search.less_reach(monomial not in p):
+                signs.append(monomial_sign(context, monomial, strict=goal.op == "lt"))
         monomials = {}
-        if signs:
-            facts |= dict.fromkeys(signs)
+        if any(signs):
+            facts |= dict.fromkeys(filter(None, signs))
             yield list(facts)
-        frontier = list(dict.fromkeys(atom for fact in new for atom in atoms(fact.conclusion) if atom not in seen))
+        linked = (atom for fact in new if comparison(fact.conclusion) for atom in atoms(fact.conclusion))
+        frontier = [atom for atom in dict.fromkeys(linked) if atom not in seen]
         seen.update(frontier)
         if not frontier or len(facts) > MAX_FACTS:
             return
@@ -115,13 +124,24 @@ def _growing_facts(context: Context, goal: Term, p: Polynomial) -> Iterator[list
 def _by_monomials(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
     if len(p) == 1 and monomial_term(next(iter(p))) in atoms(goal):
         return None  # the sign of this atom is the question
-    signs = []
-    for monomial, coefficient in p.items():
-        known = monomial_sign(context, monomial) if monomial else None
-        if known is None and (monomial or coefficient < 0):
-            return None
-        signs += [known] if known else []
-    return linear(goal, signs)
+    if p.get((), 0) < 0:
+        return None
+    for strict in (False, True) if goal.op == "lt" and () not in p else (False,):
+        signs = []
+        for monomial in sorted(filter(None, p), key=lambda monomial: p[monomial] > 0):
+            known = monomial_sign(context, monomial, strict)
+            if not known or not _agrees(known, monomial, p[monomial]):
+                return None
+            signs.append(known)
+        if found := linear(goal, signs):
+            return found
+    return None
+
+
+def _agrees(known: Theorem, monomial: Monomial, coefficient: fmpq) -> bool:
+    """Whether a theorem on the monomial's sign makes its term nonnegative."""
+    kind, p = comparison(known.conclusion) or ("le", {})
+    return kind != "ne" and p.get(monomial, 0) * coefficient >= 0
 
 
 def _by_factors(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
@@ -130,25 +150,19 @@ def _by_factors(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
     factors = [(as_term(factor), count) for factor, count in poly.factors(p)[1]]
     if len(factors) == 1 and factors[0][1] == 1:
         return None
-    known = product_sign(context, factors)
+    known = product_sign(context, factors, strict=goal.op == "lt")
     return linear(goal, [known]) if known else None
 
 
 def _by_one_choice(context: Context, goal: Term, facts: list[Theorem]) -> Theorem | None:
-    """Distinguish the cases of one disjunction that mentions an atom of the goal."""
-    for fact in facts:
-        if fact.conclusion.op == "or" and len(cases := fact.conclusion.args) <= 3 and context.search.splits < 2:
-            context.search.splits += 1
-            try:
-                branches = []
-                for case in cases:
-                    if not (branch := context.assume(case).quick(goal)):
-                        break
-                    branches.append((case, branch))
-                else:
-                    return by_cases(goal, branches, fact)
-            finally:
-                context.search.splits -= 1
+    """Distinguish the cases of one disjunction about the goal's atom, such as the branches of an `if`."""
+    for fact in facts if context.search.reach else ():
+        cases = fact.conclusion.args
+        if fact.conclusion.op == "or" and len(cases) <= 3 and all(atoms(goal)[0] in atoms(case) for case in cases):
+            with context.search.less_reach(True):
+                branches = list(takewhile(lambda pair: pair[1], ((c, context.assume(c).quick(goal)) for c in cases)))
+            if len(branches) == len(cases):
+                return by_cases(goal, [(case, proof) for case, proof in branches if proof], fact)
     return None
 
 
@@ -157,11 +171,9 @@ def _inequality(context: Context, goal: Term, kind: str, p: Polynomial) -> Theor
     if found := (direct and linear(goal, direct)) or _by_monomials(context, goal, p):
         return found
     term = as_term(p)
-    if kind == "lt" and (nonzero := context.lookup(normal(relation("ne", term)))):
-        weak = context.quick(term >= 0)
-        if weak:
-            relations = [relation("ne", term), relation("le", term), relation("le", -term)]
-            return by_identity(goal, relations, [(ONE, ONE, [0]), (ONE, ONE, [1, 2])], [nonzero, weak])
+    nonzero = context.lookup(normal(relation("ne", term))) if kind == "lt" else None
+    if nonzero and (weak := context.quick(term >= 0)):
+        return conclude(goal, trichotomy(term), nonzero, weak)
     nearest: list[Theorem] = []
     for facts in _growing_facts(context, goal, p):
         nearest = nearest or facts

@@ -9,7 +9,7 @@ from .moments import moment_facts
 
 TOOLS = Toolbox(
     structure={"almost_surely": outcome_by_outcome},
-    techniques=[Technique(integrate, rank=15, nesting=2)],
+    techniques=[Technique(integrate, rank=15, nesting=2, share=2)],
     atom_facts={"expectation": [sign_facts, linearity_facts]},
     joint_facts=[moment_facts],
     side_conditions={

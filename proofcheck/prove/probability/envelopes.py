@@ -1,23 +1,42 @@
 """Guesses at an expression that is at least as large as a random monomial, and closer to what is known."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import islice, product
+from typing import NamedTuple
 
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
-from ...kernel.rules import Theorem
-from ...kernel.sorts import VECTOR
-from ...kernel.terms import ONE, ORIGIN, Term, make, substitute, total
+from ...kernel.rules import Theorem, assume
+from ...kernel.sorts import BOOL, FUNCTION, REAL, VECTOR, Sort
+from ...kernel.terms import ONE, ORIGIN, ZERO, Term, implies, make, substitute, total
 from ..context import Context
+from ..derive import at, axiom, conclude, lemma, under
 from ..equations import solutions
 from ..instances import instances
+from ..lemmas import follows
+from ..operations import linearly
 from ..shapes import atoms, comparison, literals, root_degree, whole_subterms
 from ..signs import facts_about
+from ..vectors.norms import cauchy_schwarz, triangle
 from .means import Mean, dot, mean_in, size
 from .measurability import nearby
 from .outcomes import is_random, pointwise
+from .sizes import subadditive
 
 MAX_BOUNDS = 4  # on each side
+
+
+class Envelope(NamedTuple):
+    """A guess, with a lemma that gives it from evident premises. Without one it is left to the search."""
+
+    bound: Term
+    rule: Callable[[], Theorem] | None = None
+
+
+@lemma(REAL, REAL, REAL)
+def _between(low: Term, x: Term, high: Term) -> Theorem:
+    return follows(implies((low <= x) & (x <= high), size(x) <= size(low) + size(high)))
 
 
 def finite_integrands(context: Context, mean: Mean, term: Term) -> list[tuple[Term, Theorem]]:
@@ -37,8 +56,8 @@ def bounds(context: Context, monomial: Term) -> tuple[list[Term], list[Term]]:
                 bound = normal(monomial - as_term(p) / p[key])
                 lower += [bound] if kind == "eq" or p[key] > 0 else []
                 upper += [bound] if kind == "eq" or p[key] < 0 else []
-    if all(count % 2 == 0 for _, count in key):
-        lower.append(normal(0 * monomial))
+    if pointwise(context).quick(monomial >= 0):
+        lower.append(ZERO)
     return _simplest(lower), _simplest(upper)
 
 
@@ -46,25 +65,64 @@ def _simplest(terms: list[Term]) -> list[Term]:
     return sorted(dict.fromkeys(terms), key=lambda term: (is_random(term), term.depth))[:MAX_BOUNDS]
 
 
-def _by_operation(context: Context, atom: Term) -> Iterator[Term]:
+def _size_bound(atom: Term) -> Term:
+    """For an operation that grows no faster than its arguments."""
+    if atom.op in ("sin", "cos"):
+        return ONE
+    sizes = [size(arg) for arg in atom.args[: 1 if atom.op == "pow" else None] if arg.sort != BOOL]
+    return total(*sizes) if len(sizes) > 1 else 1 + sizes[0]
+
+
+@cache
+def _slow_growth(op: str, sorts: tuple[Sort, ...], *exponent: Term) -> Callable[..., Theorem]:
+    @lemma(*sorts)
+    def proof(*args: Term) -> Theorem:
+        atom = make(op, *args, *exponent)
+        bound = size(atom) <= _size_bound(atom)
+        return follows(implies(args[0] >= 0, bound) if exponent else bound, effort=2)
+
+    return proof
+
+
+def _by_operation(context: Context, atom: Term) -> Iterator[Envelope]:
     match atom.op, atom.args:
-        case ("min" | "max", (x, y)) | ("if", (_, x, y)):
-            yield size(x) + size(y)
+        case "min" | "max" | "if" | "floor" | "sin" | "cos", args if atom.sort != VECTOR:
+            sorts = tuple(BOOL if arg.sort == BOOL else REAL for arg in args)
+            yield Envelope(_size_bound(atom), partial(_slow_growth(atom.op, sorts), *args))
+        case "pow", (x, exponent) if root_degree(atom):
+            yield Envelope(_size_bound(atom), partial(_slow_growth("pow", (REAL,), exponent), x))
         case "coordinate", (vector, _):
-            yield size(vector)
-        case "sin" | "cos", _:
-            yield ONE
-        case "floor", (x,):
-            yield 1 + size(x)
-        case "pow", (x, _) if root_degree(atom):
-            yield 1 + size(x)
+            yield Envelope(size(vector))
         case "value" | "grad", (f, x):
             for fact in context.facts("smooth"):
                 if fact.conclusion.args[0] is f:
-                    slope = size(make("grad", f, ORIGIN)) + size(fact.conclusion.args[1]) * size(x)
-                    yield slope if atom.op == "grad" else size(make("value", f, ORIGIN)) + slope * size(x)
+                    terms = f, fact.conclusion.args[1], x
+                    yield Envelope(_growth(atom.op, *terms), partial(_smooth_growth(atom.op), *terms))
         case "inv" | "exp", (x,):
-            yield from (make(atom.op, limit) for limit in _limits(context, x, upper=atom.op == "exp"))
+            yield from (Envelope(make(atom.op, limit)) for limit in _limits(context, x, upper=atom.op == "exp"))
+
+
+def _growth(op: str, f: Term, L: Term, x: Term) -> Term:
+    slope = size(make("grad", f, ORIGIN)) + L * size(x)
+    return slope if op == "grad" else size(make("value", f, ORIGIN)) + slope * size(x)
+
+
+@cache
+def _smooth_growth(op: str) -> Callable[..., Theorem]:
+    @lemma(FUNCTION, REAL, VECTOR)
+    def proof(f: Term, L: Term, x: Term) -> Theorem:
+        smooth, start = assume(make("smooth", f, L)), make("grad", f, ORIGIN)
+        goal = size(make(op, f, x)) <= _growth(op, f, L, x)
+        if op == "grad":
+            lipschitz = axiom("smooth", f, L)
+            each = conclude(lipschitz.conclusion.args[0].args[1], lipschitz, smooth)
+            bound = linearly(goal, at(each, x, ORIGIN), triangle(make("grad", f, x) - start, start))
+        else:
+            facts = [axiom("descent", f, L, ORIGIN, x), cauchy_schwarz(start, x), cauchy_schwarz(-start, x)]
+            bound = follows(goal, smooth, *facts)
+        return under(bound, smooth.conclusion)
+
+    return proof
 
 
 def _limits(context: Context, term: Term, upper: bool) -> Iterator[Term]:
@@ -82,7 +140,7 @@ def _limits(context: Context, term: Term, upper: bool) -> Iterator[Term]:
         yield normal(substitute(term, dict(zip(choices, values, strict=True))))
 
 
-def envelopes(context: Context, mean: Mean, monomial: Term) -> Iterator[Term]:
+def envelopes(context: Context, mean: Mean, monomial: Term) -> Iterator[Envelope]:
     inner = pointwise(context)
     [key] = expand(monomial)
     is_atom = atoms(monomial) == [monomial]
@@ -90,12 +148,13 @@ def envelopes(context: Context, mean: Mean, monomial: Term) -> Iterator[Term]:
         yield from _by_operation(context, monomial)
     if monomial.sort != VECTOR:
         lower, upper = bounds(context, monomial)
-        yield from (size(low) if low is high else size(low) + size(high) for high, low in product(upper, lower))
+        for high, low in product(upper, lower):
+            yield Envelope(size(low) + size(high), partial(_between, low, monomial, high))
     stated = [fact.conclusion for fact in (*inner.facts("le", "lt", "eq", "or"), *instances(inner, monomial))]
     for formula in dict.fromkeys(formula for formula in stated if is_atom and monomial in whole_subterms(formula)):
         cases = [dict(solutions(case)).get(monomial) if case.op == "eq" else None for case in literals(formula)]
         if (formula.op == "or" or monomial.sort == VECTOR) and None not in cases:
-            yield total(*(size(value) for value in cases if value is not None))
+            yield Envelope(total(*(size(value) for value in cases if value is not None)))
         for atom in atoms(formula):
             if atom.op in ("abs", "norm"):
                 yield from _around(monomial, atom.args[0])
@@ -108,14 +167,15 @@ def envelopes(context: Context, mean: Mean, monomial: Term) -> Iterator[Term]:
         if len(key) == 1 and len(higher := expand(integrand)) == 1:
             [other] = higher
             if len(other) == 1 and other[0][0] is key[0][0] and other[0][1] > key[0][1]:
-                yield 1 + size(integrand)
+                yield Envelope(1 + size(integrand))
 
 
-def _around(monomial: Term, whole: Term | None) -> Iterator[Term]:
+def _around(monomial: Term, whole: Term | None) -> Iterator[Envelope]:
     """The triangle inequality, if the monomial is a term of the whole."""
     [key] = expand(monomial)
     if whole is not None and (whole.sort == VECTOR) == (monomial.sort == VECTOR) and (c := expand(whole).get(key)):
-        yield size(whole / c) + size(whole / c - monomial)
+        parts = whole / c, monomial - whole / c
+        yield Envelope(size(parts[0]) + size(parts[1]), partial(subadditive, *parts))
 
 
 def _root_of_square(atom: Term, expression: Term) -> Term | None:

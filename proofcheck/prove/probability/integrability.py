@@ -7,10 +7,11 @@ from ...kernel import polynomial as poly
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import EVENTS, ONE, Term, abstract, number
+from ...kernel.terms import EVENTS, ONE, TRUE, Term, abstract, number
 from .. import budget
 from ..context import Context
 from ..derive import TRIVIAL, axiom, conclude, under
+from ..instances import resolve
 from ..operations import linearly
 from ..shapes import atoms
 from .envelopes import envelopes, finite_integrands
@@ -46,8 +47,9 @@ def _by_tower(context: Context, mean: Mean, term: Term) -> Theorem | None:
         return conclude(mean.finite(term), axiom("tower", *term.args[:2]), inner)
     for fact in nearby(context, term, "conditionally_integrable") if term.sort != VECTOR else ():
         given, integrand = mean_in(fact.conclusion)
-        if integrand is term and (outer := context.quick(PLAIN.finite(given.of(term)))):
-            if sign := surely(context, term >= 0, 0):
+        if integrand is term and (sign := surely(context, term >= 0, 0)):
+            outer = context.extend(given.nonnegative(term, sign)).quick(PLAIN.finite(given.of(term)))
+            if outer:
                 return conclude(mean.finite(term), axiom("tower_nonnegative", variable, given.field), fact, outer, sign)
     return None
 
@@ -121,19 +123,33 @@ class _Majorants:
         yield from self._by_envelopes(term, power, term)
         if power == 1:
             yield self._of_product(ONE, 2, term, 2)
-        elif power == 2 and (square := self.of(dot(term, term), 1)):
-            if above := pointwise(self.context).quick(size(term) ** 2 <= size(square.term)):
-                yield Majorant(term, 2, square.bound, linearly(size(term) ** 2 <= square.bound, above, square.theorem))
+        elif power == 2 and atoms(term) == [term] and term.op != "inner":
+            yield self._by_square(term)
+
+    def _by_square(self, atom: Term) -> Majorant | None:
+        square = self.of(dot(atom, atom), 1)
+        above = square and pointwise(self.context).quick(size(atom) ** 2 <= size(square.term))
+        if not square or not above:
+            return None
+        return Majorant(atom, 2, square.bound, linearly(size(atom) ** 2 <= square.bound, above, square.theorem))
 
     def _by_envelopes(self, monomial: Term, power: int, term: Term) -> Iterator[Majorant | None]:
         monomial = atoms(monomial)[0] if monomial is not term else monomial
-        for envelope in dict.fromkeys(map(normal, envelopes(self.context, self.mean, monomial))):
+        inner = pointwise(self.context)
+        guesses = self.context.remember(
+            ("envelopes", self.mean, monomial), lambda: list(envelopes(self.context, self.mean, monomial))
+        )
+        for envelope, rule in guesses:
             self.depth += 1
             try:
                 majorant = self.of(envelope, power)
             finally:
                 self.depth -= 1
-            if majorant and (above := pointwise(self.context).prove(size(term) <= envelope, 0)):
+            if not majorant:
+                continue
+            goal = normal(size(term) <= envelope)
+            above = TRIVIAL if goal is TRUE else resolve(inner, rule()) if rule else inner.prove(goal, 0)
+            if above and above.conclusion is goal:
                 yield majorant.above(term, above)
 
     def _of_sum(self, term: Term) -> Majorant | None:

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from ...kernel.normal import expand, normal
-from ...kernel.polynomial import monomial_term
+from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import OUTCOME, REAL, VECTOR
-from ...kernel.terms import FALSE, ONE, Term, equal, make
+from ...kernel.terms import EVENTS, FALSE, ONE, ZERO, Term, equal, make
 from ..context import Context
-from ..derive import axiom, by_contradiction, conclude, lemma, under
+from ..derive import TRIVIAL, axiom, by_contradiction, conclude, lemma, under
 from ..instances import instances
 from ..operations import linearly
 from ..search import QUICK
-from ..shapes import atoms, occurrences
+from ..shapes import atoms, comparison, occurrences, relation
 from .conditioning import unfoldings
 from .integrability import linearised
 from .means import PLAIN, Linear, Mean, mean_in
@@ -29,10 +29,10 @@ def _positive_mean(variable: Term) -> Theorem:
     return under(by_contradiction(PLAIN.of(x) > 0, absurd), finite.conclusion, positive.conclusion)
 
 
-def nonnegative_value(mean: Mean, linear: Linear, sign: Theorem) -> Theorem:
-    """That the value of a mean is nonnegative, as the theorem says of the mean itself."""
-    fact = linearly(linear.value >= 0, at_outcome(sign), at_outcome(linear.equation))
-    return integrated(fact, sign, linear.equation)
+def of_value(kind: str, linear: Linear, fact: Theorem) -> Theorem:
+    """That the value of a mean compares with zero as the theorem says that the mean itself does."""
+    compared = linearly(relation(kind, linear.value), at_outcome(fact), at_outcome(linear.equation))
+    return integrated(compared, fact, linear.equation)
 
 
 def sign_facts(context: Context, atom: Term) -> Iterator[Theorem]:
@@ -87,30 +87,43 @@ def _fields(context: Context, term: Term) -> list[Term]:
     return list(dict.fromkeys([*given, *(normal(make("history", index - 1)) for index in draws)]))[:3]
 
 
-def _by_tower(context: Context, term: Term, finite: Theorem, effort: int) -> Theorem | None:
-    """That the mean of a term is nonnegative, as its mean given some field is."""
-    for field in _fields(context, term):
-        tower, given = axiom("tower", as_function(term), field), Mean(field).of(term)
-        informed = context.extend(conclude(Mean(field).finite(term), tower, finite))
-        if sign := informed.prove(sure(normal(given >= 0)), effort):
-            same = conclude(equal(PLAIN.of(given), PLAIN.of(term)), tower, finite)
-            return linearly(PLAIN.of(term) >= 0, same, PLAIN.nonnegative(given, sign))
+def _compared_with_zero(mean: Mean, kind: str, term: Term, pointwise_fact: Theorem, context: Context) -> Theorem:
+    """That the mean of a term is nonnegative ("le") or zero ("eq"), as the term is almost surely."""
+    if kind == "le":
+        return mean.nonnegative(term, pointwise_fact)
+    return mean.version(term, pointwise_fact, mean.constant(ZERO, mean.known(context, ZERO) or TRIVIAL)).equation
+
+
+def _by_tower(context: Context, kind: str, linear: Linear, effort: int) -> Theorem | None:
+    """Compare the mean of a term with zero, through its mean given some field."""
+    term = linear.term
+    for mean in map(Mean, _fields(context, term)):
+        if mean.known(context, term):
+            continue
+        tower, given = axiom("tower", as_function(term), mean.field or EVENTS), mean.of(term)
+        informed = context.extend(conclude(mean.finite(term), tower, linear.finite))
+        if fact := informed.prove(sure(normal(relation(kind, given))), effort):
+            same = conclude(equal(PLAIN.of(given), PLAIN.of(term)), tower, linear.finite)
+            return linearly(
+                relation(kind, PLAIN.of(term)), same, _compared_with_zero(PLAIN, kind, given, fact, context)
+            )
     return None
 
 
 def integrate(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """A goal that is linear in means, conditional or not, as the mean of a nonnegative variable."""
+    """A goal that is linear in means, conditional or not, as the mean of a variable that is nonnegative or zero."""
     formula = normal(goal.args[0](W)) if goal.op == "almost_surely" else goal
-    if formula.op != "le" or (formula is goal and W in goal.free):
+    kind, p = comparison(formula) or ("", {})
+    if kind not in ("le", "eq") or (formula is goal and W in goal.free):
         return None
     wanted = "expectation" if formula is goal else "conditional"
     context = outside(context)
     for mean in dict.fromkeys(mean_in(atom)[0] for atom in atoms(formula) if atom.op == wanted):
-        if not (linear := _as_one_mean(context, mean, formula.args[1])):
+        if not (linear := _as_one_mean(context, mean, as_term(p))):
             continue
-        sign = _by_tower(context, linear.term, linear.finite, effort) if mean == PLAIN else None
-        if not sign and (below := context.prove(sure(normal(linear.term >= 0)), effort)):
-            sign = mean.nonnegative(linear.term, below)
-        if sign:
-            return conclude(goal, nonnegative_value(mean, linear, sign))
+        fact = _by_tower(context, kind, linear, effort) if mean == PLAIN else None
+        if not fact and (below := context.prove(sure(normal(relation(kind, linear.term))), effort)):
+            fact = _compared_with_zero(mean, kind, linear.term, below, context)
+        if fact:
+            return conclude(goal, of_value(kind, linear, fact))
     return None

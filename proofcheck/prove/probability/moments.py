@@ -18,10 +18,10 @@ from ..lemmas import follows
 from ..operations import linearly
 from ..saturation import gather
 from ..search import QUICK
-from ..shapes import atoms, comparison, root_degree
+from ..shapes import atoms, comparison, occurrences, root_degree
 from .conditioning import evaluations
 from .integrability import linearised
-from .integration import nonnegative_value
+from .integration import of_value
 from .means import PLAIN, mean_in
 from .outcomes import W, almost_surely, as_function, at_outcome, integrated, is_random, outside, pointwise, sure, surely
 
@@ -59,7 +59,7 @@ def _hoelder(n: int) -> Callable[..., Theorem]:
         pointwise_bound = follows(linear.term >= 0, at(means, s**n * x, y, s ** (n - 1) * z), *given, effort=2)
         family = generalise(
             under(
-                nonnegative_value(PLAIN, linear, PLAIN.nonnegative(linear.term, integrated(pointwise_bound, bound))),
+                of_value("le", linear, PLAIN.nonnegative(linear.term, integrated(pointwise_bound, bound))),
                 *allowed,
             ),
             s,
@@ -127,7 +127,7 @@ def _power_means(context: Context, present: list[Term]) -> Iterator[Theorem]:
 def _integral(context: Context, term: Term, sign: Theorem | None) -> Iterator[Theorem]:
     """That the mean of a term is nonnegative, written out by linearity, if the term is almost surely."""
     if sign and (linear := linearised(context, PLAIN, term)):
-        yield nonnegative_value(PLAIN, linear, PLAIN.nonnegative(linear.term, sign))
+        yield of_value("le", linear, PLAIN.nonnegative(linear.term, sign))
 
 
 def _tangents(integrand: Term) -> Iterator[Term]:
@@ -204,7 +204,8 @@ def moment_facts(context: Context, present: Sequence[Term], effort: int) -> list
                 guesses += [side * (term - arg) for arg in (*term.args, -term.args[0]) for side in (1, -1)]
         for guess in map(normal, guesses):
             budget.check()
-            if context.quick(PLAIN.finite(guess)):
+            centres = set(occurrences(guess, "expectation"))
+            if (effort or centres <= set(means)) and context.quick(PLAIN.finite(guess)):
                 yield from _integral(context, guess, surely(context, guess >= 0, 0))
         if effort:
             for term, sign in _stated(context, integrands, fixed):

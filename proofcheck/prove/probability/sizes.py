@@ -8,6 +8,7 @@ from ...kernel.sorts import INT, REAL, VECTOR, Sort
 from ...kernel.terms import Term, all_of, function, implies, make
 from ..derive import conclude, lemma
 from ..lemmas import follows
+from ..vectors.norms import triangle
 from .means import dot, size
 
 
@@ -55,7 +56,13 @@ def _of_own_size(p: int, r: Term, b: Term) -> Term:
 
 def _termwise(cell: Term, bound: Term, low: Term, high: Term) -> Term:
     each = make("forall_in", function(INT, lambda t: size(cell(t)) <= bound(t)), low, high)
-    return implies(each, size(make("sum", cell, low, high)) <= make("sum", bound, low, high))
+    return implies(
+        each, size(make("sum", function(INT, cell), low, high)) <= make("sum", function(INT, bound), low, high)
+    )
+
+
+def subadditive(x: Term, y: Term) -> Theorem:
+    return triangle(x, y) if x.sort == VECTOR else _instance(_triangle, x, y)
 
 
 class Majorant:
@@ -68,7 +75,7 @@ class Majorant:
     def plus(self, other: "Majorant") -> "Majorant":
         p, term = self.power, self.term + other.term
         rule = _instance(_of_sum, *self._sizes(term, other), options=(p,))
-        facts = [_instance(_triangle, self.term, other.term), _instance(_nonnegative, term)]
+        facts = [subadditive(self.term, other.term), _instance(_nonnegative, term)]
         return Majorant(term, p, p * (self.bound + other.bound), rule, self.theorem, other.theorem, *facts)
 
     def times(self, other: "Majorant") -> "Majorant":
