@@ -2,11 +2,11 @@
 
 from ..search import Technique, Toolbox
 from .facts import range_facts, series_facts
-from .horizon import on_horizon
-from .termwise import by_terms
+from .invariants import invariant_facts, ordered_cells
+from .planner import by_planning
 
 TOOLS = Toolbox(
-    techniques=[Technique(by_terms, rank=45, nesting=2), Technique(on_horizon, rank=50)],
-    atom_facts={"sum": [series_facts], "product": [series_facts]},
-    joint_facts=[range_facts],
+    techniques=[Technique(by_planning, rank=35, nesting=2, share=3)],
+    atom_facts={"sum": [series_facts], "product": [series_facts], "apply": [invariant_facts]},
+    joint_facts=[range_facts, ordered_cells],
 )

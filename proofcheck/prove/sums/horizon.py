@@ -1,22 +1,141 @@
-"""Goals about a horizon, by induction on it."""
+"""A comparison by induction on its horizon, strengthened where it is not inductive as it stands."""
 
-from ...kernel.rules import Theorem
-from ...kernel.sorts import INT
-from ...kernel.terms import Term, ordered
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...kernel.normal import negate, normal
+from ...kernel.rules import Theorem, assume
+from ...kernel.sorts import INT, VECTOR
+from ...kernel.terms import ONE, Term, ordered, substitute, subterms
+from .. import budget
 from ..context import Context
-from ..instances import slots
-from .induction import by_induction
+from ..derive import by_contradiction, conclude
+from ..equations import unfold, unfold_theorem
+from ..instances import instances
+from ..shapes import atoms, comparison, occurrences
+from .attempts import directly
+from .induction import from_some_start, up_to
+from .plausibility import plausible
+from .polynomials import Reduction, eliminating, subtracting
+from .ranges import Attempt, Body
+from .recurrences import recursive_cells
+from .strengthening import rates, strengthened
+from .unrolling import unrolled
+
+MAX_RESIDUALS = 2  # that are tried in one step
+MAX_CLAIMS = 3  # that reach the provers
 
 
-def horizons(goal: Term) -> list[Term]:
-    indices = [index for _, index in slots(goal) if index.sort == INT]
-    return ordered({name for index in indices for name in index.free if name.sort == INT})
+class Attempts(NamedTuple):
+    """How the subgoals of an induction are proved."""
+
+    effort: int
+    subgoal: Attempt
 
 
-def on_horizon(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal.op not in ("le", "lt", "eq"):
+def horizons(context: Context, goal: Term) -> list[Term]:
+    """The integer variables that end a range, index a recursive sequence, or are exponents."""
+    ends = [end for atom in occurrences(goal, "sum", "product") for end in atom.args[1:]]
+    ends += [index for _, index, _ in recursive_cells(context, goal)]
+    ends += [atom.args[1] for atom in occurrences(goal, "pow") if atom.args[1].sort == INT]
+    return list(dict.fromkeys(name for end in ends[::-1] for name in ordered(end.free) if name.sort == INT))
+
+
+def _after(first: Reduction, fact: Theorem, second: Reduction | None) -> Reduction | None:
+    return second and Reduction(second.goal, lambda proof, known: first.back(second.back(proof, known), fact))
+
+
+def _without_hypothesis(context: Context, goal: Term, hypothesis: Term, n: Term) -> Iterator[Reduction | None]:
+    """The goal less such multiples of the hypothesis as cancel something."""
+    shared = [atom for atom in atoms(hypothesis) if n in atom.free and atom is not n and atom.op != "inv"]
+    for atom in sorted(shared, key=lambda atom: (atom.op not in ("sum", "product", "apply"), -atom.depth)):
+        yield eliminating(context, goal, hypothesis, atom)
+
+
+def _residuals(context: Context, goal: Term, hypothesis: Term, n: Term) -> Iterator[Reduction | None]:
+    """Goals from which, with the hypothesis, this one follows."""
+    if not (comparison(goal) and comparison(hypothesis)):
+        return
+    yield from _without_hypothesis(context, goal, hypothesis, n)
+    for cell, _, _ in recursive_cells(context, goal):
+        if cell.sort != VECTOR and cell not in atoms(hypothesis):
+            for fact in instances(context, cell):
+                if stepped := eliminating(context, goal, fact.conclusion, cell):
+                    for reduction in _without_hypothesis(context, stepped.goal, hypothesis, n):
+                        yield _after(stepped, fact, reduction)
+    for rate in (ONE, *rates(context, goal)):
+        yield subtracting(context, goal, hypothesis, ONE, rate)
+
+
+def step(context: Context, claim: Body, n: Term, attempts: Attempts) -> Theorem | None:
+    """The claim at n + 1, in a context that assumes it at n."""
+    goal, hypothesis = normal(claim(n + 1)), normal(claim(n))
+    before = context.parent if context.parent and hypothesis not in context.parent.known else context
+    known = unrolled(before, goal, n)
+    target = unfold(goal, known)
+
+    def conclusion(proof: Theorem) -> Theorem:
+        return by_contradiction(goal, conclude(goal, unfold_theorem(assume(negate(goal)), known), proof))
+
+    tried: set[Term] = set()
+    for reduction in _residuals(before, target, hypothesis, n):
+        budget.check()
+        if reduction and reduction.goal not in tried and plausible(before, reduction.goal):
+            tried.add(reduction.goal)
+            if proof := attempts.subgoal(before, reduction.goal):
+                return conclusion(reduction.back(proof, assume(hypothesis)))
+            if len(tried) == MAX_RESIDUALS:
+                break
+    if not tried and _is_hopeless(before, target, hypothesis):
         return None
-    for name in horizons(goal):
-        if "#" not in name.value[0] and (proof := by_induction(context, goal, name, effort)):
-            return proof
+    proof = directly(attempts.effort)(context, target)
+    return conclusion(proof) if proof else None
+
+
+def _is_hopeless(context: Context, goal: Term, hypothesis: Term) -> bool:
+    """Whether the hypothesis is all that is known of a sum, so that the one residual without it had to hold."""
+    for atom in atoms(hypothesis):
+        if atom.op in ("sum", "product") and (reduction := eliminating(context, goal, hypothesis, atom)):
+            alone = atom not in occurrences(reduction.goal, atom.op)
+            mentioned = any(
+                part.args[0] is atom.args[0] for fact in context.hypotheses for part in _ranges_in(fact, atom.op)
+            )
+            if alone and not mentioned and not occurrences(reduction.goal, "sum", "product"):
+                return True
+    return False
+
+
+def _ranges_in(formula: Term, op: str) -> list[Term]:
+    return [part for part in subterms(formula) if part.op == op]
+
+
+def _from(context: Context, goal: Term, name: Term, start: Term, attempts: Attempts, plain: bool) -> Theorem | None:
+    def as_it_stands(n: Term) -> Term:
+        return substitute(goal, {name: n})
+
+    def induction(claim: Body, first: Term) -> Theorem | None:
+        # The step goes first, as that is where a wrong guess fails.
+        return up_to(context, claim, first, name, attempts.subgoal, lambda inner, n: step(inner, claim, n, attempts))
+
+    if plain:
+        return induction(as_it_stands, start)
+    for claim, first in strengthened(context, goal, name, start):
+        if proof := induction(claim, first):
+            if found := _weakened(context, goal, proof, attempts):
+                return found
     return None
+
+
+def _weakened(context: Context, goal: Term, stronger: Theorem, attempts: Attempts) -> Theorem | None:
+    for atom in sorted(atoms(goal), key=lambda atom: (atom.op not in ("sum", "product"), -atom.depth)):
+        reduction = eliminating(context, goal, stronger.conclusion, atom)
+        if reduction and (proof := directly(attempts.effort)(context, reduction.goal)):
+            return reduction.back(proof, stronger)
+    return directly(attempts.effort)(context.extend(stronger), goal)
+
+
+def on_horizon(context: Context, goal: Term, name: Term, attempts: Attempts, plain: bool) -> Theorem | None:
+    """The goal by induction on `name`: as it stands if `plain`, else strengthened."""
+    return from_some_start(
+        context, goal, name, attempts.effort, lambda inner, start: _from(inner, goal, name, start, attempts, plain)
+    )

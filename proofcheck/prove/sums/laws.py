@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from ...kernel.errors import KernelError
+from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL
-from ...kernel.terms import ONE, Term, equal, function, make
+from ...kernel.terms import ONE, ZERO, Term, equal, function, make, total
+from ..analysis.laws import certainly, combine
 from ..context import Context
-from ..derive import by_cases, lemma, under
+from ..derive import by_cases, conclude, lemma, under
 from ..search import Search, Toolbox
 from .induction import up_to
-from .ranges import Body, Series, emptiness, split, summation
+from .ranges import INDEX, Attempt, Body, Series, emptiness, nonnegative_sum, split, summation
 
 SEQUENCE = (INT, REAL)
 
@@ -18,12 +19,6 @@ SEQUENCE = (INT, REAL)
 def bare(*assumptions: Term) -> Context:
     """A context that knows nothing of sums, so that proving a law never needs that law."""
     return Context(Search(Toolbox())).assume(*assumptions)
-
-
-def found(theorem: Theorem | None) -> Theorem:
-    if theorem is None:
-        raise KernelError("a step in a law of sums was not found")
-    return theorem
 
 
 def every(claim: Body, low: Term, high: Term) -> Term:
@@ -36,9 +31,9 @@ def by_last_terms(
     """A claim about ranges from m to n >= m - 1, which is evident once their last terms are taken off."""
 
     def step(inner: Context, k: Term) -> Theorem | None:
-        return inner.extend(*(found(split(inner, part, k)) for part in parts(k + 1))).quick(claim(k + 1))
+        return inner.extend(*(certainly(split(inner, part, k)) for part in parts(k + 1))).quick(claim(k + 1))
 
-    return found(up_to(context, claim, m - 1, n, Context.quick, step))
+    return certainly(up_to(context, claim, m - 1, n, Context.quick, step))
 
 
 @lemma(INT, INT)
@@ -67,7 +62,7 @@ def _product_law(holds: Body, a: Term, m: Term, n: Term) -> Theorem:
     """A sign that all factors have is the product's."""
     whole, premise = Series("product", function(INT, a), m, n), every(lambda t: holds(a(t)), m, n)
     context, goal = bare(premise), holds(whole.term)
-    empty = found(context.assume(n < m - 1).extend(*_if_empty(context.assume(n < m - 1), whole)).quick(goal))
+    empty = certainly(context.assume(n < m - 1).extend(*_if_empty(context.assume(n < m - 1), whole)).quick(goal))
     full = by_last_terms(
         context.assume(n >= m - 1), lambda k: holds(whole.over(m, k).term), lambda k: [whole.over(m, k)], m, n
     )
@@ -75,7 +70,7 @@ def _product_law(holds: Body, a: Term, m: Term, n: Term) -> Theorem:
 
 
 def _if_empty(context: Context, whole: Series) -> list[Theorem]:
-    return [emptiness(whole), found(context.quick(whole.high < whole.low))]
+    return [emptiness(whole), certainly(context.quick(whole.high < whole.low))]
 
 
 @lemma(SEQUENCE, INT, INT)
@@ -86,3 +81,26 @@ def positive_product(a: Term, m: Term, n: Term) -> Theorem:
 @lemma(SEQUENCE, INT, INT)
 def nonnegative_product(a: Term, m: Term, n: Term) -> Theorem:
     return _product_law(lambda x: x >= 0, a, m, n)
+
+
+def telescoped_bound(whole: Series, potential: Body, skipped: int) -> Term:
+    """The first few terms, and what the potential gains over the others."""
+    head = total(ZERO, *(whole.at(whole.low + k) for k in range(skipped)))
+    return normal(head + potential(whole.high) - potential(normal(whole.low + skipped - 1)))
+
+
+def telescoped(context: Context, whole: Series, potential: Body, skipped: int, attempt: Attempt) -> Theorem | None:
+    """That the sum is at most `telescoped_bound`, as each later term is at most the potential's gain."""
+    rest = whole.over(whole.low + skipped, whole.high)
+    proper, head = context.quick(rest.count >= 0), split(context, whole, rest.low - 1)
+    if not (proper and head):
+        return None
+    gains = rest.of(lambda t: potential(t) - potential(t - 1))
+    slack = nonnegative_sum(context, rest.of(lambda t: gains.body(t) - rest.body(t)), attempt)
+    if not slack:
+        return None
+    facts = [head, slack]
+    if gains.at(INDEX) is not ZERO:
+        gained = equal(gains.term, potential(rest.high) - potential(rest.low - 1))
+        facts.append(conclude(gained, telescope(function(INT, potential), rest.low, rest.high), proper))
+    return combine(whole.term <= telescoped_bound(whole, potential, skipped), *facts)

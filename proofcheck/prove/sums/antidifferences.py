@@ -1,0 +1,173 @@
+"""Guesses at a potential whose gain from t - 1 to t is about the term at t."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...kernel.normal import expand, normal
+from ...kernel.polynomial import as_term
+from ...kernel.terms import ONE, ZERO, Term, make, substitute, times
+from ..analysis.fractions import coefficients
+from ..context import Context
+from ..equations import solutions
+from ..instances import instances
+from ..shapes import atoms, constant, occurrences, root_degree
+from .polynomials import sides, slope, tidied
+from .ranges import series
+from .recurrences import recursive_cells
+
+MAX_DEGREE = 8  # of a polynomial that is summed exactly
+
+
+def earlier(term: Term, t: Term, by: int = 1) -> Term:
+    return normal(substitute(term, {t: t - by}))
+
+
+def _ratio(atom: Term, t: Term) -> tuple[Term, Term] | None:
+    """Constants a and b with b * atom(t + 1) == a * atom(t)."""
+    if t not in atom.free:
+        return ONE, ONE
+    if atom.op == "inv" or root_degree(atom):
+        inside = geometric_ratio(atom.args[0], t)
+        if inside is None:
+            return None
+        return inside[::-1] if atom.op == "inv" else (inside[0] ** atom.args[1], inside[1] ** atom.args[1])
+    if atom.op == "exp" or (atom.op == "pow" and t not in atom.args[0].free):
+        gain = normal(atom.args[-1] - earlier(atom.args[-1], t))
+        if t not in gain.free:
+            if atom.op == "exp":
+                return make("exp", gain), ONE
+            return (ONE, atom.args[0] ** -gain) if (constant(gain) or 0) < 0 else (atom.args[0] ** gain, ONE)
+    return None
+
+
+def geometric_ratio(term: Term, t: Term) -> tuple[Term, Term] | None:
+    if len(p := expand(term)) != 1:
+        return None
+    above, below = ONE, ONE
+    for atom, count in next(iter(p)):
+        if not (ratio := _ratio(atom, t)):
+            return None
+        above, below = above * ratio[0] ** count, below * ratio[1] ** count
+    return normal(above), normal(below)
+
+
+def exact(term: Term, t: Term) -> Term | None:
+    """For a polynomial in t times a geometric sequence."""
+    parts = coefficients(expand(term), t)
+    if len(parts) != 1 or max(parts) > MAX_DEGREE:
+        return None
+    [(degree, rest)] = parts.items()
+    geometric = as_term(rest)
+    if not (ratio := geometric_ratio(geometric, t)):
+        return None
+    (a, b), found, remaining = ratio, ZERO, {degree: expand(ONE)}
+    while remaining:  # solve a * Q(t) - b * Q(t - 1) == t**degree, from the top
+        top = max(remaining)
+        lead = as_term(remaining[top])
+        rest_of = sum((as_term(c) * t**k for k, c in remaining.items() if k < top), ZERO)
+        if a is b:
+            found += lead * t ** (top + 1) / (top + 1)
+            rest_of -= lead * ((t ** (top + 1) - (t - 1) ** (top + 1)) / (top + 1) - t**top)
+        else:
+            found += lead * t**top / (a - b)
+            rest_of -= lead * b * (t**top - (t - 1) ** top) / (a - b)
+        remaining = coefficients(expand(rest_of), t)
+    return normal(found * geometric * (ONE if a is b else a))
+
+
+def powers(term: Term, t: Term) -> tuple[Term, dict[Term, Term]] | None:
+    """A monomial as a factor free of t, and the exponent of each base that mentions t."""
+    if len(p := expand(term)) != 1:
+        return None
+    [(monomial, coefficient)] = p.items()
+    fixed, exponents = [], dict[Term, Term]()
+    for atom, count in monomial:
+        if t not in atom.free:
+            fixed.append(atom**count)
+            continue
+        base, exponent = atom, normal(ONE * count)
+        while base.op == "inv" or (base.op == "pow" and t not in base.args[1].free):
+            base, exponent = base.args[0], -exponent if base.op == "inv" else exponent * base.args[1]
+        exponents[base] = normal(exponents.get(base, ZERO) + exponent)
+    return coefficient * times(*fixed), exponents
+
+
+class Integral(NamedTuple):
+    """The term is about `weight * gain * level**exponent`, where the level rises by about `gain` at t."""
+
+    weight: Term
+    level: Term
+    gain: Term
+    exponent: Term
+
+    def at(self, level: Term) -> Term:
+        if constant(self.exponent) == -1:
+            return self.weight * make("log", level)
+        return self.weight * level ** (self.exponent + 1) / (self.exponent + 1)
+
+
+def _gain(level: Term, t: Term) -> Term:
+    """level(t) - level(t - 1), where a running sum gains its last term and a logarithm its derivative."""
+    if level.op == "log":
+        return _gain(level.args[0], t) / level.args[0]
+    gain = level - earlier(level, t)
+    for atom in atoms(level):
+        if atom.op == "sum" and t not in atom.args[0].free and constant(atom.args[2] - t) is not None:
+            gain = substitute(normal(gain), {atom: earlier(atom, t) + series(atom).at(atom.args[2])})
+    return tidied(gain)
+
+
+def _levels(context: Context, base: Term, t: Term) -> Iterator[tuple[Term, Term, int]]:
+    """Each (level, gain, n) for which the level is the n-th power of the base."""
+    yield base, _gain(base, t), 1
+    if any(cell is base for cell, _, _ in recursive_cells(context, base)):
+        for fact in instances(context, base):
+            if fact.conclusion.op == "eq" and earlier(base, t) in occurrences(fact.conclusion, "apply"):
+                values = [value for atom, value in solutions(fact.conclusion) if atom is base]
+                for value in values:
+                    yield from ((base**n, tidied(value**n - earlier(base, t) ** n), n) for n in (1, 2))
+                square = coefficients(expand(sides(fact.conclusion)[1]), base).get(2)
+                if square and not values:
+                    change = base**2 - earlier(base, t) ** 2 - sides(fact.conclusion)[1] / as_term(square)
+                    yield base**2, tidied(change), 2
+
+
+def integrals(context: Context, term: Term, t: Term) -> Iterator[tuple[Integral, int]]:
+    """The ways to read a monomial as a step of an integral, each with how many indices its level lags behind."""
+    if not (reading := powers(term, t)):
+        return
+    fixed, exponents = reading
+    for base, exponent in exponents.items():
+        others = fixed * times(*(other**power for other, power in exponents.items() if other is not base))
+        for level, gain, n in _levels(context, base, t):
+            for lag in (0, 1):
+                following = earlier(gain, t, -lag)
+                if following is not ZERO and t not in (weight := tidied(others / following)).free:
+                    yield Integral(weight, level, following, normal(exponent / n)), lag
+                    break
+    slopes = {base: slope(base, t) for base in exponents}
+    if len(exponents) > 1 and all(each is not None and t not in each.free for each in slopes.values()):
+        degree = normal(sum(exponents.values(), ZERO))
+        scale = times(*(each ** exponents[base] for base, each in slopes.items() if each))
+        for base, each in slopes.items():
+            yield Integral(fixed * scale, normal(base / (each or ONE)), ONE, degree), 0
+
+
+def potentials(context: Context, term: Term, t: Term, ceilings: list[Term]) -> Iterator[Term]:
+    """Terms in t whose gain may be at least this monomial. The ceilings may bound the gain of a lagging level."""
+    for integral, lag in integrals(context, term, t):
+        level, following = integral.level, earlier(integral.level, t, -1)
+        if lag:
+            yield integral.at(following)
+            for ceiling in ceilings:
+                yield integral.at(following) - integral.weight * ceiling * following**integral.exponent
+        elif t not in integral.gain.free:
+            yield from (integral.at(point) for point in (level, following, (level + following) / 2))
+        else:
+            yield integral.at(level)
+            if level.op == "log":
+                yield integral.at(following)
+    if (reading := powers(term, t)) and len(reading[1]) == 1:
+        [(base, exponent)] = reading[1].items()
+        if base.op == "log" and exponent is ONE and t not in (gain := _gain(x := base.args[0], t)).free:
+            yield from (reading[0] * (y * make("log", y) - y) / gain for y in (x, x + gain))

@@ -1,0 +1,214 @@
+"""Upper bounds on one sum: by a potential, or by bounding a factor of its terms."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from ...kernel.normal import expand, normal
+from ...kernel.polynomial import as_term
+from ...kernel.rules import Theorem
+from ...kernel.terms import ONE, ZERO, Term, make, substitute
+from ..analysis.fractions import coefficients
+from ..analysis.laws import combine
+from ..context import Context
+from ..instances import instances
+from ..shapes import atoms, comparison, constant, root_degree
+from . import antidifferences
+from .attempts import directly
+from .laws import telescoped, telescoped_bound
+from .plausibility import plausible
+from .polynomials import eliminating, sides, slope, tidied
+from .ranges import Attempt, Body, Series, nonnegative_sum, split, within
+
+HEAD = (3, 10)  # terms of a convergent series that are added up before its tail is bounded
+
+
+class Estimate(NamedTuple):
+    """That a sum is at most `bound`."""
+
+    bound: Term
+    prove: Callable[[Attempt], Theorem | None]
+    loss: float  # roughly how much is given away: 0 for an equality
+
+
+class Fact(NamedTuple):
+    """A comparison at an index of a range, with a way to prove it there."""
+
+    formula: Term
+    prove: Callable[[Attempt], Theorem | None]
+
+
+def in_terms_of(term: Term, t: Term) -> Body:
+    return lambda index: substitute(term, {t: index})
+
+
+def by_potential(context: Context, whole: Series, potential: Body, skipped: int, loss: float) -> Iterator[Estimate]:
+    t, inside = within(context, whole.low + skipped, whole.high)
+    if context.quick(whole.count >= skipped) and plausible(inside, whole.body(t) <= potential(t) - potential(t - 1)):
+        bound = telescoped_bound(whole, potential, skipped)
+        yield Estimate(bound, partial(telescoped, context, whole, potential, skipped), loss)
+
+
+def by_larger_terms(
+    context: Context, whole: Series, larger: Term, loss: float, fact: Fact | None = None, atom: Term = ONE
+) -> Iterator[Estimate]:
+    """`larger` mentions the range's own index. It may come from using the fact on the atom."""
+    t, inside = within(context, whole.low, whole.high)
+    if larger is whole.at(t) or not plausible(inside, whole.body(t) <= larger):
+        return
+    bound = whole.of(in_terms_of(larger, t))
+
+    def prove(attempt: Attempt) -> Theorem | None:
+        def one_term(inner: Context, goal: Term) -> Theorem | None:
+            if fact is None:
+                return attempt(inner, goal)
+            if not (known := fact.prove(attempt)):
+                return None
+            reduction = eliminating(inner, goal, known.conclusion, atom)
+            rest = reduction and directly(0)(inner, reduction.goal)
+            return reduction.back(rest, known) if reduction and rest else attempt(inner.extend(known), goal)
+
+        return nonnegative_sum(context, whole.of(lambda s: bound.body(s) - whole.body(s)), one_term)
+
+    yield Estimate(normal(bound.term), prove, loss)
+
+
+def by_fact(context: Context, whole: Series, fact: Fact, atom: Term, loss: float) -> Iterator[Estimate]:
+    """Put into the terms what the fact says of one of their atoms."""
+    t, _ = within(context, whole.low, whole.high)
+    kind, q = sides(normal(fact.formula))
+    if kind in ("le", "lt", "eq") and (coefficient := slope(q, atom)):
+        value = tidied(-(q - coefficient * atom) / coefficient)
+        larger = (
+            tidied(substitute(whole.at(t), {atom: value})) if value.sort == atom.sort or atom.sort == "real" else None
+        )
+        if larger:
+            yield from by_larger_terms(context, whole, larger, loss, fact, atom)
+
+
+def given_facts(context: Context, term: Term) -> list[Fact]:
+    """What the context gives about the cells of the term, with comparisons of norms squared."""
+    found = []
+    for theorem in instances(context, term):
+        if (shape := comparison(theorem.conclusion)) and shape[0] != "ne":
+            found.append(Fact(theorem.conclusion, lambda _, theorem=theorem: theorem))  # type: ignore[misc]
+            kind, q = sides(theorem.conclusion)
+            for atom in atoms(q):
+                size = constant(slope(q, atom) or ZERO) if atom.op in ("norm", "abs") else None
+                if size and (size < 0 or kind == "eq"):
+                    square = normal(atom * atom <= (atom - q / size) ** 2)
+                    found.append(Fact(square, partial(_squared, context, theorem, atom, normal(atom - q / size))))
+    return found
+
+
+def _squared(context: Context, fact: Theorem, size: Term, bound: Term, _: Attempt) -> Theorem | None:
+    below, signed = combine(size <= bound, fact), context.quick(size >= 0)
+    return combine(size * size <= bound * bound, [below, below], [below, signed]) if signed else None
+
+
+def _ceilings(facts: list[Fact], term: Term, t: Term) -> list[Term]:
+    """What the facts allow a factor of the monomial to be at most, in absolute value."""
+    found = []
+    for monomial in expand(term):
+        for atom, count in monomial:
+            for fact in facts:
+                q = sides(fact.formula)[1]
+                for power in {1, count}:
+                    parts = coefficients(expand(q), atom)
+                    if (
+                        set(parts) == {0, power}
+                        and t not in (value := normal(-as_term(parts[0]) / as_term(parts[power]))).free
+                    ):
+                        found.append(normal(value ** (count // power)))
+    return list(dict.fromkeys(found))
+
+
+def _integrals(context: Context, whole: Series) -> Iterator[Estimate]:
+    t, inside = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    for potential in antidifferences.potentials(inside, term, t, _ceilings(given_facts(inside, term), term, t)):
+        body = in_terms_of(potential, t)
+        for skipped in (0, 1):
+            yield from by_potential(context, whole, body, skipped, 1 + skipped / 4)
+        for head in HEAD if whole.low.op == "number" and not any(a.op == "apply" for a in atoms(term)) else ():
+            longer = whole.over(whole.low, whole.high + head)
+            for estimate in by_potential(context, longer, body, head, 1.5 + head / 10):
+                if plausible(context, whole.term <= longer.term):
+                    yield estimate._replace(prove=partial(_of_longer, context, whole, longer, estimate))
+
+
+def _of_longer(context: Context, whole: Series, longer: Series, estimate: Estimate, attempt: Attempt) -> Theorem | None:
+    extra = longer.over(whole.high + 1, longer.high)
+    parts, bounded = split(context, longer, whole.high), estimate.prove(attempt)
+    each = [attempt(context, extra.at(extra.low + k) >= 0) for k in range(int(constant(extra.count) or 0))]
+    signs = [proof for proof in each if proof]
+    if not (parts and bounded and all(each)):
+        return None
+    return combine(whole.term <= estimate.bound, parts, bounded, *signs)
+
+
+def _one_term(context: Context, whole: Series) -> Iterator[Estimate]:
+    """Drop all the terms, or all but the first or the last, if they are nonpositive."""
+    yield from by_larger_terms(context, whole, ZERO, 2)
+    low, high = whole.low, whole.high
+    for kept, cut, rest in ((high, high - 1, whole.over(low, high - 1)), (low, low, whole.over(low + 1, high))):
+        for dropped in by_larger_terms(context, rest, ZERO, 2.5) if context.quick(low <= high) else ():
+
+            def prove(attempt: Attempt, kept: Term = kept, cut: Term = cut, rest: Estimate = dropped) -> Theorem | None:
+                parts, others = split(context, whole, cut), rest.prove(attempt)
+                return combine(whole.term <= whole.at(kept), parts, others) if parts and others else None
+
+            yield Estimate(whole.at(kept), prove, dropped.loss)
+
+
+def _frozen(context: Context, whole: Series) -> Iterator[Estimate]:
+    """Take the whole term, or one factor, at an end of the range."""
+    t, _ = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    factors = [atom for atom in atoms(term) if t in atom.free]
+    for end in (whole.high, whole.low):
+        yield from by_larger_terms(context, whole, whole.at(end), 2)
+        for atom in factors if len(factors) > 1 else ():
+            parts = coefficients(expand(term), atom)
+            [(count, rest)] = parts.items()
+            value = substitute(atom, {t: end})
+            for frozen in dict.fromkeys([count, 2 * (count // 4)] if count > 2 else [count]):
+                if frozen:
+                    larger = normal(as_term(rest) * value**frozen * atom ** (count - frozen))
+                    yield from by_larger_terms(context, whole, larger, 2)
+    for atom in factors:
+        if root_degree(atom):
+            yield from by_larger_terms(context, whole, normal(substitute(term, {atom: atom.args[0]})), 2.5)
+        if atom.op in ("min", "max"):
+            for side in atom.args:
+                yield from by_larger_terms(context, whole, normal(substitute(term, {atom: side})), 1.5)
+
+
+def closed_form(context: Context, whole: Series) -> Iterator[Estimate]:
+    t, _ = within(context, whole.low, whole.high)
+    if potential := antidifferences.exact(whole.at(t), t):
+        for skipped in (0, 1):
+            for estimate in by_potential(context, whole, in_terms_of(potential, t), skipped, 0):
+                rest_t, inside = within(context, whole.low + skipped, whole.high)
+                if all(
+                    inside.quick(~make("eq", atom.args[0], 0)) or True for atom in atoms(potential) if atom.op == "inv"
+                ):
+                    yield estimate
+                    return
+
+
+def estimates(context: Context, whole: Series) -> Iterator[Estimate]:
+    """For a sum whose term is a monomial."""
+    t, inside = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    yield from _integrals(context, whole)
+    for fact in given_facts(inside, term):
+        for atom in atoms(term):
+            if t in atom.free and atom is not t:
+                yield from by_fact(context, whole, fact, atom, 0.5 if fact.formula.op == "eq" else 1)
+    for ceiling_atom in atoms(term):
+        [(count, rest)] = coefficients(expand(term), ceiling_atom).items()
+        for ceiling in _ceilings(given_facts(inside, term), ceiling_atom**count, t) if count > 1 else ():
+            yield from by_larger_terms(context, whole, normal(as_term(rest) * ceiling), 1.5)
+    yield from _frozen(context, whole)
+    yield from _one_term(context, whole)

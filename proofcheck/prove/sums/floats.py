@@ -1,0 +1,189 @@
+"""Terms in floating point, in the simplest model: one dimension, one outcome, and quadratic functions."""
+
+import math
+import operator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from random import Random
+
+from ...kernel.sorts import FUNCTION, INT, OUTCOME, Sort
+from ...kernel.terms import Term, fresh
+from ..instances import range_ends
+from ..shapes import parts
+
+Key = tuple[object, ...]  # a variable, and the indices of its cell
+Value = Callable[["World"], float]
+
+TOLERANCE = 1e-8  # relative to the monomials compared
+WINDOW = 14  # indices at which a statement about an endless range is looked at
+MAX_TERMS = 1_500  # of sums, in one evaluation
+
+
+class Unknown(ArithmeticError):
+    """The term has no value here, or none that can be found quickly."""
+
+
+class World:
+    """Values for variables and cells, drawn when they are first read."""
+
+    def __init__(self, seed: int) -> None:
+        self.random = Random(seed)
+        self.values: dict[Key, float] = {}
+        self.sorts: dict[Key, Sort] = {}  # of those that were drawn
+        self.reads: list[Key] = []
+        self.largest = 6  # integer to draw
+        self.last_seen = math.inf  # of the indices of an endless range
+        self.last_index = math.inf  # at which cells are known to meet the givens
+        self.fuel = MAX_TERMS
+
+    def draw(self, sort: Sort) -> float:
+        if sort == INT:
+            return int((self.largest + 2) ** self.random.random()) - self.random.choice((0, 0, 0, 1))
+        size = self.random.choice(
+            (self.random.random(), 1 - self.random.random() ** 3, 30 ** self.random.uniform(-1, 1))
+        )
+        return size if self.random.random() < 0.7 else -size
+
+    def read(self, key: Key, sort: Sort) -> float:
+        self.reads.append(key)
+        if key not in self.values:
+            if any(isinstance(index, int | float) and index > self.last_index for index in key):
+                raise Unknown
+            self.values[key], self.sorts[key] = self.draw(sort), sort
+        return self.values[key]
+
+    def run(self, value: Value) -> float:
+        self.fuel, self.reads = MAX_TERMS, []
+        return value(self)
+
+    def indices(self, name: Term, low: float, high: float) -> Iterator[int]:
+        self.fuel -= max(0, round(high - low))
+        if self.fuel < 0:
+            raise Unknown
+        for index in range(round(low), round(high) + 1):
+            self.values[(name,)] = index
+            yield index
+
+
+def _power(x: float, y: float) -> float:
+    if x > 0 or (y == int(y) and (x or y >= 0)):
+        return float(x**y)
+    return 0.0
+
+
+_FUNCTIONS: dict[str, Callable[..., float]] = {
+    "inv": lambda x: 1 / x if x else 0.0,
+    "log": lambda x: math.log(x) if x > 0 else 0.0,
+    "floor": lambda x: math.floor(x + TOLERANCE),
+    "coordinate": lambda u, _: u,
+    "if": lambda test, yes, no: yes if test else no,
+    **{"pow": _power, "exp": math.exp, "sin": math.sin, "cos": math.cos, "min": min, "max": max},
+    **{"abs": abs, "norm": abs, "inner": operator.mul, "not": operator.not_},
+}
+_CONSTANTS = {"pi": math.pi, "origin": 0.0, "dimension": 1, "true": 1, "false": 0}
+_ALWAYS_TRUE = ("measurable", "integrable", "conditionally_integrable", "subfield")
+
+
+@lru_cache(maxsize=2_000)
+def opened(binder: Term) -> tuple[Term, Term]:
+    """A name for the variable that the term binds, and its body with that name."""
+    name = fresh("i", binder.args[0].value[1])
+    return name, binder.args[0](name)
+
+
+def _unknown(_: World) -> float:
+    raise Unknown
+
+
+@lru_cache(maxsize=2_000)
+def _ends(universal: Term) -> tuple[list[Value], list[Value]]:
+    lows, highs = range_ends(universal)
+    return [*map(compiled, lows)], [*map(compiled, highs)]
+
+
+def index_range(world: World, universal: Term) -> Iterator[int]:
+    """The indices that a statement about all integers speaks of, or the first few."""
+    lows, highs = _ends(universal)
+    low = max((end(world) for end in lows), default=-2)
+    if not highs:
+        world.last_seen = min(world.last_seen, low + WINDOW - 2)
+    return world.indices(opened(universal)[0], low, min((end(world) for end in highs), default=low + WINDOW))
+
+
+def _cell(term: Term) -> Value:
+    head, indices = term, []
+    while head.op == "apply":
+        head, argument = head.args
+        indices += [compiled(argument)] if argument.sort != OUTCOME else []
+    if head.op != "variable":
+        return _unknown
+    return lambda world: world.read((head, *[index(world) for index in indices]), term.sort)
+
+
+def quadratic(f: Term) -> tuple[Term, Term, Term]:
+    """Variables for the curvature, the vertex and the least value of a function."""
+    curvature, vertex, height = (Term("variable", (), (f"{f.value[0]}#{part}", "real")) for part in "cvh")
+    return curvature, vertex, height
+
+
+def gap(comparison: Term) -> Value:
+    """How far a normal comparison is from its boundary; exactly 0 within rounding."""
+    side = comparison.args[0 if comparison.op == "eq" else 1]
+    monomials = [compiled(part) for part in parts("add", side)]
+
+    def value(world: World) -> float:
+        each = [monomial(world) for monomial in monomials]
+        result = sum(each)
+        if not math.isfinite(result):
+            raise Unknown
+        return 0.0 if abs(result) <= TOLERANCE * sum(map(abs, each)) + 1e-14 else result
+
+    return value
+
+
+def _binder(term: Term) -> Value:
+    name, body = opened(term)
+    each = compiled(body)
+    if name.sort == OUTCOME:
+        return each
+    if term.op in ("sum", "product"):
+        fold, low, high = sum if term.op == "sum" else math.prod, *map(compiled, term.args[1:])
+        return lambda world: fold([each(world) for _ in world.indices(name, low(world), high(world))])  # type: ignore[operator]
+    if term.op == "forall" and name.sort == INT:
+        return lambda world: all(each(world) for _ in index_range(world, term))
+    return _unknown
+
+
+@lru_cache(maxsize=20_000)
+def compiled(term: Term) -> Value:
+    """A normal term or formula as a function of the world."""
+    op = term.op
+    if op == "number" or op in _CONSTANTS or op in _ALWAYS_TRUE:
+        if op == "number" and term.value.height_bits() > 900:
+            return _unknown
+        fixed = float(term.value) if op == "number" else _CONSTANTS.get(op, 1)
+        return lambda _: fixed
+    if op in ("variable", "apply"):
+        return _cell(term)
+    if op in ("le", "lt", "eq") and isinstance(term.args[0].sort, str):
+        distance, test = gap(term), {"le": operator.ge, "lt": operator.gt, "eq": operator.eq}[op]
+        return lambda world: test(distance(world), 0)
+    if op in ("value", "grad") and term.args[0].op == "variable":
+        curvature, vertex, height = map(compiled, quadratic(term.args[0]))
+        point = compiled(term.args[1])
+        if op == "grad":
+            return lambda world: curvature(world) * (point(world) - vertex(world))
+        return lambda world: curvature(world) * (point(world) - vertex(world)) ** 2 / 2 + height(world)
+    if term.args and term.args[0].op == "lambda":
+        return _binder(term)
+    if any(arg.op == "lambda" or arg.sort == FUNCTION for arg in term.args):
+        return _unknown
+    args = [compiled(arg) for arg in term.args]
+    if op in ("and", "or"):
+        connective = all if op == "and" else any
+        return lambda world: connective(arg(world) for arg in args)
+    if op in ("add", "mul"):
+        fold = sum if op == "add" else math.prod
+        return lambda world: fold([arg(world) for arg in args])  # type: ignore[operator]
+    function = _FUNCTIONS.get(op)
+    return (lambda world: function(*[arg(world) for arg in args])) if function else _unknown

@@ -1,0 +1,129 @@
+"""Guess the sign and the monotonicity of a recursively given sequence, and prove them by induction."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from ...kernel.normal import normal
+from ...kernel.rules import Theorem, generalise
+from ...kernel.sorts import INT, REAL
+from ...kernel.terms import Term, all_of, function, make
+from .. import budget
+from ..context import Context
+from ..derive import under
+from ..instances import instances_of
+from ..operations import linearly
+from .attempts import directly
+from .induction import induct
+from .laws import telescoped
+from .plausibility import plausible
+from .ranges import Body, summation
+from .recurrences import Recurrence, readings, recurrences
+
+SECONDS = 0.5  # for the invariants of one sequence
+MAX_CELLS = 5  # of one sequence, that are put in order
+
+
+@dataclass
+class _Invariants:
+    bounds: list[Theorem] = field(default_factory=list)  # universal, each about one cell
+    steps: list[Theorem] = field(default_factory=list)  # universal, about a cell and the next
+    direction: int = 0  # 1 if the sequence increases, -1 if it decreases
+
+
+def _always(claim: Body, first: Term, last: Term | None) -> Term:
+    body = function(INT, claim)
+    return make("forall_from", body, first) if last is None else make("forall_in", body, first, last)
+
+
+def _find_bounds(context: Context, a: Term, first: Term, last: Term | None) -> Theorem | None:
+    def likely(*guesses: Body) -> list[Body]:
+        options = (guess for guess in guesses if context.quick(guess(first)))
+        return next(([guess] for guess in options if plausible(context, _always(guess, first, last))), [])
+
+    signs = likely(lambda t: a(t) > 0, lambda t: a(t) >= 0, lambda t: a(t) < 0, lambda t: a(t) <= 0)
+    start = likely(lambda t: a(t) >= a(first), lambda t: a(t) <= a(first))
+    for guesses in dict.fromkeys([(*signs, *start), tuple(signs)]):
+
+        def claim(t: Term, guesses: Sequence[Body] = guesses) -> Term:
+            return all_of(*(guess(t) for guess in guesses))
+
+        if guesses and (
+            proof := induct(context, claim, first, last, Context.quick, lambda c, n: directly(0)(c, claim(n + 1)))
+        ):
+            return proof
+    return None
+
+
+def _find(context: Context, a: Term, recurrence: Recurrence, found: _Invariants) -> None:
+    _, first, last, _ = recurrence
+    if (bounds := _find_bounds(context, a, first, last)) and bounds.conclusion.op == "forall":
+        found.bounds.append(bounds)
+        context = context.extend(bounds)
+    t = context.variable("monotone", INT)
+    guards = [t > first, *([] if last is None else [t <= last])]
+    for direction in (1, -1):
+        if step := directly(0)(context.assume(*guards), direction * (a(t) - a(t - 1)) >= 0):
+            found.steps.append(generalise(under(step, *guards), t))
+            found.direction = direction
+            return
+
+
+def _home(context: Context, a: Term, recurrence: Recurrence) -> Context:
+    """The earliest context that knows the recurrence, and the range of any other index of the sequence."""
+    others = [name for name in a.free if name.sort == INT]
+    while (parent := context.parent) and recurrence.fact.conclusion in parent.known:
+        if any(parent.by_atom.get(name) != context.by_atom.get(name) for name in others):
+            break
+        context = parent
+    return context
+
+
+def _invariants(context: Context, a: Term, recurrence: Recurrence) -> _Invariants:
+    home = _home(context, a, recurrence)
+    known: dict[tuple[Term, Theorem], _Invariants] = home.remember("invariants", dict)
+    if (a, recurrence.fact) not in known:
+        # While they are sought there are none, and a context of their own keeps those answers apart.
+        known[a, recurrence.fact], found = _Invariants(), _Invariants()
+        budget.unlimited(
+            lambda: budget.within(SECONDS, lambda: _find(Context(home.search, home), a, recurrence, found))
+        )
+        known[a, recurrence.fact] = found
+    return known[a, recurrence.fact]
+
+
+def _of_cell(context: Context, cell: Term) -> Iterator[tuple[Term, Term, _Invariants]]:
+    if cell.sort in (INT, REAL) and (known := recurrences(context)):
+        for place, a, index in readings(cell):
+            for recurrence in known.get(place, ())[:1]:
+                yield a, index, _invariants(context, a, recurrence)
+
+
+def invariant_facts(context: Context, cell: Term) -> Iterator[Theorem]:
+    for _, index, found in _of_cell(context, cell):
+        for bounds in found.bounds:
+            yield from instances_of(context, bounds, [index], cell)
+
+
+def ordered_cells(context: Context, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
+    """The order of the cells present of each monotone sequence."""
+    sequences: dict[Term, tuple[_Invariants, list[Term]]] = {}
+    for cell in present:
+        for a, index, found in _of_cell(context, cell) if cell.op == "apply" else ():
+            if found.direction:
+                sequences.setdefault(a, (found, []))[1].append(index)
+    for a, (found, indices) in sequences.items():
+        stepping = context.extend(*found.steps)
+        for pair in combinations(indices[:MAX_CELLS], 2):
+            for low, high in (pair, pair[::-1]):
+                if context.quick(low <= high) and (order := _in_order(stepping, a, found.direction, low, high)):
+                    yield order
+
+
+def _in_order(context: Context, a: Term, direction: int, low: Term, high: Term) -> Theorem | None:
+    goal = normal(direction * (a(high) - a(low)) >= 0)
+    if known := context.lookup(goal):
+        return known
+    zeros = summation(lambda _: 0, low + 1, high)
+    proof = telescoped(context, zeros, lambda t: direction * a(t), 0, Context.quick)
+    return context.keep(linearly(goal, proof)) if proof else None

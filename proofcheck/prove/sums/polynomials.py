@@ -1,0 +1,140 @@
+"""Algebra on goals: tidy a guess, and use a fact to cancel an atom."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...kernel import polynomial as poly
+from ...kernel.normal import expand, normal
+from ...kernel.polynomial import Monomial, Polynomial, as_term
+from ...kernel.rules import Theorem
+from ...kernel.terms import ONE, Term, substitute, times, total
+from ..analysis.fractions import coefficients
+from ..context import Context
+from ..derive import Summand, by_identity
+from ..shapes import atoms, comparison, opposite, relation, root_degree, whole_subterms
+from ..signs import sign
+from ..vectors.ring import Ring
+
+
+def _cancelled(monomial: Monomial) -> Term:
+    counts = Counter(dict(monomial))
+    for base, _ in monomial:
+        if base.op == "inv" and (common := min(counts[base], counts[base.args[0]])):
+            counts.subtract({base: common, base.args[0]: common})
+    factors = []
+    for base, count in counts.items():
+        root, direction = (base.args[0], -1) if base.op == "inv" else (base, 1)
+        if (degree := root_degree(root)) and count >= degree:
+            factors.append(root.args[0] ** (direction * (count // degree)))
+            count %= degree
+        factors.append(base**count)
+    return times(*factors)
+
+
+def _divided_out(p: Polynomial) -> Polynomial:
+    """Cancel one polynomial denominator in the terms that have it, or in those that also share their other ones."""
+    for atom in poly.atoms(p):
+        if atom.op == "inv" and len(divisor := expand(atom.args[0])) > 1:
+            own = set(poly.atoms(divisor))
+            groups: dict[Monomial, Polynomial] = {}
+            for monomial, coefficient in p.items():
+                if atom in dict(monomial):
+                    outside = tuple(factor for factor in monomial if factor[0] not in own)
+                    groups.setdefault(outside, {})[tuple(f for f in monomial if f[0] in own)] = coefficient
+            ring = Ring(poly.atoms(divisor))
+            for outside, inside in groups.items():
+                quotient, remainder = divmod(ring.of(inside), ring.of(divisor))
+                if remainder.is_zero():
+                    lowered = times(*(base ** (count - (base is atom)) for base, count in outside))
+                    removed = as_term(inside) * poly.monomial_term(outside)
+                    return expand(as_term(p) - removed + ring.term(quotient) * lowered)
+    return p
+
+
+@lru_cache(maxsize=5_000)
+def tidied(term: Term) -> Term:
+    """The number with x/x cancelled and squared roots taken: a guess at an equal term, with no proof."""
+    p = expand(term)
+    while True:
+        cancelled = expand(total(*(c * _cancelled(monomial) for monomial, c in p.items())))
+        if (following := _divided_out(cancelled)) == p:
+            return as_term(p)
+        p = following
+
+
+def slope(term: Term, atom: Term) -> Term | None:
+    """The coefficient of an atom that occurs in the number, only linearly, and in none of its other atoms."""
+    parts = coefficients(expand(term), atom)
+    if 1 not in parts or max(parts) > 1:
+        return None
+    if any(atom in whole_subterms(other) for other in poly.atoms(parts[1])):
+        return None
+    return as_term(parts[1])
+
+
+def put(term: Term, old: Term, new: Term) -> Term:
+    """Substitute, where the new number need not be an integer even if the old one is."""
+    if old.sort == new.sort or old.sort != "int":
+        return normal(substitute(term, {old: new}))
+    parts = coefficients(expand(term), old)
+    return normal(total(*(as_term(coefficient) * new**power for power, coefficient in parts.items())))
+
+
+def is_nested(term: Term, atom: Term) -> bool:
+    return any(other is not atom and atom in whole_subterms(other) for other in atoms(term))
+
+
+def sides(formula: Term) -> tuple[str, Term]:
+    """A normal comparison as its kind and the number that it compares with zero."""
+    shape = comparison(formula)
+    return (shape[0], as_term(shape[1])) if shape else (formula.op, ONE)
+
+
+class Reduction(NamedTuple):
+    """A goal that suffices, with the way from its proof and the fact's to that of the original goal."""
+
+    goal: Term
+    back: Callable[[Theorem, Theorem], Theorem]
+
+
+def subtracting(context: Context, goal: Term, fact: Term, scale: Term, weight: Term) -> Reduction | None:
+    """The goal times a positive scale, less the fact times a weight that is nonnegative unless it is an equation."""
+    (kind, p), (fact_kind, q) = sides(goal), sides(fact)
+    if not {kind, fact_kind} <= {"le", "lt", "eq"} or (kind == "eq" and fact_kind != "eq"):
+        return None
+    scaling = sign(context, scale)
+    if not scaling or scaling.kind != "lt":
+        return None
+    scale, weight = scaling.direction * scale, scaling.direction * weight
+    rest = scale * p - weight * q
+    relations, premises = [opposite(kind, p), scale > 0, relation(fact_kind, q)], [scaling.theorem]
+    summands: list[Summand] = [(ONE, ONE, [0, 1])]
+    rest_kind = kind
+    if fact_kind == "eq":
+        summands.append((-p * weight if kind == "eq" else weight, ONE, [2]))
+    else:
+        strict = kind == fact_kind == "lt" and context.quick(weight > 0)
+        if not (weighting := strict or context.quick(weight >= 0)):
+            return None
+        relations.append(weight > 0 if strict else weight >= 0)
+        premises.append(weighting)
+        summands.append((ONE, ONE, [2, 3]))
+        rest_kind = "le" if strict else kind
+    summands.append((-p if kind == "eq" else ONE, ONE, [len(relations)]))
+    relations.append(relation(rest_kind, rest))
+    return Reduction(
+        normal(relations[-1]), lambda proof, known: by_identity(goal, relations, summands, [*premises, proof, known])
+    )
+
+
+def eliminating(context: Context, goal: Term, fact: Term, atom: Term) -> Reduction | None:
+    """The goal without an atom in which both it and the fact are linear."""
+    wanted, available = slope(sides(goal)[1], atom), slope(sides(fact)[1], atom)
+    if wanted is None or available is None:
+        return None
+    ring = Ring([*atoms(wanted), *atoms(available)])
+    weight, scale = ring.of(expand(wanted)), ring.of(expand(available))
+    common = weight.gcd(scale)
+    return subtracting(context, goal, fact, ring.term(scale / common), ring.term(weight / common))

@@ -1,0 +1,85 @@
+"""Which sequences a context gives recursively, and over which indices."""
+
+from collections.abc import Hashable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...kernel.normal import normal
+from ...kernel.rules import Theorem
+from ...kernel.sorts import INT
+from ...kernel.terms import Term, function, rebuild, subterms
+from ..context import Context
+from ..instances import range_ends, slots
+from ..shapes import constant
+from .ranges import INDEX
+
+
+class Recurrence(NamedTuple):
+    """A universal fact that links the cells of a sequence from index `first` to `last`."""
+
+    fact: Theorem
+    first: Term
+    last: Term | None
+    order: int  # how many indices apart the linked cells are
+
+
+@lru_cache(maxsize=2_000)
+def _offsets(universal: Term) -> dict[Hashable, list[int]]:
+    """For each place that the formula fills with its integer plus different constants: those constants."""
+    if universal.args[0].value[1] != INT:
+        return {}
+    found: dict[Hashable, set[int]] = {}
+    for place, index in slots(normal(universal.args[0](INDEX))):
+        if index.sort == INT and (offset := constant(index - INDEX)) is not None:
+            found.setdefault(place, set()).add(int(offset))
+    return {place: sorted(offsets) for place, offsets in found.items() if len(offsets) > 1}
+
+
+def recurrences(context: Context) -> dict[Hashable, list[Recurrence]]:
+    """By the place, in the sense of `slots`, of the index that advances."""
+    while context.parent and context.parent.facts("forall") == context.facts("forall"):
+        context = context.parent
+    return context.remember("recurrences", lambda: _recurrences(context))
+
+
+def _recurrences(context: Context) -> dict[Hashable, list[Recurrence]]:
+    found: dict[Hashable, list[Recurrence]] = {}
+    for fact in context.facts("forall"):
+        for place, offsets in _offsets(fact.conclusion).items():
+            lows, highs = range_ends(fact.conclusion)
+            if lows:
+                last = normal(highs[0] + offsets[-1]) if highs else None
+                entry = Recurrence(fact, normal(lows[0] + offsets[0]), last, offsets[-1] - offsets[0])
+                found.setdefault(place, []).append(entry)
+    return found
+
+
+def _with_index(cell: Term, holder: Term, index: Term) -> Term:
+    if cell is holder:
+        return holder.args[0](index)
+    return rebuild(cell, (_with_index(cell.args[0], holder, index), *cell.args[1:]))
+
+
+@lru_cache(maxsize=20_000)
+def readings(cell: Term) -> list[tuple[Hashable, Term, Term]]:
+    """The ways to read a cell as an entry of a sequence: the place of the index, the sequence, and the index."""
+    chain = []
+    part = cell
+    while part.op in ("apply", "coordinate"):
+        chain.append(part)
+        part = part.args[0]
+    return [
+        ((part, depth), normal(function(INT, lambda t, holder=holder: _with_index(cell, holder, t))), holder.args[1])  # type: ignore[misc]
+        for depth, holder in enumerate(reversed(chain))
+        if holder.op == "apply" and holder.args[1].sort == INT
+    ]
+
+
+def recursive_cells(context: Context, term: Term) -> Iterator[tuple[Term, Term, Recurrence]]:
+    """Each cell of the term whose sequence is given recursively, with its index."""
+    known = recurrences(context)
+    for part in subterms(term) if known else ():
+        if part.op == "apply" and isinstance(part.sort, str) and not part.loose:
+            for place, _, index in readings(part):
+                for recurrence in known.get(place, ())[:1]:
+                    yield part, index, recurrence

@@ -1,0 +1,93 @@
+"""Write the sums, products and powers at n + 1 in terms of those at n."""
+
+from ...kernel.normal import expand, normal
+from ...kernel.rules import Theorem
+from ...kernel.terms import Term, equal, substitute
+from .. import budget
+from ..analysis.laws import combine
+from ..analysis.powers import power_step
+from ..context import Context
+from ..derive import TRIVIAL, conclude
+from ..equations import Definition, unfold, unfolding
+from ..shapes import constant, occurrences
+from .ranges import Series, series, split, within, zero_sum
+
+MAX_STRIDE = 4  # by which the end of a range, or an exponent, may move
+
+
+def _stride(term: Term, n: Term) -> int | None:
+    gain = constant(term - substitute(term, {n: n - 1}))
+    return int(gain) if gain is not None and gain.q == 1 and abs(gain) <= MAX_STRIDE else None
+
+
+def _power(context: Context, atom: Term, n: Term) -> Definition | None:
+    base, exponent = atom.args
+    stride = _stride(exponent, n)
+    if not stride or stride < 0 or n in base.free or exponent.sort != "int":
+        return None
+    steps = [power_step(context, base, normal(exponent - k)) for k in range(1, stride + 1)]
+    value = normal(base**stride * base ** (exponent - stride))
+    products = [[step, base**k] for k, step in enumerate(steps) if step]
+    return Definition(atom, value, combine(equal(atom, value), *products)) if all(steps) else None
+
+
+def _with_earlier_terms(context: Context, whole: Series, n: Term) -> tuple[Term, Theorem]:
+    """A sum whose terms mention n + 1, from sums whose terms mention n."""
+    t, inside = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    known = unrolled(inside, term, n) if whole.op == "sum" and n in whole.body.free else []
+    if not known or term.sort == "vector":
+        return normal(whole.term), TRIVIAL
+    value = unfold(term, known)
+    earlier = whole.of(lambda s: substitute(value, {t: s}))
+    difference = whole.of(lambda s: whole.body(s) - earlier.body(s))
+    same = zero_sum(context, difference, lambda _, goal: conclude(goal, unfolding(term, known)))
+    return (normal(earlier.term), same) if same else (normal(whole.term), TRIVIAL)
+
+
+def _range(context: Context, atom: Term, n: Term) -> Definition | None:
+    whole = series(atom)
+    stride, advance = _stride(whole.high, n), _stride(whole.low, n)
+    if stride is None or advance is None or min(stride, advance) < 0:
+        return None
+    kept = whole.over(whole.low, whole.high - stride)
+    facts = [split(context, whole, kept.high) if stride else TRIVIAL]
+    tail = whole.over(kept.high + 1, whole.high).term
+    if advance and whole.op == "sum":
+        longer = kept.over(kept.low - advance, kept.high)
+        facts.append(split(context, longer, kept.low - 1))
+        kept, tail = longer, tail - longer.over(longer.low, whole.low - 1).term
+    earlier, same = _with_earlier_terms(context, kept, n)
+    value = normal(whole.join(earlier, tail))
+    if not all(facts) or value is atom:
+        return None
+    proofs = [fact for fact in (*facts, same) if fact]
+    if atom.sort == "vector":
+        return None if advance else Definition(atom, value, conclude(equal(atom, value), *proofs))
+    return Definition(atom, value, combine(equal(atom, value), *proofs))
+
+
+def unrolled(context: Context, term: Term, n: Term) -> list[Definition]:
+    """Definitions, to be put in one after another, for the parts of a term that was got by putting n + 1 for n."""
+    found: list[Definition] = []
+    pending, seen = occurrences(term, "sum", "product", "pow"), set()
+    while pending:
+        budget.check()
+        atom = max(pending, key=lambda part: part.depth)
+        pending.remove(atom)
+        if n not in atom.free or atom in seen or len(expand(atom)) != 1:
+            continue
+        seen.add(atom)
+        definition = _power(context, atom, n) if atom.op == "pow" else _range(context, atom, n)
+        if definition:
+            found.append(definition)
+            if atom.op != "pow":
+                last = series(atom).at(atom.args[2])
+                pending += [part for part in occurrences(last, "sum", "product") if _ends_later(part, n)]
+    return found
+
+
+def _ends_later(atom: Term, n: Term) -> bool:
+    """Whether a range inside the newest term reaches past n."""
+    beyond = constant(atom.args[2] - n)
+    return beyond is not None and beyond > 0
