@@ -1,13 +1,21 @@
 """Inner products, norms and classes of functions."""
 
 from ..search import Technique, Toolbox
+from .averages import average_facts
 from .classes import class_facts, value_facts
+from .coordinates import coordinate_facts, dimension_facts
+from .estimation import by_estimation
 from .norms import inner_facts, norm_facts, size_facts, vector_equation
+from .potentials import by_potential
 from .squares import by_completing_squares
 
 TOOLS = Toolbox(
-    techniques=[Technique(vector_equation, rank=10, nesting=2)],
-    atom_facts={"norm": [norm_facts], "inner": [inner_facts], "value": [value_facts]},
-    joint_facts=[class_facts, size_facts],
+    techniques=[
+        Technique(vector_equation, rank=10, nesting=2),
+        Technique(by_estimation, rank=15, share=1.5),
+        Technique(by_potential, rank=14, share=3),
+    ],
+    atom_facts={"norm": [norm_facts], "inner": [inner_facts], "value": [value_facts], "dimension": [dimension_facts]},
+    joint_facts=[average_facts, class_facts, coordinate_facts, size_facts],
     side_conditions={"le": by_completing_squares, "lt": by_completing_squares},
 )

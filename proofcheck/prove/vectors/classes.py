@@ -58,6 +58,28 @@ def _parabolas(curved: Theorem) -> Theorem:
     return conclude(_above_parabolas(f, mu), axiom("strongly_convex", f, mu), curved)
 
 
+@lemma(FUNCTION, REAL)
+def _convexity(f: Term, mu: Term) -> Theorem:
+    curved = assume(_strongly_convex(f, mu))
+
+    def above_tangent(u: Term, v: Term) -> Theorem:
+        relations = [_excess(f, ZERO, u, v) < 0, _excess(f, mu, u, v) >= 0, mu >= 0]
+        summands = [(ONE, ONE, [0]), (ONE, ONE, [1]), (ONE, v - u, [2])]
+        return by_identity(
+            _excess(f, ZERO, u, v) >= 0, relations, summands, [at(_parabolas(curved), u, v), assume(mu >= 0)]
+        )
+
+    flat = _from_parabolas(f, ZERO, above_tangent)
+    return under(
+        conclude(convex(f), axiom("convex", f), axiom("strongly_convex", f, 0), flat), curved.conclusion, mu >= 0
+    )
+
+
+def tangent_plane(is_convex: Theorem, u: Term, v: Term) -> Theorem:
+    [f] = is_convex.conclusion.args
+    return at(_parabolas(conclude(_strongly_convex(f, ZERO), _convex_curvature(f), is_convex)), u, v)
+
+
 def _descent(smooth: Theorem, u: Term, v: Term) -> Theorem:
     f, L = smooth.conclusion.args
     return conclude(_excess(f, L, u, v) <= 0, axiom("descent", f, L, u, v), smooth)
@@ -115,7 +137,7 @@ def _self_bounding(f: Term, L: Term, low: Term, u: Term) -> Theorem:
     return under(proof, smooth.conclusion, bounded.conclusion)
 
 
-class Inequality(NamedTuple):
+class Fact(NamedTuple):
     """A formula, with a way to prove it should it be needed."""
 
     formula: Term
@@ -145,24 +167,24 @@ class FunctionClass:
 
         return [known(fact) for fact in self.curved or self.smooth]
 
-    def between(self, u: Term, v: Term) -> Iterator[Inequality]:
+    def between(self, u: Term, v: Term) -> Iterator[Fact]:
         """Bounds on f(v) from the tangent at u."""
         f = self.f
         for mu, curved in self.curvatures():
-            yield Inequality(_excess(f, mu, u, v) >= 0, partial(_tangent, curved, u, v), bool(self.smooth))
+            yield Fact(_excess(f, mu, u, v) >= 0, partial(_tangent, curved, u, v), bool(self.smooth))
             for smooth in self.smooth:
                 formula = _interpolation_formula(f, mu, smooth.conclusion.args[1], u, v)
-                yield Inequality(formula, partial(_interpolated, curved, smooth, u, v))
+                yield Fact(formula, partial(_interpolated, curved, smooth, u, v))
         for smooth in self.smooth:
-            yield Inequality(_excess(f, smooth.conclusion.args[1], u, v) <= 0, partial(_descent, smooth, u, v), True)
+            yield Fact(_excess(f, smooth.conclusion.args[1], u, v) <= 0, partial(_descent, smooth, u, v), True)
 
-    def above_bottom(self, u: Term) -> Iterator[Inequality]:
+    def above_bottom(self, u: Term) -> Iterator[Fact]:
         """Bounds on f(u) from its least value."""
         for low, bounded in self.bounded:
-            yield Inequality(value(self.f, u) >= low, partial(at, bounded, u), bool(self.smooth))
+            yield Fact(value(self.f, u) >= low, partial(at, bounded, u), bool(self.smooth))
             for smooth in self.smooth:
                 formula = _self_bounding_formula(self.f, smooth.conclusion.args[1], low, u)
-                yield Inequality(formula, partial(_self_bounded, smooth, bounded, low, u))
+                yield Fact(formula, partial(_self_bounded, smooth, bounded, low, u))
 
     def lipschitz(self, u: Term, v: Term) -> Iterator[Theorem]:
         for smooth in self.smooth:
@@ -179,6 +201,14 @@ class FunctionClass:
             conclude(equal(grad(self.f, point), ORIGIN), axiom("stationary", self.f, point), fact)
             for point, fact in zip(self.lowest_points, self.minimizers, strict=True)
         ]
+
+    def convexity(self, context: Context) -> Theorem | None:
+        for mu, curved in self.curvatures():
+            if signed := context.quick(mu >= 0):
+                return context.lookup(convex(self.f)) or conclude(
+                    convex(self.f), _convexity(self.f, mu), curved(), signed
+                )
+        return None
 
     def constants(self) -> list[Theorem]:
         return [_constant_sign(smooth) for smooth in self.smooth]

@@ -62,7 +62,7 @@ def discriminant(top: Term, curvature: Term, gain: Term, facts: Callable[[Term],
 
 
 @lemma(REAL, REAL)
-def _unsquare(low: Term, high: Term) -> Theorem:
+def unsquare(low: Term, high: Term) -> Theorem:
     squares = low * low <= high * high
     summands = [(ONE, ONE, [0, 0]), (number(2), ONE, [0, 1]), (ONE, ONE, [2])]
     return by_identity((high < 0) | ~squares | (low <= high), [high < low, high >= 0, squares], summands, [])
@@ -80,14 +80,14 @@ def cauchy_schwarz(u: Term, v: Term) -> Theorem:
     bound = norm(u) * norm(v)
     relations, summands = [bound < 0, norm(u) >= 0, norm(v) >= 0], [(ONE, ONE, [0]), (ONE, ONE, [1, 2])]
     signed = by_identity(bound >= 0, relations, summands, [nonnegative_norm(u), nonnegative_norm(v)])
-    return conclude(inner(u, v) <= bound, _unsquare(inner(u, v), bound), signed, squared_cauchy_schwarz(u, v))
+    return conclude(inner(u, v) <= bound, unsquare(inner(u, v), bound), signed, squared_cauchy_schwarz(u, v))
 
 
 @lemma(VECTOR, VECTOR)
 def triangle(u: Term, v: Term) -> Theorem:
     bound = norm(u) + norm(v)
     signed = linearly(bound >= 0, nonnegative_norm(u), nonnegative_norm(v))
-    return conclude(norm(u + v) <= bound, _unsquare(norm(u + v), bound), signed, cauchy_schwarz(u, v))
+    return conclude(norm(u + v) <= bound, unsquare(norm(u + v), bound), signed, cauchy_schwarz(u, v))
 
 
 @lemma(REAL, VECTOR)
@@ -96,8 +96,8 @@ def scaled_norm(c: Term, v: Term) -> Theorem:
     bound, unsigned = size * norm(v), follows(size >= 0, effort=0)
     relations, summands = [bound < 0, size >= 0, norm(v) >= 0], [(ONE, ONE, [0]), (ONE, ONE, [1, 2])]
     signed = by_identity(bound >= 0, relations, summands, [unsigned, nonnegative_norm(v)])
-    below = conclude(scaled <= bound, _unsquare(scaled, bound), signed)
-    above = conclude(bound <= scaled, _unsquare(bound, scaled), nonnegative_norm(c * v))
+    below = conclude(scaled <= bound, unsquare(scaled, bound), signed)
+    above = conclude(bound <= scaled, unsquare(bound, scaled), nonnegative_norm(c * v))
     return antisymmetry(bound - scaled, below, above)
 
 

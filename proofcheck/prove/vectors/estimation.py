@@ -1,0 +1,206 @@
+"""Performance estimation: a goal as a weighted sum of known inequalities and squared norms, for all parameters."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from importlib import import_module
+
+from flint import fmpq_mpoly
+
+from ...kernel.axioms import inner
+from ...kernel.normal import expand, negate, normal
+from ...kernel.polynomial import Polynomial
+from ...kernel.polynomial import atom as atom_polynomial
+from ...kernel.rules import Theorem, assume
+from ...kernel.terms import FALSE, Term, equal
+from .. import budget
+from ..context import Context
+from ..derive import TRIVIAL, antisymmetry, by_cases, by_contradiction, under
+from ..operations import linearly
+from ..shapes import atoms, comparison
+from .ansatz import Ansatz, Multiplier, TooLarge
+from .classes import Fact
+from .forms import Row, Space, parameter_atoms
+from .parameters import Domain, Product, Undecided
+from .surroundings import Surroundings, ingredients, known, squared, surroundings
+
+MAX_VECTORS = 14
+MAX_SPLITS = 4
+SAMPLES = 4
+EXTRA_DEGREES = (1, 2, 3, 4)  # at each effort
+
+
+def rows_of(context: Context, space: Space, facts: Iterable[Fact], part: int = 0) -> tuple[list[Row], list[Row]]:
+    """The facts about parameters alone, and the others, among them what is evident about the unknowns."""
+    plain, rows = [], []
+    for fact in facts:
+        if (shape := comparison(fact.formula)) and shape[0] != "ne":
+            if all(atom in space.positions for atom in atoms(fact.formula)):
+                plain.append(Row(shape[0], space.form(shape[1]), fact.proof))
+            else:
+                rows.append(Row(shape[0], space.form(shape[1], part), fact.proof, fact.is_basic))
+    for size in (atom for atom in space.parameters if atom.op == "norm"):
+        square = space.form(atom_polynomial(size), part) * space.form(atom_polynomial(size))
+        rows.append(Row("eq", square - space.form(expand(inner(*size.args, *size.args)), part), lambda: TRIVIAL))
+    for unknown in list(space.unknowns):
+        if unknown.part == part and not unknown.vectors and unknown.term.op != "value":
+            for kind, formula in (("lt", unknown.term > 0), ("le", unknown.term >= 0)):
+                if signed := context.quick(formula):
+                    rows.append(Row(kind, space.marker(space.number(unknown)), known(signed).proof))
+                    break
+    return plain, rows
+
+
+def space_for(formulas: Iterable[Term], goal: Term, terms: Iterable[Term] = (), factors: Iterable[Term] = ()) -> Space:
+    shapes = [shape for formula in (goal, *formulas) if (shape := comparison(formula))]
+    others: list[tuple[str, Polynomial]] = [("le", expand(term)) for term in terms]
+    sizes = [atom for atom in atoms(goal) if atom.op == "norm"]
+    return Space(parameter_atoms([*shapes, *others], [*sizes, *(atom for factor in factors for atom in atoms(factor))]))
+
+
+def needed(rows: Sequence[Row], space: Space) -> list[Row]:
+    """Without the rows in which a number occurs that no other row could cancel."""
+    while True:
+        holders: dict[int, int] = {}
+        for row in rows:
+            for number in row.unknowns:
+                holders[number] = holders.get(number, 0) + 1
+        kept = [r for r in rows if len(r.form) and all(holders[n] > 1 or space.unknowns[n].vectors for n in r.unknowns)]
+        if len(kept) == len(rows):
+            return kept
+        rows = kept
+
+
+class Problem:
+    """That the negation of a goal contradicts the facts around it."""
+
+    def __init__(self, context: Context, negation: Term, around: Surroundings) -> None:
+        self.context, self.extra = context, 0
+        assumed = known(assume(negation))
+        goal = around.unfolded(squared(context, assumed) or assumed)
+        facts = [goal, *around.facts([goal.formula])]
+        self.space = space = space_for((fact.formula for fact in facts), goal.formula)
+        plain, rows = rows_of(context, space, facts)
+        essential = {space.positions[atom] for atom in ingredients(goal.formula) if atom in space.positions}
+        self.domain = Domain(context, space, plain, essential)
+        absurd = [bound for bound in self.domain.bounds if not bound.parameters]
+        self.rows = needed([*map(self.domain.simplified, needed(rows, space)), *absurd], space)
+
+    @cached_property
+    def ansatz(self) -> Ansatz | None:
+        """Over the rows that matter, if the goal holds at some sample values of the parameters."""
+        samples = budget.unlimited(lambda: import_module(".samples", __package__))  # slow to load
+        vectors = list(self.space.basis(self.rows, 0))
+        if len(vectors) > MAX_VECTORS or not any(row.kind == "lt" for row in self.rows):
+            return None
+        used: set[Row] = set()
+        parameters = self.domain.linked(i for row in self.rows for i in row.parameters)
+        for point in samples.points_in(self.domain, parameters, SAMPLES if parameters else 1):
+            if (found := samples.support(self.space, self.rows, vectors, point)) is None:
+                return None
+            used |= found
+        parameters = {i for row in used for i in row.parameters}
+        reached = set().union(*map(self._ingredients, used))
+        rows = [row for row in self.rows if row.parameters <= parameters and self._ingredients(row) <= reached]
+        self.domain.distinguish_factors(parameters)
+        return Ansatz(self.domain, needed(rows, self.space)) if used else None
+
+    def _ingredients(self, row: Row) -> set[Term]:
+        unknowns = [self.space.unknowns[number] for number in row.unknowns]
+        return {term for unknown in unknowns for term in unknown.vectors or [unknown.term]}
+
+    def certificate(self, effort: int) -> list[Product] | None:
+        if not (ansatz := self.ansatz):
+            return None
+        strict = [ansatz.degrees(row) for row in ansatz.rows if row.kind == "lt"]
+        tops = {i: max(degrees[i] for degrees in strict) for i in ansatz.free}
+        multipliers = [
+            Multiplier(row, {i: max(0, tops[i] - own) for i, own in ansatz.degrees(row).items()}) for row in ansatz.rows
+        ]
+        while self.extra <= (EXTRA_DEGREES[effort] if ansatz.free else 0):
+            if products := ansatz.solve(multipliers, self.extra):
+                return ansatz.with_units(products)
+            self.extra += 1
+        return None
+
+
+def by_sign(context: Context, term: Term, then: Callable[[Context], Theorem | None]) -> Theorem | None:
+    """False, by `then` in each case that is possible for the sign of the term."""
+    branches = []
+    for case in (normal(term > 0), normal(term < 0), normal(equal(term, 0))):
+        if excluded := context.quick(negate(case)):
+            branches.append((case, excluded))
+        elif absurdity := then(context.assume(case)):
+            branches.append((case, absurdity))
+        else:
+            return None
+    below, above = linearly(term <= 0, assume(~(term > 0))), linearly(term >= 0, assume(~(term < 0)))
+    return by_cases(FALSE, branches, under(antisymmetry(term, above, below), ~(term > 0), ~(term < 0)))
+
+
+def conclusion(
+    domain: Domain, products: Sequence[Product], otherwise: Callable[[Context], Theorem | None]
+) -> Theorem | None:
+    """False from the products. Where none of them is positive, because a bound is attained, `otherwise` proves it."""
+    products = [_with_signed_root(domain, p) if _is_strict(p) else p for p in products]
+    if not (options := list(filter(_is_strict, products))):
+        return None
+    best = min(options, key=lambda p: len({factor for factor in p.factors if factor.kind == "le"}))
+    if not (weak := next((factor for factor in best.factors if factor.kind == "le"), None)):
+        return domain.refutation(products)
+    term = domain.space.term(weak.form)
+    strict = Row("lt", weak.form, lambda: assume(term > 0))
+    stronger = best._replace(factors=[strict if factor is weak else factor for factor in best.factors])
+    inside = conclusion(domain, [stronger if p is best else p for p in products], otherwise)
+    attained = antisymmetry(term, weak.theorem, linearly(term <= 0, assume(~(term > 0))))
+    edge = inside and otherwise(domain.context.extend(attained))
+    return by_cases(FALSE, [(term > 0, inside), (~(term > 0), edge)]) if inside and edge else None
+
+
+def _is_strict(product: Product) -> bool:
+    """Whether the product is a multiple of a strict row."""
+    return bool(product.factors) and product.factors[0].kind == "lt" and not isinstance(product.root, dict)
+
+
+def _with_signed_root(domain: Domain, product: Product) -> Product:
+    weight, factors, root = product
+    if not isinstance(root, fmpq_mpoly) or root.is_constant():
+        return product
+    if signed := domain.sign(root):
+        return Product(weight, [*factors, signed, signed])
+    return Product(weight, [*factors, domain.derived("le", root**2, lambda: [Product(domain.space.one, [], root)])])
+
+
+def refutation(context: Context, negation: Term, effort: int, splits: int = MAX_SPLITS) -> Theorem | None:
+    """False, from the context and the assumption of the normal comparison `negation`."""
+
+    def again(narrower: Context) -> Theorem | None:
+        return narrower.quick(FALSE) or (refutation(narrower, negation, effort, splits - 1) if splits else None)
+
+    around = context.remember(("surroundings", negation), lambda: surroundings(context, [negation]))
+    for choice in around.choices[:1]:
+        branches = []
+        for case in choice.conclusion.args:
+            if not (absurdity := again(context.assume(case))):
+                return None
+            branches.append((case, absurdity))
+        return by_cases(FALSE, branches, choice)
+    try:
+        problem = context.remember(("estimation", negation), lambda: Problem(context, negation, around))
+        products = problem.certificate(effort)
+    except Undecided as undecided:
+        return by_sign(context, undecided.term, again)
+    except TooLarge:
+        return None
+    return conclusion(problem.domain, products, again) if products else None
+
+
+def is_about_vectors(context: Context, goal: Term) -> bool:
+    return any(atom.op in ("inner", "norm", "value") for atom in ingredients(goal))
+
+
+def by_estimation(context: Context, goal: Term, effort: int) -> Theorem | None:
+    shape = comparison(goal)
+    if shape is None or shape[0] == "eq" or not is_about_vectors(context, goal):
+        return None
+    absurdity = refutation(context, negate(goal), effort)
+    return by_contradiction(goal, absurdity) if absurdity else None

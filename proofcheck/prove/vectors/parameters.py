@@ -1,0 +1,279 @@
+"""The domain of the parameters: equations that eliminate some, and bounds on the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import combinations_with_replacement
+from math import prod
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_mpoly
+
+from ...kernel.rules import Theorem
+from ...kernel.terms import FALSE, ONE, Term
+from .. import budget
+from ..algebra.system import Exponents, terms_of
+from ..context import Context
+from ..derive import TRIVIAL, Summand, antisymmetry, by_identity
+from ..linear import farkas
+from ..shapes import opposite, relation
+from .forms import Form, Row, Space, Vector, parameters_in
+
+
+class Undecided(Exception):
+    """The cases must be distinguished in which this number is positive, zero and negative."""
+
+    def __init__(self, term: Term) -> None:
+        self.term = term
+
+
+class Product(NamedTuple):
+    """weight * |root|**2 * the factors. The weight is a positive number, unless a factor is an equation."""
+
+    weight: Form
+    factors: Sequence[Row]
+    root: fmpq_mpoly | Vector | None = None
+
+
+class Rule(NamedTuple):
+    """An equation lead * x**degree + lower powers of the parameter x == 0, in which `lead` is positive."""
+
+    parameter: int
+    degree: int
+    lead: Row
+    equation: Row
+
+
+def _direction(p: fmpq_mpoly) -> fmpq_mpoly:
+    """The same for all positive multiples."""
+    return p / abs(p.coefficient(0))
+
+
+class Domain:
+    def __init__(self, context: Context, space: Space, rows: Sequence[Row], essential: set[int]) -> None:
+        """`rows` compare parameters only. Inverses among the `essential` ones are worth distinguishing cases."""
+        self.context, self.space = context, space
+        self.rules: list[Rule] = []
+        self.bounds = [row for row in rows if row.kind != "eq" and not self._is_enclosure(row)]
+        self.unit = Row("lt", space.one, lambda: TRIVIAL)
+        self._solve([row for row in rows if row.kind == "eq"], essential)
+        self._simplify_bounds()
+
+    def _is_enclosure(self, bound: Row) -> bool:
+        """Many digits of a constant such as sqrt(2) would only spoil the certificate."""
+        is_closed = not any(self.space.parameters[i].free for i in bound.parameters)
+        return is_closed and any(coefficient.height_bits() > 10 for coefficient in bound.form.coeffs())
+
+    def sign(self, p: fmpq_mpoly) -> Row | None:
+        """That p or -p is positive, or else nonnegative."""
+        if p.is_constant():
+            return Row("lt", p if p.coefficient(0) > 0 else -p, lambda: TRIVIAL)
+        for kind in ("lt", "le"):
+            for q in (p, -p):
+                for bound in self.bounds:
+                    if bound.kind == kind and len(bound.form) and _direction(bound.form) == _direction(q):
+                        return Row(kind, q, lambda bound=bound: bound.theorem)  # type: ignore[misc]
+                if theorem := self.context.quick(relation(kind, self.space.term(q))):
+                    return Row(kind, q, lambda theorem=theorem: theorem)  # type: ignore[misc]
+        return None
+
+    def _strict_sign(self, p: fmpq_mpoly) -> Row | None:
+        if (known := self.sign(p)) and known.kind == "lt":
+            return known
+        signs = [(self.sign(factor), int(count)) for factor, count in p.factor()[1]]
+        factors = [known for known, count in signs if known and known.kind == "lt" for _ in range(count)]
+        ratio = p / (q := prod((factor.form for factor in factors), start=self.space.one))
+        if not ratio.is_constant():
+            return None
+        size = abs(ratio.coefficient(0))
+        return self.derived("lt", q * size, lambda: [Product(self.space.one * size, factors)])
+
+    def _rule(self, equation: Row, i: int) -> Rule | None:
+        degree = int(equation.form.degrees()[i])
+        lead = equation.form // self.space.ring.gen(i) ** degree
+        if (degree > 1 and not lead.is_constant()) or not (known := self._strict_sign(lead)):
+            return None
+        factor = (known.form / lead).coefficient(0) / (abs(lead.coefficient(0)) if lead.is_constant() else 1)
+        oriented = Row("eq", equation.form * factor, lambda: equation.theorem)
+        return Rule(i, degree, self.unit if lead.is_constant() else known, oriented)
+
+    def _solve(self, equations: list[Row], essential: set[int]) -> None:
+        space = self.space
+        inverses = [(i, atom) for i, atom in enumerate(space.parameters) if atom.op == "inv"]
+        for i, atom in sorted(inverses, key=lambda entry: -entry[1].depth):
+            for equation in equations:
+                slope, rest = divmod(equation.form, space.ring.gen(i))
+                if rest.is_constant() and not rest.is_zero() and len(slope) and i not in parameters_in(slope):
+                    if rule := self._rule(equation, i):
+                        self.rules.append(rule)
+                        equations.remove(equation)
+                        break
+                    if i in essential and slope * space.ring.gen(i) + rest == equation.form:
+                        raise Undecided(atom.args[0])
+
+        def cost(option: tuple[Row, int]) -> tuple[object, ...]:
+            form, i = option[0].form, option[1]
+            slope, atom = form.derivative(i), space.parameters[i]
+            return form.degrees()[i], len(slope) > 1, slope.total_degree(), -atom.depth, len(form), atom.order
+
+        while equations := [row for row in map(self.simplified, equations) if row.parameters]:
+            budget.check()
+            taken = {rule.parameter for rule in self.rules}
+            options = sorted(((row, i) for row in equations for i in row.parameters - taken), key=cost)
+            if not (found := next(((row, rule) for row, i in options if (rule := self._rule(row, i))), None)):
+                return
+            equations.remove(found[0])
+            self.rules.append(found[1])
+
+    def _simplify_bounds(self) -> None:
+        self.bounds = [row for row in map(self.reduced, self.bounds) if row.parameters or not self._is_plain(row)]
+        for _ in range(2):
+            for place, bound in enumerate(self.bounds):
+                if len(bound.form) > 1 or bound.form.total_degree() > 1:
+                    self.bounds[place] = self.simplified(bound)
+        ranked = sorted(self.bounds, key=lambda bound: (bound.kind != "lt", len(bound.form)))
+        unique = {str(_direction(bound.form)): bound for bound in reversed(ranked) if len(bound.form)}
+        self.bounds = [bound for bound in reversed(unique.values()) if bound.parameters or not self._is_plain(bound)]
+
+    @staticmethod
+    def _is_plain(constant: Row) -> bool:
+        return constant.form.coefficient(0) > 0 if len(constant.form) else constant.kind != "lt"
+
+    def division(self, form: Form) -> tuple[list[Row], list[Product], Form]:
+        """Positive factors, multiples of equations, and the remainder, which is their sum with `form` scaled."""
+        scale: list[Row] = []
+        multiples: list[Product] = []
+        algebraic = [rule for rule in self.rules if rule.degree > 1]
+        for i, degree, lead, equation in (*self.rules, *algebraic[-2::-1]):
+            x, quotient = self.space.ring.gen(i), self.space.zero
+            while (top := int(form.degrees()[i])) >= degree:
+                budget.check()
+                step = form // x**top * x ** (top - degree)
+                form, quotient = form * lead.form - step * equation.form, quotient * lead.form - step
+                if lead is not self.unit:
+                    scale.append(lead)
+                    multiples = [Product(weight * lead.form, factors) for weight, factors, _ in multiples]
+            if not quotient.is_zero():
+                multiples.append(Product(quotient, [equation]))
+        return scale, multiples, form
+
+    def reduced(self, row: Row) -> Row:
+        """The row without the eliminated parameters."""
+        scale, multiples, remainder = self.division(row.form)
+        if not multiples:
+            return row
+        return self.derived(row.kind, remainder, lambda: [Product(self.space.one, [row, *scale]), *multiples], like=row)
+
+    def simplified(self, row: Row) -> Row:
+        """The reduced row, without positive factors."""
+        row = self.reduced(row)
+        if row.form.is_zero():
+            return row
+        common = reduce(fmpq_mpoly.gcd, self.space.coefficients(row.form).values())
+        factors = [(self.sign(factor), int(count)) for factor, count in common.factor()[1]]
+        divisors = [known for known, count in factors if known and known.kind == "lt" for _ in range(count)]
+        quotient = row.form / prod((divisor.form for divisor in divisors), start=self.space.one)
+        if quotient.is_constant() and len(divisors) == 1:
+            return row
+        return (
+            self.derived(row.kind, quotient, lambda: [Product(self.space.one, [row])], divisors, row)
+            if divisors
+            else row
+        )
+
+    def derived(
+        self,
+        kind: str,
+        form: Form,
+        products: Callable[[], Iterable[Product]],
+        divisors: Sequence[Row] = (),
+        like: Row | None = None,
+    ) -> Row:
+        """The row whose form, times the positive divisors, is the sum of the products."""
+
+        def side(direction: int) -> Theorem:
+            negated = Row("le" if kind == "lt" else "lt", -direction * form, lambda: TRIVIAL)
+            signed = [Product(direction * weight, factors, root) for weight, factors, root in products()]
+            return self.refutation([Product(self.space.one, [negated, *divisors]), *signed], negated)
+
+        def recipe() -> Theorem:
+            return antisymmetry(self.space.term(form), side(1), side(-1)) if kind == "eq" else side(1)
+
+        return Row(kind, form, recipe, bool(like and like.is_basic))
+
+    def value(self, product: Product) -> Form:
+        root = product.root
+        square = (
+            self.space.one if root is None else root**2 if isinstance(root, fmpq_mpoly) else self.space.square(root)
+        )
+        return prod((factor.form for factor in product.factors), start=product.weight) * square
+
+    def refutation(self, products: Sequence[Product], negated: Row | None = None) -> Theorem:
+        """False, from products that add up to zero by the equations while one is positive; or `negated`'s opposite."""
+        space = self.space
+        scale, multiples, _ = self.division(sum(map(self.value, products), space.zero))
+        positions: dict[Row, int] = {}
+        summands: list[Summand] = []
+        for weight, factors, root in (*(p._replace(factors=[*p.factors, *scale]) for p in products), *multiples):
+            term = (
+                ONE if root is None else space.term(root) if isinstance(root, fmpq_mpoly) else space.vector_term(root)
+            )
+            summands.append((space.term(weight), term, [positions.setdefault(f, len(positions)) for f in factors]))
+        relations = [relation(row.kind, space.term(row.form)) for row in positions]
+        goal = opposite(negated.kind, space.term(negated.form)) if negated else FALSE
+        return by_identity(goal, relations, summands, [row.theorem for row in positions if row is not negated])
+
+    def _without(self, bounds: Sequence[Row], i: int) -> Iterator[Row]:
+        """What the bounds that are linear in parameter i say about the others."""
+        sides: dict[bool, list[tuple[Row, Row]]] = {True: [], False: []}
+        for bound in bounds:
+            if i not in bound.parameters:
+                yield bound
+            elif bound.form.degrees()[i] == 1 and (slope := self._strict_sign(bound.form.derivative(i))):
+                sides[slope.form == bound.form.derivative(i)].append((bound, slope))
+        for low, a in sides[True]:
+            for high, b in sides[False]:
+                products = [Product(self.space.one, [low, b]), Product(self.space.one, [high, a])]
+                kind = "lt" if "lt" in (low.kind, high.kind) else "le"
+                yield self.simplified(self.derived(kind, low.form * b.form + high.form * a.form, products.copy))
+
+    def linked(self, parameters: Iterable[int]) -> set[int]:
+        """The parameters, with those in the equations of the algebraic ones among them."""
+        found = set(parameters)
+        for rule in self.rules:
+            if rule.degree > 1 and rule.parameter in found:
+                found |= rule.equation.parameters
+        return found
+
+    def distinguish_factors(self, parameters: set[int]) -> None:
+        """A bound a * b >= 0 with a >= 0 says that b >= 0, but only where a is not zero."""
+        for bound in self.bounds_on(parameters):
+            signs = [self.sign(factor) for factor, _ in bound.form.factor()[1]]
+            if signs.count(None) == 1 and (weak := next((s for s in signs if s and s.kind == "le"), None)):
+                raise Undecided(self.space.term(weak.form))
+
+    def bounds_on(self, parameters: set[int]) -> list[Row]:
+        """Bounds on these parameters alone."""
+        bounds = self.bounds
+        for i in sorted({i for bound in bounds for i in bound.parameters} - parameters):
+            bounds = [bound for bound in self._without(bounds, i) if bound.parameters][:20]
+        return bounds
+
+
+def independent(bounds: Sequence[Row], view: Callable[[Form], Form]) -> list[Row]:
+    """Drop the bounds that are sums of others and of their products, when looked at through `view`."""
+
+    def cells(p: Form) -> dict[Exponents, fmpq]:
+        return {row if any(row) else (): coefficient for row, coefficient in terms_of(p)}
+
+    kept = {bound: p for bound in bounds if not (p := view(bound.form)).is_constant()}
+    for bound in sorted(kept, key=lambda bound: (-kept[bound].total_degree(), bound.kind == "lt")):
+        p = kept.pop(bound)
+        others = [q for q in kept.values() if parameters_in(q) <= parameters_in(p) or p.total_degree() == 1]
+        others += [
+            a * b for a, b in combinations_with_replacement(others, 2) if (a * b).total_degree() <= p.total_degree()
+        ]
+        if not farkas([("lt", cells(-p)), *(("le", cells(q)) for q in others)]):
+            kept[bound] = p
+    return list(kept)

@@ -1,0 +1,178 @@
+"""The comparisons around a goal, with vectors replaced by their definitions and norms squared."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import permutations
+
+from ...kernel import polynomial as poly
+from ...kernel.axioms import inner
+from ...kernel.normal import normal
+from ...kernel.rules import Theorem
+from ...kernel.sorts import VECTOR
+from ...kernel.terms import ONE, ORIGIN, TRUE, Term, equal, number, subterms, total
+from .. import budget
+from ..context import Context
+from ..derive import by_identity, congruence
+from ..equations import Definition, definitions, solutions, unfold, unfold_theorem
+from ..instances import approach, candidates, conjuncts, instances, instances_of, slots
+from ..shapes import atoms, comparison, is_vector_equation, opposite, relation, whole_subterms
+from .classes import Fact, classes, points_of
+
+MAX_FACTS = 80
+MAX_POINTS = 7
+GENERATIONS = 2  # of instances triggered by other instances
+_OPAQUE = ("sum", "product", "expectation", "conditional", "apply")
+
+
+def known(theorem: Theorem) -> Fact:
+    return Fact(theorem.conclusion, lambda: theorem)
+
+
+def ingredients(term: Term) -> list[Term]:
+    """The atoms of a term, and those of their arguments in turn."""
+    found: list[Term] | None = term.memo.get("ingredients")
+    if found is None:
+        arguments = (arg for atom in atoms(term) if atom.op not in _OPAQUE for arg in atom.args)
+        inside = (part for arg in arguments if arg.sort in ("int", "real", VECTOR) for part in ingredients(arg))
+        found = term.memo["ingredients"] = list(dict.fromkeys([*atoms(term), *inside]))
+    return found
+
+
+def _nearby(context: Context, terms: Sequence[Term]) -> list[Theorem]:
+    """Givens, instances and what the operations mean, breadth first from the terms."""
+    for term in terms:
+        approach(context, term)
+    givens = context.facts("le", "lt", "eq", "not")
+    queue = [(atom, 0) for term in terms for atom in ingredients(term)]
+    seen: set[Term] = set()
+    found: dict[Term, Theorem] = {}
+    for atom, generation in queue:
+        if atom in seen or len(found) > MAX_FACTS:
+            continue
+        budget.check()
+        seen.add(atom)
+        direct = [fact for fact in givens if atom in ingredients(fact.conclusion)]
+        meaning = context.search.atom_facts(context, atom) if atom.op not in ("inner", "value") else []
+        triggered = instances(context, atom) if generation < GENERATIONS else []
+        for facts, age in ((direct, generation), (meaning, generation), (triggered, generation + 1)):
+            for fact in (part for whole in facts for part in conjuncts(whole)):
+                is_case = fact.conclusion.op == "or"
+                if fact.conclusion not in found and (not is_case or (facts is meaning and atom.op != "pow")):
+                    found[fact.conclusion] = fact
+                    queue += [(part, age) for part in ingredients(fact.conclusion)]
+    # A statement about all pairs of indices needs to see the cells together.
+    cells = [atom for atom, generation in queue if atom.op == "apply" and atom.sort == VECTOR and generation <= 1]
+    together = total(*(inner(cell, cell) for cell in dict.fromkeys(cells)))
+    for universal in context.facts("forall"):
+        if sum(part.op == "forall" for part in subterms(universal.conclusion)) > 1:
+            pairs = instances_of(context, universal, candidates(universal.conclusion, slots(together)), together)
+            found |= {fact.conclusion: fact for fact in pairs if comparison(fact.conclusion)}
+    return list(found.values())
+
+
+def _solved(equations: Sequence[Theorem]) -> list[Definition]:
+    """Definitions that use up as many equations as possible: first those of vectors that nothing else mentions."""
+    found, rest = [], list(equations)
+    while True:
+        last = (
+            Definition(atom, value, equation)
+            for equation in rest
+            for place, (atom, value) in enumerate(solutions(equation.conclusion))
+            if (place == 0 or atom.op == "variable")
+            and not any(atom in whole_subterms(other.conclusion) for other in rest if other is not equation)
+        )
+        if not (definition := next(last, None)):
+            return found + definitions(rest)
+        found.append(definition)
+        rest.remove(definition.theorem)
+
+
+def is_linear(p: poly.Polynomial) -> bool:
+    """Whether no monomial multiplies inner products or values of functions with each other."""
+    return all(sum(count for atom, count in monomial if atom.op in ("inner", "value")) <= 1 for monomial in p)
+
+
+def _squared_proof(fact: Fact, kind: str, term: Term, low: Term, signed: Theorem | None) -> Theorem:
+    product = term * (term + 2 * low)
+    if signed is None:
+        summands = [(ONE, ONE, [0]), (-product * (term + 2 * low), ONE, [1])]
+        return by_identity(equal(product, 0), [relation("ne", product), relation("eq", term)], summands, [fact.proof()])
+    relations = [opposite(kind, product), relation(kind, term), low >= 0]
+    summands = [(ONE, ONE, [0]), (ONE, ONE, [1, 1]), (number(2), ONE, [1, 2])]
+    return by_identity(relation(kind, product), relations, summands, [fact.proof(), signed])
+
+
+def squared(context: Context, fact: Fact) -> Fact | None:
+    """low <= high as low**2 <= high**2, if that removes a norm and leaves the inner products linear."""
+    shape = comparison(fact.formula)
+    sizes = [atom for atom in atoms(fact.formula) if atom.op == "norm"]
+    if shape is None or shape[0] == "ne" or any(atom.op in ("inner", "value") for atom in atoms(fact.formula)):
+        return None
+    kind, p = shape
+    term = poly.as_term(p)
+    for size in sizes:
+        part = poly.as_term({monomial: c for monomial, c in p.items() if (size, 1) in monomial})
+        product = normal(relation(kind, term * (term - 2 * part)))
+        if (result := comparison(product)) and is_linear(result[1]) and set(sizes).isdisjoint(atoms(product)):
+            for low in (-part, part - term):
+                if (signed := None if kind == "eq" else context.quick(low >= 0)) or kind == "eq":
+                    proof = partial(_squared_proof, fact, kind, term, low, signed)
+                    return Fact(normal(relation(kind, term * (term + 2 * low))), proof)
+    return None
+
+
+@dataclass
+class Surroundings:
+    context: Context
+    definitions: list[Definition]
+    givens: list[Fact]
+    equations: list[Theorem]  # between vectors, that define none
+    choices: list[Theorem]  # the cases of piecewise operations
+
+    def unfolded(self, fact: Fact) -> Fact:
+        formula = unfold(normal(fact.formula), self.definitions)
+        return Fact(formula, lambda: unfold_theorem(fact.proof(), self.definitions), fact.is_basic)
+
+    def _class_facts(self, present: Sequence[Term]) -> Iterator[Fact]:
+        for function in classes(self.context).values():
+            if points := points_of(function.f, present)[:MAX_POINTS]:
+                lowest = {unfold(point, self.definitions): point for point in function.lowest_points}
+                others = [point for point in points if point not in lowest]
+                yield from map(known, function.constants())
+                yield from (fact for point in others for fact in function.above_bottom(point))
+                for u, v in permutations([*others, *lowest.values()], 2):
+                    yield from function.between(u, v)
+
+    def facts(self, terms: Iterable[Term], basic: bool = True) -> list[Fact]:
+        """The givens, and what the classes of the functions say about the points in them and in the terms."""
+        formulas = [*terms, *(fact.formula for fact in self.givens), *(fact.conclusion for fact in self.equations)]
+        present = list(dict.fromkeys(atom for formula in formulas for atom in ingredients(formula)))
+        found = list(self.givens)
+        for fact in self._class_facts(present):
+            budget.check()
+            if basic or not fact.is_basic:
+                found.append(self.unfolded(fact))
+        for equation in self.equations:
+            side = equation.conclusion.args[0]
+            for vector in (atom for atom in present if atom.sort == VECTOR):
+                proof = partial(congruence, partial(inner, vector), side, ORIGIN, equation)
+                found.append(Fact(normal(equal(inner(vector, side), 0)), proof))
+        return list({fact.formula: fact for fact in found if fact.formula is not TRUE}.values())
+
+
+def surroundings(context: Context, terms: Sequence[Term]) -> Surroundings:
+    functions = [known for known in classes(context).values() if any(known.f in term.free for term in terms)]
+    constants = [fact.conclusion.args[-1] for known in functions for fact in (*known.curved, *known.smooth)]
+    nearby = _nearby(context, [*terms, *(constant for constant in constants if constant.sort != "function")])
+    equations = [fact for fact in nearby if is_vector_equation(fact.conclusion)]
+    flat = [fact for known in classes(context).values() for fact in known.stationary()]
+    solved = _solved([*equations, *flat])
+    unsolved = (unfold_theorem(fact, solved) for fact in equations if not any(fact is d.theorem for d in solved))
+    choices = [fact for fact in nearby if fact.conclusion.op == "or"]
+    result = Surroundings(context, solved, [], [fact for fact in unsolved if fact.conclusion.op == "eq"], choices)
+    for theorem in nearby:
+        if comparison(theorem.conclusion):
+            square = squared(context, known(theorem))
+            result.givens += [result.unfolded(fact) for fact in (known(theorem), square) if fact]
+    return result
