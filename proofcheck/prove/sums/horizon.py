@@ -6,21 +6,20 @@ from typing import NamedTuple
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import ONE, Term, ordered, substitute, subterms
-from .. import budget
+from ...kernel.terms import ONE, Term, ordered, substitute
 from ..context import Context
 from ..derive import by_contradiction, conclude
 from ..equations import unfold, unfold_theorem
 from ..instances import instances
 from ..shapes import atoms, comparison, occurrences
-from .attempts import directly
+from .attempts import directly, strangers, within_reach
 from .induction import from_some_start, up_to
 from .plausibility import plausible
 from .polynomials import Reduction, eliminating, subtracting
 from .ranges import Attempt, Body
 from .recurrences import recursive_cells
 from .strengthening import rates, strengthened
-from .unrolling import unrolled
+from .unrolling import stepped_sizes, unrolled
 
 MAX_RESIDUALS = 2  # that are tried in one step
 MAX_CLAIMS = 3  # that reach the provers
@@ -42,7 +41,11 @@ def horizons(context: Context, goal: Term) -> list[Term]:
 
 
 def _after(first: Reduction, fact: Theorem, second: Reduction | None) -> Reduction | None:
-    return second and Reduction(second.goal, lambda proof, known: first.back(second.back(proof, known), fact))
+    if second is None:
+        return None
+    return Reduction(
+        second.goal, lambda proof, known: (stepped := second.back(proof, known)) and first.back(stepped, fact)
+    )
 
 
 def _without_hypothesis(context: Context, goal: Term, hypothesis: Term, n: Term) -> Iterator[Reduction | None]:
@@ -67,46 +70,34 @@ def _residuals(context: Context, goal: Term, hypothesis: Term, n: Term) -> Itera
         yield subtracting(context, goal, hypothesis, ONE, rate)
 
 
+def _is_exhaustive(context: Context, goal: Term, hypothesis: Term) -> bool:
+    """Whether the hypothesis is all that is known of a sum, so that the residual without that sum has to hold."""
+    return any(eliminating(context, goal, hypothesis, atom) for atom in strangers(context, hypothesis))
+
+
 def step(context: Context, claim: Body, n: Term, attempts: Attempts) -> Theorem | None:
     """The claim at n + 1, in a context that assumes it at n."""
     goal, hypothesis = normal(claim(n + 1)), normal(claim(n))
     before = context.parent if context.parent and hypothesis not in context.parent.known else context
     known = unrolled(before, goal, n)
+    known += stepped_sizes(before, unfold(goal, known), hypothesis)
     target = unfold(goal, known)
-
-    def conclusion(proof: Theorem) -> Theorem:
-        return by_contradiction(goal, conclude(goal, unfold_theorem(assume(negate(goal)), known), proof))
-
-    tried: set[Term] = set()
-    for reduction in _residuals(before, target, hypothesis, n):
-        budget.check()
-        if reduction and reduction.goal not in tried and plausible(before, reduction.goal):
-            tried.add(reduction.goal)
-            if proof := attempts.subgoal(before, reduction.goal):
-                return conclusion(reduction.back(proof, assume(hypothesis)))
-            if len(tried) == MAX_RESIDUALS:
-                break
-    if not tried and _is_hopeless(before, target, hypothesis):
-        return None
-    proof = directly(attempts.effort)(context, target)
-    return conclusion(proof) if proof else None
+    options = (reduction for reduction in _residuals(before, target, hypothesis, n) if reduction)
+    residuals = {reduction.goal: reduction for reduction in options if plausible(before, reduction.goal)}
+    ranked = sorted(residuals, key=lambda residual: (not within_reach(before, residual), _clutter(residual, n)))
+    proof = None
+    for residual in ranked[: 1 + min(attempts.effort, 1)]:
+        if (attempts.effort or within_reach(before, residual)) and (found := attempts.subgoal(before, residual)):
+            proof = residuals[residual].back(found, assume(hypothesis))
+            break
+    if not proof and not _is_exhaustive(before, target, hypothesis) and (attempts.effort or not ranked):
+        proof = directly(attempts.effort)(context, target)
+    return proof and by_contradiction(goal, conclude(goal, unfold_theorem(assume(negate(goal)), known), proof))
 
 
-def _is_hopeless(context: Context, goal: Term, hypothesis: Term) -> bool:
-    """Whether the hypothesis is all that is known of a sum, so that the one residual without it had to hold."""
-    for atom in atoms(hypothesis):
-        if atom.op in ("sum", "product") and (reduction := eliminating(context, goal, hypothesis, atom)):
-            alone = atom not in occurrences(reduction.goal, atom.op)
-            mentioned = any(
-                part.args[0] is atom.args[0] for fact in context.hypotheses for part in _ranges_in(fact, atom.op)
-            )
-            if alone and not mentioned and not occurrences(reduction.goal, "sum", "product"):
-                return True
-    return False
-
-
-def _ranges_in(formula: Term, op: str) -> list[Term]:
-    return [part for part in subterms(formula) if part.op == op]
+def _clutter(residual: Term, n: Term) -> tuple[int, int]:
+    growing = [part for part in occurrences(residual, "sum", "product", "pow") if n in part.args[-1].free]
+    return len(growing), len(atoms(residual))
 
 
 def _from(context: Context, goal: Term, name: Term, start: Term, attempts: Attempts, plain: bool) -> Theorem | None:
@@ -114,7 +105,6 @@ def _from(context: Context, goal: Term, name: Term, start: Term, attempts: Attem
         return substitute(goal, {name: n})
 
     def induction(claim: Body, first: Term) -> Theorem | None:
-        # The step goes first, as that is where a wrong guess fails.
         return up_to(context, claim, first, name, attempts.subgoal, lambda inner, n: step(inner, claim, n, attempts))
 
     if plain:

@@ -24,14 +24,15 @@ def induct(context: Context, claim: Body, start: Term, end: Term | None, base: A
     def guarded(index: Term) -> Term:
         return any_of(beyond(index), claim(index))
 
-    nonempty = context.quick(~beyond(start))
-    first = base(context if nonempty else context.assume(~beyond(start)), normal(claim(start)))
-    if not first:
-        return None
     n = context.variable(("induction", normal(start), end), INT, "n")
     inside = context.assume(n >= start, ~beyond(n + 1))
     following = step(inside.assume(claim(n)), n)
     if not following:
+        return None
+    # The base comes second, as a wrong guess mostly fails in the step.
+    nonempty = context.quick(~beyond(start))
+    first = base(context if nonempty else context.assume(~beyond(start)), normal(claim(start)))
+    if not first:
         return None
     assumed = [n >= start, ~beyond(n + 1), claim(n)]
     earlier = inside.quick(~beyond(n))

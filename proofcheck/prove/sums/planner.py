@@ -20,9 +20,9 @@ from ...kernel.terms import ONE, Term, subterms
 from .. import budget
 from ..context import Context
 from ..logic import settled
-from ..shapes import is_vector_equation, occurrences, relation
+from ..shapes import occurrences, relation
 from ..signs import sign
-from .attempts import directly, handed_over
+from .attempts import directly, handed_over, strangers, within_reach
 from .estimates import Estimate, closed_form, estimates
 from .horizon import Attempts, horizons, on_horizon
 from .plausibility import has_samples, plausible
@@ -53,17 +53,24 @@ def _direction(context: Context, p: Term, atom: Term) -> int:
     return plausible(context, larger <= p) - plausible(context, larger >= p)
 
 
+def _horizons(context: Context, goal: Term) -> list[Term]:
+    return [name for name in horizons(context, goal) if not name.value[0].startswith("n#")]
+
+
+def _applies(context: Context, goal: Term) -> bool:
+    return goal.op in ("le", "lt", "eq") and bool(occurrences(goal, "sum", "product") or _horizons(context, goal))
+
+
 @dataclass(frozen=True)
 class _Planner:
     effort: int
     depth: int = 0
-    inducting: frozenset[Term] = frozenset()  # variables on which no induction is to be started
 
     def subgoal(self, context: Context, goal: Term) -> Theorem | None:
         goal, context = normal(goal), settled(context)
         if not plausible(context, goal):
             return None
-        if self.depth + 1 >= MAX_DEPTH or not self._applies(context, goal):
+        if self.depth + 1 >= MAX_DEPTH or not _applies(context, goal):
             return directly(self.effort)(context, goal)
         return (
             directly(0)(context, goal)
@@ -71,27 +78,19 @@ class _Planner:
             or directly(self.effort)(context, goal)
         )
 
-    def _horizons(self, context: Context, goal: Term) -> list[Term]:
-        return [name for name in horizons(context, goal) if not name.value[0].startswith("n#")]
-
-    def _applies(self, context: Context, goal: Term) -> bool:
-        if is_vector_equation(goal):
-            return bool(self._horizons(context, goal))
-        return goal.op in ("le", "lt", "eq") and bool(self._horizons(context, goal))
-
     def _by_induction(self, context: Context, goal: Term, plain: bool) -> Theorem | None:
         attempts = Attempts(self.effort, self.subgoal)
-        found = (on_horizon(context, goal, name, attempts, plain) for name in self._horizons(context, goal)[:2])
+        found = (on_horizon(context, goal, name, attempts, plain) for name in _horizons(context, goal)[:2])
         return next(filter(None, found), None)
 
     def _finish(self, context: Context, goal: Term, original: bool) -> Theorem | None:
-        if not self._applies(context, goal):
+        if not _applies(context, goal):
             return directly(self.effort)(context, goal)
         if not original and (proof := directly(0)(context, goal)):
             return proof
         if proof := by_terms(context, goal, self.subgoal):
             return proof
-        if not original and _ignores_sums(context, goal) and (proof := directly(self.effort)(context, goal)):
+        if not original and (proof := directly(self.effort)(context, goal)):
             return proof
         return self._by_induction(context, goal, plain=True)
 
@@ -148,7 +147,6 @@ class _Planner:
                 break
             budget.check()
             _, _, loss, current, path = heappop(pending)
-            TRACE(self.depth, "visit", loss, current)
             proof = self._finish(context, current, original=not path)
             if not path and not proof:
                 proof = self._by_induction(context, goal, plain=False)
@@ -157,7 +155,6 @@ class _Planner:
                     proof = proof and move.back(proof)
                 if proof:
                     return proof
-                TRACE(self.depth, "BACK FAILED", loss, current)
                 continue
             for move in self._moves(context, current):
                 budget.check()
@@ -168,21 +165,23 @@ class _Planner:
         return None
 
 
-def TRACE(*args: object) -> None:  # noqa: N802
-    pass
-
-
-def _ignores_sums(context: Context, goal: Term) -> bool:
-    """Whether the goal seems to hold whatever size its sums have."""
-    kind, p = sides(goal)
-    sums = [atom for atom in occurrences(goal, "sum", "product") if atom.sort != VECTOR and atom not in context.by_atom]
-    return all(
-        plausible(context, relation(kind, put(p, atom, scale * atom))) for atom in sums for scale in (fmpq(1, 9), 9)
-    )
-
-
-def by_planning(context: Context, goal: Term, effort: int) -> Theorem | None:
+def _plan(context: Context, goal: Term, effort: int) -> Theorem | None:
     planner = _Planner(effort)
-    if goal in handed_over(context) or not planner._applies(context, goal) or not plausible(context, goal):
+    return planner.solve(context, goal) if plausible(context, goal) else None
+
+
+def at_once(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Plan before the polynomial provers have their turn, if they would fail or already have."""
+    if goal in handed_over(context) or not _applies(context, goal):
         return None
-    return planner.solve(context, goal)
+    return _plan(context, goal, effort) if effort or _is_for_planning(context, goal) else None
+
+
+def afterwards(context: Context, goal: Term, effort: int) -> Theorem | None:
+    if goal in handed_over(context) or not _applies(context, goal) or _is_for_planning(context, goal):
+        return None
+    return _plan(context, goal, effort)
+
+
+def _is_for_planning(context: Context, goal: Term) -> bool:
+    return bool(strangers(context, goal)) and not within_reach(context, goal)

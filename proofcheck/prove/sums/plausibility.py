@@ -154,7 +154,7 @@ class _Sample:
         others = [formula for formula in formulas if not is_index_comparison(formula)]
         self.frozen |= {(name,) for formula in others for name in formula.free if name.sort == INT}
         checks = [(check, self._keys(check)) for formula in others for check in self._checks(formula, {})]
-        checks.sort(key=lambda pair: (max(map(_lateness, pair[1]), default=0), len(pair[1])))
+        checks.sort(key=lambda pair: _turn(pair[1]))
         for check, keys in checks:
             self._meet(check, keys, False)
         self.world.last_index = self.world.last_seen
@@ -162,6 +162,12 @@ class _Sample:
 
 def _lateness(key: Key) -> float:
     return sum(index for index in key if isinstance(index, int | float)) if len(key) > 1 else -1e9
+
+
+def _turn(keys: Sequence[Key]) -> tuple[float, int, int]:
+    """A comparison waits for those that settle all but one of its latest cells."""
+    times = [_lateness(key) for key in keys] or [0]
+    return max(times), times.count(max(times)), len(times)
 
 
 def _of_quadratic(formula: Term) -> Term:

@@ -9,13 +9,15 @@ from ...kernel import polynomial as poly
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Monomial, Polynomial, as_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import ONE, Term, substitute, times, total
+from ...kernel.terms import ONE, TRUE, Term, substitute, times, total
 from ..analysis.fractions import coefficients
 from ..context import Context
 from ..derive import Summand, by_identity
 from ..shapes import atoms, comparison, opposite, relation, root_degree, whole_subterms
 from ..signs import sign
 from ..vectors.ring import Ring
+from .attempts import directly
+from .plausibility import has_samples, plausible
 
 
 def _cancelled(monomial: Monomial) -> Term:
@@ -96,7 +98,7 @@ class Reduction(NamedTuple):
     """A goal that suffices, with the way from its proof and the fact's to that of the original goal."""
 
     goal: Term
-    back: Callable[[Theorem, Theorem], Theorem]
+    back: Callable[[Theorem, Theorem], Theorem | None]
 
 
 def subtracting(context: Context, goal: Term, fact: Term, scale: Term, weight: Term) -> Reduction | None:
@@ -108,25 +110,26 @@ def subtracting(context: Context, goal: Term, fact: Term, scale: Term, weight: T
     if not scaling or scaling.kind != "lt":
         return None
     scale, weight = scaling.direction * scale, scaling.direction * weight
-    rest = scale * p - weight * q
-    relations, premises = [opposite(kind, p), scale > 0, relation(fact_kind, q)], [scaling.theorem]
-    summands: list[Summand] = [(ONE, ONE, [0, 1])]
-    rest_kind = kind
-    if fact_kind == "eq":
-        summands.append((-p * weight if kind == "eq" else weight, ONE, [2]))
-    else:
-        strict = kind == fact_kind == "lt" and context.quick(weight > 0)
-        if not (weighting := strict or context.quick(weight >= 0)):
+    strict = kind == fact_kind == "lt" and context.quick(weight > 0) is not None
+    weighting = TRUE if fact_kind == "eq" else weight > 0 if strict else weight >= 0
+    if not (context.quick(weighting) or (has_samples(context) and plausible(context, weighting))):
+        return None
+    remaining = relation("le" if strict else kind, scale * p - weight * q)
+
+    def back(proof: Theorem, known: Theorem) -> Theorem | None:
+        if not (weighted := directly(1)(context, weighting)):
             return None
-        relations.append(weight > 0 if strict else weight >= 0)
-        premises.append(weighting)
-        summands.append((ONE, ONE, [2, 3]))
-        rest_kind = "le" if strict else kind
-    summands.append((-p if kind == "eq" else ONE, ONE, [len(relations)]))
-    relations.append(relation(rest_kind, rest))
-    return Reduction(
-        normal(relations[-1]), lambda proof, known: by_identity(goal, relations, summands, [*premises, proof, known])
-    )
+        relations = [opposite(kind, p), scale > 0, relation(fact_kind, q), remaining]
+        multiplier = -p if kind == "eq" else ONE  # the negation of an equation counts as a square
+        summands: list[Summand] = [(ONE, ONE, [0, 1]), (multiplier, ONE, [3])]
+        if fact_kind == "eq":
+            summands.append((multiplier * weight, ONE, [2]))
+        else:
+            relations.append(weighting)
+            summands.append((ONE, ONE, [2, 4]))
+        return by_identity(goal, relations, summands, [scaling.theorem, weighted, proof, known])
+
+    return Reduction(normal(remaining), back)
 
 
 def eliminating(context: Context, goal: Term, fact: Term, atom: Term) -> Reduction | None:
