@@ -23,7 +23,8 @@ class Cache:
     folder: Path
 
     def _file(self, statement: Statement) -> Path:
-        return self.folder / f"{sha256(json.dumps(write_statement(statement)).encode()).hexdigest()[:32]}.json"
+        key = write_statement(Statement(statement.given, statement.show))  # so a step outlives an edited conclusion
+        return self.folder / f"{sha256(json.dumps(key).encode()).hexdigest()[:32]}.json"
 
     def recall(self, statement: Statement, hints: Hints) -> Proof | None:
         with suppress(KernelError, OSError, RecursionError, ValueError):
