@@ -1,0 +1,63 @@
+"""Statements about all large integers. Finitely many of them hold together from the latest threshold on."""
+
+from collections.abc import Sequence
+
+from ..kernel.normal import normal
+from ..kernel.rules import Theorem, assume, generalise
+from ..kernel.sorts import INT
+from ..kernel.terms import ONE, Term, any_of, fresh, implies, make
+from .context import Context
+from .derive import at, conclude, lemma, under, with_witness
+from .lemmas import follows
+from .logic import unpacked
+from .shapes import parts
+
+
+def late_part(formula: Term, t: Term) -> Term | None:
+    """What a normal formula says of the integer t, if it says this of all large ones."""
+    if formula.op != "exists" or formula.args[0].value[1] != INT:
+        return None
+    threshold = fresh("n", INT)
+    onward = normal(formula.args[0](threshold))
+    if onward.op != "forall" or onward.args[0].value[1] != INT:
+        return None
+    options, early = parts("or", normal(onward.args[0](t))), normal(t < threshold)
+    claim = any_of(*(part for part in options if part is not early))
+    return claim if early in options and threshold not in claim.free else None
+
+
+@lemma(INT, INT, INT)
+def _past_both(t: Term, m: Term, n: Term) -> Theorem:
+    return follows(implies(t >= make("max", m, n), (t >= m) & (t >= n)))
+
+
+def for_all_large(context: Context, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
+    """A goal about all large integers, at one that is positive and large enough for the context and for the facts.
+
+    A fact may be about all integers, too.
+    """
+    t = context.variable(("large", goal), INT)
+    if (claim := late_part(goal, t)) is None:
+        return None
+
+    def prove(named: Context) -> Theorem | None:
+        thresholds = {existence: n for existence, n in named.witnesses.items() if late_part(existence, t) is not None}
+        late = [at(assume(existence.args[0](n)), t) for existence, n in thresholds.items()]
+        late += [at(fact, t) for fact in facts if fact.conclusion.op == "forall"]
+        bounds = [t >= 1, *(t >= n for n in thresholds.values())]
+        proof = unpacked(named.assume(*bounds).extend(*late), lambda inner: inner.prove(claim, effort))
+        if not proof:
+            return None
+        latest, orders = ONE, []
+        for n in thresholds.values():
+            orders.append(_past_both(t, latest, n))
+            latest = make("max", latest, n)
+        body = conclude(implies(t >= latest, claim), under(proof, *bounds), *orders)
+        onward = generalise(conclude(normal(goal.args[0](latest)).args[0](t), body), t)
+        return with_witness(goal, latest, onward)
+
+    return unpacked(context.extend(*facts), prove)
+
+
+def eventually(context: Context, goal: Term, effort: int) -> Theorem | None:
+    return None if context.search.witnesses else for_all_large(context, goal, (), effort)
