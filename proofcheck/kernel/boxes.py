@@ -73,12 +73,12 @@ def _coefficients(term: Term, values: Values, moving: Term, length: int) -> list
 
     def visit(part: Term) -> arb | arb_series:
         if part not in done:
-            if part.op not in OPERATIONS:
-                done[part] = ball(part, {})
-            elif all(isinstance(argument, arb) for argument in map(visit, part.args)):
-                done[part] = enclose(part.op, *[done[arg] for arg in part.args])  # type: ignore[arg-type]
+            arguments = [visit(arg) for arg in part.args] if part.op in OPERATIONS else []
+            fixed = [argument for argument in arguments if isinstance(argument, arb)]
+            if len(fixed) < len(arguments):
+                done[part] = _compose(part.op, arguments, length)
             else:
-                done[part] = _compose(part.op, [done[arg] for arg in part.args], length)
+                done[part] = enclose(part.op, *fixed) if arguments else ball(part, {})
         found = done[part]
         if not all(c.is_finite() for c in ([found] if isinstance(found, arb) else found.coeffs())):
             raise _NotSmooth

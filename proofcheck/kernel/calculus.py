@@ -8,7 +8,7 @@ from .errors import KernelError
 from .normal import normal
 from .rules import Theorem
 from .sorts import INT, REAL
-from .terms import ONE, ZERO, Term, all_of, bind, equal, fresh, implies, is_natural, make, substitute, times, total
+from .terms import ONE, ZERO, Term, all_of, bind, equal, implies, is_natural, make, substitute, times, total
 
 
 class Derivative(NamedTuple):
@@ -67,16 +67,16 @@ def derivative(term: Term, name: Term) -> Derivative:
     return Derivative(result, all_of(*conditions), all_of(*conditions.values()))
 
 
-def increasing(function: Term, low: Term, high: Term, op: str) -> Theorem:
-    """If low <= high and 0 <= the derivative between them, then function(low) <= function(high). Likewise for <."""
-    if op not in ("le", "lt"):
-        raise KernelError("a function increases weakly (le) or strictly (lt)")
-    z = fresh("z", REAL)
-    slope, smooth, closed = derivative(function(z), z)
-    ends = [substitute(closed, {z: end}) for end in (low, high)]
-    inside = bind("forall", z, implies((low < z) & (z < high), smooth & make(op, 0, slope)))
-    formula = implies(all_of(make(op, low, high), *ends, inside), make(op, function(low), function(high)))
-    return Theorem(frozenset(), normal(formula), "increasing", (function, low, high, op))
+def increasing(term: Term, name: Term, low: Term, high: Term, op: str) -> Theorem:
+    """If low <= high and 0 <= the derivative between them, then the term at low <= the term at high. Likewise for <."""
+    if op not in ("le", "lt") or name in low.free | high.free:
+        raise KernelError("a term increases weakly (le) or strictly (lt), between ends that do not mention its variable")
+    slope, smooth, closed = derivative(term, name)
+    ends = [substitute(closed, {name: end}) for end in (low, high)]
+    inside = bind("forall", name, implies((low < name) & (name < high), smooth & make(op, 0, slope)))
+    rises = make(op, substitute(term, {name: low}), substitute(term, {name: high}))
+    formula = normal(implies(all_of(make(op, low, high), *ends, inside), rises))
+    return Theorem(frozenset(), formula, "increasing", (term, name, low, high, op))
 
 
 CALCULUS: dict[str, Callable[..., Theorem]] = {rule.__name__: rule for rule in (enclosure, increasing)}

@@ -1,11 +1,16 @@
 """Exponentials, logarithms, real powers and trigonometric functions."""
 
 from ..search import Technique, Toolbox
-from . import facts
+from . import facts, relaxation
 from .constants import by_evaluation, constant_facts
 
 TOOLS = Toolbox(
-    techniques=[Technique(by_evaluation, rank=5, efforts=[0])],
+    techniques=[
+        Technique(by_evaluation, rank=5, efforts=[0]),
+        Technique(relaxation.by_calculus_first, rank=15, share=2),
+        Technique(relaxation.by_calculus_later, rank=30),
+        Technique(relaxation.by_calculus_of_roots, rank=70, efforts=[1, 2, 3]),
+    ],
     atom_facts={
         "exp": [facts.exp_facts, constant_facts],
         "log": [facts.log_facts, constant_facts],

@@ -9,17 +9,17 @@ from ...kernel.axioms import cos, exp, log, sin
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Monomial, Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import PI, Term, equal, make, number, substitute, times
+from ...kernel.terms import PI, ZERO, Term, equal, make, number, substitute, times
 from .. import budget
 from ..context import Context
 from ..derive import conclude, congruence
 from ..equations import Definition
-from ..shapes import occurrences, root_degree
+from ..shapes import atoms, occurrences, root_degree
 from ..signs import sign
 from .exponential import exp_inverse, exp_of_log, exp_sum, log_of_exp, log_product
-from .fractions import Fraction, fraction, identity
+from .fractions import Fraction, coefficients, fraction, grouped, identity
 from .laws import combine
-from .powers import as_exp, log_power
+from .powers import as_exp, log_power, power_of_zero
 from .trigonometry import RIGHT, cos_even, cos_quarter_turn, cos_sum, sin_odd, sin_quarter_turn, sin_sum
 
 MAX_MULTIPLE = 12  # exp(n*u) becomes exp(u)**n up to this n
@@ -84,16 +84,32 @@ def log_step(context: Context, atom: Term) -> Step | None:
     return _log_of_factors(context, atom)
 
 
+def _proper(p: Polynomial) -> Polynomial:
+    """Divide out what can be: x/(x - 1) becomes 1 + 1/(x - 1)."""
+    inverses = [atom for atom in poly.atoms(p) if atom.op == "inv" and len(expand(atom.args[0])) > 1]
+    if len(inverses) != 1 or max(parts := coefficients(p, inverses[0])) != 1:
+        return p
+    divisor = inverses[0].args[0]
+    for name in atoms(divisor):
+        line = coefficients(expand(divisor), name)
+        if max(line) == 1 and (lead := poly.constant_value(line[1])):
+            whole, rest = ZERO, as_term(parts[1])
+            while (top := max(powers := coefficients(expand(rest), name), default=0)) > 0:
+                step = as_term(powers[top]) * name ** (top - 1) / lead
+                whole, rest = whole + step, normal(rest - step * divisor)
+            return expand(as_term(parts.get(0, {})) + whole + rest * inverses[0])
+    return p
+
+
 def _tidy(context: Context, term: Term) -> Term:
-    """The coefficient of each product of transcendental atoms, in lowest terms where that is no longer."""
-    groups: dict[Monomial, Polynomial] = {}
-    for monomial, coefficient in expand(term).items():
-        key = tuple(factor for factor in monomial if is_transcendental(factor[0]))
-        groups.setdefault(key, {})[tuple(factor for factor in monomial if factor not in key)] = coefficient
+    """The coefficient of each product of transcendental atoms, as a proper fraction in lowest terms."""
+    if not any(atom.op in ("inv", "pow") for atom in atoms(term)):
+        return term
     parts = []
-    for key, p in groups.items():
-        lowest = expand(fraction(context, as_term(p)).term) if occurrences(as_term(p), "inv", "pow") else p
-        parts.append(poly.multiply({key: fmpq(1)}, min(p, lowest, key=lambda q: (len(q), len(poly.atoms(q))))))
+    for key, p in grouped(expand(term), is_transcendental).items():
+        lowest = _proper(expand(fraction(context, as_term(p)).term))
+        best = min(_proper(p), lowest, key=lambda q: (len(q), len(poly.atoms(q)), as_term(q).depth))
+        parts.append(poly.multiply({key: fmpq(1)}, best))
     return as_term(poly.add(parts))
 
 
@@ -148,8 +164,12 @@ def _wave_step(context: Context, atom: Term, present: Sequence[Term]) -> Step | 
 def _steps(context: Context, atom: Term, present: Sequence[Term]) -> Iterator[Step | None]:
     if atom.op == "log":
         yield context.remember(("log", atom), lambda: log_step(context, atom))
+    elif atom.op == "pow" and atom.args[0] is ZERO:
+        yield ZERO, power_of_zero(context, atom.args[1])
     elif atom.op == "pow" and (is_transcendental(atom) or (root_degree(atom) and atom.args[0].op == "exp")):
         yield exp(atom.args[1] * log(atom.args[0])), as_exp(context, *atom.args)
+        if (base := _tidy(context, atom.args[0])) is not atom.args[0]:
+            yield _inside(context, atom, base)
     elif atom.op != "pow" or root_degree(atom):
         if (argument := _tidy(context, atom.args[0])) is not atom.args[0]:
             yield _inside(context, atom, argument)

@@ -5,7 +5,7 @@ from ...kernel.rules import Theorem, assume
 from ...kernel.terms import ZERO, Term, equal
 from ..context import Context
 from ..derive import axiom, by_cases, conclude, congruence
-from .laws import combine, evidently, law
+from .laws import combine, evidently, law, unit
 
 
 def exp_sum(x: Term, y: Term) -> Theorem:
@@ -18,11 +18,6 @@ def exp_positive(x: Term) -> Theorem:
 
 def log_of_exp(x: Term) -> Theorem:
     return conclude(equal(log(exp(x)), x), axiom("log", x))
-
-
-def unit(context: Context, x: Term) -> Theorem:
-    """x * (1/x) == 1, where x is evidently not zero."""
-    return conclude(equal(x * (1 / x), 1), axiom("inverse", x), evidently(context, ~equal(x, 0)))
 
 
 @law(lambda x: [x > 0])

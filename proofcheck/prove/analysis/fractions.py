@@ -1,6 +1,7 @@
 """Terms as quotients of polynomials, in which inverses and roots obey their defining equations."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from flint import fmpq
@@ -8,15 +9,15 @@ from flint import fmpq
 from ...kernel import polynomial as poly
 from ...kernel.axioms import cos
 from ...kernel.normal import expand, normal, without_squared_sizes
-from ...kernel.polynomial import Polynomial, as_term
+from ...kernel.polynomial import Monomial, Polynomial, as_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import ONE, Term, equal, number, times
+from ...kernel.terms import ONE, Term, equal, make, number, times
 from .. import budget
 from ..context import Context
 from ..derive import TRIVIAL, axiom, conclude
 from ..shapes import root_degree
-from .exponential import unit
-from .laws import Factors, combine
+from ..signs import product_sign, sign
+from .laws import Factors, cancel, cancel_strictly, combine, unit
 from .trigonometry import pythagoras
 
 MAX_FACTORED = 400  # monomials
@@ -43,11 +44,23 @@ class Fraction(NamedTuple):
 
 def coefficients(p: Polynomial, atom: Term) -> dict[int, Polynomial]:
     """Of each power of the atom."""
-    found: dict[int, Polynomial] = {}
+    return {key[0][1] if key else 0: part for key, part in grouped(p, lambda other: other is atom).items()}
+
+
+def grouped(p: Polynomial, chosen: Callable[[Term], bool]) -> dict[Monomial, Polynomial]:
+    """The coefficient of each product of the chosen atoms."""
+    found: dict[Monomial, Polynomial] = {}
     for monomial, coefficient in p.items():
-        rest = tuple(factor for factor in monomial if factor[0] is not atom)
-        found.setdefault(dict(monomial).get(atom, 0), {})[rest] = coefficient
+        key = tuple(factor for factor in monomial if chosen(factor[0]))
+        found.setdefault(key, {})[tuple(factor for factor in monomial if factor not in key)] = coefficient
     return found
+
+
+def line(term: Term, name: Term) -> tuple[Term, Term] | None:
+    """(a, b), if the term is a*name + b, where neither mentions the variable and a is not the number zero."""
+    parts = grouped(expand(term), lambda atom: name in atom.free)
+    slope, offset = parts.pop(((name, 1),), None), parts.pop((), {})
+    return (as_term(slope), as_term(offset)) if slope and not parts else None
 
 
 def _lowered(context: Context, atom: Term) -> tuple[int, Term, Theorem] | None:
@@ -124,3 +137,32 @@ def identity(context: Context, left: Term, right: Term) -> Theorem | None:
         return TRIVIAL
     numerator, _, reasons = cleared(context, left - right)
     return None if numerator else combine(equal(left, right), *reasons)
+
+
+def divided(context: Context, fact: Theorem, factor: Term, quotient: Term) -> Theorem | None:
+    """0 <= quotient from the fact 0 <= factor * quotient, where the factor is evidently positive. Likewise for <."""
+    op, gap = fact.conclusion.op, fact.conclusion.args[1]
+    if normal(make(op, 0, quotient)) is fact.conclusion:
+        return fact
+    numerator, _, reasons = cleared(context, gap - factor * quotient)
+    if numerator:
+        return None
+    product = combine(make(op, 0, factor * quotient), fact, *reasons)
+    return (cancel if op == "le" else cancel_strictly)(context.extend(product), factor, quotient)
+
+
+def without_signed_factors(context: Context, fact: Theorem) -> Theorem:
+    """An inequality, divided by those of its factors that are evidently positive or negative."""
+    whole = fraction(context, fact.conclusion.args[1])
+    direction, signed, rest = 1, [], []
+    for base, count in whole.powers.items():
+        if (known := sign(context, base)) and known.kind == "lt":
+            direction *= known.direction ** abs(count)
+            signed.append((base, count) if count > 0 else (normal(1 / base), -count))
+        else:
+            rest.append(base**count)
+    positive = product_sign(context, signed) if signed else None
+    if not positive:
+        return fact
+    factor = times(number(direction), *(base**count for base, count in signed))
+    return divided(context.extend(positive), fact, factor, times(number(direction * whole.coefficient), *rest)) or fact

@@ -1,6 +1,6 @@
 """Lemmas with side conditions, and the small steps that their proofs are made of."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from inspect import signature
 
@@ -10,12 +10,12 @@ from ...kernel import polynomial as poly
 from ...kernel.errors import KernelError
 from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import Polynomial, as_term
-from ...kernel.rules import Theorem, assume, deduce
+from ...kernel.rules import Theorem, assume, deduce, generalise, instantiate
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import ONE, ZERO, Operand, Term, abstract, equal, fresh, number, substitute, times
 from .. import budget, operations
 from ..context import Context
-from ..derive import Summand, antisymmetry, as_terms, at, axiom, by_cases, by_identity, conclude, for_all, lemma, under
+from ..derive import Summand, antisymmetry, as_terms, axiom, by_cases, by_identity, conclude, lemma, under
 from ..linear import farkas
 from ..search import Search, Toolbox
 from ..shapes import comparison, relation
@@ -74,6 +74,17 @@ def transported(goal: Term, atom: Term, value: Term, equation: Theorem, proof: T
     return deduce(goal, [axiom("substitution", value, atom, body), equation, proof])
 
 
+_generalised = lru_cache(maxsize=5_000)(generalise)
+
+
+def specialised(theorem: Theorem, values: Mapping[Term, Term]) -> Theorem:
+    """The theorem with values for variables on which it assumes nothing. No value mentions one of them."""
+    for name, value in values.items():
+        if name in theorem.conclusion.free:
+            theorem = instantiate(_generalised(theorem, name), value)
+    return theorem
+
+
 def by_sign(context: Context, goal: Term, term: Term, prove: Callable[[Context, bool], Theorem]) -> Theorem:
     """The goal, which `prove` gives both when the term is positive (True) and when it is not."""
     cases = [(normal(term > 0), True), (normal(term <= 0), False)]
@@ -105,12 +116,11 @@ class Law:
         return [normal(premise) for premise in self._state(*self._names)]
 
     @cached_property
-    def _proved(self) -> tuple[Term, Term, Theorem]:
-        """The conclusion, the implication, and its universal closure."""
+    def _proved(self) -> tuple[Term, Theorem]:
+        """The conclusion, and the theorem that the premises imply it."""
         known = Context(Search(_BASICS)).assume(*self._premises)
         theorem = budget.unlimited(lambda: self._proof(known, *self._names))
-        implication = under(theorem, *self._premises)
-        return theorem.conclusion, implication.conclusion, for_all(implication, *self._names)
+        return theorem.conclusion, under(theorem, *self._premises)
 
     def _put(self, formula: Term, values: Sequence[Operand]) -> Term:
         return normal(substitute(formula, dict(zip(self._names, as_terms(values), strict=True))))
@@ -121,11 +131,9 @@ class Law:
 
     @lru_cache(maxsize=20_000)  # noqa: B019
     def _applied(self, values: tuple[Operand, ...], premises: tuple[Theorem, ...]) -> Theorem:
-        conclusion, implication, theorem = self._proved
-        for name, value in zip(self._names, as_terms(values), strict=True):
-            if name in implication.free:  # an earlier value can make a variable, and so its quantifier, vanish
-                implication, theorem = normal(substitute(implication, {name: value})), at(theorem, value)
-        return deduce(self._put(conclusion, values), [theorem, *premises])
+        conclusion, implication = self._proved
+        instance = specialised(implication, dict(zip(self._names, as_terms(values), strict=True)))
+        return deduce(self._put(conclusion, values), [instance, *premises])
 
     def __call__(self, context: Context, *values: Operand) -> Theorem | None:
         """The conclusion at these values, if the premises are evident."""
@@ -147,3 +155,18 @@ def law(premises: Callable[..., list[Term]]) -> Callable[[Callable[..., Theorem]
 
 def evidently(context: Context, goal: Term) -> Theorem:
     return certainly(context.quick(goal))
+
+
+def unit(context: Context, x: Term) -> Theorem:
+    """x * (1/x) == 1, where x is evidently not zero."""
+    return conclude(equal(x * (1 / x), 1), axiom("inverse", x), evidently(context, ~equal(x, 0)))
+
+
+@law(lambda a, x: [a > 0, a * x >= 0])
+def cancel(known: Context, a: Term, x: Term) -> Theorem:
+    return combine(x >= 0, [evidently(known, a * x >= 0), evidently(known, 1 / a > 0)], [unit(known, a), x])
+
+
+@law(lambda a, x: [a > 0, a * x > 0])
+def cancel_strictly(known: Context, a: Term, x: Term) -> Theorem:
+    return combine(x > 0, [evidently(known, a * x > 0), evidently(known, 1 / a > 0)], [unit(known, a), x])

@@ -7,8 +7,7 @@ from ..context import Context
 from ..derive import axiom, by_identity, conclude
 from ..shapes import relation
 from .constants import closed_formula
-from .exponential import unit
-from .laws import certainly, combine, law
+from .laws import certainly, combine, law, unit
 
 RIGHT = PI / 2
 

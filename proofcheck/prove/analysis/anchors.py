@@ -1,0 +1,104 @@
+"""Guess the points at which an inequality is tight."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations, pairwise
+from math import e, isfinite, pi
+
+from flint import arb, fmpq
+
+from ...kernel.axioms import exp, log
+from ...kernel.balls import sign
+from ...kernel.boxes import ball
+from ...kernel.normal import expand, normal
+from ...kernel.polynomial import as_term, monomial_term
+from ...kernel.terms import ONE, PI, ZERO, Term, number, ordered
+from ..shapes import occurrences, root_degree
+from .canonical import rewriting
+from .fractions import fraction, grouped, line
+from .region import Region
+
+MAX_INVERSIONS = 4
+MAX_DENOMINATOR = 200
+BISECTIONS = 40
+MAX_MINIMA = 6
+
+
+def _inverted(region: Region, atom: Term, value: Term, name: Term, depth: int) -> Iterator[Term]:
+    if atom is name:
+        yield normal(value)
+    elif atom.op in ("exp", "log"):
+        yield from roots(region, atom.args[0] - (log if atom.op == "exp" else exp)(value), name, depth - 1)
+    elif degree := root_degree(atom):
+        yield from roots(region, atom.args[0] - value**degree, name, depth - 1)
+
+
+def roots(region: Region, term: Term, name: Term, depth: int = MAX_INVERSIONS) -> Iterator[Term]:
+    """Values of the variable at which the term may vanish, found by undoing one operation after another."""
+    if parts := line(term, name):
+        yield normal(-parts[1] / parts[0])
+        return
+    for factor, count in fraction(region.context, rewriting(region.context, term)[0]).powers.items() if depth else ():
+        groups = grouped(expand(factor), lambda atom: name in atom.free)
+        if count < 0 or name not in factor.free:
+            continue
+        if parts := line(factor, name):
+            yield normal(-parts[1] / parts[0])
+        elif len(groups) == 2:
+            (first, a), (second, b) = sorted(groups.items(), key=lambda group: -len(group[0]))
+            level = normal(-as_term(b) / as_term(a))
+            if len(first) == 1 and not second:
+                [(atom, power)] = first
+                yield from _inverted(region, atom, level ** fmpq(1, power), name, depth)
+                yield from _inverted(region, atom, -(level ** fmpq(1, power)), name, depth) if power == 2 else ()
+            else:
+                yield from roots(
+                    region, log(monomial_term(first) / monomial_term(second)) - log(level), name, depth - 1
+                )
+
+
+def _short(value: float) -> Term | None:
+    if not isfinite(value):
+        return None
+    guess = Fraction(value).limit_denominator(MAX_DENOMINATOR)
+    return number(fmpq(guess.numerator, guess.denominator)) if abs(guess - value) < 1e-8 else None
+
+
+def _recognised(value: float) -> Iterator[Term]:
+    """Simple closed terms that are very near the value."""
+    if short := _short(value):
+        yield short
+    if short := _short(value / pi):
+        yield short * PI
+    if short := _short(value * value):
+        yield (1 if value > 0 else -1) * short ** fmpq(1, 2)
+    if abs(value) < 20 and (short := _short(e**value)):
+        yield log(short)
+    if value > 0 and (short := _short(float(arb(value).log()))):
+        yield exp(short)
+
+
+def minima(region: Region, slope: Term, name: Term) -> Iterator[Term]:
+    """Closed forms for the local minima of a function of one variable that has this derivative."""
+    signs = [(point[name], known) for point in region.points(name) if (known := sign(ball(slope, point)))]
+    turns = [(low, high) for (low, before), (high, after) in pairwise(signs) if before < 0 < after]
+    for low, high in sorted(turns, key=lambda turn: abs(float(turn[0])))[:MAX_MINIMA]:
+        for _ in range(BISECTIONS):
+            middle = ((low + high) / 2).mid()
+            low, high = (middle, high) if ball(slope, {name: middle}) < 0 else (low, middle)
+        yield from map(normal, _recognised(float(low)))
+
+
+def landmarks(region: Region, term: Term, name: Term) -> list[Term]:
+    """The variable's bounds, and the values that make an operation in the term trivial or two of them equal."""
+    found = [bound.end for bound in region.bounds(name)] + [ZERO, ONE, *ordered(term.free - {name})]
+    special = occurrences(term, "log", "exp", "sin", "cos", "pow")
+    special = [atom for atom in special if atom.op != "pow" or atom.args[1].sort != "int"]
+    gaps = [atom.args[0] - (1 if atom.op in ("log", "pow") else 0) for atom in special]
+    gaps += [x.args[0] - y.args[0] for x, y in combinations(special, 2) if x.op == y.op]
+    gaps += [atom.args[1] - level for atom in special if atom.op == "pow" for level in (0, 1)]
+    found += [normal(-parts[1] / parts[0]) for gap in gaps if (parts := line(gap, name))]
+    for formula in region.hypotheses:
+        if formula.op in ("le", "lt") and name in formula.free:
+            found += roots(region, formula.args[1], name)
+    return list(dict.fromkeys(found))

@@ -1,0 +1,132 @@
+"""Other terms whose sign gives the sign of a goal's: its factors, a quotient, a difference of logarithms."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from ...kernel import polynomial as poly
+from ...kernel.axioms import log
+from ...kernel.normal import expand, negate, normal
+from ...kernel.polynomial import as_term, monomial_term
+from ...kernel.rules import Theorem
+from ...kernel.terms import TRUE, Term, make, times
+from ..derive import TRIVIAL, conclude, under
+from ..equations import unfolding
+from ..linear import linear
+from ..signs import product_sign, sign
+from .canonical import is_transcendental, rewriting
+from .exponential import log_increasing, log_monotone
+from .fractions import MAX_FACTORED, cleared, grouped
+from .laws import combine, unit
+from .region import Attempt, Region
+
+
+class Form(NamedTuple):
+    """A term, and how a proof that it is nonnegative (or positive) gives the goal."""
+
+    term: Term
+    finish: Callable[[Theorem], Theorem | None]
+
+
+@dataclass
+class Factored:
+    """The goal's term in canonical form, over one denominator, as a product."""
+
+    region: Region
+    goal: Term
+
+    def __post_init__(self) -> None:
+        context = self.region.context
+        self.canonical, self._steps = rewriting(context, self.goal.args[1])
+        numerator, denominators, self._reasons = cleared(context, self.canonical)
+        factors = poly.factors(numerator)[1] if len(numerator) <= MAX_FACTORED else [(numerator, 1)]
+        self._above = [(as_term(factor), count) for factor, count in factors]
+        self._numerator, self._below = as_term(numerator), denominators
+
+    @cached_property
+    def open(self) -> list[tuple[Term, str]]:
+        """The factors whose sign is not evident, simplest first, and whether each must be nonzero ("lt")."""
+        wanted = [(base, "lt") for base in self._below if expand(self._numerator)]
+        wanted += [(base, self.goal.op) for base, count in self._above if count % 2 or self.goal.op == "lt"]
+        found = []
+        for base, op in wanted:
+            known = sign(self.region.context, base)
+            if not known or known.kind not in (op, "lt"):
+                found.append((base, op))
+        return sorted(found, key=lambda pair: (len(expand(pair[0])), pair[0].depth))
+
+    def _assemble(self, *signs: Theorem) -> Theorem | None:
+        factors = [*self._above, *((1 / base, count) for base, count in self._below.items())]
+        product = product_sign(self.region.context.extend(*signs), factors) if factors else None
+        whole = make(self.goal.op, 0, self.canonical)
+        reduced = times(self._numerator, *((1 / base) ** count for base, count in self._below.items()))
+        sign_of_product = normal(make(self.goal.op, 0, reduced))
+        proof = TRIVIAL if sign_of_product is TRUE else product and linear(sign_of_product, [product])
+        if not proof:
+            return None
+        return combine(self.goal, combine(whole, proof, *self._reasons), unfolding(self.goal.args[1], self._steps))
+
+    def by_factors(self, *known: Theorem) -> Theorem | None:
+        """The goal, from the sign of each factor."""
+        signs = list(known)
+        for base, op in self.open[: len(self.open) - len(known)]:
+            direction = self.region.direction(base)
+            if direction is None:
+                return self.region.by_cases(self.goal, base >= 0)
+            if not (proof := self.region.prove(make(op, 0, direction * base))):
+                return None
+            signs.append(proof)
+        return self._assemble(*signs)
+
+    @cached_property
+    def core(self) -> Form | None:
+        """The one factor that is left to decide, if there is just one."""
+        if len(self.open) != 1 or self.open[0][1] != self.goal.op:
+            return None
+        direction = self.region.direction(self.open[0][0])
+        return Form(normal(direction * self.open[0][0]), self.by_factors) if direction else None
+
+
+def quotients(region: Region, form: Form, op: str, name: Term) -> Iterator[Form]:
+    """The term over the coefficient of one of its transcendental parts, which differentiation then simplifies."""
+
+    def finish(divisor: Term, proof: Theorem) -> Theorem | None:
+        if not (positive := region.prove(divisor > 0)):
+            return None
+        reciprocal = unit(region.context.extend(positive), divisor)
+        return form.finish(combine(make(op, 0, form.term), [proof, positive], [reciprocal, form.term]))
+
+    groups = grouped(expand(form.term), lambda atom: name in atom.free and is_transcendental(atom))
+    divisors = []
+    for key, coefficient in groups.items():
+        exps = monomial_term(tuple(factor for factor in key if factor[0].op == "exp"))
+        if any(atom.op == "log" for atom, _ in key) or any(atom.op == "exp" for other in groups for atom, _ in other):
+            divisors += [normal(exps * as_term(poly.primitive(coefficient)[1])), exps]
+    for divisor in dict.fromkeys(divisors):
+        if name in divisor.free and (direction := region.direction(divisor)):
+            if op == "le" or region.plausible(direction * divisor > 0):
+                yield Form(normal(form.term / (direction * divisor)), partial(finish, direction * divisor))
+
+
+def logarithms(region: Region, form: Form, op: str) -> Iterator[Attempt]:
+    """Compare the logarithms of two sides that are products with exponentials in them."""
+
+    def attempt(large: Term, small: Term) -> Theorem | None:
+        for side in (small, large):
+            if not (positive := region.prove(side > 0)):
+                return None
+            region.learn(positive)
+        if not (proof := region.prove(make(op, log(small), log(large)))):
+            return None
+        goal = normal(make(op, small, large))
+        law = log_increasing if op == "le" else log_monotone
+        reverse = law.sure(region.context.assume(negate(goal)), large, small)
+        return form.finish(conclude(goal, under(reverse, negate(goal)), proof))
+
+    groups = grouped(expand(form.term), lambda atom: atom.op == "exp" and bool(atom.free))
+    if len(groups) == 2:
+        sides = [normal(monomial_term(key) * as_term(coefficient)) for key, coefficient in groups.items()]
+        for large, small in (sides, sides[::-1]):
+            if region.direction(small) == -1:
+                yield partial(attempt, large, normal(-small))

@@ -1,0 +1,171 @@
+"""Prove an inequality at one value of a variable, and that it only gets better from there."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from math import floor, log2
+
+from flint import arb, fmpq
+
+from ...kernel.balls import rational, sign
+from ...kernel.boxes import ball
+from ...kernel.calculus import derivative, increasing
+from ...kernel.normal import expand, normal
+from ...kernel.rules import Theorem, deduce, generalise
+from ...kernel.terms import ZERO, Term, make, number, substitute
+from .. import signs
+from ..derive import under
+from ..shapes import whole_subterms
+from .anchors import landmarks, minima, roots
+from .canonical import is_transcendental, rewriting
+from .fractions import fraction
+from .laws import combine
+from .region import Attempt, Region
+
+DIFFERENTIABLE = frozenset({"variable", "add", "mul", "inv", "pow", "exp", "log", "sin", "cos"})
+MANY_VARIABLES = 4  # with more, only a variable's bounds are tried as anchors
+MAX_MONOMIALS = 150  # in a derivative
+
+Move = tuple[float, Attempt]  # how hard it seems, and the attempt
+
+
+def difficulty(region: Region, term: Term) -> float:
+    """A guess at how hard it is to find the term's sign."""
+    total = 0.0
+    for factor in fraction(region.context, rewriting(region.context, term)[0]).powers:
+        if factor.free and not signs.sign(region.context, factor):
+            special = [atom for atom in whole_subterms(factor) if atom.free and is_transcendental(atom)]
+            weight = sum(1 + len(m) / 4 for m in expand(factor) if any(atom in special for atom, _ in m))
+            total += 6 * len(special) + 2 * weight + len(expand(factor)) / 2 + 2 * len(factor.free)
+    return total
+
+
+def _between(low: arb, high: arb) -> Term:
+    """A short number in the middle half of an interval."""
+    step = fmpq(2) ** (floor(log2(float(high - low))) - 2)
+    return number(step * (rational((low + high) / 2) / step).floor())
+
+
+@dataclass
+class Slice:
+    """A term that should be nonnegative, or positive, as a function of one variable."""
+
+    region: Region
+    term: Term
+    name: Term
+    op: str  # "le" or "lt"
+
+    @cached_property
+    def goal(self) -> Term:
+        return normal(make(self.op, 0, self.term))
+
+    @cached_property
+    def slope(self) -> Term:
+        return derivative(self.term, self.name).slope
+
+    @cached_property
+    def _rises(self) -> list[int | None]:
+        return list(map(sign, self.region.values(self.slope, self.term)))
+
+    @cached_property
+    def _is_univariate(self) -> bool:
+        return self.region.names | self.term.free == {self.name}
+
+    def _at(self, anchor: Term) -> Term:
+        """Not normalised, which would hide a division by zero."""
+        return substitute(self.term, {self.name: anchor})
+
+    def _touches(self, anchor: Term) -> bool:
+        return self.region.vanishes(self._at(anchor))
+
+    @cached_property
+    def _anchors(self) -> list[Term]:
+        if len(self.term.free) > MANY_VARIABLES:
+            return [bound.end for bound in self.region.bounds(self.name)] or [ZERO]
+        found = landmarks(self.region, self.term, self.name)
+        if {1, -1} <= set(self._rises):
+            found += minima(self.region, self.slope, self.name) if self._is_univariate else ()
+            found += roots(self.region, self.slope, self.name)
+        return [anchor for anchor in dict.fromkeys(found) if self.name not in anchor.free]
+
+    def _sides(self, anchor: Term) -> set[int] | None:
+        """On which sides of the anchor the samples lie, if the term seems to be nonnegative there and to rise away."""
+        found, start = set(), self._at(anchor)
+        halfway = substitute(self.slope, {self.name: (self.name + anchor) / 2})
+        points = self.region.points(self.term)
+        for point, rise in zip(points, self._rises, strict=True):
+            side, value = sign(ball(self.name - anchor, point)) or 0, ball(start, point)
+            if side * (rise or 0) < 0 or not value.is_finite() or value < 0 or value > ball(self.term, point):
+                return None
+            found.add(side)
+        if any(ball(halfway, point) * ball(self.name - anchor, point) < 0 for point in points[::3]):
+            return None
+        return found - {0}
+
+    def _from_anchor(self, anchor: Term, side: int) -> Theorem | None:
+        region, start = self.region, self._at(anchor)
+        op = "lt" if self.op == "lt" and self._touches(anchor) else "le"
+        low, high = (anchor, self.name)[::side]
+        z = region.name(self.term)
+        rising = normal(side * substitute(self.term, {self.name: z}))
+        slope, smooth, closed = derivative(rising, z)
+        premises = []
+        for premise in (make(op, low, high), *(substitute(closed, {z: end}) for end in (low, high))):
+            if not (proof := region.prove(premise)):
+                return None
+            premises.append(proof)
+        base = region.prove(make(self.op if op == "le" else "le", 0, start))
+        inside = base and region.assuming([low < z, z < high], smooth & make(op, 0, slope))
+        if not base or not inside:
+            return None
+        premises += [generalise(under(inside, low < z, z < high), z), increasing(rising, z, low, high, op)]
+        return combine(self.goal, base, deduce(make(op, start, self.term), premises))
+
+    def _cut(self, end: int) -> Term | None:
+        """Where to cut off the lower (1) or the upper (-1) end of the interval, so that the term is monotone on it."""
+        points = self.region.points(self.term)
+        path = [(point[self.name], rise) for point, rise in zip(points, self._rises, strict=True) if rise][::end]
+        turn = next((i for i, (_, rise) in enumerate(path) if rise != path[0][1]), None)
+        bounds = [bound.end for bound in self.region.bounds(self.name) if bound.side == end]
+        values = [ball(self._at(bound), {}) for bound in bounds]
+        if turn is None or turn < 2 or (values and all(value > 0 for value in values)):
+            return None
+        if path[0][1] == end and not any(value.is_finite() for value in values):
+            return None  # it rises from a limit, which gives no value to start from
+        position = max(1, turn - 1 - turn // 4)
+        return _between(*(x for x, _ in path[position - 1 : position + 1][::end]))
+
+    def moves(self) -> Iterator[Move]:
+        region, name = self.region, self.name
+        if any(name in part.free and part.op not in DIFFERENTIABLE for part in whole_subterms(self.term)):
+            return
+        if len(expand(self.slope)) > MAX_MONOMIALS:
+            return
+        options: list[tuple[float, Callable[[], Theorem | None]]] = []
+        for anchor in self._anchors:
+            sides, touches = self._sides(anchor), self._touches(anchor)
+            cost = 0 if touches or not sides else 3 + difficulty(region, self._at(anchor))
+            if sides and len(sides) == 1:
+                options.append((cost, partial(self._from_anchor, anchor, *sides)))
+            elif sides or (touches and region.direction(name - anchor) is None):
+                options.append((cost + (2 if sides else 15), partial(region.by_cases, self.goal, name >= anchor)))
+        if self._is_univariate and not options:
+            cuts = filter(None, map(self._cut, (1, -1)))
+            options += [(8, partial(region.by_cases, self.goal, name >= cut)) for cut in cuts]
+        elif not options and self._is_concave_between_bounds():
+            options.append((20, partial(region.by_cases, self.goal, self.slope >= 0)))
+        if options:
+            cost, attempt = min(options, key=lambda option: option[0])
+            yield cost + difficulty(region, self.slope), attempt
+
+    def _is_concave_between_bounds(self) -> bool:
+        """Whether the term seems to rise from a lower bound, where it is nonnegative, and then to fall to an upper."""
+        points, ends = self.region.points(self.term), self.region.bounds(self.name)
+        fine = {1: False, -1: False}
+        for side, end, _ in ends:
+            near = [substitute(self.slope, {self.name: end + (self.name - end) * fmpq(k, 8)}) for k in (1, 4)]
+            chosen = [point for point, rise in zip(points, self._rises, strict=True) if rise == side]
+            values = [ball(self._at(end), point) for point in chosen]
+            values += [side * ball(slope, point) for slope in near for point in chosen]
+            fine[side] |= bool(values) and all(value.is_finite() and not value < 0 for value in values)
+        return all(fine.values())

@@ -1,0 +1,227 @@
+"""A few hypotheses about real variables: their context, their bounds, and sample points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count, islice
+from typing import NamedTuple
+
+from flint import arb
+
+from ...kernel import polynomial as poly
+from ...kernel.balls import sign as ball_sign
+from ...kernel.boxes import Values, ball, certain
+from ...kernel.normal import expand, negate, normal
+from ...kernel.polynomial import as_term
+from ...kernel.rules import Theorem, assume, deduce
+from ...kernel.sorts import REAL
+from ...kernel.terms import TRUE, Term, all_of, any_of, fresh, make, ordered, substitute
+from ..context import Context
+from ..derive import by_cases, under
+from ..equations import unfold_theorem
+from ..instances import conjuncts
+from ..linear import linear
+from ..operations import piecewise_facts
+from ..shapes import atoms, comparison, whole_subterms
+from ..signs import sign
+from .canonical import rewriting
+from .fractions import divided, line, without_signed_factors
+from .sampling import sample
+
+Attempt = Callable[[], Theorem | None]
+
+
+class Bound(NamedTuple):
+    """That side * (variable - end) is nonnegative, or positive if the theorem is strict."""
+
+    side: int
+    end: Term
+    theorem: Theorem
+
+
+@dataclass
+class Workspace:
+    """What the regions of one search share."""
+
+    root: Context
+    solve: Callable[[Region, Term], Theorem | None]
+    effort: int = 0
+    path: list[tuple[Region, Term]] = field(default_factory=list)  # the goals that are open
+    tricks: list[str] = field(default_factory=list)  # the open moves that may not be used within themselves
+    failed: dict[tuple[Region, Term], int] = field(default_factory=dict)  # at which effort
+    _regions: dict[frozenset[Term], Region] = field(default_factory=dict)
+    _names: list[Term] = field(default_factory=list)
+
+    def region(self, hypotheses: Iterable[Term]) -> Region:
+        key = frozenset(hypotheses) - {TRUE}
+        if key not in self._regions:
+            self._regions[key] = Region(self, ordered(key))
+        return self._regions[key]
+
+    def name(self, taken: Iterable[Term]) -> Term:
+        """A variable that is not taken. The same few are used again, so that what was proved of them is found."""
+        taken = set(taken)
+        for position in count():
+            if position == len(self._names):
+                self._names.append(fresh("z", REAL))
+            if self._names[position] not in taken:
+                break
+        return self._names[position]
+
+    def prove(self, facts: Iterable[Theorem], goal: Term) -> Theorem | None:
+        """The goal from these facts alone, in the region that they describe."""
+        kept = _simplified(self.root, [part for fact in facts for part in conjuncts(fact)])
+        proof = self.region(fact.conclusion for fact in kept).prove(goal)
+        return proof and using(proof, kept)
+
+    def once(self, trick: str, attempt: Attempt) -> Theorem | None:
+        if trick in self.tricks:
+            return None
+        self.tricks.append(trick)
+        try:
+            return attempt()
+        finally:
+            self.tricks.pop()
+
+
+def using(proof: Theorem, facts: Sequence[Theorem]) -> Theorem:
+    """The proof, with the facts in place of the hypotheses that they conclude."""
+    used = [fact for fact in facts if fact.conclusion in proof.hypotheses and fact.rule != "assume"]
+    return deduce(proof.conclusion, [under(proof, *(fact.conclusion for fact in used)), *used]) if used else proof
+
+
+def is_linear(formula: Term) -> bool:
+    shape = comparison(formula)
+    return (
+        not shape
+        or shape[0] != "ne"
+        and all(sum(n * (1 + bool(atom.args)) for atom, n in m if atom.free) < 2 for m in shape[1])
+    )
+
+
+def _tightest(facts: Iterable[Theorem]) -> list[Theorem]:
+    """Of the inequalities that differ only in their constant, the strongest."""
+    best: dict[Term, tuple[object, Theorem]] = {}
+    for fact in facts:
+        key, slack = fact.conclusion, (poly.UNIT, False)
+        if key.op in ("le", "lt") and key.free:
+            p = dict(expand(key.args[1]))
+            offset, scale = p.pop((), 0), poly.content(p)
+            key, slack = as_term(poly.scale(p, 1 / scale)), (offset / scale, key.op == "le")
+        if key not in best or slack < best[key][0]:  # type: ignore[operator]
+            best[key] = slack, fact
+    return [fact for _, fact in best.values()]
+
+
+def _simplified(root: Context, facts: Sequence[Theorem]) -> list[Theorem]:
+    """The facts in canonical form and without factors of known sign, leaving out those that simpler ones imply."""
+    kept = _tightest(fact for fact in facts if is_linear(fact.conclusion))
+    for fact in sorted((fact for fact in facts if not is_linear(fact.conclusion)), key=lambda f: f.conclusion.depth):
+        context = root.assume(*ordered({known.conclusion for known in kept}))
+        stated = assume(fact.conclusion)
+        simple = context.remember(("simplified", stated.conclusion), lambda: _simpler(context, stated))  # noqa: B023
+        kept = _tightest([*kept, *(using(part, [*kept, fact]) for part in simple)])
+    return kept
+
+
+def _simpler(context: Context, fact: Theorem) -> list[Theorem]:
+    if context.quick(fact.conclusion):
+        return []
+    fact = unfold_theorem(fact, rewriting(context, fact.conclusion)[1])
+    if fact.conclusion.op not in ("le", "lt"):
+        return [fact]
+    fact = without_signed_factors(context, fact)
+    pieces = [atom for atom in atoms(fact.conclusion) if atom.op in ("abs", "min", "max")]
+    plain = _without_piece(context, fact, pieces[0]) if pieces else None
+    return [simple for part in conjuncts(plain) for simple in _simpler(context, part)] if plain else [fact]
+
+
+def _without_piece(context: Context, fact: Theorem, atom: Term) -> Theorem | None:
+    """abs(x) <= 1 as two bounds, abs(x) >= 1 as a choice of two, and likewise for min and max."""
+    values = (atom.args[0], -atom.args[0]) if atom.op == "abs" else atom.args
+    options = [normal(substitute(fact.conclusion, {atom: value})) for value in values]
+    *bounds, meaning = piecewise_facts(context, atom)
+    if any(atom in whole_subterms(option) for option in options):
+        return None
+    if found := [proof for option in options if (proof := linear(option, [fact, meaning, *bounds]))]:
+        return deduce(all_of(*(proof.conclusion for proof in found)), found)
+    branches = []
+    for case in meaning.conclusion.args if bounds else ():
+        each = (linear(option, [fact, *conjuncts(assume(case))]) for option in options)
+        branches += [(case, proof) for proof in islice(filter(None, each), 1)]
+    return by_cases(any_of(*options), branches, meaning) if len(branches) == len(options) else None
+
+
+class Region:
+    def __init__(self, workspace: Workspace, hypotheses: Sequence[Term]) -> None:
+        self.workspace, self.hypotheses = workspace, hypotheses
+        self.facts = [assume(formula) for formula in hypotheses]
+        self.names = frozenset().union(*(formula.free for formula in hypotheses))
+        self._points: dict[frozenset[Term], list[Values]] = {}
+
+    @cached_property
+    def context(self) -> Context:
+        return self.workspace.root.assume(*self.hypotheses)
+
+    def learn(self, theorem: Theorem) -> None:
+        self.context = self.context.extend(theorem)
+
+    def points(self, *terms: Term) -> list[Values]:
+        """Points of the region at which these terms have values. There are none if it has no interior."""
+        names = self.names.union(*(term.free for term in terms))
+        if names not in self._points:
+            self._points[names] = sample(self.hypotheses, ordered(names))
+        return self._points[names]
+
+    def values(self, term: Term, *others: Term) -> list[arb]:
+        return [ball(term, point) for point in self.points(term, *others)]
+
+    def plausible(self, formula: Term) -> bool:
+        denial = negate(normal(formula))
+        return not any(certain(denial, {}, 0, point) for point in self.points(denial))
+
+    def direction(self, term: Term) -> int | None:
+        """1 if the term seems to be nonnegative throughout, -1 if nonpositive."""
+        signs = set(map(ball_sign, self.values(term)))
+        return 1 if -1 not in signs else -1 if 1 not in signs else None
+
+    def vanishes(self, term: Term) -> bool:
+        values = self.values(term)
+        return bool(values) and all(value.is_finite() and not ball_sign(value) for value in values)
+
+    def bounds(self, name: Term) -> list[Bound]:
+        """The hypotheses that are linear in the variable, solved for it."""
+
+        def solve() -> list[Bound]:
+            found = []
+            for fact in self.facts:
+                if fact.conclusion.op in ("le", "lt") and (parts := line(fact.conclusion.args[1], name)):
+                    known = sign(self.context, parts[0])
+                    if known and known.kind == "lt":
+                        end, side = normal(-parts[1] / parts[0]), known.direction
+                        if theorem := divided(self.context, fact, side * parts[0], side * (name - end)):
+                            found.append(Bound(side, end, theorem))
+            closed = [bound for bound in found if not bound.end.free]
+            weaker = [a for a in closed for b in closed if a.side == b.side and ball(a.side * (b.end - a.end), {}) > 0]
+            return [bound for bound in found if bound not in weaker]
+
+        return self.context.remember(("bounds", name), solve)
+
+    def name(self, *terms: Term) -> Term:
+        return self.workspace.name(self.names.union(*(term.free for term in terms)))
+
+    def prove(self, goal: Term) -> Theorem | None:
+        return self.workspace.solve(self, normal(goal))
+
+    def assuming(self, formulas: Sequence[Term], goal: Term) -> Theorem | None:
+        return self.workspace.prove([*self.facts, *map(assume, formulas)], goal)
+
+    def by_cases(self, goal: Term, case: Term) -> Theorem | None:
+        branches = []
+        for side in (normal(case), negate(normal(case))):
+            if not (proof := self.assuming([side], goal)):
+                return None
+            branches.append((side, proof))
+        return by_cases(goal, branches)

@@ -1,0 +1,127 @@
+"""Hand a goal to the solver: as a claim about real variables, with the few hypotheses that bear on it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from flint import ctx
+
+from ...kernel.balls import OPERATIONS
+from ...kernel.normal import normal
+from ...kernel.rules import Theorem, assume, deduce
+from ...kernel.sorts import INT, REAL
+from ...kernel.terms import FALSE, Term, ordered
+from ..context import Context
+from ..derive import under
+from ..search import Search
+from ..shapes import comparison, literals, occurrences, root_degree
+from ..signs import facts_about, sign
+from .canonical import is_transcendental
+from .changes import renamed
+from .laws import specialised
+from .region import Workspace
+from .sampling import PRECISION
+from .solver import solve
+
+MAX_LEAVES = 14
+RADIUS = 3  # how many hypotheses away from the goal the search looks
+SOLVER_RANK = 90  # techniques from this rank on take a solver's word
+
+
+def leaves(formula: Term) -> frozenset[Term]:
+    """The outermost numbers in a formula that are not made by arithmetic or an elementary function."""
+    found: frozenset[Term] | None = formula.memo.get("leaves")
+    if found is None:
+        inside = formula.op in OPERATIONS or formula.op == "number" or formula.sort not in (INT, REAL)
+        found = frozenset().union(*map(leaves, formula.args)) if inside else frozenset([formula])
+        formula.memo["leaves"] = found
+    return found
+
+
+def _is_numeric(formula: Term) -> bool:
+    return all(comparison(literal) for literal in literals(formula))
+
+
+def _is_elementary(formula: Term) -> bool:
+    """Whether a transcendental function is applied to something, outside the formula's leaves."""
+    inside = formula.op in OPERATIONS or formula.sort not in (INT, REAL)
+    return formula.op == "pi" or is_transcendental(formula) or (inside and any(map(_is_elementary, formula.args)))
+
+
+def _givens(context: Context) -> list[Theorem]:
+    facts = context.facts("le", "lt", "eq", "not", "or")
+    return context.remember("numeric", lambda: [fact for fact in facts if _is_numeric(fact.conclusion)])
+
+
+def _about(context: Context, leaf: Term) -> list[Theorem]:
+    known = sign(context, leaf)
+    found = [*facts_about(context, leaf), *([known.theorem] if known else [])]
+    return [fact for fact in found if _is_numeric(fact.conclusion)]
+
+
+def _hypotheses(context: Context, goal: Term) -> Iterator[list[Theorem]]:
+    """Ever larger sets of facts: about the goal's own leaves, then about those that a fact links with them."""
+    present = leaves(goal) or frozenset().union(*(leaves(fact.conclusion) for fact in _givens(context)))
+    for _ in range(RADIUS):
+        if len(present) > MAX_LEAVES:
+            return
+        near = [fact for fact in _givens(context) if not leaves(fact.conclusion).isdisjoint(present)]
+        near += [fact for leaf in ordered(present) for fact in _about(context, leaf)]
+        yield [fact for fact in near if leaves(fact.conclusion) <= present]
+        if present == (present := present.union(*(leaves(fact.conclusion) for fact in near))):
+            return
+
+
+def _workspace(context: Context) -> Workspace:
+    while context.parent:
+        context = context.parent
+    tools = context.search.tools
+    others = [t for t in tools.techniques if t.rank < SOLVER_RANK and t.method.__module__ != __name__]
+    return context.remember("workspace", lambda: Workspace(Context(Search(replace(tools, techniques=others))), solve))
+
+
+def _relaxed(workspace: Workspace, facts: Sequence[Theorem], goal: Term) -> Theorem | None:
+    present = leaves(goal).union(*(leaves(fact.conclusion) for fact in facts))
+    names: dict[Term, Term] = {}
+    for leaf in ordered(present):
+        if leaf.op != "variable" or leaf.sort != REAL:
+            names[leaf] = workspace.name(names.values())
+    proof = workspace.prove([assume(renamed(fact.conclusion, names)) for fact in facts], renamed(goal, names))
+    if not proof:
+        return None
+    instance = specialised(under(proof, *ordered(proof.hypotheses)), {name: leaf for leaf, name in names.items()})
+    return deduce(goal, [instance, *facts])
+
+
+def _by_solver(context: Context, goal: Term, effort: int, wanted: bool) -> Theorem | None:
+    workspace = _workspace(context)
+    workspace.effort = effort
+    with ctx.workprec(PRECISION):
+        for facts in _hypotheses(context, goal):
+            if wanted == any(map(_is_elementary, [goal, *(fact.conclusion for fact in facts)])):
+                if proof := _relaxed(workspace, facts, normal(goal)):
+                    return proof
+    return None
+
+
+def by_calculus(context: Context, goal: Term, effort: int) -> Theorem | None:
+    if goal is not FALSE and not comparison(goal):
+        return None
+    anywhere = context.remember("elementary", lambda: any(_is_elementary(f.conclusion) for f in _givens(context)))
+    return _by_solver(context, goal, effort, wanted=True) if anywhere or _is_elementary(goal) else None
+
+
+def by_calculus_first(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """The same, ahead of the polynomial provers, for goals in plain variables: there they seldom do better."""
+    return by_calculus(context, goal, effort) if all(leaf.op == "variable" for leaf in leaves(goal)) else None
+
+
+def by_calculus_later(context: Context, goal: Term, effort: int) -> Theorem | None:
+    return by_calculus(context, goal, effort) if any(leaf.op != "variable" for leaf in leaves(goal)) else None
+
+
+def by_calculus_of_roots(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """The same for algebraic goals that have roots, or few variables."""
+    roots = any(map(root_degree, occurrences(goal, "pow")))
+    if goal.op in ("le", "lt") and not _is_elementary(goal) and len(leaves(goal)) <= (4 if roots else 2):
+        return _by_solver(context, goal, effort, wanted=False)
+    return None

@@ -1,0 +1,234 @@
+"""Inequalities between elementary functions. Samples say which subgoals are true; the rest is trying them in order."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from ...kernel.normal import negate, normal
+from ...kernel.rules import Theorem, deduce
+from ...kernel.terms import FALSE, Term, equal, make, ordered
+from .. import budget
+from ..derive import antisymmetry, under
+from ..equations import unfolding
+from ..linear import linear
+from ..shapes import atoms, comparison, occurrences, whole_subterms
+from ..signs import sign
+from . import changes
+from .bisection import by_bisection
+from .canonical import is_transcendental, rewriting
+from .constants import closed_formula
+from .forms import Factored, Form, logarithms, quotients
+from .fractions import cleared
+from .laws import combine, transported
+from .monotone import Move, Slice
+from .region import Attempt, Region, is_linear
+
+MAX_DEPTH = 36  # of open goals
+FEW_PARTS, MANY_PARTS = 120, (500, 3_000, 20_000, 100_000)  # of a box: at first, and as a last resort at each effort
+ALGEBRA_SECONDS = (0.15, 0.25, 0.6, 2.0)
+MAX_MOVES = (2, 3, 4, 6)  # ways to differentiate that are tried on one goal, at each effort
+FEW_VARIABLES = 3
+TAILS = (2, 8, 32, 1024)
+
+
+def is_algebraic(term: Term) -> bool:
+    return not any(part.free and is_transcendental(part) for part in whole_subterms(term))
+
+
+def _by_algebra(region: Region, goal: Term, effort: int) -> Theorem | None:
+    return budget.within(ALGEBRA_SECONDS[region.workspace.effort], lambda: region.context.prove(goal, effort))
+
+
+def _settle_domain(region: Region, term: Term) -> None:
+    """Learn the signs of the denominators and of the arguments that need one, so that the laws apply."""
+    for atom in occurrences(term, "inv", "log", "pow"):
+        inner = atom.args[0]
+        if atom.op != "pow" or atom.args[1].sort != "int":
+            known = sign(region.context, inner)
+            if not known or (known.kind != "lt" and atom.op != "pow"):
+                direction = region.direction(inner) if atom.op == "inv" else 1
+                if direction and (
+                    proof := region.prove(make("le" if atom.op == "pow" else "lt", 0, direction * inner))
+                ):
+                    region.learn(proof)
+
+
+def _by_pieces(region: Region, goal: Term, atom: Term) -> Theorem | None:
+    """Replace abs, min or max by its value, in each case if there are two."""
+    gap = atom.args[0] if atom.op == "abs" else atom.args[0] - atom.args[1]
+    direction = region.direction(gap)
+    if direction is None:
+        return region.by_cases(goal, gap >= 0)
+    if not (order := region.prove(direction * gap >= 0)):
+        return None
+    value = direction * gap if atom.op == "abs" else atom.args[(direction > 0) == (atom.op == "min")]
+    equation = region.context.extend(order).quick(equal(atom, value))
+    proof = equation and region.prove(changes.renamed(goal, {atom: value}))
+    return transported(goal, atom, normal(value), equation, proof) if equation and proof else None
+
+
+def _finishing(form: Form, attempt: Attempt) -> Theorem | None:
+    proof = attempt()
+    return proof and form.finish(proof)
+
+
+def _moves_in(region: Region, goal: Term, core: Form | None, name: Term) -> Iterator[Move]:
+    forms = [Form(goal.args[1], lambda proof: proof)]
+    forms += [core, *quotients(region, core, goal.op, name)] if core else []
+    for form in {form.term: form for form in reversed(forms) if name in form.term.free}.values():
+        budget.check()
+        for cost, attempt in Slice(region, form.term, name, goal.op).moves():
+            yield cost, partial(_finishing, form, attempt)
+
+
+def _moves(region: Region, goal: Term, core: Form | None) -> Iterator[Attempt]:
+    """The easiest first. Of many variables, one is taken at a time, starting with those that no box can hold."""
+    names = sorted(ordered(goal.free), key=lambda name: len({bound.side for bound in region.bounds(name)}))
+    for group in [names] if len(names) <= FEW_VARIABLES else [[name] for name in names]:
+        found = [move for name in group for move in _moves_in(region, goal, core, name)]
+        yield from (attempt for _, attempt in sorted(found, key=lambda move: move[0]))
+
+
+def _tails(region: Region, goal: Term) -> Iterator[Attempt]:
+    """Cut off an unbounded end on which the goal is evident, or has only bounded oscillations left to estimate."""
+    if len(goal.free | region.names) == 1:
+        [name] = goal.free
+        for side in {1, -1} - {-bound.side for bound in region.bounds(name)}:
+            for far in (side * name >= size for size in TAILS if region.direction(side * name - size) is None):
+                tail = region.workspace.region([*region.hypotheses, normal(far)])
+                if tail.context.quick(goal) or (occurrences(goal, "sin", "cos") and _by_algebra(tail, goal, 0)):
+                    yield partial(region.by_cases, goal, far)
+                    break
+
+
+def _inequality(region: Region, goal: Term) -> Iterator[Attempt]:
+    """The attempts at an inequality that holds at every sample. After a step that loses nothing, there is no other."""
+    workspace = region.workspace
+    if narrower := changes.narrowed(region, goal):
+        yield narrower
+        return
+    yield partial(by_bisection, region, goal, FEW_PARTS if len(goal.free) > 1 else MANY_PARTS[workspace.effort])
+    if pieces := occurrences(goal, "abs", "min", "max"):
+        yield partial(_by_pieces, region, goal, pieces[0])
+        yield partial(by_bisection, region, goal, MANY_PARTS[workspace.effort])
+        return
+    _settle_domain(region, goal)
+    if (case := changes.boundary_case(region, goal)) is not None:
+        yield partial(region.by_cases, goal, case)
+        return
+    factored = Factored(region, goal)
+    core = factored.core
+    if not core or not core.term.free or core.term.free < goal.free:
+        yield factored.by_factors
+    if not goal.free:
+        return
+    simplest = core.term if core else goal.args[1]
+    if all(atom.op == "variable" for atom in atoms(simplest)) and len(region.names) > 1:
+        yield factored.by_factors if simplest is not goal.args[1] else partial(_by_algebra, region, goal, 0)
+    if is_linear(goal):
+        yield from changes.contrapositions(region, goal)
+        yield partial(_by_algebra, region, goal, min(workspace.effort, 1))
+        if len(goal.free | region.names) == 1:
+            return
+    yield from changes.without_floor(region, goal)
+    yield from changes.fewer_variables(region, goal)
+    if core:
+        yield from logarithms(region, core, goal.op)
+    yield from islice(_moves(region, goal, core), MAX_MOVES[workspace.effort])
+    yield from _tails(region, goal)
+    if core and normal(make(goal.op, 0, core.term)) is not goal:
+        yield factored.by_factors
+        return
+    yield from changes.without_exp(region, goal)
+    yield from (partial(workspace.once, "reciprocal", attempt) for attempt in changes.reciprocals(region, goal))
+    yield partial(_by_algebra, region, goal, min(workspace.effort, 1 + is_algebraic(goal)))
+    yield from changes.contrapositions(region, goal)
+    yield partial(by_bisection, region, goal, MANY_PARTS[workspace.effort])
+
+
+def _without_samples(region: Region, goal: Term) -> Iterator[Attempt]:
+    """The attempts in a region that is empty or thin."""
+    yield partial(by_bisection, region, goal, FEW_PARTS)
+    yield partial(_by_algebra, region, goal, 0)
+    if goal is not FALSE and len(wider := [f for f in region.facts if f.conclusion.op != "eq"]) < len(region.facts):
+        yield partial(region.workspace.prove, wider, goal)
+    yield from changes.contrapositions(region, goal)
+    if goal is not FALSE:
+        yield lambda: (absurdity := region.prove(FALSE)) and deduce(goal, [absurdity])
+    yield partial(by_bisection, region, goal, MANY_PARTS[region.workspace.effort])
+
+
+def _conjunction(region: Region, goal: Term) -> Theorem | None:
+    proofs = []
+    for part in goal.args:
+        if not (proof := region.prove(part)):
+            return None
+        proofs.append(proof)
+    return deduce(goal, proofs)
+
+
+def _disjunction(region: Region, goal: Term) -> Iterator[Attempt]:
+    def attempt(part: Term, others: list[Term]) -> Theorem | None:
+        proof = region.assuming(others, part)
+        return proof and deduce(goal, [under(proof, *others)])
+
+    yield from (partial(attempt, part, []) for part in goal.args if region.plausible(part))
+    last = max(goal.args, key=lambda part: len(whole_subterms(part)))
+    yield partial(attempt, last, [negate(part) for part in goal.args if part is not last])
+
+
+def _equation(region: Region, goal: Term) -> Theorem | None:
+    gap = goal.args[0]
+    _settle_domain(region, gap)
+    canonical, steps = rewriting(region.context, gap)
+    remainder, _, reasons = cleared(region.context, canonical)
+    if not remainder:
+        return combine(goal, unfolding(gap, steps), *reasons)
+    above = region.prove(gap >= 0)
+    below = above and region.prove(gap <= 0)
+    return antisymmetry(gap, above, below) if above and below else None
+
+
+def _disequation(region: Region, goal: Term) -> Iterator[Attempt]:
+    gap = goal.args[0].args[0]
+    yield partial(by_bisection, region, goal, FEW_PARTS)
+    if direction := region.direction(gap):
+        yield lambda: (strict := region.prove(direction * gap > 0)) and linear(goal, [strict])
+
+
+def _attempts(region: Region, goal: Term) -> Iterator[Attempt]:
+    if eliminations := list(islice(changes.eliminations(region, goal), 2)):
+        yield from eliminations
+    elif region.points(goal) and not region.plausible(goal):
+        return
+    elif goal.op == "and":
+        yield partial(_conjunction, region, goal)
+    elif choices := [fact for fact in region.facts if fact.conclusion.op == "or"]:
+        yield partial(region.workspace.prove, [fact for fact in region.facts if fact not in choices], goal)
+        yield partial(changes.by_choice, region, goal, choices[0])
+    elif goal.op == "or":
+        yield from _disjunction(region, goal)
+    elif not region.points(goal):
+        yield from _without_samples(region, goal)
+    elif goal.op == "eq":
+        yield partial(_equation, region, goal)
+    elif comparison(goal):
+        yield from (_disequation if goal.op == "not" else _inequality)(region, goal)
+
+
+def solve(region: Region, goal: Term) -> Theorem | None:
+    """A proof of a normal formula from the region's hypotheses."""
+    workspace, key = region.workspace, (region, goal)
+    if found := (closed_formula(goal) if not goal.free else None) or region.context.quick(goal):
+        return found
+    if key in workspace.path or len(workspace.path) > MAX_DEPTH or workspace.failed.get(key, -1) >= workspace.effort:
+        return None
+    workspace.path.append(key)
+    try:
+        for attempt in _attempts(region, goal):
+            if found := attempt():
+                return region.context.keep(found)
+    finally:
+        workspace.path.pop()
+    workspace.failed[key] = workspace.effort
+    return None
