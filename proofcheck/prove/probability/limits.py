@@ -1,4 +1,4 @@
-"""Limits of means: dominated convergence, and what happens almost surely because the chance that it has not vanishes."""
+"""Limits of means: dominated convergence, and events that almost surely happen as their failure grows unlikely."""
 
 from collections.abc import Iterator
 
