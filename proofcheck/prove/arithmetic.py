@@ -1,6 +1,8 @@
 """Comparisons, by contradiction: gather facts, refute them as polynomials in their atoms, or distinguish cases."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 
 from ..kernel.normal import negate, normal
 from ..kernel.polynomial import as_term
@@ -15,6 +17,7 @@ from .search import Method
 from .shapes import atoms, comparison, literals
 
 MAX_SPLITS = (4, 6, 8, 10)  # nested case distinctions, at each effort
+MANY_FACTS = 2  # with this many far from the goal, the rest are first tried alone
 
 Refutation = Callable[[Gathered, int], Theorem | None]  # False, from the gathered comparisons at an effort
 
@@ -31,43 +34,56 @@ def _choices(context: Context, found: Gathered, effort: int) -> Iterator[Theorem
                 yield conclude((as_term(p) > 0) | (as_term(p) < 0), trichotomy(as_term(p)), theorem)
 
 
-def contradiction(
-    context: Context, focus: tuple[Theorem, ...], refute: Refutation, effort: int, splits: int
-) -> Theorem | None:
-    budget.check()
-    if absurdity := context.lookup(FALSE):
-        return absurdity
-    found = context.remember(
-        ("gathered", *(t.conclusion for t in focus), effort), lambda: gather(context, focus, effort)
-    )
-    if absurdity := found.absurdity or linear(FALSE, [*found.comparisons.values()]):
-        return absurdity
-    choice = next(_choices(context, found, effort), None) if splits else None
-    if choice is None:
-        return refute(found, effort)
-    if splits == MAX_SPLITS[effort] and (
-        absurdity := budget.within(budget.remaining() / 3, lambda: refute(found, effort))
-    ):
-        return absurdity
-    branches = []
-    for case in choice.conclusion.args:
-        branch = contradiction(context.assume(case), (*focus, assume(case)), refute, effort, splits - 1)
-        if branch is None or case not in branch.hypotheses:
-            return branch
-        branches.append((case, branch))
-    return by_cases(FALSE, branches, choice)
+@dataclass(frozen=True)
+class _Refuter:
+    refute: Refutation
+    effort: int
+    narrow: bool
+
+    def gathered(self, context: Context, focus: tuple[Theorem, ...]) -> Gathered:
+        key = ("gathered", *(theorem.conclusion for theorem in focus), self.effort, self.narrow)
+        return context.remember(key, lambda: gather(context, focus, self.effort, narrow=self.narrow))
+
+    def contradiction(self, context: Context, focus: tuple[Theorem, ...], depth: int = 0) -> Theorem | None:
+        budget.check()
+        if absurdity := context.lookup(FALSE):
+            return absurdity
+        found = self.gathered(context, focus)
+        if absurdity := found.absurdity or linear(FALSE, [*found.comparisons.values()]):
+            return absurdity
+        refute = partial(self.refute, found, self.effort)
+        choice = next(_choices(context, found, self.effort), None) if depth < MAX_SPLITS[self.effort] else None
+        if choice is None:
+            return refute()
+        if not depth and (absurdity := budget.within(budget.remaining() / 3, refute)):
+            return absurdity
+        branches = []
+        for case in choice.conclusion.args:
+            branch = self.contradiction(context.assume(case), (*focus, assume(case)), depth + 1)
+            if branch is None or case not in branch.hypotheses:
+                return branch
+            branches.append((case, branch))
+        return by_cases(FALSE, branches, choice)
 
 
 def by_refutation(refute: Refutation) -> Method:
     """The technique that proves comparisons, and False, with this way of refuting polynomial constraints."""
 
     def method(context: Context, goal: Term, effort: int) -> Theorem | None:
+        wide, narrow = _Refuter(refute, effort, narrow=False), _Refuter(refute, effort, narrow=True)
         if goal is FALSE:
-            return contradiction(context, (), refute, effort, MAX_SPLITS[effort])
+            return wide.contradiction(context, ())
         if not comparison(goal):
             return None
         # The negation stays out of the context, whose memory of signs then serves every goal.
-        absurdity = contradiction(context, (assume(negate(goal)),), refute, effort, MAX_SPLITS[effort])
+        focus = (assume(negate(goal)),)
+        if not (left_out := narrow.gathered(context, focus).left_out) and not context.facts("forall"):
+            absurdity = narrow.contradiction(context, focus)
+        elif len(left_out) < MANY_FACTS:
+            absurdity = wide.contradiction(context, focus)
+        else:
+            absurdity = budget.within(budget.remaining() / 2, lambda: narrow.contradiction(context, focus))
+            absurdity = absurdity or wide.contradiction(context, focus)
         return by_contradiction(goal, absurdity) if absurdity else None
 
     return method

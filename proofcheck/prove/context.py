@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..kernel.normal import negate, normal
@@ -109,6 +109,13 @@ class Context:
     def assume(self, *formulas: Term) -> Context:
         """This context and more. What is proved there may have the formulas as hypotheses, to be discharged."""
         return self.extend(*map(assume, formulas))
+
+    def superseding(self, replacements: Mapping[Theorem, Term]) -> Context:
+        """This context, with each formula assumed and offered to the search in place of its theorem."""
+        context = Context(self.search, self, map(assume, replacements.values()))
+        for op in ("forall", "or"):
+            context.by_op[op] = tuple(fact for fact in context.facts(op) if fact not in replacements)
+        return context
 
     def naming(self, existence: Term, name: Term) -> Context:
         """This context, assuming that the new variable `name` is a witness for the existential formula."""

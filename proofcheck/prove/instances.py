@@ -4,10 +4,11 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 
 from ..kernel.normal import expand, negate, normal
-from ..kernel.rules import Theorem, deduce, instantiate
+from ..kernel.rules import Theorem, deduce, generalise, instantiate
 from ..kernel.sorts import BOOL, INT, OUTCOME, fits
-from ..kernel.terms import TRUE, ZERO, Term, any_of, fresh, substitute, subterms
+from ..kernel.terms import TRUE, ZERO, Term, any_of, fresh, ordered, substitute, subterms
 from .context import Context
+from .derive import under
 from .shapes import comparison, constant, is_index_comparison, parts, whole_subterms
 
 MAX_DISTANCE = 2
@@ -165,6 +166,28 @@ def instances(context: Context, term: Term) -> list[Theorem]:
                 distance.setdefault(argument, farther)
         found += instances_of(context, universal, values, term)
     return found
+
+
+def learn(context: Context, theorem: Theorem) -> Theorem:
+    """Keep a costly theorem for other indices too, if it assumes of its own only that they lie in some range."""
+    indices = {name for _, index in slots(theorem.conclusion) if index.sort == INT for name in index.free}
+    for name in ordered(indices):
+        guards = [hypothesis for hypothesis in ordered(theorem.hypotheses) if name in hypothesis.free]
+        if name.sort == INT and all(map(is_index_comparison, guards)):
+            context.search.learnt.append(generalise(under(theorem, *guards), name))
+    return theorem
+
+
+def recall(context: Context, goal: Term) -> Theorem | None:
+    """The goal as an instance of something that `learn` has kept."""
+    for universal in context.search.learnt:
+        if universal.conclusion.op == "forall" and universal.hypotheses <= context.hypotheses:
+            for value in candidates(universal.conclusion, slots(goal)):
+                theorem = instance(universal, value)
+                found = resolve(context, theorem) if goal in parts("or", theorem.conclusion) else None
+                if found and found.conclusion is goal:
+                    return found
+    return None
 
 
 def approach(context: Context, formula: Term) -> None:

@@ -9,7 +9,7 @@ from ..kernel.sorts import VECTOR
 from ..kernel.terms import FALSE, OMEGA, Term, equal
 from . import budget
 from .context import Context
-from .equations import congruences, definitions, inner_products
+from .equations import congruences, definitions, inner_products, solutions
 from .instances import conjuncts, guesses, instances, instances_of, resolve
 from .shapes import atoms, comparison, is_vector_equation
 from .signs import sign
@@ -27,11 +27,12 @@ class Gathered:
     solves: dict[Term, Term] = field(default_factory=dict)  # for an equation, the atom that it is meant to determine
     generation: dict[Term, int] = field(default_factory=dict)  # of each atom
     absurdity: Theorem | None = None
+    left_out: list[Theorem] = field(default_factory=list)  # by a narrow gathering, as they bring in further atoms
 
 
 class _Gatherer:
-    def __init__(self, context: Context, effort: int) -> None:
-        self.context, self.effort, self.found = context, effort, Gathered()
+    def __init__(self, context: Context, effort: int, narrow: bool) -> None:
+        self.context, self.effort, self.narrow, self.found = context, effort, narrow, Gathered()
         self.pending: list[Term] = []
         self.seen: set[Term] = set()
 
@@ -41,6 +42,30 @@ class _Gatherer:
                 if theorem.conclusion not in self.seen:
                     self.seen.add(theorem.conclusion)
                     self._file(theorem, generation)
+
+    def offer(self, theorems: Iterable[Theorem], generation: int) -> None:
+        """Add givens or instances. A narrow gathering takes only those that stay among the atoms present."""
+        for theorem in theorems:
+            if not self.narrow or self._is_near(theorem.conclusion):
+                self.add([theorem], generation)
+            elif atoms(theorem.conclusion):
+                self.found.left_out.append(theorem)
+
+    def _is_near(self, formula: Term) -> bool:
+        def is_present(atom: Term) -> bool:
+            if atom in self.found.generation or atom.op in ("variable", "dimension"):
+                return True
+            return atom.op in ("inner", "norm", "abs", "inv") and all(
+                is_present(a) for arg in atom.args for a in atoms(arg)
+            )
+
+        defined = [atom for atom, _ in solutions(formula)[:1]] if formula.op == "eq" else []
+        return any(self.found.generation.get(atom) == 0 for atom in defined) or all(map(is_present, atoms(formula)))
+
+    def reconsider(self) -> None:
+        left_out, self.found.left_out = self.found.left_out, []
+        self.offer(dict.fromkeys(left_out), GENERATIONS[self.effort])
+        self.describe_atoms()
 
     def _file(self, theorem: Theorem, generation: int) -> None:
         formula, found = theorem.conclusion, self.found
@@ -75,7 +100,7 @@ class _Gatherer:
             if atom.op == "inv":
                 self.found.solves[normal(equal(atom * atom.args[0], 1))] = atom
             if generation < GENERATIONS[self.effort]:
-                self.add(instances(context, atom), generation + 1)
+                self.offer(instances(context, atom), generation + 1)
             if atom.op in ("inner", "coordinate"):
                 self.meet([arg for arg in atom.args if arg.sort == VECTOR], generation)
             elif atom.sort != VECTOR and (known := sign(context, atom)):
@@ -90,7 +115,7 @@ class _Gatherer:
         rest = list(self.context.facts("le", "lt", "eq", "not", "or"))
         while near := [fact for fact in rest if names is None or not fact.conclusion.free.isdisjoint(names)]:
             rest = [fact for fact in rest if fact not in near]
-            self.add(near, 0)
+            self.offer(near, 0)
             self.describe_atoms()
             if names is not None:
                 names = names.union(*(atom.free for atom in self.found.generation)) - {OMEGA}
@@ -122,9 +147,11 @@ def _atoms_of(term: Term) -> list[Term]:
     return atoms(term) if term.sort in ("int", "real", "vector") else []
 
 
-def gather(context: Context, focus: Iterable[Theorem], effort: int, also: Iterable[Term] = ()) -> Gathered:
-    """The facts around those in focus, such as a negated goal, and around `also`. With none in focus, every given counts."""
-    gatherer, focus = _Gatherer(context, effort), list(focus)
+def gather(
+    context: Context, focus: Iterable[Theorem], effort: int, also: Iterable[Term] = (), narrow: bool = False
+) -> Gathered:
+    """The facts around those in focus (the first is the negated goal) and `also`. Without a focus, all givens count."""
+    gatherer, focus = _Gatherer(context, effort, narrow), list(focus)
     gatherer.found.goal = focus[0].conclusion if focus else None
     gatherer.add(focus, 0)
     gatherer.meet(also, 0)
@@ -137,10 +164,12 @@ def gather(context: Context, focus: Iterable[Theorem], effort: int, also: Iterab
                 values = guesses(universal.conclusion, theorem.conclusion)
                 if not universal.conclusion.free.isdisjoint(names):
                     found = instances_of(context, universal, values, theorem.conclusion)
-                    gatherer.add(list(found), GENERATIONS[effort])
+                    gatherer.offer(list(found), GENERATIONS[effort])
         gatherer.describe_atoms()
+    gatherer.reconsider()
     for source in context.search.tools.joint_facts:
         gatherer.add(list(source(context, list(gatherer.found.generation), effort)), GENERATIONS[effort])
         gatherer.describe_atoms()
+    gatherer.reconsider()
     gatherer.add_equalities()
     return gatherer.found

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from ..kernel.errors import LimitError
 from ..kernel.rules import Theorem
+from ..kernel.sorts import BINDERS
 from ..kernel.terms import Term
 from . import budget
 from .context import Context
@@ -63,13 +64,18 @@ class Search:
     cases: Sequence[Term] = ()  # that the author distinguishes, outcome by outcome
     names: dict[Term, Term] = field(default_factory=dict)  # the author's, for what an existential fact provides
     distance: dict[Term, int] = field(default_factory=dict)  # of an index from a goal, in instances
+    learnt: list[Theorem] = field(default_factory=list)  # see `instances.learn`
     stuck: Term | None = None  # the last part of the main goal on which every technique failed
     reach: int = FULL_REACH  # how many facts away from its goal `quick` may now look
     _open: Counter[Technique] = field(default_factory=Counter)
     _asking: dict[tuple[Context, Term], bool] = field(default_factory=dict)  # True once asked again from within
 
     def atom_facts(self, context: Context, atom: Term) -> list[Theorem]:
-        return [fact for source in self.tools.atom_facts.get(atom.op, ()) for fact in source(context, atom)]
+        costly = atom.op in BINDERS  # these look under a binder once, as well as they can, and remember the answer
+        if costly and not self.reach:
+            return []
+        with self.with_reach(FULL_REACH if costly else self.reach):
+            return [fact for source in self.tools.atom_facts.get(atom.op, ()) for fact in source(context, atom)]
 
     def side_condition(self, context: Context, goal: Term) -> Theorem | None:
         method = self.tools.side_conditions.get(goal.op)

@@ -37,6 +37,11 @@ def _sign_questions(term: Term) -> list[tuple[int, Term, Term]]:
     return [(direction, normal(direction * term >= 0), normal(direction * term > 0)) for direction in (1, -1)]
 
 
+def _stated(context: Context, goal: Term) -> Theorem | None:
+    """The goal as it is given, directly or for all indices."""
+    return context.lookup(goal) or next((fact for fact in instances(context, goal) if fact.conclusion is goal), None)
+
+
 def sign(context: Context, term: Term) -> Sign | None:
     """The most that is evident about the sign of a number."""
     for direction, nonnegative, positive in _sign_questions(term):
@@ -45,7 +50,7 @@ def sign(context: Context, term: Term) -> Sign | None:
         if weak := context.quick(nonnegative):
             strong = context.quick(positive)
             return Sign(direction, "lt", strong) if strong else Sign(direction, "le", weak)
-    nonzero = context.lookup(normal(relation("ne", term)))
+    nonzero = _stated(context, normal(relation("ne", term)))
     return Sign(1, "ne", nonzero) if nonzero else None
 
 
@@ -171,7 +176,7 @@ def _inequality(context: Context, goal: Term, kind: str, p: Polynomial) -> Theor
     if found := (direct and linear(goal, direct)) or _by_monomials(context, goal, p):
         return found
     term = as_term(p)
-    nonzero = context.lookup(normal(relation("ne", term))) if kind == "lt" else None
+    nonzero = _stated(context, normal(relation("ne", term))) if kind == "lt" else None
     if nonzero and (weak := context.quick(term >= 0)):
         return conclude(goal, trichotomy(term), nonzero, weak)
     nearest: list[Theorem] = []
@@ -186,6 +191,8 @@ def _inequality(context: Context, goal: Term, kind: str, p: Polynomial) -> Theor
 
 def _nonzero(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
     term = as_term(p)
+    if stated := _stated(context, goal):
+        return stated
     if strict := context.quick(term > 0) or context.quick(term < 0):
         return linear(goal, [strict])
     factors = [as_term(factor) for factor, _ in poly.factors(p)[1]] if len(p) <= MAX_FACTORED else []
@@ -237,4 +244,4 @@ def evident(context: Context, goal: Term) -> Theorem | None:
             return _nonzero(context, goal, p)
         case kind, p:
             return _inequality(context, goal, kind, p) or context.search.side_condition(context, goal)
-    return context.search.side_condition(context, goal)
+    return _stated(context, goal) or context.search.side_condition(context, goal)

@@ -50,14 +50,16 @@ def bounds(context: Context, monomial: Term) -> tuple[list[Term], list[Term]]:
     [key] = expand(monomial)
     lower: list[Term] = []
     upper: list[Term] = []
-    for fact in dict.fromkeys(fact for atom in atoms(monomial) for fact in facts_about(pointwise(context), atom)):
+    inner = pointwise(context)
+    with context.search.with_reach(0):
+        facts = dict.fromkeys(fact for atom in atoms(monomial) for fact in facts_about(inner, atom))
+        lower += [ZERO] if inner.quick(monomial >= 0) else []
+    for fact in facts:
         match comparison(fact.conclusion):
             case kind, p if kind != "ne" and key in p:
                 bound = normal(monomial - as_term(p) / p[key])
                 lower += [bound] if kind == "eq" or p[key] > 0 else []
                 upper += [bound] if kind == "eq" or p[key] < 0 else []
-    if pointwise(context).quick(monomial >= 0):
-        lower.append(ZERO)
     return _simplest(lower), _simplest(upper)
 
 

@@ -11,9 +11,9 @@ from ...kernel.terms import EVENTS, ONE, TRUE, Term, abstract, number
 from .. import budget
 from ..context import Context
 from ..derive import TRIVIAL, axiom, conclude, under
-from ..instances import resolve
+from ..instances import learn, recall, resolve
 from ..operations import linearly
-from ..shapes import atoms
+from ..shapes import atoms, occurrences
 from .envelopes import envelopes, finite_integrands
 from .means import PLAIN, Linear, Mean, dot, mean_in, size
 from .measurability import measurable, nearby
@@ -27,7 +27,7 @@ MAX_DEPTH = 4  # of envelopes within envelopes
 
 def _given(context: Context, mean: Mean, term: Term) -> Theorem | None:
     """A finite mean that is stated, up to a constant factor."""
-    if found := context.lookup(mean.finite(term)):
+    if found := context.lookup(mean.finite(term)) or recall(context, mean.finite(term)):
         return found
     scale, shape = poly.primitive(expand(term))
     for integrand, fact in finite_integrands(context, mean, term):
@@ -139,7 +139,7 @@ class _Majorants:
         guesses = self.context.remember(
             ("envelopes", self.mean, monomial), lambda: list(envelopes(self.context, self.mean, monomial))
         )
-        for envelope, rule in guesses:
+        for envelope, rule in sorted(guesses, key=lambda guess: self._novelty(guess.bound, term)):
             self.depth += 1
             try:
                 majorant = self.of(envelope, power)
@@ -151,6 +151,11 @@ class _Majorants:
             above = TRIVIAL if goal is TRUE else resolve(inner, rule()) if rule else inner.prove(goal, 0)
             if above and above.conclusion is goal:
                 yield majorant.above(term, above)
+
+    @staticmethod
+    def _novelty(envelope: Term, term: Term) -> int:
+        """How many further random cells an envelope brings in."""
+        return len({*filter(is_random, occurrences(normal(envelope), "apply"))} - {*occurrences(term, "apply")})
 
     def _of_sum(self, term: Term) -> Majorant | None:
         cell, low, high = term.args
@@ -223,7 +228,8 @@ def has_finite_mean(context: Context, goal: Term) -> Theorem | None:
         return None
     majorant = _Majorants(context, mean).of(term, 1)
     if majorant and (bound := linearised(context, mean, majorant.bound, inside=False)):
-        return mean.dominated(term, majorant.bound, variable, bound.finite, almost_surely(context, majorant.theorem))
+        below = almost_surely(context, majorant.theorem)
+        return learn(context, mean.dominated(term, majorant.bound, variable, bound.finite, below))
     if mean.field is not None and (plain := context.quick(PLAIN.finite(term))):
         return conclude(goal, axiom("tower", goal.args[0], mean.field), plain)
     return None

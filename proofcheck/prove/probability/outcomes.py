@@ -63,9 +63,13 @@ def outside(context: Context) -> Context:
 def pointwise(context: Context) -> Context:
     """The context at the outcome `W`. Pass what is proved there to `almost_surely`."""
     outer = outside(context)
-    facts = outer.facts("almost_surely", "forall", "or")
-    opened = (_opened(fact.conclusion) for fact in facts)
-    return outer.remember("pointwise", lambda: outer.assume(*(formula for formula in opened if formula is not None)))
+
+    def compute() -> Context:
+        facts = outer.facts("almost_surely", "forall", "or")
+        opened = {fact: formula for fact in facts if (formula := _opened(fact.conclusion)) is not None}
+        return outer.superseding(opened) if opened else outer
+
+    return outer.remember("pointwise", compute)
 
 
 def at_outcome(theorem: Theorem) -> Theorem:
