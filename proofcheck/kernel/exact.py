@@ -296,15 +296,18 @@ def _exp(x: Number) -> Number:
 
 
 def _wave(op: str, x: Number) -> Number:
-    """Sine or cosine, which are whole at the multiples of pi/2."""
+    """Sine or cosine, by radicals at the multiples of pi/6 and pi/4."""
     value = _expression(op, x)
-    if ball(value).contains_integer():
-        quarters = _div(_mul(TWO, x), _expression("pi"))
-        nearest = _floor(_add(quarters, HALF))
-        gap = _add(quarters, -nearest)
-        if _is_zero(gap) if isinstance(gap, Expression) else gap == 0:
-            return fmpq((0, 1, 0, -1)[int(nearest.p + (op == "cos")) % 4])
-    return value
+    with ctx.workprec(PRECISIONS[0]):
+        if not (4 * ball(value) * ball(value)).contains_integer():
+            return value
+    twelfths = _div(_mul(fmpq(12), x), _expression("pi"))
+    nearest = _floor(_add(twelfths, HALF))
+    gap, turn = _add(twelfths, -nearest), int(nearest.p + 6 * (op == "cos")) % 24
+    square = {0: 0, 2: 1, 3: 2, 4: 3, 6: 4}.get(min(turn % 12, -turn % 12))  # of twice the sine
+    if square is None or not (_is_zero(gap) if isinstance(gap, Expression) else gap == 0):
+        return value
+    return _div(_pow(fmpq(square), HALF), TWO if turn < 12 else -TWO)
 
 
 _OPERATIONS: dict[str, Callable[..., Number]] = {

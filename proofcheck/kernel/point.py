@@ -11,7 +11,8 @@ from .printing import text
 from .sorts import FIELD, FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort
 from .terms import Term, number
 
-MAX_REPEATED = 40  # characters; a longer value is named by its cell where another cell uses it
+MAX_BRIEF = 40  # characters
+MAX_REPEATED = 120  # a longer value is named by its cell where another cell uses it
 MAX_WRITTEN = 200_000
 BEYOND, CONSTANT, RECURRENCE = "...", "constant", "recurrence"
 
@@ -164,7 +165,7 @@ def brief(value: Any, digits: int = 10) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(brief(part, digits) for part in value)}]"
     written = _Writer(Point())(value) if len(exact.parts([value])) <= 6 else ""
-    if isinstance(value, fmpq) and len(written) <= MAX_REPEATED:
+    if isinstance(value, fmpq) and len(written) <= MAX_BRIEF:
         return str(written)
     decimal = exact.ball(value, max(exact.PRECISIONS[0], 8 * digits)).str(digits, radius=False)
-    return f"{written} (about {decimal})" if 0 < len(written) <= MAX_REPEATED else f"about {decimal}"
+    return f"{written} (about {decimal})" if 0 < len(written) <= MAX_BRIEF else f"about {decimal}"

@@ -79,7 +79,7 @@ class Evidence:
             held_limits(limits, value, np.array([np.ravel(batch.nodes[node])[0] for node in limits.nodes]))
             for limits, value in zip(plan.limits, values, strict=True)
         ]
-        wanted = [recognised(x, tolerance) if tolerance and abs(x) < 1e9 else rational(x) for x in values]
+        wanted = [recognised(x, tolerance) if tolerance else rational(x) for x in values]
         key = (plan.instance.shape, *plan.order[-1:], tuple(digits), *map(identity, wanted))
         if key in self._tried:
             return False

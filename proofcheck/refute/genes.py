@@ -15,6 +15,7 @@ from .graph import Node
 _SIMPLE = np.array([0, 0, 1, 1, 1, 1, 2, 2, 3, 4, 0.5, 0.5])
 _FRACTIONS = np.array([0, 1, 2, 3, 5, 7, 10, 100, 1000, 1 / 2, 1 / 3, 2 / 3, 1 / 4, 3 / 4, 3 / 2, 0.1, 0.01, 0.001])
 _GRID = np.array([top / bottom for top in range(7) for bottom in (1, 1, 2, 3, 4)])
+_GRID = np.hstack([_GRID, np.sqrt([2, 3, 1 / 2]), np.exp([1, -1]), np.log(2), np.pi, np.pi / 2])
 _DECADES = np.array([0, 0, 0.5, 0.5, 1.5, 1.5, 3, 6, 12])  # the first two styles draw from the lists above
 
 
@@ -120,7 +121,7 @@ class Breeder:
         return np.choose((chosen * len(patterns)).astype(int), patterns)
 
     def grid(self, width: int) -> Genes:
-        """Simple fractions of both signs, which meet the isolated points at which claims tend to fail."""
+        """Simple numbers of both signs, which meet the isolated points at which claims tend to fail."""
         numbers = self.rng.choice(_GRID, (len(self.group), width))
         return Genes.plain(np.where(self.rng.random(numbers.shape) < 0.4, -numbers, numbers))
 

@@ -16,6 +16,7 @@ from ..kernel.terms import Term, subterms
 from . import series
 from .graph import ExactValues, Graph, Node, Scalar, Truth, reachable, scalar
 from .shapes import TABLE, Shape
+from .surds import tidy
 
 MAX_STEPS = 60_000
 WEIGHTS, SCALARS, FUNCTIONS, CELLS = range(4)  # the stages at which unknowns are drawn
@@ -67,7 +68,9 @@ class Instance(Evaluator):
         endless = [x for x in parts if x.op in ("forall_from", "forall")]
         self.rules = tails.recurrences(self.statement) if endless else {}
         self.steady = {name for x in endless for name in x.free if layout(name)[0] and name not in self.rules}
-        self.last = max([2, *(size for _, size in self.shape.sizes)]) + 1  # steady sequences are constant from here
+        self.last = max(
+            [self.shape.reach, *(size + 1 for _, size in self.shape.sizes)]
+        )  # steady sequences are constant from here
 
     def _unknown(self, name: str, part: Any, at: tuple[int, ...], stage: int, is_integer: bool = False) -> Node:
         node = self.graph.node("unknown", (), Unknown(name, part, at, stage, is_integer))
@@ -134,7 +137,9 @@ class Instance(Evaluator):
             name, sort, stage = variable.value[0], layout(variable)[2], CELLS if indices else SCALARS
             if sort == FIELD:  # each step splits every block in two
                 blocks = 2 ** min(max(indices[0] - self.shape.lag, 0), 8) if indices else 1 + self.shape.lag
-                found = tuple(i * blocks // self.shape.outcomes for i in range(self.shape.outcomes))
+                found = tuple(
+                    i * min(blocks, self.shape.outcomes) // self.shape.outcomes for i in range(self.shape.outcomes)
+                )
             elif sort == VECTOR:
                 found = self._vector(name, "", indices, stage)
             elif sort in (INT, REAL):
@@ -166,8 +171,8 @@ class Instance(Evaluator):
             grad, offsets = [ZERO] * len(x), self.minus(x, self.value(centre))
         pieces, compute = self.shape.pieces, self.graph.compute
         for i, offset in enumerate(offsets):
-            for side in (1, -1):
-                rest, slope = compute("max", compute("mul", offset, fmpq(side)), ZERO), ZERO
+            for side in (1, -1) if pieces > 1 else (1,):
+                rest, slope = compute("max", compute("mul", offset, fmpq(side)), ZERO) if pieces > 1 else offset, ZERO
                 for piece in range(pieces):
                     at = (piece + pieces * (side < 0 and pieces > 2),)  # few pieces are mirrored
                     curvature = self._unknown(name, ("curvature", i), at, FUNCTIONS)
@@ -214,13 +219,16 @@ class Instance(Evaluator):
             found: Number | None = values.of(scalar(x) if isinstance(x, Node) else x)
             if found is None:
                 raise Undecided("a value is undefined")
-            return found
+            return found if x in self.unknowns else tidy(found)
 
         point = Point({cell: exactly(x) for cell, x in self.cells.items()}, self.shape.dimension)
         point.probabilities = exactly(self.point.probabilities) if self.shape.outcomes > 1 else (ONE,)
         for function, rows in self.rows.items():
             table = [Row(*exactly(row)) for row in rows.values()]
             point.tables[function] = list({tuple(map(exact.identity, row.x)): row for row in table}.values())
+        trivial = [cell for cell, x in point.cells.items() if layout(cell[0])[2] == FIELD and not any(x)]
+        for cell in trivial:
+            del point.cells[cell]
         point.beyond = dict.fromkeys(self.rules, RECURRENCE)
         for (name, at), value in point.cells.items():
             if name in self.steady and at[0] == self.last and value != point.default(layout(name)[2]):

@@ -80,7 +80,7 @@ class Plan:
         self.relations = [x for given in (*instance.givens, *extra) for x in relations(instance.graph, given, rng)]
         self.order = _order(instance, self.relations, rng, variant > 0)
         self.limits: list[Limits] = []
-        self.work = 0
+        self.work = self.unsolved = 0  # equations left to chance
         self._last = {unknown: rank for rank, unknown in enumerate(self.order)}
         self._waiting: dict[int, dict[Constraint, None]] = defaultdict(dict)
         for relation in self.relations:
@@ -108,6 +108,9 @@ class Plan:
                     solver.demands.append(Constraint(op, rest))
             elif op != "eq" or not limits.roots:
                 solver.solve(op, gap)
+                self.unsolved += op == "eq" and not limits.roots
+            else:
+                self.unsolved += 1
         if len(limits.lows) * len(limits.highs) <= 6:
             for (low, is_open), (high, is_high_open) in product(limits.lows, limits.highs):
                 if "when" not in (low.op, high.op) and isinstance(room := graph.minus(high, low), Node):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 from flint import fmpq
@@ -14,6 +15,7 @@ from .floats import Floats
 from .graph import ExactValues
 from .plan import Plan
 from .solving import Limits
+from .surds import tidy
 
 ON_LIMIT = 1e-10  # relative distance
 
@@ -34,17 +36,20 @@ def rational(x: float) -> fmpq:
 
 def recognised(x: float, tolerance: float) -> Number:
     """A simple number near `x`: a fraction, or one times pi, or its square root, exponential or logarithm."""
-    for denominator in (4, 24, 200):
-        if abs((near := Fraction(x).limit_denominator(denominator)) - x) <= tolerance * max(abs(x), 1):
-            return _fmpq(near)
-        readings = {"sqrt": x * x, "pi": x / math.pi, "exp": math.log(abs(x)), "log": math.exp(min(abs(x), 50))}
-        for op, inside in readings.items():
-            near = Fraction(inside).limit_denominator(denominator // 4)
-            if near and abs(near - inside) <= tolerance * min(abs(inside), 2) / 4:
-                if op == "pi":
-                    return exact.compute("mul", _fmpq(near), exact.compute("pi"))
-                size = exact.compute(op, _fmpq(near))
-                return size if x > 0 else exact.compute("neg", size)
+    if abs(x) <= tolerance or not abs(x) < 1e9:
+        return exact.ZERO if abs(x) < 1 else rational(x)
+    readings = {"": x, "sqrt": x * x, "pi": x / math.pi, "exp": math.log(abs(x)), "log": math.exp(min(abs(x), 50))}
+    for denominator, (op, inside) in product((2, 6, 24, 200), readings.items()):
+        near = Fraction(inside).limit_denominator(denominator)
+        if (
+            near
+            and abs(near - inside) <= tolerance * min(abs(inside), 2)
+            and (not op or abs(inside) * denominator < 1000)
+        ):
+            if op in ("", "pi"):
+                return exact.compute("mul", _fmpq(near), exact.compute("pi") if op else exact.ONE)
+            size = exact.compute(op, _fmpq(near))
+            return size if x > 0 else exact.compute("neg", size)
     return rational(float(f"{x:.{max(3, -round(math.log10(tolerance)))}g}"))
 
 
@@ -95,5 +100,5 @@ def exact_point(plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bo
             if unknown.value.is_integer and not limits.roots:
                 values[unknown] = exact.compute("floor", exact.compute("add", value, exact.HALF))
             else:
-                values[unknown] = _settle(limits, value, on_limits, values, digits)
+                values[unknown] = tidy(_settle(limits, value, on_limits, values, digits))
     return plan.instance.as_point(values)

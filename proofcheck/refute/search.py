@@ -22,11 +22,11 @@ from .rounding import approximately
 from .sampler import UNMET, Batch, Sampler
 from .shapes import TABLE, Shape, Shapes
 
-Task = Iterator[None]
+Task = Iterator[float | None]  # a number is the share that the task asks for from now on
 
 MAX_SHAPES = 80
 MAX_ROUNDS = 200  # on one instance
-_SOLVER_AFTER, _POLISH_AFTER = 60_000, 900_000  # of work, since importing Z3 and scipy is dear
+_SOLVER_AFTER, _POLISH_AFTER = 150_000, 900_000  # of work, since importing Z3 and scipy is dear
 _MAX_REDUCED = 1100  # beyond this, a shorter range is no easier to check
 
 
@@ -53,8 +53,9 @@ class Search:
             return False
         self._clock, _, share, task = heapq.heappop(self._queue)
         before = self.evidence.work
-        if next(task, False) is None:
-            self._start(task, share, self.evidence.work - before + 10)
+        asked = next(task, 0)
+        if asked != 0:
+            self._start(task, asked or share, self.evidence.work - before + 10)
         return True
 
     def resample(self) -> bool:
@@ -104,7 +105,7 @@ class Search:
     def _start_ladders(self) -> Task:
         ladders = self.shapes.ladders()
         for ladder in ladders:
-            self._start(self._climb(ladder), share=2 / len(ladders))
+            self._start(self._climb(ladder), share=3 / len(ladders))
         yield None
 
     def _climb(self, ladder: Iterator[Shape]) -> Task:
@@ -123,8 +124,9 @@ class Search:
                 below = slack
                 if shape in self._best:
                     slack, hint = self._best[shape][0], self._best[shape][1:]
-                self._start(task, share=1 if 1e-6 < slack < 0.9 * below else 0.2)
-            yield None
+                is_falling = 1e-6 < slack < 0.9 * below
+                self._start(task, share=1 if is_falling or instance.shape.dimension > 1 else 0.25)
+                yield 12 if is_falling else 3
 
     def _sampler(self, plan: Plan, hint: tuple[Sampler, Genes] | None = None) -> tuple[Sampler, Breeder, Batch]:
         sampler, breeder = Sampler(plan), Breeder(plan.order, self.constants, self.rng)
@@ -148,7 +150,7 @@ class Search:
         if instance.size < SMALL and strict_ties.any() and self._ties_checked < 5 + evidence.work / 20_000:
             self._ties_checked += 1
             for genes in evidence.simplest(sampler, batch, strict_ties, 2):
-                evidence.check_sample(sampler, genes)
+                evidence.check_sample(sampler, genes, tolerance=1e-14)
         return self.evidence.pursue_violations(sampler, batch)
 
     def _check_simplest(self, sampler: Sampler, batch: Batch) -> None:
@@ -174,7 +176,7 @@ class Search:
             self._check_simplest(sampler, batch)
         if is_small:
             self.samplers.append(sampler)
-        if not instance.unknowns:
+        if not np.ptp(sampler.values(batch), axis=1).any():  # the givens leave nothing to choose
             return
         yield None
         if rank < 6 and is_small:
@@ -186,8 +188,7 @@ class Search:
                 evidence.work += 10 * sampler.program.cost
                 self._look(sampler, sampler.run(breeder.grid(4000)))
             if turn:
-                variant = self.random.randrange(1, 1 << 30) if turn % 3 else 0
-                sampler, breeder, batch = self._sampler(Plan(instance, variant))
+                sampler, breeder, batch = self._sampler(self._another_plan(instance, turn))
                 self._look(sampler, batch)
                 if turn < 4 or turn % 8 == 0 or not evidence.samples:
                     self._check_simplest(sampler, batch)
@@ -205,13 +206,21 @@ class Search:
             if evidence.work > _POLISH_AFTER and len(instance.unknowns) <= MAX_POLISHED:
                 yield from self._polish(sampler, batch, start)
 
+    def _another_plan(self, instance: Instance, turn: int) -> Plan:
+        """Now and then the first one again, but never one that leaves equations to chance if that can be helped."""
+        plans = [Plan(instance, self.random.randrange(1, 1 << 30) if turn % 3 else 0)]
+        while plans[-1].unsolved and len(plans) < 8 and instance.size < SMALL:
+            self.evidence.work += 300 + 20 * plans[-1].work
+            plans.append(Plan(instance, self.random.randrange(1, 1 << 30)))
+        return min(plans, key=lambda plan: plan.unsolved)
+
     def _check_touching(self, sampler: Sampler, batch: Batch) -> None:
         """A claim that fails only at one point comes near to failing around it."""
         column = int(np.argmin(batch.fitness))
-        nearness = batch.shortfall[column] + max(batch.fitness[column] * batch.is_met[column], 0)
-        if nearness < 1e-4 and len(sampler.plan.order) <= 12 and sampler.plan.instance.series_steps < SMALL:
-            tolerance = self.random.choice([1e-2, 1e-3, 1e-5])
-            self.evidence.check_sample(sampler, batch.genes.columns([column]), tolerance=tolerance)
+        nearness = batch.shortfall[column] + (batch.is_met[column] and not batch.is_tie[column]) * batch.margin[column]
+        if not nearness > 1e-3 and len(sampler.plan.order) <= 12 and sampler.plan.instance.series_steps < SMALL:
+            for tolerance in (1e-2, self.random.choice([1e-3, 1e-4, 1e-6])):
+                self.evidence.check_sample(sampler, batch.genes.columns([column]), tolerance=tolerance)
 
     def _polish(self, sampler: Sampler, evolved: Batch, drawn: Batch) -> Task:
         ordinary = np.flatnonzero(np.isin(np.arange(len(drawn.margin)) % 10, (3, 4)))
@@ -257,11 +266,19 @@ class Search:
             hazards = [(hazard,) for hazard in instance.hazard_relations()]
             failure = tuple(relations(instance.graph, instance.goal, self.random, wanted=False))
             for extra in [*self.random.sample(hazards, min(len(hazards), 8)), *[failure] * bool(failure)]:
-                sampler, _, batch = self._sampler(Plan(instance, variant, extra))
+                sampler, breeder, batch = self._sampler(Plan(instance, variant, extra))
                 if not self._look(sampler, batch):
                     for genes in self.evidence.simplest(sampler, batch, batch.is_met, 2):
                         self.evidence.check_sample(sampler, genes)
+                    if sampler.plan.unsolved and variant < 2:
+                        self._approach(sampler, breeder, batch)
                 yield None
+
+    def _approach(self, sampler: Sampler, breeder: Breeder, start: Batch) -> None:
+        """Close in on an equation that has no solution in closed form."""
+        *_, last = evolve(sampler, breeder, start, 12)
+        self.evidence.work += 12 * (500 + sampler.program.cost)
+        self._check_touching(sampler, last)
 
     def _ask_solver(self, instance: Instance, sampler: Sampler) -> Task:
         evidence = self.evidence

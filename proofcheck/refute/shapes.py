@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from itertools import islice
 
 from flint import fmpq
 
@@ -15,7 +15,7 @@ from ..kernel.terms import Term, ordered, subterms
 
 TABLE = 0  # in place of a number of pieces: the function is only its values and gradients at the points used
 _SMALL = (1, 2, 0, 3, 4, 5, 6, 7, -1, 8, 10, -2, -5)
-_LONG = (8, 12, 16, 24, 32, 64, 128, 256, 512, 1024, 2048, 5000, 10_000, 20_000, 50_000, 100_000, 250_000)
+_LONG = (8, 12, 20, 32, 64, 150, 400, 1000, 3000, 10_000, 30_000, 100_000, 250_000)
 _INDEXED = {"sum", "product", "forall_in", "forall_from", "apply", "coordinate"}
 _MAX_TRIED = 5000
 
@@ -27,6 +27,7 @@ class Shape:
     outcomes: int
     pieces: int  # of a piecewise quadratic function
     lag: int  # the last index at which a filtration is trivial
+    reach: int  # the least index up to which a sequence without end is free
 
 
 class Shapes:
@@ -43,8 +44,9 @@ class Shapes:
             *map(self._values, self.names),
             (1, 2, 3, 4, 5, 6) if has_vectors else (1,),
             outcomes,
-            (2, 3, TABLE, 1) if FUNCTION in sorts else (1,),
+            (2, TABLE, 3, 1) if FUNCTION in sorts else (1,),
             (0, 1) if FIELD in sorts else (0,),
+            (1, 4, 12, 40) if any(x.op == "forall_from" for x in parts) else (1,),
         ]
 
     def _allows(self, sizes: dict[Term, int]) -> bool:
@@ -91,19 +93,24 @@ class Shapes:
         first = next(self.small(), None)
         if first is None or not self.names:
             return []
-        base = replace(first, pieces=3 if first.pieces > 1 else 1)
 
         def ladder(growing: list[Term], lengths: tuple[int, ...], is_wide: bool = False) -> Iterator[Shape]:
             for length in lengths:
-                for others in islice(count(), 3):
-                    sizes = {name: length if name in growing else (x, 2, length)[others] for name, x in base.sizes}
+                for others in range(3):
+                    sizes = {name: length if name in growing else (x, 2, length)[others] for name, x in first.sizes}
                     if self._allows(sizes):
-                        yield replace(base, sizes=tuple(sizes.items()), dimension=length if is_wide else 1)
+                        shape = replace(first, sizes=tuple(sizes.items()))
+                        is_table = is_wide and shape.pieces > 1
+                        yield (
+                            replace(shape, dimension=length + is_table, pieces=TABLE if is_table else shape.pieces)
+                            if is_wide
+                            else shape
+                        )
                         break
 
         found = [ladder([name], _LONG) for name in self.names]
         if len(self.names) > 1:
             found.append(ladder(self.names, (3, 5, *_LONG)))
         if len(self.axes[len(self.names)]) > 1:
-            found.append(ladder(self.names, (3, 5, 7, 10, 17, 26), is_wide=True))
+            found.append(ladder(self.names, (2, 3, 4, 5, 6, 7, 10, 17, 26), is_wide=True))
         return found

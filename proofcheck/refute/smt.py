@@ -1,16 +1,17 @@
 """Z3 on a small algebraic instance. It finds the failures that are too thin for sampling; its model is only a lead."""
 
-import math
 import operator
 from functools import reduce
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
+from ..kernel import exact
 from ..kernel.exact import HALF, Number
 from .graph import Node, reachable, scalar
 from .instance import Instance
-from .rounding import recognised
+from .rounding import approximately
+from .surds import radical_roots
 
 MAX_UNKNOWNS, MAX_NODES, MAX_DEGREE = 14, 400, 40
 _ALGEBRAIC = {"number", "unknown", "add", "mul", "neg", "div", "inv", "pow", "sqrt", "abs", "min", "max", "if"}
@@ -95,7 +96,10 @@ def model(instance: Instance, effort: int) -> dict[Node, Number] | None:
 
 
 def _number(value: Any) -> Number:
-    if hasattr(value, "approx"):
-        near = float(value.approx(30).as_fraction())
-        return recognised(near, 1e-13) if math.isfinite(near) else fmpq(0)
-    return fmpq(value.numerator_as_long(), value.denominator_as_long())
+    if not hasattr(value, "approx"):
+        return fmpq(value.as_string())
+    near = fmpq(str(value.approx(40).as_fraction()))
+    for root in radical_roots(fmpq_poly([fmpq(coefficient.as_string()) for coefficient in value.poly()])):
+        if abs(approximately(exact.compute("add", root, -near))) < 1e-35:
+            return root
+    return near

@@ -1,0 +1,63 @@
+"""Numbers of the form a + b*sqrt(r), written that way however they were computed."""
+
+from flint import fmpq, fmpq_poly
+
+from ..kernel import exact
+from ..kernel.exact import HALF, Expression, Number
+
+_MAX_PARTS = 300
+
+
+def surd(rational: fmpq, multiple: fmpq, radicand: fmpq) -> Number:
+    return exact.compute("add", rational, exact.compute("mul", multiple, exact.compute("sqrt", radicand)))
+
+
+def tidy(x: Number) -> Number:
+    """The same number. It is unchanged unless it is built from one square root of a rational."""
+    budget = iter(range(_MAX_PARTS))
+    parts = exact.parts([x], lambda _: next(budget, None) is not None)
+    roots = [part for part in parts if not _is_arithmetic(part)]
+    if len(parts) in (1, _MAX_PARTS) or len(roots) != 1 or roots[0].op != "pow":
+        return x
+    radicand, exponent = roots[0].args
+    if not isinstance(radicand, fmpq) or exponent != HALF:
+        return x
+    modulus, forms = fmpq_poly([-radicand, 0, 1]), {roots[0]: fmpq_poly([0, 1])}
+
+    def inverse(p: fmpq_poly) -> fmpq_poly:
+        return fmpq_poly([p[0], -p[1]]) / (p[0] * p[0] - p[1] * p[1] * radicand)
+
+    for part in (part for part in parts if part not in forms):
+        a, b = (
+            forms[arg] if isinstance(arg, Expression) else fmpq_poly([arg]) for arg in (part.args[0], part.args[-1])
+        )
+        if part.op == "pow":
+            form = (a if b[0] > 0 else inverse(a)) ** abs(int(b[0].p))
+        else:
+            form = (
+                -a if part.op == "neg" else a + b if part.op == "add" else a * (b if part.op == "mul" else inverse(b))
+            )
+        forms[part] = form % modulus
+    return surd(forms[parts[-1]][0], forms[parts[-1]][1], radicand)
+
+
+def _is_arithmetic(x: Expression) -> bool:
+    if x.op == "pow":
+        return isinstance(x.args[1], fmpq) and x.args[1].q == 1 and abs(x.args[1]) <= 64
+    return x.op in ("add", "neg", "mul", "div")
+
+
+def radical_roots(p: fmpq_poly) -> list[Number]:
+    """Candidates that hold each real root of a factor that is linear or quadratic in a power of the variable."""
+    found: list[Number] = []
+    for factor, _ in p.factor()[1]:
+        q, power = factor.deflation()
+        middle = -q[q.degree() - 1] / q[q.degree()] / q.degree()
+        if q.degree() == 2 and (square := middle * middle - q[0] / q[2]) > 0:
+            powers = [surd(middle, fmpq(side, square.q), square * square.q**2) for side in (1, -1)]
+        else:
+            powers = [middle] if q.degree() == 1 else []
+        for value in powers:
+            size = exact.compute("pow", exact.compute("abs", value), fmpq(1, power))
+            found += [size, exact.compute("neg", size)]
+    return found
