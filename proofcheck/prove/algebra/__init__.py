@@ -2,6 +2,7 @@
 
 from ..arithmetic import by_refutation
 from ..search import Technique, Toolbox
+from .facts import doubtful_inverses
 from .refutation import by_linear_programming, by_semidefinite_programming
 from .solver import by_solver
 
@@ -10,5 +11,6 @@ TOOLS = Toolbox(
         Technique(by_refutation(by_linear_programming), rank=20, nesting=3),
         Technique(by_refutation(by_semidefinite_programming), rank=60, nesting=2),
         Technique(by_solver, rank=90, efforts=(2, 3), share=0.4),
-    ]
+    ],
+    joint_facts=[doubtful_inverses],
 )

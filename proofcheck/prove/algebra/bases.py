@@ -63,6 +63,9 @@ class Symmetries:
         return list(parts.values())
 
 
+Plan = tuple[Pool, Symmetries, Multipliers]
+
+
 class _Dense:
     """All monomials up to a degree. Algebraic numbers such as sqrt(2) do not count towards it."""
 
@@ -144,7 +147,7 @@ class _Dense:
         }
 
 
-def dense_programs(system: System) -> Iterator[tuple[Pool, Symmetries, Multipliers]]:
+def dense_programs(system: System) -> Iterator[Plan]:
     """Programs of growing degree, as long as their monomials can be listed."""
     pool = Pool(system)
     symmetries = Symmetries(pool)
@@ -159,7 +162,7 @@ def dense_programs(system: System) -> Iterator[tuple[Pool, Symmetries, Multiplie
                 yield pool, symmetries, multipliers
 
 
-def sparse_programs(system: System) -> Iterator[tuple[Pool, Symmetries, Multipliers]]:
+def sparse_programs(system: System) -> Iterator[Plan]:
     """Programs whose monomials are those that cancel the goal's, those that cancel theirs, and so on."""
     pool = Pool(system)
     symmetries = Symmetries(pool)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from math import comb
 
 from flint import fmpq_mpoly
 
@@ -10,10 +11,13 @@ from ...kernel.terms import equal, number
 from .. import budget
 from ..derive import TRIVIAL, axiom, conclude, congruence
 from ..operations import linearly
-from .simplify import ONE, positivity, relevant, strict_sign, tidied
+from .integers import rounded
+from .relevance import relevant, without_idle
+from .simplify import ONE, positivity, strict_sign, tidied
 from .system import Constraint, Product, System, coefficients
 
 MAX_TERMS = 3_000  # in a constraint after a substitution
+MAX_INVERTED = 20  # degree of a generator that is replaced by a quotient
 
 
 def _substituted(system: System, constraint: Constraint, equation: Constraint, i: int, slope: Constraint) -> Constraint:
@@ -59,7 +63,8 @@ def solve(system: System, equation: Constraint, i: int) -> System | None:
     if equation.degrees.get(i) != 1 or not (slope := _slope(system, equation, i)):
         return None
     others = [constraint for constraint in system.constraints if constraint is not equation]
-    if any(len(equation.polynomial) ** min(c.degrees.get(i, 0), 20) > 100 * MAX_TERMS for c in others):
+    length = len(equation.polynomial)
+    if any(comb(c.degrees.get(i, 0) + length - 1, length - 1) > 2 * MAX_TERMS for c in others):
         return None
     new = {c: _substituted(system, c, equation, i, slope) for c in others if i in c.degrees}
     if any(len(constraint.polynomial) > MAX_TERMS for constraint in new.values()):
@@ -86,7 +91,7 @@ def _meant_to_be_solved(system: System) -> Iterator[System | None]:
 
 
 def without_denominators(system: System) -> System:
-    return relevant(tidied(_repeatedly(system, _meant_to_be_solved)))
+    return relevant(rounded(tidied(_repeatedly(system, _meant_to_be_solved))))
 
 
 def _cost(system: System, equation: Constraint, i: int) -> tuple[object, ...]:
@@ -120,7 +125,7 @@ def has_cross_products(system: System) -> bool:
 
 def without_equations(system: System) -> System:
     """Solve every equation that is linear in some generator."""
-    return relevant(_repeatedly(system, _linear_equations))
+    return without_idle(rounded(_repeatedly(system, _linear_equations)))
 
 
 def _with_slack(system: System, bound: Constraint, i: int, divisor: Constraint | None) -> System | None:
@@ -153,16 +158,19 @@ def _bounds(system: System) -> Iterator[System | None]:
     """Use up one inequality that bounds a generator: x >= a becomes x = a + s, and 0 < x <= a becomes x = a/(1 + s)."""
     signs, vectors = set(system.signs.values()), has_cross_products(system)
     bounds = [c for c in system.constraints if c.kind in ("le", "lt") and c not in signs and not c.is_goal]
+    numbers = {i for c in system.constraints if c.kind == "eq" and len(c.degrees) == 1 for i in c.degrees}
     options = [
         (bound, i, *coefficients(bound.polynomial, i))
         for bound in sorted(bounds, key=lambda bound: (len(bound.polynomial), bound.polynomial.total_degree()))
         for i, degree in bound.degrees.items()
-        if degree == 1 and not (vectors and system.generators[i].op == "inner")
+        if degree == 1 and i not in numbers and not (vectors and system.generators[i].op == "inner")
     ]
     for bound, i, offset, slope in options:
         if i not in system.signs or (system.evident_kind(-offset) and system.evident_kind(slope)):
             yield _with_slack(system, bound, i, None)
     for bound, i, offset, slope in options:
+        if max(c.degrees.get(i, 0) for c in system.constraints) > MAX_INVERTED:
+            continue
         if i in system.signs and system.evident_kind(offset) and positivity(system, -slope, factorise=False):
             if system.signs[i].kind == "lt":
                 yield _with_slack(system, bound, i, system.signs[i])
@@ -172,4 +180,4 @@ def _bounds(system: System) -> Iterator[System | None]:
 
 def in_slack_variables(system: System) -> System:
     """The system in variables that range over the whole positive orthant, as far as that can be done."""
-    return relevant(_repeatedly(system, _bounds))
+    return without_idle(_repeatedly(system, _bounds))

@@ -117,6 +117,8 @@ class Pool:
                 if positive == need[1] and (target - monomial) & self.borrow == self.borrow:
                     for base in bases if monomial or not need[0] or len(bases) < 8 else ():
                         self.add_column(base, need[0] - monomial)
+                    if len(self.columns) > 2 * limit:
+                        return
 
     def product(self, position: int, multiplier: int, weight: fmpq, root: fmpq_mpoly | None = None) -> Product:
         """A column with this weight, times the square of the root."""

@@ -15,6 +15,7 @@ from .system import System
 
 MAX_COLUMNS = (400, 2_000, 8_000, 20_000)  # at each effort
 MAX_TERMS = 600  # in a constraint
+CELLS_PER_COLUMN = 12  # on average
 
 
 def _add_binomial(pool: Pool, left: int, right: int, positive: bool, goal: dict[int, fmpq]) -> None:
@@ -54,6 +55,8 @@ def by_products(system: System, effort: int) -> Theorem | None:
     if any(c.polynomial.total_degree() >= MAX_DEGREE or len(c.polynomial) > MAX_TERMS for c in system.constraints):
         return None
     pool, limit = Pool(system), MAX_COLUMNS[effort]
+    lengths = [len(constraint.polynomial) for constraint in pool.singles]
+    limit = min(limit, 4 * limit * CELLS_PER_COLUMN // max(lengths, default=1))
     pool.offer(pool.singles.values())
     for constraint in pool.goals:
         pool.add_column(pool.singles[constraint], 0)

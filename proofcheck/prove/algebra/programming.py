@@ -15,19 +15,23 @@ _TOTAL = "total weight of the strict columns"
 
 def _usable(columns: Sequence[Column]) -> list[int]:
     """Drop, over and over, the columns with a monomial that no other can cancel."""
-    active = list(range(len(columns)))
-    while True:
-        rising: dict[Hashable, int] = {}
-        falling: dict[Hashable, int] = {}
-        for j in active:
-            kind, cells = columns[j]
-            for key, value in cells.items():
-                for counts in (rising, falling) if kind == "eq" else (rising if value > 0 else falling,):
-                    counts[key] = counts.get(key, 0) + 1
-        kept = [j for j in active if all(min(rising.get(key, 0), falling.get(key, 0)) > 0 for key in columns[j][1])]
-        if len(kept) == len(active):
-            return active
-        active = kept
+    holders: dict[Hashable, tuple[set[int], set[int]]] = {}  # the columns that can lower it, and that can raise it
+    for j, (kind, cells) in enumerate(columns):
+        budget.check()
+        for key, value in cells.items():
+            sides = holders.get(key) or holders.setdefault(key, (set(), set()))
+            for side in sides if kind == "eq" else (sides[value > 0],):
+                side.add(j)
+    active, stuck = set(range(len(columns))), [key for key, sides in holders.items() if not all(sides)]
+    while stuck:
+        for j in set().union(*holders[stuck.pop()]):
+            active.remove(j)
+            for key in columns[j][1]:
+                for side in holders[key]:
+                    if j in side:
+                        side.remove(j)
+                        stuck += [] if side else [key]
+    return sorted(active)
 
 
 def _support(columns: Sequence[Column]) -> list[int] | None:

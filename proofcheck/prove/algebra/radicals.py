@@ -9,7 +9,8 @@ from flint import fmpq_mpoly
 
 from ...kernel.rules import Theorem
 from .. import budget
-from .simplify import ONE, evident_refutation, relevant, tidied
+from .relevance import relevant
+from .simplify import ONE, evident_refutation, tidied
 from .system import Constraint, Product, Refuter, System, coefficients
 
 MAX_ROOTS = 5
@@ -69,9 +70,7 @@ def _with_sign(
     for direction in (1, -1):
         if system.evident_kind(direction * p):
             return then(system, direction, system.evident(direction * p))
-    return system.split(
-        p, lambda case: then(system.having([*system.constraints, case]), 1 if case.kind == "le" else -1, case)
-    )
+    return system.split(p, lambda inner, case: then(inner, 1 if case.kind == "le" else -1, case))
 
 
 def _without(system: System, root: _Root, roots: Sequence[_Root], then: Refuter) -> Theorem | None:

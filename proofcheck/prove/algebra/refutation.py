@@ -1,5 +1,7 @@
 """The forms in which a system of constraints is handed to each way of refuting it, and in which order."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable
 from functools import cached_property, partial
 
@@ -7,43 +9,78 @@ from ...kernel.rules import Theorem
 from .. import budget
 from ..saturation import Gathered
 from .elimination import in_slack_variables, without_denominators, without_equations
+from .integers import by_branching
 from .products import by_products
 from .radicals import by_raising
+from .relevance import around_goal, essential
 from .simplify import evident_refutation
-from .squares import by_squares
+from .squares import Programs
 from .subdivision import by_subdivision
 from .system import System, system_of
 
 ROUNDS = (6, 16, 30, 30)  # of sampling, at each effort
+MAX_DEPTH = 2  # of systems that certificates leave to be finished
+MAX_BRANCHING = 5  # nested cuts between integers
 MAX_REMEMBERED = 200  # systems
 
 
 class Forms:
     """One system in equivalent forms, each computed once, with a memory of what was tried on them."""
 
-    def __init__(self, system: System) -> None:
-        self.original = system
+    def __init__(self, system: System, depth: int = 0) -> None:
+        self.original, self.depth = system, depth
         self._refutation: Theorem | None = None
         self._has_solution = False
         self._tried: set[Hashable] = set()
+        self._children: dict[Hashable, Forms] = {}
 
     @cached_property
     def polynomial(self) -> System:
         return without_denominators(self.original)
 
     @cached_property
-    def solved(self) -> System:
+    def _without_equations(self) -> System:
         return without_equations(self.polynomial)
+
+    @cached_property
+    def solved(self) -> System:
+        return around_goal(self._without_equations)
 
     @cached_property
     def shifted(self) -> System:
         return in_slack_variables(self.solved)
 
     @cached_property
-    def distinct(self) -> list[System]:
+    def _distinct(self) -> list[System]:
         """The most simplified first."""
         systems = (self.shifted, self.solved, self.polynomial)
         return list({frozenset(system.constraints): system for system in systems}.values())
+
+    @cached_property
+    def _programs(self) -> Programs:
+        return Programs(self._distinct)
+
+    @cached_property
+    def _essential(self) -> Forms | None:
+        smaller = (
+            None if self.is_essential else essential(self.polynomial, ROUNDS[0]) or essential(self.solved, ROUNDS[0])
+        )
+        if smaller is None:
+            return None
+        forms = Forms(smaller, self.depth)
+        forms.is_essential = True
+        return forms
+
+    is_essential = False
+
+    def _child(self, system: System) -> Forms:
+        """The forms of a case of this system."""
+        key = system.generators, system.cases, *((c.kind, str(c.polynomial)) for c in system.constraints)
+        return self._children.setdefault(key, Forms(system, self.depth + 1))
+
+    @property
+    def _is_open(self) -> bool:
+        return not self._refutation and not self._has_solution
 
     def _once(self, key: Hashable, attempt: Callable[[], Theorem | None], share: float = 1.0) -> None:
         """Make an attempt with a share of the time, unless the system is settled or the attempt ran to its end."""
@@ -52,11 +89,11 @@ class Forms:
             self._refutation = attempt()
             self._tried.add(key)
 
-        if not self._refutation and not self._has_solution and key not in self._tried:
+        if self._is_open and key not in self._tried:
             budget.within(share * budget.remaining(), run)
 
     def _evident(self) -> Theorem | None:
-        if found := evident_refutation(self.polynomial) or evident_refutation(self.solved):
+        if found := evident_refutation(self.polynomial) or evident_refutation(self._without_equations):
             return found
         # An equation that does not follow by substitution is proved as two inequalities.
         self._has_solution = any(c.is_goal and c.kind == "ne" for c in self.solved.constraints)
@@ -67,35 +104,54 @@ class Forms:
 
         self._has_solution = has_solution(self.shifted, ROUNDS[effort])
 
-    def by_cheap_means(self, effort: int) -> Theorem | None:
+    def _triage(self, effort: int) -> None:
         self._once("evident", self._evident)
         self._once(("sample", ROUNDS[effort]), partial(self._sample, effort))
-        self._once(("cones", 0), lambda: by_subdivision(self.shifted, 0), 0.5)
-        level = (0, 0, 1, 2)[effort]
-        for k in range(3):
-            self._once(("products", k, level), partial(self._products, k, level))
+
+    def _products(self, level: int) -> None:
+        for k, system in enumerate(self._distinct if self._is_open else ()):
+            self._once(("products", k, level), partial(by_products, system, level), 0.7)
+
+    def by_cheap_means(self, effort: int) -> Theorem | None:
+        self._triage(effort)
+        if self._is_open and (smaller := self._essential):
+            self._once("essential", lambda: smaller.by_cheap_means(0), 0.7)
+        self._once(("cones", 0), lambda: by_subdivision(self.shifted, 0), 0.7)
+        self._products(0)
         return self._refutation
 
-    def _products(self, k: int, level: int) -> Theorem | None:
-        return by_products(self.distinct[k], level) if k < len(self.distinct) else None
+    def _by_dear_means(self, level: int) -> None:
+        def nested(system: System) -> Theorem | None:
+            return self._child(system).by_all_means(level)
 
-    def by_all_means(self, effort: int, depth: int = 2) -> Theorem | None:
-        def finish(system: System) -> Theorem | None:
-            return Forms(system).by_all_means(effort, depth - 1)
+        if self._is_open and (smaller := self._essential):
+            self._once(("essential", level), lambda: smaller.by_all_means(level), 0.7)
+            if smaller._is_open and not level:
+                return
+        finish = nested if self.depth < MAX_DEPTH else None
+        self._once(("squares", level), lambda: self._programs.refutation(level, finish), 0.5)
+        self._once(("cones", level), lambda: by_subdivision(self.shifted, level), 0.4)
+        if not self.depth:
+            self._once(("raising", level), lambda: by_raising(self.polynomial, nested), 0.7)
+        self._products(max(level - 1, 0))
 
-        self.by_cheap_means(0)
-        self._once(("sample", ROUNDS[effort]), partial(self._sample, effort))
+    def _despite_real_solution(self, effort: int) -> Theorem | None:
+        """The constraints that are cut off from the goal may clash, or the solutions may not be integers."""
+        whole = self._without_equations
+        aside = whole.having(c for c in whole.constraints if c not in self.solved.constraints)
+        if aside.compound and (found := self._child(aside).by_all_means(0)):
+            return found
+        if self.depth < MAX_BRANCHING:
+            return by_branching(self.polynomial, ROUNDS[1], lambda case: self._child(case).by_all_means(effort))
+        return None
+
+    def by_all_means(self, effort: int) -> Theorem | None:
+        self.by_cheap_means(effort)
         for level in range(effort + 1):
-            self._once(("squares", level), lambda: by_squares(self.distinct, level, finish if depth else None), 0.5)
-            self._once(("cones", level), lambda: by_subdivision(self.shifted, level), 0.4)
-            if depth == 2:
-                self._once(
-                    ("raising", level),
-                    lambda: by_raising(self.polynomial, lambda s: Forms(s).by_all_means(level, 1)),
-                    0.6,
-                )
-            if level == 1:
-                self.by_cheap_means(2)
+            self._by_dear_means(level)
+        if self._has_solution and effort and "despite" not in self._tried:
+            self._refutation = self._despite_real_solution(effort)
+            self._tried.add("despite")
         return self._refutation
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from flint import fmpq_mpoly
 from numpy.typing import NDArray
 
-from ...kernel.sorts import INT
 from .. import budget
 from .system import Constraint, System, coefficients
 
@@ -83,17 +82,21 @@ class Sampler:
     def __init__(self, system: System, definitions: Sequence[_Definition], integral: bool) -> None:
         self.used = system.used
         self.signed = np.array([i in system.signs for i in self.used])
-        self.whole = np.array([integral and system.generators[i].sort == INT for i in self.used])
+        self.whole = np.array([integral and system.is_integer(i) for i in self.used])
         self.steps = [(self.used.index(i), power, _Polynomials(sides, self.used)) for i, power, sides in definitions]
         self.inequalities = [c for c in system.constraints if c.kind != "eq" and c.degrees]
         self.gaps = _Polynomials([c.polynomial for c in self.inequalities], self.used)
         self.two_sided = np.array([c.kind == "ne" for c in self.inequalities])[:, None]
+        self.margins = np.array([-1e-12 if integral and c.kind == "le" else MARGIN for c in self.inequalities])[:, None]
+        self._sources = {i: {i} for i in self.used}
+        for i, _, sides in definitions:
+            self._sources[i] = {k for p in sides for j in self.used if p.degrees()[j] > 0 for k in self._sources[j]}
         self.random = np.random.default_rng(0)
 
     def _completed(self, points: Array) -> Array:
         """Compute the dependent generators in place. Returns a penalty for the points where that fails."""
         points[self.signed] = np.abs(points[self.signed])
-        points[self.whole] = np.rint(points[self.whole]) + MARGIN / 100  # off the bounds, which are integers too
+        points[self.whole] = np.rint(points[self.whole])
         penalty = np.zeros(points.shape[1])
         for place, power, sides in self.steps:
             above, below, unit = sides.parts(points)
@@ -104,6 +107,8 @@ class Sampler:
             penalty += HOPELESS * (inexact | ((direction < 0) & (power % 2 == 0)))
             branch = np.where(points[place] < 0, -1, 1) if power % 2 == 0 else direction
             points[place] = branch * np.exp(np.clip(size[0] - size[1], -200, 200))
+            if self.whole[place]:
+                penalty += np.abs(points[place] - np.rint(points[place])) > 1e-9
         return penalty
 
     def misses(self, points: Array) -> Array:
@@ -111,7 +116,15 @@ class Sampler:
         penalty = self._completed(points)
         above, below, _ = self.gaps.parts(points)
         ratio = np.log((above + 1e-18) / (below + 1e-18))
-        return np.vstack([np.maximum(MARGIN - np.where(self.two_sided, np.abs(ratio), ratio), 0), penalty])
+        return np.vstack([np.maximum(self.margins - np.where(self.two_sided, np.abs(ratio), ratio), 0), penalty])
+
+    def sources(self, constraint: Constraint) -> set[int]:
+        """The independent generators that a constraint is computed from."""
+        return {k for i in constraint.degrees for k in self._sources[i]}
+
+    def violations(self, points: Array) -> dict[Constraint, float]:
+        """The share of the points at which each inequality fails."""
+        return dict(zip(self.inequalities, (self.misses(points) > 0).mean(axis=1), strict=False))
 
     def _scattered(self) -> Array:
         shape = (len(self.used), POPULATION)

@@ -132,14 +132,14 @@ def _corrections(columns: Sequence[Cells], residue: Cells) -> list[fmpq] | None:
 
 
 class _Search:
-    def __init__(self, count: int, target: Cells, work: float) -> None:
-        self.count, self.target, self.work, self.solves = count, target, work, 0
+    def __init__(self, count: int, target: Cells) -> None:
+        self.count, self.target, self.solves = count, target, 0
 
     def on(self, faces: list[_Face], free: Mapping[int, Cells]) -> Solution | None:
         if self.solves >= MAX_SOLVES or not (smaller := _pruned(faces, free, self.target)):
             return None
         faces, free = smaller
-        if sum((len(face.block) ** 2 / 2) ** 3 for face in faces) > self.work:
+        if sum((len(face.block) ** 2 / 2) ** 3 for face in faces) > MAX_WORK:
             return None
         numerics = budget.unlimited(lambda: import_module(".numerics", __package__))  # slow to load
         sizes = [len(face.block) for face in faces]
@@ -183,10 +183,10 @@ class _Search:
         return Solution(squares, [multiples.get(position, fmpq(0)) for position in range(self.count)])
 
 
-def solve(blocks: Sequence[Block], free: Sequence[Cells], target: Cells, work: float = MAX_WORK) -> Solution | None:
+def solve(blocks: Sequence[Block], free: Sequence[Cells], target: Cells) -> Solution | None:
     """Squares over each block and a multiple of each free column that add up to the nonzero target exactly.
 
-    No cell may be zero. None means only that nothing was found; no program that costs more than `work` is tried.
+    No cell may be zero. None means only that nothing was found.
     """
     faces = [_Face(block, [{i: fmpq(1)} for i in range(len(block))]) for block in blocks]
-    return _Search(len(free), target, work).on(faces, {position: cells for position, cells in enumerate(free) if cells})
+    return _Search(len(free), target).on(faces, {position: cells for position, cells in enumerate(free) if cells})

@@ -1,6 +1,7 @@
 """Make constraints smaller: divide out factors of known sign, and drop those that cannot matter."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from flint import fmpq, fmpq_mpoly
 
@@ -68,60 +69,74 @@ def divided(system: System, constraint: Constraint, positive: Constraint, count:
     return system.derived(constraint.kind, quotient, identity, constraint)
 
 
-def _without_factor(system: System, constraint: Constraint, factor: fmpq_mpoly, count: int) -> Constraint | None:
-    """The constraint without a factor that is nonnegative, where that loses nothing that matters."""
-    p = constraint.polynomial
-    if constraint.kind == "lt" and count > 1:
-        root = factor ** (count // 2)
-        return system.derived(
-            "lt", p / root**2, lambda negated: [Product(ONE, [negated], root), Product(ONE, [constraint])], constraint
-        )
-    for direction in (1, -1) if count == 1 and constraint.kind in ("le", "lt") else ():
-        g = direction * factor
-        if not system.evident_kind(g):
-            continue
-        quotient = p / g
-        if constraint.kind == "lt":
-            return system.derived(
-                "lt",
-                quotient,
-                lambda negated: [*system.evident_products(g, negated), Product(ONE, [constraint])],
-                constraint,
-            )
-        if system.evident_kind(g + quotient):  # as in (x - y)(x + y) >= 0: were x < y, then x + y > 0
-            return system.derived(
-                "le",
-                quotient,
-                lambda negated: [
-                    *system.evident_products(g + quotient, negated),
-                    Product(ONE, [negated, negated]),
-                    Product(ONE, [constraint]),
-                ],
-                constraint,
-            )
-    return None
+def _without_square(system: System, constraint: Constraint, factor: fmpq_mpoly, count: int) -> list[Constraint]:
+    """A strict inequality without an even power of a factor, and that the factor is not zero."""
+    p, root = constraint.polynomial, factor ** (count // 2)
+    given = Product(ONE, [constraint])
+    return [
+        system.derived("lt", p / root**2, lambda negated: [Product(ONE, [negated], root), given], constraint),
+        system.derived("ne", factor, lambda negated: [Product(-p / factor, [negated]), given]),
+    ]
 
 
-def reduced(system: System, constraint: Constraint) -> Constraint:
-    """The constraint with coprime integer coefficients, and without factors of known sign."""
+def _without_factor(system: System, constraint: Constraint, g: fmpq_mpoly) -> list[Constraint] | None:
+    """An inequality without a factor that is evidently nonnegative, and whatever else it takes to say the same."""
+    quotient, given = constraint.polynomial / g, Product(ONE, [constraint])
+    if constraint.kind == "lt":
+        rest = system.derived("lt", quotient, lambda negated: [*system.evident_products(g, negated), given], constraint)
+        return [rest, system.derived("lt", g, lambda negated: [Product(ONE, [negated, rest]), given])]
+    if not system.evident_kind(g + quotient):
+        return None
+
+    def identity(negated: Constraint) -> list[Product]:  # as in (x - y)(x + y) >= 0: were x < y, then x + y > 0
+        return [*system.evident_products(g + quotient, negated), Product(ONE, [negated, negated]), given]
+
+    return [system.derived("le", quotient, identity, constraint)]
+
+
+def _root_of_zero(system: System, equation: Constraint, base: fmpq_mpoly) -> Constraint:
+    """base == 0, where the equation has the same factors."""
+    p, count = equation.polynomial, int(equation.polynomial.total_degree())
+    return system.derived(
+        "eq",
+        base,
+        lambda negated: [Product(ONE, [negated] * count), Product(-(base ** (2 * count)) / p, [equation])],
+        equation,
+    )
+
+
+def reduced(system: System, constraint: Constraint) -> list[Constraint]:
+    """The constraint with coprime integer coefficients and without factors of known sign; then what these add."""
     p = constraint.polynomial
     if p.is_constant():
-        return constraint
+        return [constraint]
     if (common := content(p)) != 1:
-        unit = system.evident(p * 0 + common)
-        constraint = divided(system, constraint, unit)
-    if p.total_degree() < 2 or len(p) > MAX_FACTORED:
-        return constraint
-    factors = p.factor()[1]
-    if len(factors) == 1 and factors[0][1] == 1:
-        return constraint
-    others = system.having(other for other in system.constraints if other.polynomial != p)
-    for factor, count in factors:
+        constraint = divided(system, constraint, system.evident(p * 0 + common))
+    if p.total_degree() < 2:
+        return [constraint]
+    factors = (p if len(p) <= MAX_FACTORED else p.term_content()).factor()[1]
+    if len(factors) == 1 and factors[0][1] == 1 and len(p) <= MAX_FACTORED:
+        return [constraint]
+    others, extra = system.having(other for other in system.constraints if other.polynomial != p), []
+    for factor, count in ((factor, int(count)) for factor, count in factors):
         if signed := strict_sign(others, factor, factorise=False):
-            constraint = divided(system, constraint, signed[1], int(count))
-        elif constraint.polynomial.total_degree() > factor.total_degree():
-            constraint = _without_factor(system, constraint, factor, int(count)) or constraint
-    return constraint
+            constraint = divided(system, constraint, signed[1], count)
+            continue
+        if constraint.kind == "eq" and count > 1:
+            constraint = _root_of_zero(system, constraint, constraint.polynomial / factor ** (count - 1))
+        if constraint.kind == "lt" and count > 1:
+            constraint, nonzero = _without_square(system, constraint, factor, count)
+            extra += [] if count % 2 else [nonzero]
+            count %= 2
+        if (
+            count == 1
+            and constraint.kind in ("le", "lt")
+            and constraint.polynomial.total_degree() > factor.total_degree()
+        ):
+            g = next((g for g in (factor, -factor) if system.evident_kind(g)), None)
+            if g is not None and (parts := _without_factor(system, constraint, g)):
+                constraint, extra = parts[0], extra + parts[1:]
+    return [constraint, *extra]
 
 
 def evident_refutation(system: System) -> Theorem | None:
@@ -156,51 +171,24 @@ def _informative(system: System) -> Iterator[Constraint]:
             yield constraint
 
 
+def _sharpened(system: System, weak: Constraint, other: Constraint) -> Constraint | None:
+    """What 0 <= p comes to beside 0 <= -p or p != 0."""
+    p = weak.polynomial
+    if other.kind == "le" and other.polynomial == -p:
+        return system.derived("eq", p, lambda negated: [Product(ONE, [negated]), Product(ONE, [weak, other])])
+    if other.kind == "ne" and other.polynomial in (p, -p):
+        return system.derived("lt", p, lambda negated: [Product(ONE, [other]), Product(ONE, [weak, negated])], weak)
+    return None
+
+
 def tidied(system: System, changed: set[Constraint] | None = None) -> System:
     """The system with the changed constraints (or all) reduced, and the uninformative ones gone."""
-    constraints = list(system.constraints)
-    for position, constraint in enumerate(constraints):
+    constraints: list[Constraint] = []
+    for constraint in system.constraints:
         budget.check()
-        if changed is None or constraint in changed:
-            constraints[position] = reduced(system, constraint)
+        constraints += reduced(system, constraint) if changed is None or constraint in changed else [constraint]
+    new = set(constraints) if changed is None else changed | set(constraints).difference(system.constraints)
+    for weak, other in product([c for c in constraints if c.kind == "le" and c.degrees], tuple(constraints)):
+        if (weak in new or other in new) and not other.is_goal and (sharp := _sharpened(system, weak, other)):
+            constraints.append(sharp)
     return system.having(_informative(system.having(constraints)))
-
-
-def _linked(system: System, i: int) -> list[object]:
-    """Inner products constrain each other through the vectors that they share."""
-    term = system.generators[i]
-    return [i, *term.args] if term.op == "inner" else [i]
-
-
-def _is_escape(system: System, i: int, holders: list[Constraint]) -> bool:
-    """Whether moving one generator far enough in one direction meets every constraint in which it occurs."""
-    if system.generators[i].op == "inner" or any(c.is_goal or c.degrees[i] > 1 for c in holders):
-        return False
-    slopes = [c.polynomial.derivative(i) for c in holders]
-    if any(c.kind == "eq" for c in holders):
-        return len(holders) == 1 and strict_sign(system, slopes[0], factorise=False) is not None
-    slopes = [slope for c, slope in zip(holders, slopes, strict=True) if c.kind != "ne"]
-    return any(all(system.evident_kind(direction * slope) == "lt" for slope in slopes) for direction in (1, -1))
-
-
-def relevant(system: System) -> System:
-    """The system without constraints that can be met whatever the others say, or that are cut off from the goal."""
-    constraints = list(system.constraints)
-    while True:
-        holders: dict[int, list[Constraint]] = {}
-        for constraint in constraints:
-            for i in constraint.degrees:
-                holders.setdefault(i, []).append(constraint)
-        idle = {c for i, holding in holders.items() if _is_escape(system, i, holding) for c in holding}
-        if not idle:
-            break
-        constraints = [constraint for constraint in constraints if constraint not in idle]
-    kept = {constraint for constraint in constraints if constraint.is_goal and constraint.degrees}
-    if not kept:
-        return system.having(constraints)
-    while True:
-        reached = {key for constraint in kept for i in constraint.degrees for key in _linked(system, i)}
-        near = {c for c in constraints if any(key in reached for i in c.degrees for key in _linked(system, i))}
-        if near == kept:
-            return system.having(constraint for constraint in constraints if constraint in kept)
-        kept = near

@@ -59,10 +59,10 @@ def _unsatisfiable_core(formulas: Sequence[Term], integral: bool, seconds: float
 
 
 def by_solver(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if not (goal is FALSE or comparison(goal)) or context.search._open.total() > 1:
+    if not (goal is FALSE or comparison(goal)) or context.search.depth > 1:
         return None
     found = gather(context, [] if goal is FALSE else [assume(negate(goal))], 1)
-    if not _is_small(found.goal or FALSE) and goal is not FALSE:
+    if found.goal is not None and not _is_small(found.goal):
         return None
     facts = [fact for formula, fact in (found.comparisons | found.choices).items() if _is_small(formula)]
     formulas = [fact.conclusion for fact in facts]

@@ -1,21 +1,19 @@
 """Refutations by sums of squares (the Positivstellensatz), found by semidefinite programming."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from heapq import merge
-from itertools import takewhile
+from functools import partial
 
 from flint import fmpq, fmpq_mpoly
 
 from ...kernel.rules import Theorem
 from .. import budget
-from .bases import Multipliers, Symmetries, dense_programs, sparse_programs
+from .bases import Multipliers, Plan, Symmetries, dense_programs, sparse_programs
 from .pool import Pool
 from .semidefinite import Block, Cells, solve
 from .system import Constraint, Product, Refuter, System
 
-MAX_ENTRIES = (500, 4_000, 15_000, 50_000)  # of all blocks of one program, at each effort
-MAX_WORK = (3e6, 2e8, 2e9, 1.5e10)  # see `semidefinite.solve`
+MAX_ENTRIES = (300, 1_500, 6_000, 25_000)  # of all blocks of one program, at each effort
 MAX_TERMS = 600  # in a constraint
 MAX_DEGREE = 40
 _TOTAL = "the weights that may not all vanish"
@@ -47,10 +45,10 @@ class _Program:
                 row[-1] = {**row[-1], _TOTAL: fmpq(1)}
         return block
 
-    def refutation(self, effort: int, finish: Refuter | None) -> Theorem | None:
+    def refutation(self, finish: Refuter | None) -> Theorem | None:
         pool = self.pool
         free = [pool.bases[base].times(multiplier) for base, multiplier in self.free]
-        solution = solve([self._block(*block) for block in self.blocks], free, {_TOTAL: fmpq(1)}, MAX_WORK[effort])
+        solution = solve([self._block(*block) for block in self.blocks], free, {_TOTAL: fmpq(1)})
         if solution is None:
             return None
         ideal: dict[int, dict[int, fmpq]] = {}
@@ -94,25 +92,34 @@ def _where_all_vanish(system: System, squares: Sequence[Product], vanishing: Seq
     return system.having([*system.constraints, *equations[:12]])
 
 
-def _programs(
-    source: Callable[[System], Iterator[tuple[Pool, Symmetries, Multipliers]]], system: System, effort: int
-) -> Iterator[_Program]:
-    return takewhile(lambda program: program.size <= MAX_ENTRIES[effort], (_Program(*p) for p in source(system)))
+class Programs:
+    """The semidefinite programs for some forms of one system, tried from the smallest up and each only once."""
 
+    def __init__(self, systems: Sequence[System]) -> None:
+        self._streams = [
+            source(system)
+            for system in systems
+            if any(c.kind != "ne" for c in system.compound)
+            and all(
+                len(c.polynomial) <= MAX_TERMS and c.polynomial.total_degree() <= MAX_DEGREE for c in system.compound
+            )
+            for source in (dense_programs, sparse_programs)
+        ]
+        self._next: dict[Iterator[Plan], _Program] = {}
 
-def by_squares(systems: Sequence[System], effort: int, finish: Refuter | None) -> Theorem | None:
-    """False, from any of these forms of one system. The smallest programs are tried first.
+    def _smallest(self) -> Iterator[Plan] | None:
+        for stream in [stream for stream in self._streams if stream not in self._next]:
+            budget.check()
+            if plan := budget.unlimited(partial(next, stream, None)):
+                self._next[stream] = _Program(*plan)
+            else:
+                self._streams.remove(stream)
+        return min(self._next, key=lambda stream: self._next[stream].size, default=None)
 
-    A certificate may show only that the system lives where some polynomials vanish; `finish` then takes over.
-    """
-    streams = [
-        _programs(source, system, effort)
-        for system in systems
-        if any(c.kind != "ne" for c in system.compound)
-        and all(len(c.polynomial) <= MAX_TERMS and c.polynomial.total_degree() <= MAX_DEGREE for c in system.compound)
-        for source in (dense_programs, sparse_programs)
-    ]
-    for program in merge(*streams, key=lambda program: program.size):
-        if found := program.refutation(effort, finish):
-            return found
-    return None
+    def refutation(self, effort: int, finish: Refuter | None) -> Theorem | None:
+        """A certificate may show only that some polynomials vanish on the solutions; `finish` then takes over."""
+        while (stream := self._smallest()) and self._next[stream].size <= MAX_ENTRIES[effort]:
+            if found := self._next[stream].refutation(finish):
+                return found
+            del self._next[stream]
+        return None

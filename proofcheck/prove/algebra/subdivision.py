@@ -7,18 +7,19 @@ reach every rational point, so an inequality may be tight there.
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from math import comb
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ...kernel.rules import Theorem
+from ...kernel.terms import times
 from .. import budget
 from .system import Constraint, Exponents, Product, System, terms_of
 
 MAX_CONES = (24, 120, 500, 2_000)  # at each effort
-MAX_TERMS = (600, 4_000, 20_000, 40_000)  # of a dense form of the system's degree
+MAX_TERMS = (2_000, 12_000, 50_000, 150_000)  # in all cones together
 MAX_DEPTH = 90
+MAX_FACTORS = 24  # in a product, beyond which it is quicker to check with a square
 
 
 class _Cone(NamedTuple):
@@ -42,9 +43,14 @@ class _Abandoned(Exception):
     pass
 
 
+def _is_positive(row: Exponents, strict: Sequence[bool]) -> bool:
+    return all(known or not count for known, count in zip(strict, row, strict=True))
+
+
 class _Subdivision:
     def __init__(self, system: System, used: Sequence[int], effort: int) -> None:
         self.system, self.used, self.allowance = system, used, MAX_CONES[effort]
+        self.room = MAX_TERMS[effort]
         self.constraints = [c for c in system.compound if c.kind != "ne"]
         self.ring = fmpq_mpoly_ctx.get(("w", len(used) + 1), "lex")
 
@@ -54,16 +60,22 @@ class _Subdivision:
             {(degree - sum(row), *(row[i] for i in self.used)): c for row, c in constraint.terms}
         )
 
+    def _finite(self, cone: _Cone) -> list[fmpq_mpoly]:
+        """The walls that 1 is made of."""
+        return [wall for ray, wall in zip(cone.rays, self.ring.gens(), strict=True) if ray[0]]
+
     def _leaf(self, cone: _Cone, strict: Sequence[bool]) -> _Leaf | None:
         for position, (constraint, form) in enumerate(zip(self.constraints, cone.forms, strict=True)):
             for direction in (1, -1) if constraint.kind == "eq" else (1,):
                 rest = -direction * form
                 if any(c < 0 for c in rest.coeffs()) or (rest.is_zero() and constraint.kind != "lt"):
                     continue
-                if constraint.kind == "lt" or any(
-                    all(known or not count for known, count in zip(strict, row, strict=True)) for row in rest.monoms()
-                ):
+                if constraint.kind == "lt" or any(_is_positive(row, strict) for row in rest.monoms()):
                     return _Leaf(position, direction, fmpq(0), rest)
+                if not all(
+                    rest[tuple(rest.total_degree() * e for e in wall.monoms()[0])] for wall in self._finite(cone)
+                ):
+                    continue
                 one = sum(ray[0] * wall for ray, wall in zip(cone.rays, self.ring.gens(), strict=True))
                 one **= rest.total_degree()
                 if slack := min(rest[row] / c for row, c in terms_of(one)):
@@ -78,7 +90,11 @@ class _Subdivision:
         return False
 
     def _widest(self, cone: _Cone) -> tuple[int, int] | None:
-        """The two walls to compare: the longest edge, among the walls in which the constraints differ."""
+        """The two walls to compare: those that a constraint compares, else the ends of the longest edge."""
+        for form in cone.forms:
+            if form.total_degree() == 1 and len(form) == 2 and form.coefficient(0) * form.coefficient(1) < 0:
+                first, second = (row.index(1) for row, _ in terms_of(form))
+                return first, second
         active = [k for k in range(len(cone.rays)) if any(form.degrees()[k] > 0 for form in cone.forms)]
 
         def length(pair: tuple[int, int]) -> tuple[fmpq, int]:
@@ -95,6 +111,9 @@ class _Subdivision:
         pair = self._widest(cone)
         if self.allowance < 0 or depth > MAX_DEPTH or pair is None or self._has_solution_on_a_ray(cone):
             raise _Abandoned
+        self.room -= sum(map(len, cone.forms))
+        if self.room < 0:
+            raise _Abandoned
         sides = []
         for larger, smaller in (pair, pair[::-1]):
             walls, rays, known = list(self.ring.gens()), list(cone.rays), list(strict)
@@ -105,11 +124,17 @@ class _Subdivision:
         return _Cut(pair, sides)
 
     def _products(self, leaf: _Leaf, walls: Sequence[Constraint]) -> Iterator[Product]:
-        def factors(row: Exponents) -> list[Constraint]:
-            return [wall for wall, count in zip(walls, row, strict=True) if wall.degrees for _ in range(count)]
+        def product(row: Exponents, weight: fmpq) -> Product:
+            powers = [(wall, count) for wall, count in zip(walls, row, strict=True) if wall.degrees]
+            if sum(row) <= MAX_FACTORS or row == strict:
+                return Product(weight, [wall for wall, count in powers for _ in range(count)])
+            root = times(*(wall.term ** (count // 2) for wall, count in powers))
+            return Product(weight, [wall for wall, count in powers if count % 2], root)
 
+        terms = terms_of(leaf.rest)
+        strict = next((row for row, _ in terms if _is_positive(row, [w.kind == "lt" for w in walls])), None)
         yield Product(fmpq(leaf.direction), [self.constraints[leaf.position]])
-        yield from (Product(c, factors(row)) for row, c in terms_of(leaf.rest))
+        yield from (product(row, c) for row, c in terms)
         yield from [Product(leaf.slack)] if leaf.slack else []
 
     def _proof(self, tree: _Cut | _Leaf, walls: Sequence[Constraint]) -> Theorem | None:
@@ -118,7 +143,7 @@ class _Subdivision:
             return self.system.refutation(self._products(tree, walls))
         first, second = tree.pair
 
-        def side(case: Constraint) -> Theorem | None:
+        def side(_: System, case: Constraint) -> Theorem | None:
             replaced = first if case.kind == "le" else second
             return self._proof(
                 tree.sides[replaced != first], [case if k == replaced else w for k, w in enumerate(walls)]
@@ -138,26 +163,15 @@ class _Subdivision:
         return self._proof(tree, walls)
 
 
-def _size(system: System) -> int:
-    degree = max((int(c.polynomial.total_degree()) for c in system.compound), default=0)
-    is_homogeneous = all(len({sum(row) for row, _ in c.terms}) == 1 for c in system.compound)
-    return comb(degree + len(system.used) - is_homogeneous, degree)
-
-
 def by_subdivision(system: System, effort: int) -> Theorem | None:
     unsigned = [i for i in system.used if i not in system.signs]
-    if (
-        not 0 < len(system.used) <= 3 + min(effort, 2)
-        or len(unsigned) > 1 + effort
-        or _size(system) > MAX_TERMS[effort]
-    ):
+    if not 0 < len(system.used) <= 3 + min(effort, 2) or len(unsigned) > 1 + effort:
         return None
     if not unsigned:
         return _Subdivision(system, system.used, effort).refutation()
     i = unsigned[0]
 
-    def side(case: Constraint) -> Theorem | None:
-        extended = system.having([*system.constraints, case])
+    def side(extended: System, case: Constraint) -> Theorem | None:
         return by_subdivision(extended if case.kind == "le" else extended.reflected(i), effort)
 
     return system.split(system.ring.gen(i), side)

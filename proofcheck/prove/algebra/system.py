@@ -11,7 +11,9 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Polynomial
 from ...kernel.rules import Theorem, assume
+from ...kernel.sorts import INT
 from ...kernel.terms import FALSE, ONE, Term, make, number, times, total
+from .. import budget
 from ..derive import TRIVIAL, Summand, by_cases, by_identity
 from ..saturation import Gathered
 from ..shapes import atoms, comparison, opposite, relation
@@ -90,6 +92,7 @@ class System:
     ring: fmpq_mpoly_ctx
     generators: tuple[Term, ...]  # fewer than the ring has: the rest are spare
     constraints: tuple[Constraint, ...]
+    cases: tuple[Term, ...] = ()  # assumed by `split`, and so among the hypotheses of what is proved here
 
     def having(self, constraints: Iterable[Constraint]) -> System:
         return replace(self, constraints=tuple(constraints))
@@ -114,6 +117,9 @@ class System:
     def used(self) -> list[int]:
         """The generators that occur."""
         return sorted({i for constraint in self.constraints for i in constraint.degrees})
+
+    def is_integer(self, i: int) -> bool:
+        return self.generators[i].sort == INT
 
     def monomial(self, exponents: Exponents, weight: fmpq, *factors: Constraint) -> Product:
         """A monomial whose sign is evident, times the factors, as a product of constraints and a square."""
@@ -148,12 +154,13 @@ class System:
         kind = self.evident_kind(p) or "le"
         return self.derived(kind, p, lambda negated: [Product(fmpq(1), [negated]), *self.evident_products(p)])
 
-    def split(self, p: fmpq_mpoly, then: Callable[[Constraint], Theorem | None]) -> Theorem | None:
-        """False, from what `then` makes of the case 0 <= p and of the case 0 < -p."""
+    def split(self, p: fmpq_mpoly, then: Callable[[System, Constraint], Theorem | None]) -> Theorem | None:
+        """False, from what `then` makes of the system with the case 0 <= p, and with 0 < -p."""
         branches = []
         for kind, q in (("le", p), ("lt", -p)):
             case = normal(relation(kind, as_term(q, self.generators)))
-            branch = then(Constraint(kind, q, self.generators, partial(assume, case)))
+            known = Constraint(kind, q, self.generators, partial(assume, case))
+            branch = then(replace(self, constraints=(*self.constraints, known), cases=(*self.cases, case)), known)
             if branch is None or case not in branch.hypotheses:
                 return branch
             branches.append((case, branch))
@@ -166,10 +173,11 @@ class System:
         constraints = (
             replace(c, polynomial=c.polynomial.compose(*images), generators=generators) for c in self.constraints
         )
-        return System(self.ring, generators, tuple(constraints))
+        return replace(self, generators=generators, constraints=tuple(constraints))
 
     def refutation(self, products: Iterable[Product], negated: Constraint | None = None) -> Theorem:
         """False, from products that add up to zero while one is positive; or the opposite of `negated`."""
+        budget.check()
         positions: dict[Constraint, int] = {}
         summands: list[Summand] = [
             (
