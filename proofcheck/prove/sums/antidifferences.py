@@ -106,20 +106,23 @@ class Integral(NamedTuple):
         return self.weight * level ** (self.exponent + 1) / (self.exponent + 1)
 
 
-def _gain(level: Term, t: Term) -> Term:
-    """level(t) - level(t - 1), where a running sum gains its last term and a logarithm its derivative."""
+def gain(level: Term, t: Term) -> Term:
+    """level(t) - level(t - 1), where a running sum gains its newest term and a logarithm its derivative."""
     if level.op == "log":
-        return _gain(level.args[0], t) / level.args[0]
-    gain = level - earlier(level, t)
+        return gain(level.args[0], t) / level.args[0]
+    change = normal(level - earlier(level, t))
     for atom in atoms(level):
-        if atom.op == "sum" and t not in atom.args[0].free and constant(atom.args[2] - t) is not None:
-            gain = substitute(normal(gain), {atom: earlier(atom, t) + series(atom).at(atom.args[2])})
-    return tidied(gain)
+        if atom.op == "sum" and t not in atom.args[0].free:
+            whole = series(atom)
+            for moving, fixed, direction in ((whole.high, whole.low, 1), (whole.low, whole.high, -1)):
+                if t not in fixed.free and t not in normal(moving - direction * t).free:
+                    change = substitute(change, {atom: earlier(atom, t) + whole.at(moving)})
+    return tidied(change)
 
 
 def _levels(context: Context, base: Term, t: Term) -> Iterator[tuple[Term, Term, int]]:
     """Each (level, gain, n) for which the level is the n-th power of the base."""
-    yield base, _gain(base, t), 1
+    yield base, gain(base, t), 1
     if any(cell is base for cell, _, _ in recursive_cells(context, base)):
         for fact in instances(context, base):
             if fact.conclusion.op == "eq" and earlier(base, t) in occurrences(fact.conclusion, "apply"):
@@ -139,9 +142,9 @@ def integrals(context: Context, term: Term, t: Term) -> Iterator[tuple[Integral,
     fixed, exponents = reading
     for base, exponent in exponents.items():
         others = fixed * times(*(other**power for other, power in exponents.items() if other is not base))
-        for level, gain, n in _levels(context, base, t):
+        for level, rise, n in _levels(context, base, t):
             for lag in (0, 1):
-                following = earlier(gain, t, -lag)
+                following = earlier(rise, t, -lag)
                 if following is not ZERO and t not in (weight := tidied(others / following)).free:
                     yield Integral(weight, level, following, normal(exponent / n)), lag
                     break
@@ -169,5 +172,5 @@ def potentials(context: Context, term: Term, t: Term, ceilings: list[Term]) -> I
                 yield integral.at(following)
     if (reading := powers(term, t)) and len(reading[1]) == 1:
         [(base, exponent)] = reading[1].items()
-        if base.op == "log" and exponent is ONE and t not in (gain := _gain(x := base.args[0], t)).free:
-            yield from (reading[0] * (y * make("log", y) - y) / gain for y in (x, x + gain))
+        if base.op == "log" and exponent is ONE and t not in (rise := gain(x := base.args[0], t)).free:
+            yield from (reading[0] * (y * make("log", y) - y) / rise for y in (x, x + rise))

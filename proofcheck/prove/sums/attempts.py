@@ -8,7 +8,7 @@ from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import ONE, Term, substitute, subterms
 from ..context import Context
 from ..logic import settled
-from ..shapes import atoms, occurrences, whole_subterms
+from ..shapes import atoms, comparison, occurrences, whole_subterms
 from .facts import range_facts
 from .plausibility import plausible
 from .ranges import INDEX, Attempt, series
@@ -22,14 +22,24 @@ def handed_over(context: Context) -> set[Term]:
 
 
 def _summands(context: Context) -> set[Term]:
-    """Of the ranges that the context compares with anything but zero."""
+    """Of the ranges that the context's general facts compare with anything but zero."""
     compared = (
         part
-        for part in subterms(*context.known)
+        for part in subterms(*(fact.conclusion for fact in context.facts("forall", "or")))
         if part.op in ("le", "lt", "eq")
         and any(len(expand(side)) > 1 for side in part.args if isinstance(side.sort, str))
     )
     return {part.args[0] for part in subterms(*compared) if part.op in ("sum", "product")}
+
+
+def _is_compared(context: Context, atom: Term) -> bool:
+    """Whether more than its sign is given."""
+    return any(
+        len(comparison(fact.conclusion)[1]) > 1
+        for holder, facts in context.by_atom.items()
+        if atom in whole_subterms(holder)
+        for fact in facts
+    )
 
 
 def strangers(context: Context, goal: Term) -> list[Term]:
@@ -38,7 +48,11 @@ def strangers(context: Context, goal: Term) -> list[Term]:
     if not ranges or any(atom.sort == VECTOR for atom in ranges):
         return []
     mentioned = context.remember("summands", lambda: _summands(context))
-    ranges = [atom for atom in ranges if atom.args[0] not in mentioned and series(atom).at(INDEX) is not ONE]
+    ranges = [
+        atom
+        for atom in ranges
+        if not _is_compared(context, atom) and atom.args[0] not in mentioned and series(atom).at(INDEX) is not ONE
+    ]
     if not ranges:
         return []
     present = [*(part for part in whole_subterms(goal) if isinstance(part.sort, str)), *context.by_atom]

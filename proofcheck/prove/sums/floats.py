@@ -16,7 +16,7 @@ Value = Callable[["World"], float]
 
 TOLERANCE = 1e-8  # relative to the monomials compared
 WINDOW = 14  # indices at which a statement about an endless range is looked at
-MAX_TERMS = 1_500  # of sums, in one evaluation
+MAX_TERMS = 600  # of sums, in one evaluation
 
 
 class Unknown(ArithmeticError):
@@ -31,14 +31,15 @@ class World:
         self.values: dict[Key, float] = {}
         self.sorts: dict[Key, Sort] = {}  # of those that were drawn
         self.reads: list[Key] = []
-        self.largest = 6  # integer to draw
+        self.largest = 7  # integer to draw
         self.last_seen = math.inf  # of the indices of an endless range
         self.last_index = math.inf  # at which cells are known to meet the givens
         self.fuel = MAX_TERMS
+        self.totals: dict[Term, float] | None = None  # of whole sums and products, once no value will change
 
     def draw(self, sort: Sort) -> float:
         if sort == INT:
-            return int((self.largest + 2) ** self.random.random()) - self.random.choice((0, 0, 0, 1))
+            return int((self.largest + 1.5) ** self.random.random() ** 0.6) - self.random.choice((0, 0, 0, 1))
         size = self.random.choice(
             (self.random.random(), 1 - self.random.random() ** 3, 30 ** self.random.uniform(-1, 1))
         )
@@ -81,13 +82,14 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     **{"abs": abs, "norm": abs, "inner": operator.mul, "not": operator.not_},
 }
 _CONSTANTS = {"pi": math.pi, "origin": 0.0, "dimension": 1, "true": 1, "false": 0}
+_BOUND = "bound index"
 _ALWAYS_TRUE = ("measurable", "integrable", "conditionally_integrable", "subfield")
 
 
 @lru_cache(maxsize=2_000)
 def opened(binder: Term) -> tuple[Term, Term]:
     """A name for the variable that the term binds, and its body with that name."""
-    name = fresh("i", binder.args[0].value[1])
+    name = fresh(_BOUND, binder.args[0].value[1])
     return name, binder.args[0](name)
 
 
@@ -141,14 +143,30 @@ def gap(comparison: Term) -> Value:
     return value
 
 
+def _series(term: Term, name: Term, each: Value) -> Value:
+    low, high = map(compiled, term.args[1:])
+    is_whole = not any(variable.value[0].startswith(_BOUND) for variable in term.free)
+
+    def value(world: World) -> float:
+        totals = world.totals if is_whole and world.totals is not None else {}
+        if term not in totals:
+            totals[term] = math.nan  # stays so if there are too many terms
+            cells = [each(world) for _ in world.indices(name, low(world), high(world))]
+            totals[term] = sum(cells) if term.op == "sum" else math.prod(cells)
+        if math.isnan(totals[term]):
+            raise Unknown
+        return totals[term]
+
+    return value
+
+
 def _binder(term: Term) -> Value:
     name, body = opened(term)
     each = compiled(body)
     if name.sort == OUTCOME:
         return each
     if term.op in ("sum", "product"):
-        fold, low, high = sum if term.op == "sum" else math.prod, *map(compiled, term.args[1:])
-        return lambda world: fold([each(world) for _ in world.indices(name, low(world), high(world))])  # type: ignore[operator]
+        return _series(term, name, each)
     if term.op == "forall" and name.sort == INT:
         return lambda world: all(each(world) for _ in index_range(world, term))
     return _unknown

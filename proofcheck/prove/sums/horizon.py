@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...kernel.normal import negate, normal
+from ...kernel.normal import expand, negate, normal
+from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import ONE, Term, ordered, substitute
+from ..analysis.laws import combine
 from ..context import Context
-from ..derive import by_contradiction, conclude
+from ..derive import by_cases, by_contradiction, conclude
 from ..equations import unfold, unfold_theorem
 from ..instances import instances
 from ..shapes import atoms, comparison, occurrences
 from .attempts import directly, strangers, within_reach
 from .induction import from_some_start, up_to
 from .plausibility import plausible
-from .polynomials import Reduction, eliminating, subtracting
+from .polynomials import Reduction, eliminating, sides, subtracting
 from .ranges import Attempt, Body
 from .recurrences import recursive_cells
 from .strengthening import rates, strengthened
@@ -110,10 +112,22 @@ def _from(context: Context, goal: Term, name: Term, start: Term, attempts: Attem
     if plain:
         return induction(as_it_stands, start)
     for claim, first in strengthened(context, goal, name, start):
-        if proof := induction(claim, first):
-            if found := _weakened(context, goal, proof, attempts):
-                return found
-    return None
+        if (proof := induction(claim, first)) and (found := _weakened(context, goal, proof, attempts)):
+            return found
+    return _unless_evident(context, goal, name, start, attempts)
+
+
+def _unless_evident(context: Context, goal: Term, name: Term, start: Term, attempts: Attempts) -> Theorem | None:
+    """Where the part of the goal without the horizon settles it if nonnegative, assume that it is not."""
+    kind, p = sides(goal)
+    fixed = as_term({m: c for m, c in expand(p).items() if name not in monomial_term(m).free})
+    case = normal(fixed >= 0)
+    if kind != "le" or not any(recursive_cells(context, goal)) or not (rest := context.quick(p - fixed >= 0)):
+        return None
+    if plausible(context, case) or plausible(context, ~case):
+        return None
+    harder = _from(context.assume(~case), goal, name, start, attempts, plain=False)
+    return harder and by_cases(goal, [(case, combine(goal, rest, assume(case))), (~case, harder)])
 
 
 def _weakened(context: Context, goal: Term, stronger: Theorem, attempts: Attempts) -> Theorem | None:

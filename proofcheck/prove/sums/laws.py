@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Sequence
 
+from ...kernel.axioms import exp
 from ...kernel.normal import normal
-from ...kernel.rules import Theorem
+from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, REAL
-from ...kernel.terms import ONE, ZERO, Term, equal, function, make, total
+from ...kernel.terms import FALSE, ONE, ZERO, Term, all_of, equal, function, make, total
+from ..analysis.exponential import exp_positive, exp_sum
 from ..analysis.laws import certainly, combine
 from ..context import Context
-from ..derive import by_cases, conclude, lemma, under
+from ..derive import by_cases, by_contradiction, conclude, congruence, lemma, under
+from ..equations import Definition, unfold_theorem
 from ..search import Search, Toolbox
+from ..shapes import parts
 from .induction import up_to
-from .ranges import INDEX, Attempt, Body, Series, emptiness, nonnegative_sum, split, summation
+from .ranges import INDEX, Attempt, Body, Series, emptiness, nonnegative_sum, split, summation, throughout
 
 SEQUENCE = (INT, REAL)
 
@@ -26,12 +30,12 @@ def every(claim: Body, low: Term, high: Term) -> Term:
 
 
 def by_last_terms(
-    context: Context, claim: Body, parts: Callable[[Term], Sequence[Series]], m: Term, n: Term
+    context: Context, claim: Body, ranges: Callable[[Term], Sequence[Series]], m: Term, n: Term
 ) -> Theorem:
     """A claim about ranges from m to n >= m - 1, which is evident once their last terms are taken off."""
 
     def step(inner: Context, k: Term) -> Theorem | None:
-        return inner.extend(*(certainly(split(inner, part, k)) for part in parts(k + 1))).quick(claim(k + 1))
+        return inner.extend(*(certainly(split(inner, part, k)) for part in ranges(k + 1))).quick(claim(k + 1))
 
     return certainly(up_to(context, claim, m - 1, n, Context.quick, step))
 
@@ -104,3 +108,89 @@ def telescoped(context: Context, whole: Series, potential: Body, skipped: int, a
         gained = equal(gains.term, potential(rest.high) - potential(rest.low - 1))
         facts.append(conclude(gained, telescope(function(INT, potential), rest.low, rest.high), proper))
     return combine(whole.term <= telescoped_bound(whole, potential, skipped), *facts)
+
+
+def _against_exp(m: Term, n: Term, a: Term, b: Term, direction: int) -> Theorem:
+    def factors(k: Term) -> Series:
+        return Series("product", function(INT, a), m, k)
+
+    def compared(x: Term, y: Term) -> Term:
+        return (x >= 0) & (x <= exp(y)) if direction == 1 else x >= exp(y)
+
+    def claim(k: Term) -> Term:
+        return compared(factors(k).term, summation(b, m, k).term)
+
+    def step(inner: Context, k: Term) -> Theorem:
+        x, y, exponents = factors(k).term, summation(b, m, k).term, summation(b, m, k + 1)
+        inner = inner.extend(exp_positive(y), exp_positive(b(k + 1)))
+        same = congruence(exp, normal(exponents.term), normal(y + b(k + 1)), certainly(split(inner, exponents, k)))
+        facts = [certainly(split(inner, factors(k + 1), k)), same, exp_sum(y, b(k + 1))]
+        pairs = [
+            (direction * (exp(y) - x), a(k + 1)),
+            (exp(y), direction * (exp(b(k + 1)) - a(k + 1))),
+            *([(x, a(k + 1))] if direction == 1 else []),
+        ]
+        products = [[certainly(inner.quick(factor >= 0)) for factor in pair] for pair in pairs]
+        goal = normal(claim(k + 1))
+        return conclude(goal, *(combine(part, *facts, *products) for part in parts("and", goal)))
+
+    premises = [every(lambda t: compared(a(t), b(t)), m, n), n >= m - 1]
+    return under(certainly(up_to(bare(*premises), claim, m - 1, n, Context.quick, step)), *premises)
+
+
+@lemma(INT, INT, SEQUENCE, SEQUENCE)
+def product_below_exp(m: Term, n: Term, a: Term, b: Term) -> Theorem:
+    return _against_exp(m, n, a, b, 1)
+
+
+@lemma(INT, INT, SEQUENCE, SEQUENCE)
+def product_above_exp(m: Term, n: Term, a: Term, b: Term) -> Theorem:
+    return _against_exp(m, n, a, b, -1)
+
+
+@lemma(*[REAL] * 6)
+def _cone(a: Term, b: Term, c: Term, x: Term, y: Term, z: Term) -> Theorem:
+    """Positive semidefinite matrices [[a, b], [b, c]] are closed under addition."""
+    premises = [a >= 0, c >= 0, b * b <= a * c, x >= 0, z >= 0, y * y <= x * z]
+    a_sign, c_sign, first, x_sign, z_sign, second = map(assume, premises)
+    mixed, excess = combine(a * z + c * x >= 0, [a_sign, z_sign], [c_sign, x_sign]), assume(2 * b * y > a * z + c * x)
+    products = [[excess, excess], [excess, mixed], [a * z - c * x], [first, x_sign, z_sign], [second, b]]
+    cross = by_contradiction(normal(2 * b * y <= a * z + c * x), combine(FALSE, *products))
+    return under(combine((b + y) ** 2 <= (a + x) * (c + z), first, second, cross), *premises)
+
+
+def _semidefinite(a: Term, b: Term, c: Term) -> Term:
+    return all_of(a >= 0, c >= 0, b * b <= a * c)
+
+
+@lemma(INT, INT, SEQUENCE, SEQUENCE, SEQUENCE)
+def _cauchy_schwarz(m: Term, n: Term, *rows: Term) -> Theorem:
+    def claim(k: Term) -> Term:
+        return _semidefinite(*(summation(row, m, k).term for row in rows))
+
+    def step(inner: Context, k: Term) -> Theorem:
+        old, new = [summation(row, m, k).term for row in rows], [row(k + 1) for row in rows]
+        known = [certainly(inner.quick(_semidefinite(*entries))) for entries in (old, new)]
+        a, b, c = (x + y for x, y in zip(old, new, strict=True))
+        signs = [certainly(inner.quick(entry >= 0)) for entry in (a, c)]
+        proof = conclude(_semidefinite(a, b, c), _cone(*old, *new), *known, *signs)
+        goal = normal(claim(k + 1))
+        cuts = [
+            Definition(normal(whole.term), normal(value), certainly(split(inner, whole, k)))
+            for whole, value in zip((summation(row, m, k + 1) for row in rows), (a, b, c), strict=True)
+        ]
+        return by_contradiction(goal, conclude(goal, unfold_theorem(assume(~goal), cuts), proof))
+
+    premises = [every(lambda t: _semidefinite(*(row(t) for row in rows)), m, n), n >= m - 1]
+    return under(certainly(up_to(bare(*premises), claim, m - 1, n, Context.quick, step)), *premises)
+
+
+def cauchy_schwarz(context: Context, left: Series, middle: Series, right: Series, attempt: Attempt) -> Theorem | None:
+    """That the square of the middle sum is at most the product of the others, as it is so for each term."""
+    sums, low, high = (left, middle, right), middle.low, middle.high
+    proper = context.quick(middle.count >= 0)
+    each = proper and throughout(context, lambda t: _semidefinite(*(s.body(t) for s in sums)), low, high, attempt)
+    if not (proper and each):
+        return None
+    instance = _cauchy_schwarz(low, high, *(whole.body for whole in sums))
+    return conclude(middle.term**2 <= left.term * right.term, instance, each, proper)

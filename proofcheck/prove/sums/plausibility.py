@@ -21,9 +21,9 @@ from ..context import Context
 from ..shapes import is_index_comparison, parts
 from .floats import Key, Unknown, Value, World, compiled, gap, index_range, opened, quadratic
 
-WORLDS = 14  # or three times as many, where there are no sequences
-MAX_EVALUATIONS = 9_000  # of comparisons, in finding the points of one context
-LARGE_INTEGER = 150
+WORLDS = 40
+MAX_EVALUATIONS = 6_000  # of comparisons, in finding the points of one context
+SMALL_INTEGER, LARGE_INTEGER = 7, 150
 
 _FAILURES = (ArithmeticError, ValueError)
 
@@ -147,7 +147,7 @@ class _Sample:
 
     def assume(self, formulas: Sequence[Term]) -> None:
         """Meet the formulas one comparison at a time: first those of integers, then by their latest cell."""
-        self.world.last_index = inf
+        self.world.last_index, self.world.totals = inf, None
         for formula in filter(is_index_comparison, formulas):
             for check in self._checks(formula, {}):
                 self._meet(check, self._keys(check), True)
@@ -157,7 +157,7 @@ class _Sample:
         checks.sort(key=lambda pair: _turn(pair[1]))
         for check, keys in checks:
             self._meet(check, keys, False)
-        self.world.last_index = self.world.last_seen
+        self.world.last_index, self.world.totals = self.world.last_seen, {}
 
 
 def _lateness(key: Key) -> float:
@@ -184,7 +184,7 @@ def _of_quadratic(formula: Term) -> Term:
 
 def _samples(context: Context | None) -> list[_Sample]:
     if context is None:
-        return [_Sample(World(seed)) for seed in range(3 * WORLDS)]
+        return [_Sample(World(seed)) for seed in range(WORLDS)]
     return context.remember("samples", lambda: _extended(context))
 
 
@@ -197,17 +197,17 @@ def _extended(context: Context) -> list[_Sample]:
     if not formulas:
         return earlier
     has_cells = any(part.op == "apply" for part in subterms(*context.hypotheses))
-    wanted, evaluations = WORLDS if has_cells else 3 * WORLDS, 0
+    evaluations = 0
     found: list[_Sample] = []
-    for seed, parent in enumerate(islice(cycle(earlier), 6 * wanted)):
+    for seed, parent in enumerate(islice(cycle(earlier), 4 * WORLDS)):
         budget.check()
         sample = parent.copy(seed + 1_000 * len(context.known))
-        sample.world.largest = 6 if has_cells or seed % 3 else LARGE_INTEGER
+        sample.world.largest = SMALL_INTEGER if has_cells or seed % 3 else LARGE_INTEGER
         with suppress(*_FAILURES):
             sample.assume(formulas)
             found.append(sample)
         evaluations += sample.evaluations
-        if len(found) == wanted or evaluations > MAX_EVALUATIONS:
+        if len(found) == WORLDS or evaluations > MAX_EVALUATIONS:
             break
     return found
 

@@ -120,10 +120,10 @@ def telescopes(context: Context, whole: Series) -> Iterator[Estimate]:
                     ) + 2:
                         seen.add(key)
                         part = weight * (after - before) + extra * before
-                        yield from _in_two_parts(context, whole, t, part, left, weight * after)
+                        yield from in_two_parts(context, whole, t, part, left, weight * after)
 
 
-def _in_two_parts(
+def in_two_parts(
     context: Context, whole: Series, t: Term, part: Term, left: Term, potential: Term
 ) -> Iterator[Estimate]:
     """The terms are at most a part that telescopes, and what is left."""

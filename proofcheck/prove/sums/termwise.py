@@ -45,8 +45,17 @@ def by_terms(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
         if plausible(context, relation(kind, remainder)) and (summed := summing(context, whole, attempt)):
             if left := attempt(context, normal(relation(kind, remainder))):
                 return combine(goal, summed, left)
-        if rest and kind != "lt" and context.quick(whole.count > 0):
-            shared = whole.of(lambda t, whole=whole, share=remainder: whole.count * whole.body(t) + share)  # type: ignore[misc]
-            if (summed := summing(context, shared, attempt)) and (proof := directly(0)(context.extend(summed), goal)):
+    return None
+
+
+def by_equal_shares(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
+    """Give each term the same share of the rest of the goal."""
+    kind, term = sides(goal)
+    for low, high in ranges_of(expand(term)) if kind in ("le", "eq") else ():
+        whole, rest = recombined(expand(term), low, high)
+        if rest and context.quick(whole.count > 0):
+            shared = whole.of(lambda t, whole=whole, rest=rest: whole.count * whole.body(t) + as_term(rest))  # type: ignore[misc]
+            summed = (zero_sum if kind == "eq" else nonnegative_sum)(context, shared, attempt)
+            if summed and (proof := directly(0)(context.extend(summed), goal)):
                 return proof
     return None

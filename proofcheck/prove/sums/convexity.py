@@ -1,0 +1,271 @@
+"""Bounds on a sum from the inequalities of Cauchy-Schwarz and Chebyshev, and from tangents, which give Jensen's."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from flint import fmpq
+
+from ...kernel.axioms import exp, inner, log
+from ...kernel.normal import components, expand, normal
+from ...kernel.polynomial import as_term
+from ...kernel.rules import Theorem, assume
+from ...kernel.sorts import VECTOR
+from ...kernel.terms import ONE, ZERO, Term, make, substitute, subterms, times
+from ..analysis.fractions import coefficients
+from ..analysis.laws import combine
+from ..context import Context
+from ..derive import axiom, by_cases, by_contradiction
+from ..shapes import atoms, occurrences, root_degree
+from ..vectors.classes import classes
+from .attempts import directly
+from .estimates import Estimate, Fact, by_fact, by_larger_terms, in_terms_of
+from .laws import cauchy_schwarz
+from .plausibility import plausible
+from .polynomials import tidied
+from .ranges import Attempt, Body, Series, nonnegative_sum, series, within
+
+MAX_POINTS = 3  # of the goal, at which tangents are taken
+
+
+def sums_at_hand(context: Context, goal: Term) -> list[Term]:
+    """The sums of numbers in the goal and in the givens."""
+    given = (part for atom in context.by_atom for part in occurrences(atom, "sum"))
+    return [atom for atom in dict.fromkeys([*occurrences(goal, "sum"), *given]) if atom.sort != VECTOR]
+
+
+def _factorings(square: Term, whole: Series, t: Term, at_hand: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
+    """Guesses at two factors of the square of a term."""
+    firsts = [series(atom).at(t) for atom in at_hand if atom.args[1:] == (whole.low, whole.high)]
+    term = whole.at(t)
+    for atom in atoms(term):
+        if root_degree(atom) == 2 and t in atom.free:
+            firsts.append(tidied(term / atom))
+    for first in dict.fromkeys([*firsts, ONE]):
+        if first is not term and first is not normal(-term):
+            yield first, tidied(square / first)
+
+
+def squared_bounds(context: Context, whole: Series, at_hand: Sequence[Term]) -> Iterator[tuple[Term, Term, Estimate]]:
+    """Two sums whose product is at least the square of this one."""
+    t, inside = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    for first, second in _factorings(tidied(term * term), whole, t, at_hand):
+        new = {atom for atom in atoms(second) if atom.op == "inv"} - set(subterms(term, first))
+        if all(inside.quick(atom > 0) for atom in new) and plausible(
+            inside, (first >= 0) & (second >= 0) & (term * term <= first * second)
+        ):
+            left, right = whole.of(in_terms_of(first, t)), whole.of(in_terms_of(second, t))
+            prove = partial(cauchy_schwarz, context, left, whole, right)
+            yield normal(left.term), normal(right.term), Estimate(normal(left.term * right.term), prove, 1.5)
+
+
+def _by_cauchy_schwarz(context: Context, whole: Series, at_hand: Sequence[Term]) -> Iterator[Estimate]:
+    for left, right, squared in squared_bounds(context, whole, at_hand):
+        bound = normal(left ** fmpq(1, 2) * right ** fmpq(1, 2))
+
+        def prove(attempt: Attempt, squared: Estimate = squared, bound: Term = bound) -> Theorem | None:
+            known = squared.prove(attempt)
+            return known and directly(1)(context.extend(known), whole.term <= bound)
+
+        yield Estimate(bound, prove, squared.loss)
+
+
+def _along_itself(total: Term) -> tuple[Series, Theorem]:
+    """The squared norm of a sum of vectors, as a sum."""
+    whole = series(total)
+    return whole.of(lambda t: inner(whole.body(t), total)), axiom("sum_inner", *total.args, total)
+
+
+def _weight_and_vector(term: Term) -> tuple[Term, Term]:
+    [(vector, weight)] = components(term).items()
+    return as_term(weight), vector
+
+
+def squared_norm_bounds(context: Context, total: Term, at_hand: Sequence[Term]) -> Iterator[Estimate]:
+    """For inner(total, total), where `total` is a sum of weighted vectors."""
+    whole = series(total)
+    t, inside = within(context, whole.low, whole.high)
+    weight, vector = _weight_and_vector(whole.at(t))
+    for first in dict.fromkeys([weight, ONE, normal(weight * weight)]):
+        if inside.quick(first >= 0):
+            second = tidied(weight * weight / first * inner(vector, vector))
+            left, right = whole.of(in_terms_of(first, t)), whole.of(in_terms_of(second, t))
+
+            def prove(attempt: Attempt, left: Series = left, right: Series = right) -> Theorem | None:
+                along, same = _along_itself(total)
+                scaled = left.of(lambda s: left.body(s) * inner(total, total))
+                known = cauchy_schwarz(context, scaled, along, right, attempt)
+                signs = [nonnegative_sum(context, side, attempt) for side in (left, right)]
+                if not (known and signs[0] and signs[1]):
+                    return None
+                size, bound = inner(total, total), left.term * right.term
+                product = combine(bound >= 0, [signs[0], signs[1]])
+                return _at_most(
+                    size, bound, combine(size * size <= size * bound, known, [same, size + along.term]), product
+                )
+
+            yield Estimate(normal(left.term * right.term), prove, 1.5)
+
+
+def _at_most(size: Term, bound: Term, squared: Theorem, signed: Theorem) -> Theorem:
+    """size <= bound, from size**2 <= size * bound and bound >= 0."""
+    above = assume(size > bound)
+    absurd = combine(size <= bound, squared, [above, above], [above, signed])
+    return by_contradiction(normal(size <= bound), absurd)
+
+
+def size_bounds(context: Context, size: Term) -> Iterator[Estimate]:
+    """The triangle inequality, for the absolute value or the norm of a sum."""
+    [total] = size.args
+    if total.op != "sum":
+        return
+    whole = series(total)
+    t, inside = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    [(monomial, _)] = expand(term).items()
+    factors = [
+        atom**count
+        if atom.sort != VECTOR and inside.quick(atom**count >= 0)
+        else make("norm" if atom.sort == VECTOR else "abs", atom) ** count
+        for atom, count in monomial
+    ]
+    sizes = whole.of(in_terms_of(times(*factors), t))
+
+    def prove(attempt: Attempt) -> Theorem | None:
+        if size.op == "abs":
+            sides = [
+                nonnegative_sum(context, whole.of(lambda s, d=d: sizes.body(s) - d * whole.body(s)), attempt)
+                for d in (1, -1)
+            ]  # type: ignore[misc]
+            return directly(0)(context.extend(*filter(None, sides)), size <= sizes.term)
+        along, same = _along_itself(total)
+        slack = nonnegative_sum(context, whole.of(lambda s: size * sizes.body(s) - along.body(s)), attempt)
+        signed = nonnegative_sum(context, sizes, attempt)
+        return (
+            slack
+            and signed
+            and _at_most(size, sizes.term, combine(size * size <= size * sizes.term, slack, same), signed)
+        )
+
+    yield Estimate(normal(sizes.term), prove, 1.5)
+
+
+def _by_chebyshev(context: Context, whole: Series) -> Iterator[Estimate]:
+    """Of two factors, one rises as the other falls."""
+    t, inside = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    varying = [atom for atom in atoms(term) if t in atom.free]
+    if len(varying) < 2 or not context.quick(whole.count > 0):
+        return
+    s, both = within(inside, whole.low, whole.high)
+    for atom in varying[: 1 if len(varying) == 2 else None]:
+        [(count, rest)] = coefficients(expand(term), atom).items()
+        a, b = in_terms_of(atom**count, t), in_terms_of(as_term(rest), t)
+        for rising, falling in ((a, b), (b, a)):
+            if plausible(both, (s > t) | ((rising(s) <= rising(t)) & (falling(s) >= falling(t)))):
+                yield _chebyshev(context, whole, rising, falling)
+                break
+
+
+def _chebyshev(context: Context, whole: Series, rising: Body, falling: Body) -> Estimate:
+    bound = normal(whole.of(rising).term * whole.of(falling).term / whole.count)
+
+    def prove(attempt: Attempt) -> Theorem | None:
+        t, inside = within(context, whole.low, whole.high)
+        s, _ = within(inside, whole.low, whole.high)
+
+        def pair(both: Context, goal: Term) -> Theorem | None:
+            branches = []
+            for case, early, late in ((s <= t, s, t), (s > t, t, s)):
+                ordered = both.assume(case)
+                up = attempt(ordered, rising(early) <= rising(late))
+                down = up and attempt(ordered, falling(late) <= falling(early))
+                if not (up and down):
+                    return None
+                branches.append((case, combine(goal, [up, down])))
+            return by_cases(goal, branches)
+
+        def row(index: Term) -> Series:
+            return whole.of(lambda other: (rising(index) - rising(other)) * (falling(other) - falling(index)))
+
+        known = nonnegative_sum(context, whole.of(lambda i: row(i).term), lambda c, _: nonnegative_sum(c, row(t), pair))
+        return known and directly(0)(context.extend(known), whole.term <= bound)
+
+    return Estimate(bound, prove, 1.5)
+
+
+def _tangents(context: Context, atom: Term, y: Term) -> Iterator[Fact]:
+    """Bounds on an atom that are exact where its argument is y."""
+    z = atom.args[-1 if atom.op == "value" else 0]
+    formulas = []
+    if atom.op == "log":
+        formulas = [atom <= log(y) + z / y - 1, atom >= log(y) + 1 - y / z]
+    elif atom.op == "exp":
+        formulas = [atom >= exp(y) * (1 + z - y)]
+    elif atom.op == "inv":
+        formulas = [atom >= 2 / y - z / y / y]
+    elif atom.op == "pow":
+        line = y ** atom.args[1] * (1 + atom.args[1] * (z / y - 1))
+        formulas = [atom <= line, atom >= line]
+    elif atom.op == "value" and (known := classes(context).get(atom.args[0])):
+        for u, v in ((y, z), (z, y)):
+            for inequality in known.between(u, v):
+                if inequality.is_basic or not known.smooth:
+                    yield Fact(normal(inequality.formula), lambda _, found=inequality: found.proof())  # type: ignore[misc]
+    for formula in formulas:
+        if plausible(context, formula):
+            yield Fact(normal(formula), lambda attempt, formula=formula: attempt(context, normal(formula)))  # type: ignore[misc]
+
+
+def _means(whole: Series, t: Term, weight: Term, z: Term, at_hand: Sequence[Term]) -> Iterator[Term]:
+    """The weighted arithmetic and harmonic means of z, if they are made of sums at hand."""
+
+    def total(term: Term) -> Term | None:
+        found = normal(whole.of(in_terms_of(term, t)).term)
+        ones = normal(whole.of(lambda _: ONE).term)
+        known = all(atom in at_hand or atom is ones for atom in occurrences(found, "sum"))
+        return normal(substitute(found, {ones: normal(whole.count)})) if known else None
+
+    weights, arithmetic, harmonic = total(weight), total(tidied(weight * z)), total(tidied(weight / z))
+    if weights and arithmetic:
+        yield tidied(arithmetic / weights)
+    if weights and harmonic:
+        yield tidied(weights / harmonic)
+
+
+def _by_tangents(context: Context, goal: Term, whole: Series, at_hand: Sequence[Term]) -> Iterator[Estimate]:
+    t, inside = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    for atom in atoms(term):
+        [(count, rest)] = coefficients(expand(term), atom).items()
+        weight = as_term(rest)
+        if t not in atom.free or not any(part.op == "apply" for part in subterms(atom)):
+            continue
+        if count > 1:
+            for y in _means(whole, t, weight, atom, at_hand):
+                yield from by_larger_terms(
+                    context, whole, normal(weight * y ** (count - 1) * (y + count * (atom - y))), 1.5
+                )
+        elif atom.op in ("log", "exp", "inv", "pow", "value"):
+            position = -1 if atom.op == "value" else 0
+            alike = [
+                other
+                for other in occurrences(goal, atom.op)
+                if other.args[1 + position :][:1] == atom.args[1 + position :][:1] or atom.op == "value"
+            ]
+            points = [other.args[position] for other in alike if atom.op != "inv"][:MAX_POINTS]
+            if atom.op != "value":
+                points += [
+                    *_means(whole, t, weight, atom.args[0], at_hand),
+                    *{"log": [ONE], "exp": [ZERO]}.get(atom.op, []),
+                ]
+            for y in dict.fromkeys(points):
+                for fact in _tangents(inside, atom, y):
+                    yield from by_fact(context, whole, fact, atom, 1)
+
+
+def convexity_estimates(context: Context, goal: Term, whole: Series) -> Iterator[Estimate]:
+    at_hand = sums_at_hand(context, goal)
+    yield from _by_tangents(context, goal, whole, at_hand)
+    yield from _by_cauchy_schwarz(context, whole, at_hand)
+    yield from _by_chebyshev(context, whole)

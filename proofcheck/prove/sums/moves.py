@@ -1,0 +1,158 @@
+"""The ways to replace a part of a goal by a bound on it."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ...kernel.normal import expand, normal
+from ...kernel.polynomial import as_term
+from ...kernel.rules import Theorem
+from ...kernel.sorts import VECTOR
+from ...kernel.terms import ONE, Term, make
+from ..analysis.fractions import coefficients
+from ..analysis.laws import combine, transported
+from ..context import Context
+from ..derive import axiom
+from ..instances import instances
+from ..shapes import atoms, occurrences, relation
+from ..signs import sign
+from .attempts import directly
+from .convexity import convexity_estimates, size_bounds, squared_bounds, squared_norm_bounds, sums_at_hand
+from .estimates import Estimate, closed_form, estimates
+from .exchange import reorderings
+from .plausibility import plausible
+from .polynomials import Reduction, eliminating, is_nested, put, sides, slope, subtracting, tidied
+from .products import product_estimates
+from .ranges import INDEX, Attempt, Series, series
+from .telescoping import telescopes
+from .termwise import ranges_of, recombined
+
+
+class Move(NamedTuple):
+    goal: Term
+    back: Callable[[Theorem, Attempt], Theorem | None]  # from its proof to that of the goal before
+    loss: float
+
+
+def _direction(context: Context, p: Term, atom: Term) -> int:
+    """1 if the number seems to fall as the atom grows, -1 if it seems to rise, else 0."""
+    if not is_nested(p, atom) and (coefficient := slope(p, atom)) and (known := sign(context, coefficient)):
+        return -known.direction
+    larger = put(p, atom, atom + fmpq(1, 1_000))
+    return plausible(context, larger <= p) - plausible(context, larger >= p)
+
+
+def _reducing(reduction: Reduction | None, estimate: Estimate) -> Iterator[Move]:
+    if reduction:
+
+        def back(proof: Theorem, attempt: Attempt) -> Theorem | None:
+            known = estimate.prove(attempt)
+            return known and reduction.back(proof, known)
+
+        yield Move(reduction.goal, back, estimate.loss)
+
+
+def _replacing(context: Context, goal: Term, atom: Term, direction: int, estimate: Estimate) -> Iterator[Move]:
+    kind, p = sides(goal)
+    if not is_nested(p, atom) and (
+        reduction := eliminating(context, goal, normal(direction * atom <= estimate.bound), atom)
+    ):
+        yield from _reducing(reduction, estimate)
+        return
+
+    def back(proof: Theorem, attempt: Attempt) -> Theorem | None:
+        known = estimate.prove(attempt)
+        return known and directly(1)(context.extend(known, proof), goal)
+
+    yield Move(normal(relation(kind, put(p, atom, direction * estimate.bound))), back, estimate.loss)
+
+
+def _by_givens(context: Context, cell: Term, direction: int) -> Iterator[Estimate]:
+    """A bound on a cell, or on its square, by a sum over the cells before it, as Gronwall's lemma has."""
+    for fact in instances(context, cell):
+        kind, q = sides(fact.conclusion)
+        parts = coefficients(expand(q), cell)
+        if kind in ("le", "lt", "eq") and occurrences(q, "sum") and set(parts) in ({0, 1}, {0, 2}):
+            value = tidied(-as_term(parts[0]) / as_term(parts[max(parts)])) ** fmpq(1, max(parts))
+            bound = normal(direction * value)
+            if plausible(context, direction * cell <= bound):
+                yield Estimate(bound, lambda _, b=bound: directly(1)(context, direction * cell <= b), 0.5)  # type: ignore[misc]
+
+
+def _pulled_in(atom: Term, direction: int) -> Iterator[Estimate]:
+    """An inner product with a sum of vectors, as a sum."""
+    for total, other in (atom.args, atom.args[::-1]):
+        if total.op == "sum":
+            whole = series(total)
+            bound = normal(direction * whole.of(lambda t, w=whole, v=other: make("inner", w.body(t), v)).term)  # type: ignore[misc]
+            same = combine(direction * atom <= bound, axiom("sum_inner", *total.args, other))
+            yield Estimate(bound, lambda _, same=same: same, 0.2)  # type: ignore[misc]
+            return
+
+
+def _signed(atom: Term, direction: int) -> Series:
+    whole = series(atom)
+    return whole.of(lambda t: direction * whole.body(t))
+
+
+def _estimates(context: Context, goal: Term, atom: Term, direction: int) -> Iterator[Estimate]:
+    """Upper bounds on the atom times the direction."""
+    match atom.op:
+        case "sum":
+            whole = _signed(atom, direction)
+            yield from closed_form(context, whole)
+            yield from estimates(context, whole)
+            yield from reorderings(context, whole)
+            yield from convexity_estimates(context, goal, whole)
+        case "product":
+            yield from product_estimates(context, series(atom), direction)
+        case "apply":
+            yield from _by_givens(context, atom, direction)
+        case "abs" | "norm" if direction == 1:
+            yield from size_bounds(context, atom)
+        case "inner" if direction == 1 and atom.args[0] is atom.args[1]:
+            yield from squared_norm_bounds(context, atom.args[0], [])
+        case "inner":
+            yield from _pulled_in(atom, direction)
+
+
+def _targets(goal: Term) -> list[Term]:
+    holders = [atom for atom in occurrences(goal, "abs", "norm", "inner") if any(arg.op == "sum" for arg in atom.args)]
+    cells = [atom for atom in atoms(goal) if atom.op == "apply"]
+    return [atom for atom in (*occurrences(goal, "sum", "product"), *holders, *cells) if atom.sort != VECTOR]
+
+
+def _of_squares(context: Context, goal: Term, p: Term) -> Iterator[Move]:
+    for atom in atoms(p):
+        parts = coefficients(expand(p), atom)
+        if atom.op == "sum" and set(parts) <= {0, 2}:
+            for _, _, estimate in squared_bounds(context, series(atom), sums_at_hand(context, goal)):
+                fact = normal(atom**2 <= estimate.bound)
+                yield from _reducing(subtracting(context, goal, fact, ONE, -as_term(parts[2])), estimate)
+
+
+def moves(context: Context, goal: Term) -> Iterator[Move]:
+    kind, p = sides(goal)
+    if kind not in ("le", "lt"):
+        return
+    for atom in atoms(p):  # counting the terms loses nothing, so it is done before all else
+        if atom.op == "sum" and series(atom).at(INDEX) is ONE and (count := counted(context, atom)):
+            following = normal(relation(kind, put(p, atom, normal(series(atom).count))))
+            yield Move(
+                following, lambda proof, _, a=atom, c=count: transported(goal, a, normal(series(a).count), c, proof), 0
+            )  # type: ignore[misc]
+            return
+    for low, high in ranges_of(expand(p)):
+        whole, _ = recombined(expand(-p), low, high)
+        for estimate in telescopes(context, whole):
+            yield from _reducing(subtracting(context, goal, normal(whole.term <= estimate.bound), ONE, ONE), estimate)
+    for atom in _targets(goal):
+        if direction := _direction(context, p, atom):
+            for estimate in _estimates(context, goal, atom, direction):
+                yield from _replacing(context, goal, atom, direction, estimate)
+    yield from _of_squares(context, goal, p)
+
+
+def counted(context: Context, ones: Term) -> Theorem | None:
+    return context.quick(make("eq", ones, series(ones).count))
