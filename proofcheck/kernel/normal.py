@@ -5,6 +5,8 @@ coordinates and finite sums are expanded by linearity. Formulas have negation on
 and say "almost surely" as far inside as they can.
 """
 
+from math import comb
+
 from flint import fmpq
 
 from . import polynomial as poly
@@ -13,6 +15,7 @@ from .sorts import BOOL, INT, OUTCOME, REAL, VECTOR
 from .terms import FALSE, ONE, ORIGIN, TRUE, ZERO, Term, all_of, any_of, equal, make, ordered, rebuild, shift
 
 MAX_UNROLLED = 12  # a range of known length up to this is written out
+MAX_EXPANDED = 3_000  # monomials in a power; a larger one stays an atom
 MAX_FACTORED = 200  # monomials in a denominator
 
 _DUAL = {"and": "or", "or": "and", "forall": "exists", "exists": "forall"}
@@ -82,9 +85,9 @@ def _expand(term: Term) -> Polynomial:
         case "origin", _:
             return {}
         case "add", args:
-            return poly.add(map(expand, args))
+            return poly.sum_of_products([[*map(expand, arg.args if arg.op == "mul" else [arg])] for arg in args])
         case "mul", args:
-            return poly.product(map(expand, args))
+            return poly.sum_of_products([[*map(expand, args)]])
         case "neg", (x,):
             return poly.scale(expand(x), -1)
         case "div", (x, y):
@@ -164,6 +167,8 @@ def _power(base: Term, exponent: Term) -> Polynomial:
     value = constant_value(expand(exponent))
     if value is None or (value.q > 1 and abs(value.p) > 64):
         return constant(1) if normal(base) is ONE else atom(normal(base) ** normal(exponent))
+    if value.q == 1 and value > 2 and comb(int(value.p) + len(expand(base)) - 1, int(value.p)) > MAX_EXPANDED:
+        return atom(normal(base) ** normal(exponent))
     root = _root(normal(base), int(value.q)) if value.q > 1 else expand(base)
     return poly.power(_inverse(root) if value < 0 else root, abs(int(value.p)))
 

@@ -3,16 +3,18 @@
 A vector is a polynomial in which each monomial has exactly one vector atom.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from math import prod
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from .errors import LimitError
 from .sorts import VECTOR, Sort
 from .terms import ONE, ORIGIN, Term, number, ordered, times, total
 
 MAX_PRODUCTS = 2_000_000  # of monomials, in one multiplication
+MAX_SMALL = 2_000  # products of monomials, up to which FLINT is not worth the conversion
 MAX_BITS = 1_000_000  # of a coefficient
 MAX_DEGREE = 10_000
 
@@ -73,13 +75,40 @@ def product(polynomials: Iterable[Polynomial]) -> Polynomial:
     return result
 
 
+def _to_flint(p: Polynomial, bases: Sequence[Term]) -> fmpq_mpoly:
+    rows = {tuple(counts.get(base, 0) for base in bases): c for counts, c in zip(map(dict, p), p.values(), strict=True)}
+    return fmpq_mpoly_ctx.get(("x", len(bases)), "lex").from_dict(rows)
+
+
+def _from_flint(p: fmpq_mpoly, bases: Sequence[Term]) -> Polynomial:
+    return {tuple((b, int(e)) for b, e in zip(bases, row, strict=True) if e): c for row, c in p.terms()}
+
+
+def sum_of_products(rows: Sequence[Sequence[Polynomial]]) -> Polynomial:
+    """The sum, over the rows, of the product of the polynomials in each."""
+    if sum(prod(map(len, row)) - 1 for row in rows if len(row) > 1) <= MAX_SMALL:
+        return add(row[0] if len(row) == 1 else product(row) for row in rows)
+    distinct = {id(p): p for row in rows for p in row}
+    bases = ordered({base for p in distinct.values() for base in atoms(p)})
+    converted = {key: _to_flint(p, bases) for key, p in distinct.items()}
+    result = _to_flint({}, bases)
+    for row in rows:
+        partial = _to_flint(constant(1), bases)
+        for factor in (converted[id(p)] for p in row):
+            if len(partial) * len(factor) > MAX_PRODUCTS or partial.total_degree() + factor.total_degree() > MAX_DEGREE:
+                raise LimitError("a product is too large to expand")
+            partial *= factor
+        result += partial
+    return _from_flint(result, bases)
+
+
 def power(p: Polynomial, exponent: int) -> Polynomial:
     if exponent <= 1:
         return p if exponent else constant(1)
     if exponent.bit_length() > 64 or any(c.height_bits() * exponent > MAX_BITS for c in p.values()):
         raise LimitError("a power is too large to expand")
     half = power(p, exponent // 2)
-    return product([half, half, p] if exponent % 2 else [half, half])
+    return sum_of_products([[half, half, p] if exponent % 2 else [half, half]])
 
 
 def _rank(monomial: Monomial) -> list[tuple[bytes, int]]:
@@ -105,14 +134,10 @@ def factors(p: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
     bases = atoms(p)
     if not bases:
         return p.get((), fmpq(0)), []
-    ring = fmpq_mpoly_ctx.get(("x", len(bases)), "lex")
-    rows = {tuple(dict(monomial).get(base, 0) for base in bases): c for monomial, c in p.items()}
-    lead, parts = ring.from_dict(rows).factor()
+    lead, parts = _to_flint(p, bases).factor()
     found = []
     for part, count in parts:
-        unit, base = primitive(
-            {tuple((b, int(e)) for b, e in zip(bases, row, strict=True) if e): c for row, c in part.terms()}
-        )
+        unit, base = primitive(_from_flint(part, bases))
         lead *= unit**count
         found.append((base, int(count)))
     return lead, found

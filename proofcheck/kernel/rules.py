@@ -104,8 +104,8 @@ def incompatible(relations: Sequence[Term], summands: Sequence[tuple[Term, Term,
                 raise KernelError("the weight of an inequality must be a positive number")
             positive = positive or ("le" not in used and bool(poly.constant_value(expand(root))))
         square = expand(make("inner" if root.sort == VECTOR else "mul", root, root))
-        products.append(poly.product([*(differences[position] for position in positions), square, expand(weight)]))
-    if without_squared_sizes(poly.add(products)) or not positive:
+        products.append([*(differences[position] for position in positions), square, expand(weight)])
+    if without_squared_sizes(poly.sum_of_products(products)) or not positive:
         raise KernelError("the summands do not give a contradiction")
     conclusion = _formula(any_of(FALSE, *(~relation for relation in relations)))
     return Theorem(frozenset(), conclusion, "incompatible", (relations, summands))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..kernel.normal import negate, normal
@@ -110,12 +110,10 @@ class Context:
         """This context and more. What is proved there may have the formulas as hypotheses, to be discharged."""
         return self.extend(*map(assume, formulas))
 
-    def superseding(self, replacements: Mapping[Theorem, Term]) -> Context:
-        """This context, with each formula assumed and offered to the search in place of its theorem."""
-        context = Context(self.search, self, map(assume, replacements.values()))
+    def hide(self, facts: Collection[Theorem]) -> None:
+        """Stop offering these quantified facts and disjunctions to the search, in a context that was just made."""
         for op in ("forall", "or"):
-            context.by_op[op] = tuple(fact for fact in context.facts(op) if fact not in replacements)
-        return context
+            self.by_op[op] = tuple(fact for fact in self.facts(op) if fact not in facts)
 
     def naming(self, existence: Term, name: Term) -> Context:
         """This context, assuming that the new variable `name` is a witness for the existential formula."""

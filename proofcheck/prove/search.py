@@ -71,11 +71,9 @@ class Search:
     _asking: dict[tuple[Context, Term], bool] = field(default_factory=dict)  # True once asked again from within
 
     def atom_facts(self, context: Context, atom: Term) -> list[Theorem]:
-        costly = atom.op in BINDERS  # these look under a binder once, as well as they can, and remember the answer
-        if costly and not self.reach:
+        if atom.op in BINDERS and not self.has_full_reach:  # looking under a binder is costly
             return []
-        with self.with_reach(FULL_REACH if costly else self.reach):
-            return [fact for source in self.tools.atom_facts.get(atom.op, ()) for fact in source(context, atom)]
+        return [fact for source in self.tools.atom_facts.get(atom.op, ()) for fact in source(context, atom)]
 
     def side_condition(self, context: Context, goal: Term) -> Theorem | None:
         method = self.tools.side_conditions.get(goal.op)
@@ -83,6 +81,15 @@ class Search:
             return None
         with self.with_reach(self.reach if goal.op in ("le", "lt") else FULL_REACH):
             return method(context, goal)
+
+    @property
+    def depth(self) -> int:
+        """How many techniques are open."""
+        return self._open.total()
+
+    @property
+    def has_full_reach(self) -> bool:
+        return self.reach == FULL_REACH
 
     @contextmanager
     def with_reach(self, reach: int) -> Iterator[None]:
@@ -136,7 +143,7 @@ class Search:
                 if level in technique.efforts and (found := self._run(technique, context, goal, level)):
                     return found
             context.failed[goal] = level
-        if not self._open.total() and not self._asking:
+        if not self.depth and not self._asking:
             self.stuck = goal
         return None
 

@@ -171,9 +171,21 @@ def _by_one_choice(context: Context, goal: Term, facts: list[Theorem]) -> Theore
     return None
 
 
+def _givens_around(context: Context, goal: Term) -> list[Theorem]:
+    """The given comparisons that mention an atom of the goal; at full reach, also those linked through compound atoms."""
+    facts: dict[Theorem, None] = {}
+    seen = list(atoms(goal))
+    for atom in seen:
+        for fact in context.by_atom.get(atom, ()):
+            if fact not in facts and context.search.has_full_reach and len(facts) < MAX_FACTS:
+                seen += [other for other in atoms(fact.conclusion) if other.args and other not in seen]
+            facts[fact] = None
+    return list(facts)
+
+
 def _inequality(context: Context, goal: Term, kind: str, p: Polynomial) -> Theorem | None:
-    direct = list(dict.fromkeys(fact for atom in atoms(goal) for fact in context.by_atom.get(atom, ())))
-    if found := (direct and linear(goal, direct)) or _by_monomials(context, goal, p):
+    direct = _givens_around(context, goal)
+    if found := (direct and linear(goal, direct)) or _stated(context, goal) or _by_monomials(context, goal, p):
         return found
     term = as_term(p)
     nonzero = _stated(context, normal(relation("ne", term))) if kind == "lt" else None

@@ -2,12 +2,14 @@
 
 from . import algebra, analysis, logic, operations, probability, sums, vectors
 from .arithmetic import both_directions
+from .eventually import eventually
 from .search import Technique, Toolbox
 
 _CORE = Toolbox(
     structure={"and": logic.conjunction, "or": logic.disjunction, "forall": logic.universal},
     techniques=[
         Technique(both_directions, rank=40, nesting=3),
+        Technique(eventually, rank=45, nesting=2, share=2),
         Technique(logic.existential, rank=50, nesting=3),
         Technique(logic.induction, rank=50),
     ],

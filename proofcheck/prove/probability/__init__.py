@@ -4,14 +4,19 @@ from ..search import Technique, Toolbox
 from .conditioning import evidently_sure, outcome_by_outcome
 from .integrability import has_finite_mean
 from .integration import integrate, linearity_facts, sign_facts
+from .limits import dominated_convergence, failure_has_no_chance
 from .measurability import is_measurable, is_subfield
 from .moments import moment_facts
 
 TOOLS = Toolbox(
     structure={"almost_surely": outcome_by_outcome},
-    techniques=[Technique(integrate, rank=15, nesting=2, share=2)],
-    atom_facts={"expectation": [sign_facts, linearity_facts]},
-    joint_facts=[moment_facts],
+    techniques=[
+        Technique(integrate, rank=15, nesting=2, share=2),
+        Technique(dominated_convergence, rank=16, share=2),
+        Technique(failure_has_no_chance, rank=16, share=2),
+    ],
+    atom_facts={"expectation": [sign_facts]},
+    joint_facts=[linearity_facts, moment_facts],
     side_conditions={
         "almost_surely": evidently_sure,
         "measurable": is_measurable,

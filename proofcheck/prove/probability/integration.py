@@ -1,12 +1,13 @@
 """Comparisons of means, by finding a pointwise inequality and integrating it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
-from ...kernel.sorts import OUTCOME, REAL, VECTOR
-from ...kernel.terms import EVENTS, FALSE, ONE, ZERO, Term, equal, make
+from ...kernel.sorts import INT, OUTCOME, REAL, VECTOR
+from ...kernel.terms import EVENTS, FALSE, ONE, ZERO, Term, equal, function, make
 from ..context import Context
 from ..derive import TRIVIAL, axiom, by_contradiction, conclude, lemma, under
 from ..instances import instances
@@ -17,6 +18,7 @@ from .conditioning import unfoldings
 from .integrability import linearised
 from .means import PLAIN, Linear, Mean, mean_in
 from .outcomes import W, as_function, at_outcome, integrated, outside, pointwise, sure, surely
+from .sums import mean_of_sum
 
 
 @lemma((OUTCOME, REAL))
@@ -35,45 +37,76 @@ def of_value(kind: str, linear: Linear, fact: Theorem) -> Theorem:
     return integrated(compared, fact, linear.equation)
 
 
-def sign_facts(context: Context, atom: Term) -> Iterator[Theorem]:
-    context, term = outside(context), mean_in(atom)[1]
-    for signed in (term, -term) if atom.sort != VECTOR else ():
+def sign_facts(context: Context, atom: Term) -> list[Theorem]:
+    outer = outside(context)
+    return outer.remember(("mean's sign", atom), lambda: list(_sign_facts(outer, atom)))
+
+
+def _sign_facts(context: Context, atom: Term) -> Iterator[Theorem]:
+    term = mean_in(atom)[1]
+    for signed in (term, normal(-term)) if atom.sort != VECTOR else ():
         if weak := surely(context, signed >= 0, QUICK):
-            finite = context.quick(PLAIN.finite(signed))
-            if finite and (strong := surely(context, signed > 0, QUICK)):
-                fact = conclude(PLAIN.of(signed) > 0, _positive_mean(as_function(signed)), finite, strong)
+            strong = surely(context, signed > 0, QUICK)
+            finite = context.quick(PLAIN.finite(signed)) if strong or signed is not term else None
+            if strong and finite:
+                yield conclude(PLAIN.of(signed) > 0, _positive_mean(as_function(signed)), finite, strong)
             else:
-                fact = PLAIN.nonnegative(signed, weak)
-            yield fact
+                yield PLAIN.nonnegative(signed, weak)
             if signed is not term and finite:
-                yield PLAIN.scaled(-ONE, finite, PLAIN.itself(normal(signed), finite)).equation
+                yield PLAIN.scaled(-ONE, TRIVIAL, PLAIN.itself(signed, finite)).equation
             return
 
 
-def linearity_facts(context: Context, atom: Term) -> Iterator[Theorem]:
-    context, term = outside(context), mean_in(atom)[1]
-    if linear := context.remember(("linearised", atom), lambda: linearised(context, PLAIN, term)):
-        yield linear.equation
+def linearity_facts(context: Context, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
+    """Each expectation in terms of those of its monomials, and so on for the expectations within these."""
+    means = [atom for atom in present if atom.op == "expectation"]
+    for atom in means:
+        outer = outside(context)
+        for fact in outer.remember(("linearised", atom), partial(_equations, outer, atom)):
+            means += [other for other in occurrences(fact.conclusion, "expectation") if other not in means]
+            yield fact
+
+
+def _equations(context: Context, atom: Term) -> list[Theorem]:
+    term = mean_in(atom)[1]
     if term.op == "conditional" and (finite := context.quick(PLAIN.finite(inner := mean_in(term)[1]))):
-        yield conclude(equal(atom, PLAIN.of(inner)), axiom("tower", *term.args[:2]), finite)
+        return [conclude(equal(atom, PLAIN.of(inner)), axiom("tower", *term.args[:2]), finite)]
+    linear = linearised(context, PLAIN, term)
+    return [linear.equation] if linear else []
+
+
+def _mean_behind(atom: Term) -> Mean | None:
+    """For a mean, or a sum of means, which mean it is."""
+    if atom.op == "sum":
+        atom = atom.args[0].args[0]
+    if atom.op == "expectation":
+        return PLAIN
+    return Mean(atom.args[1]) if atom.op == "conditional" and not atom.args[1].loose else None
+
+
+def _as_mean(context: Context, mean: Mean, atom: Term) -> Linear | None:
+    if atom.op == "sum":
+        cells = function(INT, lambda t: mean_in(normal(atom.args[0](t)))[1])
+        return mean_of_sum(context, mean, make("sum", cells, *atom.args[1:]))
+    finite = context.quick(mean.finite(integrand := mean_in(atom)[1]))
+    return mean.itself(integrand, finite) if finite else None
 
 
 def _as_one_mean(context: Context, mean: Mean, term: Term) -> Linear | None:
     """The term, which is linear in means with known coefficients, as the mean of one variable."""
     parts = []
     for monomial, coefficient in expand(term).items():
-        means = [base for base, _ in monomial if base.op in ("expectation", "conditional") and mean_in(base)[0] == mean]
+        means = [base for base, _ in monomial if _mean_behind(base) == mean]
         rest = tuple((base, n - (base in means[:1])) for base, n in monomial if n > 1 or base not in means[:1])
         factor = monomial_term(rest, coefficient)
         if not (known := mean.known(context, factor)):
             return None
         if not means:
             parts.append(mean.constant(factor, known))
-            continue
-        integrand = mean_in(means[0])[1]
-        if not (finite := context.quick(mean.finite(integrand))):
+        elif part := _as_mean(context, mean, means[0]):
+            parts.append(mean.scaled(factor, known, part))
+        else:
             return None
-        parts.append(mean.scaled(factor, known, mean.itself(integrand, finite)))
     return mean.total(parts)
 
 
@@ -116,9 +149,11 @@ def integrate(context: Context, goal: Term, effort: int) -> Theorem | None:
     kind, p = comparison(formula) or ("", {})
     if kind not in ("le", "eq") or (formula is goal and W in goal.free):
         return None
-    wanted = "expectation" if formula is goal else "conditional"
+    means = [mean for atom in atoms(formula) if (mean := _mean_behind(atom)) and (mean == PLAIN) == (formula is goal)]
+    if all(atom.op == "sum" for atom in atoms(formula) if _mean_behind(atom)):
+        return None  # sums of means alone are compared term by term
     context = outside(context)
-    for mean in dict.fromkeys(mean_in(atom)[0] for atom in atoms(formula) if atom.op == wanted):
+    for mean in dict.fromkeys(means):
         if not (linear := _as_one_mean(context, mean, as_term(p))):
             continue
         fact = _by_tower(context, kind, linear, effort) if mean == PLAIN else None

@@ -115,7 +115,9 @@ def _power_means(context: Context, present: list[Term]) -> Iterator[Theorem]:
         upper, lower = _exponents(z), _exponents(x)
         powers = {key: n * upper.get(key, 0) - (n - 1) * lower.get(key, 0) for key in {**upper, **lower}}
         y = normal(times(*(key**power for key, power in powers.items() if power and not _is_indicator(key))))
-        if x is z or y is x or not _monomials(y) <= available or (n > 2 and z not in positive):
+        is_jensen = ONE in (x, z) and any(atom.op == "inv" or root_degree(atom) for atom in atoms(x * z))
+        wanted = _monomials(y) <= available or (is_jensen and set(powers.values()) == {1})
+        if x is z or y is x or not wanted or (n > 2 and z not in positive):
             continue
         premises = [context.quick(PLAIN.finite(cell)) for cell in (x, y, z)]
         if all(premises) and (bound := surely(context, _hoelder_statement(n, x, y, z), 0)):

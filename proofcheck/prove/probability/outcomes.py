@@ -65,9 +65,17 @@ def pointwise(context: Context) -> Context:
     outer = outside(context)
 
     def compute() -> Context:
+        # It grows in step with the outer context, so that what is remembered of an ancestor is found again.
+        before = pointwise(outer.parent) if outer.parent else None
         facts = outer.facts("almost_surely", "forall", "or")
-        opened = {fact: formula for fact in facts if (formula := _opened(fact.conclusion)) is not None}
-        return outer.superseding(opened) if opened else outer
+        opened = {fact.conclusion: formula for fact in facts if (formula := _opened(fact.conclusion)) is not None}
+        if not opened and before is outer.parent:
+            return outer
+        new = [assume(formula) for formula in opened.values() if not before or formula not in before.known]
+        inner = Context(outer.search, before, [*outer.added, *new])
+        inner.hide([fact for fact in inner.facts("forall", "or") if _opened(fact.conclusion) is not None])
+        inner.remember("outside", lambda: outer)
+        return inner
 
     return outer.remember("pointwise", compute)
 

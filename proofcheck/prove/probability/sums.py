@@ -84,4 +84,4 @@ def mean_of_sum(context: Context, mean: Mean, term: Term) -> Linear | None:
     rule = plain(family, low, high) if mean.field is None else conditional(family, low, high, mean.field)
     value = normal(make("sum", function(INT, lambda t: mean.of(cell(t))), low, high))
     equation = conclude(sure(normal(equal(mean.of(term), value))), rule, each)
-    return Linear(term, value, conclude(mean.finite(term), rule, each), equation)
+    return Linear(normal(term), value, conclude(mean.finite(term), rule, each), equation)
