@@ -9,17 +9,17 @@ from ...kernel.axioms import cos, exp, log, sin
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Monomial, Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import PI, ZERO, Term, equal, make, number, substitute, times
+from ...kernel.terms import ONE, PI, ZERO, Term, equal, make, number, substitute, times
 from .. import budget
 from ..context import Context
-from ..derive import conclude, congruence
+from ..derive import TRIVIAL, conclude, congruence
 from ..equations import Definition
 from ..shapes import atoms, occurrences, root_degree
 from ..signs import sign
 from .exponential import exp_inverse, exp_of_log, exp_sum, log_of_exp, log_product
 from .fractions import Fraction, coefficients, fraction, grouped, identity
 from .laws import combine
-from .powers import as_exp, log_power, power_of_zero
+from .powers import as_exp, log_power, power_of_power, power_of_zero, power_product
 from .trigonometry import RIGHT, cos_even, cos_quarter_turn, cos_sum, sin_odd, sin_quarter_turn, sin_sum
 
 MAX_MULTIPLE = 12  # exp(n*u) becomes exp(u)**n up to this n
@@ -101,14 +101,38 @@ def _proper(p: Polynomial) -> Polynomial:
     return p
 
 
+def _root_of_factors(context: Context, atom: Term) -> Step | None:
+    argument, exponent = atom.args
+    factors = _positive_factors(context, fraction(context, argument, always_lower=True))
+    if factors is None or factors == [(argument, 1)]:
+        return None
+    product, value = ONE, ONE
+    equation: Theorem | None = TRIVIAL
+    for base, count in factors:
+        part, root = base**count, base ** (count * exponent)
+        split, power = power_product(context, product, part, exponent), power_of_power(context, base, count, exponent)
+        if not (split and power and equation) or abs(count) > MAX_MULTIPLE:
+            return None
+        whole = (product * part) ** exponent
+        equation = combine(equal(whole, value * root), split, [power, product**exponent], [equation, root])
+        product, value = product * part, value * root
+    same = _inside(context, atom, product)[1]
+    return (value, combine(equal(atom, value), equation, same)) if same and equation else None
+
+
+def _clutter(p: Polynomial) -> tuple[int, ...]:
+    raised = any(count >= (root_degree(atom) or count + 1) for monomial in p for atom, count in monomial)
+    return raised, len(p), len(poly.atoms(p)), as_term(p).depth
+
+
 def _tidy(context: Context, term: Term) -> Term:
     """The coefficient of each product of transcendental atoms, as a proper fraction in lowest terms."""
     if not any(atom.op in ("inv", "pow") for atom in atoms(term)):
         return term
     parts = []
     for key, p in grouped(expand(term), is_transcendental).items():
-        lowest = _proper(expand(fraction(context, as_term(p)).term))
-        best = min(_proper(p), lowest, key=lambda q: (len(q), len(poly.atoms(q)), as_term(q).depth))
+        lowest = _proper(expand(fraction(context, as_term(p), always_lower=True).term))
+        best = min(_proper(p), lowest, key=_clutter)
         parts.append(poly.multiply({key: fmpq(1)}, best))
     return as_term(poly.add(parts))
 
@@ -173,7 +197,9 @@ def _steps(context: Context, atom: Term, present: Sequence[Term]) -> Iterator[St
     elif atom.op != "pow" or root_degree(atom):
         if (argument := _tidy(context, atom.args[0])) is not atom.args[0]:
             yield _inside(context, atom, argument)
-        if atom.op != "pow":
+        if atom.op == "pow":
+            yield context.remember(("root", atom), lambda: _root_of_factors(context, atom))
+        else:
             yield (_exp_step if atom.op == "exp" else _wave_step)(context, atom, present)
 
 

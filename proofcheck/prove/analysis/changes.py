@@ -5,20 +5,23 @@ from functools import partial
 from itertools import product
 
 from ...kernel import polynomial as poly
-from ...kernel.axioms import log
+from ...kernel.axioms import cos, log, sin
 from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.terms import ZERO, Term, equal, make, ordered, substitute
 from ..derive import by_cases, replace, under
 from ..equations import unfolding
+from ..instances import conjuncts
 from ..operations import floor_facts
-from ..shapes import occurrences, whole_subterms
+from ..shapes import atoms, occurrences, root_degree, whole_subterms
 from .canonical import is_transcendental, rewriting
 from .exponential import exp_increasing, exp_monotone, exp_positive
 from .fractions import cleared, fraction, line
 from .laws import combine, specialised, transported, unit
+from .powers import base_monotone
 from .region import Attempt, Region, using
+from .trigonometry import pythagoras, within_unit
 
 
 def _eliminate(region: Region, goal: Term, name: Term, value: Term, equation: Theorem) -> Theorem | None:
@@ -65,20 +68,20 @@ def narrowed(region: Region, goal: Term) -> Attempt | None:
     unused = ordered(region.names - goal.free)
     for names in [unused, *([name] for name in unused if len(unused) > 1)] if unused else ():
         wider, facts = forget(region, region.facts, names)
-        if wider.points(goal) and wider.plausible(goal):
+        if wider.points(goal) and wider.plausible(goal) and wider.is_defined(goal.args[1]):
             return partial(region.workspace.prove, facts, goal)
     return None
 
 
 def _generalised(
-    region: Region, goal: Term, formulas: Sequence[Term], name: Term, value: Term, facts: Sequence[Theorem]
+    region: Region, goal: Term, formulas: Sequence[Term], values: dict[Term, Term], facts: Sequence[Theorem]
 ) -> Theorem | None:
-    """The goal follows from the formulas; with the value for the new variable, from the facts that these become."""
+    """The goal follows from the formulas; with the values for the new variables, from the facts that these become."""
     proof = region.workspace.prove(map(assume, formulas), goal)
     if not proof:
         return None
-    instance = specialised(under(proof, *ordered(proof.hypotheses)), {name: value})
-    return deduce(substitute(goal, {name: value}), [instance, *facts])
+    instance = specialised(under(proof, *ordered(proof.hypotheses)), values)
+    return deduce(substitute(goal, values), [instance, *facts])
 
 
 def _change(
@@ -94,7 +97,7 @@ def _change(
     formulas = [substitute(formula, {old: back}) for formula in region.hypotheses]
     formulas += [substitute(fact.conclusion, {forward: new}) for fact in extra]
     facts = [replace(fact, old, round_trip, equation) for fact in region.facts]
-    proof = _generalised(region, substitute(goal, {old: back}), formulas, new, forward, [*facts, *extra])
+    proof = _generalised(region, substitute(goal, {old: back}), formulas, {new: forward}, [*facts, *extra])
     return proof and transported(goal, old, round_trip, equation, proof)
 
 
@@ -159,7 +162,39 @@ def without_floor(region: Region, goal: Term) -> Iterator[Attempt]:
     for atom in [atom for formula in (goal, *region.hypotheses) for atom in occurrences(formula, "floor")][-1:]:
         new, facts = region.name(goal), [*region.facts, *floor_facts(region.context, atom)]
         formulas = [renamed(fact.conclusion, {atom: new}) for fact in facts]
-        yield partial(_generalised, region, renamed(goal, {atom: new}), formulas, new, atom, facts)
+        yield partial(_generalised, region, renamed(goal, {atom: new}), formulas, {new: atom}, facts)
+
+
+def without_waves(region: Region, goal: Term) -> Iterator[Attempt]:
+    """Keep of the sine and the cosine of an unbounded angle only that they lie on the unit circle."""
+    for angle in dict.fromkeys(atom.args[0] for atom in occurrences(goal, "sin", "cos")):
+        if any(len({bound.side for bound in region.bounds(name)}) < 2 for name in angle.free):
+            waves = [atom for atom in (sin(angle), cos(angle)) if atom in whole_subterms(goal)]
+            names: dict[Term, Term] = {}
+            for atom in waves:
+                names[atom] = region.name(goal, *names.values())
+            known = [*conjuncts(within_unit.sure(region.context, angle)), pythagoras(angle)]
+            facts = [*region.facts, *(fact for fact in known if set(atoms(fact.conclusion)) <= names.keys())]
+            formulas = [renamed(fact.conclusion, names) for fact in facts]
+            values = {name: atom for atom, name in names.items()}
+            yield partial(_generalised, region, renamed(goal, names), formulas, values, facts)
+            return
+
+
+def without_roots(region: Region, goal: Term) -> Iterator[Attempt]:
+    """Name a root of something linear, which makes the variable a polynomial."""
+    new = region.name(goal)
+    for atom in [atom for atom in occurrences(goal, "pow") if root_degree(atom) and len(atom.free) == 1][:1]:
+        [name] = atom.free
+        positive = region.context.quick(atom > 0)
+        if positive and (parts := line(atom.args[0], name)) and parts[0].op == "number":
+            extra = [positive]
+            for bound in region.bounds(name):
+                pair = substitute(atom.args[0], {name: bound.end}), atom.args[0]
+                ends = pair if bound.side * parts[0].value > 0 else pair[::-1]
+                extra += filter(None, [base_monotone(region.context, *ends, atom.args[1])])
+            back = (new ** int(atom.args[1].value.q) - parts[1]) / parts[0]
+            yield partial(_change, region, goal, name, new, atom, back, extra)
 
 
 def renamed(term: Term, names: dict[Term, Term]) -> Term:

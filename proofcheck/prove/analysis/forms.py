@@ -19,7 +19,7 @@ from .canonical import is_transcendental, rewriting
 from .exponential import log_increasing, log_monotone
 from .fractions import MAX_FACTORED, cleared, grouped
 from .laws import combine, unit
-from .region import Attempt, Region
+from .region import Attempt, Region, is_linear
 
 
 class Form(NamedTuple):
@@ -27,6 +27,7 @@ class Form(NamedTuple):
 
     term: Term
     finish: Callable[[Theorem], Theorem | None]
+    case: Term | None = None  # to distinguish first, as the term is undefined on an edge of the region
 
 
 @dataclass
@@ -105,12 +106,13 @@ def quotients(region: Region, form: Form, op: str, name: Term) -> Iterator[Form]
             divisors += [normal(exps * as_term(poly.primitive(coefficient)[1])), exps]
     for divisor in dict.fromkeys(divisors):
         if name in divisor.free and (direction := region.direction(divisor)):
-            if op == "le" or region.plausible(direction * divisor > 0):
-                yield Form(normal(form.term / (direction * divisor)), partial(finish, direction * divisor))
+            quotient = normal(form.term / (direction * divisor))
+            yield Form(quotient, partial(finish, direction * divisor), region.edge(divisor))
 
 
-def logarithms(region: Region, form: Form, op: str) -> Iterator[Attempt]:
-    """Compare the logarithms of two sides that are products with exponentials in them."""
+def logarithms(region: Region, goal: Term, form: Form) -> Iterator[Attempt]:
+    """Compare the logarithms of two sides, of which one is a product with an exponential in it."""
+    op = goal.op
 
     def attempt(large: Term, small: Term) -> Theorem | None:
         for side in (small, large):
@@ -119,14 +121,23 @@ def logarithms(region: Region, form: Form, op: str) -> Iterator[Attempt]:
             region.learn(positive)
         if not (proof := region.prove(make(op, log(small), log(large)))):
             return None
-        goal = normal(make(op, small, large))
+        order = normal(make(op, small, large))
         law = log_increasing if op == "le" else log_monotone
-        reverse = law.sure(region.context.assume(negate(goal)), large, small)
-        return form.finish(conclude(goal, under(reverse, negate(goal)), proof))
+        reverse = law.sure(region.context.assume(negate(order)), large, small)
+        return form.finish(conclude(order, under(reverse, negate(order)), proof))
 
     groups = grouped(expand(form.term), lambda atom: atom.op == "exp" and bool(atom.free))
-    if len(groups) == 2:
-        sides = [normal(monomial_term(key) * as_term(coefficient)) for key, coefficient in groups.items()]
-        for large, small in (sides, sides[::-1]):
-            if region.direction(small) == -1:
-                yield partial(attempt, large, normal(-small))
+    steep = [key for key in groups if any(not is_linear(normal(atom.args[0] > 0)) for atom, _ in key)]
+    if len(groups) == 2 or (len(steep) == 1 < len(groups)):
+        key = (steep or list(groups))[0]
+        first = normal(monomial_term(key) * as_term(groups[key]))
+        for large, small in ((first, first - form.term), (form.term - first, -first)):
+            if region.plausible(small >= 0):
+                case = region.edge(small)
+                yield (
+                    partial(attempt, normal(large), normal(small))
+                    if case is None
+                    else partial(region.by_cases, goal, case)
+                )
+            elif len(groups) == 2 and region.direction(small) is None and region.plausible(large > 0):
+                yield partial(region.by_cases, goal, small > 0)

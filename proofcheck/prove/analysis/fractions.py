@@ -11,16 +11,18 @@ from ...kernel.axioms import cos
 from ...kernel.normal import expand, normal, without_squared_sizes
 from ...kernel.polynomial import Monomial, Polynomial, as_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import ONE, Term, equal, make, number, times
+from ...kernel.terms import ONE, TRUE, Term, equal, make, number, times
 from .. import budget
 from ..context import Context
 from ..derive import TRIVIAL, axiom, conclude
-from ..shapes import root_degree
+from ..linear import linear
+from ..shapes import atoms, root_degree
 from ..signs import product_sign, sign
 from .laws import Factors, cancel, cancel_strictly, combine, unit
 from .trigonometry import pythagoras
 
 MAX_FACTORED = 400  # monomials
+MAX_SIDE_CONDITION = 6
 
 
 class Cleared(NamedTuple):
@@ -102,27 +104,27 @@ def _cleared(context: Context, term: Term, lowering: bool) -> Cleared:
     return Cleared(p, denominators, reasons)
 
 
-def cleared(context: Context, term: Term) -> Cleared:
+def cleared(context: Context, term: Term, always_lower: bool = False) -> Cleared:
     """The term over one denominator. Powers of roots and sines are lowered where that makes it no longer."""
 
     def shortest() -> Cleared:
         low = _cleared(context, term, lowering=True)
-        if len(low.reasons) == len(low.denominators) or not low.numerator:
+        if always_lower or len(low.reasons) == len(low.denominators) or not low.numerator:
             return low
         return min(low, _cleared(context, term, lowering=False), key=lambda option: len(option.numerator))
 
-    return context.remember(("cleared", normal(term)), shortest)
+    return context.remember(("cleared", normal(term), always_lower), shortest)
 
 
-def fraction(context: Context, term: Term) -> Fraction:
-    numerator, denominators, _ = cleared(context, term)
+def fraction(context: Context, term: Term, always_lower: bool = False) -> Fraction:
+    numerator, denominators, _ = cleared(context, term, always_lower)
     if len(numerator) > MAX_FACTORED:
         return Fraction(fmpq(1), {normal(term): 1})
     coefficient, factors = poly.factors(numerator)
     powers = Counter({as_term(factor): count for factor, count in factors})
     for denominator, count in denominators.items():
         if any(atom.op == "inv" for atom in poly.atoms(expand(denominator))):
-            inner = fraction(context, denominator)
+            inner = fraction(context, denominator, always_lower)
             if inner.coefficient and all(context.quick(~equal(base, 0)) for base in inner.powers):
                 coefficient /= inner.coefficient**count
                 powers.subtract({base: count * power for base, power in inner.powers.items()})
@@ -137,6 +139,19 @@ def identity(context: Context, left: Term, right: Term) -> Theorem | None:
         return TRIVIAL
     numerator, _, reasons = cleared(context, left - right)
     return None if numerator else combine(equal(left, right), *reasons)
+
+
+def by_common_denominator(context: Context, goal: Term) -> Theorem | None:
+    """A side condition such as 1 - 1/x > 0, from the signs of its numerator and its denominators."""
+    gap = goal.args[1]
+    if not 1 < len(expand(gap)) <= MAX_SIDE_CONDITION or not any(atom.op == "inv" for atom in atoms(gap)):
+        return None
+    numerator, denominators, reasons = cleared(context, gap)
+    factors = [(as_term(numerator), 1), *((1 / base, count) for base, count in denominators.items())]
+    product = product_sign(context, factors) if denominators and numerator else TRIVIAL
+    whole = normal(make(goal.op, 0, times(*(base**count for base, count in factors))))
+    proof = TRIVIAL if whole is TRUE else product and linear(whole, [product])
+    return combine(goal, proof, *reasons) if proof else None
 
 
 def divided(context: Context, fact: Theorem, factor: Term, quotient: Term) -> Theorem | None:

@@ -18,6 +18,7 @@ from ..derive import under
 from ..shapes import whole_subterms
 from .anchors import landmarks, minima, roots
 from .canonical import is_transcendental, rewriting
+from .forms import Form
 from .fractions import fraction
 from .laws import combine
 from .region import Attempt, Region
@@ -48,16 +49,16 @@ def _between(low: arb, high: arb) -> Term:
 
 @dataclass
 class Slice:
-    """A term that should be nonnegative, or positive, as a function of one variable."""
+    """One form of a goal, as a function of one variable."""
 
     region: Region
-    term: Term
+    goal: Term
+    form: Form
     name: Term
-    op: str  # "le" or "lt"
 
-    @cached_property
-    def goal(self) -> Term:
-        return normal(make(self.op, 0, self.term))
+    @property
+    def term(self) -> Term:
+        return self.form.term
 
     @cached_property
     def slope(self) -> Term:
@@ -104,7 +105,7 @@ class Slice:
 
     def _from_anchor(self, anchor: Term, side: int) -> Theorem | None:
         region, start = self.region, self._at(anchor)
-        op = "lt" if self.op == "lt" and self._touches(anchor) else "le"
+        op = "lt" if self.goal.op == "lt" and self._touches(anchor) else "le"
         low, high = (anchor, self.name)[::side]
         z = region.name(self.term)
         rising = normal(side * substitute(self.term, {self.name: z}))
@@ -114,12 +115,13 @@ class Slice:
             if not (proof := region.prove(premise)):
                 return None
             premises.append(proof)
-        base = region.prove(make(self.op if op == "le" else "le", 0, start))
+        base = region.prove(make(self.goal.op if op == "le" else "le", 0, start))
         inside = base and region.assuming([low < z, z < high], smooth & make(op, 0, slope))
         if not base or not inside:
             return None
         premises += [generalise(under(inside, low < z, z < high), z), increasing(rising, z, low, high, op)]
-        return combine(self.goal, base, deduce(make(op, start, self.term), premises))
+        rises = deduce(make(op, start, self.term), premises)
+        return self.form.finish(combine(make(self.goal.op, 0, self.term), base, rises))
 
     def _cut(self, end: int) -> Term | None:
         """Where to cut off the lower (1) or the upper (-1) end of the interval, so that the term is monotone on it."""
@@ -156,6 +158,8 @@ class Slice:
             options.append((20, partial(region.by_cases, self.goal, self.slope >= 0)))
         if options:
             cost, attempt = min(options, key=lambda option: option[0])
+            if self.form.case is not None:
+                attempt = partial(region.by_cases, self.goal, self.form.case)
             yield cost + difficulty(region, self.slope), attempt
 
     def _is_concave_between_bounds(self) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from flint import arb
@@ -17,7 +17,7 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.sorts import REAL
-from ...kernel.terms import TRUE, Term, all_of, any_of, fresh, make, ordered, substitute
+from ...kernel.terms import TRUE, ZERO, Term, all_of, any_of, equal, fresh, ordered, substitute
 from ..context import Context
 from ..derive import by_cases, under
 from ..equations import unfold_theorem
@@ -27,8 +27,8 @@ from ..operations import piecewise_facts
 from ..shapes import atoms, comparison, whole_subterms
 from ..signs import sign
 from .canonical import rewriting
-from .fractions import divided, line, without_signed_factors
-from .sampling import sample
+from .fractions import divided, fraction, line, without_signed_factors
+from .sampling import POINTS, sample
 
 Attempt = Callable[[], Theorem | None]
 
@@ -180,12 +180,32 @@ class Region:
 
     def plausible(self, formula: Term) -> bool:
         denial = negate(normal(formula))
-        return not any(certain(denial, {}, 0, point) for point in self.points(denial))
+        points = chain(self.points(denial), self._edges(denial) if denial.op in ("le", "eq") else ())
+        return not any(certain(denial, {}, 0, point) for point in points)
+
+    def _edges(self, formula: Term) -> Iterator[Values]:
+        """Points at which one variable is zero or at a bound: where a strict inequality most often fails."""
+        for name in ordered(formula.free):
+            for end in [ZERO, *(bound.end for bound in self.bounds(name) if bound.theorem.conclusion.op == "le")]:
+                for point in self.points(formula)[:: POINTS // 3]:
+                    moved = {other: point[other] for other in self.names | formula.free} | {name: ball(end, point)}
+                    if all(certain(hypothesis, {}, 0, moved) for hypothesis in self.hypotheses):
+                        yield moved
+
+    def edge(self, term: Term) -> Term | None:
+        """A case that sets aside the points at which a linear factor of the term may be zero."""
+        for factor in fraction(self.context, term).powers:
+            if factor.free and is_linear(normal(factor > 0)) and not self.plausible(~equal(factor, 0)):
+                return normal((self.direction(factor) or 1) * factor > 0)
+        return None
 
     def direction(self, term: Term) -> int | None:
         """1 if the term seems to be nonnegative throughout, -1 if nonpositive."""
         signs = set(map(ball_sign, self.values(term)))
         return 1 if -1 not in signs else -1 if 1 not in signs else None
+
+    def is_defined(self, term: Term) -> bool:
+        return all(value.is_finite() for value in self.values(term))
 
     def vanishes(self, term: Term) -> bool:
         values = self.values(term)

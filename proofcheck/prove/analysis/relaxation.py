@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import inf
 
 from flint import ctx
 
 from ...kernel.balls import OPERATIONS
-from ...kernel.normal import normal
+from ...kernel.boxes import certain
+from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import FALSE, Term, ordered
@@ -23,6 +25,7 @@ from .sampling import PRECISION
 from .solver import solve
 
 MAX_LEAVES = 14
+MAX_GAPS = 8
 RADIUS = 3  # how many hypotheses away from the goal the search looks
 SOLVER_RANK = 90  # techniques from this rank on take a solver's word
 
@@ -79,13 +82,36 @@ def _workspace(context: Context) -> Workspace:
     return context.remember("workspace", lambda: Workspace(Context(Search(replace(tools, techniques=others))), solve))
 
 
+def _gaps(workspace: Workspace, formulas: list[Term], goal: Term, integers: Sequence[Term]) -> list[Term] | None:
+    """That integers avoid the few stretches between whole numbers where the goal fails. None if it seems false."""
+    gaps: list[Term] = []
+    while integers and len(gaps) <= MAX_GAPS:
+        region = workspace.region([*formulas, *gaps])
+        failures = [point for point in region.points(goal) if certain(negate(goal), {}, 0, point)]
+        if not failures:
+            break
+        for point in failures:
+            whole = {
+                name: point[name].floor() if name in integers else point[name] for name in region.names | goal.free
+            }
+            if all(certain(formula, {}, 0, whole) for formula in [*formulas, negate(goal)]):
+                return None
+        name = min(integers, key=lambda name: max(abs(float(point.get(name, inf))) for point in failures))
+        if name not in failures[0] or (below := failures[0][name].floor().unique_fmpz()) is None:
+            return None
+        gaps.append(normal((name <= int(below)) | (name >= int(below) + 1)))
+    return gaps if len(gaps) <= MAX_GAPS else None
+
+
 def _relaxed(workspace: Workspace, facts: Sequence[Theorem], goal: Term) -> Theorem | None:
     present = leaves(goal).union(*(leaves(fact.conclusion) for fact in facts))
     names: dict[Term, Term] = {}
     for leaf in ordered(present):
         if leaf.op != "variable" or leaf.sort != REAL:
             names[leaf] = workspace.name(names.values())
-    proof = workspace.prove([assume(renamed(fact.conclusion, names)) for fact in facts], renamed(goal, names))
+    formulas, relaxed = [normal(renamed(fact.conclusion, names)) for fact in facts], normal(renamed(goal, names))
+    gaps = _gaps(workspace, formulas, relaxed, [name for leaf, name in names.items() if leaf.sort == INT])
+    proof = None if gaps is None else workspace.prove(map(assume, [*formulas, *gaps]), relaxed)
     if not proof:
         return None
     instance = specialised(under(proof, *ordered(proof.hypotheses)), {name: leaf for leaf, name in names.items()})

@@ -5,10 +5,10 @@ from functools import partial
 from itertools import islice
 
 from ...kernel.normal import negate, normal
-from ...kernel.rules import Theorem, deduce
-from ...kernel.terms import FALSE, Term, equal, make, ordered
+from ...kernel.rules import Theorem, assume, deduce
+from ...kernel.terms import FALSE, Term, equal, is_natural, make, ordered
 from .. import budget
-from ..derive import antisymmetry, under
+from ..derive import antisymmetry, by_cases, under
 from ..equations import unfolding
 from ..linear import linear
 from ..shapes import atoms, comparison, occurrences, whole_subterms
@@ -19,7 +19,7 @@ from .canonical import is_transcendental, rewriting
 from .constants import closed_formula
 from .forms import Factored, Form, logarithms, quotients
 from .fractions import cleared
-from .laws import combine, transported
+from .laws import combine, evidently, transported
 from .monotone import Move, Slice
 from .region import Attempt, Region, is_linear
 
@@ -43,33 +43,32 @@ def _settle_domain(region: Region, term: Term) -> None:
     """Learn the signs of the denominators and of the arguments that need one, so that the laws apply."""
     for atom in occurrences(term, "inv", "log", "pow"):
         inner = atom.args[0]
-        if atom.op != "pow" or atom.args[1].sort != "int":
-            known = sign(region.context, inner)
-            if not known or (known.kind != "lt" and atom.op != "pow"):
-                direction = region.direction(inner) if atom.op == "inv" else 1
-                if direction and (
-                    proof := region.prove(make("le" if atom.op == "pow" else "lt", 0, direction * inner))
-                ):
-                    region.learn(proof)
+        known = sign(region.context, inner) if atom.op != "pow" or not is_natural(atom.args[1]) else True
+        if known is True or (known and known.kind == "lt"):
+            continue
+        if direction := region.direction(inner) if atom.op == "inv" else 1:
+            proof = region.prove(direction * inner > 0) or (region.prove(inner >= 0) if atom.op == "pow" else None)
+            if proof:
+                region.learn(proof)
 
 
 def _by_pieces(region: Region, goal: Term, atom: Term) -> Theorem | None:
-    """Replace abs, min or max by its value, in each case if there are two."""
+    """Replace abs, min or max by its value: by both, or the one it has throughout, or each in its own case."""
     gap = atom.args[0] if atom.op == "abs" else atom.args[0] - atom.args[1]
+    values = (gap, -gap) if atom.op == "abs" else atom.args[:: 1 if atom.op == "max" else -1]
+    pieces = [(gap >= 0, values[0]), (gap <= 0, values[1])]
     direction = region.direction(gap)
-    if direction is None:
+    everywhere = all(region.plausible(changes.renamed(goal, {atom: value})) for value in values)
+    if direction is None and not everywhere:
         return region.by_cases(goal, gap >= 0)
-    if not (order := region.prove(direction * gap >= 0)):
-        return None
-    value = direction * gap if atom.op == "abs" else atom.args[(direction > 0) == (atom.op == "min")]
-    equation = region.context.extend(order).quick(equal(atom, value))
-    proof = equation and region.prove(changes.renamed(goal, {atom: value}))
-    return transported(goal, atom, normal(value), equation, proof) if equation and proof else None
-
-
-def _finishing(form: Form, attempt: Attempt) -> Theorem | None:
-    proof = attempt()
-    return proof and form.finish(proof)
+    branches = []
+    for case, value in pieces if direction is None else [pieces[direction < 0]]:
+        if not (proof := region.prove(changes.renamed(goal, {atom: value}))):
+            return None
+        equation = evidently(region.workspace.root.assume(case), equal(atom, value))
+        branches.append((case, transported(goal, atom, normal(value), equation, proof)))
+    order = region.prove(direction * gap >= 0) if direction else combine(gap >= 0, assume(gap > 0))
+    return order and by_cases(goal, branches, order if direction else under(order, gap > 0))
 
 
 def _moves_in(region: Region, goal: Term, core: Form | None, name: Term) -> Iterator[Move]:
@@ -77,8 +76,7 @@ def _moves_in(region: Region, goal: Term, core: Form | None, name: Term) -> Iter
     forms += [core, *quotients(region, core, goal.op, name)] if core else []
     for form in {form.term: form for form in reversed(forms) if name in form.term.free}.values():
         budget.check()
-        for cost, attempt in Slice(region, form.term, name, goal.op).moves():
-            yield cost, partial(_finishing, form, attempt)
+        yield from Slice(region, goal, form, name).moves()
 
 
 def _moves(region: Region, goal: Term, core: Form | None) -> Iterator[Attempt]:
@@ -104,6 +102,8 @@ def _tails(region: Region, goal: Term) -> Iterator[Attempt]:
 def _inequality(region: Region, goal: Term) -> Iterator[Attempt]:
     """The attempts at an inequality that holds at every sample. After a step that loses nothing, there is no other."""
     workspace = region.workspace
+    if goal.op == "le" and region.vanishes(goal.args[1]):
+        yield lambda: (same := _identity(region, goal.args[1])) and linear(goal, [same])
     if narrower := changes.narrowed(region, goal):
         yield narrower
         return
@@ -131,15 +131,22 @@ def _inequality(region: Region, goal: Term) -> Iterator[Attempt]:
         if len(goal.free | region.names) == 1:
             return
     yield from changes.without_floor(region, goal)
+    moves = islice(_moves(region, goal, core), MAX_MOVES[workspace.effort])
+    if any(bound.end.free for name in goal.free for bound in region.bounds(name)):
+        yield from islice(moves, 1)  # a change of variables would tangle such a bound
     yield from changes.fewer_variables(region, goal)
     if core:
-        yield from logarithms(region, core, goal.op)
-    yield from islice(_moves(region, goal, core), MAX_MOVES[workspace.effort])
+        yield from logarithms(region, goal, core)
+    nested = any(occurrences(atom.args[0], "sin", "cos") for atom in occurrences(goal, "sin", "cos", "exp", "log"))
+    yield from changes.without_waves(region, goal) if nested else ()
+    yield from moves
     yield from _tails(region, goal)
     if core and normal(make(goal.op, 0, core.term)) is not goal:
         yield factored.by_factors
         return
+    yield from changes.without_waves(region, goal)
     yield from changes.without_exp(region, goal)
+    yield from changes.without_roots(region, goal)
     yield from (partial(workspace.once, "reciprocal", attempt) for attempt in changes.reciprocals(region, goal))
     yield partial(_by_algebra, region, goal, min(workspace.effort, 1 + is_algebraic(goal)))
     yield from changes.contrapositions(region, goal)
@@ -177,13 +184,17 @@ def _disjunction(region: Region, goal: Term) -> Iterator[Attempt]:
     yield partial(attempt, last, [negate(part) for part in goal.args if part is not last])
 
 
-def _equation(region: Region, goal: Term) -> Theorem | None:
-    gap = goal.args[0]
+def _identity(region: Region, gap: Term) -> Theorem | None:
     _settle_domain(region, gap)
     canonical, steps = rewriting(region.context, gap)
     remainder, _, reasons = cleared(region.context, canonical)
-    if not remainder:
-        return combine(goal, unfolding(gap, steps), *reasons)
+    return None if remainder else combine(equal(gap, 0), unfolding(gap, steps), *reasons)
+
+
+def _equation(region: Region, goal: Term) -> Theorem | None:
+    gap = goal.args[0]
+    if same := _identity(region, gap):
+        return same
     above = region.prove(gap >= 0)
     below = above and region.prove(gap <= 0)
     return antisymmetry(gap, above, below) if above and below else None
