@@ -10,10 +10,12 @@ from .exact import Undecided
 from .interpolation import require_functions
 from .point import Point, brief
 from .printing import text
-from .sorts import FIELD
+from .sorts import FIELD, INT
 from .statement import Statement, surely
 from .tails import EndlessEvaluator
-from .terms import Term
+from .terms import Term, function, make, rebuild, subterms, variable
+
+_HISTORY = variable("history", (INT, FIELD))
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,26 @@ class Checked:
     failure: Confirmed | None = None
 
 
+def with_finite_history(statement: Statement) -> Statement:
+    """The statement with `history` read as a filtration that a point can list, where that changes nothing.
+
+    The uniform variable of each step can be made to choose the branch that a finite filtration takes at that step.
+    The two then agree on conditional means and on what is measurable, though not on which field holds which.
+    """
+    parts = list(subterms(*statement.formulas))
+    compares_fields = any(x.op in ("subfield", "eq") and x.args[0].sort == FIELD for x in parts)
+    if compares_fields or _HISTORY in parts or not any(x.op == "history" for x in parts):
+        return statement
+    read: dict[Term, Term] = {}
+    for part in parts:
+        args = tuple(read[arg] for arg in part.args)
+        read[part] = _HISTORY(*args) if part.op == "history" else rebuild(part, args)
+    grows = make("forall", function(INT, lambda t: make("subfield", _HISTORY(t - 1), _HISTORY(t))))
+    return Statement((grows, *map(read.__getitem__, statement.given)), read[statement.show])
+
+
 def check_point(statement: Statement, point: Point) -> Checked:
-    meets_givens = False
+    statement, meets_givens = with_finite_history(statement), False
     try:
         if not point.is_well_formed():
             return Checked()
@@ -71,7 +91,9 @@ def _where(place: Place) -> str:
 
 def _told_apart(x: Any, y: Any) -> tuple[str, str]:
     """With enough digits to show the difference."""
-    for digits in (10, 20, 40, 80, 160) if not isinstance(x, tuple) and exact.compare(x, y) else ():
+    if not isinstance(x, tuple) and exact.compare(x, y) == 0:
+        x = y = min(x, y, key=lambda side: len(exact.parts([side])))
+    for digits in (10, 20, 40, 80, 160) if not isinstance(x, tuple) and x is not y else ():
         if len({exact.ball(z, 8 * digits).str(digits - 1, radius=False) for z in (x, y)}) > 1:
             return brief(x, digits), brief(y, digits)
     return brief(x), brief(y)
@@ -86,11 +108,11 @@ def _culprit(at: Evaluator, formula: Term, bound: Bound, place: Place) -> tuple[
             return _culprit(at, next(part for part in parts if not at.value(part, bound)), bound, place)
         case "or" | "implies", parts:
             return _culprit(at, parts[-1], bound, place)
-        case "forall_in" | "almost_surely" | "forall_from", (function, *limits):
+        case "forall_in" | "almost_surely" | "forall_from", (body, *limits):
             endless = formula.op == "forall_from"
             index = at.integer(limits[0], bound) if endless else at.domain(formula, bound).start
-            while at.value(function.args[0], (index, *bound)):
+            while at.value(body.args[0], (index, *bound)):
                 index += 1
-            culprit, values = _culprit(at, function.args[0], (index, *bound), place)
-            return name_bound(function, culprit, index, place), values
+            culprit, values = _culprit(at, body.args[0], (index, *bound), place)
+            return name_bound(body, culprit, index, place), values
     return formula, []

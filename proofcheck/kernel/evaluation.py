@@ -11,7 +11,7 @@ from .errors import KernelError
 from .exact import ONE, ZERO, OutOfDomain, Undecided
 from .point import CONSTANT, Point, Row, layout
 from .sorts import BOOL, FIELD, INT, OUTCOME, REAL, VECTOR
-from .terms import OMEGA, Term, fresh
+from .terms import EVENTS, OMEGA, Term, fresh, subterms
 
 MAX_STEPS = 1_000_000  # through ranges, at one point
 
@@ -215,16 +215,17 @@ class Evaluator:
             results.append(self.arithmetic(op, results[-1], part))
         return results[len(indices)]
 
-    def _outcomes(self, function: Term, bound: Bound) -> list[Any]:
+    def _outcomes(self, function: Term, bound: Bound) -> Any:
+        """The value at each outcome; an event is its indicator."""
         key = ("outcomes", self._key(function, bound))
         if key not in self.known:
-            self.known[key] = list(self.each(function, range(len(self.point.probabilities)), bound))
-        return list(self.known[key])
+            values = self.each(function, range(len(self.point.probabilities)), bound)
+            is_event = function.sort[1] == BOOL
+            self.known[key] = [self.choose(x, lambda: ONE, lambda: ZERO) if is_event else x for x in values]
+        return self.known[key]
 
     def _mean(self, function: Term, outcomes: Iterable[int], bound: Bound) -> Any:
         values = self._outcomes(function, bound)
-        if function.sort[1] == BOOL:
-            values = [self.choose(truth, lambda: ONE, lambda: ZERO) for truth in values]
         return self.total(self.arithmetic("mul", self.point.probabilities[i], values[i]) for i in outcomes)
 
     def _truth(self, term: Term, bound: Bound) -> Any:
@@ -252,11 +253,12 @@ class Evaluator:
                 return bool(self._outcomes(function, bound))  # there are finitely many outcomes
             case "measurable", (function, field):
                 values, blocks = self._outcomes(function, bound), value(field)
-                if function.sort[1] == BOOL:
-                    values = [self.choose(truth, lambda: ONE, lambda: ZERO) for truth in values]
                 firsts = [(i, blocks.index(block)) for i, block in enumerate(blocks)]
                 return self.connect("every", (self.equal(values[i], values[j]) for i, j in firsts if i != j))
             case "subfield" | "eq", (coarse, fine) if coarse.sort == FIELD:
+                # All events are more than any finite partition, so they can only stand on the larger side.
+                if any(EVENTS in list(subterms(x)) for x in (term.args if term.op == "eq" else [coarse])):
+                    raise Undecided("the field of all events is not finite")
                 pairs = set(zip(value(coarse), value(fine), strict=True))
                 return all(len(pairs) == len(set(value(x))) for x in ([fine, coarse] if term.op == "eq" else [fine]))
         raise Undecided(f"{term.op} has no truth value at a point")

@@ -33,7 +33,7 @@ class OutOfDomain(KernelError):
 
 
 class Expression:
-    """An operation at arguments for which it is defined. Only `compute` makes one."""
+    """An operation at arguments for which it is defined. Only this module makes one."""
 
     __slots__ = ("__weakref__", "args", "ball", "op", "precision", "serial")
 
@@ -338,3 +338,10 @@ OPERATIONS = frozenset(_OPERATIONS)
 def compute(op: str, *args: Number) -> Number:
     """One operation on one or two numbers. Raises `OutOfDomain` or `Undecided`."""
     return _OPERATIONS[op](*args)
+
+
+def unevaluated(op: str, x: Number, y: Number) -> Expression:
+    """A sum or a product that is left as it stands, because its value would be long to write."""
+    if op not in ("add", "mul"):
+        raise KernelError(f"{op} must be evaluated")
+    return _expression(op, x, y)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel.confirm import Confirmed
+from ..kernel.confirm import Confirmed, with_finite_history
 from ..kernel.statement import Statement
 from .cross_check import draw_structured, recheck_tightest
 from .evidence import Evidence, length
@@ -26,6 +26,7 @@ class Refuter:
     def __init__(self, statement: Statement, witness: Mapping[str, Any] | None = None, seed: int = 0) -> None:
         """Raises `InputError` if the witness is malformed."""
         self._evidence = Evidence(statement)
+        statement = with_finite_history(statement)
         self._witness = None if witness is None else read_witness(statement, witness)
         self._search = Search(statement, self._evidence, seed)
         self.exhausted = False

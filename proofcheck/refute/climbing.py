@@ -55,7 +55,17 @@ class _Smooth:
         self.unknowns, self.start, self.givens = plan.order, start, plan.relations
         self.aims = list(relations(instance.graph, instance.goal, rng, wanted=False))
         self.program = Program(arg for node in (*self.givens, *self.aims) for arg in node.args)
-        self.moving = np.flatnonzero([not unknown.value.is_integer for unknown in plan.order])
+        # With its parameters held, a worst case over vectors is nearly a convex problem.
+        holds_parameters = any(unknown.value.part != "" for unknown in plan.order) and rng.random() < 0.5
+        self.moving = np.flatnonzero(
+            [
+                not (
+                    x.value.is_integer
+                    or (holds_parameters and x.value.part == "" and not x.value.at and not limits.roots)
+                )
+                for x, limits in zip(plan.order, plan.limits, strict=True)
+            ]
+        )
         typical = np.median(abs(start)) or 1
         self.units = np.maximum(abs(start[self.moving]), typical * rng.choice([1e-3, 1]))[:, None]
         at_start = self.program.run(zip(plan.order, start, strict=True))
@@ -95,8 +105,15 @@ class _Smooth:
 
     def constraint(self, kind: str) -> dict[str, Any]:
         rows = [row for row, given in enumerate(self.givens) if (given.op == "eq") == (kind == "eq")]
-        if kind == "eq":  # scipy's SLSQP corrupts memory when there are more equations than unknowns
-            rows = rows[: len(self.moving) - 1]
+        if kind == "eq":
+            # SLSQP needs independent equations, and scipy's corrupts memory if there are more of them than unknowns.
+            slopes, independent = self.measure(np.zeros(len(self.moving)))[1], list[int]()
+            for row in rows:
+                if len(independent) < min(
+                    np.linalg.matrix_rank(slopes[[*independent, row]], 1e-7), len(self.moving) - 1
+                ):
+                    independent.append(row)
+            rows = independent
         return {"type": kind, "fun": lambda x: self.measure(x)[0][rows], "jac": lambda x: self.measure(x)[1][rows]}
 
 
@@ -121,7 +138,7 @@ def polish(sampler: Sampler, start: Floats, rng: Random) -> tuple[Floats, float]
                 bounds=[(-100, 100)] * size,
                 constraints=[problem.constraint("eq"), problem.constraint("ineq")],
                 callback=lambda x: path.append(x.copy()),
-                options={"maxiter": 50, "ftol": 1e-13},
+                options={"maxiter": 80, "ftol": 1e-13},
             )
         path.append(result.x)
     work = problem.runs * (problem.program.cost + 300 + 8 * len(problem.givens))

@@ -83,7 +83,10 @@ class Evidence:
         key = (plan.instance.shape, *plan.order[-1:], tuple(digits), *map(identity, wanted))
         if key in self._tried:
             return False
-        if any(self.check_values(plan, wanted, held, n) for n in (digits if any(map(any, held)) else digits[-1:])):
+        if any(
+            self.check_values(plan, wanted, held, n)
+            for n in (digits if any(map(any, held)) else sorted({digits[0], digits[-1]}, reverse=True))
+        ):
             self.lead = (sampler, genes) if self.is_refuted else None
             return True
         self._tried.add(key)
@@ -106,7 +109,7 @@ class Evidence:
 
     def keep_tightest(self, sampler: Sampler, batch: Batch) -> None:
         column = int(np.argmin(batch.fitness))
-        if batch.is_met[column] and sampler.plan.instance.work < 2000:
+        if batch.is_met[column] and sampler.plan.instance.size < SMALL:
             self.tightest.append((float(batch.fitness[column]), sampler, batch.genes.columns([column])))
             self.tightest = sorted(self.tightest, key=lambda entry: entry[0])[:_KEPT]
 

@@ -1,6 +1,6 @@
 """A statement at one shape: the kernel's own walk over it, with unknowns in place of values."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,9 +34,10 @@ class Unknown:
 class Instance(Evaluator):
     """Raises `Undecided` if the statement cannot be evaluated at this shape."""
 
-    def __init__(self, statement: Statement, shape: Shape) -> None:
+    def __init__(self, statement: Statement, shape: Shape, aliases: Mapping[Unknown, Unknown]) -> None:
         super().__init__(Point(dimension=shape.dimension))
         self.statement, self.shape, self.graph, self.steps_left = statement, shape, Graph(), MAX_STEPS
+        self.aliases = aliases
         self.unknowns: dict[Node, None] = {}
         self.cells: dict[Cell, Any] = {(name, ()): fmpq(size) for name, size in shape.sizes}
         self.rows: dict[Term, dict[Any, Row]] = {}
@@ -68,12 +69,19 @@ class Instance(Evaluator):
         endless = [x for x in parts if x.op in ("forall_from", "forall")]
         self.rules = tails.recurrences(self.statement) if endless else {}
         self.steady = {name for x in endless for name in x.free if layout(name)[0] and name not in self.rules}
+        self.vanishing: set[Term] = set()
+        if self.shape.comes_to_rest:
+            self.vanishing = {name for name in self.steady if layout(name)[2] != FIELD}
+            self.steady, self.rules = self.steady | self.rules.keys(), {}
         self.last = max(
             [self.shape.reach, *(size + 1 for _, size in self.shape.sizes)]
         )  # steady sequences are constant from here
 
     def _unknown(self, name: str, part: Any, at: tuple[int, ...], stage: int, is_integer: bool = False) -> Node:
-        node = self.graph.node("unknown", (), Unknown(name, part, at, stage, is_integer))
+        unknown = Unknown(name, part, at, stage, is_integer)
+        while unknown in self.aliases:
+            unknown = self.aliases[unknown]
+        node = self.graph.node("unknown", (), unknown)
         self.unknowns[node] = None
         return node
 
@@ -130,6 +138,8 @@ class Instance(Evaluator):
         return self.graph.node("series", tuple(self.graph.lift(self.value(name)) for name in long.variables), long)
 
     def cell(self, variable: Term, indices: tuple[int, ...]) -> Any:
+        if variable in self.vanishing and indices[0] >= self.last:
+            return self.point.default(layout(variable)[2])
         if variable in self.steady:
             indices = (min(indices[0], self.last), *indices[1:])
         found = self.cells.get((variable, indices))
@@ -196,12 +206,18 @@ class Instance(Evaluator):
         ]
         rows = list(self.rows.get(function, {}).values())
         if self.shape.pieces == TABLE or not rows:
-            self.givens += interpolation.conditions(self, function, rows)
+            self.givens += map(self._first_alternative, interpolation.conditions(self, function, rows))
             return
         low, high = interpolation.curvatures(self, function)
         for curvature in self.curvatures[function]:
             limits = [(low, curvature), (curvature, high), (ZERO if lowest else None, curvature)]
             self.givens += [self.relation("le", x, y) for x, y in limits if x is not None and y is not None]
+
+    def _first_alternative(self, truth: Truth) -> Truth:
+        """In an interpolation condition, the other one covers only degenerate tables."""
+        if isinstance(truth, bool) or truth.op not in ("and", "or"):
+            return truth
+        return truth.args[0] if truth.op == "or" else self.connect("and", map(self._first_alternative, truth.args))
 
     def hazard_relations(self) -> list[Node]:
         """Relations at which the conclusion may be undefined, or may fail by equality alone."""

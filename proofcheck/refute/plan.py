@@ -29,7 +29,7 @@ def relations(graph: Graph, truth: Truth, rng: Random, wanted: bool = True) -> I
         yield graph.node("lt" if truth.op == "le" else "le", (gap, *truth.args[1:]))
 
 
-def _defined_by(relation: Node) -> list[tuple[Node, Node]]:
+def definitions(relation: Node) -> list[tuple[Node, Node]]:
     """The readings of an equation as a definition of an unknown, the one with the highest index first."""
     gap = relation.args[0]
     if relation.op != "eq" or gap.op != "add":
@@ -52,24 +52,29 @@ def _order(instance: Instance, givens: list[Node], rng: Random, is_shuffled: boo
         turn = names[unknown.name] if is_shuffled and stage not in (WEIGHTS, FUNCTIONS) else 0
         return stage, unknown.at[:1], not unknown.is_integer, turn, node.serial
 
-    definitions: dict[Node, Node] = {}
+    defined: dict[Node, Node] = {}
     if not is_shuffled or len(instance.unknowns) > 12 or rng.random() < 0.7:
         for given in givens:
-            definitions.update([(x, y) for x, y in _defined_by(given) if x not in definitions][:1])
-    # A defined unknown comes after those in its definition, unless the definitions go round in a circle.
+            defined.update([(x, y) for x, y in definitions(given) if x not in defined][:1])
+    return _with_definitions(sorted(instance.unknowns, key=key), defined)
+
+
+def _with_definitions(unknowns: list[Node], defined: dict[Node, Node]) -> list[Node]:
+    """A defined unknown comes straight after those in its definition, unless definitions go round in a circle."""
     order: list[Node] = []
-    entered: set[Node] = set()
-    pending = [(node, False) for node in sorted(instance.unknowns, key=key, reverse=True)]
+    place: dict[Node, int] = {}
+    pending = [(node, False) for node in reversed(unknowns)]
     while pending:
         node, is_ready = pending.pop()
+        needed = [defined[node]] if node in defined else node.args[::-1]
         if is_ready:
-            order.append(node)
-        elif node not in entered:
-            entered.add(node)
-            if node.op == "unknown":
-                pending.append((node, True))
-            pending += [(arg, False) for arg in ([definitions[node]] if node in definitions else node.args[::-1])]
-    return order
+            is_free = node.op == "unknown" and node not in defined
+            place[node] = len(order) if is_free else max([place[arg] for arg in needed], default=-1)
+            order += [node] * (node.op == "unknown")
+        elif node not in place:
+            place[node] = len(order)
+            pending += [(node, True), *((arg, False) for arg in needed)]
+    return sorted(order, key=place.__getitem__)
 
 
 class Plan:
@@ -77,7 +82,9 @@ class Plan:
 
     def __init__(self, instance: Instance, variant: int, extra: tuple[Node, ...] = ()) -> None:
         self.instance, self.variant, self.extra, rng = instance, variant, extra, Random(variant)
-        self.relations = [x for given in (*instance.givens, *extra) for x in relations(instance.graph, given, rng)]
+        self.relations = list(
+            dict.fromkeys(x for given in (*instance.givens, *extra) for x in relations(instance.graph, given, rng))
+        )
         self.order = _order(instance, self.relations, rng, variant > 0)
         self.limits: list[Limits] = []
         self.work = self.unsolved = 0  # equations left to chance
@@ -101,10 +108,14 @@ class Plan:
     def _eliminate(self, rank: int) -> Limits:
         graph, constraints = self.instance.graph, sorted(self._waiting.pop(rank, ()), key=lambda x: x.op != "eq")
         solver = Solver(graph, self.order[rank], lambda node: self._last_rank(node) == rank)
-        limits, can_afford = solver.limits, self.work < 1500 + 2 * self.instance.work
+        limits, allowance = solver.limits, 1500 + 2 * self.instance.work
+
+        def can_afford(op: str) -> bool:
+            return self.work < allowance * (4 if op == "eq" else 1)
+
         for op, gap in constraints:
             if len(limits.roots) == 1:
-                if can_afford and isinstance(rest := solver.substitute(gap, limits.roots[0]), Node):
+                if can_afford(op) and isinstance(rest := solver.substitute(gap, limits.roots[0]), Node):
                     solver.demands.append(Constraint(op, rest))
             elif op != "eq" or not limits.roots:
                 solver.solve(op, gap)
@@ -115,7 +126,7 @@ class Plan:
             for (low, is_open), (high, is_high_open) in product(limits.lows, limits.highs):
                 if "when" not in (low.op, high.op) and isinstance(room := graph.minus(high, low), Node):
                     solver.demands.append(Constraint("lt" if is_open or is_high_open else "le", room))
-        for demand in solver.demands if can_afford else ():
+        for demand in (demand for demand in solver.demands if can_afford(demand.op)):
             self._post(demand)
         self.work += solver.work
         return limits

@@ -15,9 +15,10 @@ from .floats import Floats
 from .graph import ExactValues
 from .plan import Plan
 from .solving import Limits
-from .surds import tidy
+from .surds import tidy, times
 
 ON_LIMIT = 1e-10  # relative distance
+MAX_WRITTEN_BITS = 80  # a longer fraction is left as its formula, so that a recurrence prints step by step
 
 
 def _fmpq(x: Fraction) -> fmpq:
@@ -47,7 +48,7 @@ def recognised(x: float, tolerance: float) -> Number:
             and (not op or abs(inside) * denominator < 1000)
         ):
             if op in ("", "pi"):
-                return exact.compute("mul", _fmpq(near), exact.compute("pi") if op else exact.ONE)
+                return times(_fmpq(near), exact.compute("pi") if op else exact.ONE)
             size = exact.compute(op, _fmpq(near))
             return size if x > 0 else exact.compute("neg", size)
     return rational(float(f"{x:.{max(3, -round(math.log10(tolerance)))}g}"))
@@ -67,11 +68,18 @@ def _inward(limit: Number, side: int, digits: int) -> Number:
     return exact.compute("mul", steps, unit)
 
 
-def _settle(limits: Limits, wanted: Number, held: Sequence[bool], values: ExactValues, digits: int) -> Number:
+def _settle(
+    limits: Limits, wanted: Number, held: Sequence[bool], values: ExactValues, digits: int, keeps_fractions: bool
+) -> Number:
     if limits.roots:
         roots = [root for root in map(values.of, limits.roots) if root is not None]
         if len(roots) > 1:
             roots.sort(key=lambda root: abs(approximately(root) - approximately(wanted)))
+        elif roots and digits and isinstance(roots[0], fmpq) and roots[0].height_bits() > MAX_WRITTEN_BITS:
+            if (formula := limits.roots[0]).op in ("add", "mul") and not keeps_fractions:
+                return exact.unevaluated(
+                    formula.op, values[formula.args[0]] or exact.ZERO, values[formula.args[1]] or exact.ZERO
+                )
         return roots[0] if roots else wanted
     sides = [(1, is_open) for _, is_open in limits.lows] + [(-1, is_open) for _, is_open in limits.highs]
     sides += [(-1, True), (1, True)] * len(limits.holes)
@@ -100,5 +108,5 @@ def exact_point(plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bo
             if unknown.value.is_integer and not limits.roots:
                 values[unknown] = exact.compute("floor", exact.compute("add", value, exact.HALF))
             else:
-                values[unknown] = tidy(_settle(limits, value, on_limits, values, digits))
+                values[unknown] = tidy(_settle(limits, value, on_limits, values, digits, bool(plan.instance.rows)))
     return plan.instance.as_point(values)

@@ -17,6 +17,7 @@ from .evidence import SMALL, Evidence
 from .floats import TIE, as_float
 from .genes import Breeder, Genes
 from .instance import Instance
+from .merging import merged_instance
 from .plan import Plan, relations
 from .rounding import approximately
 from .sampler import UNMET, Batch, Sampler
@@ -77,7 +78,7 @@ class Search:
     def _instance(self, shape: Shape) -> Instance | None:
         self.seen.add(shape)
         try:
-            instance = Instance(self.statement, shape)
+            instance = merged_instance(self.statement, shape)
         except KernelError:
             self.evidence.work += 2000
             return None
@@ -156,15 +157,15 @@ class Search:
     def _check_simplest(self, sampler: Sampler, batch: Batch) -> None:
         """Floats prove no sample to meet the givens, and say nothing at a tie."""
         evidence, instance = self.evidence, sampler.plan.instance
-        if instance.size < SMALL or not sampler.plan.order:
+        if instance.size < SMALL or (instance.size < 20 * SMALL and not instance.unknowns):
             evidence.pursue_undefined(sampler, batch)
             chosen = evidence.simplest(sampler, batch, batch.is_tie)
             if batch.is_tie.any():
                 chosen.append(batch.genes.columns([self.rng.choice(np.flatnonzero(batch.is_tie))]))
-            if instance.work < SMALL and not instance.unknowns:
+            if instance.size < SMALL and not instance.unknowns:
                 chosen = [batch.genes]
             any(evidence.check_sample(sampler, genes) for genes in chosen if not evidence.is_refuted)
-        for genes in evidence.simplest(sampler, batch, batch.is_met, 2) if instance.work < 10 * SMALL else ():
+        for genes in evidence.simplest(sampler, batch, batch.is_met, 2) if instance.size < 10 * SMALL else ():
             if not evidence.givens_satisfiable:
                 evidence.check_sample(sampler, genes)
 
@@ -225,8 +226,10 @@ class Search:
     def _polish(self, sampler: Sampler, evolved: Batch, drawn: Batch) -> Task:
         ordinary = np.flatnonzero(np.isin(np.arange(len(drawn.margin)) % 10, (3, 4)))
         starts = [sampler.values(evolved)[:, self.random.choice(np.argsort(evolved.fitness)[:4])]]
-        starts += list(sampler.values(drawn)[:, self.rng.choice(ordinary, 2)].T)
-        for start in (start for start in starts if np.isfinite(start).all()):
+        starts.append(sampler.values(drawn)[:, self.rng.choice(ordinary)])
+        generic = Genes.plain(self.rng.uniform(-1, 2, (len(sampler.plan.order), 8)))
+        starts.append(sampler.values(batch := sampler.run(generic))[:, np.argmin(batch.fitness)])
+        for start in (start for start in reversed(starts) if np.isfinite(start).all()):
             path, work = polish(sampler, start, self.random)
             self.evidence.work += work
             batch = sampler.run(Genes.plain(path))

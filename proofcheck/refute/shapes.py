@@ -11,6 +11,7 @@ from ..kernel.evaluation import Evaluator
 from ..kernel.point import Point, layout
 from ..kernel.sorts import FIELD, FUNCTION, INT, REAL, VECTOR
 from ..kernel.statement import Statement
+from ..kernel.tails import recurrences
 from ..kernel.terms import Term, ordered, subterms
 
 TABLE = 0  # in place of a number of pieces: the function is only its values and gradients at the points used
@@ -28,6 +29,7 @@ class Shape:
     pieces: int  # of a piecewise quadratic function
     lag: int  # the last index at which a filtration is trivial
     reach: int  # the least index up to which a sequence without end is free
+    comes_to_rest: int  # whether what recurrences define ends constant, and every other sequence ends at zero
 
 
 class Shapes:
@@ -47,6 +49,7 @@ class Shapes:
             (2, TABLE, 3, 1) if FUNCTION in sorts else (1,),
             (0, 1) if FIELD in sorts else (0,),
             (1, 4, 12, 40) if any(x.op == "forall_from" for x in parts) else (1,),
+            (FIELD in sorts, FIELD not in sorts) if recurrences(statement) else (False,),
         ]
 
     def _allows(self, sizes: dict[Term, int]) -> bool:

@@ -8,8 +8,17 @@ from ..kernel.exact import HALF, Expression, Number
 _MAX_PARTS = 300
 
 
+def times(multiple: fmpq, x: Number) -> Number:
+    """The product as a person would write it, such as -3*pi/4."""
+    size = exact.compute("div", exact.compute("mul", fmpq(abs(multiple.p)), x), fmpq(multiple.q))
+    return size if multiple > 0 else exact.compute("neg", size)
+
+
 def surd(rational: fmpq, multiple: fmpq, radicand: fmpq) -> Number:
-    return exact.compute("add", rational, exact.compute("mul", multiple, exact.compute("sqrt", radicand)))
+    for factor in (2, 2, 2, 3, 3, 5, 7):
+        if (radicand / factor**2).q == 1:
+            multiple, radicand = multiple * factor, radicand / factor**2
+    return exact.compute("add", rational, times(multiple, exact.compute("sqrt", radicand)))
 
 
 def tidy(x: Number) -> Number:
@@ -38,7 +47,7 @@ def tidy(x: Number) -> Number:
                 -a if part.op == "neg" else a + b if part.op == "add" else a * (b if part.op == "mul" else inverse(b))
             )
         forms[part] = form % modulus
-    return surd(forms[parts[-1]][0], forms[parts[-1]][1], radicand)
+    return exact.compute("add", forms[parts[-1]][0], times(forms[parts[-1]][1], roots[0]))
 
 
 def _is_arithmetic(x: Expression) -> bool:

@@ -1,0 +1,44 @@
+"""Instances in which outcomes that must agree share one unknown.
+
+An adapted process repeats each of its equations across a block of outcomes. Solved one by one, the copies would
+divide zero by zero; once their unknowns are merged they are the same equation.
+"""
+
+from collections.abc import Iterator
+
+from ..kernel.statement import Statement
+from .graph import Node, Truth
+from .instance import Instance, Unknown
+from .plan import definitions
+from .shapes import Shape
+
+MAX_PASSES = 10
+
+
+def _conjuncts(truth: Truth) -> Iterator[Node]:
+    if isinstance(truth, Node):
+        yield from (x for part in truth.args for x in _conjuncts(part)) if truth.op in ("and", "every") else [truth]
+
+
+def _twins(instance: Instance) -> Iterator[list[Unknown]]:
+    """Cells that differ only in their last index, and are equated or have one definition."""
+    first: dict[object, Node] = {}
+    for relation in (part for given in instance.givens for part in _conjuncts(given)):
+        for unknown, value in definitions(relation):
+            cell = unknown.value
+            twin = first.setdefault((cell.name, cell.part, cell.at[:-1], value), unknown)
+            for other in (x.value for x in (twin, value) if x.op == "unknown" and x is not unknown):
+                if (other.name, other.part, other.at[:-1]) == (cell.name, cell.part, cell.at[:-1]):
+                    yield sorted([cell, other], key=lambda x: x.at)
+
+
+def merged_instance(statement: Statement, shape: Shape) -> Instance:
+    aliases: dict[Unknown, Unknown] = {}
+    instance = Instance(statement, shape, aliases)
+    for _ in range(MAX_PASSES if shape.outcomes > 1 else 0):
+        found = {later: earlier for earlier, later in _twins(instance)}
+        if not found:
+            break
+        aliases |= found
+        instance = Instance(statement, shape, aliases)
+    return instance
