@@ -185,6 +185,7 @@ def sparse_programs(system: System) -> Iterator[Plan]:
         for base, multiplier in pool.columns:
             multipliers.setdefault(base, []).append(multiplier)
         corners = [monomial for monomial in pool.monomials if pool.is_nonnegative(monomial)]
+        budget.check()
         between = (
             (left + right) >> 1 for block in symmetries.blocks(corners) for left, right in combinations(block[:60], 2)
         )

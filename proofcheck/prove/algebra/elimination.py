@@ -101,7 +101,15 @@ def _cost(system: System, equation: Constraint, i: int) -> tuple[object, ...]:
     keeps_sign = i not in system.signs or any(
         system.evident_kind(d * value) and system.evident_kind(d * slope) for d in (1, -1)
     )
-    return not keeps_sign, len(slope), slope.total_degree(), max((c.degrees[i] for c in others), default=0), len(others)
+    is_piece = system.generators[i].op in ("abs", "min", "max", "if") and slope.is_constant()
+    return (
+        not is_piece,
+        not keeps_sign,
+        len(slope),
+        slope.total_degree(),
+        max((c.degrees[i] for c in others), default=0),
+        len(others),
+    )
 
 
 def _linear_equations(system: System) -> Iterator[System | None]:

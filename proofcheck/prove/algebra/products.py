@@ -56,7 +56,7 @@ def by_products(system: System, effort: int) -> Theorem | None:
         return None
     pool, limit = Pool(system), MAX_COLUMNS[effort]
     lengths = [len(constraint.polynomial) for constraint in pool.singles]
-    limit = min(limit, 4 * limit * CELLS_PER_COLUMN // max(lengths, default=1))
+    limit = min(limit, 4 * limit * CELLS_PER_COLUMN // max([1, *lengths]))
     pool.offer(pool.singles.values())
     for constraint in pool.goals:
         pool.add_column(pool.singles[constraint], 0)

@@ -1,7 +1,6 @@
 """Remove roots by raising both sides of each inequality to a power."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from math import comb, gcd
 from typing import NamedTuple
 
@@ -77,12 +76,11 @@ def _without(system: System, root: _Root, roots: Sequence[_Root], then: Refuter)
     """Take the root out of one inequality after another."""
     budget.check()
     i, x = root.generator, system.ring.gen(root.generator)
-    holders = [c for c in system.compound if i in c.degrees and c is not root.equation and c.kind != "ne"]
+    sign = system.signs[i]
+    holders = [c for c in system.constraints if i in c.degrees and c not in (root.equation, sign) and c.kind != "ne"]
     if not holders:
-        sign = system.signs[i]
         radicand = _lowered(system, _raised(system, sign, system.evident(x * 0), root.degree), [root])
-        others = [c for c in system.constraints if i not in c.degrees]
-        return then(relevant(tidied(system.having([*others, replace(radicand, is_goal=False)]))))
+        return then(relevant(tidied(system.having([*(c for c in system.constraints if i not in c.degrees), radicand]))))
     constraint = _lowered(system, holders[0], roots) if holders[0].kind != "eq" else holders[0]
     rest = system.having(c for c in system.constraints if c is not holders[0])
     powers = [(k, part) for k, part in enumerate(coefficients(constraint.polynomial, i)) if k and len(part)]
@@ -106,7 +104,7 @@ def _without(system: System, root: _Root, roots: Sequence[_Root], then: Refuter)
     def given_slope(current: System, direction: int, known: Constraint) -> Theorem | None:
         if direction > 0:
             return _with_sign(current, -offset, lambda inner, side, case: given_offset(inner, -side, case))
-        term = [known, *[current.signs[i]] * k]
+        term = [known, *[sign] * k]
         small = current.derived("le", -slope * x**k, lambda negated: [Product(ONE, [negated]), Product(ONE, term)])
         large = current.derived(
             constraint.kind, offset, lambda negated: [Product(ONE, [c]) for c in (negated, constraint, small)]

@@ -27,8 +27,8 @@ MAX_REMEMBERED = 200  # systems
 class Forms:
     """One system in equivalent forms, each computed once, with a memory of what was tried on them."""
 
-    def __init__(self, system: System, depth: int = 0) -> None:
-        self.original, self.depth = system, depth
+    def __init__(self, system: System, depth: int = 0, is_essential: bool = False) -> None:
+        self.original, self.depth, self.is_essential = system, depth, is_essential
         self._refutation: Theorem | None = None
         self._has_solution = False
         self._tried: set[Hashable] = set()
@@ -62,16 +62,10 @@ class Forms:
 
     @cached_property
     def _essential(self) -> Forms | None:
-        smaller = (
-            None if self.is_essential else essential(self.polynomial, ROUNDS[0]) or essential(self.solved, ROUNDS[0])
-        )
-        if smaller is None:
+        if self.is_essential:
             return None
-        forms = Forms(smaller, self.depth)
-        forms.is_essential = True
-        return forms
-
-    is_essential = False
+        smaller = essential(self.polynomial, ROUNDS[0]) or essential(self.solved, ROUNDS[0])
+        return Forms(smaller, self.depth, is_essential=True) if smaller else None
 
     def _child(self, system: System) -> Forms:
         """The forms of a case of this system."""

@@ -1,8 +1,9 @@
 """Refutations by sums of squares (the Positivstellensatz), found by semidefinite programming."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice
 
 from flint import fmpq, fmpq_mpoly
 
@@ -92,12 +93,31 @@ def _where_all_vanish(system: System, squares: Sequence[Product], vanishing: Seq
     return system.having([*system.constraints, *equations[:12]])
 
 
+class _Queue:
+    """The programs of one source, which lose their place in it when time runs out and then find it again."""
+
+    def __init__(self, source: Callable[[], Iterator[Plan]]) -> None:
+        self._source, self._position = source, 0
+        self._plans: Iterator[Plan] | None = None
+
+    @cached_property
+    def first(self) -> _Program | None:
+        plans, self._plans = self._plans or islice(self._source(), self._position, None), None
+        plan = next(plans, None)
+        self._plans = plans
+        return _Program(*plan) if plan else None
+
+    def advance(self) -> None:
+        self._position += 1
+        del self.first
+
+
 class Programs:
     """The semidefinite programs for some forms of one system, tried from the smallest up and each only once."""
 
     def __init__(self, systems: Sequence[System]) -> None:
-        self._streams = [
-            source(system)
+        self._queues = [
+            _Queue(partial(source, system))
             for system in systems
             if any(c.kind != "ne" for c in system.compound)
             and all(
@@ -105,21 +125,12 @@ class Programs:
             )
             for source in (dense_programs, sparse_programs)
         ]
-        self._next: dict[Iterator[Plan], _Program] = {}
-
-    def _smallest(self) -> Iterator[Plan] | None:
-        for stream in [stream for stream in self._streams if stream not in self._next]:
-            budget.check()
-            if plan := budget.unlimited(partial(next, stream, None)):
-                self._next[stream] = _Program(*plan)
-            else:
-                self._streams.remove(stream)
-        return min(self._next, key=lambda stream: self._next[stream].size, default=None)
 
     def refutation(self, effort: int, finish: Refuter | None) -> Theorem | None:
         """A certificate may show only that some polynomials vanish on the solutions; `finish` then takes over."""
-        while (stream := self._smallest()) and self._next[stream].size <= MAX_ENTRIES[effort]:
-            if found := self._next[stream].refutation(finish):
+        while ready := [(q.first, q) for q in self._queues if q.first and q.first.size <= MAX_ENTRIES[effort]]:
+            program, queue = min(ready, key=lambda entry: entry[0].size)
+            if found := program.refutation(finish):
                 return found
-            del self._next[stream]
+            queue.advance()
         return None
