@@ -32,18 +32,16 @@ def _past_both(t: Term, m: Term, n: Term) -> Theorem:
 
 
 def for_all_large(context: Context, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
-    """A goal about all large integers, at one that is positive and large enough for the context and for the facts.
-
-    A fact may be about all integers, too.
-    """
+    """A goal about all large integers, at one that is positive and large enough for the context and for the facts."""
     t = context.variable(("large", goal), INT)
     if (claim := late_part(goal, t)) is None:
         return None
+    informed = context.extend(*facts)
 
     def prove(named: Context) -> Theorem | None:
         thresholds = {existence: n for existence, n in named.witnesses.items() if late_part(existence, t) is not None}
         late = [at(assume(existence.args[0](n)), t) for existence, n in thresholds.items()]
-        late += [at(fact, t) for fact in facts if fact.conclusion.op == "forall"]
+        late += [at(fact, t) for fact in informed.facts("forall") if fact.conclusion.args[0].value[1] == INT]
         bounds = [t >= 1, *(t >= n for n in thresholds.values())]
         proof = unpacked(named.assume(*bounds).extend(*late), lambda inner: inner.prove(claim, effort))
         if not proof:
@@ -56,7 +54,7 @@ def for_all_large(context: Context, goal: Term, facts: Sequence[Theorem], effort
         onward = generalise(conclude(normal(goal.args[0](latest)).args[0](t), body), t)
         return with_witness(goal, latest, onward)
 
-    return unpacked(context.extend(*facts), prove)
+    return unpacked(informed, prove)
 
 
 def eventually(context: Context, goal: Term, effort: int) -> Theorem | None:
