@@ -117,7 +117,8 @@ def _expand(term: Term) -> Polynomial:
             return constant(_AT_ZERO[op])
         case "abs" | "norm", (x,):
             factor, rest = poly.primitive(expand(x))
-            return poly.scale(atom(make(term.op, as_term(rest))) if any(rest) else rest, abs(factor))
+            is_own_size = not any(rest) or as_term(rest).op in _SQUARE
+            return poly.scale(rest if is_own_size else atom(make(term.op, as_term(rest))), abs(factor))
         case "min" | "max", (x, y):
             gap = constant_value(expand(x - y))
             if gap is None:

@@ -57,6 +57,15 @@ def witness_names(show: Term, own: set[Term]) -> tuple[list[Term], Term]:
     return names, show
 
 
+def _without_guards(context: Context, theorem: Theorem) -> Theorem | None:
+    """Strike out the guards that are evident, also under quantifiers."""
+    if theorem.conclusion.op != "forall":
+        return resolve(context, theorem)
+    name = fresh("t", theorem.conclusion.args[0].value[1])
+    body = _without_guards(context, at(theorem, name))
+    return for_all(body, name) if body else None
+
+
 def cite(context: Context, citation: Citation, own: set[Term], show: Term, effort: int) -> list[Theorem]:
     """The lemma's conclusion, or nothing if a hypothesis is not proved. `own` are the citing claim's variables.
 
@@ -92,17 +101,10 @@ def cite(context: Context, citation: Citation, own: set[Term], show: Term, effor
         proofs.append(proof)
     conclusion = conclude(substitute(statement.goal, values), _instance(statement, values), *proofs)
     open_ended = under(conclusion, *guards)
-    theorems = [for_all(open_ended, *names)]
-    if (
-        not loose
-        and general
-        and general.keys() <= own
-        and (
-            here := resolve(
-                inner, at(theorems[0], *(name for name, new in general.items() if new in open_ended.conclusion.free))
-            )
-        )
-    ):
-        theorems.append(here)
+    shared = {new: name for name, new in general.items() if name in own and new in open_ended.conclusion.free}
+    others = for_all(open_ended, *(name for name in names if name not in shared))
+    theorems = [for_all(others, *shared)]
+    if shared:
+        theorems += filter(None, [_without_guards(inner, at(theorems[0], *shared.values()))])
     name_witnesses(context, theorems[-1].conclusion, witness_names(statement.show, own)[0])
     return [almost_surely(context, theorem) for theorem in theorems] if random else theorems

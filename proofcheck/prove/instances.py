@@ -157,6 +157,12 @@ def instances(context: Context, term: Term) -> list[Theorem]:
     near = [slot for slot in slots(term) if distance.setdefault(slot[1], 0) < MAX_DISTANCE]
     if not near:
         return []
+    key = ("instances", term, len(near))
+    return context.remember(key, lambda: _instances(context, term, near))
+
+
+def _instances(context: Context, term: Term, near: list[Slot]) -> list[Theorem]:
+    distance = context.search.distance
     farther = 1 + max(distance[argument] for _, argument in near)
     found = []
     for universal in context.facts("forall"):

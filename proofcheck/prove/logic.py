@@ -8,12 +8,14 @@ from ..kernel.normal import negate, normal
 from ..kernel.rules import Theorem, deduce, generalise
 from ..kernel.sorts import INT, OUTCOME, fits
 from ..kernel.terms import FALSE, ONE, ZERO, Term, function, implies, make, subterms
+from . import budget
 from .context import Context
 from .derive import at, axiom, by_cases, conclude, under, with_witness, without_witness
 from .instances import candidates, instance, range_ends, resolve, slots
-from .shapes import is_index_comparison, parts, whole_subterms
+from .shapes import comparison, is_index_comparison, literals, parts, whole_subterms
 
 MAX_WITNESSES = 8
+QUICK_SECONDS = 0.25
 
 Continuation = Callable[[Context], Theorem | None]
 
@@ -40,6 +42,10 @@ def disjunction(context: Context, goal: Term, effort: int) -> Theorem | None:
     if found := next(filter(None, map(context.lookup, goal.args)), None):
         return deduce(goal, [found])
     options = [part for part in reversed(goal.args) if not is_index_comparison(part)] or [goal.args[-1]]
+    if len(options) > 1 and all(comparison(literal) for literal in literals(goal)):
+        if found := budget.within(QUICK_SECONDS, lambda: context.quick(goal)):
+            return found
+        options = [part for part in options if not context.quick(negate(part))] or options
     for part in options[: 1 + effort]:
         others = [negate(other) for other in goal.args if other is not part]
         if proof := assuming(context, others, lambda inner, part=part: inner.prove(part, effort)):  # type: ignore[misc]

@@ -26,6 +26,10 @@ JointFacts = Callable[[Context, Sequence[Term], int], Iterable[Theorem]]  # abou
 SideCondition = Callable[[Context, Term], Theorem | None]  # a cheap prover for one kind of formula
 
 
+def _either(first: SideCondition | None, second: SideCondition) -> SideCondition:
+    return second if first is None else lambda context, goal: first(context, goal) or second(context, goal)
+
+
 @dataclass(frozen=True, eq=False)
 class Technique:
     method: Method
@@ -52,7 +56,8 @@ class Toolbox:
             sorted([*self.techniques, *other.techniques], key=lambda technique: technique.rank),
             {op: [*self.atom_facts.get(op, ()), *other.atom_facts.get(op, ())] for op in ops},
             [*self.joint_facts, *other.joint_facts],
-            {**self.side_conditions, **other.side_conditions},
+            {op: _either(self.side_conditions.get(op), method) for op, method in other.side_conditions.items()}
+            | {op: method for op, method in self.side_conditions.items() if op not in other.side_conditions},
         )
 
 

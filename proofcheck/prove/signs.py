@@ -95,34 +95,41 @@ def facts_about(context: Context, atom: Term) -> list[Theorem]:
     return [*context.by_atom.get(atom, ()), *triggered, *context.search.atom_facts(context, atom)]
 
 
+def _supports(fact: Theorem, monomial: Monomial, positive: bool) -> bool:
+    """Whether the fact bounds the monomial from below (if `positive`) or from above."""
+    kind, p = comparison(fact.conclusion) or ("ne", {})
+    return monomial in p and kind != "ne" and (kind == "eq" or (p[monomial] > 0) == positive)
+
+
+def _bounds_on(context: Context, monomial: Monomial, positive: bool, strict: bool) -> list[Theorem]:
+    near = dict.fromkeys(fact for base, _ in monomial[:1] for fact in facts_about(context, base))
+    is_atom = len(monomial) == 1 and monomial[0][1] == 1
+    signs = [] if is_atom else [monomial_sign(context, monomial, strict)]
+    return [fact for fact in (*near, *signs) if fact and _supports(fact, monomial, positive)]
+
+
 def _growing_facts(context: Context, goal: Term, p: Polynomial) -> Iterator[list[Theorem]]:
-    """Ever larger sets of facts around the goal. What is asked about its neighbours gets less reach."""
+    """Ever more facts, each of which bounds a monomial of the goal, or of an earlier fact, on the side that helps."""
     search, indices_only = context.search, is_index_comparison(goal)
     facts: dict[Theorem, None] = {}
-    monomials, frontier, seen = dict.fromkeys(p), atoms(goal), set(atoms(goal))
+    needs = [(monomial, coefficient > 0) for monomial, coefficient in p.items() if monomial]
+    seen = set(needs)
     for ring in range(INDEX_RADIUS if indices_only else 1 + search.reach):
-        with search.less_reach(ring > 0):
-            new = [fact for atom in frontier for fact in facts_about(context, atom) if fact not in facts]
-        if indices_only:
-            new = [fact for fact in new if is_index_comparison(fact.conclusion) or ring == 0]
-        facts |= dict.fromkeys(new)
-        if new:
-            yield list(facts)
-        if search.reach:
-            monomials |= {m: None for fact in new if (shape := comparison(fact.conclusion)) for m in shape[1]}
-        products = [monomial for monomial in monomials if len(monomial) > 1 or (monomial and monomial[0][1] > 1)]
-        signs = []
-        for monomial in products:
-            with search.less_reach(monomial not in p):
-                signs.append(monomial_sign(context, monomial, strict=goal.op == "lt"))
-        monomials = {}
-        if any(signs):
-            facts |= dict.fromkeys(filter(None, signs))
-            yield list(facts)
-        linked = (atom for fact in new if comparison(fact.conclusion) for atom in atoms(fact.conclusion))
-        frontier = [atom for atom in dict.fromkeys(linked) if atom not in seen]
-        seen.update(frontier)
-        if not frontier or len(facts) > MAX_FACTS:
+        following = []
+        for need in needs:
+            with search.less_reach(ring > 0):
+                bounds = _bounds_on(context, *need, strict=goal.op == "lt")
+            if not bounds and ring == 0:
+                return
+            for fact in bounds:
+                kind, q = comparison(fact.conclusion) or ("", {})
+                if fact not in facts and not (indices_only and ring and not is_index_comparison(fact.conclusion)):
+                    facts[fact], flipped = None, kind == "eq" and (q[need[0]] > 0) != need[1]
+                    following += [(other, (c < 0) != flipped) for other, c in q.items() if other and other != need[0]]
+        yield list(facts)
+        needs = [need for need in dict.fromkeys(following) if need not in seen]
+        seen.update(needs)
+        if not needs or len(facts) > MAX_FACTS:
             return
 
 
@@ -159,11 +166,12 @@ def _by_factors(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
     return linear(goal, [known]) if known else None
 
 
-def _by_one_choice(context: Context, goal: Term, facts: list[Theorem]) -> Theorem | None:
+def _by_one_choice(context: Context, goal: Term) -> Theorem | None:
     """Distinguish the cases of one disjunction about the goal's atom, such as the branches of an `if`."""
-    for fact in facts if context.search.reach else ():
+    [atom] = atoms(goal)
+    for fact in (*context.facts("or"), *facts_about(context, atom)) if context.search.reach else ():
         cases = fact.conclusion.args
-        if fact.conclusion.op == "or" and len(cases) <= 3 and all(atoms(goal)[0] in atoms(case) for case in cases):
+        if fact.conclusion.op == "or" and len(cases) <= 3 and all(atom in atoms(case) for case in cases):
             with context.search.less_reach(True):
                 branches = list(takewhile(lambda pair: pair[1], ((c, context.assume(c).quick(goal)) for c in cases)))
             if len(branches) == len(cases):
@@ -191,14 +199,12 @@ def _inequality(context: Context, goal: Term, kind: str, p: Polynomial) -> Theor
     nonzero = _stated(context, normal(relation("ne", term))) if kind == "lt" else None
     if nonzero and (weak := context.quick(term >= 0)):
         return conclude(goal, trichotomy(term), nonzero, weak)
-    nearest: list[Theorem] = []
     for facts in _growing_facts(context, goal, p):
-        nearest = nearest or facts
         if found := linear(goal, facts):
             return found
     if found := _by_factors(context, goal, p):
         return found
-    return _by_one_choice(context, goal, nearest) if len(atoms(goal)) == 1 else None
+    return _by_one_choice(context, goal) if len(atoms(goal)) == 1 else None
 
 
 def _nonzero(context: Context, goal: Term, p: Polynomial) -> Theorem | None:

@@ -16,7 +16,7 @@ TOOLS = Toolbox(
         Technique(failure_has_no_chance, rank=16, share=2),
     ],
     atom_facts={"expectation": [sign_facts]},
-    joint_facts=[linearity_facts, moment_facts],
+    joint_facts=[linearity_facts, moment_facts, linearity_facts],
     side_conditions={
         "almost_surely": evidently_sure,
         "measurable": is_measurable,

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
-from ...kernel.sorts import BOOL, FUNCTION, REAL, VECTOR, Sort
-from ...kernel.terms import ONE, ORIGIN, ZERO, Term, implies, make, substitute, total
+from ...kernel.sorts import BOOL, FUNCTION, INT, REAL, VECTOR, Sort
+from ...kernel.terms import DIMENSION, ONE, ORIGIN, ZERO, Term, implies, make, substitute, total
 from ..context import Context
 from ..derive import at, axiom, conclude, lemma, under
 from ..equations import solutions
@@ -58,6 +58,8 @@ def bounds(context: Context, monomial: Term) -> tuple[list[Term], list[Term]]:
         match comparison(fact.conclusion):
             case kind, p if kind != "ne" and key in p:
                 bound = normal(monomial - as_term(p) / p[key])
+                if monomial in whole_subterms(bound):
+                    continue
                 lower += [bound] if kind == "eq" or p[key] > 0 else []
                 upper += [bound] if kind == "eq" or p[key] < 0 else []
     return _simplest(lower), _simplest(upper)
@@ -65,6 +67,11 @@ def bounds(context: Context, monomial: Term) -> tuple[list[Term], list[Term]]:
 
 def _simplest(terms: list[Term]) -> list[Term]:
     return sorted(dict.fromkeys(terms), key=lambda term: (is_random(term), term.depth))[:MAX_BOUNDS]
+
+
+@lemma(VECTOR, INT)
+def _coordinate_size(vector: Term, i: Term) -> Theorem:
+    return follows(implies((i >= 1) & (i <= DIMENSION), size(make("coordinate", vector, i)) <= size(vector)))
 
 
 def _size_bound(atom: Term) -> Term:
@@ -93,8 +100,8 @@ def _by_operation(context: Context, atom: Term) -> Iterator[Envelope]:
             yield Envelope(_size_bound(atom), partial(_slow_growth(atom.op, sorts), *args))
         case "pow", (x, exponent) if root_degree(atom):
             yield Envelope(_size_bound(atom), partial(_slow_growth("pow", (REAL,), exponent), x))
-        case "coordinate", (vector, _):
-            yield Envelope(size(vector))
+        case "coordinate", (vector, index):
+            yield Envelope(size(vector), partial(_coordinate_size, vector, index))
         case "value" | "grad", (f, x):
             for fact in context.facts("smooth"):
                 if fact.conclusion.args[0] is f:
@@ -111,7 +118,7 @@ def _growth(op: str, f: Term, L: Term, x: Term) -> Term:
 
 @cache
 def _smooth_growth(op: str) -> Callable[..., Theorem]:
-    @lemma(FUNCTION, REAL, VECTOR)
+    @lemma(FUNCTION, INT, REAL, VECTOR)
     def proof(f: Term, L: Term, x: Term) -> Theorem:
         smooth, start = assume(make("smooth", f, L)), make("grad", f, ORIGIN)
         goal = size(make(op, f, x)) <= _growth(op, f, L, x)
