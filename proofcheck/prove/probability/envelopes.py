@@ -118,7 +118,7 @@ def _growth(op: str, f: Term, L: Term, x: Term) -> Term:
 
 @cache
 def _smooth_growth(op: str) -> Callable[..., Theorem]:
-    @lemma(FUNCTION, INT, REAL, VECTOR)
+    @lemma(FUNCTION, REAL, VECTOR)
     def proof(f: Term, L: Term, x: Term) -> Theorem:
         smooth, start = assume(make("smooth", f, L)), make("grad", f, ORIGIN)
         goal = size(make(op, f, x)) <= _growth(op, f, L, x)
