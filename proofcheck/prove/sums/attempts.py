@@ -1,24 +1,29 @@
 """Hand a subgoal to the other techniques, unless it is evidently false or beyond them."""
 
+from itertools import islice
+
 from flint import fmpq
 
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import ONE, Term, substitute, subterms
+from ...kernel.terms import ONE, Term, is_natural, substitute, subterms
+from .. import budget
 from ..context import Context
 from ..logic import settled
 from ..shapes import atoms, comparison, occurrences, whole_subterms
+from ..signs import sign
 from .facts import range_facts
-from .plausibility import plausible
+from .plausibility import has_samples, plausible
 from .ranges import INDEX, Attempt, series
 
+SECONDS = (0.3, 0.9, 2.5, 8.0)  # for one subgoal, at each effort
 SCALES = (fmpq(1, 9), fmpq(9))
 
 
-def handed_over(context: Context) -> set[Term]:
-    """The goals for which no plan is to be made again, as they come from one."""
-    return context.remember("handed over", set)
+def handed_over(context: Context) -> dict[Term, int]:
+    """The goals that come from a plan, and so need no other, with the greatest effort spent on each in vain."""
+    return context.remember("handed over", dict)
 
 
 def _summands(context: Context) -> set[Term]:
@@ -77,9 +82,26 @@ def directly(effort: int) -> Attempt:
         if known := context.lookup(goal):
             return known
         context = settled(context)
-        if not within_reach(context, goal):
+        spent = handed_over(context)
+        if spent.get(goal, -1) >= effort or not within_reach(context, goal):
             return None
-        handed_over(context).add(goal)
-        return context.prove(goal, effort)
+        spent.setdefault(goal, -1)
+        proof = budget.within(SECONDS[effort], lambda: context.prove(goal, effort))
+        spent[goal] = effort
+        return proof
 
     return attempt
+
+
+def with_signs(context: Context, goal: Term) -> Context:
+    """The context, and the signs that the goal's constant bases and denominators seem to have, if not evident."""
+    bases = (
+        part.args[0]
+        for part in subterms(goal)
+        if part.op in ("inv", "log") or (part.op == "pow" and not is_natural(part.args[1]))
+    )
+    for base in dict.fromkeys(base for base in bases if not base.loose and not occurrences(base, "sum", "product")):
+        if not sign(context, base) and has_samples(context):
+            found = (directly(0)(context, claim) for claim in (base > 0, base < 0, base >= 0))
+            context = context.extend(*islice(filter(None, found), 1))
+    return context

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import ONE, ZERO, Term, make, substitute
+from ...kernel.terms import ONE, ZERO, Term, substitute
 from ..analysis.fractions import coefficients
 from ..analysis.laws import combine
 from ..context import Context
@@ -187,14 +188,8 @@ def _frozen(context: Context, whole: Series) -> Iterator[Estimate]:
 def closed_form(context: Context, whole: Series) -> Iterator[Estimate]:
     t, _ = within(context, whole.low, whole.high)
     if potential := antidifferences.exact(whole.at(t), t):
-        for skipped in (0, 1):
-            for estimate in by_potential(context, whole, in_terms_of(potential, t), skipped, 0):
-                rest_t, inside = within(context, whole.low + skipped, whole.high)
-                if all(
-                    inside.quick(~make("eq", atom.args[0], 0)) or True for atom in atoms(potential) if atom.op == "inv"
-                ):
-                    yield estimate
-                    return
+        body = in_terms_of(potential, t)
+        yield from islice(chain(*(by_potential(context, whole, body, skipped, 0) for skipped in (0, 1))), 1)
 
 
 def estimates(context: Context, whole: Series) -> Iterator[Estimate]:

@@ -7,7 +7,7 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import ONE, Term, ordered, substitute
+from ...kernel.terms import ONE, Term, ordered, substitute, subterms
 from ..analysis.laws import combine
 from ..context import Context
 from ..derive import by_cases, by_contradiction, conclude
@@ -17,14 +17,14 @@ from ..shapes import atoms, comparison, occurrences
 from .attempts import directly, strangers, within_reach
 from .induction import from_some_start, up_to
 from .plausibility import plausible
-from .polynomials import Reduction, eliminating, sides, subtracting
+from .polynomials import Reduction, eliminating, is_nested, sides, subtracting
 from .ranges import Attempt, Body
 from .recurrences import recursive_cells
 from .strengthening import rates, strengthened
 from .unrolling import stepped_sizes, unrolled
 
-MAX_RESIDUALS = 2  # that are tried in one step
-MAX_CLAIMS = 3  # that reach the provers
+MAX_GIVENS = 2  # that are chained in one step
+MAX_CELLS = 3  # on which they are tried
 
 
 class Attempts(NamedTuple):
@@ -57,19 +57,24 @@ def _without_hypothesis(context: Context, goal: Term, hypothesis: Term, n: Term)
         yield eliminating(context, goal, hypothesis, atom)
 
 
+def _through_givens(context: Context, goal: Term, hypothesis: Term, n: Term, depth: int) -> Iterator[Reduction | None]:
+    """The same, after the givens have cancelled up to so many cells that the hypothesis does not have."""
+    yield from _without_hypothesis(context, goal, hypothesis, n)
+    new = [atom for atom in atoms(goal) if atom.op == "apply" and n in atom.free and atom not in atoms(hypothesis)]
+    for cell in new[:MAX_CELLS] if depth else ():
+        for fact in instances(context, cell):
+            linking = sum(n in atom.free for atom in atoms(fact.conclusion)) > 1 or depth < MAX_GIVENS
+            if linking and (stepped := eliminating(context, goal, fact.conclusion, cell)):
+                for reduction in _through_givens(context, stepped.goal, hypothesis, n, depth - 1):
+                    yield _after(stepped, fact, reduction)
+
+
 def _residuals(context: Context, goal: Term, hypothesis: Term, n: Term) -> Iterator[Reduction | None]:
     """Goals from which, with the hypothesis, this one follows."""
-    if not (comparison(goal) and comparison(hypothesis)):
-        return
-    yield from _without_hypothesis(context, goal, hypothesis, n)
-    for cell, _, _ in recursive_cells(context, goal):
-        if cell.sort != VECTOR and cell not in atoms(hypothesis):
-            for fact in instances(context, cell):
-                if stepped := eliminating(context, goal, fact.conclusion, cell):
-                    for reduction in _without_hypothesis(context, stepped.goal, hypothesis, n):
-                        yield _after(stepped, fact, reduction)
-    for rate in (ONE, *rates(context, goal)):
-        yield subtracting(context, goal, hypothesis, ONE, rate)
+    if comparison(goal) and comparison(hypothesis):
+        yield from _through_givens(context, goal, hypothesis, n, MAX_GIVENS)
+        for rate in (ONE, *rates(context, goal)):
+            yield subtracting(context, goal, hypothesis, ONE, rate)
 
 
 def _is_exhaustive(context: Context, goal: Term, hypothesis: Term) -> bool:
@@ -87,11 +92,17 @@ def step(context: Context, claim: Body, n: Term, attempts: Attempts) -> Theorem 
     options = (reduction for reduction in _residuals(before, target, hypothesis, n) if reduction)
     residuals = {reduction.goal: reduction for reduction in options if plausible(before, reduction.goal)}
     ranked = sorted(residuals, key=lambda residual: (not within_reach(before, residual), _clutter(residual, n)))
-    proof = None
+    # Of a recursive cell that stays in the residual, the hypothesis may still have something to say.
+    cells = {cell for cell, _, _ in recursive_cells(context, hypothesis) if n in cell.free and cell.sort != VECTOR}
+    entangled = bool(ranked) and any(
+        is_nested(target, cell) or goal.op == "eq" for cell in cells & set(subterms(ranked[0]))
+    )
+    proof = directly(attempts.effort)(context, target) if entangled else None
     for residual in ranked[: 1 + min(attempts.effort, 1)]:
-        if (attempts.effort or within_reach(before, residual)) and (found := attempts.subgoal(before, residual)):
-            proof = residuals[residual].back(found, assume(hypothesis))
+        if proof or not (attempts.effort or within_reach(before, residual)):
             break
+        if found := attempts.subgoal(before, residual):
+            proof = residuals[residual].back(found, assume(hypothesis))
     if not proof and not _is_exhaustive(before, target, hypothesis) and (attempts.effort or not ranked):
         proof = directly(attempts.effort)(context, target)
     return proof and by_contradiction(goal, conclude(goal, unfold_theorem(assume(negate(goal)), known), proof))

@@ -8,8 +8,8 @@ from flint import fmpq
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
-from ...kernel.sorts import VECTOR
-from ...kernel.terms import ONE, Term, make
+from ...kernel.sorts import VECTOR, fits
+from ...kernel.terms import ONE, Term, equal, make, substitute
 from ..analysis.fractions import coefficients
 from ..analysis.laws import combine, transported
 from ..context import Context
@@ -117,6 +117,30 @@ def _estimates(context: Context, goal: Term, atom: Term, direction: int) -> Iter
             yield from _pulled_in(atom, direction)
 
 
+def _rewriting(context: Context, goal: Term, atom: Term) -> Iterator[Move]:
+    """Where a bound in one direction will not do: those that hold in both."""
+
+    def exact(direction: int) -> Iterator[Estimate]:
+        if atom.op == "sum":
+            yield from closed_form(context, _signed(atom, direction))
+            yield from reorderings(context, _signed(atom, direction))
+        elif atom.op == "inner":
+            yield from _pulled_in(atom, direction)
+
+    lower = {normal(-estimate.bound): estimate for estimate in exact(-1)}
+    for upper in exact(1):
+        if upper.bound in lower and fits(upper.bound.sort, atom.sort):
+
+            def back(proof: Theorem, attempt: Attempt, upper: Estimate = upper) -> Theorem | None:
+                below = upper.prove(attempt)
+                above = below and lower[upper.bound].prove(attempt)
+                if not (below and above):
+                    return None
+                return transported(goal, atom, upper.bound, combine(equal(atom, upper.bound), below, above), proof)
+
+            yield Move(normal(substitute(goal, {atom: upper.bound})), back, upper.loss)
+
+
 def _targets(goal: Term) -> list[Term]:
     holders = [atom for atom in occurrences(goal, "abs", "norm", "inner") if any(arg.op == "sum" for arg in atom.args)]
     cells = [atom for atom in atoms(goal) if atom.op == "apply"]
@@ -134,7 +158,7 @@ def _of_squares(context: Context, goal: Term, p: Term) -> Iterator[Move]:
 
 def moves(context: Context, goal: Term) -> Iterator[Move]:
     kind, p = sides(goal)
-    if kind not in ("le", "lt"):
+    if kind not in ("le", "lt", "eq"):
         return
     for atom in atoms(p):  # counting the terms loses nothing, so it is done before all else
         if atom.op == "sum" and series(atom).at(INDEX) is ONE and (count := counted(context, atom)):
@@ -143,15 +167,18 @@ def moves(context: Context, goal: Term) -> Iterator[Move]:
                 following, lambda proof, _, a=atom, c=count: transported(goal, a, normal(series(a).count), c, proof), 0
             )  # type: ignore[misc]
             return
-    for low, high in ranges_of(expand(p)):
+    for low, high in ranges_of(expand(p)) if kind != "eq" else ():
         whole, _ = recombined(expand(-p), low, high)
         for estimate in telescopes(context, whole):
             yield from _reducing(subtracting(context, goal, normal(whole.term <= estimate.bound), ONE, ONE), estimate)
     for atom in _targets(goal):
-        if direction := _direction(context, p, atom):
+        if kind != "eq" and (direction := _direction(context, p, atom)):
             for estimate in _estimates(context, goal, atom, direction):
                 yield from _replacing(context, goal, atom, direction, estimate)
-    yield from _of_squares(context, goal, p)
+        else:
+            yield from _rewriting(context, goal, atom)
+    if kind != "eq":
+        yield from _of_squares(context, goal, p)
 
 
 def counted(context: Context, ones: Term) -> Theorem | None:

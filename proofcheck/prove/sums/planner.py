@@ -6,6 +6,7 @@ Each replacement is first tried at sample points, and is proved only once the go
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 
@@ -17,13 +18,14 @@ from .. import budget
 from ..context import Context
 from ..logic import settled
 from ..shapes import occurrences
-from .attempts import directly, handed_over, strangers, within_reach
+from .attempts import SECONDS, directly, handed_over, strangers, with_signs, within_reach
 from .horizon import Attempts, horizons, on_horizon
 from .moves import Move, moves
 from .plausibility import has_samples, plausible
 from .termwise import by_equal_shares, by_terms
 
 MAX_DEPTH = 3  # of plans for the subgoals of plans
+STRENGTHENING = 0.6  # its place among the moves, as a loss
 MAX_GOALS = (12, 40, 120, 300)  # that one plan visits, at each effort
 
 
@@ -58,7 +60,7 @@ class _Planner:
             return directly(self.effort)(context, goal)
         return (
             directly(0)(context, goal)
-            or replace(self, depth=self.depth + 1).solve(context, goal)
+            or budget.within(2 * SECONDS[self.effort], lambda: replace(self, depth=self.depth + 1).solve(context, goal))
             or directly(self.effort)(context, goal)
         )
 
@@ -80,33 +82,45 @@ class _Planner:
 
     def solve(self, context: Context, goal: Term) -> Theorem | None:
         order, seen = count(), {goal}
-        pending: list[tuple[float, int, float, Term, tuple[Move, ...]]] = [(0, next(order), 0, goal, ())]
-        for visit in range(MAX_GOALS[self.effort] if has_samples(context) else 4 * self.effort + 1):
+        pending: list[tuple[float, int, tuple[Move, ...] | None]] = [(0, next(order), ())]
+        for _ in range(MAX_GOALS[self.effort] if has_samples(context) else 1 + 4 * self.effort):
             if not pending:
                 break
             budget.check()
-            _, _, loss, current, path = heappop(pending)
-            proof = self._finish(context, current, original=not path)
-            if not path and not proof:
-                proof = self._by_induction(context, goal, plain=False)
-            if proof:
+            path = heappop(pending)[2]
+            if path is None:
+                if proof := self._by_induction(context, goal, plain=False):
+                    return proof
+                continue
+            current = path[-1].goal if path else goal
+            if proof := self._finish(context, current, original=not path):
                 for move in reversed(path):
                     proof = proof and move.back(proof, self.subgoal)
                 if proof:
                     return proof
                 continue
-            for move in moves(context, current):
-                budget.check()
-                if move.goal not in seen and plausible(context, move.goal):
+            if not path:
+                heappush(pending, (2 * _size(goal) + STRENGTHENING, next(order), None))
+            for move in context.remember(("moves", current), partial(_plausible_moves, context, current)):
+                if move.goal not in seen:
                     seen.add(move.goal)
-                    spent = loss + move.loss
-                    heappush(pending, (spent + 2 * _size(move.goal), next(order), spent, move.goal, (*path, move)))
+                    cost = sum(each.loss for each in (*path, move)) + 2 * _size(move.goal)
+                    heappush(pending, (cost, next(order), (*path, move)))
         return None
 
 
+def _plausible_moves(context: Context, goal: Term) -> list[Move]:
+    found = moves(context, goal)
+    return sorted((move for move in found if plausible(context, move.goal)), key=lambda move: move.loss)
+
+
 def _plan(context: Context, goal: Term, effort: int) -> Theorem | None:
-    planner = _Planner(effort)
-    return planner.solve(context, goal) if plausible(context, goal) else None
+    """Every plan gets a short try before any gets a long one."""
+    if not plausible(context, goal):
+        return None
+    context = with_signs(context, goal)
+    found = (_Planner(level).solve(context, goal) for level in range(effort + 1))
+    return context.quick(goal) or next(filter(None, found), None)
 
 
 def at_once(context: Context, goal: Term, effort: int) -> Theorem | None:

@@ -14,6 +14,7 @@ from ..analysis.fractions import coefficients
 from ..context import Context
 from ..instances import instances
 from ..shapes import atoms, occurrences, relation
+from .estimates import in_terms_of
 from .plausibility import plausible
 from .polynomials import sides, slope, tidied
 from .ranges import INDEX, Body, series, within
@@ -86,6 +87,15 @@ def _from_geometric_memory(context: Context, p: Term, name: Term, start: Term) -
                     yield (lambda n, owed=owed: substitute(owed, {name: n})), start  # type: ignore[misc]
 
 
+def _from_last_term(p: Term, name: Term) -> Iterator[Term]:
+    """As in Hardy's inequality, where the terms to come add up to about n times the last."""
+    for atom in atoms(p):
+        if atom.op == "sum" and name in atom.args[2].free and (weight := slope(p, atom)):
+            last = series(atom).at(atom.args[2])
+            if occurrences(last, "sum"):
+                yield from (p + factor * weight * name * last for factor in (fmpq(1, 2), 1, 2))
+
+
 def _from_slack(p: Term, name: Term, start: Term) -> Iterator[Guess]:
     """The room at the start, used up like a power of n; or the closed side taken a little later."""
     ranges = occurrences(p, "sum", "product")
@@ -126,6 +136,7 @@ def strengthened(context: Context, goal: Term, name: Term, start: Term) -> Itera
             _from_initial_state(context, p, name, start),
             _from_geometric_memory(context, p, name, start),
             _from_slack(p, name, start),
+            ((in_terms_of(owed, name), start) for owed in _from_last_term(p, name)),
         ]
     seen = {goal}
     for source in guesses:

@@ -133,7 +133,8 @@ def in_two_parts(
     regrouping = list(by_larger_terms(context, whole, both, 0))
     if not regrouping and both is not whole.at(index):
         return
-    for estimate in by_potential(context, moving, in_terms_of(potential, t), 1, 0.5):
+    body = in_terms_of(potential, t)
+    for estimate in (*by_potential(context, moving, body, 1, 0.5), *by_potential(context, moving, body, 0, 0.6)):
         bound = normal(estimate.bound + staying.term)
 
         def prove(attempt: Attempt, estimate: Estimate = estimate, bound: Term = bound) -> Theorem | None:
