@@ -34,6 +34,17 @@ def _choices(context: Context, found: Gathered, effort: int) -> Iterator[Theorem
                 yield conclude((as_term(p) > 0) | (as_term(p) < 0), trichotomy(as_term(p)), theorem)
 
 
+def _linear_absurdity(found: Gathered) -> Theorem | None:
+    """Linear arithmetic cannot use a disequation, so a goal that is an equation is shown in both directions."""
+    facts = [*found.comparisons.values()]
+    match comparison(found.goal) if found.goal in found.comparisons else None:
+        case "ne", p:
+            term = as_term(p)
+            if (above := linear(normal(term >= 0), facts)) and (below := linear(normal(term <= 0), facts)):
+                return conclude(FALSE, antisymmetry(term, above, below), found.comparisons[found.goal])
+    return linear(FALSE, facts)
+
+
 @dataclass(frozen=True)
 class _Refuter:
     refute: Refutation
@@ -49,7 +60,7 @@ class _Refuter:
         if absurdity := context.lookup(FALSE):
             return absurdity
         found = self.gathered(context, focus)
-        if absurdity := found.absurdity or linear(FALSE, [*found.comparisons.values()]):
+        if absurdity := found.absurdity or _linear_absurdity(found):
             return absurdity
         refute = partial(self.refute, found, self.effort)
         choice = next(_choices(context, found, self.effort), None) if depth < MAX_SPLITS[self.effort] else None

@@ -33,7 +33,7 @@ def _either(first: SideCondition | None, second: SideCondition) -> SideCondition
 @dataclass(frozen=True, eq=False)
 class Technique:
     method: Method
-    rank: int  # at each effort, techniques are tried from the lowest rank up
+    rank: int  # at each effort, techniques are tried from the lowest rank up; below 0, also before `quick`
     efforts: Sequence[int] = range(MAX_EFFORT + 1)  # at which it is worth a try
     nesting: int = 1  # how many uses of it may be open at once
     share: float = 1.0  # of `SECONDS`
@@ -141,6 +141,9 @@ class Search:
 
     def attempt(self, context: Context, goal: Term, effort: int) -> Theorem | None:
         """Try the techniques on the goal as it stands, at each effort up to this one that is yet untried."""
+        for technique in self.tools.techniques:
+            if technique.rank < 0 and goal not in context.failed and (found := self._run(technique, context, goal, 0)):
+                return found
         if found := budget.within(SECONDS[effort], lambda: self.quick(context, goal)):
             return found
         for level in range(context.failed.get(goal, QUICK) + 1, effort + 1):

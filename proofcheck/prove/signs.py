@@ -254,6 +254,8 @@ def evident(context: Context, goal: Term) -> Theorem | None:
         return linear(goal, context.facts("le", "lt", "eq"))
     match comparison(goal):
         case "eq", p:
+            if stated := _stated(context, goal):
+                return stated
             term = as_term(p)
             above = context.quick(term >= 0)
             below = above and context.quick(term <= 0)

@@ -2,13 +2,17 @@
 
 from . import algebra, analysis, logic, operations, probability, sums, vectors
 from .arithmetic import both_directions
+from .casework import by_casework
+from .choice import by_choice
 from .eventually import eventually
 from .search import Technique, Toolbox
 
 _CORE = Toolbox(
     structure={"and": logic.conjunction, "or": logic.disjunction, "forall": logic.universal},
     techniques=[
+        Technique(by_casework, rank=-1, efforts=[1]),
         Technique(both_directions, rank=40, nesting=3),
+        Technique(by_choice, rank=45),
         Technique(eventually, rank=45, nesting=2, share=2),
         Technique(logic.existential, rank=50, nesting=3),
         Technique(logic.induction, rank=50),

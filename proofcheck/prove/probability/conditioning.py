@@ -8,14 +8,14 @@ from ...kernel.rules import Theorem
 from ...kernel.terms import FALSE, TRUE, Term, equal, make, substitute
 from ..context import Context
 from ..derive import axiom, conclude
-from ..equations import Definition, solutions, unfold, unfolding
-from ..instances import instances
+from ..equations import Definition, unfold, unfolding
+from ..instances import instances, slots
 from ..logic import distinguish
 from ..search import QUICK
 from ..shapes import atoms, occurrences, whole_subterms
 from .integrability import linearised
 from .means import Linear, Mean, mean_in
-from .measurability import nearby
+from .measurability import defining_equations
 from .outcomes import W, almost_surely, as_function, is_random, outside, pointwise, sure, surely
 
 MAX_UNFOLDINGS = 4
@@ -23,20 +23,15 @@ MAX_UNFOLDINGS = 4
 
 def unfoldings(context: Context, mean: Mean, term: Term) -> Iterator[tuple[Term, Theorem]]:
     """The term with ever more of its unknown cells replaced by their definitions, and that it is the same at `W`."""
-    inner, current = pointwise(context), term
+    current = term
     known: list[Definition] = []
     for _ in range(MAX_UNFOLDINGS):
         count = len(known)
         for cell in occurrences(current, "apply"):
             if is_random(cell) and not mean.known(context, cell):
-                for fact in nearby(inner, cell, "eq"):
-                    solved = [
-                        value
-                        for atom, value in solutions(fact.conclusion)[: 1 if mean.field is None else 2]
-                        if atom is cell
-                    ]
-                    if solved and not any(old.atom in whole_subterms(solved[0]) for old in known):
-                        known.append(Definition(cell, solved[0], fact))
+                for value, fact in defining_equations(context, cell, 1 if mean.field is None else 2):
+                    if not any(old.atom in whole_subterms(value) for old in known):
+                        known.append(Definition(cell, value, fact))
                         break
         if len(known) == count:
             return
@@ -110,6 +105,12 @@ def _by_uniform_draw(context: Context, mean: Mean, term: Term, effort: int) -> L
     return mean.version(term, almost_surely(context, same), stepwise) if same else None
 
 
+def _recurs(term: Term, value: Term) -> bool:
+    """Whether unfolding has put an earlier cell of some sequence in place of a later one."""
+    before, after = (dict.fromkeys(slots(side)).keys() for side in (term, value))
+    return any(gone == new for gone, _ in before - after for new, _ in after)
+
+
 def evaluations(context: Context, mean: Mean, term: Term, effort: int) -> Iterator[Theorem]:
     """Equations for the mean of a term."""
     if linear := linearised(context, mean, term):
@@ -119,7 +120,7 @@ def evaluations(context: Context, mean: Mean, term: Term, effort: int) -> Iterat
         return
     for value, same in unfoldings(context, mean, term):
         drawn = _by_uniform_draw(context, mean, value, effort)
-        if part := drawn or (linearised(context, mean, value) if effort else None):
+        if part := drawn or (linearised(context, mean, value) if effort or _recurs(term, value) else None):
             yield mean.version(term, almost_surely(context, same), part).equation
         if drawn:
             return

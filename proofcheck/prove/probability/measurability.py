@@ -108,11 +108,11 @@ def _by_parts(context: Context, goal: Term, term: Term, field: Term) -> Theorem 
     return conclude(goal, axiom("measurable_borel", goal.args[0], field), *premises)
 
 
-def defining_equations(context: Context, atom: Term) -> Iterator[tuple[Term, Theorem]]:
+def defining_equations(context: Context, atom: Term, ranks: int | None = None) -> Iterator[tuple[Term, Theorem]]:
     """Values that the atom has almost surely, each with its theorem at `W`, the defining ones first."""
     found = []
     for fact in nearby(pointwise(context), atom, "eq"):
-        for rank, (solved, value) in enumerate(solutions(fact.conclusion)):
+        for rank, (solved, value) in enumerate(solutions(fact.conclusion)[:ranks]):
             if solved is atom:
                 found.append((rank, value, fact))
     for _, value, fact in sorted(found, key=lambda entry: entry[0]):
