@@ -36,7 +36,7 @@ def sgd(start: Formula, step_size: Formula) -> list[Formula]:
 
 
 def smooth_convex(f: RealFunction, slope: RealFunction) -> Formula:
-    """f lies above its tangents, `slope` is L-Lipschitz and hence f's derivative, and f is least at 0, where it is 0."""
+    """f lies above its tangents, `slope` is L-Lipschitz and hence its derivative, and f(0) = 0 is its least value."""
     return all_of(
         forall(f(z) >= f(y) + slope(y) * (z - y), y, z),
         forall(Abs(slope(z) - slope(y)) <= L * Abs(z - y), y, z),

@@ -119,13 +119,13 @@ def _growing_facts(context: Context, goal: Term, p: Polynomial) -> Iterator[list
         for need in needs:
             with search.less_reach(ring > 0):
                 bounds = _bounds_on(context, *need, strict=goal.op == "lt")
-            if not bounds and ring == 0:
-                return
             for fact in bounds:
                 kind, q = comparison(fact.conclusion) or ("", {})
                 if fact not in facts and not (indices_only and ring and not is_index_comparison(fact.conclusion)):
                     facts[fact], flipped = None, kind == "eq" and (q[need[0]] > 0) != need[1]
                     following += [(other, (c < 0) != flipped) for other, c in q.items() if other and other != need[0]]
+        if ring == 0 and not all(any(_supports(fact, *need) for fact in facts) for need in needs):
+            return
         yield list(facts)
         needs = [need for need in dict.fromkeys(following) if need not in seen]
         seen.update(needs)
@@ -180,7 +180,7 @@ def _by_one_choice(context: Context, goal: Term) -> Theorem | None:
 
 
 def _givens_around(context: Context, goal: Term) -> list[Theorem]:
-    """The given comparisons that mention an atom of the goal; at full reach, also those linked through compound atoms."""
+    """The given comparisons that mention an atom of the goal; at full reach, also those linked by compound atoms."""
     facts: dict[Theorem, None] = {}
     seen = list(atoms(goal))
     for atom in seen:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cmp_to_key, partial
+from itertools import pairwise
 
 from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem
@@ -96,9 +97,7 @@ def _by_uniform_draw(context: Context, mean: Mean, term: Term, effort: int) -> L
         )
         parts.append(mean.scaled(jump, known, Linear(indicator, limit, finite, law)))
     stepwise = mean.total(parts)
-    ordered = inner.extend(
-        *filter(None, (inner.prove(p <= q, effort) for p, q in zip(limits, limits[1:], strict=False)))
-    )
+    ordered = inner.extend(*filter(None, (inner.prove(p <= q, effort) for p, q in pairwise(limits))))
     same = distinguish(
         ordered, equal(term, stepwise.term), tests, partial(_with_branches_taken, normal(term - stepwise.term))
     )
