@@ -3,11 +3,12 @@
 from ..search import Technique, Toolbox
 from . import facts, relaxation
 from .constants import by_evaluation, constant_facts
+from .fractions import by_common_denominator
 
 TOOLS = Toolbox(
     techniques=[
         Technique(by_evaluation, rank=5, efforts=[0]),
-        Technique(relaxation.by_calculus_first, rank=15, share=2),
+        Technique(relaxation.by_calculus_first, rank=15, share=3),
         Technique(relaxation.by_calculus_later, rank=30),
         Technique(relaxation.by_calculus_of_roots, rank=70, efforts=[1, 2, 3]),
     ],
@@ -19,4 +20,5 @@ TOOLS = Toolbox(
         **{op: [constant_facts] for op in ("pi", "floor")},
     },
     joint_facts=[facts.joint_facts],
+    side_conditions={"le": by_common_denominator, "lt": by_common_denominator},
 )

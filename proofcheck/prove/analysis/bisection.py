@@ -21,6 +21,7 @@ MAX_HALVINGS = 44  # of one side; beyond them the goal is taken to hold with equ
 MAX_CORNERS = 32
 END_BITS = 50
 GUESSES = (0, 1, 2, 4, 16, 128)  # for the size of a variable that no hypothesis bounds outright
+GUESS_SECONDS = 0.15
 
 Limit = tuple[fmpq, Theorem]
 
@@ -46,14 +47,14 @@ def _limit(region: Region, name: Term, side: int) -> Limit | None:
     for end in plausible:
         if found := region.context.quick(side * (name - end) >= 0):
             return end, found
-    if plausible and region.points() and region.workspace.effort:
-        found = budget.within(0.1, lambda: region.context.prove(side * (name - plausible[0]) >= 0, 0))
-        return (plausible[0], found) if found else None
+    if len(plausible) > 1 and region.points():  # the tightest guess may be just wrong
+        found = budget.within(GUESS_SECONDS, lambda: region.context.prove(side * (name - plausible[1]) >= 0, 0))
+        return (plausible[1], found) if found else None
     return None
 
 
 def limit(region: Region, name: Term, side: int) -> Limit | None:
-    return region.context.remember(("limit", name, side, region.workspace.effort), lambda: _limit(region, name, side))
+    return region.context.remember(("limit", name, side), lambda: _limit(region, name, side))
 
 
 def _coordinate(formula: Term, box: Box, whole: Box) -> Term:

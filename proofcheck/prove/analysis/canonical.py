@@ -9,7 +9,7 @@ from ...kernel.axioms import cos, exp, log, sin
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Monomial, Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import ONE, PI, ZERO, Term, equal, make, number, substitute, times
+from ...kernel.terms import ONE, PI, ZERO, Term, equal, is_natural, make, number, substitute, times
 from .. import budget
 from ..context import Context
 from ..derive import TRIVIAL, conclude, congruence
@@ -31,7 +31,10 @@ TRANSCENDENTAL = ("exp", "log", "sin", "cos")
 
 
 def is_transcendental(atom: Term) -> bool:
-    return atom.op in TRANSCENDENTAL or (atom.op == "pow" and atom.args[1].op != "number")
+    """Whether a subterm of a normal term is one of these, or a power that is neither a root nor written out."""
+    if atom.op != "pow":
+        return atom.op in TRANSCENDENTAL
+    return not root_degree(atom) and (not is_natural(atom.args[1]) or atom.args[0].op == "add")
 
 
 def _inside(context: Context, atom: Term, argument: Term) -> Step:
@@ -78,7 +81,7 @@ def log_step(context: Context, atom: Term) -> Step | None:
     [argument] = atom.args
     if argument.op == "exp":
         return argument.args[0], log_of_exp(argument.args[0])
-    if argument.op == "pow" and argument.args[1].sort != "int" or is_transcendental(argument) and argument.op == "pow":
+    if argument.op == "pow" and (is_transcendental(argument) or root_degree(argument)):
         base, exponent = argument.args
         return exponent * log(base), log_power(context, base, exponent)
     return _log_of_factors(context, atom)

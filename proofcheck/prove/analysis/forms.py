@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...kernel import polynomial as poly
@@ -10,15 +11,15 @@ from ...kernel.axioms import log
 from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import TRUE, Term, make, times
+from ...kernel.terms import TRUE, Term, make, times, total
 from ..derive import TRIVIAL, conclude, under
 from ..equations import unfolding
 from ..linear import linear
 from ..signs import product_sign, sign
 from .canonical import is_transcendental, rewriting
 from .exponential import log_increasing, log_monotone
-from .fractions import MAX_FACTORED, cleared, grouped
-from .laws import combine, unit
+from .fractions import MAX_FACTORED, cleared, fraction, grouped
+from .laws import combine
 from .region import Attempt, Region, is_linear
 
 
@@ -92,11 +93,11 @@ class Factored:
 def quotients(region: Region, form: Form, op: str, name: Term) -> Iterator[Form]:
     """The term over the coefficient of one of its transcendental parts, which differentiation then simplifies."""
 
-    def finish(divisor: Term, proof: Theorem) -> Theorem | None:
+    def finish(divisor: Term, quotient: Term, proof: Theorem) -> Theorem | None:
         if not (positive := region.prove(divisor > 0)):
             return None
-        reciprocal = unit(region.context.extend(positive), divisor)
-        return form.finish(combine(make(op, 0, form.term), [proof, positive], [reciprocal, form.term]))
+        remainder, _, reasons = cleared(region.context.extend(positive), quotient * divisor - form.term)
+        return None if remainder else form.finish(combine(make(op, 0, form.term), [proof, positive], *reasons))
 
     groups = grouped(expand(form.term), lambda atom: name in atom.free and is_transcendental(atom))
     divisors = []
@@ -106,8 +107,28 @@ def quotients(region: Region, form: Form, op: str, name: Term) -> Iterator[Form]
             divisors += [normal(exps * as_term(poly.primitive(coefficient)[1])), exps]
     for divisor in dict.fromkeys(divisors):
         if name in divisor.free and (direction := region.direction(divisor)):
-            quotient = normal(form.term / (direction * divisor))
-            yield Form(quotient, partial(finish, direction * divisor), region.edge(divisor))
+            parts = (monomial_term(key) * as_term(part) / divisor for key, part in groups.items())
+            quotient = normal(direction * total(*(fraction(region.context, part).term for part in parts)))
+            yield Form(quotient, partial(finish, direction * divisor, quotient), region.edge(divisor))
+
+
+def termwise(region: Region, op: str, form: Form) -> Iterator[Attempt]:
+    """Split the term into parts that are each nonnegative: by their exponentials, or by their variables."""
+
+    def attempt(parts: list[Term]) -> Theorem | None:
+        strict = next((part for part in parts if op == "lt" and region.plausible(part > 0)), None)
+        proofs = list(takewhile(bool, (region.prove(part > 0 if part is strict else part >= 0) for part in parts)))
+        proof = linear(normal(make(op, 0, form.term)), list(filter(None, proofs)))
+        return proof and form.finish(proof)
+
+    groups = grouped(expand(form.term), lambda atom: atom.op == "exp" and bool(atom.free))
+    by_variables: dict[frozenset[Term], list[Term]] = {}
+    for monomial, coefficient in expand(form.term).items():
+        by_variables.setdefault(monomial_term(monomial).free, []).append(monomial_term(monomial, coefficient))
+    by_exps = [monomial_term(key) * as_term(coefficient) for key, coefficient in groups.items()]
+    for parts in (by_exps, [total(*summands) for summands in by_variables.values()]):
+        if len(parts) > 1 and all(region.plausible(part >= 0) for part in parts):
+            yield partial(attempt, parts)
 
 
 def logarithms(region: Region, goal: Term, form: Form) -> Iterator[Attempt]:

@@ -1,7 +1,7 @@
 """Prove an inequality at one value of a variable, and that it only gets better from there."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from math import floor, log2
 
@@ -10,11 +10,11 @@ from flint import arb, fmpq
 from ...kernel.balls import rational, sign
 from ...kernel.boxes import ball
 from ...kernel.calculus import derivative, increasing
-from ...kernel.normal import expand, normal
+from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem, deduce, generalise
 from ...kernel.terms import ZERO, Term, make, number, substitute
 from .. import signs
-from ..derive import under
+from ..derive import by_cases, under
 from ..shapes import whole_subterms
 from .anchors import landmarks, minima, roots
 from .canonical import is_transcendental, rewriting
@@ -33,8 +33,8 @@ Move = tuple[float, Attempt]  # how hard it seems, and the attempt
 def difficulty(region: Region, term: Term) -> float:
     """A guess at how hard it is to find the term's sign."""
     total = 0.0
-    for factor in fraction(region.context, rewriting(region.context, term)[0]).powers:
-        if factor.free and not signs.sign(region.context, factor):
+    for factor, count in fraction(region.context, rewriting(region.context, term)[0]).powers.items():
+        if factor.free and count % 2 and not signs.sign(region.context, factor):
             special = [atom for atom in whole_subterms(factor) if atom.free and is_transcendental(atom)]
             weight = sum(1 + len(m) / 4 for m in expand(factor) if any(atom in special for atom, _ in m))
             total += 6 * len(special) + 2 * weight + len(expand(factor)) / 2 + 2 * len(factor.free)
@@ -123,6 +123,18 @@ class Slice:
         rises = deduce(make(op, start, self.term), premises)
         return self.form.finish(combine(make(self.goal.op, 0, self.term), base, rises))
 
+    def _from_both_sides(self, anchor: Term) -> Theorem | None:
+        case = normal(self.name >= anchor)
+        if self.goal.op == "lt" and self._touches(anchor):
+            return self.region.by_cases(self.goal, case)
+        branches = []
+        for side, formula in ((1, case), (-1, negate(case))):
+            half = self.region.workspace.region([*self.region.hypotheses, formula])
+            if not (proof := replace(self, region=half)._from_anchor(anchor, side)):
+                return None
+            branches.append((formula, proof))
+        return by_cases(self.goal, branches)
+
     def _cut(self, end: int) -> Term | None:
         """Where to cut off the lower (1) or the upper (-1) end of the interval, so that the term is monotone on it."""
         points = self.region.points(self.term)
@@ -149,8 +161,10 @@ class Slice:
             cost = 0 if touches or not sides else 3 + difficulty(region, self._at(anchor))
             if sides and len(sides) == 1:
                 options.append((cost, partial(self._from_anchor, anchor, *sides)))
-            elif sides or (touches and region.direction(name - anchor) is None):
-                options.append((cost + (2 if sides else 15), partial(region.by_cases, self.goal, name >= anchor)))
+            elif sides:
+                options.append((cost + 2, partial(self._from_both_sides, anchor)))
+            elif touches and region.direction(name - anchor) is None:
+                options.append((15, partial(region.by_cases, self.goal, name >= anchor)))
         if self._is_univariate and not options:
             cuts = filter(None, map(self._cut, (1, -1)))
             options += [(8, partial(region.by_cases, self.goal, name >= cut)) for cut in cuts]

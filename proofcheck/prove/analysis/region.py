@@ -18,6 +18,7 @@ from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.sorts import REAL
 from ...kernel.terms import TRUE, ZERO, Term, all_of, any_of, equal, fresh, ordered, substitute
+from .. import budget
 from ..context import Context
 from ..derive import by_cases, under
 from ..equations import unfold_theorem
@@ -29,6 +30,8 @@ from ..signs import sign
 from .canonical import rewriting
 from .fractions import divided, fraction, line, without_signed_factors
 from .sampling import POINTS, sample
+
+GUESS, GUESS_SHARE = "guess", 0.6
 
 Attempt = Callable[[], Theorem | None]
 
@@ -75,6 +78,12 @@ class Workspace:
         kept = _simplified(self.root, [part for fact in facts for part in conjuncts(fact)])
         proof = self.region(fact.conclusion for fact in kept).prove(goal)
         return proof and using(proof, kept)
+
+    def sparingly(self, attempt: Attempt) -> Theorem | None:
+        """Leave time for the alternatives to the outermost guess."""
+        if GUESS in self.tricks:
+            return attempt()
+        return self.once(GUESS, lambda: budget.within(budget.remaining() * GUESS_SHARE, attempt))
 
     def once(self, trick: str, attempt: Attempt) -> Theorem | None:
         if trick in self.tricks:
@@ -159,11 +168,13 @@ class Region:
         self.workspace, self.hypotheses = workspace, hypotheses
         self.facts = [assume(formula) for formula in hypotheses]
         self.names = frozenset().union(*(formula.free for formula in hypotheses))
+        self._assumed = workspace.root.assume(*hypotheses)
         self._points: dict[frozenset[Term], list[Values]] = {}
 
     @cached_property
     def context(self) -> Context:
-        return self.workspace.root.assume(*self.hypotheses)
+        solved = (bound.theorem for name in ordered(self.names) for bound in self.bounds(name))
+        return self._assumed.extend(*solved)
 
     def learn(self, theorem: Theorem) -> None:
         self.context = self.context.extend(theorem)
@@ -184,13 +195,17 @@ class Region:
         return not any(certain(denial, {}, 0, point) for point in points)
 
     def _edges(self, formula: Term) -> Iterator[Values]:
-        """Points at which one variable is zero or at a bound: where a strict inequality most often fails."""
-        for name in ordered(formula.free):
-            for end in [ZERO, *(bound.end for bound in self.bounds(name) if bound.theorem.conclusion.op == "le")]:
-                for point in self.points(formula)[:: POINTS // 3]:
-                    moved = {other: point[other] for other in self.names | formula.free} | {name: ball(end, point)}
-                    if all(certain(hypothesis, {}, 0, moved) for hypothesis in self.hypotheses):
-                        yield moved
+        """Points at which one variable, or each, is zero or at a bound: where a strict inequality most often fails."""
+        ends = {
+            name: [*(bound.end for bound in self.bounds(name) if bound.theorem.conclusion.op == "le"), ZERO]
+            for name in ordered(formula.free)
+        }
+        moves = [{name: end} for name, own in ends.items() for end in own]
+        for move in [*moves, {name: own[0] for name, own in ends.items()}]:
+            for point in self.points(formula)[:: POINTS // 3]:
+                moved = {name: ball(move.get(name, name), point) for name in self.names | formula.free}
+                if all(certain(hypothesis, {}, 0, moved) for hypothesis in self.hypotheses):
+                    yield moved
 
     def edge(self, term: Term) -> Term | None:
         """A case that sets aside the points at which a linear factor of the term may be zero."""
@@ -201,15 +216,16 @@ class Region:
 
     def direction(self, term: Term) -> int | None:
         """1 if the term seems to be nonnegative throughout, -1 if nonpositive."""
-        signs = set(map(ball_sign, self.values(term)))
-        return 1 if -1 not in signs else -1 if 1 not in signs else None
+        signs = filter(None, (ball_sign(ball(term, point)) for point in self.points(term)))
+        first = next(signs, 1)
+        return None if -first in signs else first
 
     def is_defined(self, term: Term) -> bool:
         return all(value.is_finite() for value in self.values(term))
 
     def vanishes(self, term: Term) -> bool:
-        values = self.values(term)
-        return bool(values) and all(value.is_finite() and not ball_sign(value) for value in values)
+        values = (ball(term, point) for point in self.points(term)[::3])
+        return bool(self.points(term)) and all(value.is_finite() and not ball_sign(value) for value in values)
 
     def bounds(self, name: Term) -> list[Bound]:
         """The hypotheses that are linear in the variable, solved for it."""
@@ -218,16 +234,16 @@ class Region:
             found = []
             for fact in self.facts:
                 if fact.conclusion.op in ("le", "lt") and (parts := line(fact.conclusion.args[1], name)):
-                    known = sign(self.context, parts[0])
+                    known = sign(self._assumed, parts[0])
                     if known and known.kind == "lt":
                         end, side = normal(-parts[1] / parts[0]), known.direction
-                        if theorem := divided(self.context, fact, side * parts[0], side * (name - end)):
+                        if theorem := divided(self._assumed, fact, side * parts[0], side * (name - end)):
                             found.append(Bound(side, end, theorem))
             closed = [bound for bound in found if not bound.end.free]
             weaker = [a for a in closed for b in closed if a.side == b.side and ball(a.side * (b.end - a.end), {}) > 0]
             return [bound for bound in found if bound not in weaker]
 
-        return self.context.remember(("bounds", name), solve)
+        return self._assumed.remember(("bounds", name), solve)
 
     def name(self, *terms: Term) -> Term:
         return self.workspace.name(self.names.union(*(term.free for term in terms)))

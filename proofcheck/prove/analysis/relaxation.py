@@ -136,13 +136,17 @@ def by_calculus(context: Context, goal: Term, effort: int) -> Theorem | None:
     return _by_solver(context, goal, effort, wanted=True) if anywhere or _is_elementary(goal) else None
 
 
+def _goes_first(context: Context, goal: Term) -> bool:
+    """On a main goal in plain variables, the polynomial provers seldom do better."""
+    return context.search.depth == 1 and all(leaf.op == "variable" for leaf in leaves(goal))
+
+
 def by_calculus_first(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """The same, ahead of the polynomial provers, for goals in plain variables: there they seldom do better."""
-    return by_calculus(context, goal, effort) if all(leaf.op == "variable" for leaf in leaves(goal)) else None
+    return by_calculus(context, goal, effort) if comparison(goal) and _goes_first(context, goal) else None
 
 
 def by_calculus_later(context: Context, goal: Term, effort: int) -> Theorem | None:
-    return by_calculus(context, goal, effort) if any(leaf.op != "variable" for leaf in leaves(goal)) else None
+    return None if comparison(goal) and _goes_first(context, goal) else by_calculus(context, goal, effort)
 
 
 def by_calculus_of_roots(context: Context, goal: Term, effort: int) -> Theorem | None:

@@ -2,24 +2,25 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume, deduce
-from ...kernel.terms import FALSE, Term, equal, is_natural, make, ordered
+from ...kernel.terms import FALSE, Term, equal, make, ordered
 from .. import budget
 from ..derive import antisymmetry, by_cases, under
 from ..equations import unfolding
 from ..linear import linear
-from ..shapes import atoms, comparison, occurrences, whole_subterms
+from ..operations import piecewise_facts
+from ..shapes import atoms, comparison, occurrences, root_degree, whole_subterms
 from ..signs import sign
 from . import changes
 from .bisection import by_bisection
 from .canonical import is_transcendental, rewriting
 from .constants import closed_formula
-from .forms import Factored, Form, logarithms, quotients
+from .forms import Factored, Form, logarithms, quotients, termwise
 from .fractions import cleared
-from .laws import combine, evidently, transported
+from .laws import combine, transported
 from .monotone import Move, Slice
 from .region import Attempt, Region, is_linear
 
@@ -43,8 +44,9 @@ def _settle_domain(region: Region, term: Term) -> None:
     """Learn the signs of the denominators and of the arguments that need one, so that the laws apply."""
     for atom in occurrences(term, "inv", "log", "pow"):
         inner = atom.args[0]
-        known = sign(region.context, inner) if atom.op != "pow" or not is_natural(atom.args[1]) else True
-        if known is True or (known and known.kind == "lt"):
+        if atom.op == "pow" and not (is_transcendental(atom) or root_degree(atom)):
+            continue
+        if (known := sign(region.context, inner)) and known.kind == "lt":
             continue
         if direction := region.direction(inner) if atom.op == "inv" else 1:
             proof = region.prove(direction * inner > 0) or (region.prove(inner >= 0) if atom.op == "pow" else None)
@@ -65,7 +67,7 @@ def _by_pieces(region: Region, goal: Term, atom: Term) -> Theorem | None:
     for case, value in pieces if direction is None else [pieces[direction < 0]]:
         if not (proof := region.prove(changes.renamed(goal, {atom: value}))):
             return None
-        equation = evidently(region.workspace.root.assume(case), equal(atom, value))
+        equation = combine(equal(atom, value), *piecewise_facts(region.workspace.root.assume(case), atom))
         branches.append((case, transported(goal, atom, normal(value), equation, proof)))
     order = region.prove(direction * gap >= 0) if direction else combine(gap >= 0, assume(gap > 0))
     return order and by_cases(goal, branches, order if direction else under(order, gap > 0))
@@ -130,13 +132,15 @@ def _inequality(region: Region, goal: Term) -> Iterator[Attempt]:
         yield partial(_by_algebra, region, goal, min(workspace.effort, 1))
         if len(goal.free | region.names) == 1:
             return
+    yield from termwise(region, goal.op, core) if core else ()
     yield from changes.without_floor(region, goal)
-    moves = islice(_moves(region, goal, core), MAX_MOVES[workspace.effort])
+    moves = (
+        partial(workspace.sparingly, move) for move in islice(_moves(region, goal, core), MAX_MOVES[workspace.effort])
+    )
+    logs = logarithms(region, goal, core) if core else iter(())
     if any(bound.end.free for name in goal.free for bound in region.bounds(name)):
-        yield from islice(moves, 1)  # a change of variables would tangle such a bound
-    yield from changes.fewer_variables(region, goal)
-    if core:
-        yield from logarithms(region, goal, core)
+        yield from chain(logs, islice(moves, 1))  # a change of variables would tangle such a bound
+    yield from chain(changes.fewer_variables(region, goal), logs)
     nested = any(occurrences(atom.args[0], "sin", "cos") for atom in occurrences(goal, "sin", "cos", "exp", "log"))
     yield from changes.without_waves(region, goal) if nested else ()
     yield from moves
