@@ -1,6 +1,8 @@
 """Two further looks before a claim is called tested: mpmath on the tightest samples, and Hypothesis for new ones."""
 
 import time
+from contextlib import suppress
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -69,6 +71,7 @@ def draw_structured(evidence: Evidence, samplers: list[Sampler], deadline: float
         return
     from hypothesis import HealthCheck, Phase, given, seed, settings
     from hypothesis import strategies as st
+    from hypothesis.configuration import set_hypothesis_home_dir
 
     numbers = st.integers(-20, 20).map(float) | st.floats(-10, 10) | st.floats(-1e12, 1e12, allow_subnormal=False)
 
@@ -91,7 +94,9 @@ def draw_structured(evidence: Evidence, samplers: list[Sampler], deadline: float
         if evidence.is_refuted or time.process_time() >= deadline:
             raise _Enough
 
-    try:
-        attempt()
-    except _Enough:
-        return
+    with TemporaryDirectory() as scratch, suppress(_Enough):  # else Hypothesis leaves a folder where the user works
+        set_hypothesis_home_dir(scratch)
+        try:
+            attempt()
+        finally:
+            set_hypothesis_home_dir(None)

@@ -78,7 +78,8 @@ class Breeder:
         return np.where(chance[2] < negative, -sizes, sizes)
 
     def _by_group(self, width: int) -> Floats:
-        return self.rng.random((self.groups, width)).take(self.group, axis=0)
+        chances: Floats = self.rng.random((self.groups, width))[self.group]
+        return chances
 
     def draw(self, width: int) -> Genes:
         rng, rows = self.rng, len(self.group)

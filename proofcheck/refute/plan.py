@@ -31,8 +31,7 @@ def relations(graph: Graph, truth: Truth, rng: Random, wanted: bool = True) -> I
 
 def definitions(relation: Node) -> list[tuple[Node, Node]]:
     """The readings of an equation as a definition of an unknown, the one with the highest index first."""
-    gap = relation.args[0]
-    if relation.op != "eq" or gap.op != "add":
+    if relation.op != "eq" or (gap := relation.args[0]).op != "add":
         return []
     sides = [side.args[0] if side.op == "neg" else side for side in reversed(gap.args)]
     return sorted(

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 
-import numpy as np
 from flint import fmpq
 
 from ..kernel import exact
@@ -68,19 +67,17 @@ def _inward(limit: Number, side: int, digits: int) -> Number:
     return exact.compute("mul", steps, unit)
 
 
-def _settle(
-    limits: Limits, wanted: Number, held: Sequence[bool], values: ExactValues, digits: int, keeps_fractions: bool
-) -> Number:
-    if limits.roots:
-        roots = [root for root in map(values.of, limits.roots) if root is not None]
-        if len(roots) > 1:
-            roots.sort(key=lambda root: abs(approximately(root) - approximately(wanted)))
-        elif roots and digits and isinstance(roots[0], fmpq) and roots[0].height_bits() > MAX_WRITTEN_BITS:
-            if (formula := limits.roots[0]).op in ("add", "mul") and not keeps_fractions:
-                return exact.unevaluated(
-                    formula.op, values[formula.args[0]] or exact.ZERO, values[formula.args[1]] or exact.ZERO
-                )
-        return roots[0] if roots else wanted
+def _root(limits: Limits, wanted: Number, values: ExactValues, is_compact: bool) -> Number:
+    roots = [root for root in map(values.of, limits.roots) if root is not None]
+    if len(roots) != 1:
+        return min(roots, key=lambda root: abs(approximately(root) - approximately(wanted)), default=wanted)
+    formula, is_long = limits.roots[0], isinstance(roots[0], fmpq) and roots[0].height_bits() > MAX_WRITTEN_BITS
+    if is_compact and is_long and formula.op in ("add", "mul") and len(limits.roots) == 1:
+        return exact.unevaluated(formula.op, *(values[arg] or exact.ZERO for arg in formula.args))
+    return roots[0]
+
+
+def _settle(limits: Limits, wanted: Number, held: Sequence[bool], values: ExactValues, digits: int) -> Number:
     sides = [(1, is_open) for _, is_open in limits.lows] + [(-1, is_open) for _, is_open in limits.highs]
     sides += [(-1, True), (1, True)] * len(limits.holes)
     edges = [(values.of(node), *side) for node, side in zip(limits.nodes, sides, strict=True)]
@@ -103,10 +100,12 @@ def held_limits(limits: Limits, value: float, edges: Floats) -> list[bool]:
 def exact_point(plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bool]], digits: int = 0) -> Point:
     """Values as near to those wanted as the limits allow. With `digits`, a long limit gives way to a decimal."""
     values = ExactValues()
-    with np.errstate(all="ignore"):
-        for unknown, limits, value, on_limits in zip(plan.order, plan.limits, wanted, held, strict=True):
-            if unknown.value.is_integer and not limits.roots:
-                values[unknown] = exact.compute("floor", exact.compute("add", value, exact.HALF))
-            else:
-                values[unknown] = tidy(_settle(limits, value, on_limits, values, digits, bool(plan.instance.rows)))
+    is_compact = digits > 0 and not plan.instance.rows  # the kernel checks a table best in plain fractions
+    for unknown, limits, value, on_limits in zip(plan.order, plan.limits, wanted, held, strict=True):
+        if limits.roots:
+            values[unknown] = tidy(_root(limits, value, values, is_compact))
+        elif unknown.value.is_integer:
+            values[unknown] = exact.compute("floor", exact.compute("add", value, exact.HALF))
+        else:
+            values[unknown] = tidy(_settle(limits, value, on_limits, values, digits))
     return plan.instance.as_point(values)

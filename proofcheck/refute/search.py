@@ -238,7 +238,7 @@ class Search:
             yield None
 
     def reduce(self) -> Task:
-        """Bisect each length of the refuted shape, carrying the failing sample along."""
+        """Bisect each length of the refuted shape, and lower its dimension, carrying the failing sample along."""
         if self.evidence.lead is None:
             return
         lead = first = self.evidence.lead
@@ -249,6 +249,10 @@ class Search:
                 found = self._violation(replace(shape, sizes=tuple((dict(shape.sizes) | {name: middle}).items())), lead)
                 lead, low, high = (found, low, middle) if found else (lead, middle, high)
                 yield None
+        for dimension in range(1, min(lead[0].plan.instance.shape.dimension, 4)):
+            if found := self._violation(replace(lead[0].plan.instance.shape, dimension=dimension), lead):
+                lead = found
+                break
         if lead is not first:
             self.evidence.pursue_violations(lead[0], lead[0].run(lead[1]))
 

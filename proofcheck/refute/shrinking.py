@@ -40,7 +40,7 @@ def awkwardness(values: Floats) -> Floats:
 
 
 def _is_broken(x: Floats) -> NDArray[np.bool_]:
-    return abs(x - np.round(x)) > 1e-13 * x  # type: ignore[no-any-return]
+    return abs(x - np.round(x)) > 1e-13 * x
 
 
 def _choices(value: float) -> list[float]:

@@ -1,0 +1,143 @@
+"""The kernel's verdict on points that are handed to it, right ones and wrong ones."""
+
+import pytest
+
+from proofcheck.kernel.confirm import check_point
+from proofcheck.kernel.statement import Statement
+from proofcheck.language.errors import InputError
+from proofcheck.language.notation import Reader
+from proofcheck.refute.witness import read_witness
+
+LET = {"T": "int", "a": "seq", "b": "seq", "u": "vector", "v": "vector", "f": "function", "X": "random"}
+COIN = {"probabilities": ["1/2", "1/2"]}
+
+
+def check(given, show, witness, **let):
+    reader = Reader(LET | let)
+    statement = Statement((*reader.implied, *map(reader.statement, given)), reader.statement(show))
+    return check_point(statement, read_witness(statement, witness))
+
+
+def outcome(given, show, witness, **let):
+    checked = check(given, show, witness, **let)
+    return checked.failure.verdict if checked.failure else "holds" if checked.meets_givens else "unconfirmed"
+
+
+def table(*rows):
+    return [{"x": [x], "value": value, "grad": [grad]} for x, value, grad in rows]
+
+
+@pytest.mark.parametrize(
+    ("given", "show", "witness", "expected"),
+    [
+        (["x > 0"], "x > 1", {"x": "1"}, "refuted"),
+        (["x > 0"], "x > 1", {"x": "0"}, "unconfirmed"),
+        (["x/x >= 0"], "x > 1", {"x": "0"}, "unconfirmed"),
+        (["x**2 == 3"], "x < 0", {"x": "sqrt(3)"}, "refuted"),
+        (["x**2 == 3"], "x < 0", {"x": "1.7320508075688772935"}, "unconfirmed"),
+        ([], "x <= 0 or log(x) < x", {"x": "0"}, "holds"),
+        ([], "log(x) < x or x <= 0", {"x": "0"}, "undefined"),
+        ([], "implies(x != 0, x/x == 1)", {"x": "0"}, "holds"),
+        ([], "Sum(1/0, (t, 1, T)) == 0 and Product(5, (t, 1, T)) == 1", {"T": "-2"}, "holds"),
+        (["not forall(1/(t - 2) > 0, (t, 1, 2))"], "False", {}, "unconfirmed"),
+        ([], "Sum(t, (t, 1, T)) < 0", {"T": "10**30"}, "holds"),
+        (["X == 0 or X == 2"], "E(X**2) == E(X)**2", {"X": ["0", "2"]} | COIN, "refuted"),
+        (["X > 0"], "False", {"X": ["0", "2"]} | COIN, "unconfirmed"),
+        ([], "X == 0 or E(1/X) > 0", {"X": ["0", "2"]} | COIN, "undefined"),
+        ([], "P(X > 1) == 1/2", {"X": ["0", "2"]} | COIN, "holds"),
+    ],
+)
+def test_the_meaning_of_a_claim(given, show, witness, expected):
+    assert outcome(given, show, witness) == expected
+
+
+def test_a_failure_names_the_comparison_and_the_place():
+    failure = check([], "forall(0 <= a[t] <= t, (t, 1, 3))", {"a": {"2": "5/2"}}).failure
+    assert (failure.comparison, failure.sides, failure.where) == ("a[t] <= t", ("5/2", "2"), "t = 2")
+    failure = check([], "Sum(1/(t - 3), (t, 1, 4)) < 9", {}).failure
+    assert (failure.undefined, failure.where) == ("1/(t - 3)", "t = 3")
+
+
+@pytest.mark.parametrize(
+    ("classes", "rows", "exists"),
+    [
+        (["convex(f)", "smooth(f, 1)"], [(0, 0, 0), (2, 2, 2)], True),
+        (["convex(f)", "smooth(f, 1)"], [(0, 0, 0), (2, 1, 2)], False),
+        (["convex(f)"], [(0, 0, 0), (2, 1, 2)], True),
+        (["convex(f)"], [(0, 0, 0), (2, 0, 2)], False),  # only a function with a kink
+        (["strongly_convex(f, 1)", "smooth(f, 1)"], [(0, 0, 0), (2, 2, 2)], True),
+        (["strongly_convex(f, 2)", "smooth(f, 1)"], [(0, 0, 0)], False),
+        (["smooth(f, -1)"], [(0, 0, 0)], False),
+        (["smooth(f, 1)"], [(0, 0, 0), (2, 1, 0)], True),
+        (["smooth(f, 1)"], [(0, 0, 0), (2, 2, 0)], False),
+        (["smooth(f, 1)"], [(0, 0, 0), (9, 1, 2)], True),
+        (["smooth(f, 1)", "minimizer(f, u)"], [(0, 0, 0), (9, 1, 2)], False),  # it must dip below 0 before 9
+        (["minimizer(f, u)"], [(0, 0, 0), (9, 0, 2)], False),
+        (["convex(f)", "minimizer(f, u)"], [(0, 0, 1)], False),
+        ([], [(0, 0, 0), (0, 1, 0)], False),
+        ([], [(1, 0, 0)], False),  # no row at u
+    ],
+)
+def test_a_table_needs_a_function_of_its_class(classes, rows, exists):
+    assert (outcome(classes, "f(u) > 100", {"u": ["0"], "f": table(*rows)}) == "refuted") == exists
+
+
+GROWS = "forall(a[t + 1] == sqrt(a[t]**2 + 1), (t, 0, oo))"
+START = {"0": "1", "1": "sqrt(2)"}
+
+
+@pytest.mark.parametrize(
+    ("given", "a", "confirmed"),
+    [
+        (["forall(a[t] >= 0, (t, 0, oo))"], START, True),
+        (["forall(a[t] > 0, (t, 0, oo))"], START, False),
+        (["forall(a[t] > 0, (t, 0, oo))"], START | {"...": "constant"}, True),
+        (["forall(a[t] > 0, (t, int))"], START | {"...": "constant"}, False),
+        (["forall(a[t] >= t/1000, (t, 0, oo))"], START | {"...": "constant"}, False),
+        (["forall(a[100 - t] <= 1, (t, 0, oo))"], START, False),
+        ([GROWS], START, False),
+        ([GROWS], START | {"...": "recurrence"}, True),
+        ([GROWS, "forall(1/a[t] > 0, (t, 0, oo))"], START | {"...": "recurrence"}, True),
+        ([GROWS, "forall(a[t] <= 1000, (t, 0, oo))"], START | {"...": "recurrence"}, False),
+        ([GROWS, "a[50] == 0"], START | {"...": "recurrence"}, False),
+        ([GROWS, "forall(a[t + 1] == a[t], (t, 30, oo))"], START | {"...": "recurrence"}, False),
+        (["forall(a[t] == 1/(50 - t), (t, 0, oo))"], {"0": "1/50", "...": "recurrence"}, False),
+        (["forall(a[t + 1] == sqrt(a[t]) - 1, (t, 0, oo))"], {"0": "100", "1": "9", "...": "recurrence"}, False),
+        (["forall(a[t] == a[t] + 1, (t, 5, oo))"], {"0": "1", "...": "recurrence"}, False),
+        (["forall(a[t] == b[t] + 1 and b[t] == a[t], (t, 5, oo))"], {"0": "1", "...": "recurrence"}, False),
+    ],
+)
+def test_a_given_without_end_needs_a_proof_of_its_tail(given, a, confirmed):
+    assert (outcome(given, "a[0] < 0", {"a": a}) == "refuted") == confirmed
+
+
+def test_a_filtration_must_grow():
+    given, show = ["E(X, given=F[1]) == 0"], "X == 0"
+    grows = {"X": ["1", "-1"], "F": {"2": ["0", "1"], "...": "constant"}} | COIN
+    assert outcome(given, show, grows, F="filtration") == "refuted"
+    assert outcome(given, show, grows | {"F": {"2": ["0", "1"]}}, F="filtration") == "unconfirmed"
+    assert outcome(given, show, grows | {"F": {"1": ["0", "1"], "...": "constant"}}, F="filtration") == "unconfirmed"
+
+
+@pytest.mark.parametrize(
+    "witness",
+    [
+        {"x": "1/0"},
+        {"x": "1 +"},
+        {"x": "x"},
+        {"x": 0.1},
+        {"x": ["1"]},
+        {"T": "1/2"},
+        {"a": "1"},
+        {"a": {"one": "1"}},
+        {"u": ["1"], "v": ["1", "2"]},
+        {"u": []},
+        {"f": "x**2"},
+        {"X": ["1", "2"]},
+        {"X": ["1", "2"], "probabilities": ["1", "0"]},
+        {"X": ["1", "2"], "probabilities": ["1/2", "1/3"]},
+    ],
+)
+def test_a_malformed_witness_is_bad_input(witness):
+    with pytest.raises(InputError, match="witness"):
+        check([], "x + a[T] + inner(u, v) + f(u) + E(X) > 0", witness)
