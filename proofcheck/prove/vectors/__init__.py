@@ -1,7 +1,7 @@
 """Inner products, norms and classes of functions."""
 
 from ..search import Technique, Toolbox
-from .averages import average_facts
+from .averages import average_facts, by_jensen
 from .classes import class_facts, value_facts
 from .coordinates import coordinate_facts, dimension_facts
 from .estimation import by_estimation
@@ -13,7 +13,8 @@ TOOLS = Toolbox(
     techniques=[
         Technique(vector_equation, rank=10, nesting=2),
         Technique(by_estimation, rank=15, share=1.5),
-        Technique(by_potential, rank=14, share=3),
+        Technique(by_potential, rank=14, share=6),
+        Technique(by_jensen, rank=13, share=6),
     ],
     atom_facts={"norm": [norm_facts], "inner": [inner_facts], "value": [value_facts], "dimension": [dimension_facts]},
     joint_facts=[average_facts, class_facts, coordinate_facts, size_facts],

@@ -4,7 +4,7 @@ A multiplier of an inequality is a sum of products of the parameters' bounds. Wh
 a sum of such products times squared norms, of vectors whose coefficients are polynomials too.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, product
@@ -22,16 +22,36 @@ from .parameters import Domain, Product, independent
 from .scaling import Scaling
 
 MAX_PARAMETERS = 4
-MAX_BLOCK = 48
-MAX_COLUMNS = 9_000
+MAX_MULTIPLIERS = 2_000
+WORK = (2_000, 4_500, 9_000, 16_000)  # the entries of all blocks that are worth it, at each effort
 _STRICT = "total weight of the strict rows"
 
 
-class Multiplier(NamedTuple):
-    """What the multiplier of a row may depend on, and its degree in each parameter before any is added."""
+class TooLarge(Exception):
+    """The program would take too long."""
 
-    row: Row
-    degrees: Mapping[int, int]
+
+class Degrees(NamedTuple):
+    """In each parameter that may occur, and in all together."""
+
+    each: Mapping[int, int]
+    total: int
+
+    def plus(self, other: "Degrees") -> "Degrees":
+        return Degrees({i: own + other.each.get(i, 0) for i, own in self.each.items()}, self.total + other.total)
+
+    def less(self, other: "Degrees") -> "Degrees":
+        each = {i: max(0, own - other.each[i]) for i, own in self.each.items()}
+        return Degrees(each, max(self.total - other.total, *each.values(), 0))
+
+    def only(self, parameters: set[int]) -> "Degrees":
+        each = {i: own for i, own in self.each.items() if i in parameters}
+        return Degrees(each, min(self.total, sum(each.values())))
+
+
+def highest(degrees: Iterable[Degrees]) -> Degrees:
+    every = list(degrees)
+    return Degrees({i: max(d.each[i] for d in every) for i in every[0].each}, max(d.total for d in every))
 
 
 class _Block(NamedTuple):
@@ -107,8 +127,9 @@ class Ansatz:
         kept = {row: space.ring.from_dict({e: c for e, c in row.terms if is_kept(e[-1])}) for row in self.rows}
         return {row: self.scaling.without_units(form) for row, form in kept.items()}
 
-    def degrees(self, row: Row) -> dict[int, int]:
-        return {i: max(int(self.views[row].degrees()[i]), 0) for i in self.free}
+    def degrees(self, view: Form) -> Degrees:
+        each = {i: max(int(view.degrees()[i]), 0) for i in self.free}
+        return Degrees(each, max(map(self._total, view.monoms()), default=0))
 
     def _reduced(self, form: Form) -> Form:
         return self.scaling.without_units(self.domain.division(form)[2]) if self._algebraic else form
@@ -126,12 +147,17 @@ class Ansatz:
     def _monomial(self, exponents: Exponents) -> fmpq_mpoly:
         return self.domain.space.ring.from_dict({exponents: 1})
 
-    def _excess(self, degrees: Sequence[int], base: Mapping[int, int]) -> int:
-        return sum(max(0, int(degrees[i]) - base.get(i, 0)) for i in self.free if i not in self._algebraic)
+    @cached_property
+    def _counted(self) -> list[int]:
+        """The parameters whose degrees count: all but algebraic numbers."""
+        return [i for i in self.free if i not in self._algebraic or len(self._algebraic[i].parameters) > 1]
 
-    def _bound_products(self, base: Mapping[int, int], extra: int) -> list[tuple[Row, ...]]:
-        """Products of bounds within the degree, but for those that are sums of two longer ones."""
-        usable = [bound for bound, p in self.bounds.items() if parameters_in(p) <= base.keys()]
+    def _total(self, exponents: Sequence[int]) -> int:
+        return sum(int(exponents[i]) for i in self._counted)
+
+    def _bound_products(self, base: Degrees, extra: int) -> list[tuple[Row, ...]]:
+        """Products of bounds within the degree."""
+        usable = [bound for bound, p in self.bounds.items() if parameters_in(p) <= base.each.keys()]
         found: list[tuple[tuple[Row, ...], fmpq_mpoly]] = [((), self.domain.space.one)]
         for bound in usable:
             is_algebraic = not parameters_in(self.bounds[bound]).isdisjoint(self._algebraic)
@@ -139,23 +165,29 @@ class Ansatz:
                 longer = p * self.bounds[bound]
                 if not (is_algebraic and bound in factors) and self._fits(longer, base, extra):
                     found.append(((*factors, bound), longer))
-        ends = [self.bounds[low] for low, high in self._intervals if low in usable and high in usable]
-        return [factors for factors, p in found if not any(self._fits(p * end, base, extra) for end in ends)]
+        return [factors for factors, _ in found]
 
-    def _fits(self, p: fmpq_mpoly, base: Mapping[int, int], extra: int) -> bool:
-        return all(self._excess(row, base) <= extra for row in p.monoms())
+    def _fits(self, p: fmpq_mpoly, base: Degrees, extra: int) -> bool:
+        return all(
+            sum(max(0, int(row[i]) - base.each.get(i, 0)) for i in self._counted) <= extra
+            and self._total(row) <= base.total + extra
+            for row in p.monoms()
+        )
 
     def _value(self, factors: Sequence[Row]) -> fmpq_mpoly:
         return prod((self.bounds.get(factor) or self.views[factor] for factor in factors), start=self.domain.space.one)
 
-    def _multiplier_blocks(self, multiplier: Multiplier, extra: int) -> Iterator[_Block]:
-        row, base = multiplier
+    def _multiplier_blocks(self, row: Row, base: Degrees, extra: int) -> Iterator[_Block]:
         bounded = {i for p in self.bounds.values() for i in parameters_in(p)} - self._algebraic.keys()
-        halves = list(self._exponents({i: (top + extra) // 2 for i, top in base.items() if i not in bounded}))
+        tops = {i: (top + extra) // 2 for i, top in base.each.items() if i not in bounded}
+        halves = list(map(self._monomial, self._exponents(tops)))
+        ends = [self.bounds[low] for low, _ in self._intervals if parameters_in(self.bounds[low]) <= base.each.keys()]
         for factors in self._bound_products(base, extra):
             p = self._value(factors)
-            roots = [m for m in map(self._monomial, halves) if self._fits(p * m * m, base, extra)]
-            yield _Block([row, *factors], [(None, root) for root in roots])
+            roots = [m for m in halves if self._fits(p * m * m, base, extra)]
+            # A product that either end of an interval could lengthen is the sum of the two longer ones.
+            if not any(all(self._fits(p * end * m * m, base, extra) for m in roots) for end in ends):
+                yield _Block([row, *factors], [(None, root) for root in roots])
 
     def _square_blocks(self, part: int, reached: set[Exponents]) -> Iterator[_Block]:
         """For each product of distinct bounds, the roots whose squares stay within the degrees that are reached."""
@@ -164,20 +196,20 @@ class Ansatz:
         for vector in self._bases[part]:
             number = space.product_number(part, vector, vector)
             if rows := [row for row in reached if row[-1] == number]:
-                highest = {i: max(row[i] for row in rows) for i in self.free}
-                tops[vector] = highest, max(self._excess(row, {}) for row in rows)
-        present = {i for highest, _ in tops.values() for i, top in highest.items() if top} | self._algebraic.keys()
+                each = {i: max(row[i] for row in rows) for i in self.free}
+                tops[vector] = Degrees(each, max(map(self._total, rows)))
+        present = {i for each, _ in tops.values() for i, top in each.items() if top} | self._algebraic.keys()
         usable = [bound for bound, p in self.bounds.items() if parameters_in(p) <= present]
         intervals = [pair for pair in self._intervals if set(pair) <= set(usable)]
         others = [bound for bound in usable if not any(bound in pair for pair in intervals)]
         for count in range(min(len(others), 3) + 1):
             for factors in combinations(others, count):
                 p = self._value(factors)
-                used, spent = p.degrees(), max(self._excess(row, {}) for row in p.monoms())
+                used, spent = p.degrees(), max(self._total(row) for row in p.monoms())
                 basis: list[tuple[Term | None, fmpq_mpoly]] = []
-                for vector, (highest, total) in tops.items():
-                    room = {i: (top - int(used[i])) // 2 for i, top in highest.items() if i in present}
-                    rows = [row for row in self._exponents(room) if 2 * self._excess(row, {}) + spent <= total]
+                for vector, (each, total) in tops.items():
+                    room = {i: (top - int(used[i])) // 2 for i, top in each.items() if i in present}
+                    rows = [row for row in self._exponents(room) if 2 * self._total(row) + spent <= total]
                     basis += [(vector, self._monomial(row)) for row in rows]
                 yield from (_Block([*factors, *ends], basis, part) for ends in product(*intervals) if basis)
 
@@ -196,27 +228,26 @@ class Ansatz:
             entries.append(line)
         return entries
 
-    def solve(self, multipliers: Sequence[Multiplier], extra: int) -> list[Product] | None:
-        """Products without units that add up to zero, with multipliers of up to `extra` more degrees."""
-        if any(len(multiplier.degrees) > MAX_PARAMETERS for multiplier in multipliers):
+    def solve(self, degrees: Mapping[Row, Degrees], extra: int, limit: int) -> list[Product] | None:
+        """Products without units that add up to zero, with multipliers of these degrees and `extra` more."""
+        if any(len(base.each) > MAX_PARAMETERS for base in degrees.values()):
             raise TooLarge
-        blocks = [b for m in multipliers if m.row.kind != "eq" for b in self._multiplier_blocks(m, extra)]
-        multiples = [
-            (row, self._monomial(exponents))
-            for row, base in multipliers
-            if row.kind == "eq"
-            for exponents in self._exponents({i: top + extra for i, top in base.items()})
-            if self._excess(exponents, base) <= extra
-        ]
-        if len(blocks) + len(multiples) > MAX_COLUMNS // 4:
-            raise TooLarge
+        blocks, multiples = [], []
+        for row, base in degrees.items():
+            budget.check()
+            if row.kind == "eq":
+                monomials = map(self._monomial, self._exponents({i: top + extra for i, top in base.each.items()}))
+                multiples += [(row, monomial) for monomial in monomials if self._fits(monomial, base, extra)]
+            else:
+                blocks += self._multiplier_blocks(row, base, extra)
+            if len(blocks) + len(multiples) > min(limit // 3, MAX_MULTIPLIERS):
+                raise TooLarge
         entries = [self._entries(block) for block in blocks]
         free = [self._cells(self.views[row] * monomial) for row, monomial in multiples]
         columns = [*free, *(cells for block in entries for line in block for cells in line)]
         reached = {key for cells in columns for key in cells if key is not _STRICT}
         squares = [block for part in range(self.parts) for block in self._square_blocks(part, reached)]
-        sizes = [len(block.basis) for block in squares]
-        if max(sizes, default=0) > MAX_BLOCK or sum(size**2 for size in sizes) // 2 > MAX_COLUMNS:
+        if sum(len(block.basis) ** 2 for block in squares) > limit:
             raise TooLarge
         solution = semidefinite.solve([*entries, *map(self._entries, squares)], free, {_STRICT: fmpq(1)})
         if solution is None:
@@ -254,7 +285,3 @@ class Ansatz:
             each._replace(factors=[*each.factors, *(scaling.units[i] for i, n in counts.items() for _ in range(n))])
             for each, counts in zip(restored, shortfalls, strict=True)
         ]
-
-
-class TooLarge(Exception):
-    """The program would take too long."""

@@ -8,15 +8,16 @@ from ...kernel.axioms import Sum, convex, every_in, grad, inner, norm, value
 from ...kernel.normal import components, expand, normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import FUNCTION, INT, REAL, VECTOR
-from ...kernel.terms import ONE, Term, abstract, fresh, function
+from ...kernel.terms import ONE, Term, abstract, equal, fresh, function
 from ..context import Context
-from ..derive import at, axiom, by_identity, conclude, lemma, under
+from ..derive import TRIVIAL, at, axiom, by_identity, conclude, lemma, under
 from ..equations import unfold, unfolding
 from ..operations import linearly
-from ..shapes import opposite
+from ..shapes import atoms, opposite, relation
 from ..sums.ranges import throughout
 from .classes import classes, points_of, tangent_plane
 from .norms import cauchy_schwarz, discriminant, nonnegative_norm, vector_definitions
+from .potentials import with_potential
 from .squares import nonnegative_square
 
 WEIGHTS, VECTORS = (INT, REAL), (INT, VECTOR)
@@ -144,6 +145,51 @@ def _jensen_facts(context: Context, present: Sequence[Term], sums: Sequence[Term
                 for average in list(dict.fromkeys([*named, *_averages(mean)]))[:MAX_SUMS]:
                     terms = (f, *average, mean)
                     yield from _with_weights(context, average, _jensen_formula(*terms), _jensen(*terms), is_convex)
+
+
+def _at_mean(context: Context, atom: Term, effort: int) -> tuple[Term, Theorem] | None:
+    """The mean of the values, and that it bounds this value at the mean of the points."""
+    (f, point), known = atom.args, vector_definitions(context)
+    mean, function_class = unfold(point, known), classes(context).get(f)
+    is_convex = function_class.convexity(context) if function_class and len(components(mean)) == 1 else None
+    for w, x, low, high in _averages(mean) if is_convex else ():
+        [(whole, coefficient)] = components(mean).items()
+        share, weight, terms = poly.as_term(coefficient), Sum(w, low, high), (f, w, x, low, high, mean)
+        tangent = _with_weights(
+            context, (w, x, low, high), _jensen_formula(*terms), _jensen(*terms), is_convex or TRIVIAL
+        )
+        if (
+            tangent
+            and (unit := context.prove(equal(share * weight, 1), effort))
+            and (signed := context.prove(share >= 0, effort))
+        ):
+            bound = share * Sum(lambda t: w(t) * value(f, x(t)), low, high)  # noqa: B023
+            excess = value(f, mean) - inner(grad(f, mean), share * whole)
+            relations = [value(f, mean) > bound, _jensen_formula(*terms), share >= 0, equal(1, share * weight)]
+            summands = [(ONE, ONE, [0]), (ONE, ONE, [1, 2]), (excess, ONE, [3])]
+            proof = by_identity(value(f, mean) <= bound, relations, summands, [*tangent, signed, unit])
+            return bound, linearly(atom <= bound, proof, unfolding(atom, known))
+    return None
+
+
+def by_jensen(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Bound a convex function at a mean of points by the mean of its values, and prove what is left."""
+    for atom in atoms(goal) if goal.op in ("le", "lt") else ():
+        if atom.op == "value" and _vector_sums(unfold(atom.args[1], vector_definitions(context))):
+            p = goal.args[1]
+            weight = poly.as_term(
+                {tuple(f for f in m if f[0] is not atom): -c for m, c in expand(p).items() if (atom, 1) in m}
+            )
+            if (signed := context.quick(weight >= 0)) and (found := _at_mean(context, atom, effort)):
+                bound, jensen = found
+                rest = relation(goal.op, p - weight * (bound - atom))
+                if atom not in atoms(rest) and (
+                    proof := context.prove(rest, effort) or with_potential(context, normal(rest), effort)
+                ):
+                    relations = [opposite(goal.op, p), rest, weight >= 0, atom <= bound]
+                    summands = [(ONE, ONE, [0]), (ONE, ONE, [1]), (ONE, ONE, [2, 3])]
+                    return by_identity(goal, relations, summands, [proof, signed, jensen])
+    return None
 
 
 def _square_averages(squared: Sequence[Term]) -> Iterator[Average]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import lru_cache, partial
 from itertools import combinations, permutations
 from typing import NamedTuple
@@ -137,12 +138,23 @@ def _self_bounding(f: Term, L: Term, low: Term, u: Term) -> Theorem:
     return under(proof, smooth.conclusion, bounded.conclusion)
 
 
+class Grade(Enum):
+    """The sharp inequalities have a higher degree. They imply the basic ones, unless mu = L."""
+
+    BASIC = auto()
+    SHARP = auto()
+
+
 class Fact(NamedTuple):
     """A formula, with a way to prove it should it be needed."""
 
     formula: Term
     proof: Callable[[], Theorem]
-    is_basic: bool = False  # whether a stronger one implies it, at least while the class has more than one curvature
+    grade: Grade | None = None
+
+    @property
+    def is_basic(self) -> bool:
+        return self.grade is Grade.BASIC
 
 
 @dataclass(frozen=True)
@@ -167,24 +179,36 @@ class FunctionClass:
 
         return [known(fact) for fact in self.curved or self.smooth]
 
+    @property
+    def _simple_grade(self) -> Grade | None:
+        return Grade.BASIC if self.smooth else None
+
     def between(self, u: Term, v: Term) -> Iterator[Fact]:
         """Bounds on f(v) from the tangent at u."""
         f = self.f
         for mu, curved in self.curvatures():
-            yield Fact(_excess(f, mu, u, v) >= 0, partial(_tangent, curved, u, v), bool(self.smooth))
+            yield Fact(_excess(f, mu, u, v) >= 0, partial(_tangent, curved, u, v), self._simple_grade)
             for smooth in self.smooth:
                 formula = _interpolation_formula(f, mu, smooth.conclusion.args[1], u, v)
-                yield Fact(formula, partial(_interpolated, curved, smooth, u, v))
+                yield Fact(formula, partial(_interpolated, curved, smooth, u, v), Grade.SHARP)
         for smooth in self.smooth:
-            yield Fact(_excess(f, smooth.conclusion.args[1], u, v) <= 0, partial(_descent, smooth, u, v), True)
+            yield Fact(_excess(f, smooth.conclusion.args[1], u, v) <= 0, partial(_descent, smooth, u, v), Grade.BASIC)
 
     def above_bottom(self, u: Term) -> Iterator[Fact]:
         """Bounds on f(u) from its least value."""
         for low, bounded in self.bounded:
-            yield Fact(value(self.f, u) >= low, partial(at, bounded, u), bool(self.smooth))
+            yield Fact(value(self.f, u) >= low, partial(at, bounded, u), self._simple_grade)
             for smooth in self.smooth:
                 formula = _self_bounding_formula(self.f, smooth.conclusion.args[1], low, u)
                 yield Fact(formula, partial(_self_bounded, smooth, bounded, low, u))
+
+    def below_slope(self, context: Context, u: Term) -> Iterator[Fact]:
+        """Bounds on f(u) from its gradient, by strong convexity."""
+        for fact in self.curved:
+            if fact.conclusion.op == "strongly_convex" and (signed := context.quick(fact.conclusion.args[1] >= 0)):
+                for v in self.lowest_points:
+                    formula = _dominance_formula(self.f, fact.conclusion.args[1], u, v)
+                    yield Fact(formula, partial(_dominance, fact, signed, u, v), Grade.BASIC)
 
     def lipschitz(self, u: Term, v: Term) -> Iterator[Theorem]:
         for smooth in self.smooth:
@@ -216,6 +240,18 @@ class FunctionClass:
 
 def _lipschitz_formula(f: Term, L: Term, u: Term, v: Term) -> Term:
     return norm(grad(f, u) - grad(f, v)) <= L * norm(u - v)
+
+
+def _dominance_formula(f: Term, mu: Term, u: Term, v: Term) -> Term:
+    return 2 * mu * (value(f, u) - value(f, v)) <= inner(grad(f, u), grad(f, u))
+
+
+def _dominance(curved: Theorem, signed: Theorem, u: Term, v: Term) -> Theorem:
+    f, mu = curved.conclusion.args
+    formula = _dominance_formula(f, mu, u, v)
+    relations = [formula.args[0] > formula.args[1], mu >= 0, _excess(f, mu, u, v) >= 0]
+    summands = [(ONE, ONE, [0]), (ONE, ONE, [1, 2]), (ONE, grad(f, u) + mu * (v - u), [])]
+    return by_identity(formula, relations, summands, [signed, at(_parabolas(curved), u, v)])
 
 
 def _tangent(curved: Callable[[], Theorem], u: Term, v: Term) -> Theorem:
@@ -275,16 +311,17 @@ def value_facts(context: Context, atom: Term) -> Iterator[Theorem]:
         yield from (at(bounded, atom.args[1]) for _, bounded in known.bounded)
 
 
-def _two_point_facts(known: FunctionClass, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
+def _two_point_facts(context: Context, known: FunctionClass, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
     f, lowest = known.f, known.lowest_points
     points = [point for point in points_of(f, present) if point not in lowest][: MAX_POINTS[effort]]
     if not points:
         return
     sloped = [point for point in points if effort or grad(f, point) in present]
     yield from (inequality.proof() for point in sloped for inequality in known.above_bottom(point))
+    yield from (inequality.proof() for point in sloped for inequality in known.below_slope(context, point))
     for u, v in permutations([*points, *lowest], 2):
         if u in sloped or u in lowest:
-            yield from (i.proof() for i in known.between(u, v) if i.is_basic or not known.smooth or effort)
+            yield from (i.proof() for i in known.between(u, v) if i.grade is not Grade.SHARP or effort)
     if any(atom.op == "norm" for atom in present):
         for u, v in combinations([*sloped, *lowest], 2):
             yield from known.lipschitz(u, v)
@@ -297,4 +334,4 @@ def class_facts(context: Context, present: Sequence[Term], effort: int) -> Itera
             stationary = known.stationary()
             yield from (*known.constants(), *stationary)
             flat = definitions(stationary)
-            yield from (unfold_theorem(fact, flat) for fact in _two_point_facts(known, present, effort))
+            yield from (unfold_theorem(fact, flat) for fact in _two_point_facts(context, known, present, effort))

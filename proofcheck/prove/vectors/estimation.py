@@ -1,100 +1,61 @@
 """Performance estimation: a goal as a weighted sum of known inequalities and squared norms, for all parameters."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib import import_module
 
 from flint import fmpq_mpoly
 
-from ...kernel.axioms import inner
-from ...kernel.normal import expand, negate, normal
-from ...kernel.polynomial import Polynomial
-from ...kernel.polynomial import atom as atom_polynomial
+from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.terms import FALSE, Term, equal
 from .. import budget
 from ..context import Context
-from ..derive import TRIVIAL, antisymmetry, by_cases, by_contradiction, under
+from ..derive import antisymmetry, by_cases, by_contradiction, under
 from ..operations import linearly
 from ..shapes import atoms, comparison
-from .ansatz import Ansatz, Multiplier, TooLarge
-from .classes import Fact
-from .forms import Row, Space, parameter_atoms
+from .ansatz import WORK, Ansatz, TooLarge, highest
+from .forms import Row, needed, rows_of, space_for
 from .parameters import Domain, Product, Undecided
 from .surroundings import Surroundings, ingredients, known, squared, surroundings
 
 MAX_VECTORS = 14
 MAX_SPLITS = 4
 SAMPLES = 4
-EXTRA_DEGREES = (1, 2, 3, 4)  # at each effort
-
-
-def rows_of(context: Context, space: Space, facts: Iterable[Fact], part: int = 0) -> tuple[list[Row], list[Row]]:
-    """The facts about parameters alone, and the others, among them what is evident about the unknowns."""
-    plain, rows = [], []
-    for fact in facts:
-        if (shape := comparison(fact.formula)) and shape[0] != "ne":
-            if all(atom in space.positions for atom in atoms(fact.formula)):
-                plain.append(Row(shape[0], space.form(shape[1]), fact.proof))
-            else:
-                rows.append(Row(shape[0], space.form(shape[1], part), fact.proof, fact.is_basic))
-    for size in (atom for atom in space.parameters if atom.op == "norm"):
-        square = space.form(atom_polynomial(size), part) * space.form(atom_polynomial(size))
-        rows.append(Row("eq", square - space.form(expand(inner(*size.args, *size.args)), part), lambda: TRIVIAL))
-    for unknown in list(space.unknowns):
-        if unknown.part == part and not unknown.vectors and unknown.term.op != "value":
-            for kind, formula in (("lt", unknown.term > 0), ("le", unknown.term >= 0)):
-                if signed := context.quick(formula):
-                    rows.append(Row(kind, space.marker(space.number(unknown)), known(signed).proof))
-                    break
-    return plain, rows
-
-
-def space_for(formulas: Iterable[Term], goal: Term, terms: Iterable[Term] = (), factors: Iterable[Term] = ()) -> Space:
-    shapes = [shape for formula in (goal, *formulas) if (shape := comparison(formula))]
-    others: list[tuple[str, Polynomial]] = [("le", expand(term)) for term in terms]
-    sizes = [atom for atom in atoms(goal) if atom.op == "norm"]
-    return Space(parameter_atoms([*shapes, *others], [*sizes, *(atom for factor in factors for atom in atoms(factor))]))
-
-
-def needed(rows: Sequence[Row], space: Space) -> list[Row]:
-    """Without the rows in which a number occurs that no other row could cancel."""
-    while True:
-        holders: dict[int, int] = {}
-        for row in rows:
-            for number in row.unknowns:
-                holders[number] = holders.get(number, 0) + 1
-        kept = [r for r in rows if len(r.form) and all(holders[n] > 1 or space.unknowns[n].vectors for n in r.unknowns)]
-        if len(kept) == len(rows):
-            return kept
-        rows = kept
+EXTRA_DEGREES = (2, 4, 6, 8)  # at each effort
 
 
 class Problem:
     """That the negation of a goal contradicts the facts around it."""
 
     def __init__(self, context: Context, negation: Term, around: Surroundings) -> None:
-        self.context, self.extra = context, 0
+        self.extra, self.seems_empty = 0, False
         assumed = known(assume(negation))
         goal = around.unfolded(squared(context, assumed) or assumed)
         facts = [goal, *around.facts([goal.formula])]
-        self.space = space = space_for((fact.formula for fact in facts), goal.formula)
+        self.space = space = space_for(
+            (fact.formula for fact in facts), factors=[atom for atom in atoms(goal.formula) if atom.op == "norm"]
+        )
         plain, rows = rows_of(context, space, facts)
         essential = {space.positions[atom] for atom in ingredients(goal.formula) if atom in space.positions}
         self.domain = Domain(context, space, plain, essential)
-        absurd = [bound for bound in self.domain.bounds if not bound.parameters]
-        self.rows = needed([*map(self.domain.simplified, needed(rows, space)), *absurd], space)
+        self.rows = list(map(self.domain.simplified, needed(rows, space)))
+        self.domain.learn_from(self.rows)
+        self.rows = needed([*self.rows, *(bound for bound in self.domain.bounds if not bound.parameters)], space)
+        self.products: list[Product] | None = None
 
     @cached_property
     def ansatz(self) -> Ansatz | None:
         """Over the rows that matter, if the goal holds at some sample values of the parameters."""
         samples = budget.unlimited(lambda: import_module(".samples", __package__))  # slow to load
         vectors = list(self.space.basis(self.rows, 0))
-        if len(vectors) > MAX_VECTORS or not any(row.kind == "lt" for row in self.rows):
+        if not 0 < len(vectors) <= MAX_VECTORS or not any(row.kind == "lt" for row in self.rows):
             return None
         used: set[Row] = set()
         parameters = self.domain.linked(i for row in self.rows for i in row.parameters)
-        for point in samples.points_in(self.domain, parameters, SAMPLES if parameters else 1):
+        points = samples.points_in(self.domain, parameters, SAMPLES if parameters else 1)
+        self.seems_empty = not len(points)
+        for point in points:
             if (found := samples.support(self.space, self.rows, vectors, point)) is None:
                 return None
             used |= found
@@ -111,20 +72,17 @@ class Problem:
     def certificate(self, effort: int) -> list[Product] | None:
         if not (ansatz := self.ansatz):
             return None
-        strict = [ansatz.degrees(row) for row in ansatz.rows if row.kind == "lt"]
-        tops = {i: max(degrees[i] for degrees in strict) for i in ansatz.free}
-        multipliers = [
-            Multiplier(row, {i: max(0, tops[i] - own) for i, own in ansatz.degrees(row).items()}) for row in ansatz.rows
-        ]
-        while self.extra <= (EXTRA_DEGREES[effort] if ansatz.free else 0):
-            if products := ansatz.solve(multipliers, self.extra):
-                return ansatz.with_units(products)
+        own = {row: ansatz.degrees(view) for row, view in ansatz.views.items()}
+        top = highest(degrees for row, degrees in own.items() if row.kind == "lt")
+        while not self.products and self.extra <= (EXTRA_DEGREES[effort] if ansatz.free else 0):
+            if products := ansatz.solve({row: top.less(own[row]) for row in own}, self.extra, WORK[effort]):
+                self.products = ansatz.with_units(products)
             self.extra += 1
-        return None
+        return self.products
 
 
-def by_sign(context: Context, term: Term, then: Callable[[Context], Theorem | None]) -> Theorem | None:
-    """False, by `then` in each case that is possible for the sign of the term."""
+def by_sign(context: Context, goal: Term, term: Term, then: Callable[[Context], Theorem | None]) -> Theorem | None:
+    """The goal, by `then` in each case that is possible for the sign of the term."""
     branches = []
     for case in (normal(term > 0), normal(term < 0), normal(equal(term, 0))):
         if excluded := context.quick(negate(case)):
@@ -134,7 +92,7 @@ def by_sign(context: Context, term: Term, then: Callable[[Context], Theorem | No
         else:
             return None
     below, above = linearly(term <= 0, assume(~(term > 0))), linearly(term >= 0, assume(~(term < 0)))
-    return by_cases(FALSE, branches, under(antisymmetry(term, above, below), ~(term > 0), ~(term < 0)))
+    return by_cases(goal, branches, under(antisymmetry(term, above, below), ~(term > 0), ~(term < 0)))
 
 
 def conclusion(
@@ -174,7 +132,8 @@ def refutation(context: Context, negation: Term, effort: int, splits: int = MAX_
     """False, from the context and the assumption of the normal comparison `negation`."""
 
     def again(narrower: Context) -> Theorem | None:
-        return narrower.quick(FALSE) or (refutation(narrower, negation, effort, splits - 1) if splits else None)
+        found = narrower.quick(FALSE) or (refutation(narrower, negation, effort, splits - 1) if splits else None)
+        return found or narrower.assume(negation).prove(FALSE, 0)
 
     around = context.remember(("surroundings", negation), lambda: surroundings(context, [negation]))
     for choice in around.choices[:1]:
@@ -188,9 +147,11 @@ def refutation(context: Context, negation: Term, effort: int, splits: int = MAX_
         problem = context.remember(("estimation", negation), lambda: Problem(context, negation, around))
         products = problem.certificate(effort)
     except Undecided as undecided:
-        return by_sign(context, undecided.term, again)
+        return by_sign(context, FALSE, undecided.term, again)
     except TooLarge:
         return None
+    if problem.seems_empty:
+        return Context(context.search, None, [bound.theorem for bound in problem.domain.bounds]).prove(FALSE, effort)
     return conclusion(problem.domain, products, again) if products else None
 
 

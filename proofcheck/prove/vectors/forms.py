@@ -12,13 +12,18 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
+from ...kernel import polynomial as poly
 from ...kernel.axioms import inner
-from ...kernel.polynomial import Polynomial, atoms, monomial_term
+from ...kernel.normal import expand
+from ...kernel.polynomial import Polynomial, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import ONE, Term, total
 from ..algebra.system import Exponents, as_term, terms_of
-from ..shapes import root_degree
-from .surroundings import ingredients
+from ..context import Context
+from ..derive import TRIVIAL
+from ..shapes import atoms, comparison, root_degree
+from .classes import Fact
+from .surroundings import ingredients, known
 
 Form = fmpq_mpoly
 Vector = Mapping[Term, fmpq_mpoly]  # the coefficient of each vector atom
@@ -69,14 +74,16 @@ def _is_linear_atom(atom: Term) -> bool:
     return atom.op in ("inner", "value")
 
 
-def parameter_atoms(comparisons: Sequence[tuple[str, Polynomial]], also: Iterable[Term]) -> list[Term]:
+def _parameter_atoms(comparisons: Sequence[tuple[str, Polynomial]], also: Iterable[Term]) -> list[Term]:
     """The numbers that multiply inner products and values, and those that these are made of or equated to."""
     found = dict.fromkeys(also)
     for _, p in comparisons:
         for monomial in p:
             multiplies = any(_is_linear_atom(atom) for atom, _ in monomial)
             found |= {a: None for a, _ in monomial if multiplies or a.op == "inv" or a.sort == "int" or root_degree(a)}
-    equations = [atoms(p) for kind, p in comparisons if kind == "eq" and not any(map(_is_linear_atom, atoms(p)))]
+    equations = [
+        poly.atoms(p) for kind, p in comparisons if kind == "eq" and not any(map(_is_linear_atom, poly.atoms(p)))
+    ]
     count = 0
     while count < len(found):
         count = len(found)
@@ -158,3 +165,43 @@ class Space:
         echelon, rank = fmpq_mat([[line.get(vector, 0) for vector in vectors] for line in lines.values()]).rref()
         found = [{vector: echelon[i, j] for j, vector in enumerate(vectors) if echelon[i, j]} for i in range(rank)]
         return {next(iter(combination)): combination for combination in found}
+
+
+def rows_of(context: Context, space: Space, facts: Iterable[Fact], part: int = 0) -> tuple[list[Row], list[Row]]:
+    """The facts about parameters alone, and the others, among them what is evident about the unknowns."""
+    plain, rows = [], []
+    for fact in facts:
+        if (shape := comparison(fact.formula)) and shape[0] != "ne":
+            if all(atom in space.positions for atom in atoms(fact.formula)):
+                plain.append(Row(shape[0], space.form(shape[1]), fact.proof))
+            elif not any(atom.op == "norm" and atom not in space.positions for atom in atoms(fact.formula)):
+                rows.append(Row(shape[0], space.form(shape[1], part), fact.proof, fact.is_basic))
+    for size in (atom for atom in space.parameters if atom.op == "norm"):
+        square = space.form(poly.atom(size), part) * space.form(poly.atom(size))
+        rows.append(Row("eq", square - space.form(expand(inner(*size.args, *size.args)), part), lambda: TRIVIAL))
+    for unknown in list(space.unknowns):
+        if unknown.part == part and not unknown.vectors and unknown.term.op != "value":
+            for kind, formula in (("lt", unknown.term > 0), ("le", unknown.term >= 0)):
+                if signed := context.quick(formula):
+                    rows.append(Row(kind, space.marker(space.number(unknown)), known(signed).proof))
+                    break
+    return plain, rows
+
+
+def space_for(formulas: Iterable[Term], terms: Iterable[Term] = (), factors: Iterable[Term] = ()) -> Space:
+    """For these comparisons and numbers, with the atoms of the factors among the parameters."""
+    shapes = [*filter(None, map(comparison, formulas)), *(("le", expand(term)) for term in terms)]
+    return Space(_parameter_atoms(shapes, (atom for factor in factors for atom in atoms(factor))))
+
+
+def needed(rows: Sequence[Row], space: Space) -> list[Row]:
+    """Without the rows in which a number occurs that no other row could cancel."""
+    while True:
+        holders: dict[int, int] = {}
+        for row in rows:
+            for number in row.unknowns:
+                holders[number] = holders.get(number, 0) + 1
+        kept = [r for r in rows if len(r.form) and all(holders[n] > 1 or space.unknowns[n].vectors for n in r.unknowns)]
+        if len(kept) == len(rows):
+            return kept
+        rows = kept

@@ -20,6 +20,8 @@ from ..linear import farkas
 from ..shapes import opposite, relation
 from .forms import Form, Row, Space, Vector, parameters_in
 
+MAX_UNKNOWNS = 6  # in a row from which a bound is sought
+
 
 class Undecided(Exception):
     """The cases must be distinguished in which this number is positive, zero and negative."""
@@ -245,6 +247,31 @@ class Domain:
             if rule.degree > 1 and rule.parameter in found:
                 found |= rule.equation.parameters
         return found
+
+    def learn_from(self, rows: Sequence[Row]) -> None:
+        """Add the bounds that the rows give when their equations eliminate all unknowns, as for adaptive step sizes."""
+        rows = list(rows)
+        while equation := next((row for row in rows if row.kind == "eq"), None):
+            budget.check()
+            rows.remove(equation)
+            entries = sorted(self.space.coefficients(equation.form).items(), key=lambda entry: len(entry[1]))
+            pivots = ((n, known) for n, p in entries if n and (known := self._strict_sign(p)))
+            number, lead = next(pivots, (0, self.unit))
+            rows = [
+                self._eliminated(row, equation, number, lead) if number and number in row.unknowns else row
+                for row in rows
+                if len(row.unknowns) <= MAX_UNKNOWNS
+            ]
+        found = [self.simplified(row) for row in rows if row.kind != "eq" and row.unknowns == {0}]
+        if found := [row for row in found if row.parameters and len(row.form) <= MAX_UNKNOWNS]:
+            self.bounds += found
+            self._simplify_bounds()
+
+    def _eliminated(self, row: Row, equation: Row, number: int, lead: Row) -> Row:
+        own, other = (self.space.coefficients(each.form)[number] for each in (row, equation))
+        weight = -own * lead.form / other
+        products = [Product(self.space.one, [row, lead]), Product(weight, [equation])]
+        return self.derived(row.kind, row.form * lead.form + weight * equation.form, products.copy)
 
     def distinguish_factors(self, parameters: set[int]) -> None:
         """A bound a * b >= 0 with a >= 0 says that b >= 0, but only where a is not zero."""

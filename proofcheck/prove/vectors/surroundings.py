@@ -16,8 +16,8 @@ from ..context import Context
 from ..derive import by_identity, congruence
 from ..equations import Definition, definitions, solutions, unfold, unfold_theorem
 from ..instances import approach, candidates, conjuncts, instances, instances_of, slots
-from ..shapes import atoms, comparison, is_vector_equation, opposite, relation, whole_subterms
-from .classes import Fact, classes, points_of
+from ..shapes import atoms, comparison, is_vector_equation, occurrences, opposite, relation, whole_subterms
+from .classes import Fact, Grade, classes, points_of
 
 MAX_FACTS = 80
 MAX_POINTS = 7
@@ -39,28 +39,52 @@ def ingredients(term: Term) -> list[Term]:
     return found
 
 
-def _nearby(context: Context, terms: Sequence[Term]) -> list[Theorem]:
+def _has_vector_cell(term: Term) -> bool:
+    return any(cell.sort == VECTOR for cell in occurrences(term, "apply"))
+
+
+def _with_relatives(
+    context: Context, queue: list[tuple[Term, int]], found: dict[Term, Theorem]
+) -> Iterator[tuple[Term, int]]:
+    """The growing queue. Once it is exhausted, the equations between its sums and powers are found, and it goes on."""
+    yield from queue
+    count = len(queue)
+    related = dict.fromkeys(a for a, _ in queue if a.op in ("sum", "exp") or (a.op == "pow" and a.args[1].free))
+    for source in context.search.tools.joint_facts if len(related) > 1 else ():
+        for fact in source(context, list(related), 0):
+            if fact.conclusion.op == "eq" and fact.conclusion not in found:
+                found[fact.conclusion] = fact
+                queue += [(part, 0) for part in ingredients(fact.conclusion)]
+    while count < len(queue):
+        yield queue[count]
+        count += 1
+
+
+def _nearby(context: Context, terms: Sequence[Term], time: Term | None) -> list[Theorem]:
     """Givens, instances and what the operations mean, breadth first from the terms."""
     for term in terms:
         approach(context, term)
     givens = context.facts("le", "lt", "eq", "not")
     queue = [(atom, 0) for term in terms for atom in ingredients(term)]
-    seen: set[Term] = set()
+    seen: dict[Term, int] = {}
     found: dict[Term, Theorem] = {}
-    for atom, generation in queue:
-        if atom in seen or len(found) > MAX_FACTS:
+    for atom, generation in _with_relatives(context, queue, found):
+        if seen.get(atom, GENERATIONS + 1) <= generation or len(found) > MAX_FACTS:
             continue
         budget.check()
-        seen.add(atom)
+        seen[atom] = generation
         direct = [fact for fact in givens if atom in ingredients(fact.conclusion)]
         meaning = context.search.atom_facts(context, atom) if atom.op not in ("inner", "value") else []
         triggered = instances(context, atom) if generation < GENERATIONS else []
-        for facts, age in ((direct, generation), (meaning, generation), (triggered, generation + 1)):
+        for facts, age in ((direct, GENERATIONS), (meaning, generation), (triggered, generation + 1)):
             for fact in (part for whole in facts for part in conjuncts(whole)):
-                is_case = fact.conclusion.op == "or"
-                if fact.conclusion not in found and (not is_case or (facts is meaning and atom.op != "pow")):
-                    found[fact.conclusion] = fact
-                    queue += [(part, age) for part in ingredients(fact.conclusion)]
+                formula = fact.conclusion
+                if formula.op == "or" and (facts is not meaning or atom.op == "pow"):
+                    continue
+                if formula not in found and (time is None or time in formula.free or not _has_vector_cell(formula)):
+                    found[formula] = fact
+                    is_definition = facts is direct and formula.op == "eq"
+                    queue += [(part, generation if is_definition else age) for part in ingredients(formula)]
     # A statement about all pairs of indices needs to see the cells together.
     cells = [atom for atom, generation in queue if atom.op == "apply" and atom.sort == VECTOR and generation <= 1]
     together = total(*(inner(cell, cell) for cell in dict.fromkeys(cells)))
@@ -132,26 +156,28 @@ class Surroundings:
 
     def unfolded(self, fact: Fact) -> Fact:
         formula = unfold(normal(fact.formula), self.definitions)
-        return Fact(formula, lambda: unfold_theorem(fact.proof(), self.definitions), fact.is_basic)
+        return Fact(formula, lambda: unfold_theorem(fact.proof(), self.definitions), fact.grade)
 
     def _class_facts(self, present: Sequence[Term]) -> Iterator[Fact]:
         for function in classes(self.context).values():
-            if points := points_of(function.f, present)[:MAX_POINTS]:
+            points = points_of(function.f, present)[:MAX_POINTS]
+            if points or not set(function.lowest_points).isdisjoint(present):
                 lowest = {unfold(point, self.definitions): point for point in function.lowest_points}
                 others = [point for point in points if point not in lowest]
                 yield from map(known, function.constants())
                 yield from (fact for point in others for fact in function.above_bottom(point))
+                yield from (fact for point in others for fact in function.below_slope(self.context, point))
                 for u, v in permutations([*others, *lowest.values()], 2):
                     yield from function.between(u, v)
 
-    def facts(self, terms: Iterable[Term], basic: bool = True) -> list[Fact]:
+    def facts(self, terms: Iterable[Term], without: Grade | None = None) -> list[Fact]:
         """The givens, and what the classes of the functions say about the points in them and in the terms."""
         formulas = [*terms, *(fact.formula for fact in self.givens), *(fact.conclusion for fact in self.equations)]
         present = list(dict.fromkeys(atom for formula in formulas for atom in ingredients(formula)))
         found = list(self.givens)
         for fact in self._class_facts(present):
             budget.check()
-            if basic or not fact.is_basic:
+            if without is None or fact.grade is not without:
                 found.append(self.unfolded(fact))
         for equation in self.equations:
             side = equation.conclusion.args[0]
@@ -161,10 +187,11 @@ class Surroundings:
         return list({fact.formula: fact for fact in found if fact.formula is not TRUE}.values())
 
 
-def surroundings(context: Context, terms: Sequence[Term]) -> Surroundings:
-    functions = [known for known in classes(context).values() if any(known.f in term.free for term in terms)]
-    constants = [fact.conclusion.args[-1] for known in functions for fact in (*known.curved, *known.smooth)]
-    nearby = _nearby(context, [*terms, *(constant for constant in constants if constant.sort != "function")])
+def surroundings(context: Context, terms: Sequence[Term], time: Term | None = None) -> Surroundings:
+    """Given a `time`, nothing is taken up about cells at other times, such as initial values."""
+    facts = [fact for function in classes(context).values() for fact in (*function.curved, *function.smooth)]
+    constants = [fact.conclusion.args[-1] for fact in facts]
+    nearby = _nearby(context, [*terms, *(constant for constant in constants if constant.sort != "function")], time)
     equations = [fact for fact in nearby if is_vector_equation(fact.conclusion)]
     flat = [fact for known in classes(context).values() for fact in known.stationary()]
     solved = _solved([*equations, *flat])
