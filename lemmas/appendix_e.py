@@ -1,64 +1,193 @@
-"""Appendix E, for Theorem 3.14: upper bounds for AdaGrad-Norm and AdaGrad under ABC noise."""
+"""Appendix E, Theorem 3.14: upper bounds for AdaGrad-Norm and AdaGrad under ABC noise and bounded iterates."""
 
-from sympy import Eq, sqrt
+from sympy import Eq, Expr, Sum, oo, sqrt
 
-from proofcheck import Claim, all_of, define, inner, integers, norm, reals, vectors
+import proofcheck as pc
+from proofcheck import E, P, Setting, all_of, at_most, chain, define, equals, forall, grad, inner, norm, step
 
-A, B, C, L, D, eta, b, b0, beta0 = reals("A B C L D eta b b0 beta0")
-S, Gamma, Q = reals("S Gamma Q")  # S is the expected total gap, Sum(E(f(x[t]) - f(xs)), (t, 1, T))
-T, d = integers("T d")
-x, x_next, xs, g = vectors("x x_next xs g")
+A, B, C, L, D, eta, b0, beta0, sigma, delta, K, beta = pc.reals("A B C L D eta b0 beta0 sigma delta K beta")
+convention = pc.real("convention")  # 1 if ABC is written with A*Delta, 2 if with 2*A*Delta
+T, t, i, n = pc.integers("T t i n")
+f, xs, F, d = pc.function("f"), pc.vector("xs"), pc.filtration("F"), pc.dimension
+x, g = pc.random_vector_sequences("x g")
+every_t, rounds, coordinates = (t, 1, oo), (t, 1, T), (i, 1, d)
 
-regret_identity = Claim(
-    "regret_identity",
-    given=[eta > 0, b > 0, Eq(x_next, x - eta * g / b)],
-    show=Eq(
-        inner(g, x - xs),
-        b * (norm(x - xs) ** 2 - norm(x_next - xs) ** 2) / (2 * eta) + eta * norm(g) ** 2 / (2 * b),
-    ),
-    source="Appendix E.2, regret identity",
-    origin="reconstructed",
-)
-
-self_bounding_quadratic = Claim(
-    "self_bounding_quadratic",
-    given=[S >= 0, Gamma > 0, Q >= 0, C >= 0, b0 > 0, T >= 1, Gamma * sqrt(b0**2 + Q * S + C * T) >= S],
-    show=Gamma**2 * Q + Gamma * b0 + Gamma * sqrt(C * T) >= S,
-    source="Appendix E.2, self-bounding quadratic",
-    origin="reconstructed",
-)
-
-self_bounding_rate = Claim(
-    "self_bounding_rate",
-    given=self_bounding_quadratic.given,
-    show=(Gamma**2 * Q + Gamma * b0) / T + Gamma * sqrt(C / T) >= S / T,
-    using=self_bounding_quadratic.at(S=S, Gamma=Gamma, Q=Q, C=C, b0=b0, T=T),
-    source="Appendix E.2, the self-bounding quadratic divided by T",
-    origin="reconstructed",
-)
-
-Q = define("Q", A + 2 * L * B)
+Q = define("Q", convention * A + 2 * L * B)
 Gamma = define("Gamma", D**2 / (2 * eta) + eta)
 Lambda = define("Lambda", sqrt(d) * Gamma)
+Delta = define("Delta", f(x[t]) - f(xs), t)
+S = define("S", Sum(E(Delta[t]), rounds))
+regret = define("regret", Sum(inner(g[t], x[t] - xs), rounds))
+energy = define("energy", Sum(norm(g[t]) ** 2, rounds))
+error = define("error", f(Sum(x[t], rounds) / T) - f(xs))
 
-S_norm, S_coordinate = reals("S_norm S_coordinate")  # S for AdaGrad-Norm and for AdaGrad
 
-theorem_3_14_constants = Claim(
-    "theorem_3_14_constants",
-    given=[
-        [A >= 0, B >= 0, C >= 0, L > 0, D > 0, eta > 0, b0 > 0, beta0 > 0, T >= 1, d >= 1],
-        [S_norm >= 0, S_norm <= Gamma * sqrt(b0**2 + Q * S_norm + C * T)],
-        [S_coordinate >= 0, S_coordinate <= Lambda * sqrt(beta0**2 + Q * S_coordinate + C * T)],
-    ],
-    show=all_of(
-        S_norm / T <= (Gamma**2 * Q + Gamma * b0) / T + Gamma * sqrt(C / T),  # (3.11)
-        S_coordinate / T <= (Lambda**2 * Q + Lambda * beta0) / T + Lambda * sqrt(C / T),  # (3.12)
-    ),
-    using=[
-        self_bounding_rate.at(S=S_norm, Gamma=Gamma, Q=Q, C=C, b0=b0, T=T),
-        self_bounding_rate.at(S=S_coordinate, Gamma=Lambda, Q=Q, C=C, b0=beta0, T=T),
-    ],
-    source="Appendix E.2 and E.3, from the self-bounding inequality to (3.11) and (3.12)",
-    origin="reconstructed",
-    note="The summary states both bounds at C = 0. For the convention with 2*A in the ABC inequality, read 2*A for A.",
-)
+def rate(K: Expr, beta: Expr, Q: Expr = Q, C: Expr = C) -> Expr:
+    """(3.11) for Gamma and b0, and (3.12) for Lambda and beta0."""
+    return (K**2 * Q + K * beta) / T + K * sqrt(C / T)
+
+
+problem = Setting([
+    pc.convex(f), pc.smooth(f, L), pc.minimizer(f, xs), L > 0, D > 0, T >= 1,
+    forall(pc.measurable(x[t], F[t - 1]), every_t),
+    forall(Eq(E(g[t], given=F[t - 1]), grad(f, x[t])), every_t),
+    forall(norm(x[t] - xs) <= D, every_t),
+], origin="reconstructed")
+abc = problem.extend([
+    A >= 0, B >= 0, C >= 0, pc.any_of(Eq(convention, 1), Eq(convention, 2)),
+    forall(E(norm(g[t])**2, given=F[t - 1]) <= convention*A*Delta[t] + B*norm(grad(f, x[t]))**2 + C, every_t),
+])
+
+# E.1. Each claim also proves that its expectations are finite.
+e1 = abc.extend(source="Appendix E.1")
+second_moment = e1.derive(
+    "second_moment", E(norm(g[t])**2),
+    step(norm(grad(f, x[t]))**2 <= 2*L*Delta[t]),
+    step(E(norm(g[t])**2, given=F[t - 1]) <= Q*Delta[t] + C),
+    at_most(Q*E(Delta[t]) + C), given=[t >= 1])
+expected_energy = e1.derive(
+    "expected_energy", E(energy), equals(Sum(E(norm(g[t])**2), rounds)), at_most(Q*S + C*T), using=second_moment)
+noise_cancels = e1.derive(
+    "noise_cancels", E(Delta[t]),
+    at_most(E(inner(grad(f, x[t]), x[t] - xs))),
+    equals(E(inner(g[t], x[t] - xs)), using=second_moment), given=[t >= 1])
+gap_below_regret = e1.derive(
+    "gap_below_regret", S,
+    at_most(Sum(E(inner(g[t], x[t] - xs)), rounds), using=noise_cancels), equals(E(regret), using=second_moment))
+averaging = problem.claim(
+    "averaging", steps=[S >= 0, error <= Sum(Delta[t], rounds)/T], show=all_of(S >= 0, error >= 0, E(error) <= S/T),
+    source="Appendix E.2, convexity")
+
+# E.2, first on numbers and vectors.
+e2 = Setting(source="Appendix E.2", origin="reconstructed")
+z, z_next, h = pc.vectors("x x_next g")
+c, S_, Gamma_, Q_ = pc.reals("b S Gamma Q")  # any numbers, under the names of those that they will stand for
+regret_identity = e2.claim(
+    "regret_identity", given=[eta > 0, c > 0, Eq(z_next, z - eta*h/c)],
+    show=Eq(inner(h, z - xs), c*(norm(z - xs)**2 - norm(z_next - xs)**2)/(2*eta) + eta*norm(h)**2/(2*c)))
+self_bounding_quadratic = e2.claim(
+    "self_bounding_quadratic", show=S_ <= Gamma_**2*Q_ + Gamma_*b0 + Gamma_*sqrt(C*T),
+    given=[S_ >= 0, Gamma_ > 0, Q_ >= 0, C >= 0, b0 > 0, T >= 1, S_ <= Gamma_*sqrt(b0**2 + Q_*S_ + C*T)])
+self_bounding_rate = e2.claim(
+    "self_bounding_rate", given=self_bounding_quadratic.given, show=S_/T <= rate(Gamma_, b0, Q_),
+    using=self_bounding_quadratic)
+
+a, q, r = pc.sequences("b q r")  # an accumulator, squared gradients and squared distances
+scalar_regret = e2.derive(
+    "scalar_regret", Sum(a[t]*(r[t] - r[t + 1])/(2*eta) + eta*q[t]/(2*a[t]), rounds),
+    step(Sum(a[t]*(r[t] - r[t + 1]), rounds) <= D**2*a[T]),
+    step(Sum(q[t]/a[t], rounds) <= 2*(a[T] - a[0])),
+    at_most(Gamma*a[T]),
+    step(Eq(a[T]**2, a[0]**2 + Sum(q[t], rounds))),
+    equals(Gamma*sqrt(a[0]**2 + Sum(q[t], rounds))),
+    given=[eta > 0, T >= 1, a[0] > 0, forall(all_of(r[t] >= 0, r[t] <= D**2), every_t),
+           forall(all_of(q[t] >= 0, Eq(a[t], sqrt(a[t - 1]**2 + q[t]))), every_t)])
+
+regret_to_rate = abc.claim(  # expectations are taken only now, since the accumulator depends on the gradient
+    "regret_to_rate", given=[K > 0, beta > 0, regret <= K*sqrt(beta**2 + energy)], source="Appendix E.2",
+    steps=chain(S, at_most(E(regret), using=gap_below_regret),
+                at_most(K*E(sqrt(beta**2 + energy)), using=expected_energy),
+                at_most(K*sqrt(beta**2 + E(energy)), using=expected_energy),
+                at_most(K*sqrt(beta**2 + Q*S + C*T), using=expected_energy)),
+    show=step(E(error) <= rate(K, beta), using=[averaging, self_bounding_rate.at(S=S, Gamma=K, Q=Q, b0=beta)]))
+
+b = pc.random_sequence("b")
+adagrad_norm = [
+    eta > 0, b0 > 0, Eq(b[0], b0),
+    forall(Eq(b[t], sqrt(b[t - 1]**2 + norm(g[t])**2)), every_t),
+    forall(Eq(x[t + 1], x[t] - eta*g[t]/b[t]), every_t),
+]
+distance = define("r", norm(x[t] - xs)**2, t)
+norm_regret = problem.derive(
+    "norm_regret", regret,
+    equals(Sum(b[t]*(distance[t] - distance[t + 1])/(2*eta) + eta*norm(g[t])**2/(2*b[t]), rounds)),
+    at_most(Gamma*sqrt(b0**2 + energy), using=scalar_regret.at(b=b, r=distance, q=lambda t: norm(g[t])**2)),
+    given=adagrad_norm, source="Appendix E.2")
+theorem_3_14_norm = abc.claim(
+    "theorem_3_14_norm", given=adagrad_norm, show=E(error) <= rate(Gamma, b0),
+    using=[norm_regret, regret_to_rate.at(K=Gamma, beta=b0)], source="Theorem 3.14, (3.11)")
+
+# E.3. The accumulators form a vector, and beta0 is the norm of their starting values.
+e3 = Setting([T >= 1], source="Appendix E.3", origin="reconstructed")
+(u, v), bs, start = pc.vector_sequences("u v"), pc.random_vector_sequence("b"), pc.vector("b0")
+adagrad = [
+    eta > 0, forall(all_of(start[i] > 0, Eq(bs[0][i], start[i])), coordinates),
+    forall(Eq(bs[t][i], sqrt(bs[t - 1][i]**2 + g[t][i]**2)), every_t, coordinates),
+    forall(Eq(x[t + 1][i], x[t][i] - eta*g[t][i]/bs[t][i]), every_t, coordinates),
+]
+by_coordinates = e3.derive(
+    "by_coordinates", Sum(inner(u[t], v[t]), rounds),
+    step(forall(Eq(inner(u[t], v[t]), Sum(u[t][i]*v[t][i], coordinates)), rounds)),
+    equals(Sum(u[t][i]*v[t][i], coordinates, rounds)), equals(Sum(u[t][i]*v[t][i], rounds, coordinates)))
+sum_of_roots = e3.claim(
+    "sum_of_roots", given=[n >= 1, forall(q[i] >= 0, (i, 1, n))],
+    show=Sum(sqrt(q[i]), (i, 1, n)) <= sqrt(n)*sqrt(Sum(q[i], (i, 1, n))))
+squares = define("squares", start[i]**2 + Sum(u[t][i]**2, rounds), i)
+all_accumulators = e3.derive(
+    "all_accumulators", Sum(sqrt(squares[i]), coordinates),
+    at_most(sqrt(d)*sqrt(Sum(squares[i], coordinates)), using=sum_of_roots.at(n=d, q=squares)),
+    equals(sqrt(d)*sqrt(norm(start)**2 + Sum(norm(u[t])**2, rounds)), using=by_coordinates.at(v=u)))
+offset, final = define("r", (x[t][i] - xs[i])**2, t), define("b_T", sqrt(start[i]**2 + Sum(g[t][i]**2, rounds)), i)
+one_coordinate = problem.derive(
+    "one_coordinate", Sum(g[t][i]*(x[t][i] - xs[i]), rounds),
+    step(forall(offset[t] <= D**2, every_t)),
+    equals(Sum(bs[t][i]*(offset[t] - offset[t + 1])/(2*eta) + eta*g[t][i]**2/(2*bs[t][i]), rounds)),
+    at_most(Gamma*final[i], using=scalar_regret.at(b=lambda t: bs[t][i], r=offset, q=lambda t: g[t][i]**2)),
+    given=[adagrad, i >= 1, i <= d], source="Appendix E.3")
+coordinate_regret = problem.derive(
+    "coordinate_regret", regret,
+    equals(Sum(g[t][i]*(x[t][i] - xs[i]), rounds, coordinates), using=by_coordinates.at(u=g, v=lambda t: x[t] - xs)),
+    at_most(Gamma*Sum(final[i], coordinates), using=one_coordinate), given=adagrad, source="Appendix E.3")
+theorem_3_14_coordinate = abc.claim(
+    "theorem_3_14_coordinate", given=adagrad, steps=[norm(start) > 0], source="Theorem 3.14, (3.12)",
+    show=step(E(error) <= rate(Lambda, norm(start)),
+              using=[coordinate_regret, all_accumulators.at(u=g), regret_to_rate.at(K=Lambda, beta=norm(start))]))
+mean_final = define("mean_b_T", sqrt(start[i]**2 + Sum(E(g[t][i]**2), rounds)), i)
+coordinate_jensen = abc.derive(
+    "coordinate_jensen", E(final[i]), at_most(sqrt(start[i]**2 + E(Sum(g[t][i]**2, rounds)))), equals(mean_final[i]),
+    given=[i >= 1, i <= d], using=second_moment, source="Appendix E.3")
+inequality_e_7 = abc.derive(
+    "inequality_e_7", S, at_most(E(regret), using=gap_below_regret),
+    at_most(Gamma*Sum(E(final[i]), coordinates), using=[coordinate_regret, coordinate_jensen]),
+    at_most(Gamma*Sum(mean_final[i], coordinates), using=coordinate_jensen), given=adagrad, source="(E.7)")
+
+S_norm, S_coordinate, Lambda_n = *pc.reals("S_norm S_coordinate"), define("Lambda", sqrt(n)*Gamma)  # n dimensions
+theorem_3_14_constants = e2.claim(
+    "theorem_3_14_constants", source="Appendix E.2 and E.3, from the self-bounding inequality to (3.11) and (3.12)",
+    given=[A >= 0, B >= 0, C >= 0, pc.any_of(Eq(convention, 1), Eq(convention, 2)), L > 0, D > 0, eta > 0, T >= 1,
+           b0 > 0, S_norm >= 0, S_norm <= Gamma*sqrt(b0**2 + Q*S_norm + C*T), n >= 1,
+           beta0 > 0, S_coordinate >= 0, S_coordinate <= Lambda_n*sqrt(beta0**2 + Q*S_coordinate + C*T)],
+    show=all_of(S_norm/T <= rate(Gamma, b0), S_coordinate/T <= rate(Lambda_n, beta0)),
+    using=[self_bounding_rate.at(S=S_norm, Gamma=Gamma, Q=Q),
+           self_bounding_rate.at(S=S_coordinate, Gamma=Lambda_n, Q=Q, b0=beta0)])
+
+# E.4
+noisy = problem.extend([sigma > 0, forall(E(norm(g[t] - grad(f, x[t]))**2, given=F[t - 1]) <= sigma**2, every_t)])
+variance_is_abc = noisy.claim(
+    "variance_is_abc", show=forall(E(norm(g[t])**2, given=F[t - 1]) <= norm(grad(f, x[t]))**2 + sigma**2, every_t),
+    source="Section 2", origin="stated")
+best_step_size = e2.claim(
+    "best_step_size", given=[D > 0, eta > 0], source="Appendix E.4",
+    show=all_of(Gamma >= sqrt(2)*D, pc.implies(Eq(eta, D/sqrt(2)), Eq(Gamma, sqrt(2)*D))))
+X, level = pc.random_variable("X"), pc.real("a")
+markov = e2.claim(
+    "markov", given=[X >= 0, level > 0, delta > 0, E(X) <= level], show=P(X > level/delta) <= delta,
+    source="Appendix E.4")
+
+for name, update, theorem, factor, first in (
+    ("norm", adagrad_norm, theorem_3_14_norm, Gamma, b0),
+    ("coordinate", adagrad, theorem_3_14_coordinate, Lambda, norm(start)),
+):
+    e4 = {"given": update, "source": "Appendix E.4"}
+    abc.extend([Eq(C, 0)]).claim(
+        f"no_residual_noise_{name}", show=E(error) <= (factor**2*Q + factor*first)/T, using=theorem.at(C=0),
+        origin="stated", **e4)
+    noisy.claim(
+        f"bounded_variance_{name}", show=E(error) <= (2*L*factor**2 + factor*first)/T + factor*sigma/sqrt(T),
+        steps=[step(E(error) <= rate(factor, first, 2*L, sigma**2),
+                    using=[variance_is_abc, theorem.at(A=0, B=1, C=sigma**2, convention=1)]),
+               Eq(sqrt(sigma**2/T), sigma/sqrt(T))], **e4)
+    abc.extend([delta > 0]).claim(
+        f"confidence_{name}", steps=[first > 0, rate(factor, first) > 0], **e4,
+        show=step(P(error > rate(factor, first)/delta) <= delta,
+                  using=[theorem, averaging, markov.at(X=error, a=rate(factor, first))]))

@@ -76,10 +76,10 @@ def self_bounding(Gamma, Q, C, b0, T, share):
 
 def both_bounds(A, B, C, L, D, eta, b0, beta0, T, d, share):
     Gamma, Q = D**2 / (2 * eta) + eta, A + 2 * L * B
-    point = {"A": A, "B": B, "C": C, "L": L, "D": D, "eta": eta, "b0": b0, "beta0": beta0, "T": T, "d": d}
+    point = {"A": A, "B": B, "C": C, "L": L, "D": D, "eta": eta, "b0": b0, "beta0": beta0, "T": T, "n": d}
     S_norm = share * largest_total_gap(Gamma, Q, C, b0, T)
     S_coordinate = share * largest_total_gap(mpmath.sqrt(d) * Gamma, Q, C, beta0, T)
-    confirm(theorem_3_14_constants, **point, S_norm=S_norm, S_coordinate=S_coordinate)
+    confirm(theorem_3_14_constants, **point, convention=1, S_norm=S_norm, S_coordinate=S_coordinate)
 
 
 def run_after_pulse(eta, lam, room, delta, k):
