@@ -3,13 +3,13 @@
 from ..arithmetic import by_refutation
 from ..search import Technique, Toolbox
 from .facts import doubtful_inverses
-from .refutation import by_linear_programming, by_semidefinite_programming
+from .refutation import by_all_means, by_cheap_means
 from .solver import by_solver
 
 TOOLS = Toolbox(
     techniques=[
-        Technique(by_refutation(by_linear_programming), rank=20, nesting=3),
-        Technique(by_refutation(by_semidefinite_programming), rank=60, nesting=2),
+        Technique(by_refutation(by_cheap_means), rank=20, nesting=3),
+        Technique(by_refutation(by_all_means), rank=60, efforts=(1, 2, 3), nesting=2),
         Technique(by_solver, rank=90, efforts=(2, 3), share=0.4),
     ],
     joint_facts=[doubtful_inverses],

@@ -4,63 +4,17 @@ A basis element is named by its square, which may be any nonnegative monomial: x
 x >= 0. So one table, of the multipliers of each product of constraints, describes a whole semidefinite program.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from itertools import combinations, count
-from operator import mul
-
-from flint import fmpz_mat
 
 from .. import budget
 from .pool import BITS, Need, Pool
+from .symmetry import Symmetries
 from .system import System, terms_of
 
 Multipliers = dict[int, list[int]]  # for each base of a pool
 
 MAX_ENUMERATED = 4_000  # monomials
-
-
-class Symmetries:
-    """The scalings and changes of sign that leave the constraints alone. A certificate may as well share them."""
-
-    def __init__(self, pool: Pool) -> None:
-        self.pool = pool
-        self._parities: list[int] = []  # a basis, modulo 2, of the exponents that occur
-        self._grades: dict[int, tuple[int, ...]] = {}
-        for constraint, base in pool.singles.items():
-            cells = pool.bases[base].cells
-            offset = next(iter(cells), 0) if constraint.kind == "eq" else 0
-            for monomial in cells:
-                if rest := self.parity(monomial ^ offset):
-                    self._parities.append(rest)
-
-    @cached_property
-    def _weights(self) -> list[list[int]]:
-        used = self.pool.used
-        steps = [[row[i] - c.terms[0][0][i] for i in used] for c in self.pool.singles for row, _ in c.terms]
-        differences = fmpz_mat(steps or [[0] * len(used)])
-        kernel, rank = (differences.transpose() * differences).nullspace()
-        return [[int(weight) for weight in column] for column in kernel.transpose().tolist()[:rank]]
-
-    def parity(self, monomial: int) -> int:
-        bits = monomial & self.pool.odd & self.pool.unsigned
-        for known in self._parities:
-            bits = min(bits, bits ^ known)
-        return bits
-
-    def grade(self, monomial: int) -> tuple[int, ...]:
-        if self._weights and monomial not in self._grades:
-            row = self.pool.unpack(monomial)
-            exponents = [row[i] for i in self.pool.used]
-            self._grades[monomial] = tuple(sum(map(mul, weights, exponents)) for weights in self._weights)
-        return self._grades.get(monomial, ())
-
-    def blocks(self, squares: Sequence[int]) -> list[list[int]]:
-        """The basis, split so that no square needs elements of two parts."""
-        parts: dict[Hashable, list[int]] = {}
-        for square in sorted(squares, reverse=True):
-            parts.setdefault((square & self.pool.odd, self.parity(square >> 1), self.grade(square)), []).append(square)
-        return list(parts.values())
 
 
 Plan = tuple[Pool, Symmetries, Multipliers]

@@ -161,6 +161,7 @@ def _interior_point(matrix: Array, target: Array, sizes: Sequence[int]) -> Array
     settings.verbose = settings.chordal_decomposition_enable = False
     settings.max_threads, settings.max_iter = 1, 50
     settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-11
+    settings.static_regularization_constant = 1e-6  # with less, the solver stalls on large blocks
     solver = clarabel.DefaultSolver(
         sparse.csc_matrix((len(target), len(target))),
         -target,
@@ -172,7 +173,7 @@ def _interior_point(matrix: Array, target: Array, sizes: Sequence[int]) -> Array
     solver.set_termination_callback(lambda _: budget.remaining() < 0)
     values = np.array(solver.solve().z) * packing
     budget.check()
-    return values if np.abs(matrix @ values - target).max() < 1e-6 and np.abs(values).max() < 1e8 else None
+    return values if np.abs(matrix @ values - target).max() < 1e-5 and np.abs(values).max() < 1e8 else None
 
 
 def _power_of_two(values: Array) -> Array:

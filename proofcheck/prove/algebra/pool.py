@@ -31,8 +31,9 @@ class Pool:
     def __init__(self, system: System) -> None:
         self.system = system
         self.used = system.used
-        self.borrow = sum(1 << (BITS * (place + 1) - 1) for place in range(len(self.used)))
-        self.odd = sum(1 << (BITS * place) for place in range(len(self.used)))
+        self.units = {i: 1 << (BITS * place) for place, i in enumerate(self.used)}  # each generator as a monomial
+        self.borrow = sum(self.units.values()) << (BITS - 1)
+        self.odd = sum(self.units.values())
         self.unsigned = self._mask(lambda sign: sign is None)
         self.weak = self._mask(lambda sign: sign is None or sign.kind == "le")
         self.bases: list[Base] = []
@@ -45,10 +46,10 @@ class Pool:
         self.goals = [c for c in self.singles if c.is_goal and c.kind != "ne"] or list(self.singles)
 
     def _mask(self, chosen: Callable[[Constraint | None], bool]) -> int:
-        return sum(((1 << BITS) - 1) << (BITS * k) for k, i in enumerate(self.used) if chosen(self.system.signs.get(i)))
+        return ((1 << BITS) - 1) * sum(unit for i, unit in self.units.items() if chosen(self.system.signs.get(i)))
 
     def pack(self, row: Exponents) -> int:
-        return sum(row[i] << (BITS * place) for place, i in enumerate(self.used))
+        return sum(row[i] * unit for i, unit in self.units.items())
 
     def unpack(self, monomial: int) -> Exponents:
         row = [0] * self.system.ring.nvars()

@@ -102,47 +102,45 @@ class Forms:
         self._once("evident", self._evident)
         self._once(("sample", ROUNDS[effort]), partial(self._sample, effort))
 
-    def _products(self, level: int) -> None:
-        for k, system in enumerate(self._distinct if self._is_open else ()):
-            self._once(("products", k, level), partial(by_products, system, level), 0.7)
+    def _by_means(self, level: int) -> None:
+        """Every method at one level, in the order of what they return for their time."""
 
-    def by_cheap_means(self, effort: int) -> Theorem | None:
-        self._triage(effort)
-        if self._is_open and (smaller := self._essential):
-            self._once("essential", lambda: smaller.by_cheap_means(0), 0.7)
-        self._once(("cones", 0), lambda: by_subdivision(self.shifted, 0), 0.7)
-        self._products(0)
-        return self._refutation
-
-    def _by_dear_means(self, level: int) -> None:
         def nested(system: System) -> Theorem | None:
-            return self._child(system).by_all_means(level)
+            return self._child(system).refutation(level)
 
+        self._triage(level)
         if self._is_open and (smaller := self._essential):
-            self._once(("essential", level), lambda: smaller.by_all_means(level), 0.7)
-            if smaller._is_open and not level:
-                return
+            self._once(("essential", level), lambda: smaller.refutation(level), 0.8)
+            if not smaller._has_solution:  # the whole system stays a level behind
+                level -= 1
+        if level < 0 or not self._is_open:
+            return
+        first, *others = (partial(by_products, system, max(level - 1, 0)) for system in self._distinct)
+        cones = partial(by_subdivision, self.shifted, level)
+        if not level:
+            self._once(("cones", level), cones, 0.7)
+            self._once(("products", 0, 0), first, 0.5)
         finish = nested if self.depth < MAX_DEPTH else None
-        self._once(("squares", level), lambda: self._programs.refutation(level, finish), 0.5)
-        self._once(("cones", level), lambda: by_subdivision(self.shifted, level), 0.4)
+        self._once(("squares", level), lambda: self._programs.refutation(level, finish), 0.7)
+        self._once(("cones", level), cones, 0.5)
         if not self.depth:
             self._once(("raising", level), lambda: by_raising(self.polynomial, nested), 0.7)
-        self._products(max(level - 1, 0))
+        for position, attempt in enumerate((first, *others)):
+            self._once(("products", position, max(level - 1, 0)), attempt, 0.6)
 
     def _despite_real_solution(self, effort: int) -> Theorem | None:
         """The constraints that are cut off from the goal may clash, or the solutions may not be integers."""
         whole = self._without_equations
         aside = whole.having(c for c in whole.constraints if c not in self.solved.constraints)
-        if aside.compound and (found := self._child(aside).by_all_means(0)):
+        if aside.compound and (found := self._child(aside).refutation(0)):
             return found
         if self.depth < MAX_BRANCHING:
-            return by_branching(self.polynomial, ROUNDS[1], lambda case: self._child(case).by_all_means(effort))
+            return by_branching(self.polynomial, ROUNDS[1], lambda case: self._child(case).refutation(effort))
         return None
 
-    def by_all_means(self, effort: int) -> Theorem | None:
-        self.by_cheap_means(effort)
+    def refutation(self, effort: int) -> Theorem | None:
         for level in range(effort + 1):
-            self._by_dear_means(level)
+            self._by_means(level)
         if self._has_solution and effort and "despite" not in self._tried:
             self._refutation = self._despite_real_solution(effort)
             self._tried.add("despite")
@@ -162,9 +160,10 @@ def forms_of(found: Gathered) -> Forms:
     return _remembered[key]
 
 
-def by_linear_programming(found: Gathered, effort: int) -> Theorem | None:
-    return forms_of(found).by_cheap_means(effort)
+def by_cheap_means(found: Gathered, effort: int) -> Theorem | None:
+    """More effort gathers more facts and distinguishes more cases, and these methods should see them first."""
+    return forms_of(found).refutation(0)
 
 
-def by_semidefinite_programming(found: Gathered, effort: int) -> Theorem | None:
-    return forms_of(found).by_all_means(effort)
+def by_all_means(found: Gathered, effort: int) -> Theorem | None:
+    return forms_of(found).refutation(effort)

@@ -29,6 +29,7 @@ Combination = Mapping[int, fmpq]  # of the elements of a basis, by position
 
 MAX_SOLVES = 8
 MAX_WORK = 1.5e10  # the sum of the cubes of the blocks' numbers of entries, which is what an iteration costs
+WORK_PER_SECOND = 2e9
 
 
 class Solution(NamedTuple):
@@ -139,8 +140,11 @@ class _Search:
         if self.solves >= MAX_SOLVES or not (smaller := _pruned(faces, free, self.target)):
             return None
         faces, free = smaller
-        if sum((len(face.block) ** 2 / 2) ** 3 for face in faces) > MAX_WORK:
+        work = sum((len(face.block) ** 2 / 2) ** 3 for face in faces)
+        if work > MAX_WORK:
             return None
+        if work > WORK_PER_SECOND * budget.remaining():  # one iteration cannot be interrupted
+            raise budget.OutOfTime
         numerics = budget.unlimited(lambda: import_module(".numerics", __package__))  # slow to load
         sizes = [len(face.block) for face in faces]
         columns = [*free.values(), *(cells for face in faces for row in face.block for cells in row)]

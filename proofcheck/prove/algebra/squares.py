@@ -1,46 +1,61 @@
 """Refutations by sums of squares (the Positivstellensatz), found by semidefinite programming."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import islice
 
 from flint import fmpq, fmpq_mpoly
 
 from ...kernel.rules import Theorem
 from .. import budget
-from .bases import Multipliers, Plan, Symmetries, dense_programs, sparse_programs
+from .bases import Multipliers, Plan, dense_programs, sparse_programs
 from .pool import Pool
 from .semidefinite import Block, Cells, solve
+from .symmetry import Symmetries
 from .system import Constraint, Product, Refuter, System
 
 MAX_ENTRIES = (300, 1_500, 6_000, 25_000)  # of all blocks of one program, at each effort
+MIN_FOLDED = 150  # entries, below which permutations would only make the certificate longer
 MAX_TERMS = 600  # in a constraint
 MAX_DEGREE = 40
+MAX_LEARNT = 12  # equations from one certificate
 _TOTAL = "the weights that may not all vanish"
+
+
+def _entries(blocks: Iterable[tuple[int, Sequence[int]]]) -> int:
+    return sum(len(part) * (len(part) + 1) // 2 for _, part in blocks)
 
 
 class _Program:
     def __init__(self, pool: Pool, symmetries: Symmetries, multipliers: Multipliers) -> None:
         self.pool = pool
-        self.free = [(b, m) for b, options in multipliers.items() if pool.bases[b].kind == "eq" for m in options]
         inequalities = {base: options for base, options in multipliers.items() if pool.bases[base].kind != "eq"}
+        self.free = [(base, [m]) for base, options in multipliers.items() if base not in inequalities for m in options]
         self.blocks = [(base, part) for base, options in inequalities.items() for part in symmetries.blocks(options)]
-        self.size = len(self.free) + sum(len(part) * (len(part) + 1) // 2 for _, part in self.blocks)
         goal = pool.goals[0] if len(pool.goals) == 1 and pool.goals[0].kind != "eq" else None
         self.goal = pool.singles[goal] if goal else None
         # A strict summand gets a block of its own, so that it shows in the answer.
-        sources = [self.goal] if goal and goal.kind == "lt" else inequalities
+        sources = [pool.singles[goal]] if goal and goal.kind == "lt" else list(inequalities)
+        alone = {(base, part[0]) for base, part in self.blocks if len(part) == 1}
         strict = [(b, m) for b in sources for m in inequalities.get(b, ()) if pool.kind(b, m) == "lt"]
-        self.blocks += [(base, [m]) for base, m in strict if (base, [m]) not in self.blocks]
+        self.blocks += [(base, [m]) for base, m in strict if (base, m) not in alone]
+        self.folding = symmetries if _entries(self.blocks) > MIN_FOLDED and symmetries.group else None
+        if self.folding:
+            self.free, self.blocks = (list(symmetries.representatives(some)) for some in (self.free, self.blocks))
+        self.size = _entries(self.free) + _entries(self.blocks)
+
+    def _cells(self, base: int, multiplier: int) -> Cells:
+        cells = self.pool.bases[base].times(multiplier)
+        return self.folding.folded(cells) if self.folding else cells
 
     def _is_strict(self, base: int, part: Sequence[int]) -> bool:
         return len(part) == 1 and self.pool.kind(base, part[0]) == "lt"
 
     def _block(self, base: int, part: Sequence[int]) -> Block:
         budget.check()
-        times = self.pool.bases[base].times
-        block: list[list[Cells]] = [[times((a + b) >> 1) for b in part[: i + 1]] for i, a in enumerate(part)]
+        cells = cache(partial(self._cells, base))
+        block: list[list[Cells]] = [[cells((a + b) >> 1) for b in part[: i + 1]] for i, a in enumerate(part)]
         if base == self.goal or (self.goal is None and self._is_strict(base, part)):
             for row in block:
                 row[-1] = {**row[-1], _TOTAL: fmpq(1)}
@@ -48,12 +63,12 @@ class _Program:
 
     def refutation(self, finish: Refuter | None) -> Theorem | None:
         pool = self.pool
-        free = [pool.bases[base].times(multiplier) for base, multiplier in self.free]
+        free = [self._cells(base, multiplier) for base, [multiplier] in self.free]
         solution = solve([self._block(*block) for block in self.blocks], free, {_TOTAL: fmpq(1)})
         if solution is None:
             return None
         ideal: dict[int, dict[int, fmpq]] = {}
-        for (base, multiplier), weight in zip(self.free, solution.multiples, strict=True):
+        for (base, [multiplier]), weight in zip(self.free, solution.multiples, strict=True):
             if weight:
                 ideal.setdefault(base, {})[multiplier] = weight
         vanishing = [Product(pool.polynomial(cells), pool.bases[base].factors) for base, cells in ideal.items()]
@@ -67,6 +82,8 @@ class _Program:
                 else:
                     cells = {(part[i] & ~pool.odd) >> 1: c for i, c in root.items()}
                     squares.append(pool.product(base, part[0] & pool.odd, weight, pool.polynomial(cells)))
+        if self.folding:
+            squares, vanishing = self.folding.unfolded(squares), self.folding.unfolded(vanishing)
         if strict:
             return pool.system.refutation([*squares, *vanishing])
         return finish(_where_all_vanish(pool.system, squares, vanishing)) if finish else None
@@ -89,8 +106,9 @@ def _where_all_vanish(system: System, squares: Sequence[Product], vanishing: Seq
 
         return system.derived("eq", p, identity)
 
-    equations = sorted(map(equation, squares), key=lambda c: (c.polynomial.total_degree(), len(c.polynomial)))
-    return system.having([*system.constraints, *equations[:12]])
+    distinct = {str(constraint.polynomial): constraint for constraint in map(equation, squares)}.values()
+    simplest = sorted(distinct, key=lambda c: (c.polynomial.total_degree(), len(c.polynomial)))[:MAX_LEARNT]
+    return system.having([*system.constraints, *simplest])
 
 
 class _Queue:
