@@ -6,6 +6,7 @@ from functools import partial, reduce
 from ..kernel.errors import SortError
 from ..kernel.printing import kind, text
 from ..kernel.sorts import BOOL, FIELD, INT, OUTCOME, REAL, VECTOR, Sort
+from ..kernel.statement import surely
 from ..kernel.terms import DIMENSION, OMEGA, ONE, ORIGIN, TRUE, ZERO, Term, bind, fresh, make
 from .errors import InputError, excerpt
 
@@ -91,7 +92,9 @@ def over_range(op: str, name: Term, body: Term, low: Term, high: Term | None) ->
 
 
 def quantified(op: str, name: Term, body: Term) -> Term:
-    return bind(op, name, statement(body))
+    """`forall` or `exists`, over all values of the variable's kind. One random variable serves every outcome."""
+    body = statement(body)
+    return bind(op, name, surely(body) if OUTCOME in str(name.sort) else body)
 
 
 def _over_outcomes(op: str, body: Term, *rest: Term) -> Term:

@@ -5,7 +5,7 @@ import re
 from ..kernel.confirm import Confirmed
 from ..kernel.printing import text
 from ..kernel.statement import Statement
-from ..kernel.terms import Term, fresh, subterms
+from ..kernel.terms import OMEGA, Term, fresh, subterms
 
 
 def assumptions(statement: Statement) -> tuple[str, ...]:
@@ -27,13 +27,19 @@ def sides_as_printed(failure: Confirmed) -> tuple[str, ...]:
     return failure.sides[::-1] if turned else failure.sides
 
 
+def _are_equated(statement: Statement, *names: str) -> bool:
+    """Whether a given such as b[0] == b0 shows that the author knows the two apart."""
+    equations = (part for part in subterms(*statement.given) if part.op == "eq")
+    return any({name.value[0] for name in equation.free - {OMEGA}} == set(names) for equation in equations)
+
+
 def remarks(statement: Statement) -> tuple[str, ...]:
     """Readings that may surprise the author."""
     sequences = {name.value[0] for name in statement.variables if name.sort[0] == "int"}
     found = []
     for name in sorted(name.value[0] for name in statement.variables if name.value[0] not in sequences):
         parts = re.fullmatch(r"(.+?)(?:_?(\d+)|_(\w))", name)
-        if parts and parts[1] in sequences:
+        if parts and parts[1] in sequences and not _are_equated(statement, name, parts[1]):
             found.append(f"{name} and {parts[1]}[{parts[2] or parts[3]}] are different variables")
     ranges = ("sum", "product", "forall_in", "forall_from")
     bound = {part.args[0].value[0] for part in subterms(*statement.formulas) if part.op in ranges}
