@@ -156,6 +156,15 @@ def integrals(context: Context, term: Term, t: Term) -> Iterator[tuple[Integral,
             yield Integral(fixed * scale, normal(base / (each or ONE)), ONE, degree), 0
 
 
+def _of_product(context: Context, term: Term, ratio: Term, t: Term) -> Iterator[Term]:
+    """Gosper's sum, where each term is (t + a) / (t + b) times the one before."""
+    for atom in atoms(ratio):
+        if atom.op == "inv" and (rise := slope(below := atom.args[0], t)):
+            above = tidied(ratio * below)
+            if t not in (difference := normal(above - below + rise)).free:
+                yield term * (above + rise) / difference
+
+
 def potentials(context: Context, term: Term, t: Term, ceilings: list[Term]) -> Iterator[Term]:
     """Terms in t whose gain may be at least this monomial. The ceilings may bound the gain of a lagging level."""
     for integral, lag in integrals(context, term, t):
@@ -172,5 +181,7 @@ def potentials(context: Context, term: Term, t: Term, ceilings: list[Term]) -> I
                 yield integral.at(following)
     if (reading := powers(term, t)) and len(reading[1]) == 1:
         [(base, exponent)] = reading[1].items()
+        if base.op == "product" and exponent is ONE and t not in base.args[0].free:
+            yield from _of_product(context, term, series(base).at(base.args[2]), t)
         if base.op == "log" and exponent is ONE and t not in (rise := gain(x := base.args[0], t)).free:
             yield from (reading[0] * (y * make("log", y) - y) / rise for y in (x, x + rise))

@@ -5,17 +5,19 @@ from functools import partial
 
 from flint import fmpq
 
+from ...kernel import polynomial as poly
 from ...kernel.axioms import exp, inner, log
 from ...kernel.normal import components, expand, normal
 from ...kernel.polynomial import as_term
-from ...kernel.rules import Theorem, assume
+from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, ZERO, Term, make, substitute, subterms, times
 from ..analysis.fractions import coefficients
 from ..analysis.laws import combine
 from ..context import Context
-from ..derive import axiom, by_cases, by_contradiction
+from ..derive import axiom, by_cases, by_identity
 from ..shapes import atoms, occurrences, root_degree
+from ..signs import sign
 from ..vectors.classes import classes
 from .attempts import directly
 from .estimates import Estimate, Fact, by_fact, by_larger_terms, in_terms_of
@@ -23,6 +25,7 @@ from .laws import cauchy_schwarz
 from .plausibility import plausible
 from .polynomials import tidied
 from .ranges import Attempt, Body, Series, nonnegative_sum, series, within
+from .termwise import ranges_of, recombined
 
 MAX_POINTS = 3  # of the goal, at which tangents are taken
 
@@ -34,15 +37,19 @@ def sums_at_hand(context: Context, goal: Term) -> list[Term]:
 
 
 def _factorings(square: Term, whole: Series, t: Term, at_hand: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
-    """Guesses at two factors of the square of a term."""
-    firsts = [series(atom).at(t) for atom in at_hand if atom.args[1:] == (whole.low, whole.high)]
+    """Guesses at two factors of the square of a term, whose sums are at hand or may have a closed form."""
     term = whole.at(t)
-    for atom in atoms(term):
-        if root_degree(atom) == 2 and t in atom.free:
-            firsts.append(tidied(term / atom))
-    for first in dict.fromkeys([*firsts, ONE]):
-        if first is not term and first is not normal(-term):
-            yield first, tidied(square / first)
+    summed = [series(atom).at(t) for atom in at_hand if atom.args[1:] == (whole.low, whole.high)]
+    rootless = [tidied(term / atom) for atom in atoms(term) if root_degree(atom) == 2 and t in atom.free]
+
+    def is_useful(factor: Term) -> bool:
+        monomials = (normal(times(*(a**n for a, n in monomial if t in a.free))) for monomial in expand(factor))
+        return all(m in summed or not any(part.op == "apply" for part in subterms(m)) for m in monomials)
+
+    for first in dict.fromkeys([*summed, *rootless, *([ONE] if rootless else [])]):
+        second = tidied(square / first)
+        if first not in (term, normal(-term)) and is_useful(first) and is_useful(second):
+            yield first, second
 
 
 def squared_bounds(context: Context, whole: Series, at_hand: Sequence[Term]) -> Iterator[tuple[Term, Term, Estimate]]:
@@ -70,10 +77,10 @@ def _by_cauchy_schwarz(context: Context, whole: Series, at_hand: Sequence[Term])
         yield Estimate(bound, prove, squared.loss)
 
 
-def _along_itself(total: Term) -> tuple[Series, Theorem]:
+def _along_itself(whole: Series) -> tuple[Series, Theorem]:
     """The squared norm of a sum of vectors, as a sum."""
-    whole = series(total)
-    return whole.of(lambda t: inner(whole.body(t), total)), axiom("sum_inner", *total.args, total)
+    total = normal(whole.term)
+    return whole.of(lambda t: inner(whole.body(t), total)), axiom("sum_inner", whole.body, whole.low, whole.high, total)
 
 
 def _weight_and_vector(term: Term) -> tuple[Term, Term]:
@@ -81,7 +88,7 @@ def _weight_and_vector(term: Term) -> tuple[Term, Term]:
     return as_term(weight), vector
 
 
-def squared_norm_bounds(context: Context, total: Term, at_hand: Sequence[Term]) -> Iterator[Estimate]:
+def squared_norm_bounds(context: Context, total: Term) -> Iterator[Estimate]:
     """For inner(total, total), where `total` is a sum of weighted vectors."""
     whole = series(total)
     t, inside = within(context, whole.low, whole.high)
@@ -92,7 +99,7 @@ def squared_norm_bounds(context: Context, total: Term, at_hand: Sequence[Term]) 
             left, right = whole.of(in_terms_of(first, t)), whole.of(in_terms_of(second, t))
 
             def prove(attempt: Attempt, left: Series = left, right: Series = right) -> Theorem | None:
-                along, same = _along_itself(total)
+                along, same = _along_itself(whole)
                 scaled = left.of(lambda s: left.body(s) * inner(total, total))
                 known = cauchy_schwarz(context, scaled, along, right, attempt)
                 signs = [nonnegative_sum(context, side, attempt) for side in (left, right)]
@@ -109,45 +116,45 @@ def squared_norm_bounds(context: Context, total: Term, at_hand: Sequence[Term]) 
 
 def _at_most(size: Term, bound: Term, squared: Theorem, signed: Theorem) -> Theorem:
     """size <= bound, from size**2 <= size * bound and bound >= 0."""
-    above = assume(size > bound)
-    absurd = combine(size <= bound, squared, [above, above], [above, signed])
-    return by_contradiction(normal(size <= bound), absurd)
+    relations = [size > bound, size * size <= size * bound, bound >= 0]
+    summands = [(ONE, ONE, [0, 0]), (ONE, ONE, [0, 2]), (ONE, ONE, [1])]
+    return by_identity(size <= bound, relations, summands, [squared, signed])
+
+
+def _size(context: Context, term: Term) -> Term:
+    """The absolute value or the norm, with the factors of known sign taken out."""
+    lead, factors = poly.factors(expand(term))
+    sizes = []
+    for factor, count in factors:
+        base = as_term(factor)
+        known = None if base.sort == VECTOR else sign(context, base)
+        outer = "norm" if base.sort == VECTOR else "abs"
+        sizes.append((known.direction * base if known and known.kind != "ne" else make(outer, base)) ** count)
+    return abs(lead) * times(*sizes)
 
 
 def size_bounds(context: Context, size: Term) -> Iterator[Estimate]:
     """The triangle inequality, for the absolute value or the norm of a sum."""
     [total] = size.args
-    if total.op != "sum":
-        return
-    whole = series(total)
-    t, inside = within(context, whole.low, whole.high)
-    term = whole.at(t)
-    [(monomial, _)] = expand(term).items()
-    factors = [
-        atom**count
-        if atom.sort != VECTOR and inside.quick(atom**count >= 0)
-        else make("norm" if atom.sort == VECTOR else "abs", atom) ** count
-        for atom, count in monomial
-    ]
-    sizes = whole.of(in_terms_of(times(*factors), t))
+    for low, high in ranges_of(expand(total))[:1]:
+        whole, rest = recombined(expand(total), low, high)
+        if not rest:
+            t, inside = within(context, low, high)
+            sizes = whole.of(in_terms_of(_size(inside, whole.at(t)), t))
+            yield Estimate(normal(sizes.term), partial(_triangle, context, size, whole, sizes), 1)
 
-    def prove(attempt: Attempt) -> Theorem | None:
-        if size.op == "abs":
-            sides = [
-                nonnegative_sum(context, whole.of(lambda s, d=d: sizes.body(s) - d * whole.body(s)), attempt)
-                for d in (1, -1)
-            ]  # type: ignore[misc]
-            return directly(0)(context.extend(*filter(None, sides)), size <= sizes.term)
-        along, same = _along_itself(total)
-        slack = nonnegative_sum(context, whole.of(lambda s: size * sizes.body(s) - along.body(s)), attempt)
-        signed = nonnegative_sum(context, sizes, attempt)
-        return (
-            slack
-            and signed
-            and _at_most(size, sizes.term, combine(size * size <= size * sizes.term, slack, same), signed)
-        )
 
-    yield Estimate(normal(sizes.term), prove, 1.5)
+def _triangle(context: Context, size: Term, whole: Series, sizes: Series, attempt: Attempt) -> Theorem | None:
+    if size.op == "abs":
+        above = nonnegative_sum(context, whole.of(lambda t: sizes.body(t) - whole.body(t)), attempt)
+        below = nonnegative_sum(context, whole.of(lambda t: sizes.body(t) + whole.body(t)), attempt)
+        return above and below and directly(0)(context.extend(above, below), size <= sizes.term)
+    along, same = _along_itself(whole)
+    slack = nonnegative_sum(context, whole.of(lambda t: size * sizes.body(t) - along.body(t)), attempt)
+    signed = nonnegative_sum(context, sizes, attempt)
+    if not (slack and signed):
+        return None
+    return _at_most(size, sizes.term, combine(size * size <= size * sizes.term, slack, same), signed)
 
 
 def _by_chebyshev(context: Context, whole: Series) -> Iterator[Estimate]:

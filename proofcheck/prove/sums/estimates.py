@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 from ...kernel.normal import expand, normal
-from ...kernel.polynomial import as_term
+from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import ONE, ZERO, Term, substitute
+from ...kernel.sorts import fits
+from ...kernel.terms import ONE, ZERO, Term, number, substitute
 from ..analysis.fractions import coefficients
 from ..analysis.laws import combine
 from ..context import Context
+from ..derive import by_identity
 from ..instances import instances
-from ..shapes import atoms, comparison, constant, root_degree
+from ..shapes import atoms, comparison, constant, occurrences, root_degree
 from . import antidifferences
 from .attempts import directly
 from .laws import telescoped, telescoped_bound
@@ -80,11 +82,8 @@ def by_fact(context: Context, whole: Series, fact: Fact, atom: Term, loss: float
     kind, q = sides(normal(fact.formula))
     if kind in ("le", "lt", "eq") and (coefficient := slope(q, atom)):
         value = tidied(-(q - coefficient * atom) / coefficient)
-        larger = (
-            tidied(substitute(whole.at(t), {atom: value})) if value.sort == atom.sort or atom.sort == "real" else None
-        )
-        if larger:
-            yield from by_larger_terms(context, whole, larger, loss, fact, atom)
+        if fits(value.sort, atom.sort):
+            yield from by_larger_terms(context, whole, tidied(substitute(whole.at(t), {atom: value})), loss, fact, atom)
 
 
 def given_facts(context: Context, term: Term) -> list[Fact]:
@@ -103,8 +102,10 @@ def given_facts(context: Context, term: Term) -> list[Fact]:
 
 
 def _squared(context: Context, fact: Theorem, size: Term, bound: Term, _: Attempt) -> Theorem | None:
-    below, signed = combine(size <= bound, fact), context.quick(size >= 0)
-    return combine(size * size <= bound * bound, [below, below], [below, signed]) if signed else None
+    signed = context.quick(size >= 0)
+    relations = [size * size > bound * bound, size <= bound, size >= 0]
+    summands = [(ONE, ONE, [0]), (ONE, ONE, [1, 1]), (number(2), ONE, [1, 2])]
+    return signed and by_identity(~relations[0], relations, summands, [combine(size <= bound, fact), signed])
 
 
 def _ceilings(facts: list[Fact], term: Term, t: Term) -> list[Term]:
@@ -192,14 +193,49 @@ def closed_form(context: Context, whole: Series) -> Iterator[Estimate]:
         yield from islice(chain(*(by_potential(context, whole, body, skipped, 0) for skipped in (0, 1))), 1)
 
 
+def _without_tail(context: Context, whole: Series, estimate: Estimate) -> Iterator[Estimate]:
+    """A bound that does not depend on the end of the range, as the part that does is nonpositive."""
+    ends = whole.high.free - whole.low.free - whole.body.free
+    limit = as_term({m: c for m, c in expand(estimate.bound).items() if ends.isdisjoint(monomial_term(m).free)})
+    if limit is not estimate.bound and limit is not ZERO and plausible(context, estimate.bound <= limit):
+
+        def prove(attempt: Attempt) -> Theorem | None:
+            dropped = attempt(context, normal(estimate.bound <= limit))
+            bounded = dropped and estimate.prove(attempt)
+            return dropped and bounded and combine(whole.term <= limit, dropped, bounded)
+
+        yield Estimate(limit, prove, estimate.loss - 0.1)  # a simpler goal goes first
+
+
+def _partial_fractions(context: Context, whole: Series) -> Iterator[Estimate]:
+    t, _ = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    slopes = {atom: slope(atom.args[0], t) for atom in atoms(term) if atom.op == "inv"}
+    linear = [(atom.args[0], rise) for atom, rise in slopes.items() if rise and t not in rise.free]
+    for (u, du), (v, dv) in combinations(linear, 2):
+        yield from by_larger_terms(
+            context, whole, normal((tidied(term * u) * dv - tidied(term * v) * du) / (u * dv - v * du)), 1
+        )
+
+
+def _from_second_term(context: Context, whole: Series) -> Iterator[Estimate]:
+    if whole.at(whole.low) is ZERO and (parts := split(context, whole, whole.low)):
+        rest = normal(whole.over(whole.low + 1, whole.high).term)
+        yield Estimate(rest, lambda _: combine(whole.term <= rest, parts), 0.3)
+
+
 def estimates(context: Context, whole: Series) -> Iterator[Estimate]:
     """For a sum whose term is a monomial."""
     t, inside = within(context, whole.low, whole.high)
     term = whole.at(t)
-    yield from _integrals(context, whole)
+    for estimate in chain(closed_form(context, whole), _integrals(context, whole)):
+        yield from _without_tail(context, whole, estimate)
+        yield estimate
+    yield from _partial_fractions(context, whole)
+    yield from _from_second_term(context, whole)
     for fact in given_facts(inside, term):
-        for atom in atoms(term):
-            if t in atom.free and atom is not t:
+        for atom in dict.fromkeys([*atoms(term), *occurrences(term, "apply")]):
+            if t in atom.free and atom is not t and isinstance(atom.sort, str):
                 yield from by_fact(context, whole, fact, atom, 0.5 if fact.formula.op == "eq" else 1)
     for ceiling_atom in atoms(term):
         [(count, rest)] = coefficients(expand(term), ceiling_atom).items()

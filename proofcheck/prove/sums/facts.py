@@ -151,7 +151,12 @@ def range_facts(context: Context, present: Sequence[Term], effort: int) -> Itera
     for whole in found:
         if context.remember(("signed", whole), lambda whole=whole: bool(series_facts(context, whole.term))):  # type: ignore[misc]
             inside = [(place, index) for place, index in slots(whole.at(INDEX)) if INDEX in index.free]
-            indices = (normal(INDEX + k - index) for place, index in inside for same, k in cells if place == same)
+            indices = (
+                normal(INDEX + k - index)
+                for place, index in inside
+                for same, k in cells
+                if place == same and k.sort == INT == index.sort
+            )
             wanted = [k for k in dict.fromkeys(indices) if INDEX not in k.free and k.sort == INT]
             if not any(other.body is whole.body and other != whole for other in found) or effort:
                 yield from _terms_present(context, whole, set(present), wanted)

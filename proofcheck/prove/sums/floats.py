@@ -7,7 +7,7 @@ from functools import lru_cache
 from random import Random
 
 from ...kernel.sorts import FUNCTION, INT, OUTCOME, Sort
-from ...kernel.terms import Term, fresh
+from ...kernel.terms import Term, fresh, subterms
 from ..instances import range_ends
 from ..shapes import parts
 
@@ -131,6 +131,7 @@ def quadratic(f: Term) -> tuple[Term, Term, Term]:
 def gap(comparison: Term) -> Value:
     """How far a normal comparison is from its boundary; exactly 0 within rounding."""
     side = comparison.args[0 if comparison.op == "eq" else 1]
+    noise = 0 if comparison.op == "lt" else 1e-14
     monomials = [compiled(part) for part in parts("add", side)]
 
     def value(world: World) -> float:
@@ -138,7 +139,7 @@ def gap(comparison: Term) -> Value:
         result = sum(each)
         if not math.isfinite(result):
             raise Unknown
-        return 0.0 if abs(result) <= TOLERANCE * sum(map(abs, each)) + 1e-14 else result
+        return 0.0 if abs(result) <= TOLERANCE * sum(map(abs, each)) + noise else result
 
     return value
 
@@ -185,6 +186,8 @@ def compiled(term: Term) -> Value:
         return _cell(term)
     if op in ("le", "lt", "eq") and isinstance(term.args[0].sort, str):
         distance, test = gap(term), {"le": operator.ge, "lt": operator.gt, "eq": operator.eq}[op]
+        if op == "lt" and any(part.op == "sum" for part in subterms(term)) and term.args[1].op == "add":
+            test = operator.ge  # a series comes within rounding of its limit
         return lambda world: test(distance(world), 0)
     if op in ("value", "grad") and term.args[0].op == "variable":
         curvature, vertex, height = map(compiled, quadratic(term.args[0]))

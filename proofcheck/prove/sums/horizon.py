@@ -1,6 +1,7 @@
 """A comparison by induction on its horizon, strengthened where it is not inductive as it stands."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ...kernel.normal import expand, negate, normal
@@ -13,9 +14,10 @@ from ..context import Context
 from ..derive import by_cases, by_contradiction, conclude
 from ..equations import unfold, unfold_theorem
 from ..instances import instances
-from ..shapes import atoms, comparison, occurrences
+from ..logic import distinguish
+from ..shapes import atoms, comparison, constant, occurrences
 from .attempts import directly, strangers, within_reach
-from .induction import from_some_start, up_to
+from .induction import from_some_start, strongly_up_to, up_to
 from .plausibility import plausible
 from .polynomials import Reduction, eliminating, is_nested, sides, subtracting
 from .ranges import Attempt, Body
@@ -62,7 +64,7 @@ def _through_givens(context: Context, goal: Term, hypothesis: Term, n: Term, dep
     yield from _without_hypothesis(context, goal, hypothesis, n)
     new = [atom for atom in atoms(goal) if atom.op == "apply" and n in atom.free and atom not in atoms(hypothesis)]
     for cell in new[:MAX_CELLS] if depth else ():
-        for fact in instances(context, cell):
+        for fact in dict.fromkeys([*context.by_atom.get(cell, ()), *instances(context, cell)]):
             linking = sum(n in atom.free for atom in atoms(fact.conclusion)) > 1 or depth < MAX_GIVENS
             if linking and (stepped := eliminating(context, goal, fact.conclusion, cell)):
                 for reduction in _through_givens(context, stepped.goal, hypothesis, n, depth - 1):
@@ -89,6 +91,12 @@ def step(context: Context, claim: Body, n: Term, attempts: Attempts) -> Theorem 
     known = unrolled(before, goal, n)
     known += stepped_sizes(before, unfold(goal, known), hypothesis)
     target = unfold(goal, known)
+    cells = [atom for atom in occurrences(target, "apply") if n in atom.free]
+    givens = [
+        fact for cell in cells for fact in instances(before, cell) if occurrences(fact.conclusion, "sum", "product")
+    ]
+    rewritten = [unfold_theorem(fact, known) for fact in givens]
+    before, context = before.extend(*rewritten), context.extend(*rewritten)
     options = (reduction for reduction in _residuals(before, target, hypothesis, n) if reduction)
     residuals = {reduction.goal: reduction for reduction in options if plausible(before, reduction.goal)}
     ranked = sorted(residuals, key=lambda residual: (not within_reach(before, residual), _clutter(residual, n)))
@@ -99,9 +107,10 @@ def step(context: Context, claim: Body, n: Term, attempts: Attempts) -> Theorem 
     )
     proof = directly(attempts.effort)(context, target) if entangled else None
     for residual in ranked[: 1 + min(attempts.effort, 1)]:
-        if proof or not (attempts.effort or within_reach(before, residual)):
+        reachable = within_reach(before, residual)
+        if proof or not (attempts.effort or reachable):
             break
-        if found := attempts.subgoal(before, residual):
+        if found := (directly(attempts.effort) if reachable else attempts.subgoal)(before, residual):
             proof = residuals[residual].back(found, assume(hypothesis))
     if not proof and not _is_exhaustive(before, target, hypothesis) and (attempts.effort or not ranked):
         proof = directly(attempts.effort)(context, target)
@@ -125,7 +134,27 @@ def _from(context: Context, goal: Term, name: Term, start: Term, attempts: Attem
     for claim, first in strengthened(context, goal, name, start):
         if (proof := induction(claim, first)) and (found := _weakened(context, goal, proof, attempts)):
             return found
-    return _unless_evident(context, goal, name, start, attempts)
+    return _unless_evident(context, goal, name, start, attempts) or _strongly(context, goal, name, attempts)
+
+
+def _strongly(context: Context, goal: Term, name: Term, attempts: Attempts) -> Theorem | None:
+    """For a cell whose recurrence looks further back than one index."""
+    for _, index, recurrence in recursive_cells(context, goal):
+        if (
+            recurrence.defined_from is not normal(recurrence.first + 1)
+            and name not in (offset := normal(index - name)).free
+        ):
+            start, regular = normal(recurrence.first - offset), normal(recurrence.defined_from - offset)
+            one_case = partial(_early_or_late, start, regular, attempts.effort)
+            return strongly_up_to(context, lambda n: substitute(goal, {name: n}), start, name, one_case)
+    return None
+
+
+def _early_or_late(start: Term, regular: Term, effort: int, context: Context, k: Term, goal: Term) -> Theorem | None:
+    """One case of a strong induction: among the starting values, or after them."""
+    count = constant(regular - start)
+    cases = [k < regular] if count is None else [k <= start + j for j in range(int(count))]
+    return distinguish(context, goal, cases, lambda inner: directly(effort)(inner, goal))
 
 
 def _unless_evident(context: Context, goal: Term, name: Term, start: Term, attempts: Attempts) -> Theorem | None:

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 
 from ...kernel.normal import normal
-from ...kernel.rules import Theorem, generalise
+from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import INT
 from ...kernel.terms import FALSE, ZERO, Term, any_of, function, implies, make, substitute
 from ..context import Context
 from ..derive import at, axiom, by_cases, conclude, under
 from ..instances import range_ends
+from ..operations import linearly
 from ..shapes import is_index_comparison, occurrences
-from .ranges import Attempt, Body, at_effort
+from .ranges import Attempt, Body, at_effort, for_all, within
 
 Step = Callable[[Context, Term], Theorem | None]  # proves the claim at n + 1, given n and a context with the claim at n
 
@@ -55,6 +56,38 @@ def up_to(context: Context, claim: Body, start: Term, end: Term, base: Attempt, 
     if not (reached and always):
         return None
     return conclude(claim(end), at(always, end) if always.conclusion.op == "forall" else always, reached)
+
+
+def strongly_up_to(
+    context: Context, claim: Body, start: Term, end: Term, case: Callable[[Context, Term, Term], Theorem | None]
+) -> Theorem | None:
+    """The claim at `end`, where each case may use all those before it."""
+
+    def before(n: Term) -> Term:
+        return make("forall_in", function(INT, claim), start, n - 1)
+
+    def all_before(inner: Context, n: Term, each: Callable[[Context, Term], Theorem | None]) -> Theorem | None:
+        k, inside = within(inner, start, n - 1)
+        proof = each(inside, k)
+        return proof and for_all(k, start, n - 1, claim(k), proof)
+
+    def vacuous(inner: Context, k: Term) -> Theorem:
+        return linearly(FALSE, assume(k >= start), assume(k <= start - 1))
+
+    def step(inner: Context, n: Term) -> Theorem | None:
+        def earlier(inside: Context, j: Term) -> Theorem | None:
+            covered = inside.quick((j >= start) & (j <= n - 1))
+            return covered and conclude(claim(j), at(assume(before(n)), j), covered)
+
+        def one_case(inside: Context, k: Term) -> Theorem | None:
+            known = all_before(inside, k, earlier)
+            return known and case(inside.extend(known), k, normal(claim(k)))
+
+        return all_before(inner, n + 1, one_case)
+
+    every = up_to(context, before, start, normal(end + 1), lambda inner, _: all_before(inner, start, vacuous), step)
+    reached = context.quick(end >= start)
+    return every and reached and conclude(claim(end), at(every, end), reached)
 
 
 def lower_bounds(context: Context, name: Term) -> list[Term]:

@@ -8,14 +8,14 @@ from flint import fmpq
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
-from ...kernel.sorts import VECTOR, fits
-from ...kernel.terms import ONE, Term, equal, make, substitute
+from ...kernel.sorts import REAL, VECTOR, fits
+from ...kernel.terms import ONE, Term, equal, make, substitute, subterms
 from ..analysis.fractions import coefficients
 from ..analysis.laws import combine, transported
 from ..context import Context
 from ..derive import axiom
 from ..instances import instances
-from ..shapes import atoms, occurrences, relation
+from ..shapes import atoms, occurrences, relation, root_degree
 from ..signs import sign
 from .attempts import directly
 from .convexity import convexity_estimates, size_bounds, squared_bounds, squared_norm_bounds, sums_at_hand
@@ -101,7 +101,6 @@ def _estimates(context: Context, goal: Term, atom: Term, direction: int) -> Iter
     match atom.op:
         case "sum":
             whole = _signed(atom, direction)
-            yield from closed_form(context, whole)
             yield from estimates(context, whole)
             yield from reorderings(context, whole)
             yield from convexity_estimates(context, goal, whole)
@@ -112,7 +111,7 @@ def _estimates(context: Context, goal: Term, atom: Term, direction: int) -> Iter
         case "abs" | "norm" if direction == 1:
             yield from size_bounds(context, atom)
         case "inner" if direction == 1 and atom.args[0] is atom.args[1]:
-            yield from squared_norm_bounds(context, atom.args[0], [])
+            yield from squared_norm_bounds(context, atom.args[0])
         case "inner":
             yield from _pulled_in(atom, direction)
 
@@ -142,7 +141,9 @@ def _rewriting(context: Context, goal: Term, atom: Term) -> Iterator[Move]:
 
 
 def _targets(goal: Term) -> list[Term]:
-    holders = [atom for atom in occurrences(goal, "abs", "norm", "inner") if any(arg.op == "sum" for arg in atom.args)]
+    holders = [
+        atom for atom in occurrences(goal, "abs", "norm", "inner") if any(ranges_of(expand(arg)) for arg in atom.args)
+    ]
     cells = [atom for atom in atoms(goal) if atom.op == "apply"]
     return [atom for atom in (*occurrences(goal, "sum", "product"), *holders, *cells) if atom.sort != VECTOR]
 
@@ -154,6 +155,37 @@ def _of_squares(context: Context, goal: Term, p: Term) -> Iterator[Move]:
             for _, _, estimate in squared_bounds(context, series(atom), sums_at_hand(context, goal)):
                 fact = normal(atom**2 <= estimate.bound)
                 yield from _reducing(subtracting(context, goal, fact, ONE, -as_term(parts[2])), estimate)
+
+
+def _sufficient(context: Context, goal: Term, stronger: Term, loss: float) -> Move:
+    return Move(normal(stronger), lambda proof, _: directly(1)(context.extend(proof), goal), loss)
+
+
+def _squaring(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move]:
+    """An equation with the root of a sum on one side."""
+    roots = [atom for atom in atoms(p) if root_degree(atom) == 2 and occurrences(atom, "sum")]
+    if kind == "eq" and len(roots) == 1 and (weight := slope(p, roots[0])):
+        yield _sufficient(context, goal, equal((p - weight * roots[0]) ** 2, weight**2 * roots[0].args[0]), 0)
+
+
+def _clearing(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move]:
+    """Multiply by a positive sum that divides part of the goal."""
+    for atom in atoms(p):
+        if atom.op == "inv" and occurrences(atom, "sum") and (weight := slope(p, atom)):
+            [divisor] = atom.args
+            if (known := sign(context, divisor)) and known.kind == "lt":
+                cleared = known.direction * (weight + divisor * (p - weight * atom))
+                yield _sufficient(context, goal, relation(kind, cleared), 0.3)
+
+
+def _by_ground_facts(context: Context, goal: Term) -> Iterator[Move]:
+    """Trade a variable for what a given compares it with, if that is a sum or a cell at the horizon."""
+    for atom in atoms(goal):
+        for fact in context.by_atom.get(atom, ()) if atom.op == "variable" and atom.sort == REAL else ():
+            late = [part for part in occurrences(fact.conclusion, "sum", "apply") if part.args[-1].free]
+            if late and not set(late) <= set(subterms(goal)):
+                reduction = eliminating(context, goal, fact.conclusion, atom)
+                yield from _reducing(reduction, Estimate(atom, lambda _, fact=fact: fact, 0.3))  # type: ignore[misc]
 
 
 def moves(context: Context, goal: Term) -> Iterator[Move]:
@@ -177,8 +209,11 @@ def moves(context: Context, goal: Term) -> Iterator[Move]:
                 yield from _replacing(context, goal, atom, direction, estimate)
         else:
             yield from _rewriting(context, goal, atom)
+    yield from _squaring(context, goal, kind, p)
     if kind != "eq":
         yield from _of_squares(context, goal, p)
+        yield from _clearing(context, goal, kind, p)
+        yield from _by_ground_facts(context, goal)
 
 
 def counted(context: Context, ones: Term) -> Theorem | None:

@@ -17,7 +17,7 @@ from ...kernel.terms import Term, subterms
 from .. import budget
 from ..context import Context
 from ..logic import settled
-from ..shapes import occurrences
+from ..shapes import atoms, occurrences, root_degree
 from .attempts import SECONDS, directly, handed_over, strangers, with_signs, within_reach
 from .horizon import Attempts, horizons, on_horizon
 from .moves import Move, moves
@@ -78,6 +78,12 @@ class _Planner:
             return proof
         if not original and (proof := directly(self.effort)(context, goal)):
             return proof
+        if (
+            goal.op == "eq"
+            and not self.effort
+            and any(root_degree(atom) and occurrences(atom, "sum") for atom in atoms(goal))
+        ):
+            return None  # its square goes first
         return self._by_induction(context, goal, plain=True) or by_equal_shares(context, goal, self.subgoal)
 
     def solve(self, context: Context, goal: Term) -> Theorem | None:

@@ -20,19 +20,24 @@ class Recurrence(NamedTuple):
     fact: Theorem
     first: Term
     last: Term | None
-    order: int  # how many indices apart the linked cells are
+    defined_from: Term  # the first index whose cell has all the earlier ones that the fact mentions
 
 
 @lru_cache(maxsize=2_000)
-def _offsets(universal: Term) -> dict[Hashable, list[int]]:
-    """For each place that the formula fills with its integer plus different constants: those constants."""
+def _offsets(universal: Term) -> dict[Hashable, list[Term]]:
+    """For each place that the formula fills with its integer plus different offsets: those, the earliest first."""
     if universal.args[0].value[1] != INT:
         return {}
-    found: dict[Hashable, set[int]] = {}
+    found: dict[Hashable, dict[Term, None]] = {}
     for place, index in slots(normal(universal.args[0](INDEX))):
-        if index.sort == INT and (offset := constant(index - INDEX)) is not None:
-            found.setdefault(place, set()).add(int(offset))
-    return {place: sorted(offsets) for place, offsets in found.items() if len(offsets) > 1}
+        if index.sort == INT and INDEX not in (offset := normal(index - INDEX)).free:
+            found.setdefault(place, {})[offset] = None
+    # An offset that is not a number is taken for a delay.
+    return {
+        place: sorted(offsets, key=lambda offset: (offset.op == "number", constant(offset) or 0))
+        for place, offsets in found.items()
+        if len(offsets) > 1
+    }
 
 
 def recurrences(context: Context) -> dict[Hashable, list[Recurrence]]:
@@ -49,7 +54,7 @@ def _recurrences(context: Context) -> dict[Hashable, list[Recurrence]]:
             lows, highs = range_ends(fact.conclusion)
             if lows:
                 last = normal(highs[0] + offsets[-1]) if highs else None
-                entry = Recurrence(fact, normal(lows[0] + offsets[0]), last, offsets[-1] - offsets[0])
+                entry = Recurrence(fact, normal(lows[0] + offsets[0]), last, normal(lows[0] + offsets[-1]))
                 found.setdefault(place, []).append(entry)
     return found
 

@@ -7,7 +7,7 @@ from ...kernel.rules import Theorem
 from ...kernel.terms import Term, total
 from ..analysis.laws import combine
 from ..context import Context
-from ..shapes import is_vector_equation, relation
+from ..shapes import is_vector_equation, occurrences, relation
 from .attempts import directly
 from .plausibility import plausible
 from .polynomials import sides
@@ -53,7 +53,8 @@ def by_equal_shares(context: Context, goal: Term, attempt: Attempt) -> Theorem |
     kind, term = sides(goal)
     for low, high in ranges_of(expand(term)) if kind in ("le", "eq") else ():
         whole, rest = recombined(expand(term), low, high)
-        if rest and context.quick(whole.count > 0):
+        nested = any(occurrences(atom, "sum") for atom in poly.atoms(rest) if atom.op != "sum")
+        if rest and not nested and context.quick(whole.count > 0):
             shared = whole.of(lambda t, whole=whole, rest=rest: whole.count * whole.body(t) + as_term(rest))  # type: ignore[misc]
             summed = (zero_sum if kind == "eq" else nonnegative_sum)(context, shared, attempt)
             if summed and (proof := directly(0)(context.extend(summed), goal)):
