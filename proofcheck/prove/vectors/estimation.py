@@ -13,11 +13,12 @@ from .. import budget
 from ..context import Context
 from ..derive import antisymmetry, by_cases, by_contradiction, under
 from ..operations import linearly
-from ..shapes import atoms, comparison
+from ..shapes import atoms, comparison, occurrences
 from .ansatz import WORK, Ansatz, TooLarge, highest
+from .classes import classes, points_of
 from .forms import Row, needed, rows_of, space_for
-from .parameters import Domain, Product, Undecided
-from .surroundings import Surroundings, ingredients, known, squared, surroundings
+from .parameters import Domain, Product, Undecided, is_plain
+from .surroundings import Moment, Surroundings, ingredients, known, squared, surroundings
 
 MAX_VECTORS = 14
 MAX_SPLITS = 4
@@ -28,28 +29,29 @@ EXTRA_DEGREES = (2, 4, 6, 8)  # at each effort
 class Problem:
     """That the negation of a goal contradicts the facts around it."""
 
-    def __init__(self, context: Context, negation: Term, around: Surroundings) -> None:
+    def __init__(self, negation: Term, around: Surroundings) -> None:
         self.extra, self.seems_empty = 0, False
         assumed = known(assume(negation))
-        goal = around.unfolded(squared(context, assumed) or assumed)
+        goal = around.unfolded(squared(around.context, assumed, is_goal=True) or assumed)
         facts = [goal, *around.facts([goal.formula])]
         self.space = space = space_for(
             (fact.formula for fact in facts), factors=[atom for atom in atoms(goal.formula) if atom.op == "norm"]
         )
-        plain, rows = rows_of(context, space, facts)
+        plain, rows = rows_of(around.context, space, facts)
         essential = {space.positions[atom] for atom in ingredients(goal.formula) if atom in space.positions}
-        self.domain = Domain(context, space, plain, essential)
+        self.domain = Domain(around.context, space, plain, essential)
         self.rows = list(map(self.domain.simplified, needed(rows, space)))
         self.domain.learn_from(self.rows)
-        self.rows = needed([*self.rows, *(bound for bound in self.domain.bounds if not bound.parameters)], space)
-        self.products: list[Product] | None = None
+        constants = (row for row in (*self.rows, *self.domain.bounds) if row.form.is_constant())
+        self.products = next((self.domain.absurdity(row) for row in constants if not is_plain(row)), None)
+        self.rows = needed(self.rows, space)
 
     @cached_property
     def ansatz(self) -> Ansatz | None:
         """Over the rows that matter, if the goal holds at some sample values of the parameters."""
         samples = budget.unlimited(lambda: import_module(".samples", __package__))  # slow to load
         vectors = list(self.space.basis(self.rows, 0))
-        if not 0 < len(vectors) <= MAX_VECTORS or not any(row.kind == "lt" for row in self.rows):
+        if len(vectors) > MAX_VECTORS or not any(row.kind == "lt" for row in self.rows):
             return None
         used: set[Row] = set()
         parameters = self.domain.linked(i for row in self.rows for i in row.parameters)
@@ -70,8 +72,8 @@ class Problem:
         return {term for unknown in unknowns for term in unknown.vectors or [unknown.term]}
 
     def certificate(self, effort: int) -> list[Product] | None:
-        if not (ansatz := self.ansatz):
-            return None
+        if self.products or not (ansatz := self.ansatz):
+            return self.products
         own = {row: ansatz.degrees(view) for row, view in ansatz.views.items()}
         top = highest(degrees for row, degrees in own.items() if row.kind == "lt")
         while not self.products and self.extra <= (EXTRA_DEGREES[effort] if ansatz.free else 0):
@@ -128,14 +130,18 @@ def _with_signed_root(domain: Domain, product: Product) -> Product:
     return Product(weight, [*factors, domain.derived("le", root**2, lambda: [Product(domain.space.one, [], root)])])
 
 
-def refutation(context: Context, negation: Term, effort: int, splits: int = MAX_SPLITS) -> Theorem | None:
+def refutation(
+    context: Context, negation: Term, effort: int, moment: Moment | None, splits: int = MAX_SPLITS
+) -> Theorem | None:
     """False, from the context and the assumption of the normal comparison `negation`."""
 
     def again(narrower: Context) -> Theorem | None:
-        found = narrower.quick(FALSE) or (refutation(narrower, negation, effort, splits - 1) if splits else None)
-        return found or narrower.assume(negation).prove(FALSE, 0)
+        return narrower.quick(FALSE) or (refutation(narrower, negation, effort, moment, splits - 1) if splits else None)
 
-    around = context.remember(("surroundings", negation), lambda: surroundings(context, [negation]))
+    def on_edge(narrower: Context) -> Theorem | None:
+        return again(narrower) or narrower.assume(negation).prove(FALSE, 0)
+
+    around = context.remember(("surroundings", negation, moment), lambda: surroundings(context, [negation], moment))
     for choice in around.choices[:1]:
         branches = []
         for case in choice.conclusion.args:
@@ -144,7 +150,7 @@ def refutation(context: Context, negation: Term, effort: int, splits: int = MAX_
             branches.append((case, absurdity))
         return by_cases(FALSE, branches, choice)
     try:
-        problem = context.remember(("estimation", negation), lambda: Problem(context, negation, around))
+        problem = context.remember(("estimation", negation, moment), lambda: Problem(negation, around))
         products = problem.certificate(effort)
     except Undecided as undecided:
         return by_sign(context, FALSE, undecided.term, again)
@@ -152,16 +158,26 @@ def refutation(context: Context, negation: Term, effort: int, splits: int = MAX_
         return None
     if problem.seems_empty:
         return Context(context.search, None, [bound.theorem for bound in problem.domain.bounds]).prove(FALSE, effort)
-    return conclusion(problem.domain, products, again) if products else None
+    return conclusion(problem.domain, products, on_edge) if products else None
 
 
-def is_about_vectors(context: Context, goal: Term) -> bool:
+def is_about_vectors(goal: Term) -> bool:
     return any(atom.op in ("inner", "norm", "value") for atom in ingredients(goal))
 
 
-def by_estimation(context: Context, goal: Term, effort: int) -> Theorem | None:
+def by_estimation(context: Context, goal: Term, effort: int, moment: Moment | None = None) -> Theorem | None:
     shape = comparison(goal)
-    if shape is None or shape[0] == "eq" or not is_about_vectors(context, goal):
+    if shape is None or shape[0] == "eq" or not is_about_vectors(goal):
         return None
-    absurdity = refutation(context, negate(goal), effort)
+    absurdity = refutation(context, negate(goal), effort, moment)
     return by_contradiction(goal, absurdity) if absurdity else None
+
+
+def _compares_values(context: Context, goal: Term) -> bool:
+    """Whether the goal is about a function of a known class at several points, where linear programming is weak."""
+    present = ingredients(goal)
+    return any(len(points_of(f, present)) > 1 for f in classes(context)) and not occurrences(goal, "sum", "expectation")
+
+
+def at_once(context: Context, goal: Term, effort: int) -> Theorem | None:
+    return by_estimation(context, goal, effort) if effort or _compares_values(context, goal) else None

@@ -1,6 +1,6 @@
 """What a potential for a rate may be made of: the numbers in the goal, and inner products of the method's state."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -14,15 +14,14 @@ from ...kernel.terms import ONE, ZERO, Term, substitute, times, total
 from ..context import Context
 from ..derive import TRIVIAL
 from ..equations import unfold
-from ..instances import instance, range_ends, slots
-from ..shapes import constant, occurrences
+from ..instances import instance, range_ends
+from ..shapes import occurrences
 from .classes import Grade, classes
 from .forms import Row, needed, rows_of, space_for
 from .parameters import Domain
-from .surroundings import Surroundings, ingredients, surroundings
+from .surroundings import Moment, Surroundings, ingredients, offsets, surroundings
 
 MAX_STATE = 5  # vectors
-LEVELS = 3  # 0: the iterates; 1: also the present gradients and inputs; 2: also earlier ones, and fixed vectors
 
 
 def at(term: Term, name: Term, index: Term) -> Term:
@@ -31,8 +30,7 @@ def at(term: Term, name: Term, index: Term) -> Term:
 
 def lateness(term: Term, t: Term) -> int | None:
     """The k of the latest cell at t + k."""
-    offsets = [constant(index - t) for _, index in slots(term) if index.sort == INT and t in index.free]
-    return max((int(offset) for offset in offsets if offset is not None), default=None)
+    return max(offsets(term, t), default=None)
 
 
 def _has_cell(term: Term) -> bool:
@@ -85,13 +83,14 @@ class Feature(NamedTuple):
 
     term: Term
     fixed: bool = False
+    timed: bool = True  # whether its coefficient may depend on the time
 
 
 class Method:
     """The method that the givens describe, from one time on."""
 
-    def __init__(self, context: Context, target: Target, start: Term) -> None:
-        self.context, self.target, self.start = context, target, start
+    def __init__(self, context: Context, target: Target, start: Term, recalls: bool) -> None:
+        self.context, self.target, self.start, self.recalls = context, target, start, recalls
         self.t = context.variable("time", INT)
         self.stepping = context.assume(self.t >= start, self.t < target.horizon)
 
@@ -113,7 +112,7 @@ class Method:
         """The unknown numbers in the term, and its quadratic forms in initial vectors."""
         forms: dict[poly.Monomial, poly.Polynomial] = {}
         for monomial, coefficient in expand(term).items():
-            factor = tuple(entry for entry in monomial if entry[0] in self._parameters)
+            factor = tuple(entry for entry in monomial if entry[0] in self._parameters and entry[0].op != "sum")
             rest = tuple(entry for entry in monomial if entry not in factor)
             unknown = poly.monomial_term(rest)
             moves = self.target.horizon in unknown.free
@@ -128,6 +127,8 @@ class Method:
     def _seeds(self) -> list[Term]:
         """The atoms of the goal that move with the time, or else those of the givens about all times."""
         found = [atom for atom in ingredients(self._now(self.target.current)) if lateness(atom, self.t) is not None]
+        summands = (whole.args[0](whole.args[2]) for whole in found if whole.op == "sum")
+        found += [atom for term in list(summands) for atom in ingredients(term) if (lateness(atom, self.t) or 0) >= 0]
         if not found:
             universals = (fact for fact in self.context.facts("forall") if range_ends(fact.conclusion)[0])
             stated = (atom for fact in universals for atom in ingredients(instance(fact, self.t).conclusion))
@@ -139,7 +140,8 @@ class Method:
         """The facts about one step, the combinations of vectors that they are made of, and their fixed numbers."""
         t, context = self.t, self.stepping
         ends = [at(seed, t, t + k) for seed in self._seeds if seed.sort != VECTOR for k in (0, 1)]
-        around = surroundings(context, ends or self._seeds, t)
+        ends += [atom for atom in ingredients(self.target.current) if atom.op == "value" and not _has_cell(atom)]
+        around = surroundings(context, ends or self._seeds, Moment(t, self.recalls))
         facts = around.facts([unfold(end, around.definitions) for end in ends], without=Grade.BASIC)
         goals = [unfold(at(self.target.current, self.target.horizon, t + k), around.definitions) for k in (0, 1)]
         space = space_for((fact.formula for fact in facts), goals)
@@ -158,9 +160,18 @@ class Method:
         """Whether the givens say what the first step is."""
         return any(self.t in definition.atom.free for definition in self._step[0].definitions)
 
+    @property
+    def looks_back(self) -> bool:
+        """Whether the state at the time t is written in terms of the one before."""
+        forward = Moment(self.t, recalls=False)
+        return not all(forward.concerns(definition.theorem.conclusion) for definition in self._step[0].definitions)
+
     @cached_property
     def _state(self) -> dict[Term, int]:
-        """Vectors at the time t, each with the level from which a potential may use it."""
+        """Vectors at the time t, each with the level from which a potential may use it.
+
+        0: the iterates. 1: the present gradients and inputs. 2: earlier gradients, and fixed vectors.
+        """
         (around, basis, _), t = self._step, self.t
         present = {atom for vector in basis for atom in components(vector)}
         in_goal = set(ingredients(self._now(self.target.current)))
@@ -185,16 +196,29 @@ class Method:
                 found.setdefault(at(vector, t, t - max(late, 0)), 1)
         return found
 
-    def features(self, level: int) -> tuple[Feature, ...]:
+    def _with_numbers(self, vectors: Iterable[Term], others: Iterable[Feature]) -> tuple[Feature, ...]:
+        """The features, with the numbers of the goal and of a step, and the values where these vectors have slopes."""
         target = self.target
-        state = sorted((v for v, needs in self._state.items() if needs <= level), key=self._state.__getitem__)
-        state = state[:MAX_STATE]
-        values = [value(*atom.args) for vector in state for atom in components(vector) if atom.op == "grad"]
+        values = [value(*atom.args) for vector in vectors for atom in components(vector) if atom.op == "grad"]
         values += [seed for seed in self._seeds if seed.op == "value"]
         functions = [known for f, known in classes(self.context).items() if any(v.args[0] is f for v in values)]
         values += [value(known.f, point) for known in functions for point in known.lowest_points]
-        products = [inner(u, v) for u, v in combinations_with_replacement(state, 2)]
         found = [] if target.decay is ONE else [Feature(self._now(target.decay) * target.initial, True)]
-        found += self._pieces(target.current)
-        found += [Feature(normal(term)) for term in (*values, *products, *self._step[2])]
+        found += [*self._pieces(target.current), *others, *map(Feature, (*values, *self._step[2]))]
         return tuple({feature.term: feature for feature in reversed(found)}.values())[::-1]
+
+    def usual_features(self) -> list[tuple[Feature, ...]]:
+        """Those of most textbook potentials: the quantity that the goal bounds, and one squared distance."""
+        groups: dict[poly.Monomial, poly.Polynomial] = {}
+        for monomial, coefficient in expand(self.target.current).items():
+            if products := tuple(entry for entry in monomial if entry[0].op == "inner"):
+                groups.setdefault(tuple(e for e in monomial if e not in products), {})[products] = coefficient
+        forms = (self._now(poly.as_term(poly.primitive(form)[1])) for form in groups.values())
+        bounded = [Feature(form) for form in forms if self.t in form.free]
+        iterates = [vector for vector, level in self._state.items() if level == 0 and self.t in vector.free]
+        return [self._with_numbers([], [*bounded, Feature(normal(inner(v, v)), timed=False)]) for v in iterates]
+
+    def features(self, level: int) -> tuple[Feature, ...]:
+        state = sorted((v for v, needs in self._state.items() if needs <= level), key=self._state.__getitem__)
+        pairs = combinations_with_replacement(state[:MAX_STATE], 2)
+        return self._with_numbers(state[:MAX_STATE], (Feature(normal(inner(u, v))) for u, v in pairs))

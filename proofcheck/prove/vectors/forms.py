@@ -17,7 +17,7 @@ from ...kernel.axioms import inner
 from ...kernel.normal import expand
 from ...kernel.polynomial import Polynomial, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import ONE, Term, total
+from ...kernel.terms import FALSE, ONE, Term, total
 from ..algebra.system import Exponents, as_term, terms_of
 from ..context import Context
 from ..derive import TRIVIAL
@@ -171,7 +171,7 @@ def rows_of(context: Context, space: Space, facts: Iterable[Fact], part: int = 0
     """The facts about parameters alone, and the others, among them what is evident about the unknowns."""
     plain, rows = [], []
     for fact in facts:
-        if (shape := comparison(fact.formula)) and shape[0] != "ne":
+        if (shape := ("lt", {}) if fact.formula is FALSE else comparison(fact.formula)) and shape[0] != "ne":
             if all(atom in space.positions for atom in atoms(fact.formula)):
                 plain.append(Row(shape[0], space.form(shape[1]), fact.proof))
             elif not any(atom.op == "norm" and atom not in space.positions for atom in atoms(fact.formula)):

@@ -105,7 +105,11 @@ def norm_facts(context: Context, atom: Term) -> Iterator[Theorem]:
     [vector] = atom.args
     yield nonnegative_norm(vector)
     square = inner(vector, vector)
-    if known := context.lookup(normal(square > 0)) or positive_square(context, vector):
+    if known := context.lookup(normal(equal(atom, 0))):
+        summands = [(ONE, ONE, [0]), (-atom, ONE, [1])]
+        flat = by_identity(square <= 0, [square > 0, equal(0, atom)], summands, [known])
+        yield conclude(equal(vector, ORIGIN), axiom("inner_definite", vector), flat)
+    elif known := context.lookup(normal(square > 0)) or positive_square(context, vector):
         summands = [(ONE, ONE, [0, 1]), (ONE, ONE, [2])]
         yield by_identity(atom > 0, [atom <= 0, atom >= 0, square > 0], summands, [nonnegative_norm(vector), known])
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations_with_replacement
 from math import prod
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from ..derive import TRIVIAL, Summand, antisymmetry, by_identity
 from ..linear import farkas
 from ..shapes import opposite, relation
 from .forms import Form, Row, Space, Vector, parameters_in
+from .surroundings import SIGN_SECONDS
 
 MAX_UNKNOWNS = 6  # in a row from which a bound is sought
 
@@ -49,7 +50,14 @@ class Rule(NamedTuple):
 
 def _direction(p: fmpq_mpoly) -> fmpq_mpoly:
     """The same for all positive multiples."""
-    return p / abs(p.coefficient(0))
+    return p / abs(p.coefficient(0)) if len(p) else p
+
+
+def is_plain(constant: Row) -> bool:
+    """Whether a row without parameters and unknowns is true."""
+    if constant.form.is_zero():
+        return constant.kind != "lt"
+    return constant.kind != "eq" and constant.form.coefficient(0) > 0
 
 
 class Domain:
@@ -100,6 +108,27 @@ class Domain:
         oriented = Row("eq", equation.form * factor, lambda: equation.theorem)
         return Rule(i, degree, self.unit if lead.is_constant() else known, oriented)
 
+    def _try_harder(self, p: fmpq_mpoly) -> None:
+        """Prove the sign of a denominator, for `sign` to look up."""
+        for q in (p, -p):
+            if budget.within(SIGN_SECONDS, partial(self.context.prove, self.space.term(q) > 0, 0)):
+                return
+
+    def _radical(self, equation: Row) -> Row:
+        """p == 0, from a power of p."""
+        [(p, count), *others] = equation.form.factor()[1]
+        if others or count == 1:
+            return equation
+
+        def recipe() -> Theorem:
+            root, power = self.space.term(p), self.space.term(p**count)
+            summands = [(ONE, ONE, [0] * int(count)), (-power, ONE, [1])]
+            return by_identity(
+                relation("eq", root), [relation("ne", root), relation("eq", power)], summands, [equation.theorem]
+            )
+
+        return Row("eq", p, recipe)
+
     def _solve(self, equations: list[Row], essential: set[int]) -> None:
         space = self.space
         inverses = [(i, atom) for i, atom in enumerate(space.parameters) if atom.op == "inv"]
@@ -107,6 +136,8 @@ class Domain:
             for equation in equations:
                 slope, rest = divmod(equation.form, space.ring.gen(i))
                 if rest.is_constant() and not rest.is_zero() and len(slope) and i not in parameters_in(slope):
+                    if i in essential and not self._strict_sign(slope):
+                        self._try_harder(slope)
                     if rule := self._rule(equation, i):
                         self.rules.append(rule)
                         equations.remove(equation)
@@ -119,7 +150,7 @@ class Domain:
             slope, atom = form.derivative(i), space.parameters[i]
             return form.degrees()[i], len(slope) > 1, slope.total_degree(), -atom.depth, len(form), atom.order
 
-        while equations := [row for row in map(self.simplified, equations) if row.parameters]:
+        while equations := [self._radical(row) for row in map(self.simplified, equations) if row.parameters]:
             budget.check()
             taken = {rule.parameter for rule in self.rules}
             options = sorted(((row, i) for row in equations for i in row.parameters - taken), key=cost)
@@ -129,18 +160,20 @@ class Domain:
             self.rules.append(found[1])
 
     def _simplify_bounds(self) -> None:
-        self.bounds = [row for row in map(self.reduced, self.bounds) if row.parameters or not self._is_plain(row)]
+        self.bounds = [row for row in map(self.reduced, self.bounds) if row.parameters or not is_plain(row)]
         for _ in range(2):
             for place, bound in enumerate(self.bounds):
                 if len(bound.form) > 1 or bound.form.total_degree() > 1:
                     self.bounds[place] = self.simplified(bound)
         ranked = sorted(self.bounds, key=lambda bound: (bound.kind != "lt", len(bound.form)))
-        unique = {str(_direction(bound.form)): bound for bound in reversed(ranked) if len(bound.form)}
-        self.bounds = [bound for bound in reversed(unique.values()) if bound.parameters or not self._is_plain(bound)]
+        unique = {str(_direction(bound.form)): bound for bound in reversed(ranked)}
+        self.bounds = [bound for bound in reversed(unique.values()) if bound.parameters or not is_plain(bound)]
 
-    @staticmethod
-    def _is_plain(constant: Row) -> bool:
-        return constant.form.coefficient(0) > 0 if len(constant.form) else constant.kind != "lt"
+    def absurdity(self, constant: Row) -> list[Product]:
+        """The refutation of a row that is a false comparison of numbers."""
+        value = constant.form.coefficient(0) if len(constant.form) else fmpq(0)
+        products = [Product(self.space.one * (-1 if value > 0 else 1), [constant])]
+        return [*products, Product(self.space.one * abs(value), [self.unit])] if value else products
 
     def division(self, form: Form) -> tuple[list[Row], list[Product], Form]:
         """Positive factors, multiples of equations, and the remainder, which is their sum with `form` scaled."""
@@ -241,10 +274,11 @@ class Domain:
                 yield self.simplified(self.derived(kind, low.form * b.form + high.form * a.form, products.copy))
 
     def linked(self, parameters: Iterable[int]) -> set[int]:
-        """The parameters, with those in the equations of the algebraic ones among them."""
+        """The parameters, with the algebraic ones among them or in their bounds, and those that these depend on."""
         found = set(parameters)
+        bounded = {i for bound in self.bounds if not found.isdisjoint(bound.parameters) for i in bound.parameters}
         for rule in self.rules:
-            if rule.degree > 1 and rule.parameter in found:
+            if rule.degree > 1 and rule.parameter in found | bounded:
                 found |= rule.equation.parameters
         return found
 

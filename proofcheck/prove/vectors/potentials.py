@@ -1,6 +1,7 @@
 """Rates over a horizon: find a potential that one step preserves, and prove the goal by induction on it."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem, assume
@@ -16,12 +17,13 @@ from ..sums.induction import from_some_start, up_to
 from .ansatz import WORK, TooLarge
 from .classes import Grade, classes
 from .estimation import by_estimation, by_sign, is_about_vectors
-from .features import LEVELS, Feature, Method, Target, at, target_of
+from .features import Feature, Method, Target, at, target_of
 from .parameters import Undecided
-from .surroundings import known, squared
+from .surroundings import Moment, known, squared
 from .synthesis import Program
 
 MAX_COST = (2, 3, 5, 6)  # of an attempt, at each effort
+LEVEL_COSTS = (1, 1, 3)
 MAX_SPLITS = 2
 
 
@@ -29,28 +31,28 @@ class _Candidates:
     """The programs for one goal, from the smallest up. Each is solved once."""
 
     def __init__(self, context: Context, target: Target, start: Term) -> None:
-        methods = [Method(context, target, normal(first)) for first in (start - 1, start)]
-        self.methods = [method for method in methods if method.start is start or method.takes_a_step]
+        earlier, own = (Method(context, target, normal(first), recalls=True) for first in (start - 1, start))
+        afresh = [Method(context, target, start, recalls=False)] if own.looks_back else []
+        self.methods = [earlier] * earlier.takes_a_step + afresh + [own]
         self.programs: dict[tuple[Method, tuple[Feature, ...], Grade], Program] = {}
         self.outcomes: dict[tuple[Program, int], Term | None] = {}
 
-    def _attempts(self, effort: int) -> list[tuple[Method, int, Grade, int]]:
-        """Each (method, level of features, inequalities to do without, added degree), the cheapest first."""
-        has_grades = any(function.smooth for function in classes(self.methods[0].context).values())
-        variants = [(0, Grade.SHARP)] * has_grades + [(level, Grade.BASIC) for level in range(LEVELS)]
-        costs = {
-            (method, level, without, extra): cost
-            for late, method in enumerate(self.methods)
-            for level, without in variants
-            for extra in range(MAX_COST[effort] + 1)
-            if (cost := extra + level + late + (level == LEVELS - 1)) <= MAX_COST[effort]
-        }
-        return sorted(costs, key=lambda attempt: (costs[attempt], attempt[3]))
+    def _attempts(self, effort: int) -> list[tuple[Method, tuple[Feature, ...], Grade, int]]:
+        """Each (method, features, inequalities to do without, added degree), the cheapest first."""
+        is_smooth = any(function.smooth for function in classes(self.methods[0].context).values())
+        simple, costs = Grade.SHARP if is_smooth else Grade.BASIC, {}
+        for place, method in enumerate(self.methods):
+            variants = [(0, features, simple) for features in method.usual_features()]
+            variants += [(0, method.features(0), simple)]
+            variants += [(cost, method.features(level), Grade.BASIC) for level, cost in enumerate(LEVEL_COSTS)]
+            for (cost, features, without), extra in product(variants, range(MAX_COST[effort] + 1)):
+                costs.setdefault((method, features, without, extra), cost + extra + place)
+        return sorted((attempt for attempt in costs if costs[attempt] <= MAX_COST[effort]), key=costs.__getitem__)
 
     def potentials(self, effort: int) -> Iterator[tuple[Method, Term]]:
         too_large: set[Program] = set()
-        for method, level, without, extra in self._attempts(effort):
-            key = method, method.features(level), without
+        for method, features, without, extra in self._attempts(effort):
+            key = method, features, without
             if key not in self.programs:
                 self.programs[key] = Program(*key)
             program = self.programs[key]
@@ -64,11 +66,11 @@ class _Candidates:
                 self.outcomes[program, extra] = None
 
 
-def _estimated(context: Context, goal: Term, effort: int) -> Theorem | None:
+def _estimated(context: Context, goal: Term, effort: int, moment: Moment | None = None) -> Theorem | None:
     context, goal = settled(context), normal(goal)
-    if not is_about_vectors(context, goal):
+    if not is_about_vectors(goal):
         return context.prove(goal, effort)
-    return context.lookup(goal) or by_estimation(context, goal, min(effort + 1, MAX_EFFORT))
+    return context.lookup(goal) or by_estimation(context, goal, min(effort + 1, MAX_EFFORT), moment)
 
 
 def _preserved(context: Context, method: Method, potential: Term, n: Term, effort: int) -> Theorem | None:
@@ -79,7 +81,7 @@ def _preserved(context: Context, method: Method, potential: Term, n: Term, effor
     initial = split.initial if (split := target_of(expand(potential), method.t)) else ZERO
     slip = decayed - target.rate * decay
     gain = following - target.rate * now - initial * slip
-    step = _estimated(before, gain >= 0, effort)
+    step = _estimated(before, gain >= 0, effort, Moment(n, method.recalls))
     signed = step and before.prove(target.rate >= 0, 1)
     grows = signed and before.prove(equal(slip, 0), 1)
     if not (signed and grows and step):
@@ -106,7 +108,7 @@ def _by_invariant(method: Method, goal: Term, potential: Term, effort: int, any_
 def _from(context: Context, goal: Term, target: Target, start: Term, effort: int, splits: int) -> Theorem | None:
     candidates = context.remember(("potentials", goal, start), lambda: _Candidates(context, target, start))
     method = candidates.methods[-1]
-    if is_about_vectors(context, goal):
+    if is_about_vectors(goal):
         itself = at(target.whole, target.horizon, method.t)
         if proof := _by_invariant(method, goal, itself, effort, any_rate=target.decay is ONE):
             return proof

@@ -4,24 +4,28 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import permutations
+from math import inf
+from typing import NamedTuple
 
 from ...kernel import polynomial as poly
 from ...kernel.axioms import inner
-from ...kernel.normal import normal
+from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
-from ...kernel.sorts import VECTOR
-from ...kernel.terms import ONE, ORIGIN, TRUE, Term, equal, number, subterms, total
+from ...kernel.sorts import INT, VECTOR
+from ...kernel.terms import ONE, ORIGIN, TRUE, ZERO, Term, equal, number, subterms, total
 from .. import budget
+from ..analysis.exponential import exp_tangent
 from ..context import Context
-from ..derive import by_identity, congruence
+from ..derive import TRIVIAL, by_identity, congruence
 from ..equations import Definition, definitions, solutions, unfold, unfold_theorem
 from ..instances import approach, candidates, conjuncts, instances, instances_of, slots
-from ..shapes import atoms, comparison, is_vector_equation, occurrences, opposite, relation, whole_subterms
+from ..shapes import atoms, comparison, constant, is_vector_equation, occurrences, opposite, relation, whole_subterms
 from .classes import Fact, Grade, classes, points_of
 
 MAX_FACTS = 80
 MAX_POINTS = 7
 GENERATIONS = 2  # of instances triggered by other instances
+SIGN_SECONDS = 0.1  # for the sign that lets a goal be squared
 _OPAQUE = ("sum", "product", "expectation", "conditional", "apply")
 
 
@@ -39,8 +43,23 @@ def ingredients(term: Term) -> list[Term]:
     return found
 
 
-def _has_vector_cell(term: Term) -> bool:
-    return any(cell.sort == VECTOR for cell in occurrences(term, "apply"))
+def offsets(term: Term, time: Term) -> list[int]:
+    """The k of each cell at time + k."""
+    gaps = (constant(index - time) for _, index in slots(term) if index.sort == INT and time in index.free)
+    return [int(gap) for gap in gaps if gap is not None]
+
+
+class Moment(NamedTuple):
+    """The time that a goal is about. Facts about cells at unrelated times, such as initial values, are left out."""
+
+    time: Term
+    recalls: bool = True  # whether the present state is written in terms of the one before
+
+    def concerns(self, formula: Term) -> bool:
+        if self.time not in formula.free:
+            return not any(cell.sort == VECTOR for cell in occurrences(formula, "apply"))
+        gaps = offsets(formula, self.time)
+        return self.recalls or not (is_vector_equation(formula) and gaps and min(gaps) < max(gaps) <= 0)
 
 
 def _with_relatives(
@@ -60,7 +79,7 @@ def _with_relatives(
         count += 1
 
 
-def _nearby(context: Context, terms: Sequence[Term], time: Term | None) -> list[Theorem]:
+def _nearby(context: Context, terms: Sequence[Term], moment: Moment | None) -> list[Theorem]:
     """Givens, instances and what the operations mean, breadth first from the terms."""
     for term in terms:
         approach(context, term)
@@ -69,19 +88,20 @@ def _nearby(context: Context, terms: Sequence[Term], time: Term | None) -> list[
     seen: dict[Term, int] = {}
     found: dict[Term, Theorem] = {}
     for atom, generation in _with_relatives(context, queue, found):
-        if seen.get(atom, GENERATIONS + 1) <= generation or len(found) > MAX_FACTS:
+        if seen.get(atom, inf) <= min(generation, GENERATIONS) or len(found) > MAX_FACTS:
             continue
         budget.check()
-        seen[atom] = generation
+        seen[atom] = min(generation, GENERATIONS)
         direct = [fact for fact in givens if atom in ingredients(fact.conclusion)]
         meaning = context.search.atom_facts(context, atom) if atom.op not in ("inner", "value") else []
+        meaning += filter(None, [exp_tangent(context, atom.args[0], ZERO)] if atom.op == "exp" else [])
         triggered = instances(context, atom) if generation < GENERATIONS else []
-        for facts, age in ((direct, GENERATIONS), (meaning, generation), (triggered, generation + 1)):
+        for facts, age in ((direct, generation + 1), (meaning, generation), (triggered, generation + 1)):
             for fact in (part for whole in facts for part in conjuncts(whole)):
                 formula = fact.conclusion
                 if formula.op == "or" and (facts is not meaning or atom.op == "pow"):
                     continue
-                if formula not in found and (time is None or time in formula.free or not _has_vector_cell(formula)):
+                if formula not in found and (moment is None or moment.concerns(formula)):
                     found[formula] = fact
                     is_definition = facts is direct and formula.op == "eq"
                     queue += [(part, generation if is_definition else age) for part in ingredients(formula)]
@@ -95,16 +115,30 @@ def _nearby(context: Context, terms: Sequence[Term], time: Term | None) -> list[
     return list(found.values())
 
 
+def _sequences(equation: Theorem) -> list[Term]:
+    return [head for cell in components(equation.conclusion.args[0]) if cell.op == "apply" for head in cell.args[:1]]
+
+
 def _solved(equations: Sequence[Theorem]) -> list[Definition]:
     """Definitions that use up as many equations as possible: first those of vectors that nothing else mentions."""
     found, rest = [], list(equations)
+    recursive = {head for each in equations for head in _sequences(each) if _sequences(each).count(head) > 1}
+
+    def options(equation: Theorem) -> list[tuple[Term, Term]]:
+        """Any variable, but of cells only the latest; and of these rather one without a recurrence of its own."""
+        every = solutions(equation.conclusion)
+        latest = [
+            option for option in every if option[0].op == "variable" or option[0].args[1:] == every[0][0].args[1:]
+        ]
+        own = _sequences(equation)
+        return sorted(latest, key=lambda o: any(h in recursive and own.count(h) == 1 for h in o[0].args[:1]))
+
     while True:
         last = (
             Definition(atom, value, equation)
             for equation in rest
-            for place, (atom, value) in enumerate(solutions(equation.conclusion))
-            if (place == 0 or atom.op == "variable")
-            and not any(atom in whole_subterms(other.conclusion) for other in rest if other is not equation)
+            for atom, value in options(equation)
+            if not any(atom in whole_subterms(other.conclusion) for other in rest if other is not equation)
         )
         if not (definition := next(last, None)):
             return found + definitions(rest)
@@ -117,9 +151,9 @@ def is_linear(p: poly.Polynomial) -> bool:
     return all(sum(count for atom, count in monomial if atom.op in ("inner", "value")) <= 1 for monomial in p)
 
 
-def _squared_proof(fact: Fact, kind: str, term: Term, low: Term, signed: Theorem | None) -> Theorem:
+def _squared_proof(fact: Fact, kind: str, term: Term, low: Term, signed: Theorem) -> Theorem:
     product = term * (term + 2 * low)
-    if signed is None:
+    if kind == "eq":
         summands = [(ONE, ONE, [0]), (-product * (term + 2 * low), ONE, [1])]
         return by_identity(equal(product, 0), [relation("ne", product), relation("eq", term)], summands, [fact.proof()])
     relations = [opposite(kind, product), relation(kind, term), low >= 0]
@@ -127,7 +161,7 @@ def _squared_proof(fact: Fact, kind: str, term: Term, low: Term, signed: Theorem
     return by_identity(relation(kind, product), relations, summands, [fact.proof(), signed])
 
 
-def squared(context: Context, fact: Fact) -> Fact | None:
+def squared(context: Context, fact: Fact, is_goal: bool = False) -> Fact | None:
     """low <= high as low**2 <= high**2, if that removes a norm and leaves the inner products linear."""
     shape = comparison(fact.formula)
     sizes = [atom for atom in atoms(fact.formula) if atom.op == "norm"]
@@ -139,8 +173,12 @@ def squared(context: Context, fact: Fact) -> Fact | None:
         part = poly.as_term({monomial: c for monomial, c in p.items() if (size, 1) in monomial})
         product = normal(relation(kind, term * (term - 2 * part)))
         if (result := comparison(product)) and is_linear(result[1]) and set(sizes).isdisjoint(atoms(product)):
-            for low in (-part, part - term):
-                if (signed := None if kind == "eq" else context.quick(low >= 0)) or kind == "eq":
+            lows = (-part, part - term)
+            signs = [TRIVIAL] if kind == "eq" else [context.quick(low >= 0) for low in lows]
+            if is_goal and not any(signs):
+                signs = [None, budget.within(SIGN_SECONDS, partial(context.prove, lows[1] >= 0, 0))]
+            for low, signed in zip(lows, signs, strict=False):
+                if signed:
                     proof = partial(_squared_proof, fact, kind, term, low, signed)
                     return Fact(normal(relation(kind, term * (term + 2 * low))), proof)
     return None
@@ -187,16 +225,16 @@ class Surroundings:
         return list({fact.formula: fact for fact in found if fact.formula is not TRUE}.values())
 
 
-def surroundings(context: Context, terms: Sequence[Term], time: Term | None = None) -> Surroundings:
-    """Given a `time`, nothing is taken up about cells at other times, such as initial values."""
+def surroundings(context: Context, terms: Sequence[Term], moment: Moment | None = None) -> Surroundings:
     facts = [fact for function in classes(context).values() for fact in (*function.curved, *function.smooth)]
-    constants = [fact.conclusion.args[-1] for fact in facts]
-    nearby = _nearby(context, [*terms, *(constant for constant in constants if constant.sort != "function")], time)
+    constants = [term for fact in facts for term in fact.conclusion.args[1:]]
+    nearby = _nearby(context, [*terms, *constants], moment)
     equations = [fact for fact in nearby if is_vector_equation(fact.conclusion)]
     flat = [fact for known in classes(context).values() for fact in known.stationary()]
     solved = _solved([*equations, *flat])
     unsolved = (unfold_theorem(fact, solved) for fact in equations if not any(fact is d.theorem for d in solved))
     choices = [fact for fact in nearby if fact.conclusion.op == "or"]
+    context = context.extend(*(fact for fact in nearby if fact.conclusion.op in ("le", "lt")))
     result = Surroundings(context, solved, [], [fact for fact in unsolved if fact.conclusion.op == "eq"], choices)
     for theorem in nearby:
         if comparison(theorem.conclusion):

@@ -19,9 +19,9 @@ from ..equations import unfold
 from .ansatz import Ansatz, Degrees, highest
 from .classes import Grade
 from .features import Feature, Method, at
-from .forms import Form, Row, needed, rows_of, space_for
+from .forms import Form, Row, needed, parameters_in, rows_of, space_for
 from .parameters import Domain
-from .surroundings import ingredients, surroundings
+from .surroundings import Moment, ingredients, surroundings
 
 STEP, BASE, FINAL = range(3)
 MAX_DEGREE = 3  # in the time, before any is added
@@ -44,7 +44,7 @@ class Program:
             contexts, moments, ([target.rate], [], constants), (t, None, target.horizon), strict=True
         ):
             about = [at(term, t, index) for term in moving for index in indices]
-            self.around.append(around := surroundings(context, [*about, *more], time))
+            self.around.append(around := surroundings(context, [*about, *more], time and Moment(time, method.recalls)))
             about = [unfold(term, around.definitions) for term in about]
             facts.append(around.facts(about, without))
             terms += about
@@ -59,12 +59,11 @@ class Program:
             plain, rows = rows_of(context, space, facts[part], part)
             bounds += [row for row in plain if not times <= row.parameters]
             parts.append(rows)
-        self.domain = Domain(
-            method.stepping, space, bounds, {i for rows in parts for row in rows for i in row.parameters}
-        )
+        goal = -self._form(target.current if target.decay is ONE else target.current + _DECAYED, FINAL)
+        essential = parameters_in(goal).union(*(row.parameters for rows in parts for row in rows))
+        self.domain = Domain(method.stepping, space, bounds, essential)
         self.parts = [[self._weakened(row) for row in rows] for rows in parts]
-        whole = target.current if target.decay is ONE else target.current + _DECAYED
-        self.goal = self.domain.simplified(Row("lt", -self._form(whole, FINAL), lambda: TRIVIAL))
+        self.goal = self.domain.simplified(Row("lt", goal, lambda: TRIVIAL))
         self._columns = [self._column(feature) for feature in features]
         self._ansatzes: dict[int, tuple[Ansatz, dict[Row, Term]]] = {}
 
@@ -77,7 +76,7 @@ class Program:
 
     def _column(self, feature: Feature) -> list[Form]:
         """The feature before a step, after it, at the start and at the horizon."""
-        (term, fixed), t, target = feature, self.method.t, self.method.target
+        (term, fixed, _), t, target = feature, self.method.t, self.method.target
         last = _DECAYED if fixed and t in term.free else at(term, t, target.horizon)
         step = [self.space.zero if fixed else self._form(x, STEP) for x in (target.rate * term, at(term, t, t + 1))]
         return [*step, self._form(at(term, t, self.method.start), BASE), self._form(last, FINAL)]
@@ -101,8 +100,8 @@ class Program:
     def _ansatz(self, degree: int) -> tuple[Ansatz, dict[Row, Term]]:
         """With a row for each feature times each power of the clock, whose multiplier is its coefficient."""
         terms, (now, following, first, last), parts = [], self.clocks, [[], [], []]  # type: ignore[var-annotated]
-        for (term, fixed), (before, after, start, end) in zip(self.features, self._columns, strict=True):
-            for k in range(1 if fixed else degree + 1):
+        for (term, fixed, timed), (before, after, start, end) in zip(self.features, self._columns, strict=True):
+            for k in range(degree + 1 if timed and not fixed else 1):
                 terms.append(self.method.clock**k * term)
                 parts[STEP].append(now**k * before - following**k * after)
                 parts[BASE].append(-(first**k) * start)
