@@ -4,12 +4,14 @@ from ..search import Technique, Toolbox
 from . import facts, relaxation
 from .constants import by_evaluation, constant_facts
 from .fractions import by_common_denominator
+from .limits import by_growth
 
 TOOLS = Toolbox(
     techniques=[
         Technique(by_evaluation, rank=5, efforts=[0]),
         Technique(relaxation.by_calculus_first, rank=15, share=3),
         Technique(relaxation.by_calculus_later, rank=30),
+        Technique(by_growth, rank=44, share=3),
         Technique(relaxation.by_calculus_of_roots, rank=70, efforts=[1, 2, 3]),
     ],
     atom_facts={

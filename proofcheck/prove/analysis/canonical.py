@@ -37,6 +37,12 @@ def is_transcendental(atom: Term) -> bool:
     return not root_degree(atom) and (not is_natural(atom.args[1]) or atom.args[0].op == "add")
 
 
+def needing_signs(term: Term) -> list[Term]:
+    """The atoms whose laws depend on the sign of their first argument, innermost first."""
+    found = occurrences(term, "inv", "log", "pow")
+    return [atom for atom in found if atom.op != "pow" or is_transcendental(atom) or root_degree(atom)]
+
+
 def _inside(context: Context, atom: Term, argument: Term) -> Step:
     """The atom with another form of its argument."""
     same = identity(context, atom.args[0], argument)
@@ -191,10 +197,9 @@ def _wave_step(context: Context, atom: Term, present: Sequence[Term]) -> Step | 
 def _steps(context: Context, atom: Term, present: Sequence[Term]) -> Iterator[Step | None]:
     if atom.op == "log":
         yield context.remember(("log", atom), lambda: log_step(context, atom))
-    elif atom.op == "pow" and atom.args[0] is ZERO:
-        yield ZERO, power_of_zero(context, atom.args[1])
     elif atom.op == "pow" and (is_transcendental(atom) or (root_degree(atom) and atom.args[0].op == "exp")):
         yield exp(atom.args[1] * log(atom.args[0])), as_exp(context, *atom.args)
+        yield ZERO, power_of_zero(context, *atom.args)
         if (base := _tidy(context, atom.args[0])) is not atom.args[0]:
             yield _inside(context, atom, base)
     elif atom.op != "pow" or root_degree(atom):

@@ -19,6 +19,7 @@ from .canonical import is_transcendental, rewriting
 from .exponential import exp_increasing, exp_monotone, exp_positive
 from .fractions import cleared, fraction, line
 from .laws import combine, specialised, transported, unit
+from .pieces import renamed
 from .powers import base_monotone
 from .region import Attempt, Region, using
 from .trigonometry import pythagoras, within_unit
@@ -195,13 +196,6 @@ def without_roots(region: Region, goal: Term) -> Iterator[Attempt]:
                 extra += filter(None, [base_monotone(region.context, *ends, atom.args[1])])
             back = (new ** int(atom.args[1].value.q) - parts[1]) / parts[0]
             yield partial(_change, region, goal, name, new, atom, back, extra)
-
-
-def renamed(term: Term, names: dict[Term, Term]) -> Term:
-    """Put real variables for numbers that lie outside all binders, whether or not these are integers."""
-    if term in names or not term.args or term.op == "lambda":
-        return names.get(term, term)
-    return make(term.op, *(renamed(arg, names) for arg in term.args))
 
 
 def _contraposed(region: Region, goal: Term, fact: Theorem) -> Theorem | None:

@@ -1,10 +1,11 @@
 """The laws of exp and log."""
 
 from ...kernel.axioms import exp, log
+from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume
-from ...kernel.terms import ZERO, Term, equal
+from ...kernel.terms import ZERO, Term, equal, make
 from ..context import Context
-from ..derive import axiom, by_cases, conclude, congruence
+from ..derive import axiom, by_cases, conclude, congruence, under
 from .laws import combine, evidently, law, unit
 
 
@@ -81,6 +82,13 @@ def log_increasing(known: Context, x: Term, y: Term) -> Theorem:
     return combine(log(x) < log(y), log_tangent.sure(known, x, y), order, unit(known, y))
 
 
+def below_by_logs(context: Context, x: Term, y: Term, order: Theorem, op: str = "lt") -> Theorem:
+    """x < y from log(x) < log(y), or the same for <=. Both are evidently positive."""
+    goal = normal(make(op, x, y))
+    reverse = (log_increasing if op == "le" else log_monotone).sure(context.assume(negate(goal)), y, x)
+    return conclude(goal, under(reverse, negate(goal)), order)
+
+
 @law(lambda a, x, b: [a > 0, a <= x, x <= b])
 def log_chord(known: Context, a: Term, x: Term, b: Term) -> Theorem:
     left = [log_tangent.sure(known, a, x), evidently(known, x <= b)]
@@ -94,12 +102,6 @@ def log_product(known: Context, x: Term, y: Term) -> Theorem:
     meanings = [exp_of_log.sure(known, x), exp(log(y))], [exp_of_log.sure(known, y), x]
     same = congruence(log, exp(both), x * y, combine(equal(exp(both), x * y), exp_sum(log(x), log(y)), *meanings))
     return combine(equal(log(x * y), both), same, log_of_exp(both))
-
-
-@law(lambda x: [x > 0])
-def log_inverse(known: Context, x: Term) -> Theorem:
-    vanishes = congruence(log, x * (1 / x), ZERO + 1, unit(known, x))
-    return combine(equal(log(1 / x), -log(x)), log_product.sure(known, x, 1 / x), vanishes)
 
 
 @law(lambda x: [])

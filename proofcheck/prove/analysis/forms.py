@@ -8,17 +8,16 @@ from typing import NamedTuple
 
 from ...kernel import polynomial as poly
 from ...kernel.axioms import log
-from ...kernel.normal import expand, negate, normal
+from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import TRUE, Term, make, times, total
-from ..derive import TRIVIAL, conclude, under
+from ...kernel.terms import Term, make, total
 from ..equations import unfolding
 from ..linear import linear
-from ..signs import product_sign, sign
+from ..signs import sign
 from .canonical import is_transcendental, rewriting
-from .exponential import log_increasing, log_monotone
-from .fractions import MAX_FACTORED, cleared, fraction, grouped
+from .exponential import below_by_logs
+from .fractions import MAX_FACTORED, cleared, fraction, from_signs, grouped
 from .laws import combine
 from .region import Attempt, Region, is_linear
 
@@ -41,7 +40,7 @@ class Factored:
     def __post_init__(self) -> None:
         context = self.region.context
         self.canonical, self._steps = rewriting(context, self.goal.args[1])
-        numerator, denominators, self._reasons = cleared(context, self.canonical)
+        numerator, denominators, _ = cleared(context, self.canonical)
         factors = poly.factors(numerator)[1] if len(numerator) <= MAX_FACTORED else [(numerator, 1)]
         self._above = [(as_term(factor), count) for factor, count in factors]
         self._numerator, self._below = as_term(numerator), denominators
@@ -59,15 +58,8 @@ class Factored:
         return sorted(found, key=lambda pair: (len(expand(pair[0])), pair[0].depth))
 
     def _assemble(self, *signs: Theorem) -> Theorem | None:
-        factors = [*self._above, *((1 / base, count) for base, count in self._below.items())]
-        product = product_sign(self.region.context.extend(*signs), factors) if factors else None
-        whole = make(self.goal.op, 0, self.canonical)
-        reduced = times(self._numerator, *((1 / base) ** count for base, count in self._below.items()))
-        sign_of_product = normal(make(self.goal.op, 0, reduced))
-        proof = TRIVIAL if sign_of_product is TRUE else product and linear(sign_of_product, [product])
-        if not proof:
-            return None
-        return combine(self.goal, combine(whole, proof, *self._reasons), unfolding(self.goal.args[1], self._steps))
+        proof = from_signs(self.region.context.extend(*signs), self.goal.op, self.canonical, self._above)
+        return proof and combine(self.goal, proof, unfolding(self.goal.args[1], self._steps))
 
     def by_factors(self, *known: Theorem) -> Theorem | None:
         """The goal, from the sign of each factor."""
@@ -142,10 +134,7 @@ def logarithms(region: Region, goal: Term, form: Form) -> Iterator[Attempt]:
             region.learn(positive)
         if not (proof := region.prove(make(op, log(small), log(large)))):
             return None
-        order = normal(make(op, small, large))
-        law = log_increasing if op == "le" else log_monotone
-        reverse = law.sure(region.context.assume(negate(order)), large, small)
-        return form.finish(conclude(order, under(reverse, negate(order)), proof))
+        return form.finish(below_by_logs(region.context, small, large, proof, op))
 
     groups = grouped(expand(form.term), lambda atom: atom.op == "exp" and bool(atom.free))
     steep = [key for key in groups if any(not is_linear(normal(atom.args[0] > 0)) for atom, _ in key)]

@@ -1,7 +1,7 @@
 """Terms as quotients of polynomials, in which inverses and roots obey their defining equations."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from flint import fmpq
@@ -141,17 +141,26 @@ def identity(context: Context, left: Term, right: Term) -> Theorem | None:
     return None if numerator else combine(equal(left, right), *reasons)
 
 
+def from_signs(context: Context, op: str, gap: Term, parts: Sequence[tuple[Term, int]] = ()) -> Theorem | None:
+    """That `gap` is nonnegative ("le") or positive ("lt"), from evident signs over a common denominator.
+
+    The parts are the factors of the numerator, which by default is taken whole.
+    """
+    numerator, denominators, reasons = cleared(context, gap)
+    top, below = as_term(numerator), [(1 / base, count) for base, count in denominators.items()]
+    factors = [*(parts or ([(top, 1)] if any(numerator) else [])), *below]
+    whole = normal(make(op, 0, times(top, *(base**count for base, count in below))))
+    product = product_sign(context, factors) if factors and whole is not TRUE else None
+    proof = TRIVIAL if whole is TRUE else product and linear(whole, [product])
+    return proof and combine(make(op, 0, gap), proof, *reasons)
+
+
 def by_common_denominator(context: Context, goal: Term) -> Theorem | None:
-    """A side condition such as 1 - 1/x > 0, from the signs of its numerator and its denominators."""
+    """A side condition such as 1 - 1/x > 0."""
     gap = goal.args[1]
     if not 1 < len(expand(gap)) <= MAX_SIDE_CONDITION or not any(atom.op == "inv" for atom in atoms(gap)):
         return None
-    numerator, denominators, reasons = cleared(context, gap)
-    factors = [(as_term(numerator), 1), *((1 / base, count) for base, count in denominators.items())]
-    product = product_sign(context, factors) if denominators and numerator else TRIVIAL
-    whole = normal(make(goal.op, 0, times(*(base**count for base, count in factors))))
-    proof = TRIVIAL if whole is TRUE else product and linear(whole, [product])
-    return combine(goal, proof, *reasons) if proof else None
+    return from_signs(context, goal.op, gap) if cleared(context, gap).denominators else None
 
 
 def divided(context: Context, fact: Theorem, factor: Term, quotient: Term) -> Theorem | None:

@@ -8,17 +8,17 @@ from flint import fmpq
 
 from ...kernel import polynomial as poly
 from ...kernel.errors import KernelError
-from ...kernel.normal import expand, negate, normal
+from ...kernel.normal import expand, negate, normal, without_squared_sizes
 from ...kernel.polynomial import Polynomial, as_term
 from ...kernel.rules import Theorem, assume, deduce, generalise, instantiate
 from ...kernel.sorts import INT, REAL
-from ...kernel.terms import ONE, ZERO, Operand, Term, abstract, equal, fresh, number, substitute, times
+from ...kernel.terms import ONE, TRUE, ZERO, Operand, Term, abstract, equal, fresh, number, substitute, times
 from .. import budget, operations
 from ..context import Context
 from ..derive import Summand, antisymmetry, as_terms, axiom, by_cases, by_identity, conclude, lemma, under
 from ..linear import farkas
 from ..search import Search, Toolbox
-from ..shapes import comparison, relation
+from ..shapes import comparison, is_index_comparison, relation
 
 # A product of comparisons. A term in it multiplies an equation, or else is squared.
 Factors = Theorem | Sequence[Theorem | Term]
@@ -46,15 +46,24 @@ def combine(goal: Term, *products: Factors) -> Theorem:
     rows: list[tuple[str, Polynomial]] = []
     summands: list[Summand] = []
     listed = [[product] if isinstance(product, Theorem) else product for product in products]
+    for product in list(listed):  # over the integers, n > 0 has become n - 1 >= 0, so the other factors count alone too
+        rounded = [
+            factor for factor in product if isinstance(factor, Theorem) and is_index_comparison(factor.conclusion)
+        ]
+        if rounded and len(product) > 1 and rounded[0].conclusion.op == "le":
+            listed.append([factor for factor in product if factor is not rounded[0]])
     for product in [[assume(negate(goal))], *listed]:
         formulas = [factor.conclusion for factor in product if isinstance(factor, Theorem)]
+        formulas = [formula for formula in formulas if formula is not TRUE]
         shapes = [shape for formula in formulas if (shape := comparison(formula)) and shape[0] != "ne"]
-        if len(shapes) == len(formulas):
+        if len(shapes) == len(formulas) > 0 or not any(isinstance(factor, Theorem) for factor in product):
             term = times(*(factor for factor in product if isinstance(factor, Term)))
             kinds = {kind for kind, _ in shapes}
             kind = "eq" if "eq" in kinds else "lt" if kinds == {"lt"} and term is ONE else "le"
             weight, root = (term, ONE) if kind == "eq" else (ONE, term)
-            rows.append((kind, poly.product([expand(weight * root * root), *(p for _, p in shapes)])))
+            rows.append(
+                (kind, without_squared_sizes(poly.product([expand(weight * root * root), *(p for _, p in shapes)])))
+            )
             summands.append((weight, root, [positions.setdefault(formula, len(positions)) for formula in formulas]))
     premises = [factor for product in listed for factor in product if isinstance(factor, Theorem)]
     multipliers = farkas(rows)

@@ -35,9 +35,10 @@ def power_positive(known: Context, x: Term, p: Term) -> Theorem:
     return combine(x**p > 0, as_exp.sure(known, x, p), exp_positive(p * log(x)))
 
 
-@law(lambda p: [p > 0])
-def power_of_zero(known: Context, p: Term) -> Theorem:
-    return conclude(equal(ZERO**p, 0), axiom("power_of_zero", p), evidently(known, p > 0))
+@law(lambda x, p: [x <= 0, x >= 0, p > 0])
+def power_of_zero(known: Context, x: Term, p: Term) -> Theorem:
+    meaning = axiom("power_of_zero", p), evidently(known, p > 0)
+    return at_zero(known, equal(x**p, 0), x, lambda goal: conclude(goal, *meaning))
 
 
 def _with_zero_base(known: Context, goal: Term, exponents: Sequence[Term]) -> Theorem:
@@ -56,7 +57,7 @@ def _with_zero_base(known: Context, goal: Term, exponents: Sequence[Term]) -> Th
     for atom in occurrences(goal, "pow"):
         if atom.args[0] is ZERO:
             proof = _with_zero_base(known, conclusion := substitute(goal, {atom: ZERO}), [])
-            return transported(goal, atom, ZERO, power_of_zero.sure(known, atom.args[1]), conclude(conclusion, proof))
+            return transported(goal, atom, ZERO, power_of_zero.sure(known, *atom.args), conclude(conclusion, proof))
     signs = (power_positive(known, *atom.args) for atom in occurrences(goal, "pow") if atom.args[1].op != "number")
     return evidently(known.extend(*filter(None, signs)), goal)
 

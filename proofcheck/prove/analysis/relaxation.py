@@ -18,8 +18,8 @@ from ..search import Search
 from ..shapes import comparison, literals, occurrences, root_degree
 from ..signs import facts_about, sign
 from .canonical import is_transcendental
-from .changes import renamed
 from .laws import specialised
+from .pieces import renamed
 from .region import Workspace
 from .sampling import PRECISION
 from .solver import solve

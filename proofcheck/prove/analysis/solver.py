@@ -5,23 +5,23 @@ from functools import partial
 from itertools import chain, islice
 
 from ...kernel.normal import negate, normal
-from ...kernel.rules import Theorem, assume, deduce
+from ...kernel.rules import Theorem, deduce
 from ...kernel.terms import FALSE, Term, equal, make, ordered
 from .. import budget
-from ..derive import antisymmetry, by_cases, under
+from ..derive import antisymmetry, under
 from ..equations import unfolding
 from ..linear import linear
-from ..operations import piecewise_facts
-from ..shapes import atoms, comparison, occurrences, root_degree, whole_subterms
+from ..shapes import atoms, comparison, occurrences, whole_subterms
 from ..signs import sign
 from . import changes
 from .bisection import by_bisection
-from .canonical import is_transcendental, rewriting
+from .canonical import is_transcendental, needing_signs, rewriting
 from .constants import closed_formula
 from .forms import Factored, Form, logarithms, quotients, termwise
 from .fractions import cleared
-from .laws import combine, transported
+from .laws import combine
 from .monotone import Move, Slice
+from .pieces import PIECEWISE, by_pieces, pieces_of, renamed
 from .region import Attempt, Region, is_linear
 
 MAX_DEPTH = 36  # of open goals
@@ -42,10 +42,8 @@ def _by_algebra(region: Region, goal: Term, effort: int) -> Theorem | None:
 
 def _settle_domain(region: Region, term: Term) -> None:
     """Learn the signs of the denominators and of the arguments that need one, so that the laws apply."""
-    for atom in occurrences(term, "inv", "log", "pow"):
+    for atom in needing_signs(term):
         inner = atom.args[0]
-        if atom.op == "pow" and not (is_transcendental(atom) or root_degree(atom)):
-            continue
         if (known := sign(region.context, inner)) and known.kind == "lt":
             continue
         if direction := region.direction(inner) if atom.op == "inv" else 1:
@@ -55,22 +53,12 @@ def _settle_domain(region: Region, term: Term) -> None:
 
 
 def _by_pieces(region: Region, goal: Term, atom: Term) -> Theorem | None:
-    """Replace abs, min or max by its value: by both, or the one it has throughout, or each in its own case."""
-    gap = atom.args[0] if atom.op == "abs" else atom.args[0] - atom.args[1]
-    values = (gap, -gap) if atom.op == "abs" else atom.args[:: 1 if atom.op == "max" else -1]
-    pieces = [(gap >= 0, values[0]), (gap <= 0, values[1])]
-    direction = region.direction(gap)
-    everywhere = all(region.plausible(changes.renamed(goal, {atom: value})) for value in values)
-    if direction is None and not everywhere:
-        return region.by_cases(goal, gap >= 0)
-    branches = []
-    for case, value in pieces if direction is None else [pieces[direction < 0]]:
-        if not (proof := region.prove(changes.renamed(goal, {atom: value}))):
-            return None
-        equation = combine(equal(atom, value), *piecewise_facts(region.workspace.root.assume(case), atom))
-        branches.append((case, transported(goal, atom, normal(value), equation, proof)))
-    order = region.prove(direction * gap >= 0) if direction else combine(gap >= 0, assume(gap > 0))
-    return order and by_cases(goal, branches, order if direction else under(order, gap > 0))
+    """Replace abs, min or max by the value that it has throughout, or by both, or by each in its own case."""
+    both = pieces_of(atom)
+    chosen = [piece for piece in both if region.plausible(piece.gap >= 0)][:1]
+    if not chosen and not all(region.plausible(renamed(goal, {atom: value})) for _, value in both):
+        return region.by_cases(goal, both[0].gap >= 0)
+    return by_pieces(region.workspace.root, goal, atom, chosen or both, region.prove)
 
 
 def _moves_in(region: Region, goal: Term, core: Form | None, name: Term) -> Iterator[Move]:
@@ -110,7 +98,7 @@ def _inequality(region: Region, goal: Term) -> Iterator[Attempt]:
         yield narrower
         return
     yield partial(by_bisection, region, goal, FEW_PARTS if len(goal.free) > 1 else MANY_PARTS[workspace.effort])
-    if pieces := occurrences(goal, "abs", "min", "max"):
+    if pieces := occurrences(goal, *PIECEWISE):
         yield partial(_by_pieces, region, goal, pieces[0])
         yield partial(by_bisection, region, goal, MANY_PARTS[workspace.effort])
         return

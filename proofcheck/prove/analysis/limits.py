@@ -1,0 +1,99 @@
+"""Statements about all large integers whose terms are explicit, or are squeezed by explicit ones."""
+
+from collections.abc import Iterator
+
+from ...kernel.axioms import floor
+from ...kernel.normal import expand, negate, normal
+from ...kernel.polynomial import as_term
+from ...kernel.rules import Theorem, assume, generalise
+from ...kernel.sorts import INT, REAL
+from ...kernel.terms import Term, bind, fresh, implies
+from ..context import Context
+from ..derive import axiom, by_cases, conclude, lemma, under, with_witness
+from ..eventually import for_all_large, late_part
+from ..instances import candidates, conjuncts, instance, slots
+from ..linear import linear
+from ..shapes import atoms, comparison, is_index_comparison, literals, occurrences, parts
+from .fractions import grouped
+from .growth import Growth
+from .laws import certainly
+from .pieces import PIECEWISE, pieces_of, renamed
+from .relaxation import leaves
+
+
+@lemma(REAL)
+def _unbounded(x: Term) -> Theorem:
+    t, n, start = fresh("t", INT), fresh("n", INT), floor(x) + 1
+    goal = normal(bind("exists", n, bind("forall_from", t, t >= x, n)))
+    late = certainly(linear(normal(t >= x), [assume(t >= start), *conjuncts(axiom("floor", x))]))
+    return with_witness(goal, start, generalise(conclude(implies(t >= start, t >= x), under(late, t >= start)), t))
+
+
+def _is_explicit(term: Term, t: Term) -> bool:
+    return all(leaf is t or t not in leaf.free for leaf in leaves(term))
+
+
+def _bounds(context: Context, goal: Term, t: Term) -> Iterator[Term]:
+    """What is known, at this t, of the cells in a comparison."""
+    for fact in context.facts("forall"):
+        if fact.conclusion.args[0].value[1] == INT:
+            yield from (instance(fact, value).conclusion for value in candidates(fact.conclusion, slots(goal)))
+    yield from (late for fact in context.facts("exists") if (late := late_part(fact.conclusion, t)) is not None)
+
+
+def _squeezes(context: Context, goal: Term, t: Term) -> Iterator[list[Term]]:
+    """Explicit comparisons that give this one: what is left of it after a known bound, and that bound's guards."""
+    if goal.op not in ("le", "lt"):
+        return
+    unknown = grouped(expand(goal.args[1]), lambda atom: not _is_explicit(atom, t))
+    key = next(filter(None, unknown), ())
+    for formula in _bounds(context, goal, t):
+        guards = [negate(part) for part in parts("or", formula) if is_index_comparison(part) and _is_explicit(part, t)]
+        for bound in (literal for literal in literals(formula) if literal.op in ("le", "lt", "eq")):
+            gap = bound.args[bound.op != "eq"]
+            own = grouped(expand(gap), lambda atom: not _is_explicit(atom, t))
+            if own.keys() - {()} == unknown.keys() - {()} == {key}:
+                factor = as_term(unknown[key]) / as_term(own[key])
+                if bound.op == "eq" or context.quick(factor > 0):
+                    rest = as_term(unknown.get((), {})) - factor * as_term(own.get((), {}))
+                    yield [*guards, normal(rest > 0)]
+
+
+def _needs(context: Context, claim: Term, t: Term) -> list[list[list[Term]]]:
+    """For each comparison in the claim, the ways to get it from explicit ones."""
+    moving = [literal for literal in literals(claim) if comparison(literal) and t in literal.free]
+    needs = []
+    while moving:
+        literal = moving.pop()
+        needs.append([[literal]] if _is_explicit(literal, t) else list(_squeezes(context, literal, t)))
+        if not needs[-1]:  # a bound on abs(x) may come from one on each side of x
+            for atom in [atom for atom in atoms(literal) if atom.op in PIECEWISE][:1]:
+                moving += [normal(renamed(literal, {atom: value})) for _, value in pieces_of(atom)]
+    return needs
+
+
+def _late_facts(context: Context, needs: list[list[list[Term]]], t: Term) -> list[Theorem]:
+    growth, proofs = Growth(context, t), []
+    for ways in needs:
+        for wanted in ways:
+            found = [proof for formula in wanted if (proof := growth.prove(formula))]
+            if len(found) == len(wanted):
+                proofs += found
+                break
+    used = {start: normal(t >= start) for start in growth.thresholds}
+    used = {start: late for start, late in used.items() if any(late in proof.hypotheses for proof in proofs)}
+    return [*map(_unbounded, used), *(generalise(under(proof, *used.values()), t) for proof in proofs)]
+
+
+def by_growth(context: Context, goal: Term, effort: int) -> Theorem | None:
+    if goal.op != "exists" or (claim := late_part(goal, t := context.variable("growth", INT))) is None:
+        return None
+    needs = _needs(context, claim, t)
+    powers = [atom for ways in needs for way in ways for formula in way for atom in occurrences(formula, "pow")]
+    for base in (atom.args[0] for atom in powers if t in atom.args[1].free - atom.args[0].free):
+        if not context.quick(base > 0) and not context.quick(base <= 0) and context.quick(base >= 0):
+            branches = [(case, by_growth(context.assume(case), goal, effort)) for case in (base > 0, base <= 0)]
+            proved = [(case, proof) for case, proof in branches if proof]
+            return by_cases(goal, proved) if len(proved) == len(branches) else None
+    facts = _late_facts(context, needs, t)
+    return for_all_large(context, goal, facts, effort) if facts else None
