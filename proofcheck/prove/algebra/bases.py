@@ -7,10 +7,12 @@ x >= 0. So one table, of the multipliers of each product of constraints, describ
 from collections.abc import Iterator, Sequence
 from itertools import combinations, count
 
+from flint import fmpq
+
 from .. import budget
 from .pool import BITS, Need, Pool
 from .symmetry import Symmetries
-from .system import System, terms_of
+from .system import Constraint, System
 
 Multipliers = dict[int, list[int]]  # for each base of a pool
 
@@ -34,15 +36,15 @@ class _Dense:
         ]
         self.shapes = [self._shape(base.cells) for base in pool.bases]
 
-    def _has_goal(self, factors: Sequence[object]) -> bool:
+    def _has_goal(self, factors: Sequence[Constraint]) -> bool:
         return len(self.pool.goals) == 1 and self.pool.goals[0] in factors
 
     def degree(self, row: Sequence[int]) -> int:
         return sum(row) - sum(row[i] for i in self.numbers)
 
-    def _shape(self, cells: dict[int, object]) -> tuple[int, int]:
+    def _shape(self, cells: dict[int, fmpq]) -> tuple[int, int]:
         """The total degree, and the least common multiple of the monomials."""
-        rows = [row for row, _ in terms_of(self.pool.polynomial(cells))] or [self.pool.unpack(0)]
+        rows = [self.pool.unpack(monomial) for monomial in cells or [0]]
         return max(map(self.degree, rows)), self.pool.pack(tuple(map(max, zip(*rows, strict=True))))
 
     def _monomials(self, degree: int, caps: Sequence[int], squares: bool) -> list[tuple[int, int]] | None:

@@ -1,10 +1,8 @@
 """Remove generators: clear denominators, solve equations, and trade bounded generators for nonnegative ones."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from math import comb
-
-from flint import fmpq_mpoly
 
 from ...kernel.rules import Theorem
 from ...kernel.terms import equal, number
@@ -162,21 +160,21 @@ def _with_slack(system: System, bound: Constraint, i: int, divisor: Constraint |
     return solve(system.having([*system.constraints, sign, equation]), equation, i)
 
 
-def _bounds(system: System) -> Iterator[System | None]:
+def _bounds(system: System, among: Sequence[Constraint] = ()) -> Iterator[System | None]:
     """Use up one inequality that bounds a generator: x >= a becomes x = a + s, and 0 < x <= a becomes x = a/(1 + s)."""
     signs, vectors = set(system.signs.values()), has_cross_products(system)
-    bounds = [c for c in system.constraints if c.kind in ("le", "lt") and c not in signs and not c.is_goal]
+    bounds = [c for c in among or system.constraints if c.kind in ("le", "lt") and c not in signs and not c.is_goal]
     numbers = {i for c in system.constraints if c.kind == "eq" and len(c.degrees) == 1 for i in c.degrees}
     options = [
-        (bound, i, *coefficients(bound.polynomial, i))
+        (bound, i, coefficients(bound.polynomial, i))
         for bound in sorted(bounds, key=lambda bound: (len(bound.polynomial), bound.polynomial.total_degree()))
         for i, degree in bound.degrees.items()
         if degree == 1 and i not in numbers and not (vectors and system.generators[i].op == "inner")
     ]
-    for bound, i, offset, slope in options:
+    for bound, i, (offset, slope) in options:
         if i not in system.signs or (system.evident_kind(-offset) and system.evident_kind(slope)):
             yield _with_slack(system, bound, i, None)
-    for bound, i, offset, slope in options:
+    for bound, i, (offset, slope) in options:
         if max(c.degrees.get(i, 0) for c in system.constraints) > MAX_INVERTED:
             continue
         if i in system.signs and system.evident_kind(offset) and positivity(system, -slope, factorise=False):
@@ -189,3 +187,15 @@ def _bounds(system: System) -> Iterator[System | None]:
 def in_slack_variables(system: System) -> System:
     """The system in variables that range over the whole positive orthant, as far as that can be done."""
     return without_idle(_repeatedly(system, _bounds))
+
+
+def contrapositive(system: System) -> System | None:
+    """The same with the negated goal used up first, so that what is left to refute is a hardest given."""
+    goal = next((c for c in system.compound if c.is_goal and c.kind in ("le", "lt")), None)
+    curved = [c for c in system.compound if c is not goal and c.polynomial.total_degree() > 1]
+    if goal is None or not curved:
+        return None
+    hardest = max(curved, key=lambda c: (c.kind != "ne", c.polynomial.total_degree(), len(c.polynomial)))
+    turned = system.having(replace(c, is_goal=c is hardest) for c in system.constraints)
+    used_up = next(filter(None, _bounds(turned, [turned.constraints[system.constraints.index(goal)]])), None)
+    return in_slack_variables(used_up) if used_up else None

@@ -4,9 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import floor
 
+from flint import fmpq
+
 from ...kernel.rules import Theorem
 from .simplify import ONE, content
 from .system import Constraint, Product, Refuter, System
+
+
+def _half(system: System, equation: Constraint, sign: fmpq) -> Constraint:
+    p = sign * equation.polynomial
+    return system.derived("le", p, lambda negated: [Product(ONE, [negated]), Product(sign, [equation])])
 
 
 def _rounded(system: System, constraint: Constraint) -> Iterator[Constraint]:
@@ -21,11 +28,7 @@ def _rounded(system: System, constraint: Constraint) -> Iterator[Constraint]:
     if kind != "lt" and offset.q == 1:
         yield constraint
     elif kind == "eq":
-        for sign in (ONE, -ONE):
-            half = system.derived(
-                "le", sign * p, lambda negated, sign=sign: [Product(ONE, [negated]), Product(sign, [constraint])]
-            )
-            yield from _rounded(system, half)
+        yield from (new for sign in (ONE, -ONE) for new in _rounded(system, _half(system, constraint, sign)))
     else:
         yield from [constraint] if len(p) == 1 else []  # a sign stays evident
         yield replace(

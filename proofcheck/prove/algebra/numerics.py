@@ -91,7 +91,7 @@ class Approximation:
 
     @cached_property
     def _spectra(self) -> list[tuple[Array, Array]]:
-        return [tuple(np.linalg.eigh(gram)) for gram in self._grams(self.values)]
+        return [np.linalg.eigh(gram) for gram in self._grams(self.values)]
 
     def _adjustable(self) -> Array:
         """Unknowns that can absorb any rounding error, chosen among those with the most room to move."""

@@ -1,13 +1,14 @@
 """Linear programming with an exact answer: HiGHS finds which columns matter, and FLINT solves for their weights."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
 
 from flint import fmpq, fmpq_mat
 
 from .. import budget
 from ..linear import farkas
 
-Column = tuple[str, Mapping[Hashable, fmpq]]  # kind "le", "lt" or "eq", and the coefficient of each monomial
+Column = tuple[str, Mapping[Any, fmpq]]  # kind "le", "lt" or "eq", and the coefficient of each monomial
 
 MAX_EXACT = 40  # columns, up to which elimination beats the solver's start-up
 _TOTAL = "total weight of the strict columns"
@@ -51,7 +52,7 @@ def _support(columns: Sequence[Column]) -> list[int] | None:
     program.col_upper_ = [highspy.kHighsInf] * len(columns)
     program.row_lower_ = program.row_upper_ = [1.0] + [0.0] * (len(rows) - 1)
     program.a_matrix_.start_, program.a_matrix_.index_, program.a_matrix_.value_ = starts, indices, values
-    solver = highspy.Highs()
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
     for option, value in {
         "output_flag": False,
         "threads": 1,

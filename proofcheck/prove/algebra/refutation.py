@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from ...kernel.rules import Theorem
 from .. import budget
 from ..saturation import Gathered
-from .elimination import in_slack_variables, without_denominators, without_equations
+from .elimination import contrapositive, in_slack_variables, without_denominators, without_equations
 from .integers import by_branching
 from .products import by_products
 from .radicals import by_raising
@@ -49,6 +49,10 @@ class Forms:
     @cached_property
     def shifted(self) -> System:
         return in_slack_variables(self.solved)
+
+    @cached_property
+    def _turned(self) -> System | None:
+        return contrapositive(self.solved)
 
     @cached_property
     def _distinct(self) -> list[System]:
@@ -116,6 +120,7 @@ class Forms:
         if level < 0 or not self._is_open:
             return
         first, *others = (partial(by_products, system, max(level - 1, 0)) for system in self._distinct)
+        self._once("contrapositive", lambda: self._turned and evident_refutation(self._turned), 0.5)
         cones = partial(by_subdivision, self.shifted, level)
         if not level:
             self._once(("cones", level), cones, 0.7)
@@ -127,6 +132,8 @@ class Forms:
             self._once(("raising", level), lambda: by_raising(self.polynomial, nested), 0.7)
         for position, attempt in enumerate((first, *others)):
             self._once(("products", position, max(level - 1, 0)), attempt, 0.6)
+        if level:
+            self._once(("turned", level), lambda: self._turned and by_products(self._turned, level - 1), 0.6)
 
     def _despite_real_solution(self, effort: int) -> Theorem | None:
         """The constraints that are cut off from the goal may clash, or the solutions may not be integers."""

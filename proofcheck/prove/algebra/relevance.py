@@ -61,6 +61,11 @@ def relevant(system: System) -> System:
     return around_goal(without_idle(system))
 
 
+def _weight(constraint: Constraint) -> int:
+    p = constraint.polynomial
+    return int(p.total_degree()) * sum(8 + int(c.height_bits()) for c in p.coeffs())
+
+
 def essential(system: System, rounds: int) -> System | None:
     """The goal and just enough inequalities that sampling finds no solution; None if that is no smaller.
 
@@ -85,7 +90,7 @@ def essential(system: System, rounds: int) -> System | None:
             key=lambda c: (
                 reached.isdisjoint(points.sources(c)),
                 len(points.sources(c) - reached),
-                len(c.polynomial) * int(c.polynomial.total_degree()) / shares[c],
+                _weight(c) / shares[c],
             ),
         )
         optional.remove(chosen)

@@ -129,7 +129,8 @@ class Sampler:
     def _scattered(self) -> Array:
         shape = (len(self.used), POPULATION)
         spread = self.random.choice([0.3, 1.0, 2.0, 4.0], POPULATION)
-        return np.exp(spread * self.random.standard_normal(shape)) * self.random.choice([1, 1, -1], shape)
+        signs = self.random.choice([1, 1, -1], shape)
+        return np.asarray(signs * np.exp(spread * self.random.standard_normal(shape)))
 
     def _offspring(self, parents: Array) -> Array:
         shape = (len(self.used), POPULATION)

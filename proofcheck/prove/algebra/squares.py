@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import islice
+from math import prod
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq
 
 from ...kernel.rules import Theorem
 from .. import budget
@@ -94,9 +95,7 @@ def _where_all_vanish(system: System, squares: Sequence[Product], vanishing: Seq
 
     def equation(square: Product) -> Constraint:
         weak = [factor for factor in square.factors if factor.kind == "le"]
-        p: fmpq_mpoly = square.root
-        for factor in weak:
-            p = p * factor.polynomial
+        p = prod((factor.polynomial for factor in weak), start=system.ring.constant(1) * square.root)
 
         def identity(negated: Constraint) -> Iterator[Product]:
             yield Product(square.weight, [negated, *(factor for factor in square.factors if factor.kind != "le")])

@@ -7,12 +7,12 @@ reach every rational point, so an inequality may be tight there.
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from math import prod
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ...kernel.rules import Theorem
-from ...kernel.terms import times
 from .. import budget
 from .system import Constraint, Exponents, Product, System, terms_of
 
@@ -99,7 +99,9 @@ class _Subdivision:
 
         def length(pair: tuple[int, int]) -> tuple[fmpq, int]:
             u, v = (cone.rays[k] for k in pair)
-            return sum(abs(fmpq(a, sum(u)) - fmpq(b, sum(v))) for a, b in zip(u, v, strict=True)), min(pair)
+            return fmpq(sum(abs(a * sum(v) - b * sum(u)) for a, b in zip(u, v, strict=True)), sum(u) * sum(v)), min(
+                pair
+            )
 
         return max(combinations(active, 2), key=length, default=None)
 
@@ -128,7 +130,7 @@ class _Subdivision:
             powers = [(wall, count) for wall, count in zip(walls, row, strict=True) if wall.degrees]
             if sum(row) <= MAX_FACTORS or row == strict:
                 return Product(weight, [wall for wall, count in powers for _ in range(count)])
-            root = times(*(wall.term ** (count // 2) for wall, count in powers))
+            root = prod((wall.polynomial ** (count // 2) for wall, count in powers), start=walls[0].polynomial ** 0)
             return Product(weight, [wall for wall, count in powers if count % 2], root)
 
         terms = terms_of(leaf.rest)

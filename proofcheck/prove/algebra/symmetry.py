@@ -1,4 +1,4 @@
-"""Changes of variable that leave a system alone. A certificate may as well share them, which makes it easier to find."""
+"""Changes of variable that leave a system alone. A certificate that shares them is easier to find."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property

@@ -9,10 +9,10 @@ from functools import cached_property, partial
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ...kernel.normal import expand, normal
-from ...kernel.polynomial import Polynomial
+from ...kernel.polynomial import UNIT, Polynomial
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT
-from ...kernel.terms import FALSE, ONE, Term, make, number, times, total
+from ...kernel.terms import FALSE, Term, make, number, times, total
 from .. import budget
 from ..derive import TRIVIAL, Summand, by_cases, by_identity
 from ..saturation import Gathered
@@ -68,12 +68,12 @@ class Constraint:
 class Product:
     """weight * root**2 * the factors. The weight is a positive number, unless a factor is an equation.
 
-    A factor of kind "ne" counts as its square. The root is a polynomial, or any term: a number or a vector.
+    A factor of kind "ne" counts as its square.
     """
 
     weight: fmpq_mpoly | fmpq
     factors: Sequence[Constraint] = ()
-    root: fmpq_mpoly | Term = ONE
+    root: fmpq_mpoly | fmpq = UNIT
 
 
 def as_term(p: fmpq_mpoly | fmpq | Term, generators: Sequence[Term]) -> Term:
@@ -152,7 +152,7 @@ class System:
     def evident(self, p: fmpq_mpoly) -> Constraint:
         """That p is nonnegative or positive, which must be evident."""
         kind = self.evident_kind(p) or "le"
-        return self.derived(kind, p, lambda negated: [Product(fmpq(1), [negated]), *self.evident_products(p)])
+        return self.derived(kind, p, lambda negated: [Product(UNIT, [negated]), *self.evident_products(p)])
 
     def split(self, p: fmpq_mpoly, then: Callable[[System, Constraint], Theorem | None]) -> Theorem | None:
         """False, from what `then` makes of the system with the case 0 <= p, and with 0 < -p."""
