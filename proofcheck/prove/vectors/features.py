@@ -129,6 +129,12 @@ class Method:
         found = [atom for atom in ingredients(self._now(self.target.current)) if lateness(atom, self.t) is not None]
         summands = (whole.args[0](whole.args[2]) for whole in found if whole.op == "sum")
         found += [atom for term in list(summands) for atom in ingredients(term) if (lateness(atom, self.t) or 0) >= 0]
+        initial = (
+            atom
+            for atom in ingredients(self.target.current)
+            if atom.op == "value" and self.target.horizon not in atom.free
+        )
+        found += [value(f, cell.args[0](self.t)) for f, cell in (atom.args for atom in initial) if cell.op == "apply"]
         if not found:
             universals = (fact for fact in self.context.facts("forall") if range_ends(fact.conclusion)[0])
             stated = (atom for fact in universals for atom in ingredients(instance(fact, self.t).conclusion))
@@ -181,6 +187,7 @@ class Method:
             ends = (unfold(at(vector, t, t + k), around.definitions) for k in (0, 1))
             return all(present.issuperset(components(end)) for end in ends)
 
+        anchors = [vector for vector in basis if vector.op == "variable"]  # of which sums hide that they are points
         found = {slope: int(slope not in in_goal) for slope in slopes}
         for vector in basis:
             parts = components(vector)
@@ -191,7 +198,7 @@ class Method:
                     is_past = late <= 0 and vector not in slopes
                     found.setdefault(at(vector, t, t - max(late, is_past)), 2)
             elif carried := next(filter(is_carried, (vector, at(vector, t, t - 1))), None):
-                found[carried] = 0
+                found[normal(carried - anchors[0]) if anchors and len(parts) == 1 else carried] = 0
             else:
                 found.setdefault(at(vector, t, t - max(late, 0)), 1)
         return found

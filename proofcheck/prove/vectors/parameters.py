@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial, reduce
+from functools import reduce
 from itertools import combinations_with_replacement
 from math import prod
 from typing import NamedTuple
@@ -19,7 +19,6 @@ from ..derive import TRIVIAL, Summand, antisymmetry, by_identity
 from ..linear import farkas
 from ..shapes import opposite, relation
 from .forms import Form, Row, Space, Vector, parameters_in
-from .surroundings import SIGN_SECONDS
 
 MAX_UNKNOWNS = 6  # in a row from which a bound is sought
 
@@ -108,12 +107,6 @@ class Domain:
         oriented = Row("eq", equation.form * factor, lambda: equation.theorem)
         return Rule(i, degree, self.unit if lead.is_constant() else known, oriented)
 
-    def _try_harder(self, p: fmpq_mpoly) -> None:
-        """Prove the sign of a denominator, for `sign` to look up."""
-        for q in (p, -p):
-            if budget.within(SIGN_SECONDS, partial(self.context.prove, self.space.term(q) > 0, 0)):
-                return
-
     def _radical(self, equation: Row) -> Row:
         """p == 0, from a power of p."""
         [(p, count), *others] = equation.form.factor()[1]
@@ -136,8 +129,6 @@ class Domain:
             for equation in equations:
                 slope, rest = divmod(equation.form, space.ring.gen(i))
                 if rest.is_constant() and not rest.is_zero() and len(slope) and i not in parameters_in(slope):
-                    if i in essential and not self._strict_sign(slope):
-                        self._try_harder(slope)
                     if rule := self._rule(equation, i):
                         self.rules.append(rule)
                         equations.remove(equation)
@@ -158,9 +149,21 @@ class Domain:
                 return
             equations.remove(found[0])
             self.rules.append(found[1])
+            self._note_square(found[1])
+
+    def _note_square(self, rule: Rule) -> None:
+        """What equals a square is nonnegative."""
+        x, one = self.space.ring.gen(rule.parameter), self.space.one
+        square = x**2 - rule.equation.form
+        if rule.degree == 2 and rule.parameter not in parameters_in(square):
+            self.bounds.append(
+                self.derived("le", square, lambda: [Product(one, [], x), Product(-one, [rule.equation])])
+            )
 
     def _simplify_bounds(self) -> None:
         self.bounds = [row for row in map(self.reduced, self.bounds) if row.parameters or not is_plain(row)]
+        products = (factors for bound in self.bounds if len(factors := bound.form.factor()[1]) > 1)
+        self.bounds += [known for factors in list(products) for p, _ in factors if (known := self.sign(p))]
         for _ in range(2):
             for place, bound in enumerate(self.bounds):
                 if len(bound.form) > 1 or bound.form.total_degree() > 1:

@@ -42,8 +42,9 @@ class _Candidates:
         is_smooth = any(function.smooth for function in classes(self.methods[0].context).values())
         simple, costs = Grade.SHARP if is_smooth else Grade.BASIC, {}
         for place, method in enumerate(self.methods):
-            variants = [(0, features, simple) for features in method.usual_features()]
-            variants += [(0, method.features(0), simple)]
+            for features in method.usual_features():
+                costs |= {(method, features, simple, extra): place + 2 * extra for extra in (0, 1)}
+            variants = [(0, method.features(0), simple)]
             variants += [(cost, method.features(level), Grade.BASIC) for level, cost in enumerate(LEVEL_COSTS)]
             for (cost, features, without), extra in product(variants, range(MAX_COST[effort] + 1)):
                 costs.setdefault((method, features, without, extra), cost + extra + place)

@@ -20,12 +20,13 @@ from ..derive import TRIVIAL, by_identity, congruence
 from ..equations import Definition, definitions, solutions, unfold, unfold_theorem
 from ..instances import approach, candidates, conjuncts, instances, instances_of, slots
 from ..shapes import atoms, comparison, constant, is_vector_equation, occurrences, opposite, relation, whole_subterms
+from ..signs import sign
 from .classes import Fact, Grade, classes, points_of
 
 MAX_FACTS = 80
 MAX_POINTS = 7
 GENERATIONS = 2  # of instances triggered by other instances
-SIGN_SECONDS = 0.1  # for the sign that lets a goal be squared
+SIGN_SECONDS = 0.1  # for the sign of a denominator, or one that lets a goal be squared
 _OPAQUE = ("sum", "product", "expectation", "conditional", "apply")
 
 
@@ -62,6 +63,13 @@ class Moment(NamedTuple):
         return self.recalls or not (is_vector_equation(formula) and gaps and min(gaps) < max(gaps) <= 0)
 
 
+def _prove_sign(context: Context, term: Term) -> None:
+    """Try harder than the sign prover would, and leave the result for it to look up."""
+    if not ((evident := sign(context, term)) and evident.kind == "lt"):
+        attempts = (partial(context.prove, side > 0, 0) for side in (term, -term))
+        any(budget.within(SIGN_SECONDS, attempt) for attempt in attempts)
+
+
 def _with_relatives(
     context: Context, queue: list[tuple[Term, int]], found: dict[Term, Theorem]
 ) -> Iterator[tuple[Term, int]]:
@@ -83,6 +91,8 @@ def _nearby(context: Context, terms: Sequence[Term], moment: Moment | None) -> l
     """Givens, instances and what the operations mean, breadth first from the terms."""
     for term in terms:
         approach(context, term)
+        for inverse in occurrences(term, "inv"):
+            context.remember(("denominator", inverse), partial(_prove_sign, context, inverse.args[0]))
     givens = context.facts("le", "lt", "eq", "not")
     queue = [(atom, 0) for term in terms for atom in ingredients(term)]
     seen: dict[Term, int] = {}
