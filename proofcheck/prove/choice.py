@@ -5,7 +5,7 @@ from ..kernel.rules import Theorem, assume, generalise
 from ..kernel.sorts import INT
 from ..kernel.terms import ZERO, Term, abstract, any_of, bind, fresh, substitute
 from .context import Context
-from .derive import axiom, by_cases, conclude, with_witness, without_witness
+from .derive import at, axiom, by_cases, conclude, with_witness, without_witness
 from .shapes import parts
 
 
@@ -23,10 +23,11 @@ def by_choice(context: Context, goal: Term, effort: int) -> Theorem | None:
     options = parts("or", normal(suitable))
     idle = any_of(*(option for option in options if value not in option.free))
     needed = normal(bind("exists", value, any_of(*(option for option in options if value in option.free))))
-    if not (proof := context.prove(any_of(idle, needed), effort)):
+    if not (proof := context.prove(bind("forall", index, any_of(idle, needed)), effort)):
         return None
     some = normal(bind("exists", value, suitable))
     if_idle = with_witness(some, ZERO, conclude(substitute(suitable, {value: ZERO}), assume(idle)))
     if_needed = with_witness(some, value, conclude(suitable, assume(needed.args[0](value))))
-    each = by_cases(some, [(idle, if_idle), (needed, without_witness(assume(needed), value, if_needed))], proof)
+    branches = [(idle, if_idle), (needed, without_witness(assume(needed), value, if_needed))]
+    each = by_cases(some, branches, at(proof, index) if index in some.free else proof)
     return conclude(goal, axiom("choice", abstract(index, abstract(value, suitable))), generalise(each, index))

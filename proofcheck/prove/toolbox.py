@@ -25,4 +25,5 @@ _CORE = Toolbox(
     },
 )
 
-TOOLS = _CORE | algebra.TOOLS | analysis.TOOLS | vectors.TOOLS | sums.TOOLS | probability.TOOLS
+# Joint facts are gathered in this order, and each area sees the atoms that those before it brought in.
+TOOLS = _CORE | algebra.TOOLS | probability.TOOLS | analysis.TOOLS | vectors.TOOLS | sums.TOOLS

@@ -7,10 +7,13 @@ from .integration import integrate, linearity_facts, sign_facts
 from .limits import dominated_convergence, failure_has_no_chance
 from .measurability import is_measurable, is_subfield
 from .moments import moment_facts
+from .reductions import at_some_outcome, by_linear_stand_in, evidently_at_some_outcome
 
 TOOLS = Toolbox(
     structure={"almost_surely": outcome_by_outcome},
     techniques=[
+        Technique(by_linear_stand_in, rank=22, share=2),
+        Technique(at_some_outcome, rank=25),
         Technique(integrate, rank=15, nesting=2, share=2),
         Technique(dominated_convergence, rank=16, share=2),
         Technique(failure_has_no_chance, rank=16, share=2),
@@ -18,6 +21,8 @@ TOOLS = Toolbox(
     atom_facts={"expectation": [sign_facts]},
     joint_facts=[linearity_facts, moment_facts, linearity_facts],
     side_conditions={
+        "le": evidently_at_some_outcome,
+        "lt": evidently_at_some_outcome,
         "almost_surely": evidently_sure,
         "measurable": is_measurable,
         "subfield": is_subfield,

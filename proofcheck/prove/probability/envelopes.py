@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from ...kernel.normal import expand, normal
-from ...kernel.polynomial import as_term, monomial_term
+from ...kernel.polynomial import Monomial, as_term, monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import BOOL, FUNCTION, INT, REAL, VECTOR, Sort
 from ...kernel.terms import DIMENSION, ONE, ORIGIN, ZERO, Term, implies, make, substitute, total
@@ -170,13 +170,21 @@ def envelopes(context: Context, mean: Mean, monomial: Term) -> Iterator[Envelope
         if formula.op in ("le", "lt"):
             yield from _around(monomial, _root_of_square(monomial, formula.args[1]))
     for integrand, _ in finite_integrands(context, mean, monomial):
-        yield from _around(monomial, integrand)
+        if sum(_degree(other) >= _degree(key) for other in expand(integrand)) <= 2:  # else the rest is no simpler
+            yield from _around(monomial, integrand)
         if is_atom:
             yield from _around(monomial, _root_of_square(monomial, integrand))
         if len(key) == 1 and len(higher := expand(integrand)) == 1:
             [other] = higher
             if len(other) == 1 and other[0][0] is key[0][0] and other[0][1] > key[0][1]:
                 yield Envelope(1 + size(integrand))
+
+
+def _degree(monomial: Monomial) -> int:
+    """In what is random."""
+    return sum(
+        count * (sum(map(is_random, base.args)) if base.op == "inner" else is_random(base)) for base, count in monomial
+    )
 
 
 def _around(monomial: Term, whole: Term | None) -> Iterator[Envelope]:

@@ -8,6 +8,7 @@ from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, OUTCOME, REAL, VECTOR
 from ...kernel.terms import EVENTS, FALSE, ONE, ZERO, Term, equal, function, make
+from .. import budget
 from ..context import Context
 from ..derive import TRIVIAL, axiom, by_contradiction, conclude, lemma, under
 from ..instances import instances
@@ -15,10 +16,13 @@ from ..operations import linearly
 from ..search import QUICK
 from ..shapes import atoms, comparison, occurrences, relation
 from .conditioning import unfoldings
+from .envelopes import finite_integrands
 from .integrability import linearised
 from .means import PLAIN, Linear, Mean, mean_in
 from .outcomes import W, as_function, at_outcome, integrated, outside, pointwise, sure, surely
 from .sums import mean_of_sum
+
+SPLITTING_SECONDS = 0.6  # for showing that each monomial of one integrand has a finite mean
 
 
 @lemma((OUTCOME, REAL))
@@ -71,11 +75,24 @@ def _equations(context: Context, atom: Term) -> list[Theorem]:
     term = mean_in(atom)[1]
     if term.op == "conditional" and (finite := context.quick(PLAIN.finite(inner := mean_in(term)[1]))):
         return [conclude(equal(atom, PLAIN.of(inner)), axiom("tower", *term.args[:2]), finite)]
-    linear = linearised(context, PLAIN, term)
+    for other, finite in finite_integrands(context, PLAIN, term):
+        if (
+            other is not term
+            and (rest := _beside(term, other)) is not None
+            and (linear := linearised(context, PLAIN, rest))
+        ):
+            return [PLAIN.added(PLAIN.itself(other, finite), linear).equation]
+    linear = budget.within(SPLITTING_SECONDS, lambda: linearised(context, PLAIN, term))
     return [linear.equation] if linear else []
 
 
-def _mean_behind(atom: Term) -> Mean | None:
+def _beside(term: Term, part: Term) -> Term | None:
+    """term - part, if the part is several of the term's own monomials, which need not have finite means alone."""
+    whole, some = expand(term), expand(part)
+    return normal(term - part) if len(some) > 1 and some.items() <= whole.items() else None
+
+
+def mean_behind(atom: Term) -> Mean | None:
     """For a mean, or a sum of means, which mean it is."""
     if atom.op == "sum":
         atom = atom.args[0].args[0]
@@ -92,11 +109,11 @@ def _as_mean(context: Context, mean: Mean, atom: Term) -> Linear | None:
     return mean.itself(integrand, finite) if finite else None
 
 
-def _as_one_mean(context: Context, mean: Mean, term: Term) -> Linear | None:
+def as_one_mean(context: Context, mean: Mean, term: Term) -> Linear | None:
     """The term, which is linear in means with known coefficients, as the mean of one variable."""
     parts = []
     for monomial, coefficient in expand(term).items():
-        means = [base for base, _ in monomial if _mean_behind(base) == mean]
+        means = [base for base, _ in monomial if mean_behind(base) == mean]
         rest = tuple((base, n - (base in means[:1])) for base, n in monomial if n > 1 or base not in means[:1])
         factor = monomial_term(rest, coefficient)
         if not (known := mean.known(context, factor)):
@@ -149,12 +166,12 @@ def integrate(context: Context, goal: Term, effort: int) -> Theorem | None:
     kind, p = comparison(formula) or ("", {})
     if kind not in ("le", "eq") or (formula is goal and W in goal.free):
         return None
-    means = [mean for atom in atoms(formula) if (mean := _mean_behind(atom)) and (mean == PLAIN) == (formula is goal)]
-    if all(atom.op == "sum" for atom in atoms(formula) if _mean_behind(atom)):
+    means = [mean for atom in atoms(formula) if (mean := mean_behind(atom)) and (mean == PLAIN) == (formula is goal)]
+    if all(atom.op == "sum" for atom in atoms(formula) if mean_behind(atom)):
         return None  # sums of means alone are compared term by term
     context = outside(context)
     for mean in dict.fromkeys(means):
-        if not (linear := _as_one_mean(context, mean, as_term(p))):
+        if not (linear := as_one_mean(context, mean, as_term(p))):
             continue
         fact = _by_tower(context, kind, linear, effort) if mean == PLAIN else None
         if not fact and (below := context.prove(sure(normal(relation(kind, linear.term))), effort)):

@@ -127,7 +127,7 @@ def is_measurable(context: Context, goal: Term) -> Theorem | None:
     for own, fact in _own_fields(context, term) if is_random(term) else ():
         if inclusion := context.quick(subfield(own, field)):
             return conclude(goal, axiom("measurable_subfield", variable, own, field), fact, inclusion)
-    if found := _by_parts(context, goal, term, field):
+    if found := _by_parts(context, goal, variable(W), field):  # not normalised, which could regroup it
         return found
     if term.op not in ("apply", "coordinate") or term.sort not in (INT, REAL, VECTOR):
         return None

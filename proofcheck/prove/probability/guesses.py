@@ -1,0 +1,114 @@
+"""Guesses at expressions that are nonnegative at every outcome, and whose means relate the moments present."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from ...kernel.calculus import derivative
+from ...kernel.errors import KernelError
+from ...kernel.normal import expand, negate, normal
+from ...kernel.polynomial import as_term, monomial_term
+from ...kernel.sorts import INT, REAL, VECTOR
+from ...kernel.terms import ZERO, Term, fresh, make, substitute
+from ..context import Context
+from ..equations import solutions
+from ..shapes import atoms, comparison, occurrences
+from .envelopes import bounds
+from .hoelder import is_indicator
+from .means import PLAIN
+from .outcomes import is_random, pointwise
+
+
+def _as_function(term: Term) -> tuple[Term, Term, Term] | None:
+    """(variable, z, formula in z), if the term is that formula at one random number, a square if it can be."""
+    z = fresh("z", REAL)
+    cells = [part for part in occurrences(term, "apply", "inner") if is_random(part) and part.sort in (INT, REAL)]
+    for variable in (*(normal(cell**2) for cell in cells[:1]), *cells[:1]):
+        if variable is not term and not is_random(formula := substitute(term, {variable: z})):
+            return variable, z, normal(formula)
+    return None
+
+
+def _two_values(context: Context, variable: Term) -> list[Term]:
+    for fact in pointwise(context).facts("or"):
+        values = [dict(solutions(case)).get(variable) if case.op == "eq" else None for case in fact.conclusion.args]
+        if len(values) == 2 and None not in values:
+            return [value for value in values if value is not None]
+    return []
+
+
+def _stated_range(context: Context, variable: Term) -> list[Term]:
+    """Fixed bounds on both sides. Zero is the last choice, as it is often only a consequence of another."""
+    fixed = [[bound for bound in side if not is_random(bound)] for side in bounds(context, variable)]
+    return [min(side, key=lambda bound: bound is ZERO) for side in fixed if side]
+
+
+def _tangent_gap(variable: Term, z: Term, formula: Term) -> Iterator[Term]:
+    with suppress(KernelError):  # not differentiable
+        line = formula + derivative(formula, z).slope * (variable - z)
+        yield substitute(formula, {z: variable}) - substitute(line, {z: PLAIN.of(variable)})
+
+
+def lines(context: Context, integrand: Term) -> Iterator[Term]:
+    """A function of one variable against its tangent at the mean, and against its chords; either may be larger."""
+    gaps: list[Term] = []
+    if is_outermost := integrand.op in ("exp", "log"):
+        gaps += _tangent_gap(integrand.args[0], z := fresh("z", REAL), make(integrand.op, z))
+    if reading := _as_function(integrand):
+        variable, z, formula = reading
+        ends = _two_values(context, variable)
+        if not ends and atoms(formula) != [z]:
+            gaps += () if is_outermost else _tangent_gap(*reading)
+            ends = _stated_range(context, variable)
+        if len(ends) == 2:
+            (low, high), (first, last) = ends, (substitute(formula, {z: end}) for end in ends)
+            gaps.append((high - low) * integrand - (high - variable) * first - (variable - low) * last)
+    yield from (side * gap for gap in gaps for side in (1, -1))
+
+
+def supports(context: Context, integrand: Term, fixed: Sequence[Term]) -> Iterator[Term]:
+    """What is convex in its argument against what supports it; `fixed` are the atoms present that are not random."""
+    match integrand.op, integrand.args:
+        case "value", (f, x) if not is_random(f):
+            constants = [fact.conclusion.args[1] for fact in context.facts("smooth") if fact.conclusion.args[0] is f]
+            for centre in [atom.args[1] for atom in fixed if atom.op == "value" and atom.args[0] is f] or [PLAIN.of(x)]:
+                excess = integrand - make("value", f, centre) - make("inner", make("grad", f, centre), x - centre)
+                yield excess
+                yield from (L * make("inner", x - centre, x - centre) - 2 * excess for L in constants)
+        case "norm", (x,):
+            yield integrand * make("norm", PLAIN.of(x)) - make("inner", x, PLAIN.of(x))
+        case "inner", (x, y) if x is y:
+            yield make("inner", x - PLAIN.of(x), x - PLAIN.of(x))
+        case "abs", (x,):
+            yield from (integrand - x, integrand + x)
+        case "max" | "min", sides:
+            yield from ((integrand - side) * (1 if integrand.op == "max" else -1) for side in sides)
+
+
+def tails(indicator: Term, present: Sequence[Term]) -> Iterator[Term]:
+    """Markov's inequality for an event `random >= level` or its complement, with each function of it at hand."""
+    if not is_indicator(indicator):
+        return
+    yield 1 - indicator
+    for test, hit in ((indicator.args[0], indicator), (negate(indicator.args[0]), 1 - indicator)):
+        kind, p = comparison(test) or ("", {})
+        if kind not in ("le", "lt"):
+            continue
+        level = normal(-as_term({monomial: c for monomial, c in p.items() if not is_random(monomial_term(monomial))}))
+        random = normal(as_term(p) + level)
+        yield from (random**power - level**power * hit for power in (1, 2, 4))
+        centre = PLAIN.of(random)
+        yield (random - centre) ** 2 - (level - centre) ** 2 * hit
+        if len(sizes := atoms(random)) == 1 and (slope := expand(random).get(((sizes[0], 1),))):
+            [size], edge = sizes, level / slope
+            inside = size.args[0] if size.op in ("abs", "norm") else size
+            old, new = (normal(size**2), edge**2) if inside.sort == VECTOR else (inside, edge)
+            for other in present:
+                if other.op in ("exp", "pow") and not is_random(at_edge := substitute(other, {old: new, size: edge})):
+                    yield other - at_edge * hit
+
+
+def partial_means(indicator: Term) -> Iterator[Term]:
+    """On an event, and off it, the quantity that defines it has a sign; and an indicator is its own square."""
+    if is_indicator(indicator) and indicator.args[0].op in ("le", "lt"):
+        margin = indicator.args[0].args[1]
+        yield from (margin * indicator, margin * (indicator - 1), indicator**2 - indicator, indicator - indicator**2)
