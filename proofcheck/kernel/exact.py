@@ -18,7 +18,7 @@ from .errors import KernelError
 
 MAX_BITS = 8192  # a longer rational stays an expression
 MAX_ROOT = 64
-MAX_MONOMIALS = 50_000  # in one product of the test for zero
+MAX_ALGEBRA = 300_000  # roughly products of machine words, in one attempt to prove a number zero
 PRECISIONS = (128, 1024, 8192)
 
 ZERO, ONE, HALF, TWO = fmpq(0), fmpq(1), fmpq(1, 2), fmpq(2)
@@ -128,9 +128,14 @@ class _Algebra:
         in_order = sorted(seen, key=lambda part: part.serial)
         self.atoms = [part for part in in_order if part not in opened or self._exponent(part).q > 1]
         self.ring = fmpq_mpoly_ctx.get(("x", len(self.atoms) or 1), "lex")
-        self.one = self.ring.constant(1)
+        self.one, self.budget = self.ring.constant(1), MAX_ALGEBRA
         self.quotients = {atom: (self.ring.gen(i), self.one) for i, atom in enumerate(self.atoms)}
         self.roots = [i for i, atom in enumerate(self.atoms) if atom in opened]
+        self.relations = [  # each has the value zero
+            self.ring.gen(i) ** int(self._exponent(self.atoms[i]).q) - radicand
+            for i in self.roots
+            if isinstance(radicand := self.atoms[i].args[0], fmpq)
+        ]
         for part in in_order:
             if part not in self.quotients:
                 self.quotients[part] = self._expand(part)
@@ -145,11 +150,15 @@ class _Algebra:
         """Top and bottom. The bottom's value is never zero."""
         return self.quotients[x] if isinstance(x, Expression) else (self.one * x, self.one)
 
+    def _spend(self, products: int, *factors: fmpq_mpoly) -> None:
+        self.budget -= products * (1 + sum(p.leading_coefficient().height_bits() for p in factors) // 64)
+        if self.budget < 0:
+            raise Undecided("an expression is too large to expand")
+
     def _times(self, *factors: fmpq_mpoly) -> fmpq_mpoly:
         result = self.one
         for factor in factors:
-            if len(result) * len(factor) > MAX_MONOMIALS:
-                raise Undecided("an expression is too large to expand")
+            self._spend(len(result) * len(factor), result, factor)
             result = result * factor
         return result
 
@@ -164,10 +173,17 @@ class _Algebra:
             top, bottom = (self._times(*[side] * abs(n)) for side in ((a, b) if n > 0 else (b, a)))
         else:
             top, bottom = self._times(a, c if x.op == "mul" else d), self._times(b, d if x.op == "mul" else c)
-        common = top.gcd(bottom)
-        return top / common, bottom / common
+        self._spend(len(top) * len(bottom), top, bottom)
+        common = top.gcd(bottom) * bottom.leading_coefficient()
+        return self._reduced(top / common), self._reduced(bottom / common)
+
+    def _reduced(self, p: fmpq_mpoly) -> fmpq_mpoly:
+        for relation in self.relations:
+            p = p % relation
+        return p
 
     def _is_nonzero(self, p: fmpq_mpoly) -> bool:
+        self._spend(10 * len(p) * len(self.atoms))
         values, total = [ball(atom) for atom in self.atoms], arb(0)
         with ctx.workprec(PRECISIONS[0]):
             for powers, coefficient in p.terms():

@@ -65,7 +65,8 @@ class Evidence:
     def check_values(self, plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bool]], digits: int) -> bool:
         self.work += 300 + 25 * plan.instance.work + 8 * plan.instance.series_steps
         try:
-            return self.check(exact_point(plan, wanted, held, digits))
+            point = exact_point(plan, wanted, held, digits)
+            return point is not None and self.check(point)
         except KernelError:
             return False
 
@@ -123,9 +124,9 @@ class Evidence:
             return False
         clearest = batch.genes.columns([int(np.argmin(batch.fitness))])
         [genes] = self.simplest(sampler, batch, batch.is_violated)
-        if sampler.plan.instance.size >= SMALL:  # unrounded values would make the exact check slow
-            if not self._check_shrunk(sampler, genes, (8, 0)):
-                self.check_sample(sampler, clearest, (12,))
+        if (size := sampler.plan.instance.size) >= SMALL / 4:  # unrounded values would make the exact check slow
+            if not self._check_shrunk(sampler, genes, (2, 4, 8, 0) if size < 2 * SMALL else (8, 0)):
+                self.check_sample(sampler, clearest, (12, 0) if size < SMALL else (12,))
             return True
         for candidate, digits in ((genes, (0,)), (clearest, (12, 0))):
             if self.check_sample(sampler, candidate, digits):

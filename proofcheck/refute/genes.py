@@ -75,7 +75,8 @@ class Breeder:
         sizes = 10 ** (_DECADES[style] * (2 * chance[1] - 1))
         for listed, values in enumerate((_SIMPLE, self.fractions)):
             sizes = np.where(style == listed, values[(chance[1] * len(values)).astype(int)], sizes)
-        return np.where(chance[2] < negative, -sizes, sizes)
+        signed: Floats = np.where(chance[2] < negative, -sizes, sizes)
+        return signed
 
     def _by_group(self, width: int) -> Floats:
         chances: Floats = self.rng.random((self.groups, width))[self.group]

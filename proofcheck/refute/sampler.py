@@ -119,15 +119,15 @@ class Sampler:
         nodes = self.program.run(zip(self.inputs, zip(genes.numbers, genes.is_relative, strict=True), strict=True))
         if is_careful:
             recheck([*self.parts, self.goal], nodes)
-        margins = self._rows(nodes, [*self.parts, self.goal], genes)
+        margins = self.rows(nodes, [*self.parts, self.goal], genes)
         shortfall = np.fmin(np.maximum(-margins[:-1], 0), 1.5).sum(axis=0)
         return Batch(genes, nodes, shortfall, margins[-1])
 
     def values(self, batch: Batch) -> Floats:
-        return self._rows(batch.nodes, self.plan.order, batch.genes)
+        return self.rows(batch.nodes, self.plan.order, batch.genes)
 
     @staticmethod
-    def _rows(values: dict[Node, Any], nodes: list[Node], genes: Genes) -> Floats:
+    def rows(values: dict[Node, Any], nodes: list[Node], genes: Genes) -> Floats:
         rows = np.empty((len(nodes), genes.numbers.shape[1]))
         for row, node in enumerate(nodes):
             rows[row] = values[node]

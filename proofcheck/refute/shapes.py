@@ -97,23 +97,24 @@ class Shapes:
         if first is None or not self.names:
             return []
 
-        def ladder(growing: list[Term], lengths: tuple[int, ...], is_wide: bool = False) -> Iterator[Shape]:
+        def ladder(growing: list[Term], lengths: tuple[int, ...]) -> Iterator[Shape]:
             for length in lengths:
-                for others in range(3):
+                for others in range(3):  # stay as they are, or are 2, or grow too
                     sizes = {name: length if name in growing else (x, 2, length)[others] for name, x in first.sizes}
                     if self._allows(sizes):
-                        shape = replace(first, sizes=tuple(sizes.items()))
-                        is_table = is_wide and shape.pieces > 1
-                        yield (
-                            replace(shape, dimension=length + is_table, pieces=TABLE if is_table else shape.pieces)
-                            if is_wide
-                            else shape
-                        )
+                        yield replace(first, sizes=tuple(sizes.items()))
                         break
 
         found = [ladder([name], _LONG) for name in self.names]
         if len(self.names) > 1:
             found.append(ladder(self.names, (3, 5, *_LONG)))
+        has_functions = first.pieces > 1
+        if has_functions:
+            found.append(replace(shape, pieces=3) for shape in ladder(self.names, (4, 6, 9, 14)))
         if len(self.axes[len(self.names)]) > 1:
-            found.append(ladder(self.names, (2, 3, 4, 5, 6, 7, 10, 17, 26), is_wide=True))
+            pieces = TABLE if has_functions else 1
+            found.append(
+                replace(shape, dimension=max(size for _, size in shape.sizes) + has_functions, pieces=pieces)
+                for shape in ladder(self.names, (2, 3, 4, 5, 6, 7, 10, 17, 26))
+            )
         return found

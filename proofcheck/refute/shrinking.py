@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from .floats import Floats
 from .genes import Genes
+from .graph import reachable
 from .rounding import ON_LIMIT
 from .sampler import Batch, Sampler
 
@@ -49,7 +50,8 @@ def _choices(value: float) -> list[float]:
         x + step * 10 ** (np.floor(np.log10(abs(x))) - i) for i, x in enumerate(near[:5]) if x for step in (0, 1, -1)
     ]
     fraction = float(Fraction(value).limit_denominator(24))
-    return [*_NICE, *others[:3], fraction, *others[3:], *near[5:]]
+    squares = [float(f"{abs(value) ** 0.5:.{digits}g}") ** 2 for digits in (1, 2, 3)]
+    return [*_NICE, *squares, *others[:3], fraction, *others[3:], *near[5:]]
 
 
 def _as_plain(sampler: Sampler, batch: Batch) -> tuple[Floats, Floats]:
@@ -70,6 +72,8 @@ class _Shrinker:
     def __init__(self, sampler: Sampler, genes: Genes, fails: Failing) -> None:
         self.sampler, self.fails = sampler, fails
         self.values, self.numbers = _as_plain(sampler, sampler.run(genes))
+        # Square roots that come out whole spare both the reader and the kernel.
+        self.roots = [node for node in reachable([*sampler.parts, sampler.goal]) if node.op == "sqrt"][:4]
         self.runs_left = max(MAX_WORK // (sampler.program.cost + 150), 4)
 
     def adopt(self, trials: Floats) -> bool:
@@ -78,7 +82,8 @@ class _Shrinker:
         batch = self.sampler.run(Genes.plain(trials))
         works = np.flatnonzero(self.fails(batch))
         found = self.sampler.values(batch)[:, works]
-        for rank in np.argsort(awkwardness(found), kind="stable")[:6]:
+        roots = Sampler.rows(batch.nodes, self.roots, batch.genes)[:, works]
+        for rank in np.argsort(awkwardness(found) + awkwardness(roots), kind="stable")[:6]:
             is_clear = not abs(batch.margin[works[rank]]) < 1e-6 and abs(found[:, rank]).max() < 1e5
             if is_clear or self.fails(self.sampler.run(batch.genes.columns([works[rank]]), is_careful=True))[0]:
                 self.numbers, self.values = trials[:, works[rank]], found[:, rank]
