@@ -137,5 +137,5 @@ def by_casework(context: Context, goal: Term, effort: int) -> Theorem | None:
     if not any(map(_has_switch, [goal, *(fact.conclusion for fact in context.facts("or", "eq", "forall"))])):
         return None
     attempts = _widening(context, assume(negate(goal)), GENERATIONS[effort])
-    absurdity = next(filter(None, (_refute({}, facts) for facts in attempts)), None)
+    absurdity = next(filter(None, (_refute(dict(context.known), facts) for facts in attempts)), None)
     return by_contradiction(goal, absurdity) if absurdity else None

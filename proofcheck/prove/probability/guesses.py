@@ -8,7 +8,7 @@ from ...kernel.errors import KernelError
 from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import ZERO, Term, fresh, make, substitute
+from ...kernel.terms import ZERO, Term, fresh, make, substitute, total
 from ..context import Context
 from ..equations import solutions
 from ..shapes import atoms, comparison, occurrences
@@ -84,7 +84,7 @@ def supports(context: Context, integrand: Term, fixed: Sequence[Term]) -> Iterat
             yield from ((integrand - side) * (1 if integrand.op == "max" else -1) for side in sides)
 
 
-def tails(indicator: Term, present: Sequence[Term]) -> Iterator[Term]:
+def tails(context: Context, indicator: Term, present: Sequence[Term]) -> Iterator[Term]:
     """Markov's inequality for an event `random >= level` or its complement, with each function of it at hand."""
     if not is_indicator(indicator):
         return
@@ -95,8 +95,8 @@ def tails(indicator: Term, present: Sequence[Term]) -> Iterator[Term]:
             continue
         level = normal(-as_term({monomial: c for monomial, c in p.items() if not is_random(monomial_term(monomial))}))
         random = normal(as_term(p) + level)
-        yield from (random**power - level**power * hit for power in (1, 2, 4))
-        centre = PLAIN.of(random)
+        yield from (random**power - level**power * hit for power in (1, 2, 4) if level is not ZERO)
+        centre = total(*(c * PLAIN.of(monomial) for monomial, c in PLAIN.separate(context, random).items()))
         yield (random - centre) ** 2 - (level - centre) ** 2 * hit
         if len(sizes := atoms(random)) == 1 and (slope := expand(random).get(((sizes[0], 1),))):
             [size], edge = sizes, level / slope

@@ -100,7 +100,9 @@ def monomials(term: Term) -> set[Term]:
 def power_means(context: Context, present: list[Term]) -> Iterator[Theorem]:
     """Hölder's inequality for each two moments that determine a third among those present."""
     available = {ONE}.union(*map(monomials, present))
-    positive = [x for x in (ONE, *present) if len(expand(x)) == 1 and surely(context, x >= 0, QUICK)]
+    positive = [
+        x for x in (ONE, *present) if len(expand(x)) == 1 and not is_indicator(x) and surely(context, x >= 0, QUICK)
+    ]
     for n, x, z in product((2, 3, 4), positive, [z for z in (ONE, *present) if len(expand(z)) == 1]):
         budget.check()
         upper, lower = _exponents(z), _exponents(x)

@@ -30,9 +30,10 @@ def _integral(context: Context, term: Term, sign: Theorem | None) -> list[Theore
 
 
 def _integrals(context: Context, guesses: Iterable[Term], effort: int) -> Iterator[Theorem]:
+    inner = pointwise(context)
     for guess in dict.fromkeys(map(normal, guesses)):
         budget.check()
-        if plausible(pointwise(context), normal(guess >= 0)):
+        if inner.quick(guess >= 0) or (plausible(inner, normal(guess >= 0)) and not inner.quick(guess <= 0)):
             yield from _integral(context, guess, surely(context, guess >= 0, max(effort - 1, 0)))
 
 
@@ -59,7 +60,7 @@ def _stated(context: Context, present: list[Term], fixed: list[Term]) -> Iterato
 
 def moment_facts(context: Context, present: Sequence[Term], effort: int) -> list[Theorem]:
     means = tuple(atom for atom in present if atom.op == "expectation")
-    if not means:
+    if not means or (effort < 2 and context is not outside(context)):
         return []
     context = outside(context)
     fixed = [atom for atom in present if atom.op in ("value", "grad") and not is_random(atom)]
@@ -77,7 +78,7 @@ def moment_facts(context: Context, present: Sequence[Term], effort: int) -> list
         for term in integrands:
             guesses = [*lines(context, term), *supports(context, term, fixed)]
             yield from _integrals(context, guesses if effort else filter(is_at_hand, guesses), effort)
-            yield from _integrals(context, filter(is_at_hand, tails(term, integrands)), effort)
+            yield from _integrals(context, filter(is_at_hand, tails(context, term, integrands)), effort)
         if effort:
             for term, sign in _stated(context, integrands, fixed):
                 yield from _integral(context, term, almost_surely(context, sign))
