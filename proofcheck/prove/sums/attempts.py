@@ -2,12 +2,10 @@
 
 from itertools import islice
 
-from flint import fmpq
-
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import ONE, Term, is_natural, substitute, subterms
+from ...kernel.terms import DIMENSION, ONE, Term, is_natural, substitute, subterms
 from .. import budget
 from ..context import Context
 from ..logic import settled
@@ -18,7 +16,7 @@ from .plausibility import has_samples, plausible
 from .ranges import INDEX, Attempt, series
 
 SECONDS = (0.3, 0.9, 2.5, 8.0)  # for one subgoal, at each effort
-SCALES = (fmpq(1, 9), fmpq(9))
+SCALE = 9
 
 
 def handed_over(context: Context) -> dict[Term, int]:
@@ -47,10 +45,17 @@ def _is_compared(context: Context, atom: Term) -> bool:
     )
 
 
+def _has_vector_facts(context: Context, goal: Term, ranges: list[Term]) -> bool:
+    """Whether sums may be tied to inner products: through a sum of vectors, or through coordinates."""
+    given = [part for fact in context.facts("eq") for part in occurrences(fact.conclusion, "sum")]
+    over_coordinates = any(atom.args[2] is DIMENSION for atom in ranges) and occurrences(goal, "inner", "norm")
+    return bool(over_coordinates) or any(atom.sort == VECTOR for atom in (*ranges, *given))
+
+
 def strangers(context: Context, goal: Term) -> list[Term]:
     """The sums and products in the goal of which the other techniques would learn at most the sign."""
     ranges = occurrences(goal, "sum", "product")
-    if not ranges or any(atom.sort == VECTOR for atom in ranges):
+    if not ranges or _has_vector_facts(context, goal, ranges):
         return []
     mentioned = context.remember("summands", lambda: _summands(context))
     ranges = [
@@ -60,20 +65,27 @@ def strangers(context: Context, goal: Term) -> list[Term]:
     ]
     if not ranges:
         return []
-    present = [*(part for part in whole_subterms(goal) if isinstance(part.sort, str)), *context.by_atom]
-    related = {
-        atom for fact in range_facts(context, list(dict.fromkeys(present)), 0) for atom in atoms(fact.conclusion)
-    }
+    others = [atom for holder in context.by_atom for atom in occurrences(holder, "sum", "product")]
+    related = _related(context, [*occurrences(goal, "sum", "product"), *others])
     return [atom for atom in ranges if atom not in related and atom.sort != INT]
+
+
+def _related(context: Context, present: list[Term]) -> set[Term]:
+    return {atom for fact in range_facts(context, list(dict.fromkeys(present)), 0) for atom in atoms(fact.conclusion)}
 
 
 def within_reach(context: Context, goal: Term) -> bool:
     """Whether the goal seems true, and to stay so whatever the size of the sums that nothing is known of."""
-    return plausible(context, goal) and all(
-        plausible(context, substitute(goal, {atom: scale * atom}))
-        for atom in strangers(context, goal)
-        for scale in SCALES
-    )
+    if not plausible(context, goal):
+        return False
+    for atom in strangers(context, goal):
+        if not plausible(context, substitute(goal, {atom: SCALE * atom})):
+            return False
+        if not plausible(context, substitute(goal, {atom: atom / SCALE})):
+            present = [*(part for part in whole_subterms(goal) if isinstance(part.sort, str)), *context.by_atom]
+            if atom not in _related(context, present):  # a term that is present keeps its sum from shrinking
+                return False
+    return True
 
 
 def directly(effort: int) -> Attempt:
@@ -95,13 +107,14 @@ def directly(effort: int) -> Attempt:
 
 def with_signs(context: Context, goal: Term) -> Context:
     """The context, and the signs that the goal's constant bases and denominators seem to have, if not evident."""
-    bases = (
-        part.args[0]
-        for part in subterms(goal)
-        if part.op in ("inv", "log") or (part.op == "pow" and not is_natural(part.args[1]))
-    )
-    for base in dict.fromkeys(base for base in bases if not base.loose and not occurrences(base, "sum", "product")):
-        if not sign(context, base) and has_samples(context):
-            found = (directly(0)(context, claim) for claim in (base > 0, base < 0, base >= 0))
+    parts = [part for part in subterms(goal) if part.args and not part.args[0].loose]
+    inverted = {part.args[0] for part in subterms(goal) if part.op == "inv"}
+    strict = [part.args[0] for part in parts if part.op in ("inv", "log") or (part.op == "pow" and part in inverted)]
+    weak = [part.args[0] for part in parts if part.op == "pow" and not is_natural(part.args[1])]
+    for base in dict.fromkeys([*strict, *weak]):
+        if not occurrences(base, "sum", "product") and not sign(context, base) and has_samples(context):
+            found = (
+                directly(0)(context, claim) for claim in ((base > 0, base < 0) if base in strict else (base >= 0,))
+            )
             context = context.extend(*islice(filter(None, found), 1))
     return context

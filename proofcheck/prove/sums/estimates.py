@@ -197,7 +197,13 @@ def _without_tail(context: Context, whole: Series, estimate: Estimate) -> Iterat
     """A bound that does not depend on the end of the range, as the part that does is nonpositive."""
     ends = whole.high.free - whole.low.free - whole.body.free
     limit = as_term({m: c for m, c in expand(estimate.bound).items() if ends.isdisjoint(monomial_term(m).free)})
-    if limit is not estimate.bound and limit is not ZERO and plausible(context, estimate.bound <= limit):
+    if limit is not ZERO:
+        yield from loosened(context, whole, estimate, limit)
+
+
+def loosened(context: Context, whole: Series, estimate: Estimate, limit: Term) -> Iterator[Estimate]:
+    """The estimate with a larger and simpler bound."""
+    if limit is not estimate.bound and plausible(context, estimate.bound <= limit):
 
         def prove(attempt: Attempt) -> Theorem | None:
             dropped = attempt(context, normal(estimate.bound <= limit))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, permutations
 
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
@@ -163,3 +163,9 @@ def range_facts(context: Context, present: Sequence[Term], effort: int) -> Itera
     for atom in present:
         if atom.op == "inner":
             yield from _along(atom)
+    for vectors, numbers in permutations(found, 2):
+        if vectors.term.sort == VECTOR != numbers.term.sort and vectors[2:] == numbers[2:]:
+            for product in atoms(numbers.at(INDEX)):
+                for fixed in product.args if product.op == "inner" else ():
+                    if INDEX not in fixed.free and normal(make("inner", vectors.at(INDEX), fixed)) is numbers.at(INDEX):
+                        yield axiom("sum_inner", *vectors[1:], fixed)

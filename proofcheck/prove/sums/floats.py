@@ -1,4 +1,4 @@
-"""Terms in floating point, in the simplest model: one dimension, one outcome, and quadratic functions."""
+"""Terms in floating point, in the simplest model: vectors along the diagonal, one outcome, quadratic functions."""
 
 import math
 import operator
@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from random import Random
 
-from ...kernel.sorts import FUNCTION, INT, OUTCOME, Sort
-from ...kernel.terms import Term, fresh, subterms
+from ...kernel.sorts import FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort
+from ...kernel.terms import Term, fresh, subterms, variable
 from ..instances import range_ends
 from ..shapes import parts
 
 Key = tuple[object, ...]  # a variable, and the indices of its cell
 Value = Callable[["World"], float]
 
-TOLERANCE = 1e-8  # relative to the monomials compared
+TOLERANCE = 1e-9  # relative to the monomials compared
 WINDOW = 14  # indices at which a statement about an endless range is looked at
 MAX_TERMS = 600  # of sums, in one evaluation
 
@@ -28,6 +28,7 @@ class World:
 
     def __init__(self, seed: int) -> None:
         self.random = Random(seed)
+        self.dimension = 1 + seed % 4
         self.values: dict[Key, float] = {}
         self.sorts: dict[Key, Sort] = {}  # of those that were drawn
         self.reads: list[Key] = []
@@ -76,12 +77,11 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "inv": lambda x: 1 / x if x else 0.0,
     "log": lambda x: math.log(x) if x > 0 else 0.0,
     "floor": lambda x: math.floor(x + TOLERANCE),
-    "coordinate": lambda u, _: u,
     "if": lambda test, yes, no: yes if test else no,
     **{"pow": _power, "exp": math.exp, "sin": math.sin, "cos": math.cos, "min": min, "max": max},
     **{"abs": abs, "norm": abs, "inner": operator.mul, "not": operator.not_},
 }
-_CONSTANTS = {"pi": math.pi, "origin": 0.0, "dimension": 1, "true": 1, "false": 0}
+_CONSTANTS = {"pi": math.pi, "origin": 0.0, "true": 1, "false": 0}
 _BOUND = "bound index"
 _ALWAYS_TRUE = ("measurable", "integrable", "conditionally_integrable", "subfield")
 
@@ -124,14 +124,14 @@ def _cell(term: Term) -> Value:
 
 def quadratic(f: Term) -> tuple[Term, Term, Term]:
     """Variables for the curvature, the vertex and the least value of a function."""
-    curvature, vertex, height = (Term("variable", (), (f"{f.value[0]}#{part}", "real")) for part in "cvh")
+    curvature, vertex, height = (variable(f"{f.value[0]}#{k}", sort) for k, sort in enumerate((REAL, VECTOR, REAL)))
     return curvature, vertex, height
 
 
-def gap(comparison: Term) -> Value:
+def gap(comparison: Term, tolerance: float = TOLERANCE) -> Value:
     """How far a normal comparison is from its boundary; exactly 0 within rounding."""
     side = comparison.args[0 if comparison.op == "eq" else 1]
-    noise = 0 if comparison.op == "lt" else 1e-14
+    noise = 0 if comparison.op == "lt" else tolerance * 1e-5
     monomials = [compiled(part) for part in parts("add", side)]
 
     def value(world: World) -> float:
@@ -139,14 +139,14 @@ def gap(comparison: Term) -> Value:
         result = sum(each)
         if not math.isfinite(result):
             raise Unknown
-        return 0.0 if abs(result) <= TOLERANCE * sum(map(abs, each)) + noise else result
+        return 0.0 if abs(result) <= tolerance * sum(map(abs, each)) + noise else result
 
     return value
 
 
 def _series(term: Term, name: Term, each: Value) -> Value:
     low, high = map(compiled, term.args[1:])
-    is_whole = not any(variable.value[0].startswith(_BOUND) for variable in term.free)
+    is_whole = not any(name.value[0].startswith(_BOUND) for name in term.free)
 
     def value(world: World) -> float:
         totals = world.totals if is_whole and world.totals is not None else {}
@@ -182,6 +182,11 @@ def compiled(term: Term) -> Value:
             return _unknown
         fixed = float(term.value) if op == "number" else _CONSTANTS.get(op, 1)
         return lambda _: fixed
+    if op == "dimension":
+        return lambda world: world.dimension
+    if op == "coordinate":
+        length = compiled(term.args[0])
+        return lambda world: length(world) / math.sqrt(world.dimension)
     if op in ("variable", "apply"):
         return _cell(term)
     if op in ("le", "lt", "eq") and isinstance(term.args[0].sort, str):

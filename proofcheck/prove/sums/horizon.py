@@ -7,11 +7,11 @@ from typing import NamedTuple
 from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
-from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import ONE, Term, ordered, substitute, subterms
+from ...kernel.sorts import INT
+from ...kernel.terms import DIMENSION, ONE, Term, ordered, substitute, subterms
 from ..analysis.laws import combine
 from ..context import Context
-from ..derive import by_cases, by_contradiction, conclude
+from ..derive import at, by_cases, by_contradiction, conclude
 from ..equations import unfold, unfold_theorem
 from ..instances import instances
 from ..logic import distinguish
@@ -19,8 +19,8 @@ from ..shapes import atoms, comparison, constant, occurrences
 from .attempts import directly, strangers, within_reach
 from .induction import from_some_start, strongly_up_to, up_to
 from .plausibility import plausible
-from .polynomials import Reduction, eliminating, is_nested, sides, subtracting
-from .ranges import Attempt, Body
+from .polynomials import Reduction, by_factors, eliminating, is_nested, sides, subtracting
+from .ranges import Attempt, Body, throughout, within
 from .recurrences import recursive_cells
 from .strengthening import rates, strengthened
 from .unrolling import stepped_sizes, unrolled
@@ -101,16 +101,15 @@ def step(context: Context, claim: Body, n: Term, attempts: Attempts) -> Theorem 
     residuals = {reduction.goal: reduction for reduction in options if plausible(before, reduction.goal)}
     ranked = sorted(residuals, key=lambda residual: (not within_reach(before, residual), _clutter(residual, n)))
     # Of a recursive cell that stays in the residual, the hypothesis may still have something to say.
-    cells = {cell for cell, _, _ in recursive_cells(context, hypothesis) if n in cell.free and cell.sort != VECTOR}
-    entangled = bool(ranked) and any(
-        is_nested(target, cell) or goal.op == "eq" for cell in cells & set(subterms(ranked[0]))
-    )
+    held = {cell for cell, _, _ in recursive_cells(context, hypothesis) if cell in atoms(hypothesis) and n in cell.free}
+    entangled = any(goal.op == "eq" or is_nested(ranked[0], cell) for cell in held & set(subterms(*ranked[:1])))
     proof = directly(attempts.effort)(context, target) if entangled else None
     for residual in ranked[: 1 + min(attempts.effort, 1)]:
         reachable = within_reach(before, residual)
         if proof or not (attempts.effort or reachable):
             break
-        if found := (directly(attempts.effort) if reachable else attempts.subgoal)(before, residual):
+        attempt = directly(attempts.effort) if reachable else attempts.subgoal
+        if found := by_factors(before, residual) or attempt(before, residual):
             proof = residuals[residual].back(found, assume(hypothesis))
     if not proof and not _is_exhaustive(before, target, hypothesis) and (attempts.effort or not ranked):
         proof = directly(attempts.effort)(context, target)
@@ -183,3 +182,15 @@ def on_horizon(context: Context, goal: Term, name: Term, attempts: Attempts, pla
     return from_some_start(
         context, goal, name, attempts.effort, lambda inner, start: _from(inner, goal, name, start, attempts, plain)
     )
+
+
+def on_dimension(context: Context, goal: Term, attempts: Attempts) -> Theorem | None:
+    """The goal by induction on the number of coordinates taken so far."""
+
+    def so_far(inside: Context, partial_goal: Term) -> Theorem | None:
+        return on_horizon(inside, partial_goal, d, attempts, plain=True) if plausible(inside, partial_goal) else None
+
+    d, _ = within(context, ONE, DIMENSION)
+    always = throughout(context, lambda k: substitute(goal, {DIMENSION: k}), ONE, DIMENSION, so_far)
+    positive = context.quick(DIMENSION >= 1)
+    return always and positive and conclude(goal, at(always, DIMENSION), positive)

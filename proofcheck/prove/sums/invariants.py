@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
+from time import process_time
 
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, generalise
@@ -13,14 +14,15 @@ from ..context import Context
 from ..derive import under
 from ..instances import instances_of
 from ..operations import linearly
+from ..search import FULL_REACH
 from .attempts import directly
 from .induction import induct
 from .laws import telescoped
-from .plausibility import plausible
+from .plausibility import has_samples, plausible
 from .ranges import Body, summation
 from .recurrences import Recurrence, readings, recurrences
 
-SECONDS = 0.5  # for the invariants of one sequence
+SECONDS = 0.6  # for the invariants of one sequence
 MAX_CELLS = 5  # of one sequence, that are put in order
 
 
@@ -29,6 +31,13 @@ class _Invariants:
     bounds: list[Theorem] = field(default_factory=list)  # universal, each about one cell
     steps: list[Theorem] = field(default_factory=list)  # universal, about a cell and the next
     direction: int = 0  # 1 if the sequence increases, -1 if it decreases
+    is_complete: bool = False
+
+
+@dataclass
+class _Clock:
+    left: float = SECONDS
+    is_running: bool = False
 
 
 def _always(claim: Body, first: Term, last: Term | None) -> Term:
@@ -49,21 +58,31 @@ def _find_bounds(context: Context, a: Term, first: Term, last: Term | None) -> T
             return all_of(*(guess(t) for guess in guesses))
 
         if guesses and (
-            proof := induct(context, claim, first, last, Context.quick, lambda c, n: directly(0)(c, claim(n + 1)))
+            proof := induct(
+                context,
+                claim,
+                first,
+                last,
+                Context.quick,
+                lambda c, n: c.quick(claim(n + 1)) or directly(0)(c, claim(n + 1)),
+            )
         ):
             return proof
     return None
 
 
 def _find(context: Context, a: Term, recurrence: Recurrence, found: _Invariants) -> None:
+    """Fill in what is still missing, so that a search that was interrupted can go on."""
     _, first, last, _ = recurrence
-    if (bounds := _find_bounds(context, a, first, last)) and bounds.conclusion.op == "forall":
+    if not found.bounds and (bounds := _find_bounds(context, a, first, last)) and bounds.conclusion.op == "forall":
         found.bounds.append(bounds)
-        context = context.extend(bounds)
     t = context.variable("monotone", INT)
     guards = [t > first, *([] if last is None else [t <= last])]
+    inside = context.extend(*found.bounds).assume(*guards)
+    attempt = directly(0) if found.bounds or has_samples(context) else Context.quick
     for direction in (1, -1):
-        if step := directly(0)(context.assume(*guards), direction * (a(t) - a(t - 1)) >= 0):
+        rises = direction * (a(t) - a(t - 1)) >= 0
+        if step := inside.quick(rises) or attempt(inside, rises):
             found.steps.append(generalise(under(step, *guards), t))
             found.direction = direction
             return
@@ -79,17 +98,26 @@ def _home(context: Context, a: Term, recurrence: Recurrence) -> Context:
     return context
 
 
+def _root(context: Context) -> Context:
+    return _root(context.parent) if context.parent else context
+
+
 def _invariants(context: Context, a: Term, recurrence: Recurrence) -> _Invariants:
     home = _home(context, a, recurrence)
-    known: dict[tuple[Term, Theorem], _Invariants] = home.remember("invariants", dict)
-    if (a, recurrence.fact) not in known:
-        # While they are sought there are none, and a context of their own keeps those answers apart.
-        known[a, recurrence.fact], found = _Invariants(), _Invariants()
-        budget.unlimited(
-            lambda: budget.within(SECONDS, lambda: _find(Context(home.search, home), a, recurrence, found))
-        )
-        known[a, recurrence.fact] = found
-    return known[a, recurrence.fact]
+    found = home.remember(("invariants", a, recurrence.fact), _Invariants)
+    # The time is counted for the sequence in all contexts, as each argument about an outcome opens a new one.
+    clock = _root(home).remember(("time for invariants", a), _Clock)
+    if not found.is_complete and not clock.is_running and clock.left > 0:
+        # A context of its own keeps apart the answers that were given while there were no invariants.
+        apart = home.remember(("apart", a), lambda: Context(home.search, home))
+        clock.is_running, started = True, process_time()
+        try:
+            with home.search.with_reach(FULL_REACH):
+                budget.within(clock.left, lambda: _find(apart, a, recurrence, found))
+            found.is_complete = True
+        finally:
+            clock.is_running, clock.left = False, clock.left - (process_time() - started)
+    return found
 
 
 def _of_cell(context: Context, cell: Term) -> Iterator[tuple[Term, Term, _Invariants]]:

@@ -10,13 +10,14 @@ from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import REAL, VECTOR, fits
 from ...kernel.terms import ONE, Term, equal, make, substitute, subterms
-from ..analysis.fractions import coefficients
+from ..analysis.fractions import coefficients, identity
 from ..analysis.laws import combine, transported
 from ..context import Context
-from ..derive import axiom
+from ..derive import axiom, conclude
 from ..instances import instances
 from ..shapes import atoms, occurrences, relation, root_degree
 from ..signs import sign
+from ..vectors.norms import unsquare
 from .attempts import directly
 from .convexity import convexity_estimates, size_bounds, squared_bounds, squared_norm_bounds, sums_at_hand
 from .estimates import Estimate, closed_form, estimates
@@ -161,11 +162,27 @@ def _sufficient(context: Context, goal: Term, stronger: Term, loss: float) -> Mo
     return Move(normal(stronger), lambda proof, _: directly(1)(context.extend(proof), goal), loss)
 
 
+def _by_squares(context: Context, low: Term, high: Term, squares: Theorem) -> Theorem | None:
+    """low <= high, from a comparison of their squares that may have been tidied."""
+    gap = high * high - low * low
+    same, signed = identity(context, gap, tidied(gap)), directly(0)(context, high >= 0)
+    return same and signed and conclude(low <= high, unsquare(low, high), combine(gap >= 0, squares, same), signed)
+
+
 def _squaring(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move]:
-    """An equation with the root of a sum on one side."""
-    roots = [atom for atom in atoms(p) if root_degree(atom) == 2 and occurrences(atom, "sum")]
-    if kind == "eq" and len(roots) == 1 and (weight := slope(p, roots[0])):
-        yield _sufficient(context, goal, equal((p - weight * roots[0]) ** 2, weight**2 * roots[0].args[0]), 0)
+    """Square both sides, if one is the root or the norm of a sum."""
+    sizes = [atom for atom in atoms(p) if (root_degree(atom) == 2 or atom.op == "norm") and occurrences(atom, "sum")]
+    if kind == "lt" or len(sizes) != 1 or not (weight := slope(p, sizes[0])) or not (known := sign(context, weight)):
+        return
+    size, other = (known.direction * side for side in (weight * sizes[0], weight * sizes[0] - p))
+    low, high = (other, size) if known.direction == 1 else (size, other)
+
+    def back(proof: Theorem, _: Attempt) -> Theorem | None:
+        pairs = [(low, high), (high, low)] if kind == "eq" else [(low, high)]
+        each = [_by_squares(context, *pair, proof) for pair in pairs]
+        return combine(goal, *filter(None, each)) if all(each) else None
+
+    yield Move(normal(relation(kind, tidied(high * high - low * low))), back, 0.5)
 
 
 def _clearing(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move]:

@@ -5,6 +5,7 @@ Each replacement is first tried at sample points, and is proved only once the go
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from heapq import heappop, heappush
@@ -13,24 +14,27 @@ from itertools import count
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
-from ...kernel.terms import Term, subterms
+from ...kernel.terms import DIMENSION, Term, subterms
 from .. import budget
 from ..context import Context
 from ..logic import settled
 from ..shapes import atoms, occurrences, root_degree
 from .attempts import SECONDS, directly, handed_over, strangers, with_signs, within_reach
-from .horizon import Attempts, horizons, on_horizon
+from .horizon import Attempts, horizons, on_dimension, on_horizon
 from .moves import Move, moves
 from .plausibility import has_samples, plausible
+from .recurrences import recursive_cells
 from .termwise import by_equal_shares, by_terms
 
 MAX_DEPTH = 3  # of plans for the subgoals of plans
-STRENGTHENING = 0.6  # its place among the moves, as a loss
-MAX_GOALS = (12, 40, 120, 300)  # that one plan visits, at each effort
+MAX_TASKS = (40, 120, 300, 900)  # that one plan takes up, at each effort
+BLIND_TASKS = (6, 14, 24, 40)  # the same, where no sample point rules out the useless ones
+# How much later than its moves a goal's other tasks come, on the scale of a move's loss.
+STRENGTHENING, FINISHING, SHARING = 0.6, 1.2, 1.6
 
 
 def _size(goal: Term) -> float:
-    return sum(1 + atom.depth / 10 for atom in subterms(goal) if atom.op in ("sum", "product"))
+    return sum(2 + atom.depth / 5 for atom in subterms(goal) if atom.op in ("sum", "product"))
 
 
 def _horizons(context: Context, goal: Term) -> list[Term]:
@@ -66,6 +70,9 @@ class _Planner:
 
     def _by_induction(self, context: Context, goal: Term, plain: bool) -> Theorem | None:
         attempts = Attempts(self.effort, self.subgoal)
+        if any(atom.args[2] is DIMENSION for atom in occurrences(goal, "sum", "product")) and plain:
+            if proof := on_dimension(context, goal, attempts):
+                return proof
         found = (on_horizon(context, goal, name, attempts, plain) for name in _horizons(context, goal)[:2])
         return next(filter(None, found), None)
 
@@ -78,41 +85,48 @@ class _Planner:
             return proof
         if not original and (proof := directly(self.effort)(context, goal)):
             return proof
-        if (
-            goal.op == "eq"
-            and not self.effort
-            and any(root_degree(atom) and occurrences(atom, "sum") for atom in atoms(goal))
-        ):
+        if goal.op == "eq" and not self.effort and any(root_degree(atom) for atom in _holding_sums(goal)):
             return None  # its square goes first
-        return self._by_induction(context, goal, plain=True) or by_equal_shares(context, goal, self.subgoal)
+        return self._by_induction(context, goal, plain=True)
 
     def solve(self, context: Context, goal: Term) -> Theorem | None:
         order, seen = count(), {goal}
-        pending: list[tuple[float, int, tuple[Move, ...] | None]] = [(0, next(order), ())]
-        for _ in range(MAX_GOALS[self.effort] if has_samples(context) else 1 + 4 * self.effort):
+        pending: list[tuple[float, int, tuple[Move, ...], Callable[[], Theorem | None] | None]] = []
+
+        def reach(path: tuple[Move, ...]) -> None:
+            """Queue the tasks for a goal. None stands for listing its moves, which is far cheaper than a proof."""
+            current = path[-1].goal if path else goal
+            cost = sum(move.loss for move in path) + _size(current)
+            waits = FINISHING * any(atom.op in ("sum", "product") for atom in atoms(current)) if path else -cost
+            tasks = [(waits, partial(self._finish, context, current, not path)), (0, None)]
+            tasks.append((SHARING, partial(by_equal_shares, context, current, self.subgoal)))
+            if not path:
+                tasks.append((STRENGTHENING, partial(self._by_induction, context, goal, False)))
+            for delay, task in tasks:
+                heappush(pending, (cost + delay, next(order), path, task))
+
+        reach(())
+        for _ in range(MAX_TASKS[self.effort] if has_samples(context) else BLIND_TASKS[self.effort]):
             if not pending:
                 break
             budget.check()
-            path = heappop(pending)[2]
-            if path is None:
-                if proof := self._by_induction(context, goal, plain=False):
-                    return proof
-                continue
-            current = path[-1].goal if path else goal
-            if proof := self._finish(context, current, original=not path):
+            _, _, path, task = heappop(pending)
+            if task is None:
+                current = path[-1].goal if path else goal
+                for move in context.remember(("moves", current), partial(_plausible_moves, context, current)):
+                    if move.goal not in seen:
+                        seen.add(move.goal)
+                        reach((*path, move))
+            elif proof := task():
                 for move in reversed(path):
                     proof = proof and move.back(proof, self.subgoal)
                 if proof:
                     return proof
-                continue
-            if not path:
-                heappush(pending, (2 * _size(goal) + STRENGTHENING, next(order), None))
-            for move in context.remember(("moves", current), partial(_plausible_moves, context, current)):
-                if move.goal not in seen:
-                    seen.add(move.goal)
-                    cost = sum(each.loss for each in (*path, move)) + 2 * _size(move.goal)
-                    heappush(pending, (cost, next(order), (*path, move)))
         return None
+
+
+def _holding_sums(goal: Term) -> list[Term]:
+    return [atom for atom in atoms(goal) if occurrences(atom, "sum")]
 
 
 def _plausible_moves(context: Context, goal: Term) -> list[Move]:
@@ -143,4 +157,8 @@ def afterwards(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 
 def _is_for_planning(context: Context, goal: Term) -> bool:
+    exponents = (atom.args[1] for atom in occurrences(goal, "pow") if atom not in context.by_atom)
+    moving = {name for _, index, _ in recursive_cells(context, goal) for name in index.free}
+    if any(not moving.isdisjoint(exponent.free) for exponent in exponents):
+        return True  # a linear rate
     return bool(strangers(context, goal)) and not within_reach(context, goal)

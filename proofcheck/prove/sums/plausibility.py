@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ...kernel.normal import normal
 from ...kernel.sorts import INT, OUTCOME
-from ...kernel.terms import FALSE, TRUE, Term, equal, make, ordered, subterms
+from ...kernel.terms import FALSE, TRUE, Term, equal, ordered, subterms
 from .. import budget
 from ..context import Context
 from ..shapes import is_index_comparison, parts
@@ -24,6 +24,8 @@ from .floats import Key, Unknown, Value, World, compiled, gap, index_range, open
 WORLDS = 40
 MAX_EVALUATIONS = 6_000  # of comparisons, in finding the points of one context
 SMALL_INTEGER, LARGE_INTEGER = 7, 150
+
+PRECISION = 1e-13  # to which assumptions are met, well within the tolerance for guesses
 
 _FAILURES = (ArithmeticError, ValueError)
 
@@ -79,9 +81,9 @@ class _Sample:
                 for index in list(index_range(world, formula)) if name.sort == INT else [0]:
                     yield from self._checks(normal(body), {**indices, (name,): index})
             case "le" | "lt" | "eq" if isinstance(formula.args[0].sort, str):
-                yield _Check(formula.op, gap(formula), indices)
+                yield _Check(formula.op, gap(formula, PRECISION), indices)
             case "not" if formula.args[0].op == "eq":
-                yield _Check("ne", gap(formula.args[0]), indices)
+                yield _Check("ne", gap(formula.args[0], PRECISION), indices)
             case "convex" | "strongly_convex" | "smooth" | "minimizer":
                 yield from self._checks(_of_quadratic(formula), indices)
             case _ if not world.run(compiled(formula)):
@@ -92,7 +94,7 @@ class _Sample:
         values = self.world.values
         x, height = values[key], self._distance(check)
         following = x + 1
-        for _ in range(10):
+        for _ in range(12):
             values[key] = following
             new = self._distance(check)
             if new == 0:
@@ -176,7 +178,7 @@ def _of_quadratic(formula: Term) -> Term:
         raise Unknown
     curvature, vertex, _ = quadratic(f)
     if formula.op == "minimizer":
-        return normal((curvature >= 0) & equal(make("coordinate", rest[0], 1), vertex))
+        return normal((curvature >= 0) & equal(rest[0], vertex))
     if formula.op == "smooth":
         return normal((curvature <= rest[0]) & (-curvature <= rest[0]))
     return normal(curvature >= (rest[0] if rest else 0))

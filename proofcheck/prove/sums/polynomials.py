@@ -9,15 +9,19 @@ from ...kernel import polynomial as poly
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Monomial, Polynomial, as_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import ONE, TRUE, Term, substitute, times, total
-from ..analysis.fractions import coefficients
+from ...kernel.terms import ONE, TRUE, Term, equal, substitute, times, total
+from ..analysis.fractions import coefficients, fraction, identity
+from ..analysis.laws import combine
 from ..context import Context
 from ..derive import Summand, by_identity
+from ..linear import linear
 from ..shapes import atoms, comparison, opposite, relation, root_degree, whole_subterms
-from ..signs import sign
+from ..signs import product_sign, sign
 from ..vectors.ring import Ring
 from .attempts import directly
 from .plausibility import has_samples, plausible
+
+MAX_FACTORED = 30  # monomials
 
 
 def _cancelled(monomial: Monomial) -> Term:
@@ -60,8 +64,9 @@ def tidied(term: Term) -> Term:
     """The number with x/x cancelled and squared roots taken: a guess at an equal term, with no proof."""
     p = expand(term)
     while True:
-        cancelled = expand(total(*(c * _cancelled(monomial) for monomial, c in p.items())))
-        if (following := _divided_out(cancelled)) == p:
+        if (following := _divided_out(p)) is p:
+            following = expand(total(*(c * _cancelled(monomial) for monomial, c in p.items())))
+        if following == p:
             return as_term(p)
         p = following
 
@@ -129,7 +134,16 @@ def subtracting(context: Context, goal: Term, fact: Term, scale: Term, weight: T
             summands.append((ONE, ONE, [2, 4]))
         return by_identity(goal, relations, summands, [scaling.theorem, weighted, proof, known])
 
-    return Reduction(normal(remaining), back)
+    simpler = normal(relation(remaining.op, tidied(remaining.args[1])))
+    if simpler is normal(remaining) or not plausible(context, equal(remaining.args[1], tidied(remaining.args[1]))):
+        return Reduction(normal(remaining), back)
+
+    def untidied(proof: Theorem, known: Theorem) -> Theorem | None:
+        same = identity(context, remaining.args[1], tidied(remaining.args[1]))
+        original = combine(remaining, proof, same) if same else directly(1)(context.extend(proof), remaining)
+        return original and back(original, known)
+
+    return Reduction(simpler, untidied)
 
 
 def eliminating(context: Context, goal: Term, fact: Term, atom: Term) -> Reduction | None:
@@ -141,3 +155,15 @@ def eliminating(context: Context, goal: Term, fact: Term, atom: Term) -> Reducti
     weight, scale = ring.of(expand(wanted)), ring.of(expand(available))
     common = weight.gcd(scale)
     return subtracting(context, goal, fact, ring.term(scale / common), ring.term(weight / common))
+
+
+def by_factors(context: Context, goal: Term) -> Theorem | None:
+    """A weak inequality whose number is a quotient of factors with evident signs."""
+    kind, p = sides(goal)
+    if kind != "le" or len(expand(p)) > MAX_FACTORED:
+        return None
+    quotient = fraction(context, p)
+    factors = [(base if count > 0 else normal(1 / base), abs(count)) for base, count in quotient.powers.items()]
+    signed = product_sign(context, factors) if len(factors) > 1 else None
+    same = signed and identity(context, p, quotient.term)
+    return signed and same and linear(goal, [signed, same])

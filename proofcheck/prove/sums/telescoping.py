@@ -14,7 +14,7 @@ from ..equations import solutions
 from ..instances import instances
 from ..shapes import atoms, whole_subterms
 from .antidifferences import earlier
-from .estimates import Estimate, by_larger_terms, by_potential, given_facts, in_terms_of
+from .estimates import Estimate, by_larger_terms, by_potential, given_facts, in_terms_of, loosened
 from .polynomials import sides, slope, tidied
 from .ranges import Attempt, Series, within
 from .recurrences import recursive_cells
@@ -120,13 +120,13 @@ def telescopes(context: Context, whole: Series) -> Iterator[Estimate]:
                     ) + 2:
                         seen.add(key)
                         part = weight * (after - before) + extra * before
-                        yield from in_two_parts(context, whole, t, part, left, weight * after)
+                        yield from in_two_parts(context, whole, t, part, left, weight * after, weight * plain.after)
 
 
 def in_two_parts(
-    context: Context, whole: Series, t: Term, part: Term, left: Term, potential: Term
+    context: Context, whole: Series, t: Term, part: Term, left: Term, potential: Term, spare: Term = ZERO
 ) -> Iterator[Estimate]:
-    """The terms are at most a part that telescopes, and what is left."""
+    """The terms are at most a part that telescopes, and what is left. The spare part of the potential may be dropped."""
     index, _ = within(context, whole.low, whole.high)
     moving, staying = whole.of(in_terms_of(part, t)), whole.of(in_terms_of(left, t))
     both = normal(moving.body(index) + staying.body(index))
@@ -145,4 +145,6 @@ def in_two_parts(
                 proofs.append(proof)
             return combine(whole.term <= bound, *proofs)
 
-        yield Estimate(bound, prove, estimate.loss)
+        whole_estimate = Estimate(bound, prove, estimate.loss)
+        yield from loosened(context, whole, whole_estimate, normal(bound - in_terms_of(spare, t)(whole.high)))
+        yield whole_estimate
