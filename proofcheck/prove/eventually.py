@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ..kernel.normal import normal
 from ..kernel.rules import Theorem, assume, generalise
-from ..kernel.sorts import INT
-from ..kernel.terms import ONE, Term, any_of, fresh, implies, make
+from ..kernel.sorts import INT, REAL
+from ..kernel.terms import ONE, Term, any_of, fresh, implies, make, ordered
 from .context import Context
 from .derive import at, conclude, lemma, under, with_witness
 from .lemmas import follows
@@ -58,4 +58,9 @@ def for_all_large(context: Context, goal: Term, facts: Sequence[Theorem], effort
 
 
 def eventually(context: Context, goal: Term, effort: int) -> Theorem | None:
-    return None if context.search.witnesses else for_all_large(context, goal, (), effort)
+    """Known limits are taken at each real variable of the goal, which may be the margin that it allows."""
+    if goal.op != "exists" or context.search.witnesses:
+        return None
+    margins = [name for name in ordered(goal.free) if name.sort == REAL and context.lookup(normal(name > 0))]
+    limits = [fact for fact in context.facts("forall") if fact.conclusion.args[0].value[1] == REAL]
+    return for_all_large(context, goal, [at(limit, margin) for limit in limits for margin in margins], effort)
