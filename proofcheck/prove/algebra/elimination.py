@@ -10,7 +10,7 @@ from .. import budget
 from ..derive import TRIVIAL, axiom, conclude, congruence
 from ..operations import linearly
 from .integers import rounded
-from .relevance import relevant, without_idle
+from .relevance import without_idle
 from .simplify import ONE, positivity, strict_sign, tidied
 from .system import Constraint, Product, System, coefficients
 
@@ -89,7 +89,7 @@ def _meant_to_be_solved(system: System) -> Iterator[System | None]:
 
 
 def without_denominators(system: System) -> System:
-    return relevant(rounded(tidied(_repeatedly(system, _meant_to_be_solved))))
+    return without_idle(rounded(tidied(_repeatedly(system, _meant_to_be_solved))))
 
 
 def _cost(system: System, equation: Constraint, i: int) -> tuple[object, ...]:

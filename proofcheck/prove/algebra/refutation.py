@@ -35,12 +35,16 @@ class Forms:
         self._children: dict[Hashable, Forms] = {}
 
     @cached_property
-    def polynomial(self) -> System:
+    def _cleared(self) -> System:
         return without_denominators(self.original)
 
     @cached_property
+    def polynomial(self) -> System:
+        return around_goal(self._cleared)
+
+    @cached_property
     def _without_equations(self) -> System:
-        return without_equations(self.polynomial)
+        return without_equations(self._cleared)
 
     @cached_property
     def solved(self) -> System:
@@ -91,7 +95,7 @@ class Forms:
             budget.within(share * budget.remaining(), run)
 
     def _evident(self) -> Theorem | None:
-        if found := evident_refutation(self.polynomial) or evident_refutation(self._without_equations):
+        if found := evident_refutation(self._cleared) or evident_refutation(self._without_equations):
             return found
         # An equation that does not follow by substitution is proved as two inequalities.
         self._has_solution = any(c.is_goal and c.kind == "ne" for c in self.solved.constraints)

@@ -191,4 +191,9 @@ def tidied(system: System, changed: set[Constraint] | None = None) -> System:
     for weak, other in product([c for c in constraints if c.kind == "le" and c.degrees], tuple(constraints)):
         if (weak in new or other in new) and not other.is_goal and (sharp := _sharpened(system, weak, other)):
             constraints.append(sharp)
-    return system.having(_informative(system.having(constraints)))
+    result = system.having(_informative(system.having(constraints)))
+    learnt = any(
+        sign.kind == "lt" and (i not in system.signs or system.signs[i].kind == "le")
+        for i, sign in result.signs.items()
+    )
+    return tidied(result) if learnt else result
