@@ -7,12 +7,13 @@ from .integration import integrate, linearity_facts, sign_facts
 from .limits import dominated_convergence, failure_has_no_chance
 from .measurability import is_measurable, is_subfield
 from .moments import moment_facts
-from .reductions import at_some_outcome, by_linear_stand_in, evidently_at_some_outcome
+from .reductions import at_some_outcome, by_linear_stand_in, evidently_at_some_outcome, with_means_inside_sums
 
 TOOLS = Toolbox(
     structure={"almost_surely": outcome_by_outcome},
     techniques=[
         Technique(by_linear_stand_in, rank=22, share=2),
+        Technique(with_means_inside_sums, rank=24, share=2),
         Technique(at_some_outcome, rank=25),
         Technique(integrate, rank=15, nesting=2, share=2),
         Technique(dominated_convergence, rank=16, share=2),

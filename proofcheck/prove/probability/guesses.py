@@ -78,6 +78,9 @@ def supports(context: Context, integrand: Term, fixed: Sequence[Term]) -> Iterat
             yield integrand * make("norm", PLAIN.of(x)) - make("inner", x, PLAIN.of(x))
         case "inner", (x, y) if x is y:
             yield make("inner", x - PLAIN.of(x), x - PLAIN.of(x))
+        case "if", (test, yes, no) if not is_indicator(integrand):
+            gap = integrand - no - (yes - no) * make("if", test, 1, 0)
+            yield from (gap, -gap)
         case "abs", (x,):
             yield from (integrand - x, integrand + x)
         case "max" | "min", sides:

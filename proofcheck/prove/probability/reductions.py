@@ -1,16 +1,19 @@
 """Goals that come down to one about a single outcome, or to one that is linear in means."""
 
+from ...kernel.normal import negate
 from ...kernel.polynomial import as_term
-from ...kernel.rules import Theorem
+from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import OUTCOME, VECTOR
 from ...kernel.terms import FALSE, Term, implies, substitute
 from ..context import Context
-from ..derive import conclude, congruence, lemma
+from ..derive import by_contradiction, conclude, congruence, lemma
+from ..equations import Definition, unfold, unfold_theorem
 from ..lemmas import follows
 from ..search import QUICK
 from ..shapes import atoms, comparison, occurrences
+from .integrability import linearised
 from .integration import as_one_mean, mean_behind
-from .means import PLAIN, size
+from .means import PLAIN, mean_in, size
 from .outcomes import W, as_function, is_random, outside, pointwise, surely
 
 
@@ -57,6 +60,18 @@ def by_linear_stand_in(context: Context, goal: Term, effort: int) -> Theorem | N
                 informed = context.extend(*filter(None, proofs), *_size_of_mean(context, atom))
                 return informed.prove(goal, effort)
     return None
+
+
+def with_means_inside_sums(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Write each mean of a sum as a sum of means, for the techniques on sums."""
+    known = []
+    for atom in occurrences(goal, "expectation") if comparison(goal) else ():
+        term = mean_in(atom)[1]
+        linear = linearised(outside(context), PLAIN, term) if any(part.op == "sum" for part in atoms(term)) else None
+        if linear and linear.value is not atom:
+            known.append(Definition(atom, linear.value, linear.equation))
+    proof = context.prove(unfold(goal, known), effort) if known else None
+    return proof and by_contradiction(goal, conclude(FALSE, unfold_theorem(assume(negate(goal)), known), proof))
 
 
 def _size_of_mean(context: Context, atom: Term) -> list[Theorem]:
