@@ -235,10 +235,10 @@ theorem_3_8 = horizon.claim(
     "theorem_3_8",
     show=exists(almost_surely(all_of(noise, oracle, *algorithm, *watch, *conclusions)), x, b, g, xi, quiet),
     using=[
-        [starts_in_linear_region, huber_is_smooth_convex],
+        [starts_in_linear_region, huber_is_smooth_convex, positive_b],
         [noise_is_iid, noise_moments, adapted, huber_oracle],
         [quiet_is_adapted, stays_quiet, chance_of_quiet],
-        [positive_b, short_steps, finite_error],
+        [short_steps, finite_error],
         [common_values, quiet_throughout, pushed_right, stays_right, slow_accumulator, ramp, large_error],
         expected_error,
     ],
