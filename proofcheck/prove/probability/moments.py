@@ -33,8 +33,7 @@ def _integrals(context: Context, guesses: Iterable[Term], effort: int) -> Iterat
     inner = pointwise(context)
     for guess in dict.fromkeys(map(normal, guesses)):
         budget.check()
-        opposite = inner.quick(guess <= 0)  # if that needs no assumption, the guess is the wrong way round
-        if (not opposite or opposite.hypotheses) and plausible(inner, normal(guess >= 0)):
+        if plausible(inner, normal(guess >= 0)):
             yield from _integral(context, guess, surely(context, guess >= 0, max(effort - 1, 0)))
 
 
