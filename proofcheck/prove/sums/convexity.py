@@ -20,11 +20,11 @@ from ..shapes import atoms, occurrences, root_degree
 from ..signs import sign
 from ..vectors.classes import classes
 from .attempts import directly
-from .estimates import Estimate, Fact, by_fact, by_larger_terms, in_terms_of
+from .estimates import Estimate, Fact, by_fact, by_larger_terms
 from .laws import cauchy_schwarz
 from .plausibility import plausible
 from .polynomials import tidied
-from .ranges import Attempt, Body, Series, nonnegative_sum, series, within
+from .ranges import Attempt, Body, Series, in_terms_of, nonnegative_sum, series, within
 from .termwise import ranges_of, recombined
 
 MAX_POINTS = 3  # of the goal, at which tangents are taken

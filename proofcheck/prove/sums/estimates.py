@@ -21,7 +21,7 @@ from .attempts import directly
 from .laws import telescoped, telescoped_bound
 from .plausibility import plausible
 from .polynomials import eliminating, sides, slope, tidied
-from .ranges import Attempt, Body, Series, nonnegative_sum, split, within
+from .ranges import Attempt, Body, Series, in_terms_of, nonnegative_sum, split, within
 
 HEAD = (3, 10)  # terms of a convergent series that are added up before its tail is bounded
 
@@ -39,10 +39,6 @@ class Fact(NamedTuple):
 
     formula: Term
     prove: Callable[[Attempt], Theorem | None]
-
-
-def in_terms_of(term: Term, t: Term) -> Body:
-    return lambda index: substitute(term, {t: index})
 
 
 def by_potential(context: Context, whole: Series, potential: Body, skipped: int, loss: float) -> Iterator[Estimate]:

@@ -10,11 +10,11 @@ from ..context import Context
 from ..shapes import atoms, constant
 from . import antidifferences
 from .antidifferences import earlier
-from .estimates import Estimate, in_terms_of
+from .estimates import Estimate
 from .induction import up_to
 from .plausibility import plausible
 from .polynomials import slope, tidied
-from .ranges import Attempt, Series, reflected, series, shifted, split, summation, within, zero_sum
+from .ranges import Attempt, Series, in_terms_of, reflected, series, shifted, split, summation, within, zero_sum
 from .telescoping import in_two_parts
 
 Grid = Callable[[Term, Term], Term]  # the term in a row and a column

@@ -13,15 +13,36 @@ from ..context import Context
 from ..derive import axiom, conclude
 from ..instances import slots
 from ..linear import linear
-from ..shapes import atoms, constant
+from ..shapes import atoms, constant, is_index_comparison
 from . import laws
-from .ranges import INDEX, Series, emptiness, nonnegative_sum, reflected, series, shifted, split, throughout
+from .ranges import (
+    INDEX,
+    Series,
+    emptiness,
+    in_terms_of,
+    nonnegative_sum,
+    reflected,
+    series,
+    shifted,
+    split,
+    throughout,
+    within,
+    zero_sum,
+)
 
 MAX_RELATED = 24  # sums that are compared in pairs
 
 
 def series_facts(context: Context, atom: Term) -> list[Theorem]:
+    while context.parent and all(_names_other_index(context.parent, fact, atom) for fact in context.added):
+        context = context.parent
     return context.remember(("series", atom), lambda: list(_series_facts(context, series(atom))))
+
+
+def _names_other_index(context: Context, fact: Theorem, atom: Term) -> bool:
+    """Whether the fact only bounds a new index, of which the atom is free."""
+    new = (name for name in fact.conclusion.free - atom.free if name not in context.by_atom)
+    return is_index_comparison(fact.conclusion) and any(new)
 
 
 def _series_facts(context: Context, whole: Series) -> Iterator[Theorem]:
@@ -48,8 +69,10 @@ def _count(context: Context, whole: Series) -> Iterator[Theorem]:
 def _sum_sign(context: Context, whole: Series) -> Iterator[Theorem]:
     for signed in (whole, whole.of(lambda t: -whole.body(t))):
         if weak := nonnegative_sum(context, signed, Context.quick):
-            yield _positive_sum(context, signed) or weak
-            return
+            if strict := _positive_sum(context, signed):
+                yield strict
+                return
+            yield weak
 
 
 def _positive_sum(context: Context, whole: Series) -> Theorem | None:
@@ -139,6 +162,23 @@ def _along(atom: Term) -> Iterator[Theorem]:
             yield axiom("sum_inner", *total.args, other)
 
 
+def _double_along(context: Context, outer: Series) -> Iterator[Theorem]:
+    """A double sum of inner products is the inner product of two sums."""
+    if outer.op != "sum" or (row := outer.at(INDEX)).op != "sum":
+        return
+    t, inside = within(context, outer.low, outer.high)
+    s, _ = within(inside, *row.args[1:])
+    cell = series(outer.at(t)).at(s)
+    for u, v in (
+        (cell.args, cell.args[::-1]) if cell.op == "inner" and INDEX not in (row.args[1] + row.args[2]).free else ()
+    ):
+        if s not in u.free and t not in v.free:
+            left, right = outer.of(in_terms_of(u, t)), series(row).of(in_terms_of(v, s))
+            difference = outer.of(lambda k: make("inner", left.body(k), right.term) - outer.body(k))  # noqa: B023
+            if same := zero_sum(context, difference, lambda *_: axiom("sum_inner", *right[1:], u)):  # noqa: B023
+                yield from (same, axiom("sum_inner", *left[1:], normal(right.term)))
+
+
 def range_facts(context: Context, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
     found = [series(atom) for atom in present if atom.op in ("sum", "product")][:MAX_RELATED]
     if not found:
@@ -149,7 +189,7 @@ def range_facts(context: Context, present: Sequence[Term], effort: int) -> Itera
             yield from _related(context, one, other)
     cells = [slot for atom in present if atom.op not in ("sum", "product") for slot in slots(atom)]
     for whole in found:
-        if context.remember(("signed", whole), lambda whole=whole: bool(series_facts(context, whole.term))):  # type: ignore[misc]
+        if series_facts(context, whole.term):
             inside = [(place, index) for place, index in slots(whole.at(INDEX)) if INDEX in index.free]
             indices = (
                 normal(INDEX + k - index)
@@ -163,6 +203,8 @@ def range_facts(context: Context, present: Sequence[Term], effort: int) -> Itera
     for atom in present:
         if atom.op == "inner":
             yield from _along(atom)
+    for whole in found:
+        yield from _double_along(context, whole)
     for vectors, numbers in permutations(found, 2):
         if vectors.term.sort == VECTOR != numbers.term.sort and vectors[2:] == numbers[2:]:
             for product in atoms(numbers.at(INDEX)):

@@ -5,13 +5,14 @@ import operator
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 from ...kernel.sorts import FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort
 from ...kernel.terms import Term, fresh, subterms, variable
 from ..instances import range_ends
 from ..shapes import parts
 
-Key = tuple[object, ...]  # a variable, and the indices of its cell
+Key = tuple[Any, ...]  # a variable, and the indices of its cell
 Value = Callable[["World"], float]
 
 TOLERANCE = 1e-9  # relative to the monomials compared
@@ -49,7 +50,7 @@ class World:
     def read(self, key: Key, sort: Sort) -> float:
         self.reads.append(key)
         if key not in self.values:
-            if any(isinstance(index, int | float) and index > self.last_index for index in key):
+            if max(key[1:], default=0) > self.last_index:
                 raise Unknown
             self.values[key], self.sorts[key] = self.draw(sort), sort
         return self.values[key]
@@ -128,6 +129,7 @@ def quadratic(f: Term) -> tuple[Term, Term, Term]:
     return curvature, vertex, height
 
 
+@lru_cache(maxsize=5_000)
 def gap(comparison: Term, tolerance: float = TOLERANCE) -> Value:
     """How far a normal comparison is from its boundary; exactly 0 within rounding."""
     side = comparison.args[0 if comparison.op == "eq" else 1]

@@ -8,7 +8,7 @@ from time import process_time
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT, REAL
-from ...kernel.terms import Term, all_of, function, make
+from ...kernel.terms import Term, function, make
 from .. import budget
 from ..context import Context
 from ..derive import under
@@ -19,7 +19,7 @@ from .attempts import directly
 from .induction import induct
 from .laws import telescoped
 from .plausibility import has_samples, plausible
-from .ranges import Body, summation
+from .ranges import Attempt, Body, summation
 from .recurrences import Recurrence, readings, recurrences
 
 SECONDS = 0.6  # for the invariants of one sequence
@@ -45,46 +45,47 @@ def _always(claim: Body, first: Term, last: Term | None) -> Term:
     return make("forall_from", body, first) if last is None else make("forall_in", body, first, last)
 
 
-def _find_bounds(context: Context, a: Term, first: Term, last: Term | None) -> Theorem | None:
+def _holds_always(context: Context, claim: Body, recurrence: Recurrence, attempt: Attempt) -> list[Theorem]:
+    _, first, last, _ = recurrence
+    proof = induct(context, claim, first, last, Context.quick, lambda inner, n: attempt(inner, claim(n + 1)))
+    return [proof] if proof and proof.conclusion.op == "forall" else []
+
+
+def _if_plausible(context: Context, goal: Term) -> Theorem | None:
+    return context.quick(goal) or directly(0)(context, goal)
+
+
+def _find_sign(context: Context, a: Term, recurrence: Recurrence) -> list[Theorem]:
+    """The sign alone, or else together with a bound by the first cell, as x - x**2 needs."""
+    _, first, last, _ = recurrence
+
     def likely(*guesses: Body) -> list[Body]:
         options = (guess for guess in guesses if context.quick(guess(first)))
         return next(([guess] for guess in options if plausible(context, _always(guess, first, last))), [])
 
-    signs = likely(lambda t: a(t) > 0, lambda t: a(t) >= 0, lambda t: a(t) < 0, lambda t: a(t) <= 0)
-    start = likely(lambda t: a(t) >= a(first), lambda t: a(t) <= a(first))
-    for guesses in dict.fromkeys([(*signs, *start), tuple(signs)]):
-
-        def claim(t: Term, guesses: Sequence[Body] = guesses) -> Term:
-            return all_of(*(guess(t) for guess in guesses))
-
-        if guesses and (
-            proof := induct(
-                context,
-                claim,
-                first,
-                last,
-                Context.quick,
-                lambda c, n: c.quick(claim(n + 1)) or directly(0)(c, claim(n + 1)),
-            )
-        ):
+    for signed in likely(lambda t: a(t) > 0, lambda t: a(t) >= 0, lambda t: a(t) < 0, lambda t: a(t) <= 0):
+        if proof := _holds_always(context, signed, recurrence, _if_plausible):
             return proof
-    return None
+        for bounded in likely(lambda t: a(t) >= a(first), lambda t: a(t) <= a(first)):
+            return _holds_always(context, lambda t: signed(t) & bounded(t), recurrence, _if_plausible)  # noqa: B023
+    return []
 
 
 def _find(context: Context, a: Term, recurrence: Recurrence, found: _Invariants) -> None:
     """Fill in what is still missing, so that a search that was interrupted can go on."""
     _, first, last, _ = recurrence
-    if not found.bounds and (bounds := _find_bounds(context, a, first, last)) and bounds.conclusion.op == "forall":
-        found.bounds.append(bounds)
+    found.bounds = found.bounds or _find_sign(context, a, recurrence)
     t = context.variable("monotone", INT)
     guards = [t > first, *([] if last is None else [t <= last])]
     inside = context.extend(*found.bounds).assume(*guards)
-    attempt = directly(0) if found.bounds or has_samples(context) else Context.quick
+    attempt = _if_plausible if found.bounds or has_samples(context) else Context.quick
     for direction in (1, -1):
-        rises = direction * (a(t) - a(t - 1)) >= 0
-        if step := inside.quick(rises) or attempt(inside, rises):
-            found.steps.append(generalise(under(step, *guards), t))
-            found.direction = direction
+        if step := attempt(inside, direction * (a(t) - a(t - 1)) >= 0):
+            found.steps, found.direction = [generalise(under(step, *guards), t)], direction
+            stepping = context.extend(*found.steps)
+            found.bounds += _holds_always(
+                stepping, lambda k: found.direction * (a(k) - a(first)) >= 0, recurrence, Context.quick
+            )
             return
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
+from functools import lru_cache
 from itertools import cycle, islice
 from math import inf
 from random import Random
@@ -22,9 +23,11 @@ from ..shapes import is_index_comparison, parts
 from .floats import Key, Unknown, Value, World, compiled, gap, index_range, opened, quadratic
 
 WORLDS = 40
+ENOUGH = 6  # of them, to rule out most wrong guesses
 MAX_EVALUATIONS = 6_000  # of comparisons, in finding the points of one context
 SMALL_INTEGER, LARGE_INTEGER = 7, 150
 
+READS = 8  # of variables and cells, that count as one evaluation
 PRECISION = 1e-13  # to which assumptions are met, well within the tolerance for guesses
 
 _FAILURES = (ArithmeticError, ValueError)
@@ -55,9 +58,10 @@ class _Sample:
         return other
 
     def _distance(self, check: _Check) -> float:
-        self.evaluations += 1
         self.world.values.update(check.indices)
-        return self.world.run(check.distance)
+        distance = self.world.run(check.distance)
+        self.evaluations += 1 + len(self.world.reads) // READS
+        return distance
 
     def _holds(self, check: _Check) -> bool:
         distance = self._distance(check)
@@ -71,9 +75,8 @@ class _Sample:
                 for part in formula.args:
                     yield from self._checks(part, indices)
             case "or":
-                guards = [part for part in formula.args if is_index_comparison(part)]
+                guards, rest = _guarded(formula)
                 if not any(world.run(compiled(guard)) for guard in guards):
-                    rest = [part for part in formula.args if part not in guards] or [FALSE]
                     true = (part for part in rest if len(rest) > 1 and world.run(compiled(part)))
                     yield from self._checks(next(true, rest[0]), indices)
             case "forall" | "almost_surely" if opened(formula)[0].sort in (INT, OUTCOME):
@@ -162,8 +165,14 @@ class _Sample:
         self.world.last_index, self.world.totals = self.world.last_seen, {}
 
 
+@lru_cache(maxsize=5_000)
+def _guarded(disjunction: Term) -> tuple[list[Term], list[Term]]:
+    guards = [part for part in disjunction.args if is_index_comparison(part)]
+    return guards, [part for part in disjunction.args if part not in guards] or [FALSE]
+
+
 def _lateness(key: Key) -> float:
-    return sum(index for index in key if isinstance(index, int | float)) if len(key) > 1 else -1e9
+    return sum(key[1:]) if len(key) > 1 else -inf
 
 
 def _turn(keys: Sequence[Key]) -> tuple[float, int, int]:
@@ -202,7 +211,6 @@ def _extended(context: Context) -> list[_Sample]:
     evaluations = 0
     found: list[_Sample] = []
     for seed, parent in enumerate(islice(cycle(earlier), 4 * WORLDS)):
-        budget.check()
         sample = parent.copy(seed + 1_000 * len(context.known))
         sample.world.largest = SMALL_INTEGER if has_cells or seed % 3 else LARGE_INTEGER
         with suppress(*_FAILURES):
@@ -230,4 +238,4 @@ def plausible(context: Context, formula: Term) -> bool:
 
 
 def has_samples(context: Context) -> bool:
-    return bool(_samples(context))
+    return len(_samples(context)) >= ENOUGH

@@ -10,7 +10,7 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Monomial, Polynomial, as_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import ONE, TRUE, Term, equal, substitute, times, total
-from ..analysis.fractions import coefficients, fraction, identity
+from ..analysis.fractions import coefficients, identity
 from ..analysis.laws import combine
 from ..context import Context
 from ..derive import Summand, by_identity
@@ -158,12 +158,18 @@ def eliminating(context: Context, goal: Term, fact: Term, atom: Term) -> Reducti
 
 
 def by_factors(context: Context, goal: Term) -> Theorem | None:
-    """A weak inequality whose number is a quotient of factors with evident signs."""
+    """A weak inequality, where it is a product of factors with evident signs and one that a given bounds."""
     kind, p = sides(goal)
     if kind != "le" or len(expand(p)) > MAX_FACTORED:
         return None
-    quotient = fraction(context, p)
-    factors = [(base if count > 0 else normal(1 / base), abs(count)) for base, count in quotient.powers.items()]
-    signed = product_sign(context, factors) if len(factors) > 1 else None
-    same = signed and identity(context, p, quotient.term)
+    denominators = [atom for atom in atoms(p) if atom.op == "inv" and len(expand(atom.args[0])) > 1]
+    denominators += [atom for atom in atoms(p) if atom.op == "inv" and atom.args[0].op == "apply"]
+    numerator = p
+    for atom in denominators:
+        if not (weight := slope(numerator, atom)):
+            return None
+        numerator = normal(weight + atom.args[0] * (numerator - weight * atom))
+    factors = [(as_term(base), count) for base, count in poly.factors(expand(numerator))[1]]
+    signed = product_sign(context, [*factors, *((atom, 1) for atom in denominators)]) if factors else None
+    same = signed and identity(context, p, numerator * times(*denominators))
     return signed and same and linear(goal, [signed, same])

@@ -9,10 +9,10 @@ from ...kernel.rules import Theorem
 from ...kernel.terms import Term
 from ..context import Context
 from ..derive import conclude
-from .estimates import Estimate, in_terms_of
+from .estimates import Estimate
 from .laws import product_above_exp, product_below_exp
 from .plausibility import plausible
-from .ranges import Attempt, Series, throughout, within
+from .ranges import Attempt, Series, in_terms_of, throughout, within
 
 
 def _bounded(context: Context, whole: Series, exponents: Series, direction: int, attempt: Attempt) -> Theorem | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import ONE, ORIGIN, ZERO, Operand, Term, any_of, equal, fresh, function, make
+from ...kernel.terms import ONE, ORIGIN, ZERO, Operand, Term, any_of, equal, fresh, function, make, substitute
 from ..context import Context
 from ..derive import antisymmetry, axiom, conclude, congruence, under
 from ..logic import settled
@@ -64,6 +64,10 @@ def series(atom: Term) -> Series:
 
 def summation(body: Callable[[Term], Operand], low: Term, high: Term) -> Series:
     return Series("sum", function(INT, body), normal(low), normal(high))
+
+
+def in_terms_of(term: Term, t: Term) -> Body:
+    return lambda index: substitute(term, {t: index})
 
 
 def emptiness(whole: Series) -> Theorem:

@@ -14,10 +14,9 @@ from ..analysis.fractions import coefficients
 from ..context import Context
 from ..instances import instances
 from ..shapes import atoms, occurrences, relation
-from .estimates import in_terms_of
 from .plausibility import plausible
 from .polynomials import sides, slope, tidied
-from .ranges import INDEX, Body, series, within
+from .ranges import INDEX, Body, in_terms_of, series, within
 from .recurrences import readings, recursive_cells
 
 Guess = tuple[Body, Term]  # a number that is to be nonnegative at each n, and the first n

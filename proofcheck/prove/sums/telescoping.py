@@ -14,9 +14,9 @@ from ..equations import solutions
 from ..instances import instances
 from ..shapes import atoms, whole_subterms
 from .antidifferences import earlier
-from .estimates import Estimate, by_larger_terms, by_potential, given_facts, in_terms_of, loosened
+from .estimates import Estimate, by_larger_terms, by_potential, given_facts, loosened
 from .polynomials import sides, slope, tidied
-from .ranges import Attempt, Series, within
+from .ranges import Attempt, Series, in_terms_of, within
 from .recurrences import recursive_cells
 
 MAX_ANCHORS = 3
