@@ -70,7 +70,9 @@ def derivative(term: Term, name: Term) -> Derivative:
 def increasing(term: Term, name: Term, low: Term, high: Term, op: str) -> Theorem:
     """If low <= high and 0 <= the derivative between them, then the term at low <= the term at high. Likewise for <."""
     if op not in ("le", "lt") or name in low.free | high.free:
-        raise KernelError("a term increases weakly (le) or strictly (lt), between ends that do not mention its variable")
+        raise KernelError(
+            "a term increases weakly (le) or strictly (lt), between ends that do not mention its variable"
+        )
     slope, smooth, closed = derivative(term, name)
     ends = [substitute(closed, {name: end}) for end in (low, high)]
     inside = bind("forall", name, implies((low < name) & (name < high), smooth & make(op, 0, slope)))

@@ -47,14 +47,15 @@ def _limit(region: Region, name: Term, side: int) -> Limit | None:
     for end in plausible:
         if found := region.context.quick(side * (name - end) >= 0):
             return end, found
-    if len(plausible) > 1 and region.points():  # the tightest guess may be just wrong
-        found = budget.within(GUESS_SECONDS, lambda: region.context.prove(side * (name - plausible[1]) >= 0, 0))
-        return (plausible[1], found) if found else None
+    if len(plausible) > 1:
+        end = plausible[1 if region.points() else -1]  # the tightest guess may be just wrong
+        found = budget.within(GUESS_SECONDS, lambda: region.context.prove(side * (name - end) >= 0, 0))
+        return (end, found) if found else None
     return None
 
 
 def limit(region: Region, name: Term, side: int) -> Limit | None:
-    return region.context.remember(("limit", name, side), lambda: _limit(region, name, side))
+    return region.context.remember(("limit", name, side, region.workspace.effort), lambda: _limit(region, name, side))
 
 
 def _coordinate(formula: Term, box: Box, whole: Box) -> Term:
@@ -90,7 +91,7 @@ def _cuts(formula: Term, whole: Box, order: int, most: int) -> list[int] | None:
             continue
         name = _coordinate(formula, box, whole)
         tiny = (box[name][1] - box[name][0]) * 2**MAX_HALVINGS <= whole[name][1] - whole[name][0]
-        if tiny or len(cuts) > most or not _at(formula, {name: sum(ends) / 2 for name, ends in box.items()}):
+        if tiny or len(cuts) > most or not _at(strict, {name: sum(ends) / 2 for name, ends in box.items()}):
             return None
         cuts.append(names.index(name))
         pending += reversed(halves(box, name))

@@ -14,11 +14,12 @@ from ...kernel.rules import Theorem
 from ...kernel.terms import Term, make, total
 from ..equations import unfolding
 from ..linear import linear
+from ..shapes import atoms, occurrences, root_degree
 from ..signs import sign
 from .canonical import is_transcendental, rewriting
 from .exponential import below_by_logs
-from .fractions import MAX_FACTORED, cleared, fraction, from_signs, grouped
-from .laws import combine
+from .fractions import MAX_FACTORED, cleared, coefficients, fraction, from_signs, grouped
+from .laws import below_by_squares, combine
 from .region import Attempt, Region, is_linear
 
 
@@ -123,8 +124,33 @@ def termwise(region: Region, op: str, form: Form) -> Iterator[Attempt]:
             yield partial(attempt, parts)
 
 
-def logarithms(region: Region, goal: Term, form: Form) -> Iterator[Attempt]:
-    """Compare the logarithms of two sides, of which one is a product with an exponential in it."""
+def squares(region: Region, op: str, form: Form) -> Iterator[Attempt]:
+    """Get rid of a square root by squaring both sides."""
+
+    def attempt(large: Term, small: Term) -> Theorem | None:
+        size = region.prove(large >= 0)
+        remainder, _, reasons = cleared(region.context, large * large - small * small, always_lower=True)
+        plain = size and region.prove(make(op, 0, as_term(remainder)))
+        if not (size and plain):
+            return None
+        order = combine(make(op, small * small, large * large), plain, *reasons)
+        return form.finish(below_by_squares[op].sure(region.context.extend(size, order), large, small))
+
+    for root in (atom for atom in atoms(form.term) if atom.free and root_degree(atom) == 2):
+        parts = coefficients(expand(form.term), root)
+        if parts.keys() == {0, 1} and not occurrences(root.args[0], "inv"):
+            free, rooted = as_term(parts[0]), normal(root * as_term(parts[1]))
+            for large, small in ((free, -rooted), (rooted, -free)):
+                if region.plausible((large >= small) & (large >= -small)) and not region.plausible(small <= 0):
+                    yield partial(attempt, large, small)
+            return
+
+
+def logarithms(region: Region, goal: Term, form: Form, promising: bool) -> Iterator[Attempt]:
+    """Compare the logarithms of two sides, of which one is a product with an exponential in it.
+
+    That is promising if both sides are positive, and no other function than exp will then lie under a logarithm.
+    """
     op = goal.op
 
     def attempt(large: Term, small: Term) -> Theorem | None:
@@ -141,13 +167,11 @@ def logarithms(region: Region, goal: Term, form: Form) -> Iterator[Attempt]:
     if len(groups) == 2 or (len(steep) == 1 < len(groups)):
         key = (steep or list(groups))[0]
         first = normal(monomial_term(key) * as_term(groups[key]))
+        plain = not any(atom.op in ("log", "sin", "cos", "pow") and atom.free for atom in atoms(form.term))
         for large, small in ((first, first - form.term), (form.term - first, -first)):
             if region.plausible(small >= 0):
-                case = region.edge(small)
-                yield (
-                    partial(attempt, normal(large), normal(small))
-                    if case is None
-                    else partial(region.by_cases, goal, case)
-                )
-            elif len(groups) == 2 and region.direction(small) is None and region.plausible(large > 0):
+                if promising == (plain or bool(steep)):
+                    case, whole = region.edge(small), partial(attempt, normal(large), normal(small))
+                    yield whole if case is None else partial(region.by_cases, goal, case)
+            elif not promising and len(groups) == 2 and region.direction(small) is None and region.plausible(large > 0):
                 yield partial(region.by_cases, goal, small > 0)

@@ -175,6 +175,18 @@ def divided(context: Context, fact: Theorem, factor: Term, quotient: Term) -> Th
     return (cancel if op == "le" else cancel_strictly)(context.extend(product), factor, quotient)
 
 
+def without_denominators(context: Context, equation: Theorem) -> Theorem:
+    gap = equation.conclusion.args[0]
+    numerator, denominators, _ = cleared(context, gap)
+    below = times(*(base**count for base, count in denominators.items()))
+    remainder, _, reasons = cleared(context, gap * below - as_term(numerator))
+    return (
+        equation
+        if remainder or not denominators
+        else combine(equal(as_term(numerator), 0), [equation, below], *reasons)
+    )
+
+
 def without_signed_factors(context: Context, fact: Theorem) -> Theorem:
     """An inequality, divided by those of its factors that are evidently positive or negative."""
     whole = fraction(context, fact.conclusion.args[1])

@@ -1,7 +1,7 @@
 """Lemmas with side conditions, and the small steps that their proofs are made of."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from inspect import signature
 
 from flint import fmpq
@@ -12,10 +12,35 @@ from ...kernel.normal import expand, negate, normal, without_squared_sizes
 from ...kernel.polynomial import Polynomial, as_term
 from ...kernel.rules import Theorem, assume, deduce, generalise, instantiate
 from ...kernel.sorts import INT, REAL
-from ...kernel.terms import ONE, TRUE, ZERO, Operand, Term, abstract, equal, fresh, number, substitute, times
+from ...kernel.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Operand,
+    Term,
+    abstract,
+    equal,
+    fresh,
+    make,
+    number,
+    substitute,
+    times,
+)
 from .. import budget, operations
 from ..context import Context
-from ..derive import Summand, antisymmetry, as_terms, axiom, by_cases, by_identity, conclude, lemma, under
+from ..derive import (
+    Summand,
+    antisymmetry,
+    as_terms,
+    axiom,
+    by_cases,
+    by_contradiction,
+    by_identity,
+    conclude,
+    lemma,
+    under,
+)
 from ..linear import farkas
 from ..search import Search, Toolbox
 from ..shapes import comparison, is_index_comparison, relation
@@ -169,6 +194,18 @@ def evidently(context: Context, goal: Term) -> Theorem:
 def unit(context: Context, x: Term) -> Theorem:
     """x * (1/x) == 1, where x is evidently not zero."""
     return conclude(equal(x * (1 / x), 1), axiom("inverse", x), evidently(context, ~equal(x, 0)))
+
+
+def _root_order(known: Context, x: Term, y: Term, op: str) -> Theorem:
+    goal = normal(make(op, y, x))
+    denial, size, squares = assume(negate(goal)), evidently(known, x >= 0), evidently(known, make(op, y * y, x * x))
+    return by_contradiction(goal, combine(FALSE, [denial, denial], [denial, size], squares))
+
+
+below_by_squares = {
+    "le": Law(lambda x, y: [x >= 0, y * y <= x * x], partial(_root_order, op="le")),
+    "lt": Law(lambda x, y: [x >= 0, y * y < x * x], partial(_root_order, op="lt")),
+}
 
 
 @law(lambda a, x: [a > 0, a * x >= 0])

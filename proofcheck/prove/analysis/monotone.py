@@ -12,10 +12,10 @@ from ...kernel.boxes import ball
 from ...kernel.calculus import derivative, increasing
 from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem, deduce, generalise
-from ...kernel.terms import ZERO, Term, make, number, substitute
+from ...kernel.terms import ZERO, Term, equal, make, number, substitute
 from .. import signs
 from ..derive import by_cases, under
-from ..shapes import whole_subterms
+from ..shapes import occurrences, whole_subterms
 from .anchors import landmarks, minima, roots
 from .canonical import is_transcendental, rewriting
 from .forms import Form
@@ -25,6 +25,7 @@ from .region import Attempt, Region
 
 DIFFERENTIABLE = frozenset({"variable", "add", "mul", "inv", "pow", "exp", "log", "sin", "cos"})
 MANY_VARIABLES = 4  # with more, only a variable's bounds are tried as anchors
+MAX_HARDER = 2  # nested derivatives that look harder than their function, at the lowest effort
 MAX_MONOMIALS = 150  # in a derivative
 
 Move = tuple[float, Attempt]  # how hard it seems, and the attempt
@@ -159,6 +160,10 @@ class Slice:
         for anchor in self._anchors:
             sides, touches = self._sides(anchor), self._touches(anchor)
             cost = 0 if touches or not sides else 3 + difficulty(region, self._at(anchor))
+            if sides and not all(region.plausible(~equal(atom.args[0], 0)) for atom in occurrences(anchor, "inv")):
+                continue
+            if sides and len(sides) == 1 and not region.context.quick(min(sides) * (name - anchor) >= 0):
+                cost += 4 + difficulty(region, name - anchor)
             if sides and len(sides) == 1:
                 options.append((cost, partial(self._from_anchor, anchor, *sides)))
             elif sides:
@@ -174,7 +179,12 @@ class Slice:
             cost, attempt = min(options, key=lambda option: option[0])
             if self.form.case is not None:
                 attempt = partial(region.by_cases, self.goal, self.form.case)
-            yield cost + difficulty(region, self.slope), attempt
+            ahead = difficulty(region, self.slope)
+            # Derivatives can grow for ever, except on an interval with two ends, where bisection soon takes over.
+            is_bounded = self._is_univariate and len({bound.side for bound in region.bounds(name)}) == 2
+            if not is_bounded and ahead > difficulty(region, self.term):
+                attempt = partial(region.workspace.once, "harder", attempt, MAX_HARDER + region.workspace.effort)
+            yield cost + ahead, attempt
 
     def _is_concave_between_bounds(self) -> bool:
         """Whether the term seems to rise from a lower bound, where it is nonnegative, and then to fall to an upper."""

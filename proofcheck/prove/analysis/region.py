@@ -28,7 +28,7 @@ from ..operations import piecewise_facts
 from ..shapes import atoms, comparison, whole_subterms
 from ..signs import sign
 from .canonical import rewriting
-from .fractions import divided, fraction, line, without_signed_factors
+from .fractions import divided, fraction, line, without_denominators, without_signed_factors
 from .sampling import POINTS, sample
 
 GUESS, GUESS_SHARE = "guess", 0.6
@@ -85,8 +85,9 @@ class Workspace:
             return attempt()
         return self.once(GUESS, lambda: budget.within(budget.remaining() * GUESS_SHARE, attempt))
 
-    def once(self, trick: str, attempt: Attempt) -> Theorem | None:
-        if trick in self.tricks:
+    def once(self, trick: str, attempt: Attempt, times: int = 1) -> Theorem | None:
+        """The attempt, unless so many uses of the trick are open already."""
+        if self.tricks.count(trick) >= times:
             return None
         self.tricks.append(trick)
         try:
@@ -140,7 +141,7 @@ def _simpler(context: Context, fact: Theorem) -> list[Theorem]:
         return []
     fact = unfold_theorem(fact, rewriting(context, fact.conclusion)[1])
     if fact.conclusion.op not in ("le", "lt"):
-        return [fact]
+        return [without_denominators(context, fact) if fact.conclusion.op == "eq" else fact]
     fact = without_signed_factors(context, fact)
     pieces = [atom for atom in atoms(fact.conclusion) if atom.op in ("abs", "min", "max")]
     plain = _without_piece(context, fact, pieces[0]) if pieces else None

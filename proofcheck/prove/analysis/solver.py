@@ -13,11 +13,11 @@ from ..equations import unfolding
 from ..linear import linear
 from ..shapes import atoms, comparison, occurrences, whole_subterms
 from ..signs import sign
-from . import changes
+from . import hypotheses, substitutions
 from .bisection import by_bisection
 from .canonical import is_transcendental, needing_signs, rewriting
 from .constants import closed_formula
-from .forms import Factored, Form, logarithms, quotients, termwise
+from .forms import Factored, Form, logarithms, quotients, squares, termwise
 from .fractions import cleared
 from .laws import combine
 from .monotone import Move, Slice
@@ -94,16 +94,16 @@ def _inequality(region: Region, goal: Term) -> Iterator[Attempt]:
     workspace = region.workspace
     if goal.op == "le" and region.vanishes(goal.args[1]):
         yield lambda: (same := _identity(region, goal.args[1])) and linear(goal, [same])
-    if narrower := changes.narrowed(region, goal):
+    if narrower := hypotheses.narrowed(region, goal):
         yield narrower
         return
-    yield partial(by_bisection, region, goal, FEW_PARTS if len(goal.free) > 1 else MANY_PARTS[workspace.effort])
+    yield partial(by_bisection, region, goal, FEW_PARTS if len(goal.free) > 2 else MANY_PARTS[workspace.effort])
     if pieces := occurrences(goal, *PIECEWISE):
         yield partial(_by_pieces, region, goal, pieces[0])
         yield partial(by_bisection, region, goal, MANY_PARTS[workspace.effort])
         return
     _settle_domain(region, goal)
-    if (case := changes.boundary_case(region, goal)) is not None:
+    if (case := hypotheses.boundary_case(region, goal)) is not None:
         yield partial(region.by_cases, goal, case)
         return
     factored = Factored(region, goal)
@@ -116,32 +116,34 @@ def _inequality(region: Region, goal: Term) -> Iterator[Attempt]:
     if all(atom.op == "variable" for atom in atoms(simplest)) and len(region.names) > 1:
         yield factored.by_factors if simplest is not goal.args[1] else partial(_by_algebra, region, goal, 0)
     if is_linear(goal):
-        yield from changes.contrapositions(region, goal)
+        yield from hypotheses.contrapositions(region, goal)
         yield partial(_by_algebra, region, goal, min(workspace.effort, 1))
         if len(goal.free | region.names) == 1:
             return
     yield from termwise(region, goal.op, core) if core else ()
-    yield from changes.without_floor(region, goal)
+    yield from substitutions.without_floor(region, goal)
     moves = (
         partial(workspace.sparingly, move) for move in islice(_moves(region, goal, core), MAX_MOVES[workspace.effort])
     )
-    logs = logarithms(region, goal, core) if core else iter(())
+    logs = logarithms(region, goal, core, promising=True) if core else iter(())
     if any(bound.end.free for name in goal.free for bound in region.bounds(name)):
         yield from chain(logs, islice(moves, 1))  # a change of variables would tangle such a bound
-    yield from chain(changes.fewer_variables(region, goal), logs)
+    yield from chain(substitutions.fewer_variables(region, goal), logs)
     nested = any(occurrences(atom.args[0], "sin", "cos") for atom in occurrences(goal, "sin", "cos", "exp", "log"))
-    yield from changes.without_waves(region, goal) if nested else ()
-    yield from moves
+    yield from substitutions.without_waves(region, goal) if nested else ()
+    squarings = squares(region, goal.op, core) if core else iter(())
+    yield from chain(squarings, moves) if is_algebraic(simplest) else chain(islice(moves, 1), squarings, moves)
+    yield from logarithms(region, goal, core, promising=False) if core else ()
     yield from _tails(region, goal)
     if core and normal(make(goal.op, 0, core.term)) is not goal:
         yield factored.by_factors
         return
-    yield from changes.without_waves(region, goal)
-    yield from changes.without_exp(region, goal)
-    yield from changes.without_roots(region, goal)
-    yield from (partial(workspace.once, "reciprocal", attempt) for attempt in changes.reciprocals(region, goal))
+    yield from substitutions.without_waves(region, goal)
+    yield from substitutions.without_exp(region, goal)
+    yield from substitutions.without_roots(region, goal)
+    yield from (partial(workspace.once, "reciprocal", attempt) for attempt in substitutions.reciprocals(region, goal))
     yield partial(_by_algebra, region, goal, min(workspace.effort, 1 + is_algebraic(goal)))
-    yield from changes.contrapositions(region, goal)
+    yield from hypotheses.contrapositions(region, goal)
     yield partial(by_bisection, region, goal, MANY_PARTS[workspace.effort])
 
 
@@ -151,7 +153,7 @@ def _without_samples(region: Region, goal: Term) -> Iterator[Attempt]:
     yield partial(_by_algebra, region, goal, 0)
     if goal is not FALSE and len(wider := [f for f in region.facts if f.conclusion.op != "eq"]) < len(region.facts):
         yield partial(region.workspace.prove, wider, goal)
-    yield from changes.contrapositions(region, goal)
+    yield from hypotheses.contrapositions(region, goal)
     if goal is not FALSE:
         yield lambda: (absurdity := region.prove(FALSE)) and deduce(goal, [absurdity])
     yield partial(by_bisection, region, goal, MANY_PARTS[region.workspace.effort])
@@ -200,7 +202,7 @@ def _disequation(region: Region, goal: Term) -> Iterator[Attempt]:
 
 
 def _attempts(region: Region, goal: Term) -> Iterator[Attempt]:
-    if eliminations := list(islice(changes.eliminations(region, goal), 2)):
+    if eliminations := list(islice(hypotheses.eliminations(region, goal), 2)):
         yield from eliminations
     elif region.points(goal) and not region.plausible(goal):
         return
@@ -208,7 +210,7 @@ def _attempts(region: Region, goal: Term) -> Iterator[Attempt]:
         yield partial(_conjunction, region, goal)
     elif choices := [fact for fact in region.facts if fact.conclusion.op == "or"]:
         yield partial(region.workspace.prove, [fact for fact in region.facts if fact not in choices], goal)
-        yield partial(changes.by_choice, region, goal, choices[0])
+        yield partial(hypotheses.by_choice, region, goal, choices[0])
     elif goal.op == "or":
         yield from _disjunction(region, goal)
     elif not region.points(goal):

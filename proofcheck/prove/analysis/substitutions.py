@@ -1,16 +1,15 @@
-"""Steps that change the variables or the hypotheses of a goal."""
+"""Changes of variable, and atoms replaced by variables of which less is known."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import product
 
 from ...kernel import polynomial as poly
 from ...kernel.axioms import cos, log, sin
-from ...kernel.normal import expand, negate, normal
+from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, assume, deduce
-from ...kernel.terms import ZERO, Term, equal, make, ordered, substitute
-from ..derive import by_cases, replace, under
+from ...kernel.terms import Term, equal, ordered, substitute
+from ..derive import replace, under
 from ..equations import unfolding
 from ..instances import conjuncts
 from ..operations import floor_facts
@@ -18,60 +17,11 @@ from ..shapes import atoms, occurrences, root_degree, whole_subterms
 from .canonical import is_transcendental, rewriting
 from .exponential import exp_increasing, exp_monotone, exp_positive
 from .fractions import cleared, fraction, line
-from .laws import combine, specialised, transported, unit
+from .laws import combine, specialised, transported
 from .pieces import renamed
 from .powers import base_monotone
-from .region import Attempt, Region, using
+from .region import Attempt, Region
 from .trigonometry import pythagoras, within_unit
-
-
-def _eliminate(region: Region, goal: Term, name: Term, value: Term, equation: Theorem) -> Theorem | None:
-    facts = [replace(fact, name, value, equation) if name in fact.conclusion.free else fact for fact in region.facts]
-    proof = region.workspace.prove(facts, substitute(goal, {name: value}))
-    return proof and transported(goal, name, value, equation, proof)
-
-
-def eliminations(region: Region, goal: Term) -> Iterator[Attempt]:
-    """Solve an equation for a variable, and put that in everywhere."""
-    options = []
-    for fact in region.context.facts("eq"):
-        gap = fact.conclusion.args[0]
-        for name in ordered(gap.free):
-            if (parts := line(gap, name)) and region.context.quick(~equal(parts[0], 0)):
-                options.append((len(whole_subterms(parts[0])), name, parts, fact))
-    for _, name, (slope, offset), fact in sorted(options, key=lambda option: option[0]):
-        value = normal(-offset / slope)
-        equation = combine(equal(name, value), [fact, 1 / slope], [unit(region.context, slope), name])
-        rest = region.workspace.region(formula for formula in region.hypotheses if formula is not fact.conclusion)
-        yield partial(_eliminate, rest, goal, name, value, equation)
-
-
-def _without(region: Region, name: Term) -> list[Theorem]:
-    """What the hypotheses say about the other variables, as far as they are linear in this one."""
-    facts = [fact for fact in region.facts if name not in fact.conclusion.free]
-    lows, highs = ([bound for bound in region.bounds(name) if bound.side == side] for side in (1, -1))
-    for low, high in product(lows, highs):
-        op = "lt" if "lt" in (low.theorem.conclusion.op, high.theorem.conclusion.op) else "le"
-        if low.end.free or high.end.free:
-            facts.append(combine(make(op, low.end, high.end), low.theorem, high.theorem))
-    return facts
-
-
-def narrowed(region: Region, goal: Term) -> Attempt | None:
-    """Forget the variables that the goal does not mention and seems not to need."""
-
-    def forget(start: Region, facts: Sequence[Theorem], names: Sequence[Term]) -> tuple[Region, Sequence[Theorem]]:
-        for name in names:
-            facts = [using(fact, facts) for fact in _without(start, name)]
-            start = region.workspace.region(fact.conclusion for fact in facts)
-        return start, facts
-
-    unused = ordered(region.names - goal.free)
-    for names in [unused, *([name] for name in unused if len(unused) > 1)] if unused else ():
-        wider, facts = forget(region, region.facts, names)
-        if wider.points(goal) and wider.plausible(goal) and wider.is_defined(goal.args[1]):
-            return partial(region.workspace.prove, facts, goal)
-    return None
 
 
 def _generalised(
@@ -141,11 +91,13 @@ def reciprocals(region: Region, goal: Term) -> Iterator[Attempt]:
 
 
 def without_exp(region: Region, goal: Term) -> Iterator[Attempt]:
-    """Name exp(c*x), if x occurs nowhere else."""
+    """Name exp(c*x), if x occurs only in exponents, or the atom lies under a logarithm."""
     new = region.name(goal)
     for atom in occurrences(goal, "exp"):
         [argument] = atom.args
-        if len(argument.free) == 1 and not argument.free & substitute(goal, {atom: new}).free:
+        elsewhere = substitute(goal, dict.fromkeys(occurrences(goal, "exp"), new)).free
+        under_log = any(atom in whole_subterms(outer) for outer in occurrences(goal, "log"))
+        if len(argument.free) == 1 and (under_log or not argument.free & elsewhere):
             [name] = argument.free
             if (parts := line(argument, name)) and parts[0].op == "number":
                 extra = [exp_positive(argument)]
@@ -156,6 +108,22 @@ def without_exp(region: Region, goal: Term) -> Iterator[Attempt]:
                     found = exp_increasing(region.context, *pair) or exp_monotone(region.context, *pair)
                     extra += [found] if found else []
                 yield partial(_change, region, goal, name, new, atom, (log(new) - parts[1]) / parts[0], extra)
+
+
+def without_roots(region: Region, goal: Term) -> Iterator[Attempt]:
+    """Name a root of something linear, which makes the variable a polynomial."""
+    new = region.name(goal)
+    for atom in [atom for atom in occurrences(goal, "pow") if root_degree(atom) and len(atom.free) == 1][:1]:
+        [name] = atom.free
+        positive = region.context.quick(atom > 0)
+        if positive and (parts := line(atom.args[0], name)) and parts[0].op == "number":
+            extra = [positive]
+            for bound in region.bounds(name):
+                pair = substitute(atom.args[0], {name: bound.end}), atom.args[0]
+                ends = pair if bound.side * parts[0].value > 0 else pair[::-1]
+                extra += filter(None, [base_monotone(region.context, *ends, atom.args[1])])
+            back = (new ** int(atom.args[1].value.q) - parts[1]) / parts[0]
+            yield partial(_change, region, goal, name, new, atom, back, extra)
 
 
 def without_floor(region: Region, goal: Term) -> Iterator[Attempt]:
@@ -180,61 +148,3 @@ def without_waves(region: Region, goal: Term) -> Iterator[Attempt]:
             values = {name: atom for atom, name in names.items()}
             yield partial(_generalised, region, renamed(goal, names), formulas, values, facts)
             return
-
-
-def without_roots(region: Region, goal: Term) -> Iterator[Attempt]:
-    """Name a root of something linear, which makes the variable a polynomial."""
-    new = region.name(goal)
-    for atom in [atom for atom in occurrences(goal, "pow") if root_degree(atom) and len(atom.free) == 1][:1]:
-        [name] = atom.free
-        positive = region.context.quick(atom > 0)
-        if positive and (parts := line(atom.args[0], name)) and parts[0].op == "number":
-            extra = [positive]
-            for bound in region.bounds(name):
-                pair = substitute(atom.args[0], {name: bound.end}), atom.args[0]
-                ends = pair if bound.side * parts[0].value > 0 else pair[::-1]
-                extra += filter(None, [base_monotone(region.context, *ends, atom.args[1])])
-            back = (new ** int(atom.args[1].value.q) - parts[1]) / parts[0]
-            yield partial(_change, region, goal, name, new, atom, back, extra)
-
-
-def _contraposed(region: Region, goal: Term, fact: Theorem) -> Theorem | None:
-    others = [other for other in region.facts if other is not fact]
-    proof = region.workspace.prove([*others, assume(negate(goal))], negate(fact.conclusion))
-    return proof and deduce(goal, [under(proof, negate(goal)), fact])
-
-
-def contrapositions(region: Region, goal: Term) -> Iterator[Attempt]:
-    """Show instead that an intricate hypothesis fails where the goal does."""
-    intricate = [
-        fact
-        for fact in region.facts
-        if fact.conclusion.op != "not" and not all(line(fact.conclusion.args[1], name) for name in fact.conclusion.free)
-        if fact.conclusion.op in ("le", "lt")
-    ]
-    intricate += [fact for fact in region.facts if fact.conclusion.op == "eq"]
-    for fact in sorted(intricate, key=lambda fact: -len(whole_subterms(fact.conclusion))):
-        yield partial(region.workspace.once, "contraposition", partial(_contraposed, region, goal, fact))
-
-
-def boundary_case(region: Region, goal: Term) -> Term | None:
-    """A case that sets aside the points at which the base of a power may vanish, or the exponent of such a power."""
-    for atom in occurrences(goal, "pow"):
-        if is_transcendental(atom) and not region.context.quick(atom.args[0] > 0):
-            for part in reversed(atom.args):
-                if part is not ZERO and not region.context.quick(part > 0) and region.context.quick(part >= 0):
-                    weak = (bound.theorem.conclusion for name in ordered(part.free) for bound in region.bounds(name))
-                    simple = (formula.args[1] for formula in weak if formula.op == "le" and formula.free <= part.free)
-                    edges = [edge for edge in simple if not region.context.quick(edge > 0)]
-                    return (part if len(part.free) == 1 or not edges else edges[0]) > 0
-    return None
-
-
-def by_choice(region: Region, goal: Term, choice: Theorem) -> Theorem | None:
-    """The goal in each case of a disjunction."""
-    others, branches = [fact for fact in region.facts if fact.conclusion is not choice.conclusion], []
-    for case in choice.conclusion.args:
-        if not (proof := region.workspace.prove([*others, assume(case)], goal)):
-            return None
-        branches.append((case, proof))
-    return by_cases(goal, branches, choice)
