@@ -1,17 +1,22 @@
-"""Bounds on a product by the exponential of a sum."""
+"""Bounds on a product by the exponential of a sum, and by the arithmetic mean."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from ...kernel.axioms import exp, log
 from ...kernel.normal import normal
-from ...kernel.rules import Theorem
-from ...kernel.terms import Term
+from ...kernel.rules import Theorem, assume
+from ...kernel.terms import FALSE, ONE, Term, equal, substitute, subterms
+from ..analysis.exponential import exp_increasing, exp_monotone, exp_of_log, log_of_exp, unit
+from ..analysis.laws import combine, evidently, law
+from ..analysis.powers import as_exp, base_monotone
 from ..context import Context
-from ..derive import conclude
+from ..derive import by_cases, by_contradiction, conclude, congruence
+from .attempts import directly
 from .estimates import Estimate
 from .laws import product_above_exp, product_below_exp
 from .plausibility import plausible
+from .polynomials import tidied
 from .ranges import Attempt, Series, in_terms_of, throughout, within
 
 
@@ -24,8 +29,8 @@ def _bounded(context: Context, whole: Series, exponents: Series, direction: int,
     proper = context.quick(whole.count >= 0)
     if not (known and proper):
         return None
-    law = product_below_exp if direction == 1 else product_above_exp
-    instance = law(whole.low, whole.high, whole.body, exponents.body)
+    rule = product_below_exp if direction == 1 else product_above_exp
+    instance = rule(whole.low, whole.high, whole.body, exponents.body)
     return conclude(direction * whole.term <= direction * exp(exponents.term), instance, known, proper)
 
 
@@ -38,3 +43,60 @@ def product_estimates(context: Context, whole: Series, direction: int) -> Iterat
             exponents = whole.of(in_terms_of(exponent, t))
             bound = normal(direction * exp(exponents.term))
             yield Estimate(bound, partial(_bounded, context, whole, exponents, direction), loss)
+    if direction == 1:
+        yield from _by_means(context, whole)
+
+
+def _geometric_mean(product: Term, weights: Term) -> Term:
+    return exp(log(product) / weights)
+
+
+def _tangent_bound(weight: Term, weighted: Term, y: Term) -> Term:
+    """Of weight * log(z), from weight * z and the tangent at y."""
+    return weight * log(y) + weighted / y - weight
+
+
+@law(lambda p, w, total: [p > 0, w > 0, p <= exp(_tangent_bound(w, total, _geometric_mean(p, w)))])
+def _below_mean(known: Context, p: Term, w: Term, total: Term) -> Theorem:
+    y, short = _geometric_mean(p, w), assume(total < w * _geometric_mean(p, w))
+    exponent, logs = _tangent_bound(w, total, y), [[log_of_exp(log(p) / w), w], [unit(known, w), log(p)]]
+    smaller = combine(exponent < log(p), [short, evidently(known, 1 / y > 0)], [unit(known, y), w], *logs)
+    rising = exp_increasing.sure(known.extend(smaller), exponent, log(p))
+    absurd = combine(FALSE, rising, exp_of_log.sure(known, p), evidently(known, p <= exp(exponent)))
+    enough = by_contradiction(normal(total >= w * y), absurd)
+    below = combine(y <= total / w, [enough, evidently(known, 1 / w > 0)], [unit(known, w), y])
+    known = known.extend(below, combine(log(p) <= w * log(y), *logs))
+    facts = base_monotone.sure(known, y, total / w, w), exp_monotone.sure(known, log(p), w * log(y))
+    return combine(p <= (total / w) ** w, *facts, as_exp.sure(known, y, w), exp_of_log.sure(known, p))
+
+
+def _by_means(context: Context, whole: Series) -> Iterator[Estimate]:
+    """The weighted geometric mean is at most the arithmetic one."""
+    t, inside = within(context, whole.low, whole.high)
+    factor = whole.at(t)
+    z, w = factor.args if factor.op == "pow" else (factor, ONE)
+    if not (any(part.op == "apply" for part in subterms(z)) and plausible(inside, (z >= 0) & (w >= 0))):
+        return
+    product, weights, total = (normal(s.term) for s in (whole, *(whole.of(in_terms_of(x, t)) for x in (w, w * z))))
+    general = normal((total / weights) ** weights)
+    ones = normal(whole.of(lambda _: ONE).term)
+    simple = (value for value in (ONE, normal(substitute(weights, {ones: whole.count}))) if value is not weights)
+    known_weight = next((value for value in simple if directly(0)(context, equal(weights, tidied(value)))), weights)
+    bound = normal((total / tidied(known_weight)) ** tidied(known_weight))
+
+    def prove(attempt: Attempt) -> Theorem | None:
+        positive = context.assume(product > 0)
+        y = _geometric_mean(product, weights)
+        below = _bounded(positive, whole, whole.of(in_terms_of(_tangent_bound(w, w * z, y), t)), 1, attempt)
+        signed = below and attempt(context, normal(weights > 0))
+        mean = below and signed and _below_mean(positive.extend(below, signed), product, weights, total)
+        nonnegative = mean and attempt(context, normal(general >= 0))
+        same = directly(0)(context, equal(weights, tidied(known_weight)))
+        if not (mean and nonnegative and same):
+            return None
+        trivial = combine(product <= general, assume(product <= 0), nonnegative)
+        proof = by_cases(product <= general, [(product > 0, mean), (product <= 0, trivial)])
+        moved = congruence(lambda x: (total / x) ** x, weights, tidied(known_weight), same)
+        return combine(product <= bound, proof, moved)
+
+    yield Estimate(bound, prove, 0.5)
