@@ -4,7 +4,7 @@ from ..search import Technique, Toolbox
 from .averages import average_facts, by_jensen
 from .classes import class_facts, value_facts
 from .coordinates import coordinate_facts, dimension_facts
-from .estimation import at_once, by_estimation
+from .estimation import afterwards, at_once
 from .norms import inner_facts, norm_facts, size_facts, vector_equation
 from .potentials import by_potential
 from .squares import by_completing_squares
@@ -13,7 +13,7 @@ TOOLS = Toolbox(
     techniques=[
         Technique(vector_equation, rank=10, nesting=2),
         Technique(at_once, rank=15, share=1.5),
-        Technique(by_estimation, rank=25, efforts=[0], share=1.5),
+        Technique(afterwards, rank=25, efforts=[0], share=1.5),
         Technique(by_potential, rank=14, share=6),
         Technique(by_jensen, rank=13, share=6),
     ],

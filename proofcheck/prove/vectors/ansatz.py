@@ -207,8 +207,8 @@ class Ansatz:
                 p = self._value(factors)
                 used, spent = p.degrees(), max(self._total(row) for row in p.monoms())
                 basis: list[tuple[Term | None, fmpq_mpoly]] = []
-                for vector, (each, total) in tops.items():
-                    room = {i: (top - int(used[i])) // 2 for i, top in each.items() if i in present}
+                for vector, (own, total) in tops.items():
+                    room = {i: (top - int(used[i])) // 2 for i, top in own.items() if i in present}
                     rows = [row for row in self._exponents(room) if 2 * self._total(row) + spent <= total]
                     basis += [(vector, self._monomial(row)) for row in rows]
                 yield from (_Block([*factors, *ends], basis, part) for ends in product(*intervals) if basis)
@@ -232,7 +232,8 @@ class Ansatz:
         """Products without units that add up to zero, with multipliers of these degrees and `extra` more."""
         if any(len(base.each) > MAX_PARAMETERS for base in degrees.values()):
             raise TooLarge
-        blocks, multiples = [], []
+        blocks: list[_Block] = []
+        multiples = []
         for row, base in degrees.items():
             budget.check()
             if row.kind == "eq":

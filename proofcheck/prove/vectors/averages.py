@@ -1,6 +1,7 @@
 """Sums of vectors: Jensen's inequality for convex functions, norms and their squares."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import combinations
 
 from ...kernel import polynomial as poly
@@ -129,6 +130,10 @@ def _with_weights(context: Context, average: Average, formula: Term, *facts: The
     return [conclude(formula, signed, *facts)] if signed else []
 
 
+def _point_of(f: Term, atom: Term) -> Term | None:
+    return atom.args[1] if atom.op == "value" and atom.args[0] is f else None
+
+
 def _jensen_facts(context: Context, present: Sequence[Term], sums: Sequence[Term]) -> Iterator[Theorem]:
     known = vector_definitions(context)
     for f, function_class in classes(context).items():
@@ -137,11 +142,7 @@ def _jensen_facts(context: Context, present: Sequence[Term], sums: Sequence[Term
             for point in means:
                 mean = unfold(point, known)
                 yield unfolding(value(f, point), known)
-                named = (
-                    a
-                    for s in sums
-                    for a in _weighted(s, lambda v, f=f: v.args[1] if v.op == "value" and v.args[0] is f else None)
-                )
+                named = (average for whole in sums for average in _weighted(whole, partial(_point_of, f)))
                 for average in list(dict.fromkeys([*named, *_averages(mean)]))[:MAX_SUMS]:
                     terms = (f, *average, mean)
                     yield from _with_weights(context, average, _jensen_formula(*terms), _jensen(*terms), is_convex)
@@ -197,7 +198,7 @@ def _square_averages(squared: Sequence[Term]) -> Iterator[Average]:
     ones = normal(function(INT, lambda _: 1))
     for whole in squared:
         yield from _averages(whole)
-        yield ones, *whole.args
+        yield ones, whole.args[0], whole.args[1], whole.args[2]
     for one, other in combinations(squared, 2):
         for w, x, low, high in _averages(one):
             for same, y, *ends in _averages(other):

@@ -21,7 +21,7 @@ from .parameters import Domain, Product, Undecided, is_plain
 from .surroundings import Moment, Surroundings, ingredients, known, squared, surroundings
 
 MAX_VECTORS = 14
-MAX_SPLITS = 4
+MAX_SPLITS = 6
 SAMPLES = 4
 EXTRA_DEGREES = (2, 4, 6, 8)  # at each effort
 
@@ -53,6 +53,7 @@ class Problem:
         vectors = list(self.space.basis(self.rows, 0))
         if len(vectors) > MAX_VECTORS or not any(row.kind == "lt" for row in self.rows):
             return None
+        self.domain.distinguish_ties()
         used: set[Row] = set()
         parameters = self.domain.linked(i for row in self.rows for i in row.parameters)
         points = samples.points_in(self.domain, parameters, SAMPLES if parameters else 1)
@@ -134,7 +135,13 @@ def refutation(
     context: Context, negation: Term, effort: int, moment: Moment | None, splits: int = MAX_SPLITS
 ) -> Theorem | None:
     """False, from the context and the assumption of the normal comparison `negation`."""
+    settled: dict[Term, Theorem] = context.remember("refuted", dict)  # cases outlast an attempt that runs out of time
+    if negation not in settled and (absurdity := _refutation(context, negation, effort, moment, splits)):
+        settled[negation] = absurdity
+    return settled.get(negation)
 
+
+def _refutation(context: Context, negation: Term, effort: int, moment: Moment | None, splits: int) -> Theorem | None:
     def again(narrower: Context) -> Theorem | None:
         return narrower.quick(FALSE) or (refutation(narrower, negation, effort, moment, splits - 1) if splits else None)
 
@@ -167,7 +174,7 @@ def is_about_vectors(goal: Term) -> bool:
 
 def by_estimation(context: Context, goal: Term, effort: int, moment: Moment | None = None) -> Theorem | None:
     shape = comparison(goal)
-    if shape is None or shape[0] == "eq" or not is_about_vectors(goal):
+    if shape is None or shape[0] == "eq":
         return None
     absurdity = refutation(context, negate(goal), effort, moment)
     return by_contradiction(goal, absurdity) if absurdity else None
@@ -180,4 +187,9 @@ def _compares_values(context: Context, goal: Term) -> bool:
 
 
 def at_once(context: Context, goal: Term, effort: int) -> Theorem | None:
-    return by_estimation(context, goal, effort) if effort or _compares_values(context, goal) else None
+    """Before linear programming, if that has had its turn or is unlikely to succeed."""
+    return afterwards(context, goal, effort) if effort or _compares_values(context, goal) else None
+
+
+def afterwards(context: Context, goal: Term, effort: int) -> Theorem | None:
+    return by_estimation(context, goal, effort) if is_about_vectors(goal) else None

@@ -1,7 +1,7 @@
 """What norms and inner products satisfy: signs, Cauchy-Schwarz, the triangle inequality, and definiteness."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations, islice
+from itertools import combinations, permutations
 
 from ...kernel import polynomial as poly
 from ...kernel.axioms import absolute, inner, norm
@@ -134,10 +134,10 @@ def _coefficients(target: Term, parts: Sequence[Term]) -> list[Term] | None:
             for base, entry in components(part).items()
             if (value := poly.constant_value(entry)) and not any(base in components(p) for p in rest if p is not part)
         )
-        part, base, value = next(own, (None, ORIGIN, 1))
-        if part is None or base not in components(target):
+        if not (pivot := next(own, None)) or pivot[1] not in components(target):
             return None
-        found[part] = normal(poly.as_term(components(target)[base]) / value)
+        part, base, share = pivot
+        found[part] = normal(poly.as_term(components(target)[base]) / share)
         target = normal(target - found[part] * part)
     return [found[part] for part in parts] if target is ORIGIN else None
 
@@ -171,9 +171,10 @@ def size_facts(context: Context, present: Sequence[Term], effort: int) -> Iterat
             yield from (cauchy_schwarz(u, v), cauchy_schwarz(u, -v))
     if len(crossed) <= 1 + 2 * effort:
         yield from (squared_cauchy_schwarz(*atom.args) for atom in crossed)
-    if effort and not sizes and len(crossed) <= 3:
-        squares = (nonnegative_square(u + side * v) for u, v in (atom.args for atom in crossed) for side in (1, -1))
-        yield from islice(squares, 6)
+    if effort and len(crossed) == 3:
+        for shared, u, v in permutations(dict.fromkeys(vector for atom in crossed for vector in atom.args), 3):
+            if u.order < v.order and all(normal(inner(shared, other)) in crossed for other in (u, v)):
+                yield squared_cauchy_schwarz(shared, u - v)
 
 
 def vector_equation(context: Context, goal: Term, effort: int) -> Theorem | None:

@@ -310,6 +310,13 @@ class Domain:
         products = [Product(self.space.one, [row, lead]), Product(weight, [equation])]
         return self.derived(row.kind, row.form * lead.form + weight * equation.form, products.copy)
 
+    def distinguish_ties(self) -> None:
+        """Opposite bounds leave no room, and are better taken as an equation."""
+        weak = {str(_direction(bound.form)): bound for bound in self.bounds if bound.kind == "le"}
+        for bound in weak.values():
+            if str(_direction(-bound.form)) in weak:
+                raise Undecided(self.space.term(bound.form))
+
     def distinguish_factors(self, parameters: set[int]) -> None:
         """A bound a * b >= 0 with a >= 0 says that b >= 0, but only where a is not zero."""
         for bound in self.bounds_on(parameters):

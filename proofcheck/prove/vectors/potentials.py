@@ -26,6 +26,8 @@ MAX_COST = (2, 3, 5, 6)  # of an attempt, at each effort
 LEVEL_COSTS = (1, 1, 3)
 MAX_SPLITS = 2
 
+Attempt = tuple[Method, tuple[Feature, ...], Grade, int]  # with the inequalities to do without, and the added degree
+
 
 class _Candidates:
     """The programs for one goal, from the smallest up. Each is solved once."""
@@ -37,10 +39,11 @@ class _Candidates:
         self.programs: dict[tuple[Method, tuple[Feature, ...], Grade], Program] = {}
         self.outcomes: dict[tuple[Program, int], Term | None] = {}
 
-    def _attempts(self, effort: int) -> list[tuple[Method, tuple[Feature, ...], Grade, int]]:
-        """Each (method, features, inequalities to do without, added degree), the cheapest first."""
+    def _attempts(self, effort: int) -> list[Attempt]:
+        """The cheapest first."""
         is_smooth = any(function.smooth for function in classes(self.methods[0].context).values())
-        simple, costs = Grade.SHARP if is_smooth else Grade.BASIC, {}
+        simple = Grade.SHARP if is_smooth else Grade.BASIC
+        costs: dict[Attempt, int] = {}
         for place, method in enumerate(self.methods):
             for features in method.usual_features():
                 costs |= {(method, features, simple, extra): place + 2 * extra for extra in (0, 1)}
@@ -69,9 +72,8 @@ class _Candidates:
 
 def _estimated(context: Context, goal: Term, effort: int, moment: Moment | None = None) -> Theorem | None:
     context, goal = settled(context), normal(goal)
-    if not is_about_vectors(goal):
-        return context.prove(goal, effort)
-    return context.lookup(goal) or by_estimation(context, goal, min(effort + 1, MAX_EFFORT), moment)
+    found = context.lookup(goal) or by_estimation(context, goal, min(effort + 1, MAX_EFFORT), moment)
+    return found or (None if is_about_vectors(goal) else context.quick(goal))
 
 
 def _preserved(context: Context, method: Method, potential: Term, n: Term, effort: int) -> Theorem | None:

@@ -49,7 +49,7 @@ def points_in(domain: Domain, parameters: set[int], count: int) -> Array:
         signs = generator.choice([1, 1, 1, -1], size=(DRAWS, size))
         signs[:, signed] = 1
         points = signs * np.exp(spread * generator.standard_normal((DRAWS, size)))
-        for rule in reversed(domain.rules):
+        for rule in sorted(domain.rules, key=lambda rule: len(rule.equation.parameters)):
             if rule.degree > 1 and rule.parameter in parameters:
                 points[:, rule.parameter] = _roots(rule.equation, rule.parameter, points, generator)
         points = points[np.isfinite(points).all(axis=1)]

@@ -5,7 +5,7 @@ from math import prod
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly
 
-from ...kernel.terms import Term
+from ...kernel.terms import ONE, Term
 from ..algebra.system import Exponents, terms_of
 from .forms import Form, Row, Space, Vector
 
@@ -44,7 +44,8 @@ class Scaling:
         """Parameters by position, vectors as (part, vector), and other unknowns by name."""
         found: dict[Hashable, int] = {i: count for i, count in enumerate(exponents[:-1]) if count}
         unknown = self.space.unknowns[exponents[-1]]
-        for key in [(unknown.part, vector) for vector in unknown.vectors] or [f"unknown {exponents[-1]}"]:
+        vectors: list[Hashable] = [(unknown.part, vector) for vector in unknown.vectors]
+        for key in vectors or [f"unknown {exponents[-1]}"]:
             found[key] = found.get(key, 0) + 1
         return found
 
@@ -67,7 +68,7 @@ class Scaling:
 
     def restored(self, p: fmpq_mpoly) -> fmpq_mpoly:
         """The homogeneous polynomial that is p where the units are 1."""
-        return self.restored_vector({None: p})[None]
+        return self.restored_vector({ONE: p})[ONE]
 
     def restored_vector(self, vector: Vector) -> dict[Term, fmpq_mpoly]:
         terms = [(atom, row, c) for atom, p in vector.items() for row, c in terms_of(p)]

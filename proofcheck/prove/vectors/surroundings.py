@@ -131,7 +131,8 @@ def _sequences(equation: Theorem) -> list[Term]:
 
 def _solved(equations: Sequence[Theorem]) -> list[Definition]:
     """Definitions that use up as many equations as possible: first those of vectors that nothing else mentions."""
-    found, rest = [], list(equations)
+    found: list[Definition] = []
+    rest = list(equations)
     recursive = {head for each in equations for head in _sequences(each) if _sequences(each).count(head) > 1}
 
     def options(equation: Theorem) -> list[tuple[Term, Term]]:

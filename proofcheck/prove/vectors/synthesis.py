@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from math import prod
+from math import ceil, prod
 from operator import or_
 
 from ...kernel import polynomial as poly
@@ -16,6 +16,7 @@ from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, Term, total, variable
 from ..derive import TRIVIAL
 from ..equations import unfold
+from ..shapes import atoms
 from .ansatz import Ansatz, Degrees, highest
 from .classes import Grade
 from .features import Feature, Method, at
@@ -25,6 +26,7 @@ from .surroundings import Moment, ingredients, surroundings
 
 STEP, BASE, FINAL = range(3)
 MAX_DEGREE = 3  # in the time, before any is added
+MAX_ADDED = 2
 _DECAYED = variable(
     "#decayed"
 )  # at the horizon, all that matters of the decayed initial values is that they are a number
@@ -44,7 +46,9 @@ class Program:
             contexts, moments, ([target.rate], [], constants), (t, None, target.horizon), strict=True
         ):
             about = [at(term, t, index) for term in moving for index in indices]
-            self.around.append(around := surroundings(context, [*about, *more], time and Moment(time, method.recalls)))
+            self.around.append(
+                around := surroundings(context, [*about, *more], Moment(time, method.recalls) if time else None)
+            )
             about = [unfold(term, around.definitions) for term in about]
             facts.append(around.facts(about, without))
             terms += about
@@ -99,14 +103,16 @@ class Program:
 
     def _ansatz(self, degree: int) -> tuple[Ansatz, dict[Row, Term]]:
         """With a row for each feature times each power of the clock, whose multiplier is its coefficient."""
-        terms, (now, following, first, last), parts = [], self.clocks, [[], [], []]  # type: ignore[var-annotated]
+        terms, (now, following, first, last) = [], self.clocks
+        parts: list[list[Form]] = [[], [], []]
         for (term, fixed, timed), (before, after, start, end) in zip(self.features, self._columns, strict=True):
             for k in range(degree + 1 if timed and not fixed else 1):
                 terms.append(self.method.clock**k * term)
                 parts[STEP].append(now**k * before - following**k * after)
                 parts[BASE].append(-(first**k) * start)
                 parts[FINAL].append(last**k * end)
-        forms = map(sum, zip(*(self._over_one_denominator(each, part) for part, each in enumerate(parts)), strict=True))
+        scaled = (self._over_one_denominator(each, part) for part, each in enumerate(parts))
+        forms = [sum(each, self.space.zero) for each in zip(*scaled, strict=True)]
         unknowns = {Row("eq", form, lambda: TRIVIAL): term for form, term in zip(forms, terms, strict=True)}
         rows = [self.goal, *unknowns, *(row for part in self.parts for row in part)]
         return Ansatz(self.domain, needed(rows, self.space), parts=3), unknowns
@@ -131,13 +137,21 @@ class Program:
             found[row] = top.plus(own).less(ansatz.degrees(ansatz.views[row])).only(allowed)
         return found
 
+    def _degree(self, extra: int) -> int:
+        """Of the potential's coefficients in the clock."""
+        target = self.method.target
+        if target.decay is not ONE:
+            return 0
+        if any(atom.op == "sum" for atom in atoms(target.current)):
+            return min(extra, MAX_ADDED)
+        pairs = zip(self.goal.form.degrees(), self.domain.division(self.clocks[-1])[2].degrees(), strict=True)
+        in_goal = max((ceil(int(top) / int(own)) for top, own in pairs if own > 0), default=0)
+        is_timed = in_goal or any(self.space.positions[self.method.t] in row.parameters for row in self.parts[STEP])
+        return min(in_goal, MAX_DEGREE) + min(extra, MAX_ADDED) if is_timed else 0
+
     def solve(self, extra: int, limit: int) -> Term | None:
         """A term in the time that is nonnegative throughout and implies the goal."""
-        degree = 0
-        if self.method.target.decay is ONE:
-            pairs = zip(self.goal.form.degrees(), self.domain.division(self.clocks[-1])[2].degrees(), strict=True)
-            in_goal = min(max((int(top // own) for top, own in pairs if own > 0), default=0), MAX_DEGREE)
-            degree = in_goal + min(extra, 2)
+        degree = self._degree(extra)
         if degree not in self._ansatzes:
             self._ansatzes[degree] = self._ansatz(degree)
         ansatz, unknowns = self._ansatzes[degree]
