@@ -15,6 +15,8 @@ from .simplify import ONE, positivity, strict_sign, tidied
 from .system import Constraint, Product, System, coefficients
 
 MAX_TERMS = 3_000  # in a constraint after a substitution
+MANY = 10  # constraints, among which most are likely to be irrelevant
+MAX_GROWTH = 40  # terms that one substitution may then add
 MAX_INVERTED = 20  # degree of a generator that is replaced by a quotient
 
 
@@ -66,6 +68,9 @@ def solve(system: System, equation: Constraint, i: int) -> System | None:
         return None
     new = {c: _substituted(system, c, equation, i, slope) for c in others if i in c.degrees}
     if any(len(constraint.polynomial) > MAX_TERMS for constraint in new.values()):
+        return None
+    growth = sum(len(after.polynomial) - len(before.polynomial) for before, after in new.items())
+    if len(system.compound) > MANY and growth > MAX_GROWTH:
         return None
     return tidied(system.having(new.get(constraint, constraint) for constraint in others), set(new.values()))
 
@@ -186,7 +191,7 @@ def _bounds(system: System, among: Sequence[Constraint] = ()) -> Iterator[System
 
 def in_slack_variables(system: System) -> System:
     """The system in variables that range over the whole positive orthant, as far as that can be done."""
-    return without_idle(_repeatedly(system, _bounds))
+    return system if len(system.compound) > 2 * MANY else without_idle(_repeatedly(system, _bounds))
 
 
 def contrapositive(system: System) -> System | None:

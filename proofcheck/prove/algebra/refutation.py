@@ -119,12 +119,13 @@ class Forms:
         self._triage(level)
         if self._is_open and (smaller := self._essential):
             self._once(("essential", level), lambda: smaller.refutation(level), 0.8)
-            if not smaller._has_solution:  # the whole system stays a level behind
+            # The whole system stays a level behind, unless strictness may rest on what sampling cannot see.
+            if not smaller._has_solution and any(c.is_goal and c.kind == "lt" for c in self.solved.constraints):
                 level -= 1
         if level < 0 or not self._is_open:
             return
         first, *others = (partial(by_products, system, max(level - 1, 0)) for system in self._distinct)
-        self._once("contrapositive", lambda: self._turned and evident_refutation(self._turned), 0.5)
+        self._once("contrapositive", lambda: self._turned and evident_refutation(self._turned), 0.3)
         cones = partial(by_subdivision, self.shifted, level)
         if not level:
             self._once(("cones", level), cones, 0.7)

@@ -17,6 +17,7 @@ from .symmetry import Symmetries
 from .system import Constraint, Product, Refuter, System
 
 MAX_ENTRIES = (300, 1_500, 6_000, 25_000)  # of all blocks of one program, at each effort
+MAX_GENERATORS = (8, 12, 20, 30)
 MIN_FOLDED = 150  # entries, below which permutations would only make the certificate longer
 MAX_TERMS = 600  # in a constraint
 MAX_DEGREE = 40
@@ -133,6 +134,7 @@ class Programs:
     """The semidefinite programs for some forms of one system, tried from the smallest up and each only once."""
 
     def __init__(self, systems: Sequence[System]) -> None:
+        self._generators = min(len(system.used) for system in systems)
         self._queues = [
             _Queue(partial(source, system))
             for system in systems
@@ -145,6 +147,8 @@ class Programs:
 
     def refutation(self, effort: int, finish: Refuter | None) -> Theorem | None:
         """A certificate may show only that some polynomials vanish on the solutions; `finish` then takes over."""
+        if self._generators > MAX_GENERATORS[effort]:
+            return None
         while ready := [(q.first, q) for q in self._queues if q.first and q.first.size <= MAX_ENTRIES[effort]]:
             program, queue = min(ready, key=lambda entry: entry[0].size)
             if found := program.refutation(finish):

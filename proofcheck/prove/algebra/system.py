@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import UNIT, Polynomial
@@ -127,7 +127,7 @@ class System:
         halves = tuple(0 if i in self.signs else count // 2 for i, count in enumerate(exponents))
         return Product(weight, [*factors, *signed], self.ring.from_dict({halves: 1}))
 
-    def monomial_kind(self, exponents: Exponents) -> str | None:
+    def monomial_kind(self, exponents: Sequence[int | fmpz]) -> str | None:
         """ "lt" if the monomial is evidently positive, "le" if evidently nonnegative."""
         kind = "lt"
         for i, count in enumerate(exponents):
@@ -143,7 +143,9 @@ class System:
         """The same for a polynomial, term by term."""
         if any(coefficient < 0 for coefficient in p.coeffs()):
             return None
-        kinds = {self.monomial_kind(row) for row, _ in terms_of(p)}
+        if len(p) == 1 and p.is_constant():
+            return "lt"
+        kinds = {self.monomial_kind(row) for row in p.monoms()}
         return None if None in kinds else "lt" if "lt" in kinds else "le"
 
     def evident_products(self, p: fmpq_mpoly, *factors: Constraint) -> list[Product]:
