@@ -37,6 +37,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--certificates", type=Path, metavar="DIR", help="write each proof to a file in DIR")
     check.add_argument("--only", action="append", metavar="NAME", help="check just this claim; may be a repeated glob")
     check.add_argument("-v", "--verbose", action="store_true", help="also show the statements of proved claims")
+    check.add_argument("--explain", action="store_true", help="also show each proof, as lines that can be followed")
 
     replay = commands.add_parser("replay", help="recheck certificates with the kernel alone")
     replay.set_defaults(command=_replay)
@@ -69,7 +70,9 @@ def _check(options: argparse.Namespace) -> int:
         progress.clear()
         while unprinted and not options.json and (skip_unfinished or unprinted[-1] in finished):
             if (result := finished.get(unprinted.pop())) is not None:
-                lines = terminal.describe(result, verbose=options.verbose, colour=colour, width=width)
+                lines = terminal.describe(
+                    result, verbose=options.verbose, explain=options.explain, colour=colour, width=width
+                )
                 print(*lines, sep="\n", flush=True)
 
     cache = None if options.no_cache else Path(os.environ.get("PROOFCHECK_CACHE") or ".proofcheck_cache")
@@ -85,7 +88,7 @@ def _check(options: argparse.Namespace) -> int:
         print_in_order(skip_unfinished=True)
         print(f"interrupted after {len(finished)} of {len(problems)} claims", file=sys.stderr)
     ordered = [finished[problem] for problem in problems if problem in finished]
-    print(terminal.as_json(ordered) if options.json else terminal.summary(ordered))
+    print(terminal.as_json(ordered, explain=options.explain) if options.json else terminal.summary(ordered))
     return exit_status(ordered) if len(ordered) == len(problems) else INTERRUPTED
 
 

@@ -83,11 +83,12 @@ def replay_proof(proof: Json) -> tuple[Theorem, bool]:
     with _untrusted_shape():
         terms = read_terms(proof["terms"])
         theorems: list[Theorem] = []
+        tables: dict[str, list[Any]] = {"t": terms, "p": theorems}
 
         def read(argument: Any) -> Any:
             if isinstance(argument, str):
                 tag, rest = argument[0], argument[1:]
-                return rest if tag == ":" else earlier({"t": terms, "p": theorems}[tag], int(rest))
+                return rest if tag == ":" else earlier(tables[tag], int(rest))
             return argument if isinstance(argument, int) else [read(part) for part in argument]
 
         for rule, *arguments in proof["inferences"]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import prod
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from .errors import LimitError
 from .sorts import VECTOR, Sort
@@ -24,7 +24,7 @@ Polynomial = dict[Monomial, fmpq]  # no zero coefficients; never changed once bu
 UNIT = fmpq(1)
 
 
-def constant(value: fmpq | int) -> Polynomial:
+def constant(value: fmpq | fmpz | int) -> Polynomial:
     return {(): fmpq(value)} if value else {}
 
 

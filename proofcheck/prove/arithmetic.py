@@ -7,7 +7,7 @@ from functools import partial
 from ..kernel.normal import negate, normal
 from ..kernel.polynomial import as_term
 from ..kernel.rules import Theorem, assume
-from ..kernel.terms import FALSE, Term
+from ..kernel.terms import FALSE, TRUE, Term
 from . import budget
 from .context import Context
 from .derive import antisymmetry, by_cases, by_contradiction, conclude, trichotomy
@@ -37,11 +37,12 @@ def _choices(context: Context, found: Gathered, effort: int) -> Iterator[Theorem
 def _linear_absurdity(found: Gathered) -> Theorem | None:
     """Linear arithmetic cannot use a disequation, so a goal that is an equation is shown in both directions."""
     facts = [*found.comparisons.values()]
-    match comparison(found.goal) if found.goal in found.comparisons else None:
+    goal = TRUE if found.goal is None else found.goal
+    match comparison(goal) if goal in found.comparisons else None:
         case "ne", p:
             term = as_term(p)
             if (above := linear(normal(term >= 0), facts)) and (below := linear(normal(term <= 0), facts)):
-                return conclude(FALSE, antisymmetry(term, above, below), found.comparisons[found.goal])
+                return conclude(FALSE, antisymmetry(term, above, below), found.comparisons[goal])
     return linear(FALSE, facts)
 
 

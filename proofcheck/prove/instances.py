@@ -164,7 +164,7 @@ def instances(context: Context, term: Term) -> list[Theorem]:
 def _instances(context: Context, term: Term, near: list[Slot]) -> list[Theorem]:
     distance = context.search.distance
     farther = 1 + max(distance[argument] for _, argument in near)
-    found = []
+    found: list[Theorem] = []
     for universal in context.facts("forall"):
         values = candidates(universal.conclusion, near)
         for value in values:

@@ -138,7 +138,8 @@ def construct(names: Sequence[Term], formula: Term) -> Theorem | None:
     done, inside = normal(_ROUND - first), assume(first <= _ROUND)
     before, after = make("iterate", start, step, done), make("iterate", start, step, done + 1)
     known: list[Definition] = []
-    claims, proofs = [], []
+    claims: list[Term] = []
+    proofs: list[Theorem] = []
     for position, rule in enumerate(rules):
         cell, value = (normal(substitute(side, witnesses)) for side in (rule.cell, rule.value))
         computed = by_axiom(position, after, step(done, before), axiom("iterate_step", start, step, done), inside)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..kernel.certificate import Json
 from ..language.errors import Location
+from .explanation import explanation
 
 FALSE_VERDICTS = ("refuted", "undefined")
 OPEN_VERDICTS = ("unknown", "tested")
@@ -71,6 +72,11 @@ class Result(StepResult):
     def certificate(self) -> Json | None:
         """The proof of a `proved` or `vacuous` claim, with those of the claims that it cites."""
         return self._certificate() if self._certificate else None
+
+    def explain(self) -> list[str]:
+        """The proof as lines that a reader can follow; none if there is no proof."""
+        certificate = self.certificate
+        return explanation(certificate) if certificate else []
 
     @property
     def as_expected(self) -> bool:

@@ -68,7 +68,9 @@ def _details(result: Result) -> Iterator[str]:
             yield from (f"    {line}" for line in _evidence(step))
 
 
-def describe(result: Result, *, verbose: bool = False, colour: bool = False, width: int = 0) -> list[str]:
+def describe(
+    result: Result, *, verbose: bool = False, explain: bool = False, colour: bool = False, width: int = 0
+) -> list[str]:
     """A line for the claim, and its statement and evidence unless it is simply proved."""
     verdict = f"{result.verdict:9}"
     if colour:
@@ -77,11 +79,13 @@ def describe(result: Result, *, verbose: bool = False, colour: bool = False, wid
     if result.expect != "proved":
         line += "  as expected" if result.as_expected else f"  expected {result.expect}"
     details = [f"assumes {assumption}" for assumption in result.assumes]
-    if verbose or result.verdict != "proved" or not result.as_expected:
+    if verbose or explain or result.verdict != "proved" or not result.as_expected:
         place = ", ".join(str(part) for part in (result.location, result.source, result.origin) if part)
         details = [*([f"in      {place}"] if place else []), *_details(result), *details]
     else:
         details += [f"note    {remark}" for remark in result.remarks if "different" in remark]
+    if explain and (proof := result.explain()):
+        details += ["proof", *(excerpt(line, 4 * _MAX_LINE) for line in proof)]
     return [line, *(f"    {printable(detail)}" for detail in details)]
 
 
@@ -92,8 +96,9 @@ def summary(results: Sequence[Result]) -> str:
     return (line or "nothing checked") + (f"; {surprises} not as expected" if surprises else "")
 
 
-def as_json(results: Sequence[Result]) -> str:
-    return json.dumps({"claims": [result.to_json() for result in results]}, indent=1)
+def as_json(results: Sequence[Result], *, explain: bool = False) -> str:
+    claims = [result.to_json() | ({"explanation": result.explain()} if explain else {}) for result in results]
+    return json.dumps({"claims": claims}, indent=1)
 
 
 def is_terminal(stream: TextIO) -> bool:

@@ -72,7 +72,11 @@ def _by_uniform_draw(context: Context, mean: Mean, term: Term, effort: int) -> L
     index, inner = normal(mean.field.args[0] + 1), pointwise(context)
     draw = normal(make("uniform", index, W))
     limits = list(dict.fromkeys(p for atom in occurrences(term, "if") if (p := _threshold(atom.args[0], draw))))
-    limits.sort(key=cmp_to_key(lambda p, q: -1 if inner.prove(p <= q, effort) else 1))
+
+    def order(p: Term, q: Term) -> int:
+        return -1 if inner.prove(p <= q, effort) else 1
+
+    limits.sort(key=cmp_to_key(order))
     tests = [normal(draw < limit) for limit in limits]
 
     def in_region(first_true: int) -> Term:
