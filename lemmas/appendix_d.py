@@ -5,72 +5,18 @@ AdaGrad with gradients of one size G is SGD with steps alpha/sqrt(k + t), so one
 
 from sympy import Abs, Eq, Max, Min, Rational, Sum, exp, log, oo, sqrt
 
-from proofcheck import (
-    Claim,
-    E,
-    P,
-    Setting,
-    all_of,
-    almost_surely,
-    at_least,
-    at_most,
-    convex,
-    define,
-    equals,
-    exists,
-    filtration,
-    forall,
-    function,
-    grad,
-    history,
-    independent,
-    indicator,
-    induction,
-    inner,
-    integer,
-    integrable,
-    measurable,
-    minimizer,
-    norm,
-    piecewise,
-    random_sequences,
-    random_variables,
-    random_vector_sequences,
-    reals,
-    sequences,
-    smooth,
-    step,
-    uniform,
-    vector,
-)
+import proofcheck as pc
+from proofcheck import E, P, Setting, all_of, at_least, at_most, equals, forall, induction, integrable, measurable, step
 
-from .setting import (
-    Formula,
-    L,
-    T,
-    adagrad,
-    average,
-    b,
-    b0,
-    bounded_variance,
-    eta,
-    every_t,
-    g,
-    sgd,
-    sigma,
-    smooth_convex,
-    sub_gaussian,
-    t,
-    unbiased,
-    x,
-)
+from . import setting
+from .setting import Formula, L, T, adagrad, average, b, b0, eta, every_t, g, sgd, sigma, t, unbiased, x, y
 
-G, V, a, alpha, c, drift, k, x1 = reals("G V a alpha c drift k x1")
-n = integer("n")
-u, v, w, size = sequences("u v w size")
-X, Y, Z = random_variables("X Y Z")
-M, xi = random_sequences("M xi")  # xi is the noise
-past = history[t - 1]
+G, V, a, alpha, c, drift, k, x1 = pc.reals("G V a alpha c drift k x1")
+n = pc.integer("n")
+u, v, w, size = pc.sequences("u v w size")
+X, Y, Z = pc.random_variables("X Y Z")
+M, xi = pc.random_sequences("M xi")  # xi is the noise
+past, present = pc.history[t - 1], pc.history[t]
 
 # The noise in the averaged iterate is a martingale's end point, and its moments keep it away from 0.
 
@@ -86,6 +32,7 @@ def moments(value: Formula, scale: Formula) -> Formula:
     return all_of(Eq(E(value), 0), E(value**2) >= 3 * scale / 4, E(value**2) <= scale, E(value**4) <= 4 * scale**2)
 
 
+# Young's inequality on the cubic term spares us the third moment of the noise.
 quartic = X**4 + 4 * X**3 * c * Z + 8 * X**2 * c**2 * Z**2 + 3 * c**4 * Z**4
 moments_after_increment = martingales.claim(
     "moments_after_increment",
@@ -103,12 +50,12 @@ moments_after_increment = martingales.claim(
     show=moments(Y, V + c**2 * G**2),
 )
 
-variance = define("V", G**2 * Sum(w[t] ** 2, (t, 1, n)), n)
-martingale_noise = forall(all_of(measurable(xi[t], history[t]), noise_moments(xi[t])), every_t)
+variance = pc.define("V", G**2 * Sum(w[t] ** 2, (t, 1, n)), n)
+martingale_noise = forall(all_of(measurable(xi[t], present), noise_moments(xi[t])), every_t)
 martingale = martingales.extend([martingale_noise, Eq(M[0], 0), forall(Eq(M[t], M[t - 1] - w[t] * xi[t]), every_t)])
 
 martingale_adapted = martingale.claim(
-    "martingale_adapted", given=[n >= 0], show=measurable(M[n], history[n]), by=induction(n)
+    "martingale_adapted", given=[n >= 0], show=measurable(M[n], pc.history[n]), by=induction(n)
 )
 martingale_step = martingale.claim(
     "martingale_step",
@@ -147,7 +94,7 @@ average_unrolled = averaging.claim(
     show=Eq(Sum(v[t], (t, 1, T)) / T, v[1] - Sum((1 - t / T) * u[t], (t, 1, T - 1))),
 )
 
-harmonic_accumulation = Claim(
+harmonic_accumulation = pc.Claim(
     "harmonic_accumulation",
     given=[k >= 0, T >= 1],
     show=Sum((1 - t / T) ** 2 / (k + t), (t, 1, T - 1)) >= log((k + T) / (k + 1)) - 2,
@@ -157,14 +104,11 @@ harmonic_accumulation = Claim(
 )
 
 before_T = (t, 1, T - 1)
-weight = define("weight", (1 - t / T) * alpha / sqrt(k + t), t, alpha, k)
+weight = pc.define("weight", (1 - t / T) * alpha / sqrt(k + t), t, alpha, k)
 weights = averaging.extend([alpha > 0, k >= 0, T >= 2, forall(Eq(w[t], weight(t, alpha, k)), every_t)])
 
 total_weight = weights.derive(
-    "total_weight",
-    Sum(w[t], before_T),
-    at_most(alpha * Sum(1 / sqrt(t), before_T)),
-    at_most(2 * alpha * sqrt(T)),
+    "total_weight", Sum(w[t], before_T), at_most(alpha * Sum(1 / sqrt(t), before_T)), at_most(2 * alpha * sqrt(T))
 )
 total_squared_weight = weights.derive(
     "total_squared_weight",
@@ -179,22 +123,18 @@ total_squared_weight = weights.derive(
 
 # The objective, whose slope `a` is too shallow to undo the noise.
 
-
-def f(point: Formula) -> Formula:
-    return piecewise((0, point <= 0), (L * point**2 / 2, point <= a / L), (a * point - a**2 / (2 * L), True))
-
-
-def slope(point: Formula) -> Formula:
-    return Min(Max(L * point, 0), a)
+f = pc.define("f", pc.piecewise((0, y <= 0), (L * y**2 / 2, y <= a / L), (a * y - a**2 / (2 * L), True)), y)
+slope = pc.define("slope", Min(Max(L * y, 0), a), y)
 
 
 def shallow(magnitude: Formula) -> Formula:
     return Eq(a, Rational(5, 192) * magnitude * sqrt(log(T) / (2 * T)))
 
 
+pull = 2 * a * alpha * sqrt(T)  # the most that the slope moves the average
 ramp = Setting([L > 0], source="Appendix D, the objective", origin="reconstructed")
 
-ramp_smooth_convex = ramp.claim("ramp_smooth_convex", given=[a > 0], show=smooth_convex(f, slope))
+ramp_smooth_convex = ramp.claim("ramp_smooth_convex", given=[a > 0], show=setting.smooth_convex(f, slope))
 ramp_is_shallow = ramp.claim("ramp_is_shallow", given=[G > 0, T >= 2, shallow(G)], show=all_of(a > 0, a <= G / 2))
 mean_on_ramp = ramp.derive(
     "mean_on_ramp",
@@ -205,11 +145,11 @@ mean_on_ramp = ramp.derive(
 )
 noise_outweighs_drift = ramp.derive(
     "noise_outweighs_drift",
-    a * (c - 2 * a * alpha * sqrt(T) - a / (2 * L)),
+    a * (c - pull - a / (2 * L)),
     step(a > 0, using=ramp_is_shallow),
     step(1 / (2 * L) <= alpha * sqrt(T)),
     step(Eq(a * sqrt(T), Rational(5, 192) * G * sqrt(log(T) / 2))),
-    step(c >= 6 * a * alpha * sqrt(T)),
+    step(c >= 3 * pull),
     at_least(3 * alpha * a**2 * sqrt(T)),
     equals(3 * eta * G * Rational(5, 192) ** 2 * log(T) / (2 * sqrt(T))),
     at_least(eta * G * log(T) / (1000 * sqrt(T))),
@@ -222,7 +162,7 @@ noise_outweighs_drift = ramp.derive(
 # The lower bound for steps alpha/sqrt(k + t), and any noise with these moments.
 
 noisy_slope = forall(Eq(g[t], slope(x[t]) + xi[t]), every_t)
-fluctuation = define("M", -Sum(w[t] * xi[t], (t, 1, n)), n)
+fluctuation = pc.define("M", -Sum(w[t] * xi[t], (t, 1, n)), n)
 descent = weights.extend([L > 0, a > 0, x1 >= 0, sgd(x1, alpha / sqrt(k + t)), noisy_slope])
 
 average_near_fluctuation = descent.claim(
@@ -236,9 +176,9 @@ average_near_fluctuation = descent.claim(
         forall(w[t] >= 0, before_T),
         Sum(w[t] * slope(x[t]), before_T) >= 0,
         Sum(w[t] * slope(x[t]), before_T) <= a * Sum(w[t], before_T),
-        step(a * Sum(w[t], before_T) <= 2 * a * alpha * sqrt(T), using=total_weight),
+        step(a * Sum(w[t], before_T) <= pull, using=total_weight),
     ],
-    show=all_of(average(T) >= fluctuation[T - 1] - 2 * a * alpha * sqrt(T), average(T) <= fluctuation[T - 1] + x1),
+    show=all_of(average(T) >= fluctuation[T - 1] - pull, average(T) <= fluctuation[T - 1] + x1),
 )
 rise = E(Max(fluctuation[T - 1], 0))
 fluctuation_rises = martingales.claim(
@@ -257,11 +197,8 @@ logarithmic_error = descent.derive(
     step(variance[T - 1] > 0),
     step(rise >= 5 * sqrt(variance[T - 1]) / 32, using=fluctuation_rises),
     at_least(
-        a * (rise - 2 * a * alpha * sqrt(T) - a / (2 * L)),
-        using=[
-            average_near_fluctuation,
-            mean_on_ramp.at(X=average(T), Z=fluctuation[T - 1], drift=2 * a * alpha * sqrt(T)),
-        ],
+        a * (rise - pull - a / (2 * L)),
+        using=[average_near_fluctuation, mean_on_ramp.at(X=average(T), Z=fluctuation[T - 1], drift=pull)],
     ),
     at_least(eta * G * log(T) / (1000 * sqrt(T)), using=noise_outweighs_drift.at(c=rise, V=variance[T - 1])),
     given=[
@@ -283,21 +220,25 @@ bounded_is_sub_gaussian = oracles.claim(
     steps=[Z**2 / sigma**2 <= 1, exp(Z**2 / sigma**2) <= exp(1)],
     show=all_of(E(Z**2, given=past) <= sigma**2, E(exp(Z**2 / sigma**2), given=past) <= exp(1)),
 )
+tails = setting.bounded_variance(slope), setting.sub_gaussian(slope)
 light_tails = oracles.claim(
     "light_tails",
     given=[sigma > 0, noisy_slope, bounded_noise],
-    steps=[
-        step(tail(slope), using=bounded_is_sub_gaussian.at(Z=g[t] - slope(x[t]), t=t))
-        for tail in (bounded_variance, sub_gaussian)
-    ],
-    show=all_of(bounded_variance(slope), sub_gaussian(slope)),
+    steps=[step(tail, using=bounded_is_sub_gaussian.at(Z=g[t] - slope(x[t]), t=t)) for tail in tails],
+    show=all_of(*tails),
 )
+assumptions = [ramp_smooth_convex.show, unbiased(slope), bounded_noise, *tails]
+
+
+def some_run(facts: list[Formula], *sequences: Formula) -> Formula:
+    return pc.exists(pc.almost_surely(all_of(*facts)), *sequences)
+
 
 # Theorem 3.10: the oracle tosses a coin for the sign of the gradient.
 
 
 def coin(magnitude: Formula, mean: Formula) -> Formula:
-    return piecewise((magnitude, uniform[t] < (1 + mean / magnitude) / 2), (-magnitude, True))
+    return pc.piecewise((magnitude, pc.uniform[t] < (1 + mean / magnitude) / 2), (-magnitude, True))
 
 
 def tossed(magnitude: Formula) -> Formula:
@@ -306,12 +247,12 @@ def tossed(magnitude: Formula) -> Formula:
 
 toss = oracles.extend([G > 0, measurable(X, past), X >= 0, X <= G, Eq(Y, coin(G, X))])
 
-coin_unbiased = toss.claim("coin_unbiased", show=all_of(measurable(Y, history[t]), Eq(E(Y, given=past), X)))
+coin_unbiased = toss.claim("coin_unbiased", show=all_of(measurable(Y, present), Eq(E(Y, given=past), X)))
 coin_noise = toss.claim(
     "coin_noise",
     given=[X <= G / 2, Eq(Z, Y - X)],
     steps=[Eq(E(Z**2, given=past), G**2 - X**2), Eq(E(Z**4, given=past), (G**2 - X**2) * (G**2 + 3 * X**2))],
-    show=all_of(measurable(Z, history[t]), noise_moments(Z), Abs(Z) <= 3 * G / 2),
+    show=all_of(measurable(Z, present), noise_moments(Z), Abs(Z) <= 3 * G / 2),
 )
 
 adapted = forall(measurable(x[t], past), every_t)
@@ -339,12 +280,14 @@ noise_of_tosses = oracles.claim(
 
 gradient_sizes = [Eq(b0**2 + g[1] ** 2, G**2 * (k + 1)), forall(Eq(g[t] ** 2, G**2), (t, 2, oo))]
 accumulator = forall(Eq(b[t], G * sqrt(k + t)), every_t)
+_, *accumulating, _ = adagrad(x1)
+
+accumulator_positive = oracles.claim(
+    "accumulator_positive", given=[b0 > 0, accumulating], show=forall(b[t] > 0, every_t), by=induction(t)
+)
 accumulator_not_random = oracles.claim(
     "accumulator_not_random",
-    given=[
-        [G > 0, k >= 0, Eq(b[0], b0), forall(Eq(b[t], sqrt(b[t - 1] ** 2 + g[t] ** 2)), every_t)],
-        gradient_sizes,
-    ],
+    given=[G > 0, k >= 0, accumulating, gradient_sizes],
     steps=step(forall(all_of(b[t] >= 0, Eq(b[t] ** 2, G**2 * (k + t))), every_t), by=induction(t)),
     show=accumulator,
 )
@@ -367,6 +310,7 @@ tosses_have_size = oracles.claim(
 
 long_horizon = averaging.claim("long_horizon", given=[k >= 0, T >= exp(4) * (k + 1) ** 2], show=T >= 2)
 
+noise_named = forall(Eq(xi[t], g[t] - slope(x[t])), every_t)
 as_sgd = {"alpha": eta / G, "k": b0**2 / G**2}
 theorem_3_10 = ramp.claim(
     "theorem_3_10",
@@ -380,64 +324,36 @@ theorem_3_10 = ramp.claim(
         T >= 1 / (2 * L * eta / G) ** 2,
     ],
     show=step(
-        exists(
-            almost_surely(
-                all_of(
-                    *adagrad(x1),
-                    tossed(G),
-                    forall(Eq(xi[t], g[t] - slope(x[t])), every_t),
-                    smooth_convex(f, slope),
-                    unbiased(slope),
-                    bounded_noise,
-                    light_tails.show,
-                    E(f(average(T))) >= eta * G * log(T) / (1000 * sqrt(T)),
-                )
-            ),
-            x,
-            b,
-            g,
-            xi,
-        ),
+        some_run([*adagrad(x1), tossed(G), noise_named, *assumptions, logarithmic_error.show], x, b, g, xi),
         using=[
-            ramp_smooth_convex,
+            [ramp_smooth_convex, accumulator_positive],
             [tosses_adapted.at(size=lambda t: G), tosses_unbiased.at(size=lambda t: G), noise_of_tosses, light_tails],
             [tosses_have_size.at(size=lambda t: G, k=as_sgd["k"]), adagrad_is_sgd.at(**as_sgd)],
             logarithmic_error.at(**as_sgd, w=lambda t: weight(t, *as_sgd.values())),
         ],
     ),
     source="Theorem 3.10",
+    note="The summary states the rate and the oracle of constant size. The constant and the conditions on T are ours.",
 )
 
 # SGD with steps alpha/sqrt(t), and noise that depends on neither the path nor the horizon.
 
 fair_signs = forall(Eq(xi[t], coin(sigma, 0)), every_t)
-iid = forall(
-    all_of(
-        independent(xi[t], past),
-        Eq(P(Eq(xi[t], sigma)), Rational(1, 2)),
-        Eq(P(Eq(xi[t], -sigma)), Rational(1, 2)),
-    ),
-    every_t,
-)
-law_of_signs = oracles.claim(
-    "law_of_signs",
-    given=[fair_signs, t >= 1],
-    steps=[
-        Eq(P(xi[t] <= c, given=past), (indicator(sigma <= c) + indicator(-sigma <= c)) / 2),
-        Eq(P(xi[t] <= c), (indicator(sigma <= c) + indicator(-sigma <= c)) / 2),
-    ],
-    show=Eq(P(xi[t] <= c, given=past), P(xi[t] <= c)),
+halves = [Eq(P(Eq(xi[t], value)), Rational(1, 2)) for value in (sigma, -sigma)]
+iid = forall(all_of(pc.independent(xi[t], past), *halves), every_t)
+chance = (pc.indicator(sigma <= c) + pc.indicator(-sigma <= c)) / 2
+
+law_of_signs = oracles.derive(
+    "law_of_signs", P(xi[t] <= c, given=past), equals(chance), equals(P(xi[t] <= c)), given=[fair_signs, t >= 1]
 )
 signs_are_iid = oracles.claim(
     "signs_are_iid",
     given=[sigma > 0, fair_signs],
-    steps=step(forall(almost_surely(law_of_signs.show), c, every_t), using=law_of_signs.at(t=t, c=c)),
+    steps=step(forall(pc.almost_surely(law_of_signs.show), c, every_t), using=law_of_signs.at(t=t, c=c)),
     show=iid,
 )
 noise_of_signs = oracles.claim(
-    "noise_of_signs",
-    given=[sigma > 0, Eq(G, sigma), fair_signs],
-    show=all_of(martingale_noise, bounded_noise),
+    "noise_of_signs", given=[sigma > 0, Eq(G, sigma), fair_signs], show=all_of(martingale_noise, bounded_noise)
 )
 sgd_unbiased = oracles.claim(
     "sgd_unbiased",
@@ -448,29 +364,13 @@ sgd_unbiased = oracles.claim(
     ],
     show=unbiased(slope),
 )
+sgd_error = E(f(average(T))) >= alpha * sigma**2 * log(T) / (1000 * sqrt(T))
 sgd_lower_bound = ramp.claim(
     "sgd_lower_bound",
     given=[alpha > 0, sigma > 0, x1 >= 0, T >= exp(4), T >= 1 / (2 * L * alpha) ** 2, shallow(sigma)],
     steps=[T >= 2, step(a > 0, using=ramp_is_shallow.at(G=sigma))],
     show=step(
-        exists(
-            almost_surely(
-                all_of(
-                    *sgd(x1, alpha / sqrt(t)),
-                    noisy_slope,
-                    fair_signs,
-                    smooth_convex(f, slope),
-                    iid,
-                    unbiased(slope),
-                    bounded_noise,
-                    light_tails.show,
-                    E(f(average(T))) >= alpha * sigma**2 * log(T) / (1000 * sqrt(T)),
-                )
-            ),
-            x,
-            g,
-            xi,
-        ),
+        some_run([*sgd(x1, alpha / sqrt(t)), noisy_slope, fair_signs, iid, *assumptions, sgd_error], x, g, xi),
         using=[
             [ramp_smooth_convex, signs_are_iid, noise_of_signs.at(G=sigma), sgd_unbiased.at(G=sigma), light_tails],
             logarithmic_error.at(G=sigma, eta=alpha * sigma, k=0, w=lambda t: weight(t, alpha, 0)),
@@ -479,7 +379,7 @@ sgd_lower_bound = ramp.claim(
     source="Appendix D, SGD with steps alpha/sqrt(t)",
 )
 
-first_smaller = define("size", piecewise((sqrt(G**2 - b0**2), t <= 1), (G, True)), t)
+first_smaller = pc.define("magnitude", pc.piecewise((sqrt(G**2 - b0**2), t <= 1), (G, True)), t)
 sgd_follows_adagrad = ramp.claim(
     "sgd_follows_adagrad",
     given=[alpha > 0, b0 > 0, b0 < G, Eq(eta, alpha * G), a > 0, a <= sqrt(G**2 - b0**2)],
@@ -489,14 +389,9 @@ sgd_follows_adagrad = ramp.claim(
         forall(Eq(first_smaller[t], G), (t, 2, oo)),
     ],
     show=step(
-        exists(
-            almost_surely(all_of(*adagrad(x1), tossed(first_smaller[t]), unbiased(slope), *sgd(x1, alpha / sqrt(t)))),
-            x,
-            b,
-            g,
-        ),
+        some_run([*adagrad(x1), tossed(first_smaller[t]), unbiased(slope), *sgd(x1, alpha / sqrt(t))], x, b, g),
         using=[
-            [tosses_adapted.at(size=first_smaller), tosses_unbiased.at(size=first_smaller)],
+            [accumulator_positive, tosses_adapted.at(size=first_smaller), tosses_unbiased.at(size=first_smaller)],
             [tosses_have_size.at(size=first_smaller, k=0), adagrad_is_sgd.at(k=0)],
         ],
     ),
@@ -505,45 +400,51 @@ sgd_follows_adagrad = ramp.claim(
 
 # With a constant step, SGD has no logarithm. Here the objective, the dimension and the oracle are arbitrary.
 
-objective, xs, start, F = function("f"), vector("xs"), vector("x1"), filtration("F")
-point, gradient = random_vector_sequences("x g")
-gap = define("Delta", objective(point[t]) - objective(xs), t)
-r = define("r", norm(point[t] - xs) ** 2, t)
-exact = grad(objective, point[t])
+objective, xs, start, F = pc.function("f"), pc.vector("xs"), pc.vector("x1"), pc.filtration("F")
+point, gradient = pc.random_vector_sequences("x g")
+gap = pc.define("Delta", objective(point[t]) - objective(xs), t)
+r = pc.define("r", pc.norm(point[t] - xs) ** 2, t)
+exact = pc.grad(objective, point[t])
 mean_point = Sum(point[t], (t, 1, T)) / T
 
 convex_problem = Setting(
-    [convex(objective), minimizer(objective, xs)], source="Appendix D, constant-step SGD", origin="reconstructed"
+    [pc.convex(objective), pc.minimizer(objective, xs)], source="Appendix D, constant-step SGD", origin="reconstructed"
 )
 constant_step = convex_problem.extend(
     [
-        [smooth(objective, L), L > 0, alpha > 0, alpha <= 1 / (2 * L)],
+        [pc.smooth(objective, L), L > 0, alpha > 0, alpha <= 1 / (2 * L)],
         [Eq(point[1], start), forall(Eq(point[t + 1], point[t] - alpha * gradient[t]), every_t)],
         forall(measurable(point[t], F[t - 1]), every_t),
         forall(Eq(E(gradient[t], given=F[t - 1]), exact), every_t),
-        forall(E(norm(gradient[t] - exact) ** 2, given=F[t - 1]) <= sigma**2, every_t),
+        forall(E(pc.norm(gradient[t] - exact) ** 2, given=F[t - 1]) <= sigma**2, every_t),
     ]
 )
 
 distance_recursion = constant_step.derive(
     "distance_recursion",
     E(r[t + 1], given=F[t - 1]),
-    step(E(norm(gradient[t]) ** 2, given=F[t - 1]) <= norm(exact) ** 2 + sigma**2),
-    equals(E(norm(point[t] - alpha * gradient[t] - xs) ** 2, given=F[t - 1])),
-    equals(r[t] - 2 * alpha * inner(exact, point[t] - xs) + alpha**2 * E(norm(gradient[t]) ** 2, given=F[t - 1])),
-    step(all_of(inner(exact, point[t] - xs) >= gap[t], norm(exact) ** 2 <= 2 * L * gap[t])),
+    step(E(pc.norm(gradient[t]) ** 2, given=F[t - 1]) <= pc.norm(exact) ** 2 + sigma**2),
+    equals(E(pc.norm(point[t] - alpha * gradient[t] - xs) ** 2, given=F[t - 1])),
+    equals(r[t] - 2 * alpha * pc.inner(exact, point[t] - xs) + alpha**2 * E(pc.norm(gradient[t]) ** 2, given=F[t - 1])),
+    step(all_of(pc.inner(exact, point[t] - xs) >= gap[t], pc.norm(exact) ** 2 <= 2 * L * gap[t])),
     at_most(r[t] - alpha * gap[t] + alpha**2 * sigma**2),
     given=[t >= 1],
 )
 progress = alpha * E(gap[t]) <= E(r[t]) - E(r[t + 1]) + alpha**2 * sigma**2
 expected_progress = convex_problem.claim(
     "expected_progress",
-    given=[smooth(objective, L), alpha > 0, t >= 1, integrable(r[t]), distance_recursion.show],
+    given=[pc.smooth(objective, L), alpha > 0, t >= 1, integrable(r[t]), distance_recursion.show],
     steps=[
         all_of(gap[t] >= 0, gap[t] <= L * r[t] / 2),
         integrable(gap[t]),
         E(r[t + 1], given=F[t - 1]) <= r[t] + alpha**2 * sigma**2,
         integrable(r[t + 1]),
+        pc.chain(
+            E(r[t + 1]),
+            equals(E(E(r[t + 1], given=F[t - 1]))),
+            at_most(E(r[t] - alpha * gap[t] + alpha**2 * sigma**2)),
+            equals(E(r[t]) - alpha * E(gap[t]) + alpha**2 * sigma**2),
+        ),
     ],
     show=progress,
 )
@@ -562,8 +463,8 @@ gap_of_average = convex_problem.derive(
     equals(Sum(E(gap[t]), (t, 1, T)) / T),
     given=[T >= 1, forall(integrable(gap[t]), every_t)],
 )
-telescoped = convex_problem.claim(
-    "telescoped",
+telescoped_progress = convex_problem.claim(
+    "telescoped_progress",
     given=[T >= 1, alpha > 0, v[T + 1] >= 0, forall(alpha * u[t] <= v[t] - v[t + 1] + alpha**2 * sigma**2, every_t)],
     show=Sum(u[t], (t, 1, T)) / T <= v[1] / (alpha * T) + alpha * sigma**2,
 )
@@ -572,7 +473,11 @@ sgd_constant_step = constant_step.derive(
     E(objective(mean_point)) - objective(xs),
     step(forall(progress, every_t), using=[distance_recursion, second_moments_exist, expected_progress.at(t=t)]),
     at_most(Sum(E(gap[t]), (t, 1, T)) / T, using=gap_of_average),
-    at_most(E(r[1]) / (alpha * T) + alpha * sigma**2, using=telescoped.at(u=lambda t: E(gap[t]), v=lambda t: E(r[t]))),
-    equals(norm(start - xs) ** 2 / (alpha * T) + alpha * sigma**2),
+    at_most(
+        E(r[1]) / (alpha * T) + alpha * sigma**2,
+        using=telescoped_progress.at(u=lambda t: E(gap[t]), v=lambda t: E(r[t])),
+    ),
+    equals(pc.norm(start - xs) ** 2 / (alpha * T) + alpha * sigma**2),
     given=[T >= 1],
+    note="The summary states the condition on alpha, and that second moments exist by induction. The bound is ours.",
 )
