@@ -165,7 +165,9 @@ def existential(context: Context, goal: Term, effort: int) -> Theorem | None:
         all_chosen, context.search.witnesses = context.search.witnesses, [*context.search.witnesses]
         context.search.witnesses.remove(chosen[0])
         try:
-            proof = context.prove(body(chosen[0]), effort)
+            rest = normal(body(chosen[0]))
+            chosen_too = rest.op == "exists" and context.search.witnesses
+            proof = existential(context, rest, effort) if chosen_too else context.prove(rest, effort)
         finally:
             context.search.witnesses = all_chosen
         return with_witness(goal, chosen[0], proof) if proof else None

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import takewhile
 
 from ..kernel.errors import LimitError
 from ..kernel.rules import Theorem
@@ -33,7 +35,7 @@ def _either(first: SideCondition | None, second: SideCondition) -> SideCondition
 @dataclass(frozen=True, eq=False)
 class Technique:
     method: Method
-    rank: int  # at each effort, techniques are tried from the lowest rank up; below 0, also before `quick`
+    rank: int  # at each effort, techniques are tried from the lowest rank up; below 0, also before all else
     efforts: Sequence[int] = range(MAX_EFFORT + 1)  # at which it is worth a try
     nesting: int = 1  # how many uses of it may be open at once
     share: float = 1.0  # of `SECONDS`
@@ -132,6 +134,9 @@ class Search:
     def prove(self, context: Context, goal: Term, effort: int) -> Theorem | None:
         if found := context.lookup(goal):
             return found
+        for technique in takewhile(lambda technique: technique.rank < 0, self.tools.techniques):
+            if found := context.remember((technique, goal), partial(self._run, technique, context, goal, 0)):
+                return context.keep(found)
         approach(context, goal)
         if structural := self.tools.structure.get(goal.op):
             found = structural(context, goal, effort)
@@ -141,9 +146,6 @@ class Search:
 
     def attempt(self, context: Context, goal: Term, effort: int) -> Theorem | None:
         """Try the techniques on the goal as it stands, at each effort up to this one that is yet untried."""
-        for technique in self.tools.techniques:
-            if technique.rank < 0 and goal not in context.failed and (found := self._run(technique, context, goal, 0)):
-                return found
         if found := budget.within(SECONDS[effort], lambda: self.quick(context, goal)):
             return found
         for level in range(context.failed.get(goal, QUICK) + 1, effort + 1):

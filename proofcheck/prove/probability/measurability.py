@@ -105,7 +105,7 @@ def _by_parts(context: Context, goal: Term, term: Term, field: Term) -> Theorem 
         if not (premise := context.quick(measurable(arg, field))):
             return None
         premises.append(premise)
-    return conclude(goal, axiom("measurable_borel", goal.args[0], field), *premises)
+    return conclude(goal, axiom("measurable_borel", as_function(term), field), *premises)
 
 
 def defining_equations(context: Context, atom: Term, ranks: int | None = None) -> Iterator[tuple[Term, Theorem]]:
