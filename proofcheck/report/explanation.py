@@ -89,7 +89,8 @@ class _Reader:
 
     def _lines(self, step: Theorem, is_last: bool) -> Sequence[_Line]:
         formula, used = step.conclusion, premises(step)
-        if formula is TRUE or (formula is not self.goal and not is_last and _is_side_condition(formula)):
+        is_kept = is_last or formula is self.goal or step.rule == "discharge"
+        if formula is TRUE or (not is_kept and _is_side_condition(formula)):
             return ()
         sources = list(dict.fromkeys(line for premise in used for line in self.lines[premise]))
         match step.rule, step.arguments:
