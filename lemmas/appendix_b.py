@@ -252,7 +252,8 @@ finite_mean = laws.claim(
     steps=[forall(Abs(active[t]) <= 1, from_0)], show=forall(integrable(active[t]), from_0),
 )
 stays_on = random_signs.claim(
-    "stays_on", given=switch, show=forall(Eq(E(active[t], given=past), chance[t] / 2 * active[t - 1]), every_t)
+    "stays_on", given=[switch, finite_mean.show],
+    show=forall(Eq(E(active[t], given=past), chance[t] / 2 * active[t - 1]), every_t),
 )
 stops = random_signs.claim(
     "stops", given=on_or_off.show,
@@ -427,7 +428,7 @@ vanishes = tools.claim(
     show=tends_to(a[t], t, 0),
 )
 rarely_active = remarks.claim(
-    "rarely_active", given=[chances.show, switch[0], finite_mean.show, survives.show],
+    "rarely_active", given=[odds, chances.show, switch[0], finite_mean.show, survives.show],
     show=tends_to(E(active[t]), t, 0), using=vanishes.at(a=lambda t: E(active[t]), q=chance),
 )
 stays_off = remarks.claim(
