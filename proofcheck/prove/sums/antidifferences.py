@@ -156,6 +156,11 @@ def integrals(context: Context, term: Term, t: Term) -> Iterator[tuple[Integral,
             yield Integral(fixed * scale, normal(base / (each or ONE)), ONE, degree), 0
 
 
+def has_potential(context: Context, term: Term, t: Term) -> bool:
+    """Whether the monomial is a gain of a running sum, over a power of that sum."""
+    return any((constant(integral.exponent) or 0) < 0 for integral, _ in integrals(context, term, t))
+
+
 def _of_product(context: Context, term: Term, ratio: Term, t: Term) -> Iterator[Term]:
     """Gosper's sum, where each term is (t + a) / (t + b) times the one before."""
     for atom in atoms(ratio):

@@ -19,12 +19,14 @@ from ..derive import axiom, by_cases, by_identity
 from ..shapes import atoms, occurrences, root_degree
 from ..signs import sign
 from ..vectors.classes import classes
+from .antidifferences import has_potential
 from .attempts import directly
 from .estimates import Estimate, Fact, by_fact, by_larger_terms
 from .laws import cauchy_schwarz
 from .plausibility import plausible
 from .polynomials import tidied
 from .ranges import Attempt, Body, Series, in_terms_of, nonnegative_sum, series, within
+from .recurrences import mentions_cells
 from .termwise import ranges_of, recombined
 
 MAX_POINTS = 3  # of the goal, at which tangents are taken
@@ -36,7 +38,7 @@ def sums_at_hand(context: Context, goal: Term) -> list[Term]:
     return [atom for atom in dict.fromkeys([*occurrences(goal, "sum"), *given]) if atom.sort != VECTOR]
 
 
-def _factorings(square: Term, whole: Series, t: Term, at_hand: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
+def _factorings(context: Context, whole: Series, t: Term, at_hand: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
     """Guesses at two factors of the square of a term, whose sums are at hand or may have a closed form."""
     term = whole.at(t)
     summed = [series(atom).at(t) for atom in at_hand if atom.args[1:] == (whole.low, whole.high)]
@@ -44,10 +46,10 @@ def _factorings(square: Term, whole: Series, t: Term, at_hand: Sequence[Term]) -
 
     def is_useful(factor: Term) -> bool:
         monomials = (normal(times(*(a**n for a, n in monomial if t in a.free))) for monomial in expand(factor))
-        return all(m in summed or not any(part.op == "apply" for part in subterms(m)) for m in monomials)
+        return all(m in summed or not mentions_cells(m) or has_potential(context, m, t) for m in monomials)
 
-    for first in dict.fromkeys([*summed, *rootless, *([ONE] if rootless else [])]):
-        second = tidied(square / first)
+    for first in dict.fromkeys([*summed, *rootless, *([ONE] if rootless or mentions_cells(term) else [])]):
+        second = tidied(tidied(term * term) / first)
         if first not in (term, normal(-term)) and is_useful(first) and is_useful(second):
             yield first, second
 
@@ -56,7 +58,7 @@ def squared_bounds(context: Context, whole: Series, at_hand: Sequence[Term]) -> 
     """Two sums whose product is at least the square of this one."""
     t, inside = within(context, whole.low, whole.high)
     term = whole.at(t)
-    for first, second in _factorings(tidied(term * term), whole, t, at_hand):
+    for first, second in _factorings(inside, whole, t, at_hand):
         new = {atom for atom in atoms(second) if atom.op == "inv"} - set(subterms(term, first))
         if all(inside.quick(atom > 0) for atom in new) and plausible(
             inside, (first >= 0) & (second >= 0) & (term * term <= first * second)
@@ -247,7 +249,7 @@ def _by_tangents(context: Context, goal: Term, whole: Series, at_hand: Sequence[
     for atom in atoms(term):
         [(count, rest)] = coefficients(expand(term), atom).items()
         weight = as_term(rest)
-        if t not in atom.free or not any(part.op == "apply" for part in subterms(atom)):
+        if t not in atom.free or not mentions_cells(atom):
             continue
         if count > 1:
             for y in _means(whole, t, weight, atom, at_hand):
@@ -272,8 +274,19 @@ def _by_tangents(context: Context, goal: Term, whole: Series, at_hand: Sequence[
                     yield from by_fact(context, whole, fact, atom, 1)
 
 
+def _by_own_sum(context: Context, whole: Series, at_hand: Sequence[Term]) -> Iterator[Estimate]:
+    """A factor is at most its own sum."""
+    t, _ = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    for other in at_hand:
+        factor = series(other).at(t)
+        if other.args[1:] == (whole.low, whole.high) and factor in atoms(term) and factor not in (term, normal(-term)):
+            yield from by_larger_terms(context, whole, normal(tidied(term / factor) * other), 2)
+
+
 def convexity_estimates(context: Context, goal: Term, whole: Series) -> Iterator[Estimate]:
     at_hand = sums_at_hand(context, goal)
     yield from _by_tangents(context, goal, whole, at_hand)
     yield from _by_cauchy_schwarz(context, whole, at_hand)
     yield from _by_chebyshev(context, whole)
+    yield from _by_own_sum(context, whole, at_hand)

@@ -22,6 +22,7 @@ from .laws import telescoped, telescoped_bound
 from .plausibility import plausible
 from .polynomials import eliminating, sides, slope, tidied
 from .ranges import Attempt, Body, Series, in_terms_of, nonnegative_sum, split, within
+from .recurrences import mentions_cells
 
 HEAD = (3, 10)  # terms of a convergent series that are added up before its tail is bounded
 
@@ -128,7 +129,7 @@ def _integrals(context: Context, whole: Series) -> Iterator[Estimate]:
         body = in_terms_of(potential, t)
         for skipped in (0, 1):
             yield from by_potential(context, whole, body, skipped, 1 + skipped / 4)
-        for head in HEAD if whole.low.op == "number" and not any(a.op == "apply" for a in atoms(term)) else ():
+        for head in HEAD if whole.low.op == "number" and not mentions_cells(term) else ():
             longer = whole.over(whole.low, whole.high + head)
             for estimate in by_potential(context, longer, body, head, 1.5 + head / 10):
                 if plausible(context, whole.term <= longer.term):
@@ -177,6 +178,10 @@ def _frozen(context: Context, whole: Series) -> Iterator[Estimate]:
     for atom in factors:
         if root_degree(atom):
             yield from by_larger_terms(context, whole, normal(substitute(term, {atom: atom.args[0]})), 2.5)
+        if atom.op == "inv" and any(not whole.high.free.isdisjoint(other.free) for other in factors):
+            # In a convolution, as in 1/t <= (1 + T - t)/T.
+            line = substitute(atom, {t: whole.high}) * (1 + whole.high - t)
+            yield from by_larger_terms(context, whole, normal(substitute(term, {atom: line})), 2)
         if atom.op in ("min", "max"):
             for side in atom.args:
                 yield from by_larger_terms(context, whole, normal(substitute(term, {atom: side})), 1.5)

@@ -5,19 +5,21 @@ from functools import partial
 
 from ...kernel.axioms import exp, log
 from ...kernel.normal import normal
-from ...kernel.rules import Theorem, assume
-from ...kernel.terms import FALSE, ONE, Term, equal, substitute, subterms
-from ..analysis.exponential import exp_increasing, exp_monotone, exp_of_log, log_of_exp, unit
+from ...kernel.rules import Theorem, assume, generalise
+from ...kernel.sorts import REAL
+from ...kernel.terms import FALSE, ONE, Term, equal
+from ..analysis.exponential import exp_increasing, exp_monotone, exp_of_log, exp_positive, log_of_exp, unit
 from ..analysis.laws import combine, evidently, law
 from ..analysis.powers import as_exp, base_monotone
 from ..context import Context
-from ..derive import by_cases, by_contradiction, conclude, congruence
+from ..derive import at, by_cases, by_contradiction, conclude, congruence, under
 from .attempts import directly
 from .estimates import Estimate
 from .laws import product_above_exp, product_below_exp
 from .plausibility import plausible
 from .polynomials import tidied
 from .ranges import Attempt, Series, in_terms_of, throughout, within
+from .recurrences import mentions_cells
 
 
 def _bounded(context: Context, whole: Series, exponents: Series, direction: int, attempt: Attempt) -> Theorem | None:
@@ -70,33 +72,40 @@ def _below_mean(known: Context, p: Term, w: Term, total: Term) -> Theorem:
     return combine(p <= (total / w) ** w, *facts, as_exp.sure(known, y, w), exp_of_log.sure(known, p))
 
 
+def _arithmetic_bound(
+    context: Context, whole: Series, weights: Series, weighted: Series, attempt: Attempt
+) -> Theorem | None:
+    """product <= (weighted / weights)**weights, from the tangents to log at the geometric mean."""
+    product, w, total = (normal(each.term) for each in (whole, weights, weighted))
+    y, bound = context.variable("tangent point", REAL, "y"), (total / w) ** w
+    exponents = whole.of(lambda t: _tangent_bound(weights.body(t), weighted.body(t), y))
+    below = _bounded(context.assume(y > 0), whole, exponents, 1, attempt)
+    signs = below and attempt(context, normal((w > 0) & (bound >= 0)))
+    if not (below and signs):
+        return None
+    anywhere = at(generalise(under(below, y > 0), y), _geometric_mean(product, w))
+    known = context.assume(product > 0).extend(signs, anywhere, exp_positive(log(product) / w))
+    regular = _below_mean(known, product, w, total)
+    trivial = combine(product <= bound, assume(product <= 0), conclude(bound >= 0, signs))
+    return regular and by_cases(product <= bound, [(product > 0, regular), (product <= 0, trivial)])
+
+
 def _by_means(context: Context, whole: Series) -> Iterator[Estimate]:
     """The weighted geometric mean is at most the arithmetic one."""
     t, inside = within(context, whole.low, whole.high)
     factor = whole.at(t)
     z, w = factor.args if factor.op == "pow" else (factor, ONE)
-    if not (any(part.op == "apply" for part in subterms(z)) and plausible(inside, (z >= 0) & (w >= 0))):
+    if not (mentions_cells(z) and plausible(inside, (z >= 0) & (w >= 0))):
         return
-    product, weights, total = (normal(s.term) for s in (whole, *(whole.of(in_terms_of(x, t)) for x in (w, w * z))))
-    general = normal((total / weights) ** weights)
-    ones = normal(whole.of(lambda _: ONE).term)
-    simple = (value for value in (ONE, normal(substitute(weights, {ones: whole.count}))) if value is not weights)
-    known_weight = next((value for value in simple if directly(0)(context, equal(weights, tidied(value)))), weights)
-    bound = normal((total / tidied(known_weight)) ** tidied(known_weight))
+    weights, weighted = (whole.of(in_terms_of(term, t)) for term in (w, w * z))
+    for simple in dict.fromkeys([ONE, tidied(w * whole.count) if t not in w.free else normal(weights.term)]):
+        if same := directly(0)(context, equal(weights.term, simple)):
+            bound = normal((weighted.term / simple) ** simple)
+            moved = congruence(lambda x: (weighted.term / x) ** x, normal(weights.term), simple, same)
 
-    def prove(attempt: Attempt) -> Theorem | None:
-        positive = context.assume(product > 0)
-        y = _geometric_mean(product, weights)
-        below = _bounded(positive, whole, whole.of(in_terms_of(_tangent_bound(w, w * z, y), t)), 1, attempt)
-        signed = below and attempt(context, normal(weights > 0))
-        mean = below and signed and _below_mean(positive.extend(below, signed), product, weights, total)
-        nonnegative = mean and attempt(context, normal(general >= 0))
-        same = directly(0)(context, equal(weights, tidied(known_weight)))
-        if not (mean and nonnegative and same):
-            return None
-        trivial = combine(product <= general, assume(product <= 0), nonnegative)
-        proof = by_cases(product <= general, [(product > 0, mean), (product <= 0, trivial)])
-        moved = congruence(lambda x: (total / x) ** x, weights, tidied(known_weight), same)
-        return combine(product <= bound, proof, moved)
+            def prove(attempt: Attempt, bound: Term = bound, moved: Theorem = moved) -> Theorem | None:
+                known = _arithmetic_bound(context, whole, weights, weighted, attempt)
+                return known and combine(whole.term <= bound, known, moved)
 
-    yield Estimate(bound, prove, 0.5)
+            yield Estimate(bound, prove, 0.5)
+            return

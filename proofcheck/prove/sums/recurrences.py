@@ -80,6 +80,11 @@ def readings(cell: Term) -> list[tuple[Hashable, Term, Term]]:
     ]
 
 
+def mentions_cells(term: Term) -> bool:
+    """Whether the term depends on a sequence, and so is not in closed form."""
+    return any(part.op == "apply" for part in subterms(term))
+
+
 def recursive_cells(context: Context, term: Term) -> Iterator[tuple[Term, Term, Recurrence]]:
     """Each cell of the term whose sequence is given recursively, with its index."""
     known = recurrences(context)

@@ -17,7 +17,7 @@ from ..shapes import atoms, occurrences, relation
 from .plausibility import plausible
 from .polynomials import sides, slope, tidied
 from .ranges import INDEX, Body, in_terms_of, series, within
-from .recurrences import readings, recursive_cells
+from .recurrences import mentions_cells, readings, recursive_cells
 
 Guess = tuple[Body, Term]  # a number that is to be nonnegative at each n, and the first n
 
@@ -83,7 +83,7 @@ def _from_geometric_memory(context: Context, p: Term, name: Term, start: Term) -
             for rate in (*simple, *(x / y for x, y in permutations(simple, 2))):
                 owed = p + weight * whole.at(whole.high) * rate / (1 - rate)
                 if context.quick(rate < 1) or len(simple) > 1:
-                    yield (lambda n, owed=owed: substitute(owed, {name: n})), start  # type: ignore[misc]
+                    yield in_terms_of(owed, name), start
 
 
 def _from_last_term(p: Term, name: Term) -> Iterator[Term]:
@@ -96,14 +96,17 @@ def _from_last_term(p: Term, name: Term) -> Iterator[Term]:
 
 
 def _from_slack(p: Term, name: Term, start: Term) -> Iterator[Guess]:
-    """The room at the start, used up like a power of n; or the closed side taken a little later."""
+    """The room at the start, used up like a power of n or like the terms; or the closed side taken a little later."""
     ranges = occurrences(p, "sum", "product")
-    if not ranges or any(part.op == "apply" for part in subterms(p)) or start.op != "number":
+    if not ranges or mentions_cells(p) or start.op != "number":
         return
     room, offset = normal(substitute(p, {name: start})), max(0, 1 - int(start.value))
     for power in (1, fmpq(1, 2), 2):
         tail = room * ((start + offset) / (name + offset)) ** power
-        yield (lambda n, tail=tail: substitute(p - tail, {name: n})), start  # type: ignore[misc]
+        yield in_terms_of(p - tail, name), start
+    for whole in (series(atom) for atom in ranges if atom.op == "sum" and name not in atom.args[0].free):
+        last = whole.at(whole.high)
+        yield in_terms_of(p - room * last / substitute(last, {name: start}), name), start
     for delay in (1, fmpq(1, 2), fmpq(1, 3), fmpq(1, 4)):
         yield (lambda n, delay=delay: _outside_ranges(p, name, n + delay, n)), start  # type: ignore[misc]
 
