@@ -1,10 +1,10 @@
 """Inner products, norms and classes of functions."""
 
 from ..search import Technique, Toolbox
-from .averages import average_facts, by_jensen
 from .classes import class_facts, value_facts
 from .coordinates import coordinate_facts, dimension_facts
 from .estimation import afterwards, at_once
+from .jensen import by_jensen
 from .norms import inner_facts, norm_facts, size_facts, vector_equation
 from .potentials import by_potential
 from .squares import by_completing_squares
@@ -18,6 +18,6 @@ TOOLS = Toolbox(
         Technique(by_jensen, rank=13, share=6),
     ],
     atom_facts={"norm": [norm_facts], "inner": [inner_facts], "value": [value_facts], "dimension": [dimension_facts]},
-    joint_facts=[average_facts, class_facts, coordinate_facts, size_facts],
+    joint_facts=[class_facts, coordinate_facts, size_facts],
     side_conditions={"le": by_completing_squares, "lt": by_completing_squares},
 )

@@ -1,0 +1,94 @@
+"""Jensen's inequality: a convex function at a weighted mean of points is at most the mean of its values."""
+
+from ...kernel import polynomial as poly
+from ...kernel.axioms import Sum, convex, every_in, grad, inner, value
+from ...kernel.normal import components, normal
+from ...kernel.rules import Theorem, assume, generalise
+from ...kernel.sorts import FUNCTION, INT, REAL, VECTOR
+from ...kernel.terms import ONE, ZERO, Term, abstract, equal, fresh, function, substitute
+from ..context import Context
+from ..derive import at, axiom, by_identity, conclude, lemma, under
+from ..equations import unfold, unfolding
+from ..operations import linearly
+from ..shapes import atoms, opposite, relation
+from ..sums.ranges import throughout
+from .classes import classes, tangent_plane
+from .norms import vector_definitions
+from .potentials import with_potential
+
+WEIGHTS, VECTORS = (INT, REAL), (INT, VECTOR)
+
+
+def _nonnegative(w: Term, m: Term, n: Term) -> Term:
+    return every_in(lambda t: w(t) >= 0, m, n)
+
+
+def _jensen_formula(f: Term, w: Term, x: Term, m: Term, n: Term, share: Term) -> Term:
+    mean = share * Sum(lambda t: w(t) * x(t), m, n)
+    return value(f, mean) <= share * Sum(lambda t: w(t) * value(f, x(t)), m, n)
+
+
+@lemma(FUNCTION, WEIGHTS, VECTORS, INT, INT, REAL)
+def _jensen(f: Term, w: Term, x: Term, m: Term, n: Term, share: Term) -> Theorem:
+    """The tangent at the mean lies below all values, and its slope drops out of their mean."""
+    t, points = fresh("t", INT), function(INT, lambda t: w(t) * x(t))
+    whole, weight = Sum(points, m, n), Sum(w, m, n)
+    mean, signed, unit = share * whole, assume(_nonnegative(w, m, n)), equal(1, share * weight)
+    slope = grad(f, mean)
+    height = value(f, x(t)) - value(f, mean) - inner(slope, x(t) - mean)
+    each = by_identity(
+        (t < m) | (t > n) | (w(t) * height >= 0),
+        [w(t) * height < 0, w(t) >= 0, height >= 0],
+        [(ONE, ONE, [0]), (ONE, ONE, [1, 2])],
+        [at(signed, t), tangent_plane(assume(convex(f)), mean, x(t))],
+    )
+    heights = abstract(t, w(t) * height)
+    summed = conclude(Sum(heights, m, n) >= 0, axiom("sum_nonnegative", heights, m, n), generalise(each, t))
+    along = equal(inner(whole, slope), Sum(lambda s: inner(points(s), slope), m, n))
+    goal = _jensen_formula(f, w, x, m, n, share)
+    relations = [goal.args[1] < goal.args[0], Sum(heights, m, n) >= 0, share >= 0, unit, along]
+    offset = value(f, mean) - inner(slope, mean)
+    summands = [(ONE, ONE, [0]), (ONE, ONE, [1, 2]), (offset, ONE, [3]), (share, ONE, [4])]
+    premises = [summed, assume(share >= 0), assume(unit), axiom("sum_inner", points, m, n, slope)]
+    return under(by_identity(goal, relations, summands, premises), convex(f), signed.conclusion, share >= 0, unit)
+
+
+def _at_mean(context: Context, atom: Term, effort: int) -> tuple[Term, Theorem] | None:
+    """If the atom is a convex function at a mean of points: the mean of its values, and that this is no less."""
+    (f, point), known = atom.args, vector_definitions(context)
+    parts = components(unfold(point, known))
+    if len(parts) != 1 or next(iter(parts)).op != "sum" or f not in classes(context):
+        return None
+    [(whole, coefficient)] = parts.items()
+    t, (body, low, high), share = fresh("t", INT), whole.args, poly.as_term(coefficient)
+    [(vector, weight)] = components(body(t)).items()
+    w, x = abstract(t, poly.as_term(weight)), abstract(t, vector)
+    premises = [
+        classes(context)[f].convexity(context),
+        throughout(context, lambda s: w(s) >= 0, low, high, lambda inside, goal: inside.quick(goal)),
+        context.prove(share >= 0, effort),
+        context.prove(equal(1, share * Sum(w, low, high)), effort),
+    ]
+    if not all(premises):
+        return None
+    formula = _jensen_formula(f, w, x, low, high, share)
+    proof = conclude(formula, _jensen(f, w, x, low, high, share), *filter(None, premises))
+    return formula.args[1], linearly(atom <= formula.args[1], proof, unfolding(atom, known))
+
+
+def by_jensen(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Bound the value at a mean by the mean of the values, and prove what is left."""
+    for atom in atoms(goal) if goal.op in ("le", "lt") else ():
+        if atom.op == "value" and (found := _at_mean(context, atom, effort)):
+            (bound, jensen), p = found, goal.args[1]
+            weight = normal(substitute(p, {atom: ZERO}) - substitute(p, {atom: ONE}))
+            rest = normal(relation(goal.op, p - weight * (bound - atom)))
+            if atom not in atoms(rest) and (signed := context.quick(weight >= 0)):
+                proof = context.quick(rest) or with_potential(context, rest, effort) or context.prove(rest, effort)
+                if proof:
+                    relations = [opposite(goal.op, p), relation(goal.op, p - weight * (bound - atom))]
+                    summands = [(ONE, ONE, [0]), (ONE, ONE, [1]), (ONE, ONE, [2, 3])]
+                    return by_identity(
+                        goal, [*relations, weight >= 0, atom <= bound], summands, [proof, signed, jensen]
+                    )
+    return None
