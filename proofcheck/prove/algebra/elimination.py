@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from math import comb
+from math import comb, prod
 
-from ...kernel.rules import Theorem
-from ...kernel.terms import equal, number
+from ...kernel.rules import Theorem, assume
+from ...kernel.sorts import REAL
+from ...kernel.terms import Term, equal, fresh, number
 from .. import budget
 from ..derive import TRIVIAL, axiom, conclude, congruence
 from ..operations import linearly
 from .integers import rounded
 from .relevance import without_idle
 from .simplify import ONE, positivity, strict_sign, tidied
-from .system import Constraint, Product, System, coefficients
+from .system import Constraint, Product, Slack, System, coefficients
 
 MAX_TERMS = 3_000  # in a constraint after a substitution
 MANY = 10  # constraints, among which most are likely to be irrelevant
@@ -139,29 +140,28 @@ def without_equations(system: System) -> System:
     return without_idle(rounded(_repeatedly(system, _linear_equations)))
 
 
-def _with_slack(system: System, bound: Constraint, i: int, divisor: Constraint | None) -> System | None:
-    """Replace generator i by a new one that stands for `bound`, or for `bound` over the positive `divisor`."""
+def _with_slack(system: System, bound: Constraint, i: int, *divisors: Constraint) -> System | None:
+    """Replace generator i by a new one that stands for `bound`, over the positive divisor if there is one."""
     if len(system.generators) == system.ring.nvars():
         return None
-    slack = system.ring.gen(len(system.generators))
-    generators = (*system.generators, bound.term / divisor.term if divisor else bound.term)
-    system = replace(system, generators=generators)
-    if divisor is None:
-        equation = Constraint("eq", slack - bound.polynomial, generators, lambda: TRIVIAL)
-        sign = Constraint(bound.kind, slack, generators, lambda: bound.theorem)
-    else:
+    name, slack = fresh("s", REAL), system.ring.gen(len(system.generators))
+    generators = (*system.generators, name)
+    p = prod((divisor.polynomial for divisor in divisors), start=slack) - bound.polynomial
 
-        def definition() -> Theorem:
-            d = divisor.term
-            unit = conclude(equal(d / d, 1), axiom("inverse", d), linearly(~equal(d, 0), divisor.theorem))
-            return congruence(lambda one: one * bound.term, d / d, number(1), unit)
+    def witness() -> tuple[Term, Theorem]:
+        if not divisors:
+            return bound.term, TRIVIAL
+        d = divisors[0].term
+        unit = conclude(equal(d / d, 1), axiom("inverse", d), linearly(~equal(d, 0), divisors[0].theorem))
+        return bound.term / d, congruence(lambda one: one * bound.term, d / d, number(1), unit)
 
-        equation = Constraint("eq", slack * divisor.polynomial - bound.polynomial, generators, definition)
-        sign = system.derived(
-            bound.kind,
-            slack,
-            lambda negated: [Product(ONE, [negated, divisor]), Product(ONE, [bound]), Product(ONE, [equation])],
-        )
+    equation: Constraint = Constraint("eq", p, generators, lambda: assume(equal(equation.term, 0)))
+    system = replace(system, generators=generators, slacks=(*system.slacks, Slack(name, equation, witness)))
+    sign = system.derived(
+        bound.kind,
+        slack,
+        lambda negated: [Product(ONE, [negated, *divisors]), Product(ONE, [bound]), Product(ONE, [equation])],
+    )
     return solve(system.having([*system.constraints, sign, equation]), equation, i)
 
 
@@ -178,7 +178,7 @@ def _bounds(system: System, among: Sequence[Constraint] = ()) -> Iterator[System
     ]
     for bound, i, (offset, slope) in options:
         if i not in system.signs or (system.evident_kind(-offset) and system.evident_kind(slope)):
-            yield _with_slack(system, bound, i, None)
+            yield _with_slack(system, bound, i)
     for bound, i, (offset, slope) in options:
         if max(c.degrees.get(i, 0) for c in system.constraints) > MAX_INVERTED:
             continue

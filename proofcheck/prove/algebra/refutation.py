@@ -16,7 +16,7 @@ from .relevance import around_goal, essential
 from .simplify import evident_refutation
 from .squares import Programs
 from .subdivision import by_subdivision
-from .system import System, system_of
+from .system import Slack, System, system_of
 
 ROUNDS = (6, 16, 30, 30)  # of sampling, at each effort
 MAX_DEPTH = 2  # of systems that certificates leave to be finished
@@ -32,6 +32,7 @@ class Forms:
         self._refutation: Theorem | None = None
         self._has_solution = False
         self._tried: set[Hashable] = set()
+        self._slacks: list[Slack] = []
         self._children: dict[Hashable, Forms] = {}
 
     @cached_property
@@ -52,11 +53,16 @@ class Forms:
 
     @cached_property
     def shifted(self) -> System:
-        return in_slack_variables(self.solved)
+        return self._noting_slacks(in_slack_variables(self.solved))
 
     @cached_property
     def _turned(self) -> System | None:
-        return contrapositive(self.solved)
+        turned = contrapositive(self.solved)
+        return self._noting_slacks(turned) if turned else None
+
+    def _noting_slacks(self, system: System) -> System:
+        self._slacks += system.slacks[len(self.original.slacks) :]
+        return system
 
     @cached_property
     def _distinct(self) -> list[System]:
@@ -88,7 +94,10 @@ class Forms:
         """Make an attempt with a share of the time, unless the system is settled or the attempt ran to its end."""
 
         def run() -> None:
-            self._refutation = attempt()
+            if found := attempt():
+                for slack in reversed(self._slacks):
+                    found = slack.removed(found)
+                self._refutation = found
             self._tried.add(key)
 
         if self._is_open and key not in self._tried:

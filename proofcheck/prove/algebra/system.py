@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import UNIT, Polynomial
-from ...kernel.rules import Theorem, assume
+from ...kernel.rules import Theorem, assume, discharge, generalise, instantiate
 from ...kernel.sorts import INT
 from ...kernel.terms import FALSE, Term, make, number, times, total
 from .. import budget
-from ..derive import TRIVIAL, Summand, by_cases, by_identity
+from ..derive import TRIVIAL, Summand, by_cases, by_identity, conclude
 from ..saturation import Gathered
 from ..shapes import atoms, comparison, opposite, relation
 
@@ -87,11 +88,28 @@ def as_term(p: fmpq_mpoly | fmpq | Term, generators: Sequence[Term]) -> Term:
     )
 
 
+class Slack(NamedTuple):
+    """A new variable. Proofs assume its equation, and stay small as they never see the value written out."""
+
+    name: Term
+    equation: Constraint
+    witness: Callable[[], tuple[Term, Theorem]]  # its value, and the equation at that value
+
+    def removed(self, absurdity: Theorem) -> Theorem:
+        """The same refutation, without assuming the equation."""
+        if not any(self.name in hypothesis.free for hypothesis in absurdity.hypotheses):
+            return absurdity
+        value, equation = self.witness()
+        never = generalise(discharge(absurdity, self.equation.theorem.conclusion), self.name)
+        return conclude(FALSE, instantiate(never, value), equation)
+
+
 @dataclass(frozen=True)
 class System:
     ring: fmpq_mpoly_ctx
     generators: tuple[Term, ...]  # fewer than the ring has: the rest are spare
     constraints: tuple[Constraint, ...]
+    slacks: tuple[Slack, ...] = ()  # in the order in which they were introduced
     cases: tuple[Term, ...] = ()  # assumed by `split`, and so among the hypotheses of what is proved here
 
     def having(self, constraints: Iterable[Constraint]) -> System:
