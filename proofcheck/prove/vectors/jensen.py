@@ -14,7 +14,7 @@ from ..shapes import atoms, opposite, relation
 from ..sums.ranges import throughout
 from .classes import classes, tangent_plane
 from .norms import vector_definitions
-from .potentials import with_potential
+from .potentials import by_potential
 
 WEIGHTS, VECTORS = (INT, REAL), (INT, VECTOR)
 
@@ -53,7 +53,7 @@ def _jensen(f: Term, w: Term, x: Term, m: Term, n: Term, share: Term) -> Theorem
     return under(by_identity(goal, relations, summands, premises), convex(f), signed.conclusion, share >= 0, unit)
 
 
-def _at_mean(context: Context, atom: Term, effort: int) -> tuple[Term, Theorem] | None:
+def _at_mean(context: Context, atom: Term) -> tuple[Term, Theorem] | None:
     """If the atom is a convex function at a mean of points: the mean of its values, and that this is no less."""
     (f, point), known = atom.args, vector_definitions(context)
     parts = components(unfold(point, known))
@@ -66,8 +66,8 @@ def _at_mean(context: Context, atom: Term, effort: int) -> tuple[Term, Theorem] 
     premises = [
         classes(context)[f].convexity(context),
         throughout(context, lambda s: w(s) >= 0, low, high, lambda inside, goal: inside.quick(goal)),
-        context.prove(share >= 0, effort),
-        context.prove(equal(1, share * Sum(w, low, high)), effort),
+        context.quick(share >= 0),
+        context.prove(equal(1, share * Sum(w, low, high)), 0),
     ]
     if not all(premises):
         return None
@@ -77,14 +77,14 @@ def _at_mean(context: Context, atom: Term, effort: int) -> tuple[Term, Theorem] 
 
 
 def by_jensen(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """Bound the value at a mean by the mean of the values, and prove what is left."""
+    """Bound the value at a mean by the mean of the values, if what is left is evident or a rate."""
     for atom in atoms(goal) if goal.op in ("le", "lt") else ():
-        if atom.op == "value" and (found := _at_mean(context, atom, effort)):
+        if atom.op == "value" and (found := _at_mean(context, atom)):
             (bound, jensen), p = found, goal.args[1]
             weight = normal(substitute(p, {atom: ZERO}) - substitute(p, {atom: ONE}))
             rest = normal(relation(goal.op, p - weight * (bound - atom)))
             if atom not in atoms(rest) and (signed := context.quick(weight >= 0)):
-                proof = context.quick(rest) or with_potential(context, rest, effort) or context.prove(rest, effort)
+                proof = context.quick(rest) or by_potential(context, rest, effort)
                 if proof:
                     relations = [opposite(goal.op, p), relation(goal.op, p - weight * (bound - atom))]
                     summands = [(ONE, ONE, [0]), (ONE, ONE, [1]), (ONE, ONE, [2, 3])]

@@ -5,7 +5,7 @@ from itertools import product
 
 from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem, assume
-from ...kernel.sorts import INT, VECTOR
+from ...kernel.sorts import INT, OUTCOME, VECTOR
 from ...kernel.terms import ONE, ZERO, Term, equal, ordered, subterms
 from ..context import Context
 from ..derive import by_identity
@@ -127,15 +127,18 @@ def _from(context: Context, goal: Term, target: Target, start: Term, effort: int
 def _horizon(context: Context, goal: Term) -> Term | None:
     """The one integer in the goal that is an index, or up to which something is given about vectors."""
     universals = [fact.conclusion for fact in context.facts("forall")]
-    methods = [u for u in universals if any(part.op == "apply" and part.sort == VECTOR for part in subterms(u))]
+    methods = [u for u in universals if any(part.sort == (INT, VECTOR) for part in subterms(u))]
     indices = [index for _, index in slots(goal) if index.sort == INT and index.free]
     ends = indices or [end for universal in methods for end in range_ends(universal)[1]]
     names = ordered({name for end in ends for name in end.free & goal.free if name.sort == INT})
     return names[0] if methods and len(names) == 1 else None
 
 
-def with_potential(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal.op != "le" or not (horizon := _horizon(context, goal)):
+def by_potential(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """For whole goals about fixed vectors only: the search is too long to repeat for what other techniques try out."""
+    if goal.op != "le" or context.search.depth > 1:
+        return None
+    if any(name.sort == OUTCOME for name in goal.free) or not (horizon := _horizon(context, goal)):
         return None
     if occurrences(goal, "product", "expectation", "conditional") or any(
         whole.sort == VECTOR or horizon in whole.args[0].free or occurrences(whole.args[0](horizon), "sum")
@@ -150,8 +153,3 @@ def with_potential(context: Context, goal: Term, effort: int) -> Theorem | None:
     return from_some_start(
         context, goal, horizon, effort, lambda inside, start: _from(inside, goal, target, start, effort, MAX_SPLITS)
     )
-
-
-def by_potential(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """For whole goals only: the search is too long to repeat for what other techniques try out."""
-    return with_potential(context, goal, effort) if context.search.depth == 1 else None
