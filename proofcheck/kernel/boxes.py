@@ -9,7 +9,7 @@ from functools import reduce
 
 from flint import arb, arb_series, ctx, fmpq
 
-from .balls import OPERATIONS, UNKNOWN, between, enclose, sign
+from .balls import OPERATIONS, UNKNOWN, between, enclose, rational, sign
 from .errors import KernelError
 from .normal import normal
 from .rules import Theorem
@@ -57,7 +57,7 @@ def _compose(op: str, arguments: list[arb | arb_series], length: int) -> arb_ser
         case "inv" if sign(x[0]):
             return x.inv()
         case "pow" if isinstance(n := arguments[1], arb) and n.is_integer() and 1 <= n <= MAX_MULTIPLIED:
-            return reduce(operator.mul, [x] * int(n.unique_fmpz()))
+            return reduce(operator.mul, [x] * int(rational(n).p))
         case "pow" if x[0] > 0:
             return (y * x.log()).exp()
         case "abs" if sign(x[0]):

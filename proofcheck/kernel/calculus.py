@@ -8,7 +8,7 @@ from .errors import KernelError
 from .normal import normal
 from .rules import Theorem
 from .sorts import INT, REAL
-from .terms import ONE, ZERO, Term, all_of, bind, equal, implies, is_natural, make, substitute, times, total
+from .terms import ONE, ZERO, Term, all_of, bind, equal, implies, is_natural, make, number, substitute, times, total
 
 
 class Derivative(NamedTuple):
@@ -46,7 +46,7 @@ def derivative(term: Term, name: Term) -> Derivative:
                 require(~equal(x, 0), ~equal(x, 0))
                 return -slope(x) * part * part
             case "pow", (x, n) if is_natural(n) and n is not ZERO:
-                return n * x ** (n.value - 1) * slope(x)
+                return times(n, x ** number(n.value - 1), slope(x))
             case "pow", (x, y):
                 require(x > 0, (x > 0) | ((x >= 0) & (y > 0)))
                 return part * (slope(y) * make("log", x) + y * slope(x) / x)

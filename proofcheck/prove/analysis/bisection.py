@@ -91,7 +91,7 @@ def _cuts(formula: Term, whole: Box, order: int, most: int) -> list[int] | None:
             continue
         name = _coordinate(formula, box, whole)
         tiny = (box[name][1] - box[name][0]) * 2**MAX_HALVINGS <= whole[name][1] - whole[name][0]
-        if tiny or len(cuts) > most or not _at(strict, {name: sum(ends) / 2 for name, ends in box.items()}):
+        if tiny or len(cuts) > most or not _at(strict, {name: (low + high) / 2 for name, (low, high) in box.items()}):
             return None
         cuts.append(names.index(name))
         pending += reversed(halves(box, name))

@@ -20,7 +20,17 @@ from .exponential import exp_inverse, exp_of_log, exp_sum, log_of_exp, log_produ
 from .fractions import Fraction, coefficients, fraction, grouped, identity
 from .laws import combine
 from .powers import as_exp, log_power, power_of_power, power_of_zero, power_product
-from .trigonometry import RIGHT, cos_even, cos_quarter_turn, cos_sum, sin_odd, sin_quarter_turn, sin_sum
+from .trigonometry import (
+    KNOWN_SINES,
+    RIGHT,
+    complement,
+    cos_even,
+    cos_quarter_turn,
+    cos_sum,
+    sin_odd,
+    sin_quarter_turn,
+    sin_sum,
+)
 
 MAX_MULTIPLE = 12  # exp(n*u) becomes exp(u)**n up to this n
 MAX_STEPS = 200
@@ -183,6 +193,11 @@ def _wave_step(context: Context, atom: Term, present: Sequence[Term]) -> Step | 
     if -MAX_MULTIPLE <= turns < 0:
         value, turn = (-cos(angle + RIGHT), cos_quarter_turn) if is_sin else (sin(angle + RIGHT), sin_quarter_turn)
         return value, turn(context, angle)
+    if not p and not is_sin and 0 < turns < fmpq(1, 2):
+        return sin(RIGHT - angle), complement(context, angle)
+    if not p and turns.p == 1 and int(turns.q) in KNOWN_SINES:
+        value, reason = KNOWN_SINES[int(turns.q)]
+        return value, reason(context)
     for monomial, c in p.items():
         x = monomial_term(monomial, _unit_of(atom, monomial, present) if len(p) == 1 else c)
         y = normal(angle - x)

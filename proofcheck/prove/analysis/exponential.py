@@ -6,7 +6,7 @@ from ...kernel.rules import Theorem, assume
 from ...kernel.terms import ZERO, Term, equal, make
 from ..context import Context
 from ..derive import axiom, by_cases, conclude, congruence, under
-from .laws import combine, evidently, law, unit
+from .laws import Factors, combine, evidently, law, unit
 
 
 def exp_sum(x: Term, y: Term) -> Theorem:
@@ -65,7 +65,7 @@ def exp_chord(known: Context, a: Term, x: Term, b: Term) -> Theorem:
 @law(lambda x, y: [x > 0, y > 0])
 def log_tangent(known: Context, x: Term, y: Term) -> Theorem:
     gap, inverse = log(x) - log(y), unit(known, y)
-    meanings = exp_of_log.sure(known, x), [exp_of_log.sure(known, y), 1 + gap]
+    meanings: list[Factors] = [exp_of_log.sure(known, x), [exp_of_log.sure(known, y), 1 + gap]]
     cleared = combine(y * gap <= x - y, exp_tangent.sure(known, log(x), log(y)), *meanings)
     return combine(gap <= x / y - 1, [cleared, evidently(known, 1 / y > 0)], [inverse, 1 + gap])
 
@@ -99,7 +99,7 @@ def log_chord(known: Context, a: Term, x: Term, b: Term) -> Theorem:
 @law(lambda x, y: [x > 0, y > 0])
 def log_product(known: Context, x: Term, y: Term) -> Theorem:
     both = log(x) + log(y)
-    meanings = [exp_of_log.sure(known, x), exp(log(y))], [exp_of_log.sure(known, y), x]
+    meanings: list[Factors] = [[exp_of_log.sure(known, x), exp(log(y))], [exp_of_log.sure(known, y), x]]
     same = congruence(log, exp(both), x * y, combine(equal(exp(both), x * y), exp_sum(log(x), log(y)), *meanings))
     return combine(equal(log(x * y), both), same, log_of_exp(both))
 

@@ -170,8 +170,8 @@ class Growth:
             if self.positive(touch) and (tangent := log_tangent(self.context, n.args[0], touch)):
                 rest, scale = self.positive(a * m - b * (log(touch) + n.args[0] / touch - 1)), self.positive(b)
                 yield rest and scale and combine(a * m > b * n, rest, [tangent, scale])
-        if order := self.positive(log(a * m) - log(b * n)):
-            yield below_by_logs(self.context, b * n, a * m, order)
+        if logs := self.positive(log(a * m) - log(b * n)):
+            yield below_by_logs(self.context, b * n, a * m, logs)
 
     def _by_exponentiating(self, large: Summand, small: Summand) -> Theorem | None:
         (a, m), (b, n) = large, small

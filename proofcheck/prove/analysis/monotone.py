@@ -12,7 +12,7 @@ from ...kernel.boxes import ball
 from ...kernel.calculus import derivative, increasing
 from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem, deduce, generalise
-from ...kernel.terms import ZERO, Term, equal, make, number, substitute
+from ...kernel.terms import ZERO, Term, make, number, substitute
 from .. import signs
 from ..derive import by_cases, under
 from ..shapes import occurrences, whole_subterms
@@ -76,6 +76,9 @@ class Slice:
     def _at(self, anchor: Term) -> Term:
         """Not normalised, which would hide a division by zero."""
         return substitute(self.term, {self.name: anchor})
+
+    def _keeps_sign(self, term: Term) -> bool:
+        return any(self.region.plausible(side * term > 0) for side in (1, -1))
 
     def _touches(self, anchor: Term) -> bool:
         return self.region.vanishes(self._at(anchor))
@@ -160,7 +163,7 @@ class Slice:
         for anchor in self._anchors:
             sides, touches = self._sides(anchor), self._touches(anchor)
             cost = 0 if touches or not sides else 3 + difficulty(region, self._at(anchor))
-            if sides and not all(region.plausible(~equal(atom.args[0], 0)) for atom in occurrences(anchor, "inv")):
+            if sides and not all(map(self._keeps_sign, (atom.args[0] for atom in occurrences(anchor, "inv")))):
                 continue
             if sides and len(sides) == 1 and not region.context.quick(min(sides) * (name - anchor) >= 0):
                 cost += 4 + difficulty(region, name - anchor)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, count, islice
+from itertools import chain, count, islice, product
 from typing import NamedTuple
 
 from flint import arb
@@ -14,7 +14,7 @@ from ...kernel import polynomial as poly
 from ...kernel.balls import sign as ball_sign
 from ...kernel.boxes import Values, ball, certain
 from ...kernel.normal import expand, negate, normal
-from ...kernel.polynomial import as_term
+from ...kernel.polynomial import Monomial, as_term
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.sorts import REAL
 from ...kernel.terms import TRUE, ZERO, Term, all_of, any_of, equal, fresh, ordered, substitute
@@ -31,6 +31,7 @@ from .canonical import rewriting
 from .fractions import divided, fraction, line, without_denominators, without_signed_factors
 from .sampling import POINTS, sample
 
+MAX_CORNERS = 8
 GUESS, GUESS_SHARE = "guess", 0.6
 
 Attempt = Callable[[], Theorem | None]
@@ -102,13 +103,14 @@ def using(proof: Theorem, facts: Sequence[Theorem]) -> Theorem:
     return deduce(proof.conclusion, [under(proof, *(fact.conclusion for fact in used)), *used]) if used else proof
 
 
+def _degree(monomial: Monomial) -> int:
+    return sum(count * (2 if atom.args else 1) for atom, count in monomial if atom.free)
+
+
 def is_linear(formula: Term) -> bool:
+    """Whether a formula needs no simplifying: it is linear in the variables, or is no comparison at all."""
     shape = comparison(formula)
-    return (
-        not shape
-        or shape[0] != "ne"
-        and all(sum(n * (1 + bool(atom.args)) for atom, n in m if atom.free) < 2 for m in shape[1])
-    )
+    return not shape or (shape[0] != "ne" and all(_degree(monomial) < 2 for monomial in shape[1]))
 
 
 def _tightest(facts: Iterable[Theorem]) -> list[Theorem]:
@@ -202,7 +204,8 @@ class Region:
             for name in ordered(formula.free)
         }
         moves = [{name: end} for name, own in ends.items() for end in own]
-        for move in [*moves, {name: own[0] for name, own in ends.items()}]:
+        corners = islice(product(*(own[:-1] or own for own in ends.values())), MAX_CORNERS)
+        for move in [*moves, *(dict(zip(ends, corner, strict=True)) for corner in corners)]:
             for point in self.points(formula)[:: POINTS // 3]:
                 moved = {name: ball(move.get(name, name), point) for name in self.names | formula.free}
                 if all(certain(hypothesis, {}, 0, moved) for hypothesis in self.hypotheses):

@@ -61,9 +61,8 @@ def _about(context: Context, leaf: Term) -> list[Theorem]:
     return [fact for fact in found if _is_numeric(fact.conclusion)]
 
 
-def _hypotheses(context: Context, goal: Term) -> Iterator[list[Theorem]]:
-    """Ever larger sets of facts: about the goal's own leaves, then about those that a fact links with them."""
-    present = leaves(goal) or frozenset().union(*(leaves(fact.conclusion) for fact in _givens(context)))
+def _around(context: Context, present: frozenset[Term]) -> Iterator[list[Theorem]]:
+    """Ever larger sets of facts: about these leaves, then about those that a fact links with them."""
     for _ in range(RADIUS):
         if len(present) > MAX_LEAVES:
             return
@@ -72,6 +71,13 @@ def _hypotheses(context: Context, goal: Term) -> Iterator[list[Theorem]]:
         yield [fact for fact in near if leaves(fact.conclusion) <= present]
         if present == (present := present.union(*(leaves(fact.conclusion) for fact in near))):
             return
+
+
+def _hypotheses(context: Context, goal: Term) -> Iterator[list[Theorem]]:
+    """The facts around the goal. A goal without variables follows from none, or from a clash around some given."""
+    clashes = (leaves(fact.conclusion) for fact in _givens(context) if _is_elementary(fact.conclusion))
+    for start in dict.fromkeys([leaves(goal), *(() if leaves(goal) else clashes)]):
+        yield from _around(context, start)
 
 
 def _workspace(context: Context) -> Workspace:
@@ -123,9 +129,9 @@ def _by_solver(context: Context, goal: Term, effort: int, wanted: bool) -> Theor
     workspace.effort = effort
     with ctx.workprec(PRECISION):
         for facts in _hypotheses(context, goal):
-            if wanted == any(map(_is_elementary, [goal, *(fact.conclusion for fact in facts)])):
-                if proof := _relaxed(workspace, facts, normal(goal)):
-                    return proof
+            is_elementary = any(map(_is_elementary, [goal, *(fact.conclusion for fact in facts)]))
+            if wanted == is_elementary and (proof := _relaxed(workspace, facts, normal(goal))):
+                return proof
     return None
 
 

@@ -122,25 +122,36 @@ def _inequality(region: Region, goal: Term) -> Iterator[Attempt]:
             return
     yield from termwise(region, goal.op, core) if core else ()
     yield from substitutions.without_floor(region, goal)
-    moves = (
-        partial(workspace.sparingly, move) for move in islice(_moves(region, goal, core), MAX_MOVES[workspace.effort])
-    )
-    logs = logarithms(region, goal, core, promising=True) if core else iter(())
-    if any(bound.end.free for name in goal.free for bound in region.bounds(name)):
-        yield from chain(logs, islice(moves, 1))  # a change of variables would tangle such a bound
-    yield from chain(substitutions.fewer_variables(region, goal), logs)
-    nested = any(occurrences(atom.args[0], "sin", "cos") for atom in occurrences(goal, "sin", "cos", "exp", "log"))
-    yield from substitutions.without_waves(region, goal) if nested else ()
-    squarings = squares(region, goal.op, core) if core else iter(())
-    yield from chain(squarings, moves) if is_algebraic(simplest) else chain(islice(moves, 1), squarings, moves)
-    yield from logarithms(region, goal, core, promising=False) if core else ()
-    yield from _tails(region, goal)
+    yield from _by_analysis(region, goal, core)
     if core and normal(make(goal.op, 0, core.term)) is not goal:
         yield factored.by_factors
-        return
-    yield from substitutions.without_waves(region, goal)
-    yield from substitutions.without_exp(region, goal)
-    yield from substitutions.without_roots(region, goal)
+    else:
+        yield from _last_resorts(region, goal)
+
+
+def _by_analysis(region: Region, goal: Term, core: Form | None) -> Iterator[Attempt]:
+    """Derivatives, logarithms and squares, each where it is most likely to help."""
+    workspace = region.workspace
+    best = islice(_moves(region, goal, core), MAX_MOVES[workspace.effort])
+    moves = (partial(workspace.sparingly, move) for move in best)
+    logs = logarithms(region, goal, core, promising=True) if core else iter(())
+    squarings = squares(region, goal.op, core) if core else iter(())
+    ends = (atom for name in goal.free for bound in region.bounds(name) for atom in atoms(bound.end))
+    if any(atom.free and atom.op not in ("variable", "inv") for atom in ends):
+        yield from chain(logs, islice(moves, 1))  # a change of variables would tangle such a bound
+    yield from chain(substitutions.fewer_variables(region, goal), logs)
+    if any(occurrences(atom.args[0], "sin", "cos") for atom in occurrences(goal, "sin", "cos", "exp", "log")):
+        yield from substitutions.without_waves(region, goal)
+    if core and not is_algebraic(core.term):
+        yield from islice(moves, 1)
+    yield from chain(squarings, moves, logarithms(region, goal, core, promising=False) if core else ())
+    yield from _tails(region, goal)
+
+
+def _last_resorts(region: Region, goal: Term) -> Iterator[Attempt]:
+    workspace = region.workspace
+    for change in (substitutions.without_waves, substitutions.without_exp, substitutions.without_roots):
+        yield from change(region, goal)
     yield from (partial(workspace.once, "reciprocal", attempt) for attempt in substitutions.reciprocals(region, goal))
     yield partial(_by_algebra, region, goal, min(workspace.effort, 1 + is_algebraic(goal)))
     yield from hypotheses.contrapositions(region, goal)

@@ -1,6 +1,6 @@
 """Changes of variable, and atoms replaced by variables of which less is known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from ...kernel import polynomial as poly
@@ -9,13 +9,14 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.terms import Term, equal, ordered, substitute
+from ..context import Context
 from ..derive import replace, under
 from ..equations import unfolding
 from ..instances import conjuncts
 from ..operations import floor_facts
 from ..shapes import atoms, occurrences, root_degree, whole_subterms
 from .canonical import is_transcendental, rewriting
-from .exponential import exp_increasing, exp_monotone, exp_positive
+from .exponential import exp_monotone, exp_positive
 from .fractions import cleared, fraction, line
 from .laws import combine, specialised, transported
 from .pieces import renamed
@@ -90,6 +91,15 @@ def reciprocals(region: Region, goal: Term) -> Iterator[Attempt]:
                 yield partial(region.by_cases, goal, side * name >= 1)
 
 
+def _bounds_on(region: Region, inner: Term, name: Term, order: Callable[[Term, Term], Theorem | None]) -> list[Theorem]:
+    """A variable's bounds, carried over by `order` to an increasing function of something linear in it."""
+    found = []
+    for bound in region.bounds(name):
+        end = substitute(inner, {name: bound.end})
+        found.append(order(end, inner) or order(inner, end))
+    return list(filter(None, found))
+
+
 def without_exp(region: Region, goal: Term) -> Iterator[Attempt]:
     """Name exp(c*x), if x occurs only in exponents, or the atom lies under a logarithm."""
     new = region.name(goal)
@@ -100,14 +110,15 @@ def without_exp(region: Region, goal: Term) -> Iterator[Attempt]:
         if len(argument.free) == 1 and (under_log or not argument.free & elsewhere):
             [name] = argument.free
             if (parts := line(argument, name)) and parts[0].op == "number":
-                extra = [exp_positive(argument)]
-                for bound in region.bounds(name):
-                    pair = (substitute(argument, {name: bound.end}), argument)[
-                        :: bound.side * (1 if parts[0].value > 0 else -1)
-                    ]
-                    found = exp_increasing(region.context, *pair) or exp_monotone(region.context, *pair)
-                    extra += [found] if found else []
+                extra = [
+                    exp_positive(argument),
+                    *_bounds_on(region, argument, name, partial(exp_monotone, region.context)),
+                ]
                 yield partial(_change, region, goal, name, new, atom, (log(new) - parts[1]) / parts[0], extra)
+
+
+def _root_order(context: Context, exponent: Term, x: Term, y: Term) -> Theorem | None:
+    return base_monotone(context, x, y, exponent)
 
 
 def without_roots(region: Region, goal: Term) -> Iterator[Attempt]:
@@ -117,11 +128,8 @@ def without_roots(region: Region, goal: Term) -> Iterator[Attempt]:
         [name] = atom.free
         positive = region.context.quick(atom > 0)
         if positive and (parts := line(atom.args[0], name)) and parts[0].op == "number":
-            extra = [positive]
-            for bound in region.bounds(name):
-                pair = substitute(atom.args[0], {name: bound.end}), atom.args[0]
-                ends = pair if bound.side * parts[0].value > 0 else pair[::-1]
-                extra += filter(None, [base_monotone(region.context, *ends, atom.args[1])])
+            order = partial(_root_order, region.context, atom.args[1])
+            extra = [positive, *_bounds_on(region, atom.args[0], name, order)]
             back = (new ** int(atom.args[1].value.q) - parts[1]) / parts[0]
             yield partial(_change, region, goal, name, new, atom, back, extra)
 

@@ -1,0 +1,98 @@
+"""Claims with exp, log, real powers, sin and cos, and limits of explicit sequences."""
+
+import pytest
+from proving import statement_of, trust
+
+from proofcheck.kernel.axioms import exp, log
+from proofcheck.kernel.normal import normal
+from proofcheck.kernel.terms import ONE, ZERO, equal, variable
+from proofcheck.prove.analysis import exponential, powers, trigonometry
+from proofcheck.prove.analysis.canonical import rewriting
+from proofcheck.prove.analysis.laws import Law
+from proofcheck.prove.context import Context
+from proofcheck.prove.search import Search
+from proofcheck.prove.toolbox import TOOLS
+
+LET = {"n": "int", "t": "int", "u": "seq"}
+x, y = variable("x"), variable("y")
+
+TRUE = {
+    "constants": ("", "exp(pi) > pi**exp(1)"),
+    "floor of a constant": ("n == 3**30 - 1", "floor(log(n)/log(3)) == 29"),
+    "exact tie": ("", "log(4) + log(3) == log(12)"),
+    "one more factor": ("n >= 0; 0 <= q <= 1; u[n] <= q**n; u[n + 1] <= q*u[n]", "u[n + 1] <= q**(n + 1)"),
+    "one more reciprocal": ("n >= 1; u[n] <= 1 + log(n)", "u[n] + 1/(n + 1) <= 1 + log(n + 1)"),
+    "one more power": ("n >= 1; 0 < p < 1; u[n] <= n**p/p", "u[n] + (n + 1)**(p - 1) <= (n + 1)**p/p"),
+    "box": ("0 <= x <= pi", "x*sin(x) <= 1.82"),
+    "approximation error": ("abs(x) <= 1", "abs(sin(x) - x + x**3/6 - x**5/120) <= 1/5040"),
+    "disc": ("x**2 + y**2 <= 1", "exp(x) + exp(y) <= 4.1"),
+    "system": ("a > 0; b > a; 0 <= x <= 1; 0 <= y <= 1; exp(x) + exp(y) == 3; sin(x) + sin(y) == 1", "False"),
+    "touching point": ("x >= 0", "sin(x) <= x - x**3/6 + x**5/120"),
+    "touching at both ends": ("0 <= x <= pi/2", "sin(x) >= 2*x/pi"),
+    "touching at a known angle": ("0 <= x <= pi/4", "sin(x) <= cos(x)"),
+    "irrational minimum": ("x > 0", "x*log(x) >= -exp(-1)"),
+    "touching at infinity": ("x > 0", "log(1 + 1/x) > 1/(x + 1/2)"),
+    "damped wave": ("x >= 0", "sin(x)*exp(-x) <= 0.33"),
+    "periodic": ("", "cos(sin(x)) > sin(cos(x))"),
+    "symbolic exponent": ("n >= 3", "(1 - 1/n)**n >= 8/27"),
+    "integers only": ("n >= 1", "n**(1/n) <= 3**(1/3)"),
+    "parameter": ("0 < b < 1; 0 <= x <= 1", "b**x <= 1 - (1 - b)*x"),
+    "zero base": ("x >= 0; y >= 0; p >= 1", "x**p + y**p <= (x + y)**p"),
+    "conjugate": ("y > 0", "x*y <= exp(x) + y*log(y) - y"),
+    "product as a variable": ("x <= b; b > 0; 0 <= s <= 1/b", "exp(s*x) <= 1 + s*x + s**2*x**2"),
+    "implicit bound": ("x >= 0; x <= 5 + 2*log(1 + x)", "x <= 10"),
+    "defined by an equation": ("0 < d < 1; n >= 1; r == sqrt(log(2/d)/(2*n))", "2*exp(-2*n*r**2) <= d"),
+    "floor": ("x > 0; n == floor(log(x)/log(2))", "2**n <= x"),
+    "pieces": ("", "log(exp(x) + exp(y)) <= max(x, y) + log(2)"),
+    "geometric decay": ("0 <= q < 1", "tends_to(q**t, t, 0)"),
+    "polynomial over exponential": ("r > 1", "tends_to(t**3/r**t, t, 0)"),
+    "logarithm over root": ("", "tends_to(log(t)/sqrt(t), t, 0)"),
+    "rational limit": ("", "tends_to((2*t + a)/(t + 3), t, 2)"),
+    "squeezed": ("0 < q < 1; forall(abs(u[n + t]) <= d*q**t, (t, 0, oo))", "tends_to(u[t], t, 0)"),
+}
+
+FALSE = {
+    "by a hair": ("0 <= x <= pi", "x*sin(x) <= 1.8197"),
+    "at one point": ("x > 0", "x*log(x) > -exp(-1)"),
+    "on the other side": ("", "sin(x) <= x"),
+    "between integers": ("x >= 1", "x**(1/x) <= 3**(1/3)"),
+    "far away": ("x >= 1000", "log(x)**9 <= x**(1/9) or x <= 10**6"),
+    "undefined at an end": ("x >= 0", "x*log(x) >= -1"),
+    "solvable system": ("0 <= x <= 1; x == cos(x)", "False"),
+    "no decay": ("0 < q <= 1", "tends_to(q**t, t, 0)"),
+}
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_true_claims_are_certified(name):
+    assert trust(statement_of(*TRUE[name], **LET)) == "certificate"
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_false_claims_are_not_proved(name):
+    assert trust(statement_of(*FALSE[name], **LET), seconds=0.3) is None
+
+
+def test_every_law_is_proved_from_its_premises_alone():
+    laws = [law for area in (exponential, powers, trigonometry) for law in vars(area).values() if isinstance(law, Law)]
+    assert len(laws) > 40
+    for law in laws:
+        assert not law._proved[1].hypotheses
+
+
+def test_a_law_needs_its_premises():
+    unknown = Context(Search(TOOLS))
+    assert exponential.log_tangent(unknown, x, ONE) is None
+    assert exponential.log_tangent(unknown.assume(x > 0), x, ONE).conclusion is normal(log(x) <= x - 1)
+
+
+def test_a_law_survives_values_that_simplify_it():
+    theorem = powers.power_product(Context(Search(TOOLS)).assume(x > 0), ONE, x, y)
+    assert theorem.conclusion is normal(equal(x, x))
+
+
+def test_rewriting_respects_signs():
+    term, unknown = log(x * y) - log(x) - log(y), Context(Search(TOOLS))
+    assert rewriting(unknown.assume(x > 0, y > 0), term)[0] is ZERO
+    assert rewriting(unknown.assume(x * y > 0), term)[0] is normal(term)
+    assert rewriting(unknown, exp(x + y) - exp(x) * exp(y))[0] is ZERO
