@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, permutations
 from math import comb, prod
 
 from ...kernel.rules import Theorem, assume
@@ -123,21 +124,40 @@ def _linear_equations(system: System) -> Iterator[System | None]:
         if equation.kind == "eq"
         for i, degree in equation.degrees.items()
         # Inner products stay, as squares of vectors are made of them.
-        if degree == 1 and (system.generators[i].op != "inner" or not has_cross_products(system))
+        if degree == 1 and (system.generators[i].op != "inner" or not _has_cross_products(system))
     ]
     for equation, i in sorted(options, key=lambda option: _cost(system, *option)):
         yield solve(system, equation, i)
 
 
-def has_cross_products(system: System) -> bool:
+def _binomial_equations(system: System) -> Iterator[System | None]:
+    """A step of Euclid's algorithm on the exponents: in x**2 == y**3, put s = x/y, which leaves s**2 == y."""
+    for equation in (c for c in system.constraints if c.kind == "eq" and len(c.polynomial) == 2):
+        (left, _), (right, _) = equation.terms
+        signed = [i for i in equation.degrees if i in system.signs and not (left[i] and right[i])]
+        for i, j in permutations(sorted(signed, key=equation.degrees.__getitem__), 2):
+            count = equation.degrees[j] // equation.degrees[i]
+            if count and equation.degrees[i] > 1 and system.signs[j].kind == "lt":
+                power = system.ring.gen(j) ** count
+                if bool(left[i]) == bool(left[j]):
+                    yield _with_slack(system, system.evident(system.ring.gen(i) * power), i)
+                else:
+                    yield _with_slack(system, system.signs[i], i, system.evident(power))
+
+
+def _equations(system: System) -> Iterator[System | None]:
+    return chain(_linear_equations(system), _binomial_equations(system))
+
+
+def _has_cross_products(system: System) -> bool:
     """Whether the inner product of two different vectors occurs."""
     present = (system.generators[i] for constraint in system.constraints for i in constraint.degrees)
     return any(term.op == "inner" and term.args[0] is not term.args[1] for term in present)
 
 
 def without_equations(system: System) -> System:
-    """Solve every equation that is linear in some generator."""
-    return without_idle(rounded(_repeatedly(system, _linear_equations)))
+    """Solve every equation that is linear in some generator, or becomes so in new ones."""
+    return without_idle(rounded(_repeatedly(system, _equations)))
 
 
 def _with_slack(system: System, bound: Constraint, i: int, *divisors: Constraint) -> System | None:
@@ -167,7 +187,7 @@ def _with_slack(system: System, bound: Constraint, i: int, *divisors: Constraint
 
 def _bounds(system: System, among: Sequence[Constraint] = ()) -> Iterator[System | None]:
     """Use up one inequality that bounds a generator: x >= a becomes x = a + s, and 0 < x <= a becomes x = a/(1 + s)."""
-    signs, vectors = set(system.signs.values()), has_cross_products(system)
+    signs, vectors = set(system.signs.values()), _has_cross_products(system)
     bounds = [c for c in among or system.constraints if c.kind in ("le", "lt") and c not in signs and not c.is_goal]
     numbers = {i for c in system.constraints if c.kind == "eq" and len(c.degrees) == 1 for i in c.degrees}
     options = [

@@ -45,7 +45,7 @@ class Forms:
 
     @cached_property
     def _without_equations(self) -> System:
-        return without_equations(self._cleared)
+        return self._noting_slacks(without_equations(self._cleared))
 
     @cached_property
     def solved(self) -> System:
@@ -61,7 +61,7 @@ class Forms:
         return self._noting_slacks(turned) if turned else None
 
     def _noting_slacks(self, system: System) -> System:
-        self._slacks += system.slacks[len(self.original.slacks) :]
+        self._slacks += [slack for slack in system.slacks if slack not in (*self.original.slacks, *self._slacks)]
         return system
 
     @cached_property

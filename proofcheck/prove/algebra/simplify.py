@@ -1,7 +1,9 @@
 """Make constraints smaller: divide out factors of known sign, and drop those that cannot matter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
+from math import prod
 
 from flint import fmpq, fmpq_mpoly
 
@@ -54,10 +56,10 @@ def strict_sign(system: System, p: fmpq_mpoly, factorise: bool = True) -> tuple[
     return None
 
 
-def divided(system: System, constraint: Constraint, positive: Constraint, count: int = 1) -> Constraint:
-    """The constraint divided by a power of a positive factor of it."""
-    p, d = constraint.polynomial, positive.polynomial**count
-    quotient, powers = p / d, [positive] * count
+def _divided(system: System, constraint: Constraint, powers: Sequence[Constraint]) -> Constraint:
+    """The constraint divided by the product of these positive factors of it."""
+    p, d = constraint.polynomial, prod((factor.polynomial for factor in powers), start=system.ring.constant(1))
+    quotient = p / d
 
     def identity(negated: Constraint) -> list[Product]:
         if constraint.kind == "eq":
@@ -110,18 +112,18 @@ def reduced(system: System, constraint: Constraint) -> list[Constraint]:
     p = constraint.polynomial
     if p.is_constant():
         return [constraint]
-    if (common := content(p)) != 1:
-        constraint = divided(system, constraint, system.evident(p * 0 + common))
+    if (common := content(p)) != 1:  # both have the same normal form, and so the same theorem
+        constraint = replace(constraint, polynomial=p / common)
     if p.total_degree() < 2:
         return [constraint]
     factors = (p if len(p) <= MAX_FACTORED else p.term_content()).factor()[1]
     if len(factors) == 1 and factors[0][1] == 1 and len(p) <= MAX_FACTORED:
         return [constraint]
     others, extra = system.having(other for other in system.constraints if other.polynomial != p), []
-    for factor, count in ((factor, int(count)) for factor, count in factors):
-        if signed := strict_sign(others, factor, factorise=False):
-            constraint = divided(system, constraint, signed[1], count)
-            continue
+    signs = [(factor, int(count), strict_sign(others, factor, factorise=False)) for factor, count in factors]
+    if positive := [signed[1] for _, count, signed in signs if signed for _ in range(count)]:
+        constraint = _divided(system, constraint, positive)
+    for factor, count in ((factor, count) for factor, count, signed in signs if not signed):
         if constraint.kind == "eq" and count > 1:
             constraint = _root_of_zero(system, constraint, constraint.polynomial / factor ** (count - 1))
         if constraint.kind == "lt" and count > 1:

@@ -20,7 +20,7 @@ from ..saturation import Gathered
 from ..shapes import atoms, comparison, opposite, relation
 
 Exponents = tuple[int, ...]
-SPARE_GENERATORS = 12  # for changes of variable
+SPARE_GENERATORS = 16  # for changes of variable
 
 
 def terms_of(p: fmpq_mpoly) -> list[tuple[Exponents, fmpq]]:
@@ -171,6 +171,8 @@ class System:
 
     def evident(self, p: fmpq_mpoly) -> Constraint:
         """That p is nonnegative or positive, which must be evident."""
+        if known := next((sign for sign in self.signs.values() if sign.polynomial == p), None):
+            return known
         kind = self.evident_kind(p) or "le"
         return self.derived(kind, p, lambda negated: [Product(UNIT, [negated]), *self.evident_products(p)])
 
