@@ -53,6 +53,7 @@ TRUE = {
         "r > 0; c > 0; d > 0; s == min(1/d, (r/c)**(1/3))",
         "r/s + c*s**2 <= d*r + 2*c**(1/3)*r**(2/3)",
     ),
+    "mixed fractional powers": ("a > 0; t >= 1; s == (a/t)**(1/3)", "s**2 <= a**(2/3)/t**(1/4)"),
     "huge bound": ("n >= 10**12", "floor(sqrt(n**2 + n)) == n"),
     "between integers": ("", "(3*n - 1)*(5*n - 4) > 0"),
     "parity": ("4*n == 2*m + 1", "False"),
