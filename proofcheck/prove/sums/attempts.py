@@ -38,7 +38,7 @@ def _summands(context: Context) -> set[Term]:
 def _is_compared(context: Context, atom: Term) -> bool:
     """Whether more than its sign is given."""
     return any(
-        len(comparison(fact.conclusion)[1]) > 1
+        (shape := comparison(fact.conclusion)) and len(shape[1]) > 1
         for holder, facts in context.by_atom.items()
         if atom in whole_subterms(holder)
         for fact in facts

@@ -16,9 +16,9 @@ from ..analysis.fractions import coefficients
 from ..analysis.laws import combine
 from ..context import Context
 from ..derive import axiom, by_cases, by_identity
-from ..shapes import atoms, occurrences, root_degree
+from ..shapes import atoms, occurrences, root_degree, whole_subterms
 from ..signs import sign
-from ..vectors.classes import classes
+from ..vectors.classes import classes, points_of
 from .antidifferences import has_potential
 from .attempts import directly
 from .estimates import Estimate, Fact, by_fact, by_larger_terms
@@ -164,7 +164,7 @@ def _by_chebyshev(context: Context, whole: Series) -> Iterator[Estimate]:
     t, inside = within(context, whole.low, whole.high)
     term = whole.at(t)
     varying = [atom for atom in atoms(term) if t in atom.free]
-    if len(varying) < 2 or not context.quick(whole.count > 0):
+    if len(varying) < 2 or not context.quick(whole.length > 0):
         return
     s, both = within(inside, whole.low, whole.high)
     for atom in varying[: 1 if len(varying) == 2 else None]:
@@ -177,7 +177,7 @@ def _by_chebyshev(context: Context, whole: Series) -> Iterator[Estimate]:
 
 
 def _chebyshev(context: Context, whole: Series, rising: Body, falling: Body) -> Estimate:
-    bound = normal(whole.of(rising).term * whole.of(falling).term / whole.count)
+    bound = normal(whole.of(rising).term * whole.of(falling).term / whole.length)
 
     def prove(attempt: Attempt) -> Theorem | None:
         t, inside = within(context, whole.low, whole.high)
@@ -234,7 +234,7 @@ def _means(whole: Series, t: Term, weight: Term, z: Term, at_hand: Sequence[Term
         found = normal(whole.of(in_terms_of(term, t)).term)
         ones = normal(whole.of(lambda _: ONE).term)
         known = all(atom in at_hand or atom is ones for atom in occurrences(found, "sum"))
-        return normal(substitute(found, {ones: normal(whole.count)})) if known else None
+        return normal(substitute(found, {ones: normal(whole.length)})) if known else None
 
     weights, arithmetic, harmonic = total(weight), total(tidied(weight * z)), total(tidied(weight / z))
     if weights and arithmetic:
@@ -243,33 +243,27 @@ def _means(whole: Series, t: Term, weight: Term, z: Term, at_hand: Sequence[Term
         yield tidied(weights / harmonic)
 
 
+def _points(goal: Term, atom: Term) -> list[Term]:
+    """Where the goal takes the same function as the atom does, and where that function is simplest."""
+    if atom.op == "value":
+        return points_of(atom.args[0], whole_subterms(goal))[:MAX_POINTS]
+    alike = [other.args[0] for other in occurrences(goal, atom.op) if other.args[1:] == atom.args[1:]]
+    return [] if atom.op == "inv" else [*alike[:MAX_POINTS], *{"log": [ONE], "exp": [ZERO]}.get(atom.op, [])]
+
+
 def _by_tangents(context: Context, goal: Term, whole: Series, at_hand: Sequence[Term]) -> Iterator[Estimate]:
     t, inside = within(context, whole.low, whole.high)
     term = whole.at(t)
-    for atom in atoms(term):
+    for atom in (atom for atom in atoms(term) if t in atom.free and mentions_cells(atom)):
         [(count, rest)] = coefficients(expand(term), atom).items()
         weight = as_term(rest)
-        if t not in atom.free or not mentions_cells(atom):
-            continue
         if count > 1:
             for y in _means(whole, t, weight, atom, at_hand):
-                yield from by_larger_terms(
-                    context, whole, normal(weight * y ** (count - 1) * (y + count * (atom - y))), 1.5
-                )
+                line = y ** (count - 1) * (y + count * (atom - y))
+                yield from by_larger_terms(context, whole, normal(weight * line), 1.5)
         elif atom.op in ("log", "exp", "inv", "pow", "value"):
-            position = -1 if atom.op == "value" else 0
-            alike = [
-                other
-                for other in occurrences(goal, atom.op)
-                if other.args[1 + position :][:1] == atom.args[1 + position :][:1] or atom.op == "value"
-            ]
-            points = [other.args[position] for other in alike if atom.op != "inv"][:MAX_POINTS]
-            if atom.op != "value":
-                points += [
-                    *_means(whole, t, weight, atom.args[0], at_hand),
-                    *{"log": [ONE], "exp": [ZERO]}.get(atom.op, []),
-                ]
-            for y in dict.fromkeys(points):
+            means = () if atom.op == "value" else _means(whole, t, weight, atom.args[0], at_hand)
+            for y in dict.fromkeys([*_points(goal, atom), *means]):
                 for fact in _tangents(inside, atom, y):
                     yield from by_fact(context, whole, fact, atom, 1)
 

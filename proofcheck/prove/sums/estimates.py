@@ -44,7 +44,7 @@ class Fact(NamedTuple):
 
 def by_potential(context: Context, whole: Series, potential: Body, skipped: int, loss: float) -> Iterator[Estimate]:
     t, inside = within(context, whole.low + skipped, whole.high)
-    if context.quick(whole.count >= skipped) and plausible(inside, whole.body(t) <= potential(t) - potential(t - 1)):
+    if context.quick(whole.length >= skipped) and plausible(inside, whole.body(t) <= potential(t) - potential(t - 1)):
         bound = telescoped_bound(whole, potential, skipped)
         yield Estimate(bound, partial(telescoped, context, whole, potential, skipped), loss)
 
@@ -139,7 +139,7 @@ def _integrals(context: Context, whole: Series) -> Iterator[Estimate]:
 def _of_longer(context: Context, whole: Series, longer: Series, estimate: Estimate, attempt: Attempt) -> Theorem | None:
     extra = longer.over(whole.high + 1, longer.high)
     parts, bounded = split(context, longer, whole.high), estimate.prove(attempt)
-    each = [attempt(context, extra.at(extra.low + k) >= 0) for k in range(int(constant(extra.count) or 0))]
+    each = [attempt(context, extra.at(extra.low + k) >= 0) for k in range(int(constant(extra.length) or 0))]
     signs = [proof for proof in each if proof]
     if not (parts and bounded and all(each)):
         return None

@@ -103,8 +103,7 @@ def _by_parts(context: Context, whole: Series, t: Term, weight: Term, running: T
                 (-total * earlier(gain, t, -1), total * earlier(running, t, -1)),
                 (-earlier(total, t) * gain, total * running),
             ):
-                part = potential - earlier(potential, t)
-                yield from in_two_parts(context, whole, t, part, tidied(left), potential)
+                yield from in_two_parts(context, whole, t, tidied(left), potential)
             return
 
 

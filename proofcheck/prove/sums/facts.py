@@ -57,11 +57,11 @@ def _series_facts(context: Context, whole: Series) -> Iterator[Theorem]:
 
 
 def _count(context: Context, whole: Series) -> Iterator[Theorem]:
-    law, counted = laws.count(whole.low, whole.high), equal(whole.term, whole.count)
-    if proper := context.quick(whole.count >= 0):
+    law, counted = laws.count(whole.low, whole.high), equal(whole.term, whole.length)
+    if proper := context.quick(whole.length >= 0):
         yield conclude(counted, law, proper)
-    elif weaker := context.quick((whole.count >= 0) | (whole.high < whole.low)):
-        cases = ((whole.count >= 0) & counted) | ((whole.high < whole.low) & equal(whole.term, 0))
+    elif weaker := context.quick((whole.length >= 0) | (whole.high < whole.low)):
+        cases = ((whole.length >= 0) & counted) | ((whole.high < whole.low) & equal(whole.term, 0))
         yield conclude(cases, law, emptiness(whole), weaker)
         yield from _sum_sign(context, whole)
 

@@ -212,6 +212,6 @@ def compiled(term: Term) -> Value:
         return lambda world: connective(arg(world) for arg in args)
     if op in ("add", "mul"):
         fold = sum if op == "add" else math.prod
-        return lambda world: fold([arg(world) for arg in args])  # type: ignore[operator]
+        return lambda world: fold([arg(world) for arg in args])
     function = _FUNCTIONS.get(op)
     return (lambda world: function(*[arg(world) for arg in args])) if function else _unknown

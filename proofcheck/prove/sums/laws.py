@@ -8,7 +8,7 @@ from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import FALSE, ONE, ZERO, Term, all_of, equal, function, make, total
 from ..analysis.exponential import exp_positive, exp_sum
-from ..analysis.laws import certainly, combine
+from ..analysis.laws import Factors, certainly, combine
 from ..context import Context
 from ..derive import by_cases, by_contradiction, conclude, congruence, lemma, under
 from ..equations import Definition, unfold_theorem
@@ -96,7 +96,7 @@ def telescoped_bound(whole: Series, potential: Body, skipped: int) -> Term:
 def telescoped(context: Context, whole: Series, potential: Body, skipped: int, attempt: Attempt) -> Theorem | None:
     """That the sum is at most `telescoped_bound`, as each later term is at most the potential's gain."""
     rest = whole.over(whole.low + skipped, whole.high)
-    proper, head = context.quick(rest.count >= 0), split(context, whole, rest.low - 1)
+    proper, head = context.quick(rest.length >= 0), split(context, whole, rest.low - 1)
     if not (proper and head):
         return None
     gains = rest.of(lambda t: potential(t) - potential(t - 1))
@@ -154,7 +154,7 @@ def _cone(a: Term, b: Term, c: Term, x: Term, y: Term, z: Term) -> Theorem:
     premises = [a >= 0, c >= 0, b * b <= a * c, x >= 0, z >= 0, y * y <= x * z]
     a_sign, c_sign, first, x_sign, z_sign, second = map(assume, premises)
     mixed, excess = combine(a * z + c * x >= 0, [a_sign, z_sign], [c_sign, x_sign]), assume(2 * b * y > a * z + c * x)
-    products = [[excess, excess], [excess, mixed], [a * z - c * x], [first, x_sign, z_sign], [second, b]]
+    products: list[Factors] = [[excess, excess], [excess, mixed], [a * z - c * x], [first, x_sign, z_sign], [second, b]]
     cross = by_contradiction(normal(2 * b * y <= a * z + c * x), combine(FALSE, *products))
     return under(combine((b + y) ** 2 <= (a + x) * (c + z), first, second, cross), *premises)
 
@@ -188,7 +188,7 @@ def _cauchy_schwarz(m: Term, n: Term, *rows: Term) -> Theorem:
 def cauchy_schwarz(context: Context, left: Series, middle: Series, right: Series, attempt: Attempt) -> Theorem | None:
     """That the square of the middle sum is at most the product of the others, as it is so for each term."""
     sums, low, high = (left, middle, right), middle.low, middle.high
-    proper = context.quick(middle.count >= 0)
+    proper = context.quick(middle.length >= 0)
     each = proper and throughout(context, lambda t: _semidefinite(*(s.body(t) for s in sums)), low, high, attempt)
     if not (proper and each):
         return None

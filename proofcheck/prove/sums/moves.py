@@ -23,7 +23,7 @@ from .convexity import convexity_estimates, size_bounds, squared_bounds, squared
 from .estimates import Estimate, closed_form, estimates
 from .exchange import reorderings
 from .plausibility import plausible
-from .polynomials import Reduction, eliminating, is_nested, put, sides, slope, subtracting, tidied
+from .polynomials import Reduction, eliminating, is_nested, multiplied_out, put, sides, slope, subtracting, tidied
 from .products import product_estimates
 from .ranges import INDEX, Attempt, Series, series
 from .telescoping import telescopes
@@ -158,10 +158,6 @@ def _of_squares(context: Context, goal: Term, p: Term) -> Iterator[Move]:
                 yield from _reducing(subtracting(context, goal, fact, ONE, -as_term(parts[2])), estimate)
 
 
-def _sufficient(context: Context, goal: Term, stronger: Term, loss: float) -> Move:
-    return Move(normal(stronger), lambda proof, _: directly(1)(context.extend(proof), goal), loss)
-
-
 def _by_squares(context: Context, low: Term, high: Term, squares: Theorem) -> Theorem | None:
     """low <= high, from a comparison of their squares that may have been tidied."""
     gap = high * high - low * low
@@ -188,11 +184,13 @@ def _squaring(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move
 def _clearing(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move]:
     """Multiply by a positive sum that divides part of the goal."""
     for atom in atoms(p):
-        if atom.op == "inv" and occurrences(atom, "sum") and (weight := slope(p, atom)):
-            [divisor] = atom.args
-            if (known := sign(context, divisor)) and known.kind == "lt":
-                cleared = known.direction * (weight + divisor * (p - weight * atom))
-                yield _sufficient(context, goal, relation(kind, cleared), 0.3)
+        if atom.op == "inv" and occurrences(atom, "sum") and (known := sign(context, atom)) and known.kind == "lt":
+            cleared, power = multiplied_out(p, atom)
+            yield Move(
+                normal(relation(kind, known.direction**power * cleared)),
+                lambda proof, _: directly(1)(context.extend(proof), goal),
+                0.3,
+            )
 
 
 def _by_ground_facts(context: Context, goal: Term) -> Iterator[Move]:
@@ -205,17 +203,23 @@ def _by_ground_facts(context: Context, goal: Term) -> Iterator[Move]:
                 yield from _reducing(reduction, Estimate(atom, lambda _, fact=fact: fact, 0.3))  # type: ignore[misc]
 
 
+def _counting(context: Context, goal: Term) -> Move | None:
+    ones = next((atom for atom in occurrences(goal, "sum") if series(atom).at(INDEX) is ONE), None)
+    if not ones or not (counted := context.quick(equal(ones, length := normal(series(ones).length)))):
+        return None
+    return Move(
+        normal(substitute(goal, {ones: length})), lambda proof, _: transported(goal, ones, length, counted, proof), 0
+    )
+
+
 def moves(context: Context, goal: Term) -> Iterator[Move]:
+    """Goals that would each suffice for this normal one."""
     kind, p = sides(goal)
     if kind not in ("le", "lt", "eq"):
         return
-    for atom in atoms(p):  # counting the terms loses nothing, so it is done before all else
-        if atom.op == "sum" and series(atom).at(INDEX) is ONE and (count := counted(context, atom)):
-            following = normal(relation(kind, put(p, atom, normal(series(atom).count))))
-            yield Move(
-                following, lambda proof, _, a=atom, c=count: transported(goal, a, normal(series(a).count), c, proof), 0
-            )  # type: ignore[misc]
-            return
+    if counting := _counting(context, goal):  # this loses nothing, so it is done before all else
+        yield counting
+        return
     for low, high in ranges_of(expand(p)) if kind != "eq" else ():
         whole, _ = recombined(expand(-p), low, high)
         for estimate in telescopes(context, whole):
@@ -231,7 +235,3 @@ def moves(context: Context, goal: Term) -> Iterator[Move]:
         yield from _of_squares(context, goal, p)
         yield from _clearing(context, goal, kind, p)
         yield from _by_ground_facts(context, goal)
-
-
-def counted(context: Context, ones: Term) -> Theorem | None:
-    return context.quick(make("eq", ones, series(ones).count))

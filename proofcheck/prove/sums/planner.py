@@ -17,12 +17,14 @@ from ...kernel.sorts import INT
 from ...kernel.terms import DIMENSION, Term, subterms
 from .. import budget
 from ..context import Context
+from ..derive import by_cases
 from ..logic import settled
 from ..shapes import atoms, occurrences, root_degree
 from .attempts import SECONDS, directly, handed_over, strangers, with_signs, within_reach
 from .horizon import Attempts, horizons, on_dimension, on_horizon
 from .moves import Move, moves
 from .plausibility import has_samples, plausible
+from .ranges import series
 from .recurrences import recursive_cells
 from .termwise import by_equal_shares, by_terms
 
@@ -70,9 +72,9 @@ class _Planner:
 
     def _by_induction(self, context: Context, goal: Term, plain: bool) -> Theorem | None:
         attempts = Attempts(self.effort, self.subgoal)
-        if any(atom.args[2] is DIMENSION for atom in occurrences(goal, "sum", "product")) and plain:
-            if proof := on_dimension(context, goal, attempts):
-                return proof
+        over_coordinates = any(atom.args[2] is DIMENSION for atom in occurrences(goal, "sum", "product"))
+        if plain and over_coordinates and (proof := on_dimension(context, goal, attempts)):
+            return proof
         found = (on_horizon(context, goal, name, attempts, plain) for name in _horizons(context, goal)[:2])
         return next(filter(None, found), None)
 
@@ -130,8 +132,17 @@ def _holding_sums(goal: Term) -> list[Term]:
 
 
 def _plausible_moves(context: Context, goal: Term) -> list[Move]:
-    found = moves(context, goal)
-    return sorted((move for move in found if plausible(context, move.goal)), key=lambda move: move.loss)
+    return sorted((move for move in moves(context, goal) if plausible(context, move.goal)), key=lambda move: move.loss)
+
+
+def _unless_empty(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Treat apart the case in which a range has no terms, as most bounds need one."""
+    lengths = (series(atom).length for atom in occurrences(goal, "sum", "product"))
+    case = next((normal(length > 0) for length in lengths if not context.quick(length > 0)), None)
+    if case is None or not (empty := directly(effort)(context.assume(~case), goal)):
+        return None
+    full = _Planner(effort).solve(settled(context.assume(case)), goal)
+    return full and by_cases(goal, [(~case, empty), (case, full)])
 
 
 def _plan(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -139,8 +150,12 @@ def _plan(context: Context, goal: Term, effort: int) -> Theorem | None:
     if not plausible(context, goal):
         return None
     context = with_signs(context, goal)
-    found = (_Planner(level).solve(context, goal) for level in range(effort + 1))
-    return context.quick(goal) or next(filter(None, found), None)
+    if evident := context.quick(goal):
+        return evident
+    for level in range(effort + 1):
+        if proof := _Planner(level).solve(context, goal) or _unless_empty(context, goal, level):
+            return proof
+    return None
 
 
 def at_once(context: Context, goal: Term, effort: int) -> Theorem | None:

@@ -89,6 +89,13 @@ def put(term: Term, old: Term, new: Term) -> Term:
     return normal(total(*(as_term(coefficient) * new**power for power, coefficient in parts.items())))
 
 
+def multiplied_out(term: Term, inverse: Term) -> tuple[Term, int]:
+    """The number times the least power of a denominator that clears it, and that power."""
+    parts = coefficients(expand(term), inverse)
+    top = max(parts, default=0)
+    return normal(total(*(as_term(part) * inverse.args[0] ** (top - k) for k, part in parts.items()))), top
+
+
 def is_nested(term: Term, atom: Term) -> bool:
     return any(other is not atom and atom in whole_subterms(other) for other in atoms(term))
 
@@ -162,13 +169,11 @@ def by_factors(context: Context, goal: Term) -> Theorem | None:
     kind, p = sides(goal)
     if kind != "le" or len(expand(p)) > MAX_FACTORED:
         return None
-    denominators = [atom for atom in atoms(p) if atom.op == "inv" and len(expand(atom.args[0])) > 1]
-    denominators += [atom for atom in atoms(p) if atom.op == "inv" and atom.args[0].op == "apply"]
-    numerator = p
-    for atom in denominators:
-        if not (weight := slope(numerator, atom)):
-            return None
-        numerator = normal(weight + atom.args[0] * (numerator - weight * atom))
+    numerator, denominators = p, []
+    for atom in atoms(p):
+        if atom.op == "inv" and atom.args[0].op != "variable":  # givens are linear in quotients by a parameter
+            numerator, power = multiplied_out(numerator, atom)
+            denominators += [atom] * power
     factors = [(as_term(base), count) for base, count in poly.factors(expand(numerator))[1]]
     signed = product_sign(context, [*factors, *((atom, 1) for atom in denominators)]) if factors else None
     same = signed and identity(context, p, numerator * times(*denominators))

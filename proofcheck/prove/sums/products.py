@@ -8,8 +8,8 @@ from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import REAL
 from ...kernel.terms import FALSE, ONE, Term, equal
-from ..analysis.exponential import exp_increasing, exp_monotone, exp_of_log, exp_positive, log_of_exp, unit
-from ..analysis.laws import combine, evidently, law
+from ..analysis.exponential import exp_increasing, exp_monotone, exp_of_log, exp_positive, log_of_exp
+from ..analysis.laws import Factors, combine, evidently, law, unit
 from ..analysis.powers import as_exp, base_monotone
 from ..context import Context
 from ..derive import at, by_cases, by_contradiction, conclude, congruence, under
@@ -28,7 +28,7 @@ def _bounded(context: Context, whole: Series, exponents: Series, direction: int,
         return (factor >= 0) & (factor <= bound) if direction == 1 else factor >= bound
 
     known = throughout(context, each, whole.low, whole.high, attempt)
-    proper = context.quick(whole.count >= 0)
+    proper = context.quick(whole.length >= 0)
     if not (known and proper):
         return None
     rule = product_below_exp if direction == 1 else product_above_exp
@@ -61,7 +61,8 @@ def _tangent_bound(weight: Term, weighted: Term, y: Term) -> Term:
 @law(lambda p, w, total: [p > 0, w > 0, p <= exp(_tangent_bound(w, total, _geometric_mean(p, w)))])
 def _below_mean(known: Context, p: Term, w: Term, total: Term) -> Theorem:
     y, short = _geometric_mean(p, w), assume(total < w * _geometric_mean(p, w))
-    exponent, logs = _tangent_bound(w, total, y), [[log_of_exp(log(p) / w), w], [unit(known, w), log(p)]]
+    exponent = _tangent_bound(w, total, y)
+    logs: list[Factors] = [[log_of_exp(log(p) / w), w], [unit(known, w), log(p)]]
     smaller = combine(exponent < log(p), [short, evidently(known, 1 / y > 0)], [unit(known, y), w], *logs)
     rising = exp_increasing.sure(known.extend(smaller), exponent, log(p))
     absurd = combine(FALSE, rising, exp_of_log.sure(known, p), evidently(known, p <= exp(exponent)))
@@ -98,7 +99,7 @@ def _by_means(context: Context, whole: Series) -> Iterator[Estimate]:
     if not (mentions_cells(z) and plausible(inside, (z >= 0) & (w >= 0))):
         return
     weights, weighted = (whole.of(in_terms_of(term, t)) for term in (w, w * z))
-    for simple in dict.fromkeys([ONE, tidied(w * whole.count) if t not in w.free else normal(weights.term)]):
+    for simple in dict.fromkeys([ONE, tidied(w * whole.length) if t not in w.free else normal(weights.term)]):
         if same := directly(0)(context, equal(weights.term, simple)):
             bound = normal((weighted.term / simple) ** simple)
             moved = congruence(lambda x: (weighted.term / x) ** x, normal(weights.term), simple, same)

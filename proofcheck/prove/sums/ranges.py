@@ -37,7 +37,7 @@ class Series(NamedTuple):
         return make(self.op, self.body, self.low, self.high)
 
     @property
-    def count(self) -> Term:
+    def length(self) -> Term:
         return self.high - self.low + 1
 
     @property

@@ -5,17 +5,17 @@ from itertools import permutations
 
 from flint import fmpq
 
-from ...kernel.normal import components, expand, normal
+from ...kernel.normal import components, normal
 from ...kernel.polynomial import as_term
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import ONE, ZERO, Term, function, make, rebuild, substitute, subterms
+from ...kernel.terms import ONE, Term, function, make, rebuild, substitute, subterms
 from .. import budget
-from ..analysis.fractions import coefficients
 from ..context import Context
 from ..instances import instances
 from ..shapes import atoms, occurrences, relation
+from ..signs import sign
 from .plausibility import plausible
-from .polynomials import sides, slope, tidied
+from .polynomials import multiplied_out, sides, slope, tidied
 from .ranges import INDEX, Body, in_terms_of, series, within
 from .recurrences import mentions_cells, readings, recursive_cells
 
@@ -38,16 +38,14 @@ def rates(context: Context, term: Term) -> list[Term]:
     return [rate for rate in dict.fromkeys(found) if rate is not ONE]
 
 
-def without_denominators(context: Context, p: Term, name: Term) -> Term:
-    """`p` times its positive denominators that grow with the horizon."""
+def _without_denominators(context: Context, p: Term, name: Term) -> Term:
+    """`p` times the sizes of its denominators that grow with the horizon."""
     for atom in atoms(p):
-        if atom.op == "inv" and name in atom.free and not occurrences(atom, "sum", "product", "apply"):
-            for direction in (1, -1):
-                if context.quick(direction * atom.args[0] > 0):
-                    parts = coefficients(expand(p), atom)
-                    top = max(parts)
-                    p = sum((as_term(c) * atom.args[0] ** (top - k) for k, c in parts.items()), ZERO) * direction**top
-    return normal(p)
+        grows = atom.op == "inv" and name in atom.free and not occurrences(atom, "sum", "product", "apply")
+        if grows and (known := sign(context, atom)):
+            cleared, power = multiplied_out(p, atom)
+            p = normal(known.direction**power * cleared)
+    return p
 
 
 def _advanced(context: Context, term: Term, by: Term) -> Term:
@@ -63,7 +61,7 @@ def _advanced(context: Context, term: Term, by: Term) -> Term:
 
 def _from_initial_state(context: Context, p: Term, name: Term, start: Term) -> Iterator[Guess]:
     """What the bound allows at the start is a potential, of which the present state still holds some."""
-    p = without_denominators(context, p, name)
+    p = _without_denominators(context, p, name)
     for first in (normal(start - 1), start):
         initial = tidied(substitute(p, {name: first}))
         if any(recursive_cells(context, initial)):

@@ -1,22 +1,22 @@
 """Sums whose terms hold a weight times the drop of some quantity from one index to the next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
-from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import ZERO, Term, make
-from ..analysis.laws import combine
+from ..analysis.fractions import coefficients
 from ..context import Context
 from ..equations import solutions
 from ..instances import instances
-from ..shapes import atoms, whole_subterms
+from ..shapes import atoms, occurrences, whole_subterms
 from .antidifferences import earlier
-from .estimates import Estimate, by_larger_terms, by_potential, given_facts, loosened
+from .estimates import Estimate, by_potential, given_facts, loosened
 from .polynomials import sides, slope, tidied
-from .ranges import Attempt, Series, in_terms_of, within
+from .ranges import Series, in_terms_of, within
 from .recurrences import recursive_cells
 
 MAX_ANCHORS = 3
@@ -33,45 +33,30 @@ def _square(x: Term) -> Term:
     return normal(make("inner" if x.sort == VECTOR else "mul", x, x))
 
 
-def _updates(context: Context, term: Term, t: Term) -> Iterator[Descent]:
-    """Squared distances from the iterates to the fixed points of the term."""
-    for cell, _, _ in recursive_cells(context, term):
-        following = earlier(cell, t, -1)
-        if following is cell:
-            continue
-        for fact in instances(context, following):
-            formula = fact.conclusion
-            values = [value for atom, value in solutions(formula) if atom is following] if formula.op == "eq" else []
-            fixed = [
-                part
-                for part in whole_subterms(term)
-                if part.op in ("variable", "apply", "coordinate") and part.sort == cell.sort and t not in part.free
-            ]
-            for value in values:
-                for anchor in (*fixed[:MAX_ANCHORS], normal(0 * cell)):
-                    yield Descent(_square(cell - anchor), _square(value - anchor))
-            sizes = [atom for atom in atoms(formula) if atom.op in ("norm", "abs")] if formula.op == "le" else []
-            if len(sizes) == 2:
-                for new, old in (sizes, sizes[::-1]):
-                    if following in whole_subterms(new):
-                        yield Descent(
-                            _square(earlier(new, t).args[0] if earlier(new, t).args else new), _square(old.args[0])
-                        )
+def _after_update(cell: Term, following: Term, formula: Term, anchors: Sequence[Term], t: Term) -> Iterator[Descent]:
+    """Squared distances of an iterate whose successor the formula gives, or bounds as a projection does."""
+    if formula.op == "eq":
+        for value in (value for atom, value in solutions(formula) if atom is following):
+            yield from (Descent(_square(cell - anchor), _square(value - anchor)) for anchor in anchors)
+    elif formula.op == "le":
+        for new, old in permutations((atom for atom in atoms(formula) if atom.op in ("norm", "abs")), 2):
+            if following in whole_subterms(new):
+                yield Descent(_square(earlier(new.args[0], t)), _square(old.args[0]))
 
 
 def _descents(context: Context, term: Term, t: Term) -> Iterator[Descent]:
     present = atoms(term)
     for atom in present:
-        if (
-            t in atom.free
-            and atom is not t
-            and len(expand(before := earlier(atom, t))) == 1
-            and atoms(before)[0] in present
-        ):
-            if atom.op != "inv" or len(present) == 2:
-                yield Descent(before, atom)
-                yield Descent(normal(before**2), normal(atom**2))
-    yield from _updates(context, term, t)
+        before = earlier(atom, t)
+        is_repeated = t in atom.free and len(expand(before)) == 1 and not set(atoms(before)).isdisjoint(present)
+        if is_repeated and (atom.op != "inv" or len(present) == 2):
+            yield from (Descent(before, atom), Descent(_square(before), _square(atom)))
+    fixed = [part for part in occurrences(term, "variable", "apply", "coordinate") if t not in part.free]
+    for cell, _, _ in recursive_cells(context, term):
+        following = earlier(cell, t, -1)
+        anchors = [*[part for part in fixed if part.sort == cell.sort][:MAX_ANCHORS], normal(0 * cell)]
+        for fact in instances(context, following) if t in cell.free else ():
+            yield from _after_update(cell, following, fact.conclusion, anchors, t)
 
 
 def _shifted_by_bounds(context: Context, descent: Descent, t: Term) -> Iterator[Descent]:
@@ -88,20 +73,26 @@ def _shifted_by_bounds(context: Context, descent: Descent, t: Term) -> Iterator[
                     yield Descent(bounded, earlier(bounded, t, -1))
 
 
-def _coefficient(term: Term, part: Term, other: Term, t: Term) -> Iterator[Term]:
+def _multiples(term: Term, part: Term, other: Term, t: Term) -> list[Term]:
     """The multiples of `part` that cancel, in the term, a monomial of it that is not in `other`."""
-    seen = set()
+    found = []
     for atom in atoms(part):
         if t in atom.free and (atom.op in ("inner", "apply", "value", "coordinate") or len(atoms(part)) <= 2):
-            from ..analysis.fractions import coefficients
-
             mine, theirs = coefficients(expand(part), atom), coefficients(expand(term), atom)
             top = max(mine)
             if top in theirs and top not in coefficients(expand(other), atom):
-                weight = tidied(as_term(theirs[top]) / as_term(mine[top]))
-                if weight not in seen and not any(a in atoms(weight) for a in (atom,)):
-                    seen.add(weight)
-                    yield weight
+                found.append(tidied(as_term(theirs[top]) / as_term(mine[top])))
+    return list(dict.fromkeys(found))
+
+
+def _regroupings(term: Term, descent: Descent, t: Term) -> Iterator[tuple[Term, Term]]:
+    """Each weight of the descent in the term, with what is left of the term if that is not much longer."""
+    before, after = descent
+    for weight in _multiples(term, after, before, t):
+        rest = tidied(term - weight * (after - before))
+        for held in dict.fromkeys([*_multiples(rest, before, ZERO, t)[:1], ZERO]):
+            if len(expand(left := tidied(rest - held * before))) <= len(expand(term)) + 1:
+                yield weight, left
 
 
 def telescopes(context: Context, whole: Series) -> Iterator[Estimate]:
@@ -109,42 +100,22 @@ def telescopes(context: Context, whole: Series) -> Iterator[Estimate]:
     t, inside = within(context, whole.low, whole.high - 1)
     term, seen = whole.at(t), set()
     for plain in _descents(inside, term, t):
-        for before, after in _shifted_by_bounds(inside, plain, t):
-            for weight in _coefficient(term, after, before, t):
-                rest = tidied(term - weight * (after - before))
-                held = next(_coefficient(rest, before, ZERO, t), ZERO)
-                for extra in dict.fromkeys([held, ZERO]):
-                    left = tidied(rest - extra * before)
-                    if (key := (normal(weight * after), left)) not in seen and len(expand(left)) < len(
-                        expand(term)
-                    ) + 2:
-                        seen.add(key)
-                        part = weight * (after - before) + extra * before
-                        yield from in_two_parts(context, whole, t, part, left, weight * after, weight * plain.after)
+        for descent in _shifted_by_bounds(inside, plain, t):
+            for weight, left in _regroupings(term, descent, t):
+                potential = normal(weight * descent.after)
+                if (potential, left) not in seen:
+                    seen.add((potential, left))
+                    yield from in_two_parts(context, whole, t, left, potential, weight * plain.after)
 
 
 def in_two_parts(
-    context: Context, whole: Series, t: Term, part: Term, left: Term, potential: Term, spare: Term = ZERO
+    context: Context, whole: Series, t: Term, left: Term, potential: Term, spare: Term = ZERO
 ) -> Iterator[Estimate]:
-    """The terms are at most a part that telescopes, and what is left. The spare part of the potential may be dropped."""
-    index, _ = within(context, whole.low, whole.high)
-    moving, staying = whole.of(in_terms_of(part, t)), whole.of(in_terms_of(left, t))
-    both = normal(moving.body(index) + staying.body(index))
-    regrouping = list(by_larger_terms(context, whole, both, 0))
-    if not regrouping and both is not whole.at(index):
-        return
-    body = in_terms_of(potential, t)
-    for estimate in (*by_potential(context, moving, body, 1, 0.5), *by_potential(context, moving, body, 0, 0.6)):
-        bound = normal(estimate.bound + staying.term)
-
-        def prove(attempt: Attempt, estimate: Estimate = estimate, bound: Term = bound) -> Theorem | None:
-            proofs = []
-            for each in (estimate, *regrouping):
-                if not (proof := each.prove(attempt)):
-                    return None
-                proofs.append(proof)
-            return combine(whole.term <= bound, *proofs)
-
-        whole_estimate = Estimate(bound, prove, estimate.loss)
-        yield from loosened(context, whole, whole_estimate, normal(bound - in_terms_of(spare, t)(whole.high)))
-        yield whole_estimate
+    """But for what is left, the terms telescope. The spare part of the last potential may be dropped."""
+    staying = whole.of(in_terms_of(left, t))
+    moving, body = whole.of(lambda s: whole.body(s) - staying.body(s)), in_terms_of(potential, t)
+    for skipped, loss in ((1, 0.5), (0, 0.6)):
+        for telescoped in by_potential(context, moving, body, skipped, loss):
+            estimate = telescoped._replace(bound=normal(telescoped.bound + staying.term))
+            yield from loosened(context, whole, estimate, normal(estimate.bound - in_terms_of(spare, t)(whole.high)))
+            yield estimate

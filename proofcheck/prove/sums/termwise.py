@@ -42,9 +42,9 @@ def by_terms(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
     for low, high in ranges_of(expand(term)):
         whole, rest = recombined(expand(term), low, high)
         remainder = as_term(rest)
-        if plausible(context, relation(kind, remainder)) and (summed := summing(context, whole, attempt)):
-            if left := attempt(context, normal(relation(kind, remainder))):
-                return combine(goal, summed, left)
+        summed = summing(context, whole, attempt) if plausible(context, relation(kind, remainder)) else None
+        if summed and (left := attempt(context, normal(relation(kind, remainder)))):
+            return combine(goal, summed, left)
     return None
 
 
@@ -54,8 +54,8 @@ def by_equal_shares(context: Context, goal: Term, attempt: Attempt) -> Theorem |
     for low, high in ranges_of(expand(term)) if kind in ("le", "eq") else ():
         whole, rest = recombined(expand(term), low, high)
         nested = any(occurrences(atom, "sum") for atom in poly.atoms(rest) if atom.op != "sum")
-        if rest and not nested and context.quick(whole.count > 0):
-            shared = whole.of(lambda t, whole=whole, rest=rest: whole.count * whole.body(t) + as_term(rest))  # type: ignore[misc]
+        if rest and not nested and context.quick(whole.length > 0):
+            shared = whole.of(lambda t, whole=whole, rest=rest: whole.length * whole.body(t) + as_term(rest))  # type: ignore[misc]
             summed = (zero_sum if kind == "eq" else nonnegative_sum)(context, shared, attempt)
             if summed and (proof := directly(0)(context.extend(summed), goal)):
                 return proof

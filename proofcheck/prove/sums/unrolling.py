@@ -7,7 +7,7 @@ from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import REAL
 from ...kernel.terms import ONE, Term, equal, make, substitute
 from .. import budget
-from ..analysis.laws import combine
+from ..analysis.laws import Factors, combine
 from ..analysis.powers import power_step
 from ..context import Context
 from ..derive import TRIVIAL, axiom, by_cases, by_identity, conclude, congruence, lemma, under
@@ -33,7 +33,7 @@ def _power(context: Context, atom: Term, n: Term) -> Definition | None:
         return None
     steps = [power_step(context, base, normal(exponent - k)) for k in range(1, stride + 1)]
     value = normal(base**stride * base ** (exponent - stride))
-    products = [[step, base**k] for k, step in enumerate(steps) if step]
+    products: list[Factors] = [[step, base**k] for k, step in enumerate(steps) if step]
     return Definition(atom, value, combine(equal(atom, value), *products)) if all(steps) else None
 
 

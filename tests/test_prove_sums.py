@@ -1,0 +1,112 @@
+"""Sums, products and recurrences over a symbolic horizon."""
+
+import re
+
+import pytest
+from proving import statement_of, trust
+
+from proofcheck.language.notation import parse
+from proofcheck.prove.context import Context
+from proofcheck.prove.search import Search, Toolbox
+from proofcheck.prove.sums.plausibility import has_samples, plausible
+
+NONNEGATIVE = "N >= 1; forall(a[j] >= 0, (j, 1, N));"
+RISING = "forall(b[j] <= b[j + 1], (j, 1, N - 1));"
+
+
+def kinds(text):
+    """N and k are integers, u, x and g vectors, and whatever has an index is a sequence."""
+    sequences = {name: "vector_seq" if name in "xg" else "seq" for name in re.findall(r"(\w+)\[", text)}
+    return {"N": "int", "k": "int", "u": "vector"} | sequences
+
+
+def claim(givens, show):
+    return statement_of(givens, show, **kinds(f"{givens} {show}"))
+
+
+TRUE = {
+    "empty ranges": ("N <= 1", "Sum(a[j], (j, 2, N)) + Product(a[j], (j, 3, N)) == 1"),
+    "one term": (NONNEGATIVE + "1 <= k <= N", "a[k] <= Sum(a[j], (j, 1, N))"),
+    "part of a range": (NONNEGATIVE + "1 <= k <= N", "Sum(a[j], (j, 2, k)) <= Sum(a[j], (j, 1, N))"),
+    "shifted index": ("N >= 0", "Sum(a[j + 2] - a[j + 1], (j, 1, N)) == a[N + 2] - a[2]"),
+    "term by term": ("", "Sum(2*a[j]*b[j], (j, 1, N)) <= Sum(a[j]**2 + b[j]**2, (j, 1, N))"),
+    "odd numbers": ("N >= 0", "Sum(2*j - 1, (j, 1, N)) == N**2"),
+    "geometric series": ("N >= 0; 0 <= q < 1", "Sum((j + 1)*q**j, (j, 0, N)) <= 1/(1 - q)**2"),
+    "strictly below its limit": ("N >= 1", "Sum(1/3**j, (j, 1, N)) < 1/2"),
+    "tail by an integral": ("N >= 1", "Sum(1/j**3, (j, 1, N)) <= 5/4"),
+    "running sum": (NONNEGATIVE, "Sum(a[j]/(2 + Sum(a[i], (i, 1, j)))**2, (j, 1, N)) <= 1/2"),
+    "horizon in the terms": (
+        "N >= 0; m[0] == 0; forall(m[j] == m[j - 1]/3 + a[j], (j, 1, N))",
+        "m[N] == Sum((1/3)**(N - j)*a[j], (j, 1, N))",
+    ),
+    "weighted telescope": (
+        "N >= 1; forall(0 <= r[j] <= R, (j, 1, N + 1))",
+        "Sum(j*(r[j] - r[j + 1]), (j, 1, N)) <= N*R",
+    ),
+    "regret": (
+        "N >= 1; h > 0; forall(x[j + 1] == x[j] - h*g[j], (j, 1, N))",
+        "2*h*Sum(inner(g[j], x[j] - u), (j, 1, N)) <= norm(x[1] - u)**2 + h**2*Sum(norm(g[j])**2, (j, 1, N))",
+    ),
+    "rectangle": (
+        "N >= 1; k >= 1",
+        "Sum(Sum(a[i, j], (i, 1, k)), (j, 1, N)) == Sum(Sum(a[i, j], (j, 1, N)), (i, 1, k))",
+    ),
+    "triangle": (NONNEGATIVE, "Sum(Sum(a[i]/2**(j - i), (i, 1, j)), (j, 1, N)) <= 2*Sum(a[j], (j, 1, N))"),
+    "Cauchy-Schwarz": (
+        "N >= 1",
+        "Sum(a[j]/j, (j, 1, N))**2 <= 2*Sum(a[j]**2, (j, 1, N))",
+    ),
+    "Chebyshev": ("N >= 1;" + RISING, "(N + 1)*Sum(b[j], (j, 1, N)) <= 2*Sum(j*b[j], (j, 1, N))"),
+    "Jensen": ("N >= 1", "N*exp(Sum(a[j], (j, 1, N))/N) <= Sum(exp(a[j]), (j, 1, N))"),
+    "means": (NONNEGATIVE, "Product(a[j], (j, 1, N)) <= (Sum(a[j], (j, 1, N))/N)**N"),
+    "product of ratios": ("N >= 1", "Product((j + 2)/(j + 1), (j, 1, N)) == (N + 2)/2"),
+    "Gronwall": (
+        "N >= 1; forall(v[j] <= 1 + Sum(v[i], (i, 1, j - 1)), (j, 1, N))",
+        "v[N] <= 2**(N - 1)",
+    ),
+    "sign of a recurrence": ("N >= 0; b[0] > 0; forall(b[j] == b[j - 1] + a[j]**2, (j, 1, N))", "1/b[N] <= 1/b[0]"),
+    "order of cells": (RISING + "1 <= k <= N", "b[k] <= b[N]"),
+    "two steps back": (
+        "N >= 0; v[0] <= 1; v[1] <= 1; forall(v[j + 2] <= (v[j] + 2*v[j + 1])/3, (j, 0, N))",
+        "v[N] <= 1",
+    ),
+    "potential from the start": (
+        "N >= 1; forall(v[j] >= 0, (j, 0, N)); forall(v[j] + a[j] <= v[j - 1] + c, (j, 1, N))",
+        "Sum(a[j], (j, 1, N)) <= v[0] + c*N",
+    ),
+}
+
+FALSE = {
+    "term outside the range": (NONNEGATIVE + "k >= 1", "a[k] <= Sum(a[j], (j, 1, N))"),
+    "reversed range": ("", "Sum(1, (j, 1, N)) == N"),
+    "only false far out": ("N >= 1", "Sum(1/j**2, (j, 1, N)) <= 1.644"),
+    "falling weights": (
+        "N >= 1; forall(0 <= r[j] <= 1, (j, 1, N + 1))",
+        "Sum((r[j] - r[j + 1])/j, (j, 1, N)) <= 1/N",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_true_claim_is_certified(name):
+    assert trust(claim(*TRUE[name])) == "certificate"
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_false_claim_is_not_proved(name):
+    assert trust(claim(*FALSE[name]), seconds=0.7) is None
+
+
+def test_sample_points_follow_a_recurrence():
+    givens = ["N >= 2", "b[0] > 0", "forall(b[j] == sqrt(b[j - 1]**2 + a[j]**2), (j, 1, N))"]
+    let = kinds(" ".join(givens))
+    context = Context(Search(Toolbox())).assume(*(parse(given, let) for given in givens))
+    assert has_samples(context)
+    assert plausible(context, parse("b[N]**2 == b[0]**2 + Sum(a[j]**2, (j, 1, N))", let))
+    assert not plausible(context, parse("b[N] <= b[1]", let))
+
+
+def test_every_guess_is_plausible_without_sample_points():
+    context = Context(Search(Toolbox())).assume(parse("c**2 < 0", {}))
+    assert not has_samples(context)
+    assert plausible(context, parse("c > 1", {}))
