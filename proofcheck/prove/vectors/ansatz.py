@@ -97,9 +97,30 @@ class Ansatz:
         return self.parameters - self.scaling.units.keys()
 
     @cached_property
+    def _independent(self) -> list[Row]:
+        return independent(self._all_bounds, self.scaling.without_units)
+
+    @cached_property
+    def _origins(self) -> dict[int, fmpq]:
+        """Lower bounds to measure parameters from, so that what vanishes there lacks monomials and rounds exactly."""
+        tied = {i for equation in self._algebraic.values() for i in equation.parameters}
+        views = (self.scaling.without_units(bound.form) for bound in self._independent)
+        lines = (p for p in views if len(p) == 2 and p.total_degree() == 1 and p.coefficient(0) > 0)
+        ends = ((parameters_in(p), -p.coefficient(1) / p.coefficient(0)) for p in lines)
+        return {min(used): end for used, end in ends if len(used) == 1 and tied.isdisjoint(used)}
+
+    def _moved(self, form: Form, direction: int) -> Form:
+        if not self._origins:
+            return form
+        return form.compose(*(x + direction * self._origins.get(i, 0) for i, x in enumerate(form.context().gens())))
+
+    def view(self, form: Form) -> Form:
+        """The form in the parameters of the program: without units, and measured from their origins."""
+        return self._moved(self.scaling.without_units(form), 1)
+
+    @cached_property
     def bounds(self) -> dict[Row, fmpq_mpoly]:
-        view = self.scaling.without_units
-        return {bound: view(bound.form) for bound in independent(self._all_bounds, view)}
+        return {bound: self.view(bound.form) for bound in self._independent}
 
     @cached_property
     def _intervals(self) -> list[tuple[Row, Row]]:
@@ -117,7 +138,7 @@ class Ansatz:
 
     @cached_property
     def views(self) -> dict[Row, Form]:
-        """The forms without units, in the leading vectors of the basis."""
+        """The rows as they are viewed, in the leading vectors of the basis."""
         space = self.domain.space
 
         def is_kept(number: int) -> bool:
@@ -125,7 +146,7 @@ class Ansatz:
             return all(vector in self._bases[unknown.part] for vector in unknown.vectors)
 
         kept = {row: space.ring.from_dict({e: c for e, c in row.terms if is_kept(e[-1])}) for row in self.rows}
-        return {row: self.scaling.without_units(form) for row, form in kept.items()}
+        return {row: self.view(form) for row, form in kept.items()}
 
     def degrees(self, view: Form) -> Degrees:
         each = {i: max(int(view.degrees()[i]), 0) for i in self.free}
@@ -257,7 +278,7 @@ class Ansatz:
         weights: dict[Row, fmpq_mpoly] = {}
         for (row, monomial), weight in zip(multiples, solution.multiples, strict=True):
             weights[row] = weights.get(row, space.zero) + weight * monomial
-        products = [Product(weight, [row]) for row, weight in weights.items() if not weight.is_zero()]
+        products = [Product(self._moved(weight, -1), [row]) for row, weight in weights.items() if not weight.is_zero()]
         for block, roots in zip([*blocks, *squares], solution.squares, strict=True):
             products += [Product(space.one * weight, block.factors, self._root(block, root)) for weight, root in roots]
         return products
@@ -265,13 +286,13 @@ class Ansatz:
     def _root(self, block: _Block, combination: semidefinite.Combination) -> fmpq_mpoly | dict[Term, fmpq_mpoly]:
         zero = self.domain.space.zero
         if block.basis[0][0] is None:
-            return sum((c * block.basis[i][1] for i, c in combination.items()), zero)
+            return self._moved(sum((c * block.basis[i][1] for i, c in combination.items()), zero), -1)
         root: dict[Term, fmpq_mpoly] = {}
         for i, c in combination.items():
             leader, monomial = block.basis[i]
             for vector, share in self._bases[block.part][leader].items() if leader else ():
                 root[vector] = root.get(vector, zero) + c * share * monomial
-        return {vector: p for vector, p in root.items() if not p.is_zero()}
+        return {vector: self._moved(p, -1) for vector, p in root.items() if not p.is_zero()}
 
     def with_units(self, products: Sequence[Product]) -> list[Product]:
         scaling, restored = self.scaling, []

@@ -101,6 +101,11 @@ class Method:
     def _parameters(self) -> set[Term]:
         return set(space_for([], [self.target.whole]).parameters)
 
+    @property
+    def is_timed(self) -> bool:
+        """Whether the goal's coefficients depend on the horizon."""
+        return any(self.target.horizon in atom.free for atom in self._parameters)
+
     @cached_property
     def clock(self) -> Term:
         """What the coefficients of a potential are polynomials in: the time, or a sequence that the goal has for it."""

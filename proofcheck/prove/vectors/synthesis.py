@@ -128,7 +128,7 @@ class Program:
         timeless = {i for i in ansatz.free if t not in space.parameters[i].free}
         timeless = {i for i in timeless if i in in_step or horizon not in space.parameters[i].free}
         initial = self.domain.simplified(Row("eq", self._form(self.method.target.initial, BASE), lambda: TRIVIAL))
-        stated = ansatz.views[self.goal], ansatz.scaling.without_units(initial.form)
+        stated = ansatz.views[self.goal], ansatz.view(initial.form)
         own = highest(map(ansatz.degrees, stated)).only(timeless)
         found = dict.fromkeys((row for row in ansatz.rows if row in unknowns), own)
         for row in (row for row in ansatz.rows if row not in unknowns):
@@ -146,7 +146,8 @@ class Program:
             return min(extra, MAX_ADDED)
         pairs = zip(self.goal.form.degrees(), self.domain.division(self.clocks[-1])[2].degrees(), strict=True)
         in_goal = max((ceil(int(top) / int(own)) for top, own in pairs if own > 0), default=0)
-        is_timed = in_goal or any(self.space.positions[self.method.t] in row.parameters for row in self.parts[STEP])
+        t = self.space.positions[self.method.t]
+        is_timed = any(t in row.parameters for row in self.parts[STEP]) or self.method.is_timed
         return min(in_goal, MAX_DEGREE) + min(extra, MAX_ADDED) if is_timed else 0
 
     def solve(self, extra: int, limit: int) -> Term | None:
