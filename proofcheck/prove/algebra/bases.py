@@ -29,11 +29,11 @@ class _Dense:
         self.pool, self.symmetries = pool, symmetries
         equations = [c for c in pool.singles if c.kind == "eq"]
         self.numbers = {i: degree for c in equations if len(c.degrees) == 1 for i, degree in c.degrees.items()}
+        # The equations make it needless for a basis element to be a multiple of their leading monomials.
         self.reducible = [2 * pool.pack(max((row for row, _ in c.terms), key=self.degree)) for c in equations]
-        self.bases = [pool.one, *pool.singles.values()]
-        self.pairs = [
-            pool.add_base(pair) for pair in pool.multiples(2) if pair[0] is not pair[1] and not self._has_goal(pair)
-        ]
+        for first, second in pool.multiples(2):
+            if first is not second and not self._has_goal([first, second]):
+                pool.add_base([first, second])
         self.shapes = [self._shape(base.cells) for base in pool.bases]
 
     def _has_goal(self, factors: Sequence[Constraint]) -> bool:
@@ -48,6 +48,7 @@ class _Dense:
         return max(map(self.degree, rows)), self.pool.pack(tuple(map(max, zip(*rows, strict=True))))
 
     def _monomials(self, degree: int, caps: Sequence[int], squares: bool) -> list[tuple[int, int]] | None:
+        """Each (monomial, degree) within the limits, or only the squares of basis elements; None if too many."""
         found = [(0, 0)]
         for place, i in enumerate(self.pool.used):
             step, weight = 2 if squares and i not in self.pool.system.signs else 1, i not in self.numbers
@@ -62,45 +63,48 @@ class _Dense:
             entry for entry in found if not squares or not any(self.pool.divides(r, entry[0]) for r in self.reducible)
         ]
 
+    def _limits(self, lift: int, extra: int) -> tuple[int, list[int]]:
+        """On the total degree of the summands, and on their degree in each generator."""
+        pool, signs = self.pool, self.pool.system.signs
+        degrees, multiples = zip(*(self.shapes[base] for base in pool.singles.values()), strict=True)
+        degree = max(degrees) + lift + extra
+        if all(i not in signs or i in self.numbers for i in pool.used) and not any(d % 2 for d in degrees[1:]):
+            degree += degree % 2  # nothing could cancel a term of odd degree at the top
+        tops = [max(column) for column in zip(*map(pool.unpack, multiples), strict=True)]
+        caps = [top + lift + extra + (len(degrees) > 1) for top in tops]
+        caps = [cap if i in signs else cap + cap % 2 for i, cap in enumerate(caps)]
+        for i, order in self.numbers.items():
+            caps[i] = 2 * order - 1 + (tops[i] if lift else 0)
+        return degree, caps
+
+    def _like_the_goal(self, found: Multipliers, lift: int) -> Multipliers:
+        """Only the summands that scale, and change sign, as the highest multiples of the goal do."""
+        pool, grade, parity = self.pool, self.symmetries.grade, self.symmetries.parity
+        goal = pool.singles[pool.goals[0]]
+        highest = [m for m in found[goal] if self.degree(pool.unpack(m)) >= lift] or found[goal]
+        term = {base: next(iter(pool.bases[base].cells), 0) for base in found}
+        wanted = {grade(m + term[goal]) for m in highest}
+        return {
+            base: [m for m in options if grade(m + term[base]) in wanted and not parity(m + term[base])]
+            for base, options in found.items()
+        }
+
     def multipliers(self, lift: int, extra: int) -> Multipliers | None:
         """The goal is multiplied by degree `lift`, and the other summands may go `extra` above that."""
-        pool, grade = self.pool, self.symmetries.grade
-        singles = list(pool.singles.values())
-        degree = max(self.shapes[base][0] for base in singles) + lift + extra
-        signed = any(i in pool.system.signs and i not in self.numbers for i in pool.used)
-        degree += degree % 2 if not signed and all(self.shapes[b][0] % 2 == 0 for b in singles[1:]) else 0
-        tops = [max(column) for column in zip(*(pool.unpack(self.shapes[base][1]) for base in singles), strict=True)]
-        caps = [top + lift + extra + (len(singles) > 1) for top in tops]
-        caps = [cap + cap % 2 * (i not in pool.system.signs) for i, cap in enumerate(caps)]
-        for i, order in self.numbers.items():
-            caps[i] = 2 * order - 1 + tops[i] * bool(lift)
-        squares = self._monomials(degree, caps, True)
-        has_equations = any(c.kind == "eq" for c in pool.singles)
-        plain = self._monomials(degree - 1 + bool(self.numbers), caps, False) if has_equations else []
+        pool, (degree, caps) = self.pool, self._limits(lift, extra)
+        squares = self._monomials(degree, caps, squares=True)
+        plain = self._monomials(degree - 1 + bool(self.numbers), caps, squares=False) if self.reducible else []
         if squares is None or plain is None:
             return None
         ceiling, found = pool.pack(tuple(caps)), {}
-        for base in self.bases + self.pairs:
+        for base, (own, multiple) in enumerate(self.shapes):
             budget.check()
-            own, multiple = self.shapes[base]
             is_goal = self._has_goal(pool.bases[base].factors)
             room = lift if is_goal else degree - own
             options = plain if pool.bases[base].kind == "eq" else squares
-            found[base] = [m for m, total in options if total <= room and pool.divides(m + multiple, ceiling)]
-            if is_goal and not lift:
-                found[base] = [0]
-        if len(pool.goals) > 1:
-            return found
-        goal = pool.singles[pool.goals[0]]
-        highest = [m for m in found[goal] if self.degree(pool.unpack(m)) >= lift] or found[goal]
-        samples = {base: next(iter(pool.bases[base].cells), 0) for base in found}
-        wanted = {(grade(m + samples[goal]), 0) for m in highest}
-        return {
-            base: [
-                m for m in options if (grade(m + samples[base]), self.symmetries.parity(m + samples[base])) in wanted
-            ]
-            for base, options in found.items()
-        }
+            fitting = [m for m, total in options if total <= room and pool.divides(m + multiple, ceiling)]
+            found[base] = [0] if is_goal and not lift else fitting
+        return found if len(pool.goals) > 1 else self._like_the_goal(found, lift)
 
 
 def dense_programs(system: System) -> Iterator[Plan]:

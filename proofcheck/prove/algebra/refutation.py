@@ -134,7 +134,7 @@ class Forms:
         if level < 0 or not self._is_open:
             return
         first, *others = (partial(by_products, system, max(level - 1, 0)) for system in self._distinct)
-        self._once("contrapositive", lambda: self._turned and evident_refutation(self._turned), 0.3)
+        self._once("contrapositive", lambda: evident_refutation(self._turned) if self._turned else None, 0.3)
         cones = partial(by_subdivision, self.shifted, level)
         if not level:
             self._once(("cones", level), cones, 0.7)
@@ -147,7 +147,7 @@ class Forms:
         for position, attempt in enumerate((first, *others)):
             self._once(("products", position, max(level - 1, 0)), attempt, 0.6)
         if level:
-            self._once(("turned", level), lambda: self._turned and by_products(self._turned, level - 1), 0.6)
+            self._once(("turned", level), lambda: by_products(self._turned, level - 1) if self._turned else None, 0.6)
 
     def _despite_real_solution(self, effort: int) -> Theorem | None:
         """The constraints that are cut off from the goal may clash, or the solutions may not be integers."""
