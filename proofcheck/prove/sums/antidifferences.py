@@ -72,7 +72,8 @@ def exact(term: Term, t: Term) -> Term | None:
             found += lead * t**top / (a - b)
             rest_of -= lead * b * (t**top - (t - 1) ** top) / (a - b)
         remaining = coefficients(expand(rest_of), t)
-    return normal(found * geometric * (ONE if a is b else a))
+    # The next term, not the ratio times this one: then no power is negative at the start, and the ratio may be 0.
+    return normal(found * (earlier(geometric, t, -1) if b is ONE else geometric * (ONE if a is b else a)))
 
 
 def powers(term: Term, t: Term) -> tuple[Term, dict[Term, Term]] | None:

@@ -16,6 +16,7 @@ Key = tuple[Any, ...]  # a variable, and the indices of its cell
 Value = Callable[["World"], float]
 
 TOLERANCE = 1e-9  # relative to the monomials compared
+NOISE = 1e-14  # that a guess may be off by where all its monomials should vanish
 WINDOW = 14  # indices at which a statement about an endless range is looked at
 MAX_TERMS = 600  # of sums, in one evaluation
 
@@ -133,7 +134,7 @@ def quadratic(f: Term) -> tuple[Term, Term, Term]:
 def gap(comparison: Term, tolerance: float = TOLERANCE) -> Value:
     """How far a normal comparison is from its boundary; exactly 0 within rounding."""
     side = comparison.args[0 if comparison.op == "eq" else 1]
-    noise = 0 if comparison.op == "lt" else tolerance * 1e-5
+    noise = 0 if comparison.op == "lt" or tolerance < TOLERANCE else NOISE
     monomials = [compiled(part) for part in parts("add", side)]
 
     def value(world: World) -> float:

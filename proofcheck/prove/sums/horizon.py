@@ -8,12 +8,12 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT
-from ...kernel.terms import DIMENSION, ONE, Term, ordered, substitute, subterms
+from ...kernel.terms import DIMENSION, ONE, Term, all_of, ordered, substitute, subterms
 from ..analysis.laws import combine
 from ..context import Context
 from ..derive import at, by_cases, by_contradiction, conclude
 from ..equations import unfold, unfold_theorem
-from ..instances import instances
+from ..instances import approach, instances
 from ..logic import distinguish
 from ..shapes import atoms, comparison, constant, occurrences
 from .attempts import directly, strangers, within_reach
@@ -153,7 +153,14 @@ def _early_or_late(start: Term, regular: Term, effort: int, context: Context, k:
     """One case of a strong induction: among the starting values, or after them."""
     count = constant(regular - start)
     cases = [k < regular] if count is None else [k <= start + j for j in range(int(count))]
-    return distinguish(context, goal, cases, lambda inner: directly(effort)(inner, goal))
+
+    def one_case(inner: Context) -> Theorem | None:
+        recurrence = instances(inner, goal)
+        approach(inner, all_of(*(fact.conclusion for fact in recurrence)))
+        earlier = [known for fact in recurrence for known in instances(inner, fact.conclusion)]
+        return directly(effort)(inner.extend(*recurrence, *earlier), goal)
+
+    return distinguish(context, goal, cases, one_case)
 
 
 def _unless_evident(context: Context, goal: Term, name: Term, start: Term, attempts: Attempts) -> Theorem | None:

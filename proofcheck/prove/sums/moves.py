@@ -66,7 +66,9 @@ def _replacing(context: Context, goal: Term, atom: Term, direction: int, estimat
         known = estimate.prove(attempt)
         return known and directly(1)(context.extend(known, proof), goal)
 
-    yield Move(normal(relation(kind, put(p, atom, direction * estimate.bound))), back, estimate.loss)
+    smaller = put(p, atom, direction * estimate.bound)
+    if plausible(context, smaller <= p):  # it is not, where the bound lies across a pole
+        yield Move(normal(relation(kind, smaller)), back, estimate.loss)
 
 
 def _by_givens(context: Context, cell: Term, direction: int) -> Iterator[Estimate]:

@@ -7,24 +7,25 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from heapq import heappop, heappush
 from itertools import count
 
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
-from ...kernel.sorts import INT
+from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import DIMENSION, Term, subterms
 from .. import budget
 from ..context import Context
 from ..derive import by_cases
 from ..logic import settled
 from ..shapes import atoms, occurrences, root_degree
+from .antidifferences import exact
 from .attempts import SECONDS, directly, handed_over, strangers, with_signs, within_reach
 from .horizon import Attempts, horizons, on_dimension, on_horizon
 from .moves import Move, moves
 from .plausibility import has_samples, plausible
-from .ranges import series
+from .ranges import INDEX, series
 from .recurrences import recursive_cells
 from .termwise import by_equal_shares, by_terms
 
@@ -36,7 +37,14 @@ STRENGTHENING, FINISHING, SHARING = 0.6, 1.2, 1.6
 
 
 def _size(goal: Term) -> float:
-    return sum(2 + atom.depth / 5 for atom in subterms(goal) if atom.op in ("sum", "product"))
+    """How far the goal is from one without sums, on the scale of a move's loss."""
+    ranges = (atom for atom in subterms(goal) if atom.op in ("sum", "product"))
+    return sum(0.5 if _has_closed_form(atom) else 2 + atom.depth / 5 for atom in ranges)
+
+
+@lru_cache(maxsize=5_000)
+def _has_closed_form(atom: Term) -> bool:
+    return atom.op == "sum" and not atom.loose and atom.sort != VECTOR and bool(exact(series(atom).at(INDEX), INDEX))
 
 
 def _horizons(context: Context, goal: Term) -> list[Term]:

@@ -27,8 +27,8 @@ def _bounded(context: Context, whole: Series, exponents: Series, direction: int,
         factor, bound = whole.body(t), exp(exponents.body(t))
         return (factor >= 0) & (factor <= bound) if direction == 1 else factor >= bound
 
-    known = throughout(context, each, whole.low, whole.high, attempt)
     proper = context.quick(whole.length >= 0)
+    known = proper and throughout(context, each, whole.low, whole.high, attempt)
     if not (known and proper):
         return None
     rule = product_below_exp if direction == 1 else product_above_exp
