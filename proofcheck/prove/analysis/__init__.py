@@ -10,7 +10,7 @@ TOOLS = Toolbox(
     techniques=[
         Technique(by_evaluation, rank=5, efforts=[0]),
         Technique(relaxation.by_calculus_first, rank=15, share=3),
-        Technique(relaxation.by_calculus_later, rank=30),
+        Technique(relaxation.by_calculus_later, rank=30, share=0.7),
         Technique(by_growth, rank=44, share=3),
         Technique(relaxation.by_calculus_of_roots, rank=70, efforts=[1, 2, 3]),
     ],

@@ -168,9 +168,10 @@ def logarithms(region: Region, goal: Term, form: Form, promising: bool) -> Itera
         key = (steep or list(groups))[0]
         first = normal(monomial_term(key) * as_term(groups[key]))
         plain = not any(atom.op in ("log", "sin", "cos", "pow") and atom.free for atom in atoms(form.term))
+        nested = any(occurrences(atom, "exp") for atom in atoms(form.term) if atom.op != "exp" and atom.free)
         for large, small in ((first, first - form.term), (form.term - first, -first)):
             if region.plausible(small >= 0):
-                if promising == (plain or bool(steep)):
+                if promising == (plain or (bool(steep) and not nested)):
                     case, whole = region.edge(small), partial(attempt, normal(large), normal(small))
                     yield whole if case is None else partial(region.by_cases, goal, case)
             elif not promising and len(groups) == 2 and region.direction(small) is None and region.plausible(large > 0):

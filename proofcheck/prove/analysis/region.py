@@ -199,13 +199,11 @@ class Region:
 
     def _edges(self, formula: Term) -> Iterator[Values]:
         """Points at which one variable, or each, is zero or at a bound: where a strict inequality most often fails."""
-        ends = {
-            name: [*(bound.end for bound in self.bounds(name) if bound.theorem.conclusion.op == "le"), ZERO]
-            for name in ordered(formula.free)
-        }
-        moves = [{name: end} for name, own in ends.items() for end in own]
-        corners = islice(product(*(own[:-1] or own for own in ends.values())), MAX_CORNERS)
-        for move in [*moves, *(dict(zip(ends, corner, strict=True)) for corner in corners)]:
+        names = ordered(formula.free)
+        weak = {name: [end for _, end, why in self.bounds(name) if why.conclusion.op == "le"] for name in names}
+        moves = [{name: end} for name in names for end in (*weak[name], ZERO)]
+        corners = islice(product(*([(name, end) for end in weak[name]] for name in names if weak[name])), MAX_CORNERS)
+        for move in [*moves, dict.fromkeys(names, ZERO), *map(dict, corners)]:
             for point in self.points(formula)[:: POINTS // 3]:
                 moved = {name: ball(move.get(name, name), point) for name in self.names | formula.free}
                 if all(certain(hypothesis, {}, 0, moved) for hypothesis in self.hypotheses):

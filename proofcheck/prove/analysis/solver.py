@@ -56,7 +56,8 @@ def _by_pieces(region: Region, goal: Term, atom: Term) -> Theorem | None:
     """Replace abs, min or max by the value that it has throughout, or by both, or by each in its own case."""
     both = pieces_of(atom)
     chosen = [piece for piece in both if region.plausible(piece.gap >= 0)][:1]
-    if not chosen and not all(region.plausible(renamed(goal, {atom: value})) for _, value in both):
+    forms = (renamed(goal, {atom: value}) for _, value in both)
+    if not chosen and not all(region.plausible(form) and region.is_defined(form.args[1]) for form in forms):
         return region.by_cases(goal, both[0].gap >= 0)
     return by_pieces(region.workspace.root, goal, atom, chosen or both, region.prove)
 
