@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import reduce
 from itertools import combinations_with_replacement
 from math import prod
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from ..derive import TRIVIAL, Summand, antisymmetry, by_identity
 from ..linear import farkas
 from ..shapes import opposite, relation
 from .forms import Form, Row, Space, Vector, parameters_in
+from .ring import common_factor
 
 MAX_UNKNOWNS = 6  # in a row from which a bound is sought
 
@@ -139,7 +139,9 @@ class Domain:
         def cost(option: tuple[Row, int]) -> tuple[object, ...]:
             form, i = option[0].form, option[1]
             slope, atom = form.derivative(i), space.parameters[i]
-            return form.degrees()[i], len(slope) > 1, slope.total_degree(), -atom.depth, len(form), atom.order
+            degree = int(form.degrees()[i])
+            tower = len(option[0].parameters) if degree > 1 else 0  # a root comes before the roots that depend on it
+            return degree, tower, len(slope) > 1, slope.total_degree(), -atom.depth, len(form), atom.order
 
         while equations := [self._radical(row) for row in map(self.simplified, equations) if row.parameters]:
             budget.check()
@@ -208,7 +210,7 @@ class Domain:
         row = self.reduced(row)
         if row.form.is_zero():
             return row
-        common = reduce(fmpq_mpoly.gcd, self.space.coefficients(row.form).values())
+        common = common_factor(self.space.coefficients(row.form).values())
         factors = [(self.sign(factor), int(count)) for factor, count in common.factor()[1]]
         divisors = [known for known, count in factors if known and known.kind == "lt" for _ in range(count)]
         quotient = row.form / prod((divisor.form for divisor in divisors), start=self.space.one)

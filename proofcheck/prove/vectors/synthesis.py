@@ -22,6 +22,7 @@ from .classes import Grade
 from .features import Feature, Method, at
 from .forms import Form, Row, needed, parameters_in, rows_of, space_for
 from .parameters import Domain
+from .ring import common_factor
 from .surroundings import Moment, ingredients, surroundings
 
 STEP, BASE, FINAL = range(3)
@@ -159,8 +160,14 @@ class Program:
         products = ansatz.solve(self._degrees(ansatz, unknowns), extra, limit) if self.goal in ansatz.rows else None
         if not products:
             return None
-        weighted = [p for p in ansatz.with_units(products) if p.factors and p.factors[0] in unknowns]
-        weights = [prod((unit.form for unit in p.factors[1:]), start=p.weight) for p in weighted]
-        return normal(
-            total(*(self.space.term(w) * unknowns[p.factors[0]] for w, p in zip(weights, weighted, strict=True)))
+        weights = {
+            unknowns[factors[0]]: prod((unit.form for unit in factors[1:]), start=weight)
+            for weight, factors, _ in ansatz.with_units(products)
+            if factors and factors[0] in unknowns
+        }
+        # With a common factor, the potential would say nothing where that vanishes.
+        shared = common_factor([self.space.zero, *weights.values()]).factor()[1]
+        common = prod(
+            (known.form**count for p, count in shared if (known := self.domain.sign(p))), start=self.space.one
         )
+        return normal(total(*(self.space.term(weight / common) * term for term, weight in weights.items())))
