@@ -12,6 +12,7 @@ _PUBLIC = {
     "language.errors": "InputError",
     "report.result": "Result StepResult",
     "language.claim": "Claim Setting",
+    "language.claim_file": "read_claim",
     "language.steps": "step chain equals at_most less_than at_least greater_than induction cases choose",
     "language.vocabulary": (
         "real reals integer integers vector vectors function functions sequence sequences integer_sequence "
@@ -21,13 +22,14 @@ _PUBLIC = {
         "indicator piecewise measurable integrable independent almost_surely all_of any_of implies forall exists "
         "eventually tends_to big_o big_omega iterate define "
     ),
-    "api": "check check_all",
+    "api": "check check_all sharpest audit",
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
 
 if TYPE_CHECKING:
     from .api import *  # noqa: F403
     from .language.claim import *  # noqa: F403
+    from .language.claim_file import *  # noqa: F403
     from .language.errors import *  # noqa: F403
     from .language.steps import *  # noqa: F403
     from .language.vocabulary import *  # noqa: F403

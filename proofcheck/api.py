@@ -2,37 +2,82 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from .language.errors import InputError
 from .language.problem import Problem
 from .language.sources import load
-from .limits import DEFAULT_TIMEOUT
+from .limits import DEFAULT_TIMEOUT, SHARPEST_TIMEOUT
 from .report.result import Result
 
 if TYPE_CHECKING:
+    from .constants.auditing import Audit
+    from .constants.bracketing import Bracket
     from .language.claim import Claim
+    from .pipeline.run import Inquiry
+
+T = TypeVar("T")
 
 
-def check(claim: Claim, *, timeout: float = DEFAULT_TIMEOUT, jobs: int | None = None) -> Result:
-    """The verdict on one claim. `timeout` is in seconds, for the claim or for each of its steps."""
+def _problem(claim: Claim | Problem, function: str) -> Problem:
+    if isinstance(claim, Problem):
+        return claim
     if not hasattr(claim, "problem"):
-        raise InputError("check takes one Claim; for several, or for files and packages, use check_all")
+        raise InputError(f"{function} takes one Claim; to check several, or files and packages, use check_all")
+    return claim.problem
+
+
+def _answers(
+    problems: list[Problem], inquire: Callable[[Problem], Inquiry[T]], timeout: float, jobs: int | None
+) -> list[T]:
+    from .pipeline.run import answers  # which loads the searches
+
+    with closing(answers(problems, inquire, timeout=timeout, jobs=jobs)) as run:
+        found = dict(run)
+    return [found[problem] for problem in problems]
+
+
+def check(claim: Claim | Problem, *, timeout: float = DEFAULT_TIMEOUT, jobs: int | None = None) -> Result:
+    """The verdict on one claim. `timeout` is in seconds, for the claim or for each of its steps."""
+    _problem(claim, "check")
     return check_all([claim], timeout=timeout, jobs=jobs)[0]
 
 
 def check_all(
-    targets: Iterable[Claim | str | Path] | str | Path, *, timeout: float = DEFAULT_TIMEOUT, jobs: int | None = None
+    targets: Iterable[Claim | Problem | str | Path] | str | Path,
+    *,
+    timeout: float = DEFAULT_TIMEOUT,
+    jobs: int | None = None,
 ) -> list[Result]:
     """The verdicts, in order, on claims and on those in files, folders and packages."""
-    from .pipeline.run import results  # which loads the searches
+    from .pipeline.run import verdict
 
     problems: list[Problem] = []
     for target in [targets] if isinstance(targets, str | Path) else targets:
-        problems += load([target]) if isinstance(target, str | Path) else [target.problem]
-    with closing(results(problems, timeout=timeout, jobs=jobs)) as run:
-        found = dict(run)
-    return [found[problem] for problem in problems]
+        problems += load([target]) if isinstance(target, str | Path) else [_problem(target, "check_all")]
+    return _answers(problems, verdict, timeout, jobs)
+
+
+def sharpest(claim: Claim | Problem, constant: object = None, *, timeout: float = SHARPEST_TIMEOUT) -> Bracket:
+    """The best value of a constant, between one that is proved and one that is refuted. `timeout` is for all of it."""
+    from .constants.bracketing import best_constant
+
+    problem = _problem(claim, "sharpest")
+    problem = problem if constant is None else replace(problem, constant=str(constant))
+    return _answers([problem], lambda problem: best_constant(problem, timeout), timeout, None)[0]
+
+
+def audit(claim: Claim | Problem, *, givens: bool = True, only: str = "", timeout: float = DEFAULT_TIMEOUT) -> Audit:
+    """Whether each of the claim's constants is tight and, if asked, each given needed. `timeout` is for each.
+
+    With `only`, just the constants of the terms that are printed with that text in them are examined.
+    """
+    from .constants.auditing import examine
+
+    return _answers([_problem(claim, "audit")], lambda problem: examine(problem, timeout, givens, only), timeout, None)[
+        0
+    ]

@@ -1,19 +1,32 @@
 """The `proofcheck` command."""
 
+from __future__ import annotations
+
 import argparse
 import io
+import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from . import __version__
 from .language.errors import InputError
-from .limits import DEFAULT_TIMEOUT, RECURSION_LIMIT
+from .limits import DEFAULT_TIMEOUT, RECURSION_LIMIT, SHARPEST_TIMEOUT
 from .report.safe import file_names, printable
 
-BAD_INPUT, INTERRUPTED = 2, 130
+if TYPE_CHECKING:
+    from .constants.auditing import Audit
+    from .constants.bracketing import Bracket
+    from .language.problem import Problem
+    from .pipeline.run import Inquiry
+
+T = TypeVar("T")
+
+BAD_INPUT, UNDECIDED, INTERRUPTED = 2, 3, 130
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -21,23 +34,33 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"proofcheck {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    check = commands.add_parser(
-        "check",
-        help="prove or refute claims",
-        epilog="exit status: 0 all as expected, 1 a verdict against `expect`, 2 bad input, 3 a claim left undecided",
-    )
+    def on_claims(name: str, summary: str, statuses: str, seconds: float, per: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, epilog=f"exit status: {statuses}")
+        add = command.add_argument
+        add("targets", nargs="+", metavar="TARGET", help="a claim file, Python file, folder or package")
+        add("--json", action="store_true", help="print one JSON object and nothing else")
+        add("--timeout", type=float, default=seconds, metavar="SECONDS", help=f"for each {per} (default: {seconds:g})")
+        add("--jobs", type=int, metavar="N", help="worker processes (default: one for each processor)")
+        add("--only", action="append", metavar="NAME", help="take just this claim; may be a repeated glob")
+        return command
+
+    statuses = "0 all as expected, 1 a verdict against `expect`, 2 bad input, 3 a claim left undecided"
+    check = on_claims("check", "prove or refute claims", statuses, DEFAULT_TIMEOUT, "claim or step")
     check.set_defaults(command=_check)
-    check.add_argument("targets", nargs="+", metavar="TARGET", help="a claim file, Python file, folder or package")
-    check.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
-    check.add_argument(
-        "--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS", help="for each claim or step (default: 10)"
-    )
-    check.add_argument("--jobs", type=int, metavar="N", help="worker processes (default: one for each processor)")
     check.add_argument("--no-cache", action="store_true", help="search afresh, and keep no proofs for later runs")
     check.add_argument("--certificates", type=Path, metavar="DIR", help="write each proof to a file in DIR")
-    check.add_argument("--only", action="append", metavar="NAME", help="check just this claim; may be a repeated glob")
     check.add_argument("-v", "--verbose", action="store_true", help="also show the statements of proved claims")
     check.add_argument("--explain", action="store_true", help="also show each proof, as lines that can be followed")
+
+    statuses = "0 all settled, 2 bad input, 3 a constant left open"
+    sharpest = on_claims("sharpest", "bracket each claim's best `constant`", statuses, SHARPEST_TIMEOUT, "claim")
+    sharpest.set_defaults(command=_sharpest)
+
+    summary, statuses = (
+        "say which constants are tight and which givens needed",
+        "0 done, 2 bad input, 3 a claim unproved",
+    )
+    on_claims("audit", summary, statuses, DEFAULT_TIMEOUT, "constant or given").set_defaults(command=_audit)
 
     replay = commands.add_parser("replay", help="recheck certificates with the kernel alone")
     replay.set_defaults(command=_replay)
@@ -45,51 +68,98 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _check(options: argparse.Namespace) -> int:
-    from .certificates import write_atomically
-    from .language.problem import Problem
+def _problems(options: argparse.Namespace) -> list[Problem]:
     from .language.sources import load, select
     from .pipeline.workers import single_threaded_libraries
-    from .report import terminal
-    from .report.result import Result, exit_status
 
     with single_threaded_libraries():  # a Python claim file may be the first to load them
-        problems = select(load(options.targets), options.only)
-    from .pipeline.run import results
+        return select(load(options.targets), options.only)
 
-    if options.certificates:
-        options.certificates.mkdir(parents=True, exist_ok=True)
-    files = dict(zip(problems, file_names(problem.name for problem in problems), strict=True))
-    progress = terminal.Progress(sys.stderr, len(problems))
-    colour = terminal.is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
-    width = min(48, max(len(problem.name) for problem in problems))
-    finished: dict[Problem, Result] = {}
-    unprinted = problems[::-1]
+
+def _report(
+    options: argparse.Namespace,
+    problems: list[Problem],
+    inquire: Callable[[Problem], Inquiry[T]],
+    describe: Callable[[T], list[str]],
+    cache: Path | None = None,
+) -> list[T]:
+    """Print the answers in the claims' order as they come in. After Ctrl-C, fewer than all are returned."""
+    from .pipeline.run import answers
+    from .report.terminal import Progress
+
+    progress, unprinted = Progress(sys.stderr, len(problems)), problems[::-1]
+    finished: dict[Problem, T] = {}
 
     def print_in_order(*, skip_unfinished: bool) -> None:
         progress.clear()
         while unprinted and not options.json and (skip_unfinished or unprinted[-1] in finished):
-            if (result := finished.get(unprinted.pop())) is not None:
-                lines = terminal.describe(
-                    result, verbose=options.verbose, explain=options.explain, colour=colour, width=width
-                )
-                print(*lines, sep="\n", flush=True)
+            if (answer := finished.get(unprinted.pop())) is not None:
+                print(*describe(answer), sep="\n", flush=True)
 
-    cache = None if options.no_cache else Path(os.environ.get("PROOFCHECK_CACHE") or ".proofcheck_cache")
-    run = results(problems, timeout=options.timeout, jobs=options.jobs, cache=cache, progress=progress.show)
+    run = answers(problems, inquire, timeout=options.timeout, jobs=options.jobs, cache=cache, progress=progress.show)
     try:
         with closing(run):
-            for problem, result in run:
-                finished[problem] = result
-                if options.certificates and (certificate := result.certificate):
-                    write_atomically(options.certificates / files[problem], certificate)
+            for problem, answer in run:
+                finished[problem] = answer
                 print_in_order(skip_unfinished=False)
     except KeyboardInterrupt:
         print_in_order(skip_unfinished=True)
         print(f"interrupted after {len(finished)} of {len(problems)} claims", file=sys.stderr)
-    ordered = [finished[problem] for problem in problems if problem in finished]
-    print(terminal.as_json(ordered, explain=options.explain) if options.json else terminal.summary(ordered))
-    return exit_status(ordered) if len(ordered) == len(problems) else INTERRUPTED
+    return [finished[problem] for problem in problems if problem in finished]
+
+
+def _check(options: argparse.Namespace) -> int:
+    from .certificates import write_atomically
+    from .report import terminal
+    from .report.result import Result, exit_status
+
+    problems = _problems(options)
+    from .pipeline.run import verdict
+
+    if options.certificates:
+        options.certificates.mkdir(parents=True, exist_ok=True)
+    files = dict(zip(problems, file_names(problem.name for problem in problems), strict=True))
+
+    def inquire(problem: Problem) -> Inquiry[Result]:
+        result = yield from verdict(problem)
+        if options.certificates and (certificate := result.certificate):
+            write_atomically(options.certificates / files[problem], certificate)
+        return result
+
+    colour = terminal.is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
+    width = min(48, max(len(problem.name) for problem in problems))
+    describe = partial(terminal.describe, verbose=options.verbose, explain=options.explain, colour=colour, width=width)
+    cache = None if options.no_cache else Path(os.environ.get("PROOFCHECK_CACHE") or ".proofcheck_cache")
+    results = _report(options, problems, inquire, describe, cache)
+    print(terminal.as_json(results, explain=options.explain) if options.json else terminal.summary(results))
+    return exit_status(results) if len(results) == len(problems) else INTERRUPTED
+
+
+def _about_constants(
+    options: argparse.Namespace, problems: list[Problem], inquire: Callable[[Problem], Inquiry[Bracket | Audit]]
+) -> int:
+    found = _report(options, problems, inquire, lambda answer: list(map(printable, answer.lines())))
+    if options.json:
+        print(json.dumps({"claims": [answer.to_json() for answer in found]}, indent=1))
+    return INTERRUPTED if len(found) < len(problems) else 0 if all(answer.is_settled for answer in found) else UNDECIDED
+
+
+def _sharpest(options: argparse.Namespace) -> int:
+    problems = [problem for problem in _problems(options) if problem.constant is not None]
+    if not problems:
+        raise InputError("no claim names a `constant` to find the best value of")
+    from .constants.bracketing import best_constant, constant_of
+
+    for problem in problems:
+        constant_of(problem)  # bad input is refused before any work
+    return _about_constants(options, problems, lambda problem: best_constant(problem, options.timeout))
+
+
+def _audit(options: argparse.Namespace) -> int:
+    problems = _problems(options)
+    from .constants.auditing import examine
+
+    return _about_constants(options, problems, lambda problem: examine(problem, options.timeout))
 
 
 def _replay(options: argparse.Namespace) -> int:

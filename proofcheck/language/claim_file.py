@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..kernel.statement import Statement
-from .errors import InputError, Location, excerpt, located, suggestion
+from .errors import InputError, Location, caller, excerpt, located, suggestion
 from .notation import Reader
 from .problem import VERDICTS, Problem, Step, declaring
 from .tokens import spelled
@@ -78,6 +78,12 @@ def read_claim_file(path: str | Path) -> list[Problem]:
         if (first := problems.setdefault(problem.name, problem)) is not problem:
             raise InputError(f"the name {problem.name!r} is already used at {first.location}", section.find("name"))
     return list(problems.values())
+
+
+def read_claim(name: str, **keys: Any) -> Problem:
+    """A claim in the notation of claim files, given by the keys of one table. It can be checked like a `Claim`."""
+    place = caller() or Location(name)
+    return _read_claim({"name": name, **keys}, _Section(place.file, [], (place.line or 1) - 1))
 
 
 def _check_shape(table: dict[str, Any], section: _Section) -> None:

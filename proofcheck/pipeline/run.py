@@ -3,8 +3,9 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ..language.errors import InputError, located
 from ..language.problem import Problem
@@ -21,50 +22,67 @@ with single_threaded_libraries():
 _WORTH_LOADING = {"highspy": 3, "clarabel": 3, "scipy.sparse": 3, "z3": 3, "scipy.optimize": 20, "hypothesis": 20}
 _MAX_TIMEOUT = 1e6
 
+T = TypeVar("T")
 
-def results(
+# Work on one claim: it yields a task to get its `Finding`, or a claim to get its `Judgement`.
+Inquiry = Generator[Request, Any, T]
+Progress = Callable[[int, Sequence[str]], None]
+
+
+@dataclass(eq=False)
+class _Job:
+    problem: Problem
+    work: Inquiry[Any]
+    is_judge: bool  # rather than one of the inquiries that were asked for
+
+
+def verdict(problem: Problem) -> Inquiry[Result]:
+    judgement: Judgement = yield problem
+    return judgement.result
+
+
+def answers(
     problems: Sequence[Problem],
+    inquire: Callable[[Problem], Inquiry[T]],
     *,
     timeout: float,
     jobs: int | None = None,
     cache: Path | None = None,
-    progress: Callable[[int, Sequence[str]], None] = lambda done, running: None,
-) -> Generator[tuple[Problem, Result], None, None]:
-    """Each claim with its result, as it is finished. Closing the generator ends the workers."""
+    progress: Progress = lambda done, running: None,
+) -> Generator[tuple[Problem, T], None, None]:
+    """Each claim with what the inquiry finds, as it is finished. Closing the generator ends the workers."""
     if not 0 < timeout <= _MAX_TIMEOUT or (jobs is not None and jobs < 1):
         raise InputError(f"the timeout must be between 0 and {_MAX_TIMEOUT:.0f} seconds, and jobs at least 1")
     for problem in problems:
         if problem.witness is not None:
             with located(problem.location):
                 read_witness(problem.statement, problem.witness)
-    wanted, unstarted = set(problems), deque(problems)
-    judges: dict[Problem, Generator[Request, Any, Judgement]] = {}
+    unstarted, done = deque(dict.fromkeys(problems)), 0
     judged: dict[Problem, Judgement] = {}
-    waiting: dict[Problem, list[Problem]] = {}
-    ready: deque[tuple[Problem, Any]] = deque()  # claims that can go on, each with what it asked for
+    waiting: dict[Problem, list[_Job]] = {}  # for each claim that is being judged
+    ready: deque[tuple[_Job, Any]] = deque()  # jobs that can go on, each with what it asked for
 
-    def start(problem: Problem) -> None:
-        if problem not in judges:
-            judges[problem] = Judge(problem, timeout, Cache(cache) if cache else None).run()
-            ready.append((problem, None))
-
-    def advance(problem: Problem, answer: Any) -> Iterator[tuple[Problem, Result]]:
+    def advance(job: _Job, answer: Any) -> Iterator[tuple[Problem, T]]:
+        nonlocal done
         try:
-            request = judges[problem].send(answer)
+            request = job.work.send(answer)
         except StopIteration as end:
-            judged[problem] = end.value
-            ready.extend((other, end.value) for other in waiting.pop(problem, []))
-            if problem in wanted:
-                wanted.remove(problem)
-                yield problem, end.value.result
+            if job.is_judge:
+                judged[job.problem] = end.value
+                ready.extend((other, end.value) for other in waiting.pop(job.problem))
+            else:
+                done += 1
+                yield job.problem, end.value
             return
         if not isinstance(request, Problem):
-            pool.submit(request, problem)
+            pool.submit(request, job)
         elif request in judged:
-            ready.appendleft((problem, judged[request]))
+            ready.appendleft((job, judged[request]))
         else:
-            waiting.setdefault(request, []).append(problem)
-            start(request)
+            if request not in waiting:
+                judge = Judge(request, timeout, Cache(cache) if cache else None)
+                ready.append((_Job(request, judge.run(), is_judge=True), None))
+            waiting.setdefault(request, []).append(job)
 
     size = sum(1 + len(problem.steps) for problem in problems)
     preload = [Judge.__module__, *(module for module, least in _WORTH_LOADING.items() if size >= least)]
@@ -73,9 +91,10 @@ def results(
             if pool.has_room and ready:
                 yield from advance(*ready.popleft())
             elif pool.has_room and unstarted:
-                start(unstarted.popleft())
+                problem = unstarted.popleft()
+                ready.append((_Job(problem, inquire(problem), is_judge=False), None))
             else:
-                progress(len(problems) - len(wanted), [worker.owner.name for worker in pool.busy])
+                progress(done, [worker.owner.problem.name for worker in pool.busy])
                 ready.extend(pool.collect())
 
 

@@ -117,6 +117,13 @@ def _either_piece(atom: Term) -> Theorem:
     return conclude(all_of(*first) | all_of(*second), meaning)
 
 
+@lru_cache(maxsize=5_000)
+def _positive_minimum(atom: Term, *positive: Theorem) -> Theorem:
+    _, meaning, pieces = _pieces(atom)
+    values = ((case, conclude(equation, meaning, assume(case))) for case, equation in pieces)
+    return by_cases(atom > 0, [(case, linearly(atom > 0, value, *positive)) for case, value in values])
+
+
 def piecewise_facts(context: Context, atom: Term) -> Iterator[Theorem]:
     bounds, meaning, pieces = _pieces(atom)
     for case, equation in pieces:
@@ -130,6 +137,8 @@ def piecewise_facts(context: Context, atom: Term) -> Iterator[Theorem]:
         yield conclude(equation, under(at_tie, first), meaning)
         return
     yield from bounds
+    if atom.op == "min" and (left := context.quick(atom.args[0] > 0)) and (right := context.quick(atom.args[1] > 0)):
+        yield _positive_minimum(atom, left, right)
     yield _either_piece(atom)
 
 

@@ -97,7 +97,7 @@ class Prover:
         name_witnesses(context, existence.conclusion, names)
 
         def prove(inner: Context) -> Theorem | None:
-            random = inner.remember("measurability", lambda: measurability(inner, names, show))
+            random = measurability(inner, names, show, self._effort)
             proof = self._open(inner.extend(*random), show, own | set(names))
             return with_witnesses(names, holds(show), {name: name for name in names}, proof) if proof else None
 

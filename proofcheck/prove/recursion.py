@@ -160,14 +160,14 @@ def construct(names: Sequence[Term], formula: Term) -> Theorem | None:
     return with_witnesses(names, body, witnesses, conclude(substitute(body, witnesses), *proofs))
 
 
-def measurability(context: Context, names: Sequence[Term], formula: Term) -> list[Theorem]:
+def measurability(context: Context, names: Sequence[Term], formula: Term, effort: int) -> list[Theorem]:
     """That the constructed sequences, of which the context knows the recurrences, consist of random variables."""
     rules = [rule for rule in _recurrences(names, formula) or () if is_random(rule.cell)]
     if not rules:
         return []
     first = rules[0].first
     claim = function(INT, lambda n: all_of(*(measurable(rule.at(n), EVENTS) for rule in rules)))
-    onward = induction(context, normal(make("forall_from", claim, first - 1)), 0)
+    onward = induction(context, normal(make("forall_from", claim, first - 1)), effort)
     n, found = fresh("t", INT), []
     for rule in rules if onward else ():
         round_ = n - rule.offset

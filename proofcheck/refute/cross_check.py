@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from .evidence import Evidence
 from .genes import Genes
 from .graph import Node, reachable
 from .sampler import Sampler
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
 
 DIGITS = 60
 
@@ -65,28 +68,38 @@ class _Enough(BaseException):
     """Ends a run of Hypothesis, which would take an ordinary exception for a failure to shrink."""
 
 
+def drawn_samples(samplers: list[Sampler]) -> "SearchStrategy[tuple[Sampler, Genes]]":
+    """A Hypothesis strategy for one of the samplers, with one sample for it."""
+    from hypothesis import strategies as st
+
+    numbers = st.integers(-20, 20).map(float) | st.floats(-10, 10) | st.floats(-1e12, 1e12, allow_subnormal=False)
+
+    def genes(drawn: list[tuple[float, bool]]) -> Genes:
+        return Genes(np.array([[number] for number, _ in drawn]), np.array([[mode] for _, mode in drawn]))
+
+    def cases(sampler: Sampler) -> "SearchStrategy[tuple[Sampler, Genes]]":
+        size = len(sampler.plan.order)
+        return st.tuples(
+            st.just(sampler), st.lists(st.tuples(numbers, st.booleans()), min_size=size, max_size=size).map(genes)
+        )
+
+    return st.one_of(*map(cases, samplers))
+
+
 def draw_structured(evidence: Evidence, samplers: list[Sampler], deadline: float) -> None:
     samplers = [sampler for sampler in samplers if 0 < len(sampler.plan.order) <= 40][:8]
     if not samplers or evidence.is_refuted or time.process_time() >= deadline:
         return
     from hypothesis import HealthCheck, Phase, given, seed, settings
-    from hypothesis import strategies as st
     from hypothesis.configuration import set_hypothesis_home_dir
-
-    numbers = st.integers(-20, 20).map(float) | st.floats(-10, 10) | st.floats(-1e12, 1e12, allow_subnormal=False)
-
-    def cases(sampler: Sampler) -> Any:
-        size = len(sampler.plan.order)
-        return st.tuples(st.just(sampler), st.lists(st.tuples(numbers, st.booleans()), min_size=size, max_size=size))
 
     @seed(0)
     @settings(
         max_examples=300, database=None, deadline=None, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
     )
-    @given(st.one_of(*map(cases, samplers)))
-    def attempt(case: tuple[Sampler, list[tuple[float, bool]]]) -> None:
-        sampler, drawn = case
-        genes = Genes(np.array([[number] for number, _ in drawn]), np.array([[mode] for _, mode in drawn]))
+    @given(drawn_samples(samplers))
+    def attempt(case: tuple[Sampler, Genes]) -> None:
+        sampler, genes = case
         batch = sampler.run(genes)
         evidence.count(sampler, batch)
         if batch.is_met[0] and not evidence.pursue_violations(sampler, batch) and _may_fail(sampler, genes):

@@ -31,9 +31,13 @@ def _assignments(point: dict[str, Any]) -> Iterator[str]:
             yield f"{name} = {_value(value)}"
 
 
+def assignments(point: dict[str, Any]) -> str:
+    return ", ".join(_assignments(point)) or "every point"
+
+
 def _evidence(found: StepResult) -> Iterator[str]:
     if found.counterexample is not None:
-        yield "at      " + (", ".join(_assignments(found.counterexample)) or "every point")
+        yield f"at      {assignments(found.counterexample)}"
     if found.where:
         yield f"with    {found.where}"
     if found.comparison and found.sides:

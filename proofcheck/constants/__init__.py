@@ -1,0 +1,1 @@
+"""How far the constants of a claim can move, and which of its givens it needs."""

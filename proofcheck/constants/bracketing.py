@@ -1,0 +1,219 @@
+"""The best value of a constant: counterexamples close in on it, and a proof confirms it from the other side."""
+
+import time
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+from ..kernel.sorts import REAL
+from ..kernel.statement import Statement
+from ..kernel.terms import Term, substitute
+from ..language.errors import InputError
+from ..language.notation import parse
+from ..language.problem import Problem, Step
+from ..pipeline.judge import Judge
+from ..pipeline.run import Inquiry
+from ..pipeline.search import Search
+from ..pipeline.tasks import Finding
+from ..prove import Hints
+from ..report.result import FALSE_VERDICTS, Result
+from ..report.terminal import assignments
+from .guessing import Value, exact_values, rational, simplest_between
+
+TOLERANCE = 1e-4  # relative width of a bracket that counts as tight
+PROBE_SECONDS = 0.25  # for a first look for a counterexample at one value
+_MAGNITUDES = [Fraction(n) for n in (1, 10, 1000, 10**6, 10**12)]
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """The claim is proved at `holds_at` and refuted at `fails_at`. A side that is not established is None."""
+
+    name: str
+    constant: str
+    holds_at: str | None = None
+    fails_at: str | None = None
+    trust: str | None = None
+    counterexample: dict[str, Any] | None = None  # at `fails_at`
+    outcome: str = "open"  # or "tight" (within 0.01%), "every value" (proved), "no value" (of all tried)
+    seconds: float = 0.0
+
+    @property
+    def is_settled(self) -> bool:
+        return self.outcome != "open"
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self)
+
+    def lines(self) -> list[str]:
+        sides = [f"holds at {self.holds_at}"] * bool(self.holds_at) + [f"fails at {self.fails_at}"] * bool(
+            self.fails_at
+        )
+        summary = {
+            "every value": f"every value of {self.constant} works",
+            "no value": f"no value of {self.constant} works, of those tried from -1e12 to 1e12",
+        }.get(self.outcome, f"{self.constant} {', and '.join(sides) or 'is undecided at every value tried'}")
+        point = [f"    at      {assignments(self.counterexample)}"] if self.counterexample else []
+        return [f"{self.outcome:11} {self.name}: {summary}  ({self.seconds:.2f} s)", *point]
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+
+def constant_of(problem: Problem) -> Term:
+    names = [name for name in problem.statement.variables if name.value == (problem.constant, REAL)]
+    if not names:
+        raise InputError(f"the constant of {problem.name} must be one of its real variables", problem.location)
+    return names[0]
+
+
+def with_value(problem: Problem, name: Term, value: Term) -> Problem:
+    def put(term: Term) -> Term:
+        return substitute(term, {name: value})
+
+    def fixed(step: Step) -> Step:
+        using = tuple(replace(use, values=tuple((old, put(new)) for old, new in use.values)) for use in step.using)
+        cases, witnesses = tuple(map(put, step.cases)), tuple(map(put, step.witnesses))
+        return replace(step, show=put(step.show), using=using, cases=cases, witnesses=witnesses, written=None)
+
+    old = problem.statement
+    statement = Statement(tuple(map(put, old.given)), put(old.show), tuple(map(put, old.finite)))
+    steps, conclusion = tuple(map(fixed, problem.steps)), fixed(problem.conclusion)
+    return replace(problem, statement=statement, steps=steps, conclusion=conclusion, witness=None, written=())
+
+
+def counterexample_to(statement: Statement, seconds: float) -> Inquiry[dict[str, Any] | None]:
+    found: Finding = yield Search(statement, Hints(), seconds, prove=False)
+    return found.falsity.counterexample if found.falsity else None
+
+
+@dataclass
+class Trials:
+    """What is known of a claim at values of one constant, on a shared allowance of time."""
+
+    problem: Problem
+    name: Term
+    seconds: float
+    holds: Value | None = None
+    fails: Value | None = None
+    trust: str | None = None
+    counterexample: dict[str, Any] | None = None
+    unproved: set[Value] = field(default_factory=set)
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def left(self) -> float:
+        return self.seconds - (time.monotonic() - self.started)
+
+    @property
+    def is_tight(self) -> bool:
+        if not (self.holds and self.fails):
+            return False
+        return abs(self.holds.approximation - self.fails.approximation) <= 0.9 * TOLERANCE * _scale(self.holds)
+
+    def _at(self, value: Value) -> Problem:
+        return with_value(self.problem, self.name, parse(value.text, {}))
+
+    def refutes(self, value: Value, seconds: float) -> Inquiry[bool]:
+        point = yield from counterexample_to(self._at(value).statement, max(min(seconds, self.left), 0.05))
+        if point is not None:
+            self.fails, self.counterexample = value, point
+        return point is not None
+
+    def decide(self, value: Value, seconds: float) -> Inquiry[str]:
+        """Try both a proof and a counterexample. Contradictory givens prove nothing about a constant."""
+        problem = self._at(value)
+        judgement = yield from Judge(problem, max(min(seconds, self.left), 0.5)).run()
+        result: Result = judgement.result
+        conclusion = result.conclusion or result
+        if result.verdict == "proved":
+            self.holds, self.trust = value, result.trust
+        elif conclusion.verdict in FALSE_VERDICTS and not result.failed_step:
+            self.fails, self.counterexample = value, conclusion.counterexample
+            return "refuted"
+        else:
+            self.unproved.add(value)
+        return "proved" if result.verdict == "proved" else "open"
+
+    def narrow(self, hope: Value, seconds: float) -> Inquiry[Value]:
+        """Move `fails` towards a value that is not refuted, and return the nearest such value."""
+        while self.fails and self.left > self.seconds / 3:
+            bad, good = self.fails.approximation, hope.approximation
+            if abs(good - bad) <= TOLERANCE / 5 * _scale(hope):
+                break
+            spread = bad * good > 0 and max(good / bad, bad / good) > 8
+            middle = (bad * good) ** 0.5 * (1 if bad > 0 else -1) if spread else (bad + good) / 2
+            guess = simplest_between(middle - (min(abs(good - middle), abs(bad - middle))) / 4, middle)
+            if not (yield from self.refutes(guess, seconds)):
+                hope = guess
+        return hope
+
+    def close_in(self, far: Value) -> Inquiry[None]:
+        """From `fails` and a value on the other side that is not refuted, find the edge between them."""
+        seconds = PROBE_SECONDS
+        while self.fails and not self.is_tight and self.left > 0.5:
+            before = self.fails, self.holds
+            hope = yield from self.narrow(self.holds or far, seconds)
+            yield from self._prove_near(hope)
+            if self.holds and not self.is_tight:
+                edge, gap = self.holds.approximation, 0.8 * TOLERANCE * _scale(self.holds)
+                gap *= 1 if self.fails.approximation > edge else -1
+                yield from self.refutes(simplest_between(edge + gap / 2, edge + gap), self.left / 2)
+            if (self.fails, self.holds) == before:
+                return
+            seconds *= 3
+
+    def _prove_near(self, hope: Value) -> Inquiry[None]:
+        """Try exact values at the edge, then ever looser ones, until one is proved or refuted."""
+        if self.fails is None:
+            return
+        bad = self.fails.approximation
+        unit = (1 if hope.approximation > bad else -1) * _scale(hope)
+
+        def beyond(share: float) -> float:
+            return bad + share * unit
+
+        options = [*exact_values(bad, beyond(TOLERANCE / 2))[:2], *exact_values(bad, beyond(30 * TOLERANCE))[:1]]
+        options += [simplest_between(beyond(share / 2), beyond(share)) for share in (0.8 * TOLERANCE, 0.01, 0.2, 2)]
+        for value in dict.fromkeys(options):
+            is_inside = not self.holds or (self.holds.approximation - value.approximation) * unit > 0
+            is_new = value not in self.unproved and value.approximation != bad
+            if is_inside and is_new and self.left > 0.5 and (yield from self.decide(value, self.left / 3)) != "open":
+                return
+
+
+def _scale(value: Value) -> float:
+    """A value that is as good as zero is bracketed absolutely."""
+    return abs(value.approximation) if abs(value.approximation) > 1e-9 else 1.0
+
+
+def _find_both_sides(trials: Trials, seconds: float) -> Inquiry[Value | None]:
+    """Probe outwards until one value is refuted and another is not, and return the latter."""
+    hope = None
+    for size in (Fraction(0), *(sign * size for size in _MAGNITUDES for sign in (1, -1))):
+        if not (yield from trials.refutes(value := rational(size), seconds)):
+            hope = hope or value
+        if hope and trials.fails:
+            break
+    return hope
+
+
+def best_constant(problem: Problem, seconds: float) -> Inquiry[Bracket]:
+    trials, outcome = Trials(problem, constant_of(problem), seconds), "open"
+    hope = yield from _find_both_sides(trials, PROBE_SECONDS)
+    if hope is None:
+        outcome = "no value"
+    elif trials.fails:
+        yield from trials.close_in(hope)
+        outcome = "tight" if trials.is_tight else outcome
+    else:
+        result = (yield from Judge(replace(problem, witness=None), max(trials.left / 2, 0.5)).run()).result
+        if result.verdict == "proved":
+            outcome, trials.trust = "every value", result.trust
+        else:
+            yield from trials.decide(hope, trials.left)
+    holds, fails = (value and value.text for value in (trials.holds, trials.fails))
+    elapsed = round(seconds - trials.left, 4)
+    return Bracket(
+        problem.name, str(problem.constant), holds, fails, trials.trust, trials.counterexample, outcome, elapsed
+    )

@@ -1,0 +1,68 @@
+"""Claims as pytest tests. A claim passes only with the verdict that it expects, so `tested` is not `proved`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from .limits import DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from .language.problem import Problem
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini(
+        "proofcheck_files", "globs of the files whose claims are tests", "args", ["test_*.toml", "claims_*.py"]
+    )
+    parser.addini("proofcheck_timeout", "seconds for each claim or step", default=str(DEFAULT_TIMEOUT))
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ClaimFile | None:
+    is_named = file_path.suffix == ".toml" and parent.session.isinitpath(file_path)
+    if is_named or any(map(file_path.match, parent.config.getini("proofcheck_files"))):
+        return ClaimFile.from_parent(parent, path=file_path)
+    return None
+
+
+def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> ClaimItem | None:
+    """In a test module, a claim under a name that starts with `test`."""
+    if name.startswith("test") and type(obj).__module__ == f"{__package__}.language.claim" and hasattr(obj, "problem"):
+        return ClaimItem.from_parent(collector, name=name, problem=obj.problem)
+    return None
+
+
+class ClaimFile(pytest.File):
+    def collect(self) -> Iterator[ClaimItem]:
+        from .language.errors import InputError
+        from .language.sources import load
+
+        try:
+            problems = load([self.path])
+        except InputError as error:
+            raise self.CollectError(str(error)) from None
+        return (ClaimItem.from_parent(self, name=problem.name, problem=problem) for problem in problems)
+
+
+class ClaimItem(pytest.Item):
+    def __init__(self, *, problem: Problem, **node: Any) -> None:
+        super().__init__(**node)
+        self.problem = problem
+
+    def runtest(self) -> None:
+        from .pipeline.run import answers, verdict
+
+        timeout, store = float(self.config.getini("proofcheck_timeout")), getattr(self.config, "cache", None)
+        cache = store.mkdir("proofcheck") if store else None
+        with closing(answers([self.problem], verdict, timeout=timeout, jobs=1, cache=cache)) as run:
+            [(_, result)] = run
+        if not result.as_expected:
+            pytest.fail(str(result), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int | None, str]:
+        line = self.problem.location.line if self.problem.location else None
+        return self.path, (line or 1) - 1, self.name

@@ -1,0 +1,136 @@
+"""Best constants, audits, strategies, and `python -m lemmas constants`."""
+
+import json
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+import sympy
+from hypothesis import find, given, settings
+
+from lemmas import constants
+from lemmas.appendix_d import noise_outweighs_drift
+from lemmas.appendix_e import gap_bounds_noise, self_bounding_quadratic
+from proofcheck import InputError, audit, read_claim, sharpest
+from proofcheck.cli import main
+from proofcheck.constants.guessing import exact_values, simplest_between
+from proofcheck.strategies import abc_constants, points
+
+seeded = settings(max_examples=25, derandomize=True, deadline=None, database=None)
+
+
+def best(show, *given):
+    return sharpest(read_claim("claim", given=list(given), show=show, constant="K"), timeout=60)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "text"),
+    [(1.41421, 1.41423, "sqrt(2)"), (-0.30686, -0.30684, "log(2) - 1"), (0.42856, 0.42858, "3/7"), (2, 2.00002, "2")],
+)
+def test_an_exact_value_is_guessed(low, high, text):
+    assert exact_values(low, high)[0].text == text
+
+
+def test_the_simplest_decimal_is_chosen():
+    assert simplest_between(0.1234, 0.1391).text == "0.13"
+
+
+def test_an_irrational_constant_is_found_exactly():
+    bracket = best("x + y <= K", "x**2 + y**2 <= 1")
+    assert (bracket.outcome, bracket.holds_at, bracket.trust) == ("tight", "sqrt(2)", "certificate")
+    assert 0 < 2**0.5 - float(Fraction(bracket.fails_at)) <= 1e-4 * 2**0.5
+
+
+def test_a_constant_that_may_not_grow():
+    bracket = best("x + 9/x >= K", "x > 0")
+    assert bracket.holds_at == "6"
+    assert 6 < Fraction(bracket.fails_at) <= Fraction("6.0006")
+
+
+def test_no_value_and_every_value():
+    assert best("x <= K").outcome == "no value"
+    assert best("K*x <= K**2 + x**2").outcome == "every value"
+
+
+def test_the_command_refuses_a_constant_that_is_not_a_real_variable(tmp_path, capsys):
+    (file := tmp_path / "claims.toml").write_text(
+        '[[claim]]\nname = "a"\nlet = { n = "int" }\nshow = "n > 0"\nconstant = "n"\n'
+    )
+    assert main(["sharpest", str(file)]) == 2
+    assert "claims.toml:1" in capsys.readouterr().err
+
+
+def test_the_command_audits_constants_and_givens(tmp_path, capsys):
+    (file := tmp_path / "claims.toml").write_text(
+        '[[claim]]\nname = "a"\ngiven = ["x >= 1", "y > 0"]\nshow = "1/x <= 3"\n'
+    )
+    assert main(["audit", str(file), "--json"]) == 0
+    [found] = json.loads(capsys.readouterr().out)["claims"]
+    assert [(c["value"], c["status"], c["holds_at"]) for c in found["constants"]] == [("3", "slack", "1")]
+    assert [given["status"] for given in found["givens"]] == ["needed", "unused"]
+
+
+def statuses(claim, *, term):
+    found = audit(claim, givens=False, timeout=20, only=term).constants
+    return [(constant.value, constant.status) for constant in found]
+
+
+def test_the_papers_constants():
+    assert statuses(self_bounding_quadratic, term="Gamma**2*Q") == [("1", "tight")]
+    assert ("2", "tight") in statuses(gap_bounds_noise, term="2*B*L")
+    assert statuses(noise_outweighs_drift, term="1000")[0] == ("1/1000", "slack")
+
+
+@seeded
+@given(points(self_bounding_quadratic))
+def test_points_meet_the_givens(point):
+    by_name = {name: sympy.sympify(text, rational=True) for name, text in point.items()}
+    for statement in self_bounding_quadratic.given:
+        assert statement.subs({symbol: by_name[symbol.name] for symbol in statement.free_symbols})
+
+
+def test_abc_constants_reach_the_corners():
+    corner = find(
+        abc_constants(), lambda abc: abc.convention == 2 and abc.C > 1e6, settings=settings(seeded, max_examples=500)
+    )
+    assert (corner.A, corner.B, corner.Q(L=5)) == (0, 0, 0)
+
+
+EXAMPLE = {"A": 0, "B": 1, "C": 4, "L": 1, "D": 2, "eta": 1, "b0": 1, "d": 4, "T": 100}
+
+
+def test_the_bounds_are_evaluated():
+    example = constants.Constants(**EXAMPLE)
+    assert example.bound(1, 1) == pytest.approx((9 * 2 + 3) / 100 + 3 * 0.2)
+    rounds = example.rounds_for(4, 0.1)
+    before, at = (constants.Constants(**EXAMPLE | {"T": T}).bound(4, 1) for T in (rounds - 1, rounds))
+    assert at <= 0.1 < before
+
+
+@pytest.mark.parametrize("change", [{"A": -1}, {"L": 0}, {"eta": float("nan")}, {"T": 0}, {"D": float("inf")}])
+def test_values_out_of_range_are_refused(change):
+    with pytest.raises(InputError, match=f"{next(iter(change))} must be"):
+        constants.Constants(**EXAMPLE | change)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "answer"), [({"Q": "2*A + 2*L*B"}, "follows from the certified"), ({"Q": "A + L*B"}, "does not give")]
+)
+def test_other_constants_are_compared(theirs, answer):
+    assert answer in constants.comparison(theirs, None, coordinate=False, convention=1)[0]
+
+
+def test_claims_run_as_pytest_tests(tmp_path):
+    claims = {"true": "x**2 >= 0", "false": "x**2 >= x", "hard": "Sum(abs(sin(t))/t**3, (t, 1, T)) <= 1"}
+    tables = (f'[[claim]]\nname = "{name}"\nlet = {{ T = "int" }}\nshow = "{show}"\n' for name, show in claims.items())
+    (tmp_path / "test_claims.toml").write_text("".join(tables))
+    (tmp_path / "test_module.py").write_text(
+        "import proofcheck as pc\nx = pc.real('x')\n"
+        "test_square = pc.Claim('square', show=x**2 >= 0)\nnot_a_test = pc.Claim('other', show=x >= 0)\n"
+    )
+    command = [sys.executable, "-m", "pytest", "-n", "2", "-q", "-o", "proofcheck_timeout=3"]
+    output = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert "2 failed, 2 passed" in output, output
+    assert "at      x = 1/2" in output
+    assert "tested    hard" in output
