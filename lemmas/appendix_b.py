@@ -35,7 +35,8 @@ from proofcheck import (
 )
 
 from . import setting
-from .appendix_a import noise_stops, squares_vanish, within_a_margin
+from .appendix_a import noise_stops, squares_vanish
+from .appendix_a_times import within_a_margin
 from .setting import D, Formula, L, T, average, b, b0, eta, every_t, g, sigma, t, x, y
 
 rho, r, kappa, lam, p, M, alpha, beta = reals("rho r kappa lam p M alpha beta")

@@ -40,10 +40,13 @@ abc = problem.extend([
 
 # E.1. Each claim also proves that its expectations are finite.
 e1 = abc.extend(source="Appendix E.1")
+z, z_next, h = pc.vectors("x x_next g")
+gap_bounds_noise = pc.Claim(
+    "gap_bounds_noise", show=convention*A*(f(z) - f(xs)) + B*norm(grad(f, z))**2 <= Q*(f(z) - f(xs)),
+    given=[pc.smooth(f, L), pc.minimizer(f, xs), L > 0, B >= 0], source="Appendix E.1", origin="reconstructed")
 second_moment = e1.derive(
     "second_moment", E(norm(g[t])**2),
-    step(norm(grad(f, x[t]))**2 <= 2*L*Delta[t]),
-    step(E(norm(g[t])**2, given=F[t - 1]) <= Q*Delta[t] + C),
+    step(E(norm(g[t])**2, given=F[t - 1]) <= Q*Delta[t] + C, using=gap_bounds_noise.at(x=x[t])),
     at_most(Q*E(Delta[t]) + C), given=[t >= 1])
 expected_energy = e1.derive(
     "expected_energy", E(energy), equals(Sum(E(norm(g[t])**2), rounds)), at_most(Q*S + C*T), using=second_moment)
@@ -60,7 +63,6 @@ averaging = problem.claim(
 
 # E.2, first on numbers and vectors.
 e2 = Setting(source="Appendix E.2", origin="reconstructed")
-z, z_next, h = pc.vectors("x x_next g")
 c, S_, Gamma_, Q_ = pc.reals("b S Gamma Q")  # any numbers, under the names of those that they will stand for
 regret_identity = e2.claim(
     "regret_identity", given=[eta > 0, c > 0, Eq(z_next, z - eta*h/c)],
@@ -77,9 +79,9 @@ scalar_regret = e2.derive(
     "scalar_regret", Sum(a[t]*(r[t] - r[t + 1])/(2*eta) + eta*q[t]/(2*a[t]), rounds),
     step(Sum(a[t]*(r[t] - r[t + 1]), rounds) <= D**2*a[T]),
     step(Sum(q[t]/a[t], rounds) <= 2*(a[T] - a[0])),
-    at_most(Gamma*a[T]),
+    at_most(Gamma*a[T] - eta*a[0]),
     step(Eq(a[T]**2, a[0]**2 + Sum(q[t], rounds))),
-    equals(Gamma*sqrt(a[0]**2 + Sum(q[t], rounds))),
+    equals(Gamma*sqrt(a[0]**2 + Sum(q[t], rounds)) - eta*a[0]),
     given=[eta > 0, T >= 1, a[0] > 0, forall(all_of(r[t] >= 0, r[t] <= D**2), every_t),
            forall(all_of(q[t] >= 0, Eq(a[t], sqrt(a[t - 1]**2 + q[t]))), every_t)])
 
@@ -101,7 +103,7 @@ distance = define("r", norm(x[t] - xs)**2, t)
 norm_regret = problem.derive(
     "norm_regret", regret,
     equals(Sum(b[t]*(distance[t] - distance[t + 1])/(2*eta) + eta*norm(g[t])**2/(2*b[t]), rounds)),
-    at_most(Gamma*sqrt(b0**2 + energy), using=scalar_regret.at(b=b, r=distance, q=lambda t: norm(g[t])**2)),
+    at_most(Gamma*sqrt(b0**2 + energy) - eta*b0, using=scalar_regret.at(b=b, r=distance, q=lambda t: norm(g[t])**2)),
     given=adagrad_norm, source="Appendix E.2")
 theorem_3_14_norm = abc.claim(
     "theorem_3_14_norm", given=adagrad_norm, show=E(error) <= rate(Gamma, b0),
