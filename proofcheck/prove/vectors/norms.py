@@ -12,6 +12,7 @@ from ...kernel.terms import ONE, ORIGIN, ZERO, Term, bind, equal, fresh, number,
 from ..context import Context
 from ..derive import antisymmetry, at, axiom, by_cases, by_identity, conclude, lemma, under
 from ..equations import Definition, definitions, unfold, unfolding
+from ..instances import instances
 from ..lemmas import follows
 from ..operations import linearly
 from ..shapes import atoms, constant, is_vector_equation, opposite, relation
@@ -161,10 +162,12 @@ def size_facts(context: Context, present: Sequence[Term], effort: int) -> Iterat
     sizes = [atom for atom in present if atom.op == "norm"][: MAX_NORMS[effort]]
     crossed = [atom for atom in present if is_cross_product(atom)]
     if len(sizes) > 1:
-        known = vector_definitions(context)
-        yield from (unfolding(size, known) for size in sizes if unfold(size, known) is not size)
-        unfolded = (unfold(size.args[0], known) for size in sizes)
-        yield from _triangles([vector for vector in dict.fromkeys(unfolded) if vector is not ORIGIN])
+        steps = (fact for size in sizes[:2] for fact in instances(context, size))
+        recurrences = [definitions([fact]) for fact in dict.fromkeys(steps) if is_vector_equation(fact.conclusion)]
+        for known in (vector_definitions(context), *recurrences):
+            yield from (unfolding(size, known) for size in sizes if unfold(size, known) is not size)
+            unfolded = (unfold(size.args[0], known) for size in sizes)
+            yield from _triangles([vector for vector in dict.fromkeys(unfolded) if vector is not ORIGIN])
     for u, v in combinations([size.args[0] for size in sizes], 2):
         products = [atom for atom in atoms(inner(u, v)) if is_cross_product(atom)]
         if products and (effort or set(products) <= set(crossed)):
