@@ -146,9 +146,12 @@ def integrals(context: Context, term: Term, t: Term) -> Iterator[tuple[Integral,
         for level, rise, n in _levels(context, base, t):
             for lag in (0, 1):
                 following = earlier(rise, t, -lag)
-                if following is not ZERO and t not in (weight := tidied(others / following)).free:
+                weight = ZERO if following is ZERO else tidied(others / following)
+                if weight is not ZERO and t not in weight.free:
                     yield Integral(weight, level, following, normal(exponent / n)), lag
                     break
+                if following in exponents and occurrences(level, "sum"):  # the other factors may be about 1
+                    yield Integral(fixed, level, following, normal(exponent / n)), lag
     slopes = {base: slope(base, t) for base in exponents}
     if len(exponents) > 1 and all(each is not None and t not in each.free for each in slopes.values()):
         degree = normal(sum(exponents.values(), ZERO))
