@@ -9,7 +9,7 @@ from .evaluation import Bound, Evaluator, Place, Undefined, name_bound
 from .exact import Undecided
 from .interpolation import require_functions
 from .point import Point, brief
-from .printing import text
+from .printing import is_turned, text
 from .sorts import FIELD, INT
 from .statement import Statement, surely
 from .tails import EndlessEvaluator
@@ -23,7 +23,7 @@ class Confirmed:
     verdict: str  # "refuted" or "undefined"
     counterexample: dict[str, Any]
     comparison: str | None = None  # the one that fails, unless no comparison is at fault
-    sides: tuple[str, ...] = ()  # the values of its left and right side
+    sides: tuple[str, ...] = ()  # the values of its left and right side, as it is printed
     undefined: str | None = None  # the subterm that has no value
     where: str = ""  # such as "t = 3, outcome = 2"; outcomes count from 1
 
@@ -103,7 +103,7 @@ def _culprit(at: Evaluator, formula: Term, bound: Bound, place: Place) -> tuple[
     """In a false formula, a false comparison and the values of its sides."""
     match formula.op, formula.args:
         case ("le" | "lt" | "eq", (x, y)) | ("not", (Term(op="le" | "lt" | "eq", args=(x, y)),)) if x.sort != FIELD:
-            return formula, [at.value(x, bound), at.value(y, bound)]
+            return formula, [at.value(side, bound) for side in ((y, x) if is_turned(formula) else (x, y))]
         case "and", parts:
             return _culprit(at, next(part for part in parts if not at.value(part, bound)), bound, place)
         case "or" | "implies", parts:

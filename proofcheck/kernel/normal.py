@@ -166,12 +166,13 @@ def _inverse(p: Polynomial) -> Polynomial:
 
 def _power(base: Term, exponent: Term) -> Polynomial:
     value = constant_value(expand(exponent))
-    if value is None or (value.q > 1 and abs(value.p) > 64):
+    size = 0 if value is None else abs(int(value.p))
+    if value is None or (size > 64 and (value.q > 1 or poly.is_huge_power(expand(base), size))):
         return constant(1) if normal(base) is ONE else atom(normal(base) ** normal(exponent))
-    if value.q == 1 and value > 2 and comb(int(value.p) + len(expand(base)) - 1, int(value.p)) > MAX_EXPANDED:
+    if value.q == 1 and value > 2 and comb(size + len(expand(base)) - 1, size) > MAX_EXPANDED:
         return atom(normal(base) ** normal(exponent))
     root = _root(normal(base), int(value.q)) if value.q > 1 else expand(base)
-    return poly.power(_inverse(root) if value < 0 else root, abs(int(value.p)))
+    return poly.power(_inverse(root) if value < 0 else root, size)
 
 
 def _root(base: Term, degree: int) -> Polynomial:

@@ -102,10 +102,16 @@ def sum_of_products(rows: Sequence[Sequence[Polynomial]]) -> Polynomial:
     return _from_flint(result, bases)
 
 
+def is_huge_power(p: Polynomial, exponent: int) -> bool:
+    if any(p) and exponent > MAX_DEGREE:
+        return True
+    return exponent.bit_length() > 64 or any(c.height_bits() * exponent > MAX_BITS for c in p.values())
+
+
 def power(p: Polynomial, exponent: int) -> Polynomial:
     if exponent <= 1:
         return p if exponent else constant(1)
-    if exponent.bit_length() > 64 or any(c.height_bits() * exponent > MAX_BITS for c in p.values()):
+    if is_huge_power(p, exponent):
         raise LimitError("a power is too large to expand")
     half = power(p, exponent // 2)
     return sum_of_products([[half, half, p] if exponent % 2 else [half, half]])

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from flint import fmpq
 
-from .sorts import FIELD, INT, OUTCOME, REAL, VECTOR, Sort
+from .sorts import FIELD, FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort
 from .statement import Statement
 from .terms import OMEGA, ONE, ZERO, Term, fresh, make, ordered, subterms
 
@@ -14,7 +14,7 @@ KINDS: dict[str, Sort] = {
     "real": REAL,
     "int": INT,
     "vector": VECTOR,
-    "function": "function",
+    "function": FUNCTION,
     "seq": (INT, REAL),
     "int_seq": (INT, INT),
     "vector_seq": (INT, VECTOR),
@@ -34,6 +34,7 @@ _RANGES = {"sum": "Sum", "product": "Product", "forall_in": "forall", "forall_fr
 _OVER_OUTCOMES = {"expectation": "E", "conditional": "E", "probability": "P"} | {
     op: op for op in ("almost_surely", "integrable", "conditionally_integrable", "measurable")
 }
+_SPELLINGS = {op: [name] for op, name in (_RANGES | _OVER_OUTCOMES).items()} | {"if": ["indicator", "Piecewise"]}
 
 _LETTERS: dict[Sort, str] = {INT: "tsijk", VECTOR: "uvz", OUTCOME: "w"}
 _BRACKETS: dict[Sort, str] = {INT: "[{}]", OUTCOME: ".at({})"}
@@ -62,6 +63,12 @@ def _number(value: fmpq) -> _Text:
     return (f"-{written}", min(level, _SIGN)) if value < 0 else (written, level)
 
 
+def is_turned(formula: Term) -> bool:
+    """Whether a comparison, or the one that is negated, is printed from its last side: 1 <= x as x >= 1."""
+    comparison = formula.args[0] if formula.op == "not" else formula
+    return comparison.op in ("le", "lt") and comparison.args[0].op == "number" != comparison.args[1].op
+
+
 def _negated(term: Term) -> Term | None:
     """What `term` is the negative of, if it starts with a minus sign."""
     if term.op == "neg":
@@ -79,7 +86,8 @@ class Printer:
 
     def __init__(self, terms: Iterable[Term]) -> None:
         self.names: dict[Term, str] = {}
-        free = ordered(frozenset().union(*(term.free for term in terms)))
+        self._terms = list(terms)
+        free = ordered(frozenset().union(*(term.free for term in self._terms)))
         for name in sorted(free, key=lambda name: "#" in name.value[0]):
             self._name(name)
 
@@ -89,7 +97,8 @@ class Printer:
     def _name(self, variable: Term) -> str:
         stem = variable.value[0].partition("#")[0]
         if stem:
-            choices = [stem if re.fullmatch(r"[^\W\d]\w*", stem) and stem not in _KEYWORDS else ascii(stem)]
+            is_plain = re.fullmatch(r"[^\W\d]\w*", stem) and stem not in _KEYWORDS
+            choices = [stem if is_plain and not self._reads_as_operation(stem, variable.sort) else ascii(stem)]
         else:
             choices = list(_LETTERS.get(variable.sort, "xyzc"))
         numbered = (f"{choices[0]}_{count}" for count in itertools.count(1))
@@ -98,6 +107,11 @@ class Printer:
             choices = ["omega"]
         self.names[variable] = next(name for name in itertools.chain(choices, numbered) if name not in taken)
         return self.names[variable]
+
+    def _reads_as_operation(self, name: str, sort: Sort) -> bool:
+        """Whether a variable is called with round brackets, as is an operation of the same name beside it."""
+        is_called = sort == FUNCTION or (isinstance(sort, tuple) and sort[0] not in _BRACKETS)
+        return is_called and any(name in _SPELLINGS.get(x.op, [x.op]) for x in subterms(*self._terms) if x.args)
 
     def _at(self, term: Term, level: int) -> str:
         written, own = self._text(term)
@@ -121,7 +135,7 @@ class Printer:
                 name, body = self._open(term)
                 return f"({name}, {kind(term.sort[0])}) -> {body}", _LAMBDA
             case "variable", _:
-                return self.names[term], _ATOM
+                return self.names.get(term) or self._name(term), _ATOM
             case op, () if op in _CONSTANTS:
                 return _CONSTANTS[op], _ATOM
             case "apply", _:
@@ -200,7 +214,7 @@ class Printer:
                 return self._relation("==", x, y)
             case "le" | "lt", (x, y):
                 or_equal = "=" if term.op == "le" else ""
-                if x.op == "number" and y.op != "number":
+                if is_turned(term):
                     return self._relation(">" + or_equal, y, x)
                 return self._relation("<" + or_equal, x, y)
         return None

@@ -53,6 +53,11 @@ def is_sort(sort: object) -> bool:
     return len(sort) == 2 and all(map(is_sort, sort)) if isinstance(sort, tuple) else sort in BASE_SORTS
 
 
+def is_random(sort: Sort) -> bool:
+    """Whether this is the sort of a random variable, or of a family of them."""
+    return isinstance(sort, tuple) and (sort[0] == OUTCOME or is_random(sort[1]))
+
+
 def fits(sort: Sort, wanted: Sort) -> bool:
     """Whether every value of `sort` is a value of `wanted`."""
     if isinstance(sort, tuple) and isinstance(wanted, tuple):

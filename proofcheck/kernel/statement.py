@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .errors import SortError
-from .sorts import BOOL, INT, OUTCOME, REAL, VECTOR
+from .sorts import BOOL, INT, OUTCOME, REAL, VECTOR, is_random
 from .terms import (
     EVENTS,
     OMEGA,
@@ -21,6 +21,7 @@ from .terms import (
     is_natural,
     make,
     ordered,
+    substitute,
 )
 
 _SCOPES = {"sum": "forall_in", "product": "forall_in", "forall_in": "forall_in", "forall_from": "forall_from"}
@@ -49,7 +50,12 @@ def _finite(term: Term) -> Term:
     return make("integrable", term.args[0]) if term.op == "expectation" else TRUE
 
 
-def _wherever_evaluated(term: Term, condition: Callable[[Term], Term]) -> Term:
+def _says_eventually(formula: Term, start: Term) -> bool:
+    """Whether `formula` says of each index from `start` on something that does not mention `start`."""
+    return formula.op == "forall_from" and formula.args[1] is start and start not in formula.args[0].free
+
+
+def _wherever_evaluated(term: Term, condition: Callable[[Term], Term], *, stop_at_witness: bool = False) -> Term:
     """That `condition` holds of each subterm that evaluating `term` reaches, from left to right."""
     done: dict[Term, Term] = {}
 
@@ -61,6 +67,10 @@ def _wherever_evaluated(term: Term, condition: Callable[[Term], Term]) -> Term:
             return TRUE
         if binder.op in _SCOPES:
             return bind(_SCOPES[binder.op], name, needed, *binder.args[1:])
+        if binder.op == "exists" and stop_at_witness:
+            if _says_eventually(body(name), name):  # true or false, whatever happens at the early indices
+                return bind("exists", name, needed)
+            return bind("exists", name, needed & body(name)) | bind("forall", name, needed)
         random = name.sort == OUTCOME and binder.op not in ("lambda", "forall", "exists")
         return bind("almost_surely" if random else "forall", name, needed)
 
@@ -77,9 +87,13 @@ def _wherever_evaluated(term: Term, condition: Callable[[Term], Term]) -> Term:
                 return [implies(all_of(*(~left for left in args[:i])), visit(arg)) for i, arg in enumerate(args)]
             case "if", (test, yes, no):
                 return [visit(test), implies(test, visit(yes)), implies(~test, visit(no))]
+            case "iterate", (start, step, count):
+                k, state = fresh("k", INT), fresh("state", part.sort)
+                each = substitute(visit(step(k, state)), {state: make("iterate", start, step, k)})
+                return [visit(start), visit(count), TRUE if each is TRUE else bind("forall_in", k, each, 0, count - 1)]
             case "lambda", _:
                 return [inside(part)]
-            case op, (body, *rest) if body.op == "lambda" and op not in ("eq", "iterate", "apply"):
+            case op, (body, *rest) if body.op == "lambda" and op not in ("eq", "apply"):
                 return [*map(visit, rest), inside(part)]
         return [visit(arg) for arg in part.args]
 
@@ -88,7 +102,7 @@ def _wherever_evaluated(term: Term, condition: Callable[[Term], Term]) -> Term:
 
 def defined(term: Term) -> Term:
     """That no operation in `term` is used outside its domain, and that its expectations are finite."""
-    return _wherever_evaluated(term, _domain)
+    return _wherever_evaluated(term, _domain, stop_at_witness=True)
 
 
 def surely(formula: Term) -> Term:
@@ -115,10 +129,13 @@ def holds(formula: Term) -> Term:
 
 
 def finiteness(formula: Term) -> Term:
-    """That each expectation in `formula` is finite, if its integrand is defined."""
+    """That each expectation in `formula` is finite, if its integrand is defined.
+
+    Not one of a quantified random variable: that all random variables have a mean is false.
+    """
 
     def condition(part: Term) -> Term:
-        if part.op != "expectation":
+        if part.op != "expectation" or any(is_random(name.sort) for name in part.free - formula.free):
             return TRUE
         return implies(surely(defined(part.args[0](OMEGA))), _finite(part))
 

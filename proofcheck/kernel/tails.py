@@ -102,19 +102,16 @@ class EndlessEvaluator(Evaluator):
             _, is_random, sort = layout(name)
             places = product(self.listed[name], *[range(len(self.outcomes))] * is_random)
             self.invariants[name] = Signs(exact.sign(self.cell(name, at)) for at in places) if sort == REAL else _ANY
-        steps = [
-            (name, substitute(rule.formula, {_T: self.horizon + _PAST, OMEGA: outcome}))
-            for name, rule in self.rules.items()
-            for outcome in self.outcomes
-        ]
+        cases = [{_T: self.horizon + _PAST, OMEGA: outcome} for outcome in self.outcomes] if self.rules else []
+        steps = [(name, substitute(rule.formula, case)) for name, rule in self.rules.items() for case in cases]
         before = None
         while before != self.invariants:
             before = dict(self.invariants)
             for name, formula in steps:
                 if self.invariants[name] != _ANY:
                     self.invariants[name] |= self._signs(normal(self._settle(formula)))
-        for _, formula in steps:
-            self._prove(defined(formula))
+        for rule, case in product(self.rules.values(), cases):
+            self._prove(defined(substitute(rule.equation, case)))
 
     def endless(self, formula: Term, bound: Bound) -> Any:
         function = formula.args[0]

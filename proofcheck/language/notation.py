@@ -1,7 +1,8 @@
 """The plain-text notation. Text is parsed, never run, and nothing in it is simplified."""
 
 import ast
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from inspect import signature
 from types import UnionType
 
@@ -40,8 +41,10 @@ def _called(name: str, function: Callable[..., Term], *args: Term, **keywords: T
 class Reader:
     """Reads the statements of one claim, which share its declarations."""
 
-    def __init__(self, let: Mapping[str, object]) -> None:
-        self.declared = {spelled(name): _sort(declared) for name, declared in let.items()}
+    def __init__(self, let: Mapping[str, object], texts: Iterable[str] = ()) -> None:
+        self._texts = tuple(texts)  # all that the claim says: its LaTeX follows the spelling of names in the rest
+        self._kinds = {spelled(name): declared for name, declared in let.items()}
+        self.declared = {name: _sort(declared) for name, declared in self._kinds.items()}
         if len(self.declared) < len(let):
             raise InputError("a name is declared twice, in two spellings")
         for name in self.declared:
@@ -56,9 +59,15 @@ class Reader:
         self._bound: dict[str, Term] = {}
         self._leaves: dict[str, str | fmpq] = {}
 
+    @cached_property
+    def _from_latex(self) -> Callable[[str], str]:
+        from .latex import Translator  # most claims never need its parser
+
+        return Translator({name: str(declared) for name, declared in self._kinds.items()}, self._texts).plain
+
     def term(self, text: str) -> Term:
         with located(None):
-            tree, self._leaves = syntax_tree(text)
+            tree, self._leaves = syntax_tree(self._from_latex(text) if text.lstrip().startswith("$") else text)
             return self._read(tree)
 
     def statement(self, text: str) -> Term:
@@ -185,15 +194,16 @@ class Reader:
                 end = None if self._name(high) == "oo" else self._read(high)
                 return ops.over_range(op, bound, inside, self._read(low), end)
             case [body, ast.Tuple([index, declared])] if op == name:
-                bound, [inside] = self._binding(index, _sort(self._name(declared)), [body])
-                return ops.quantified(op, bound, inside)
+                return self._quantified(op, index, self._name(declared), body)
             case [body, ast.Name() as index] if op == name:
-                sort = self.declared.get(self._name(index) or "")
-                if sort is None:
+                if (known := self._kinds.get(self._name(index) or "")) is None:
                     raise InputError(f"say what {name} ranges over: {name}(p, (t, 1, T)) or {name}(p, (x, real))")
-                bound, [inside] = self._binding(index, sort, [body])
-                return ops.quantified(op, bound, inside)
+                return self._quantified(op, index, known, body)
         raise InputError(f"write {name}(..., (t, 1, T)), with a name and both bounds")
+
+    def _quantified(self, op: str, index: ast.expr, declared: object, body: ast.expr) -> Term:
+        bound, [inside] = self._binding(index, _sort(declared), [body])
+        return ops.quantified(op, bound, inside, [ops.is_filtration(bound)] if declared == "filtration" else [])
 
 
 def _chain(node: ast.expr, signs: type | UnionType) -> list[tuple[ast.operator | None, ast.expr]]:

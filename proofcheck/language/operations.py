@@ -1,13 +1,13 @@
 """The vocabulary of claims as kernel terms. The text reader and the sympy reader both build through this table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
 from ..kernel.errors import SortError
 from ..kernel.printing import kind, text
-from ..kernel.sorts import BOOL, FIELD, INT, OUTCOME, REAL, VECTOR, Sort
+from ..kernel.sorts import BOOL, FIELD, INT, OUTCOME, REAL, VECTOR, Sort, is_random
 from ..kernel.statement import surely
-from ..kernel.terms import DIMENSION, OMEGA, ONE, ORIGIN, TRUE, ZERO, Term, bind, fresh, make
+from ..kernel.terms import DIMENSION, OMEGA, ONE, ORIGIN, TRUE, ZERO, Term, all_of, bind, fresh, implies, make
 from .errors import InputError, excerpt
 
 MAX_NESTING = 100  # leaves proofs room below the kernel's own limit
@@ -91,10 +91,10 @@ def over_range(op: str, name: Term, body: Term, low: Term, high: Term | None) ->
     return bind(op, name, body, *bounds)
 
 
-def quantified(op: str, name: Term, body: Term) -> Term:
-    """`forall` or `exists`, over all values of the variable's kind. One random variable serves every outcome."""
-    body = statement(body)
-    return bind(op, name, surely(body) if OUTCOME in str(name.sort) else body)
+def quantified(op: str, name: Term, body: Term, declared: Sequence[Term] = ()) -> Term:
+    """`forall` or `exists`, over all values that are as declared. One random variable serves every outcome."""
+    body = (implies if op == "forall" else all_of)(all_of(*declared), statement(body))
+    return bind(op, name, surely(body) if is_random(name.sort) else body)
 
 
 def _over_outcomes(op: str, body: Term, *rest: Term) -> Term:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..kernel.printing import statement_lines
+from ..kernel.sorts import is_random
 from ..kernel.statement import Statement
 from ..kernel.terms import OMEGA, Term, equal, ordered
 from .errors import Location
@@ -18,7 +19,7 @@ CLAIMS_OF_MODULE = "__claims__"  # the global in which a Python module collects 
 def declaring(statement: Statement, steps: Iterable[Term]) -> Statement:
     """The statement, also mentioning the random variables that only its steps do, so that they count as measurable."""
     others = frozenset().union(*(step.free for step in steps)) - {OMEGA, *statement.variables}
-    mentions = [equal(name, name) for name in ordered(others) if "outcome" in str(name.sort)]
+    mentions = [equal(name, name) for name in ordered(others) if is_random(name.sort)]
     return replace(statement, finite=(*statement.finite, *mentions))
 
 

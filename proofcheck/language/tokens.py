@@ -24,12 +24,17 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _ADVICE = {
-    **dict.fromkeys("$\\", "LaTeX is not read yet; write the statement in plain notation, such as sqrt(x) <= eta/2"),
+    **dict.fromkeys("$\\", "to write LaTeX, put the whole statement between $ signs"),
     "|": "write abs(x), norm(u), `or`, or E(X, given=F[t])",
     "&": "write `and`",
     "~": "write `not`",
     "√": "write sqrt(x)",
     **dict.fromkeys("{}", "group with ( ) and index with [ ]"),
+}
+_NOT_IN_NAMES = {
+    "<fraction>": "write a fraction as 1/2",
+    "<super>": "write a power as x**n",
+    "<sub>": "write an index as a[t]",
 }
 
 
@@ -44,6 +49,10 @@ def spelled(name: str) -> str:
                 return word.capitalize()
         return character
 
+    for character in name:  # read as part of a name, these would silently make another claim
+        form = unicodedata.decomposition(character).partition(" ")[0]
+        if form in _NOT_IN_NAMES and not (form == "<sub>" and character.isdigit()):
+            raise InputError(f"cannot read {character!r} in `{excerpt(name)}`: {_NOT_IN_NAMES[form]}")
     return name if name.isascii() else "".join(map(letter, unicodedata.normalize("NFKC", name)))
 
 

@@ -240,8 +240,7 @@ class Translator:
         if x.op == "iterate":
             start, count = self.value_of_sort(bound[1].sort, rest[0]), self._term(rest[1])
             return operation("iterate", start, abstract(bound[0], abstract(bound[1], body)), count)
-        facts, body = terms.all_of(*self._declared(names[0], bound[0])), ops.statement(body)
-        return ops.quantified(x.op, bound[0], (terms.implies if x.op == "forall" else terms.all_of)(facts, body))
+        return ops.quantified(x.op, bound[0], body, self._declared(names[0], bound[0]))
 
     def _definition(self, name: str, names: Expression, body: Expression, arguments: Sequence[Expression]) -> Term:
         self.has_definitions = True

@@ -12,7 +12,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import FALSE
 from ..language.problem import VERDICTS, Problem, Step, declaring
 from ..prove import Citation, Hints
-from ..report.reading import assumptions, remarks, sides_as_printed
+from ..report.reading import assumptions, remarks
 from ..report.result import FALSE_VERDICTS, Result, StepResult
 from .cache import Cache
 from .search import Search
@@ -161,7 +161,7 @@ class Judge:
             return None
         for line in closed:
             inherited = [earlier.trust for earlier in line.used_steps]
-            inherited += [self.lemmas[lemma].result.trust for lemma in line.used_claims]
+            inherited += [cited.proved.trust for lemma in line.used_claims if (cited := self.lemmas[lemma].certified)]
             on_solver = (line.found.proof and line.found.proof.on_solver) or "solver" in inherited
             line.trust = "solver" if on_solver else "certificate"
         return certified
@@ -214,7 +214,7 @@ def _outcome(line: _Line) -> StepResult:
         "location": line.step.location,
     }
     if found.falsity:
-        return StepResult(**vars(replace(found.falsity, sides=sides_as_printed(found.falsity))), **about)
+        return StepResult(**vars(found.falsity), **about)
     if line.trust:
         return StepResult(verdict="proved", trust=line.trust, **about)
     return StepResult(

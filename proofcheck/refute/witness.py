@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from ..kernel.errors import KernelError
@@ -14,6 +15,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..language.errors import InputError, excerpt, located
 from ..language.notation import parse
+from .tabulating import ARGUMENT, tabulate
 
 
 class _Reader(Evaluator):
@@ -30,14 +32,29 @@ class _Reader(Evaluator):
         self.written: dict[Cell, Any] = {}
         self.lengths: set[int] = set()
 
+    def _term(self, written: str, arguments: dict[str, str]) -> Term:
+        term = parse(written, self.let | arguments)
+        if term.sort not in (INT, REAL):
+            raise InputError(f"{excerpt(written)!r} is not a number")
+        for name in term.free - {variable for variable, _ in (*self.written, *self.point.cells)} if term.free else ():
+            if name.value[0] not in arguments:
+                raise InputError(f"{excerpt(written)!r} uses `{name.value[0]}`, which has no value")
+        return term
+
+    def formula(self, written: str) -> Term:
+        """A function's value at the vector x, which in one dimension may be written as a number."""
+        try:
+            if self.point.dimension == 1:
+                with suppress(InputError):
+                    return self._term(written, {ARGUMENT: "real"})
+            return self._term(written, {ARGUMENT: "vector"})
+        except InputError as error:
+            raise InputError(f"{error}; write a function's value at the vector x, as in norm(x)**2/2") from None
+
     def number(self, written: Any) -> Number:
         if type(written) not in (str, int):
             raise InputError(f'{excerpt(repr(written))} is not a number in quotes, such as "1/3"')
-        term = parse(str(written), self.let)
-        if term.sort not in (INT, REAL):
-            raise InputError(f"{excerpt(str(written))!r} is not a number")
-        for name in term.free - {variable for variable, _ in (*self.written, *self.point.cells)} if term.free else ():
-            raise InputError(f"{excerpt(str(written))!r} uses `{name.value[0]}`, which has no value")
+        term = self._term(str(written), {})
         try:
             found: Number = self.value(term)
         except KernelError:
@@ -63,7 +80,7 @@ class _Reader(Evaluator):
 
     def table(self, written: Any) -> list[Row]:
         if not isinstance(written, list) or any(not isinstance(x, dict) or x.keys() != {*Row._fields} for x in written):
-            raise InputError("a function is a list of rows, each with `x`, `value` and `grad`")
+            raise InputError("a function is a formula in x, or a list of rows, each with `x`, `value` and `grad`")
         return [Row(self.vector(row["x"]), self.number(row["value"]), self.vector(row["grad"])) for row in written]
 
     def note(self, variable: Term, written: Any) -> None:
@@ -103,8 +120,12 @@ def read_witness(statement: Statement, witness: Mapping[str, Any]) -> Point:
         beyond, point.beyond = point.beyond, {}
         for cell in sorted(reader.written, key=lambda cell: cell[1]):
             reader.cell(*cell)
-        point.tables = {name: reader.table(witness[names[name]]) for name in names if name.sort == FUNCTION}
+        functions = {name: witness[names[name]] for name in names if name.sort == FUNCTION}
+        point.tables = {name: reader.table(rows) for name, rows in functions.items() if not isinstance(rows, str)}
+        formulas = {name: reader.formula(written) for name, written in functions.items() if isinstance(written, str)}
         point.beyond = beyond
         if not point.is_well_formed():
             raise InputError("each `int` must be an integer, and the probabilities must be positive and sum to 1")
+        if formulas:
+            tabulate(statement, point, formulas)
     return point

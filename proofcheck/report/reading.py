@@ -2,7 +2,6 @@
 
 import re
 
-from ..kernel.confirm import Confirmed
 from ..kernel.printing import text
 from ..kernel.statement import Statement
 from ..kernel.terms import OMEGA, Term, fresh, subterms
@@ -19,12 +18,6 @@ def assumptions(statement: Statement) -> tuple[str, ...]:
 
     found = (mean for formula in (*statement.given, *statement.finite) for mean in means(formula))
     return tuple(dict.fromkeys(f"{text(mean)} is finite" for mean in found))
-
-
-def sides_as_printed(failure: Confirmed) -> tuple[str, ...]:
-    """The kernel's 1 <= x is printed as x >= 1, and the values of the sides must turn with it."""
-    turned = re.fullmatch(r"(not \()?.* >=? [-\d./e]+(?(1)\))", failure.comparison or "")
-    return failure.sides[::-1] if turned else failure.sides
 
 
 def _are_equated(statement: Statement, *names: str) -> bool:
