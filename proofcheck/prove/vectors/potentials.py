@@ -140,6 +140,8 @@ def by_potential(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     if any(name.sort == OUTCOME for name in goal.free) or not (horizon := _horizon(context, goal)):
         return None
+    if not any(part.sort == VECTOR for part in subterms(goal)) and (not effort or occurrences(goal, "apply")):
+        return None  # a goal about numbers alone is most likely plain algebra
     if occurrences(goal, "product", "expectation", "conditional") or any(
         whole.sort == VECTOR or horizon in whole.args[0].free or occurrences(whole.args[0](horizon), "sum")
         for whole in occurrences(goal, "sum")

@@ -183,15 +183,19 @@ def squared(context: Context, fact: Fact, is_goal: bool = False) -> Fact | None:
     for size in sizes:
         part = poly.as_term({monomial: c for monomial, c in p.items() if (size, 1) in monomial})
         product = normal(relation(kind, term * (term - 2 * part)))
-        if (result := comparison(product)) and is_linear(result[1]) and set(sizes).isdisjoint(atoms(product)):
-            lows = (-part, part - term)
-            signs = [TRIVIAL] if kind == "eq" else [context.quick(low >= 0) for low in lows]
-            if is_goal and not any(signs):
-                signs = [None, budget.within(SIGN_SECONDS, partial(context.prove, lows[1] >= 0, 0))]
-            for low, signed in zip(lows, signs, strict=False):
-                if signed:
-                    proof = partial(_squared_proof, fact, kind, term, low, signed)
-                    return Fact(normal(relation(kind, term * (term + 2 * low))), proof)
+        if not (result := comparison(product)) or not is_linear(result[1]) or size in atoms(product):
+            continue
+        lows = (-part, part - term)
+        signs = [TRIVIAL] if kind == "eq" else [context.quick(low >= 0) for low in lows]
+        if not set(sizes).isdisjoint(atoms(product)):  # other norms remain, so this one must have a side to itself
+            if kind == "eq" or not (signs[1] or (signs[0] and context.quick(term - part >= 0))):
+                continue
+        elif is_goal and not any(signs):
+            signs = [None, budget.within(SIGN_SECONDS, partial(context.prove, lows[1] >= 0, 0))]
+        for low, signed in zip(lows, signs, strict=False):
+            if signed:
+                proof = partial(_squared_proof, fact, kind, term, low, signed)
+                return Fact(normal(relation(kind, term * (term + 2 * low))), proof)
     return None
 
 
