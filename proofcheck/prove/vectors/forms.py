@@ -79,7 +79,7 @@ def _parameter_atoms(comparisons: Sequence[tuple[str, Polynomial]], also: Iterab
     found = dict.fromkeys(also)
     for _, p in comparisons:
         for monomial in p:
-            multiplies = any(_is_linear_atom(atom) for atom, _ in monomial)
+            multiplies = any(_is_linear_atom(atom) or (atom.op == "norm" and atom in found) for atom, _ in monomial)
             found |= {a: None for a, _ in monomial if multiplies or a.op == "inv" or a.sort == "int" or root_degree(a)}
     equations = [
         poly.atoms(p) for kind, p in comparisons if kind == "eq" and not any(map(_is_linear_atom, poly.atoms(p)))
