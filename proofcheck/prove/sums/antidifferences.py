@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...kernel import polynomial as poly
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
-from ...kernel.terms import ONE, ZERO, Term, make, substitute, times
+from ...kernel.terms import ONE, ZERO, Term, make, number, substitute, times
 from ..analysis.fractions import coefficients
 from ..context import Context
 from ..equations import solutions
@@ -76,21 +77,28 @@ def exact(term: Term, t: Term) -> Term | None:
     return normal(found * (earlier(geometric, t, -1) if b is ONE else geometric * (ONE if a is b else a)))
 
 
-def powers(term: Term, t: Term) -> tuple[Term, dict[Term, Term]] | None:
-    """A monomial as a factor free of t, and the exponent of each base that mentions t."""
-    if len(p := expand(term)) != 1:
-        return None
-    [(monomial, coefficient)] = p.items()
-    fixed, exponents = [], dict[Term, Term]()
-    for atom, count in monomial:
-        if t not in atom.free:
-            fixed.append(atom**count)
-            continue
-        base, exponent = atom, normal(ONE * count)
-        while base.op == "inv" or (base.op == "pow" and t not in base.args[1].free):
-            base, exponent = base.args[0], -exponent if base.op == "inv" else exponent * base.args[1]
-        exponents[base] = normal(exponents.get(base, ZERO) + exponent)
-    return coefficient * times(*fixed), exponents
+def _bases(term: Term, exponent: Term, t: Term) -> Iterator[tuple[Term, Term]]:
+    """A power of the term as powers of its factors, with no regard to their signs."""
+    if t in term.free and (term.op == "inv" or (term.op == "pow" and t not in term.args[1].free)):
+        yield from _bases(term.args[0], -exponent if term.op == "inv" else exponent * term.args[1], t)
+    elif t in term.free and term.op == "mul":
+        for factor in term.args:
+            yield from _bases(factor, exponent, t)
+    else:
+        yield term, exponent
+
+
+def powers(term: Term, t: Term) -> tuple[Term, dict[Term, Term]]:
+    """A number as a factor free of t, and the exponent of each base that mentions t."""
+    lead, factors = poly.factors(expand(term))
+    fixed, exponents = [number(lead)], dict[Term, Term]()
+    for factor, count in factors:
+        for base, exponent in _bases(as_term(factor), number(count), t):
+            if t in base.free:
+                exponents[base] = normal(exponents.get(base, ZERO) + exponent)
+            else:
+                fixed.append(base**exponent)
+    return times(*fixed), exponents
 
 
 class Integral(NamedTuple):
@@ -109,10 +117,10 @@ class Integral(NamedTuple):
 
 def gain(level: Term, t: Term) -> Term:
     """level(t) - level(t - 1), where a running sum gains its newest term and a logarithm its derivative."""
-    if level.op == "log":
-        return gain(level.args[0], t) / level.args[0]
     change = normal(level - earlier(level, t))
     for atom in atoms(level):
+        if atom.op == "log" and t in atom.free:
+            change = substitute(change, {atom: earlier(atom, t) + gain(atom.args[0], t) / atom.args[0]})
         if atom.op == "sum" and t not in atom.args[0].free:
             whole = series(atom)
             for moving, fixed, direction in ((whole.high, whole.low, 1), (whole.low, whole.high, -1)):
@@ -121,7 +129,7 @@ def gain(level: Term, t: Term) -> Term:
     return tidied(change)
 
 
-def _levels(context: Context, base: Term, t: Term) -> Iterator[tuple[Term, Term, int]]:
+def levels(context: Context, base: Term, t: Term) -> Iterator[tuple[Term, Term, int]]:
     """Each (level, gain, n) for which the level is the n-th power of the base."""
     yield base, gain(base, t), 1
     if any(cell is base for cell, _, _ in recursive_cells(context, base)):
@@ -138,12 +146,10 @@ def _levels(context: Context, base: Term, t: Term) -> Iterator[tuple[Term, Term,
 
 def integrals(context: Context, term: Term, t: Term) -> Iterator[tuple[Integral, int]]:
     """The ways to read a monomial as a step of an integral, each with how many indices its level lags behind."""
-    if not (reading := powers(term, t)):
-        return
-    fixed, exponents = reading
+    fixed, exponents = powers(term, t)
     for base, exponent in exponents.items():
         others = fixed * times(*(other**power for other, power in exponents.items() if other is not base))
-        for level, rise, n in _levels(context, base, t):
+        for level, rise, n in levels(context, base, t):
             for lag in (0, 1):
                 following = earlier(rise, t, -lag)
                 weight = ZERO if following is ZERO else tidied(others / following)
@@ -188,9 +194,10 @@ def potentials(context: Context, term: Term, t: Term, ceilings: list[Term]) -> I
             yield integral.at(level)
             if level.op == "log":
                 yield integral.at(following)
-    if (reading := powers(term, t)) and len(reading[1]) == 1:
-        [(base, exponent)] = reading[1].items()
+    fixed, exponents = powers(term, t)
+    if len(exponents) == 1:
+        [(base, exponent)] = exponents.items()
         if base.op == "product" and exponent is ONE and t not in base.args[0].free:
             yield from _of_product(context, term, series(base).at(base.args[2]), t)
         if base.op == "log" and exponent is ONE and t not in (rise := gain(x := base.args[0], t)).free:
-            yield from (reading[0] * (y * make("log", y) - y) / rise for y in (x, x + rise))
+            yield from (fixed * (y * make("log", y) - y) / rise for y in (x, x + rise))

@@ -14,16 +14,18 @@ from ..analysis.fractions import coefficients
 from ..analysis.laws import combine
 from ..context import Context
 from ..derive import by_identity
+from ..equations import solutions
 from ..instances import instances
-from ..shapes import atoms, comparison, constant, occurrences, root_degree
+from ..shapes import atoms, comparison, constant, occurrences, root_degree, whole_subterms
 from . import antidifferences
 from .attempts import directly
 from .laws import telescoped, telescoped_bound
 from .plausibility import plausible
 from .polynomials import eliminating, sides, slope, tidied
-from .ranges import Attempt, Body, Series, in_terms_of, nonnegative_sum, split, within
-from .recurrences import mentions_cells
+from .ranges import Attempt, Body, Series, in_terms_of, nonnegative_sum, split, summation, within
+from .recurrences import mentions_cells, recursive_cells
 
+MAX_MONOMIALS = 16  # of a term that is treated as a whole
 HEAD = (3, 10)  # terms of a convergent series that are added up before its tail is bounded
 
 
@@ -73,14 +75,22 @@ def by_larger_terms(
     yield Estimate(normal(bound.term), prove, loss)
 
 
+def _with_closed_forms(context: Context, term: Term) -> Term:
+    """Put in the cells that are given by a formula, as step sizes often are."""
+    equations = (fact.conclusion for fact in instances(context, term) if fact.conclusion.op == "eq")
+    values = {cell: value for formula in equations for cell, value in solutions(formula) if cell.op == "apply"}
+    return substitute(term, {cell: value for cell, value in values.items() if not mentions_cells(value)})
+
+
 def by_fact(context: Context, whole: Series, fact: Fact, atom: Term, loss: float) -> Iterator[Estimate]:
     """Put into the terms what the fact says of one of their atoms."""
-    t, _ = within(context, whole.low, whole.high)
+    t, inside = within(context, whole.low, whole.high)
     kind, q = sides(normal(fact.formula))
     if kind in ("le", "lt", "eq") and (coefficient := slope(q, atom)):
         value = tidied(-(q - coefficient * atom) / coefficient)
         if fits(value.sort, atom.sort):
-            yield from by_larger_terms(context, whole, tidied(substitute(whole.at(t), {atom: value})), loss, fact, atom)
+            larger = tidied(_with_closed_forms(inside, normal(substitute(whole.at(t), {atom: value}))))
+            yield from by_larger_terms(context, whole, larger, loss, fact, atom)
 
 
 def given_facts(context: Context, term: Term) -> list[Fact]:
@@ -94,8 +104,14 @@ def given_facts(context: Context, term: Term) -> list[Fact]:
                 size = constant(slope(q, atom) or ZERO) if atom.op in ("norm", "abs") else None
                 if size and (size < 0 or kind == "eq"):
                     square = normal(atom * atom <= (atom - q / size) ** 2)
+                    sides_of = [normal(d * atom.args[0] <= atom - q / size) for d in (1, -1) if atom.op == "abs"]
+                    found += [Fact(side, partial(_by_attempt, context, side)) for side in sides_of]
                     found.append(Fact(square, partial(_squared, context, theorem, atom, normal(atom - q / size))))
     return found
+
+
+def _by_attempt(context: Context, formula: Term, attempt: Attempt) -> Theorem | None:
+    return attempt(context, formula)
 
 
 def _squared(context: Context, fact: Theorem, size: Term, bound: Term, _: Attempt) -> Theorem | None:
@@ -226,9 +242,42 @@ def _partial_fractions(context: Context, whole: Series) -> Iterator[Estimate]:
 
 
 def _from_second_term(context: Context, whole: Series) -> Iterator[Estimate]:
-    if whole.at(whole.low) is ZERO and (parts := split(context, whole, whole.low)):
+    if whole.at(whole.low) is ZERO and not mentions_cells(whole.body) and (parts := split(context, whole, whole.low)):
         rest = normal(whole.over(whole.low + 1, whole.high).term)
         yield Estimate(rest, lambda _: combine(whole.term <= rest, parts), 0.3)
+
+
+def _by_givens(context: Context, whole: Series, wanted: Callable[[Term], bool]) -> Iterator[Estimate]:
+    t, inside = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    parts = [atom for atom in (*atoms(term), *occurrences(term, "apply")) if t in atom.free and atom is not t]
+    recursive = {cell for cell, _, _ in recursive_cells(inside, term)}
+    for fact in given_facts(inside, term):
+        for atom in dict.fromkeys(parts):
+            is_endless = fact.formula.op == "eq" and atom in recursive
+            if isinstance(atom.sort, str) and wanted(atom) and not is_endless:
+                yield from by_fact(context, whole, fact, atom, 0.5 if fact.formula.op == "eq" else 1)
+
+
+def joint_estimates(context: Context, whole: Series) -> Iterator[Estimate]:
+    """For a sum of several monomials, which the normal form has taken apart."""
+    t, _ = within(context, whole.low, whole.high)
+    monomials = [monomial_term(monomial) for monomial in expand(whole.at(t))]
+    if 1 < len(monomials) <= MAX_MONOMIALS:
+        yield from _by_givens(context, whole, lambda atom: sum(atom in whole_subterms(m) for m in monomials) > 1)
+        yield from _integrals(context, whole)
+
+
+def _as_gains(context: Context, whole: Series) -> Iterator[Estimate]:
+    """Write a factor as the gain of its running sum, where the givens bound that: the start of Abel's summation."""
+    t, inside = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    for cell in (atom for atom in atoms(term) if atom.op == "apply" and len(atoms(term)) > 1):
+        running = normal(summation(in_terms_of(cell, t), whole.low, t).term)
+        if any(running in whole_subterms(fact.formula) for fact in given_facts(inside, running)):
+            gain = running - antidifferences.earlier(running, t)
+            for estimate in by_larger_terms(context, whole, normal(substitute(term, {cell: gain})), 0):
+                yield estimate._replace(loss=-2)  # the sums that it adds will telescope
 
 
 def estimates(context: Context, whole: Series) -> Iterator[Estimate]:
@@ -240,10 +289,8 @@ def estimates(context: Context, whole: Series) -> Iterator[Estimate]:
         yield estimate
     yield from _partial_fractions(context, whole)
     yield from _from_second_term(context, whole)
-    for fact in given_facts(inside, term):
-        for atom in dict.fromkeys([*atoms(term), *occurrences(term, "apply")]):
-            if t in atom.free and atom is not t and isinstance(atom.sort, str):
-                yield from by_fact(context, whole, fact, atom, 0.5 if fact.formula.op == "eq" else 1)
+    yield from _as_gains(context, whole)
+    yield from _by_givens(context, whole, lambda _: True)
     for ceiling_atom in atoms(term):
         [(count, rest)] = coefficients(expand(term), ceiling_atom).items()
         for ceiling in _ceilings(given_facts(inside, term), ceiling_atom**count, t) if count > 1 else ():

@@ -1,6 +1,7 @@
 """The ways to replace a part of a goal by a bound on it."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from flint import fmpq
@@ -9,7 +10,7 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import REAL, VECTOR, fits
-from ...kernel.terms import ONE, Term, equal, make, substitute, subterms
+from ...kernel.terms import ONE, Term, all_of, equal, make, substitute, subterms
 from ..analysis.fractions import coefficients, identity
 from ..analysis.laws import combine, transported
 from ..context import Context
@@ -18,14 +19,16 @@ from ..instances import instances
 from ..shapes import atoms, occurrences, relation, root_degree
 from ..signs import sign
 from ..vectors.norms import unsquare
+from .antidifferences import levels
 from .attempts import directly
 from .convexity import convexity_estimates, size_bounds, squared_bounds, squared_norm_bounds, sums_at_hand
-from .estimates import Estimate, closed_form, estimates
+from .estimates import Estimate, closed_form, estimates, joint_estimates
 from .exchange import reorderings
 from .plausibility import plausible
 from .polynomials import Reduction, eliminating, is_nested, multiplied_out, put, sides, slope, subtracting, tidied
 from .products import product_estimates
-from .ranges import INDEX, Attempt, Series, series
+from .ranges import INDEX, Attempt, Series, in_terms_of, series, summation, within
+from .recurrences import readings, recursive_cells
 from .telescoping import telescopes
 from .termwise import ranges_of, recombined
 
@@ -83,6 +86,20 @@ def _by_givens(context: Context, cell: Term, direction: int) -> Iterator[Estimat
                 yield Estimate(bound, lambda _, b=bound: directly(1)(context, direction * cell <= b), 0.5)  # type: ignore[misc]
 
 
+def _accumulated(context: Context, cell: Term, direction: int) -> Iterator[Estimate]:
+    """A cell that adds up other terms, or whose square does."""
+    for _, index, recurrence in (
+        found for found in recursive_cells(context, cell) if found[0] is cell and found[1].free
+    ):
+        t, inside = within(context, recurrence.first + 1, index)
+        a = next(sequence for _, sequence, at in readings(cell) if at is index)
+        for _, gain, n in levels(inside, normal(a(t)), t):
+            if {normal(a(t)), normal(a(t - 1))}.isdisjoint(subterms(gain)):
+                gains = summation(in_terms_of(gain, t), recurrence.first + 1, index)
+                bound = normal(direction * (a(recurrence.first) ** n + gains.term) ** fmpq(1, n))
+                yield Estimate(bound, lambda attempt, b=bound: attempt(context, direction * cell <= b), 0)  # type: ignore[misc]
+
+
 def _pulled_in(atom: Term, direction: int) -> Iterator[Estimate]:
     """An inner product with a sum of vectors, as a sum."""
     for total, other in (atom.args, atom.args[::-1]):
@@ -111,6 +128,7 @@ def _estimates(context: Context, goal: Term, atom: Term, direction: int) -> Iter
             yield from product_estimates(context, series(atom), direction)
         case "apply":
             yield from _by_givens(context, atom, direction)
+            yield from _accumulated(context, atom, direction)
         case "abs" | "norm" if direction == 1:
             yield from size_bounds(context, atom)
         case "inner" if direction == 1 and atom.args[0] is atom.args[1]:
@@ -183,6 +201,19 @@ def _squaring(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move
     yield Move(normal(relation(kind, tidied(high * high - low * low))), back, 0.5)
 
 
+def _both_signs(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move]:
+    """Bound a sum and its negative, for its absolute value."""
+    for atom in atoms(p):
+        if (
+            atom.op == "abs"
+            and occurrences(atom, "sum")
+            and not is_nested(p, atom)
+            and _direction(context, p, atom) == 1
+        ):
+            both = normal(all_of(*(relation(kind, put(p, atom, side * atom.args[0])) for side in (1, -1))))
+            yield Move(both, lambda proof, _: directly(1)(context.extend(proof), goal), 0)
+
+
 def _clearing(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move]:
     """Multiply by a positive sum that divides part of the goal."""
     for atom in atoms(p):
@@ -224,7 +255,7 @@ def moves(context: Context, goal: Term) -> Iterator[Move]:
         return
     for low, high in ranges_of(expand(p)) if kind != "eq" else ():
         whole, _ = recombined(expand(-p), low, high)
-        for estimate in telescopes(context, whole):
+        for estimate in chain(telescopes(context, whole), joint_estimates(context, whole)):
             yield from _reducing(subtracting(context, goal, normal(whole.term <= estimate.bound), ONE, ONE), estimate)
     for atom in _targets(goal):
         if kind != "eq" and (direction := _direction(context, p, atom)):
@@ -235,5 +266,6 @@ def moves(context: Context, goal: Term) -> Iterator[Move]:
     yield from _squaring(context, goal, kind, p)
     if kind != "eq":
         yield from _of_squares(context, goal, p)
+        yield from _both_signs(context, goal, kind, p)
         yield from _clearing(context, goal, kind, p)
         yield from _by_ground_facts(context, goal)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, takewhile
 
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
@@ -17,7 +17,7 @@ from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import DIMENSION, Term, subterms
 from .. import budget
 from ..context import Context
-from ..derive import by_cases
+from ..derive import by_cases, conclude
 from ..logic import settled
 from ..shapes import atoms, occurrences, root_degree
 from .antidifferences import exact
@@ -38,8 +38,13 @@ STRENGTHENING, FINISHING, SHARING = 0.6, 1.2, 1.6
 
 def _size(goal: Term) -> float:
     """How far the goal is from one without sums, on the scale of a move's loss."""
-    ranges = (atom for atom in subterms(goal) if atom.op in ("sum", "product"))
-    return sum(0.5 if _has_closed_form(atom) else 2 + atom.depth / 5 for atom in ranges)
+    sizes: dict[object, float] = {}
+    for atom in (atom for atom in subterms(goal) if atom.op in ("sum", "product")):
+        # Sums of the same cells with different weights are mostly parts of one.
+        cells = frozenset(part for part in subterms(atom.args[0]) if part.op == "apply")
+        size = 2 + atom.depth / 5 if cells else 0.5 if _has_closed_form(atom) else 1.5
+        sizes[(cells, *atom.args[1:]) if cells else atom] = size
+    return sum(sizes.values())
 
 
 @lru_cache(maxsize=5_000)
@@ -70,7 +75,7 @@ class _Planner:
         goal, context = normal(goal), settled(context)
         if not plausible(context, goal):
             return None
-        if self.depth + 1 >= MAX_DEPTH or not _applies(context, goal):
+        if self.depth + 1 >= MAX_DEPTH or not (_applies(context, goal) and occurrences(goal, "sum", "product")):
             return directly(self.effort)(context, goal)
         return (
             directly(0)(context, goal)
@@ -87,7 +92,10 @@ class _Planner:
         return next(filter(None, found), None)
 
     def _finish(self, context: Context, goal: Term, original: bool) -> Theorem | None:
-        if not _applies(context, goal):
+        if goal.op == "and":
+            proofs = list(takewhile(bool, (self.subgoal(context, part) for part in goal.args)))
+            return conclude(goal, *filter(None, proofs)) if len(proofs) == len(goal.args) else None
+        if not (_applies(context, goal) and (original or occurrences(goal, "sum", "product"))):
             return directly(self.effort)(context, goal)
         if not original and (proof := directly(0)(context, goal)):
             return proof
@@ -107,7 +115,7 @@ class _Planner:
             """Queue the tasks for a goal. None stands for listing its moves, which is far cheaper than a proof."""
             current = path[-1].goal if path else goal
             cost = sum(move.loss for move in path) + _size(current)
-            waits = FINISHING * any(atom.op in ("sum", "product") for atom in atoms(current)) if path else -cost
+            waits = FINISHING * bool(occurrences(current, "sum", "product")) if path else -cost
             tasks = [(waits, partial(self._finish, context, current, not path)), (0, None)]
             tasks.append((SHARING, partial(by_equal_shares, context, current, self.subgoal)))
             if not path:

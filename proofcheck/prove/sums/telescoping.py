@@ -62,22 +62,24 @@ def _descents(context: Context, term: Term, t: Term) -> Iterator[Descent]:
 def _shifted_by_bounds(context: Context, descent: Descent, t: Term) -> Iterator[Descent]:
     """The quantity itself, and less each bound that is given for it."""
     yield descent
-    for fact in given_facts(context, descent.before):
-        q = sides(fact.formula)[1]
-        for atom in atoms(descent.before):
-            if t in atom.free and (mine := slope(descent.before, atom)) and (theirs := slope(q, atom)):
-                bounded = tidied(q * mine / theirs)
-                if t not in (offset := normal(bounded - descent.before)).free:
-                    yield Descent(bounded, normal(descent.after + offset))
-                elif descent.after is earlier(descent.before, t, -1):
-                    yield Descent(bounded, earlier(bounded, t, -1))
+    is_next = descent.after is earlier(descent.before, t, -1)
+    for side in descent if is_next else descent[:1]:
+        for fact in given_facts(context, side):
+            q = sides(fact.formula)[1]
+            for atom in atoms(side):
+                if t in atom.free and (mine := slope(side, atom)) and (theirs := slope(q, atom)):
+                    offset = normal(tidied(q * mine / theirs) - side)
+                    if t not in offset.free:
+                        yield Descent(normal(descent.before + offset), normal(descent.after + offset))
+                    elif is_next and side is descent.before:
+                        yield Descent(bounded := normal(side + offset), earlier(bounded, t, -1))
 
 
 def _multiples(term: Term, part: Term, other: Term, t: Term) -> list[Term]:
     """The multiples of `part` that cancel, in the term, a monomial of it that is not in `other`."""
     found = []
     for atom in atoms(part):
-        if t in atom.free and (atom.op in ("inner", "apply", "value", "coordinate") or len(atoms(part)) <= 2):
+        if t in atom.free and (atom.op in ("inner", "apply", "value", "coordinate", "sum") or len(atoms(part)) <= 2):
             mine, theirs = coefficients(expand(part), atom), coefficients(expand(term), atom)
             top = max(mine)
             if top in theirs and top not in coefficients(expand(other), atom):
