@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import multiprocessing
 import os
 import signal
@@ -19,6 +20,7 @@ from ..limits import RECURSION_LIMIT
 from .tasks import Finding, Task
 
 MAX_MEMORY = 2**30  # bytes that a worker may add to what it started with
+_RETIREMENT = 2**29  # bytes of caches, after which a worker is replaced between tasks
 _GRACE = 0.25  # seconds past its limit before a task is killed
 _POLL = 0.1
 _ONE_THREAD = dict.fromkeys(
@@ -64,6 +66,9 @@ def _serve(connection: Connection, preload: Sequence[str]) -> None:
         sys.stdout = nowhere
         for module in preload:
             import_module(module)
+        # Searches fill caches that live on. Scanning those again and again would cost seconds in a long run.
+        gc.set_threshold(50_000)
+        gc.freeze()
         connection.send(None)
         while parent and wait([connection, parent.sentinel]) == [connection]:
             task: Task = connection.recv()
@@ -73,6 +78,8 @@ def _serve(connection: Connection, preload: Sequence[str]) -> None:
                 connection.send(finding)
             faulthandler.cancel_dump_traceback_later()
             connection.send(None)
+            gc.collect()
+            gc.freeze()
 
 
 class Worker:
@@ -112,7 +119,10 @@ class Worker:
                     self.ready, self._memory_at_start = True, self._memory()
                     self._send()
                 elif message is None:
-                    return self._finish()
+                    finding = self._finish()
+                    if self._memory() - self._memory_at_start > _RETIREMENT:
+                        self.kill()
+                    return finding
                 else:
                     self._finding = message
         except (EOFError, OSError):
