@@ -104,7 +104,7 @@ def test_any_other_name_is_a_variable(name):
         ("(x > 1", "never closed"),
         ("x > * 1", "at `\\* 1`"),
         ("x > 0 # or x < 0", "cannot read '#'"),
-        ("$x \\le 1$", "LaTeX"),
+        ("x \\le 1", "LaTeX"),
         ("__import__('os').getpid() > 0", "cannot read"),
         ("", "empty"),
         ("1e999999999 > 0", "digits"),

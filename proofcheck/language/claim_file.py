@@ -114,7 +114,8 @@ def _exact_values(value: Any) -> Any:
 def _read_claim(table: dict[str, Any], section: _Section) -> Problem:
     _check_shape(table, section)
     with located(section.find("let"), "in `let`: "):
-        reader = Reader(table.get("let", {}))
+        texts = [*table.get("given", []), *table.get("steps", []), table["show"], table.get("constant", "")]
+        reader = Reader(table.get("let", {}), [*texts, *table.get("witness", {})])
 
     def read(key: str, text: str, item: int | None = None) -> Step:
         location = section.find(key, item)

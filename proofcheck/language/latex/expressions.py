@@ -1,0 +1,340 @@
+"""Sums, products and operators, as plain notation. Here is decided how far each operator reaches."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+from ...kernel.sorts import VECTOR
+from ...kernel.terms import OMEGA
+from .names import Names
+from .refusal import Refusal
+from .symbols import ELEMENTARY
+from .tree import Node, is_name, joined, listed
+
+_MAX_OUTPUT = 1_000_000  # characters over all parts, since \iff and Var repeat theirs
+
+_FENCES = {"abs": "abs", "norm": "norm", "floor": "floor", "ceil": "ceiling"}
+_ORDERS_OF_GROWTH = ("O", "o", "Omega", "Theta")
+_MISPLACED = {
+    "braces": "braces are invisible, so readers would not see this group; use ( )",
+    "DOTS": r"dots are read only in a range such as t = 1, \dots, T; write \sum or \prod",
+    "INFINITY": r"\infty can only end an interval or the range of a \forall; every quantity is finite",
+    "SET": r"a set can only follow \in",
+    "MARK": "this can only be a superscript",
+}
+
+
+class _Factors(deque[Node]):
+    """What remains to be read of one product."""
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(node.pieces("term"))
+        self.indices: set[str] = set()  # of the sums that run to its end
+        self.open_mean: Node | None = None  # an expectation with no square bracket to end it
+        self.is_linear = True  # not within a divisor or the argument of a function
+
+    def next_is(self, kind: str, *texts: str) -> bool:
+        return bool(self) and self[0].is_a(kind, *texts)
+
+    def next_is_bracket(self) -> bool:
+        return self.next_is("group", "(", "[", "{")
+
+    def require_operand(self, operator: Node) -> None:
+        if not self or self.next_is("TIMES"):
+            raise Refusal(operator.at, "this has nothing to apply to; put its operand in brackets")
+
+
+class Expressions(ABC):
+    """Each method returns plain notation. That of a factor can stand in a product without brackets."""
+
+    def __init__(self, names: Names, source: str) -> None:
+        self.names, self._source = names, source
+        self._output = 0
+
+    @abstractmethod
+    def statement(self, node: Node, *, is_event: bool = False) -> str: ...
+
+    @abstractmethod
+    def _big_operator(
+        self, operator: Node, factors: tuple[Node, ...], body: Callable[[], str], *, is_linear: bool
+    ) -> tuple[str, set[str]]:
+        """A sum or a product of the factors over a range, and the names that it binds."""
+
+    def expression(self, node: Node) -> str:
+        text = self.statement(node) if node.kind in ("formula", "chain") else self._sum(node)
+        self._output += len(text)
+        if self._output > _MAX_OUTPUT:
+            raise Refusal(node.at, "this is too long or nested too deeply")
+        return text
+
+    def _sum(self, node: Node) -> str:
+        pieces: list[str] = []
+        indices: set[str] = set()
+        for part in node.pieces("sum"):
+            if part.kind == "SIGN":
+                pieces.append(part.text)
+                continue
+            for left, right in pairwise(part.pieces("term")):
+                self._check_neighbours(left, right)
+            start, factors = len(self.names.used), _Factors(part)
+            pieces.append(self._product(factors))
+            for index in sorted(indices.intersection(self.names.used[start:])):
+                raise Refusal(part.at, f"a sum or product ends at + or -, yet `{index}` recurs here; bracket its terms")
+            indices |= factors.indices
+        return " ".join(pieces)
+
+    def _is_vector(self, text: str) -> bool:
+        return any("vector" in kind for kind in self.names.kinds.values()) and self.names.term(text).sort == VECTOR
+
+    def _is_random(self, text: str) -> bool:
+        return OMEGA in self.names.term(text).free
+
+    def _product(self, factors: _Factors) -> str:
+        text = self._side_by_side(factors)
+        while factors:
+            sign = factors.popleft()
+            if sign.text == "/":
+                text += "/" + self._operand(factors)
+                if factors and not factors.next_is("TIMES"):
+                    raise Refusal(sign.at, r"a/bc can be read in two ways; write a/(bc), (a/b)c or \frac")
+                continue
+            right = self._side_by_side(factors)
+            is_inner = sign.text == "." and self._is_vector(right) and self._is_vector(text)
+            text = f"inner({text}, {right})" if is_inner else f"{text}*{right}"
+        return text
+
+    def _side_by_side(self, factors: _Factors) -> str:
+        texts = [self._next(factors)]
+        while factors and not factors.next_is("TIMES"):
+            texts.append(self._next(factors))
+        return "*".join(texts)
+
+    def _next(self, factors: _Factors) -> str:
+        """The next factor, with all that it applies to."""
+        mean, node = factors.open_mean, factors.popleft()
+        if node.kind in ("NAME", "WORD"):
+            text = self._named(node, factors)
+        elif node.kind == "OPERATOR":
+            text = self._operator(node, factors)
+        else:
+            text = self._scripted(self._atom(node), node, factors)
+        if mean is not None and self._is_random(text):
+            raise Refusal(mean.at, r"it is unclear where this expectation ends; write \mathbb{E}[...]")
+        return text
+
+    def _operand(self, factors: _Factors) -> str:
+        was_linear, factors.is_linear = factors.is_linear, False
+        text = self._next(factors)
+        factors.is_linear = was_linear
+        return text
+
+    def _check_neighbours(self, left: Node, right: Node) -> None:
+        before = self._source[right.at - 1]
+        if right.kind == "number" and (before.isdigit() or (left.is_bare and left.is_a("NAME", before))):
+            raise Refusal(right.at, r"this digit is attached to a symbol; write x_1, x^{10}, or \cdot for a product")
+        if right.kind == "FRAC" and all(part.kind == "number" and part.is_bare for part in (left, *right.parts)):
+            raise Refusal(left.at, r"this could be a mixed number or a product; write + or \cdot")
+
+    def _scripted(self, text: str, node: Node, factors: _Factors) -> str:
+        """`text` with the scripts of `node`, which is not a name."""
+        if node.marks == ("plus",) and node.is_a("group", "(", "[") and node.sub is None:
+            return self._raised(f"max({text}, 0)", replace(node, marks=()), factors)
+        if set(node.marks) - {"top"}:
+            raise Refusal(node.at, "a star, a prime or an accent can only be part of a name")
+        if node.sub is not None and node.is_a("group", "norm"):
+            if not (node.sub.is_a("number", "2") and node.sub.is_bare):
+                raise Refusal(node.sub.at, r"the only norm is the Euclidean one, \|u\| or \|u\|_2")
+        elif node.sub is not None:
+            if not (node.is_a("group", "(", "[") and self._is_vector(text)):
+                raise Refusal(node.sub.at, "a subscript belongs on a name, or on a bracketed vector for a coordinate")
+            text = f"coordinate({text}, {self.expression(node.sub)})"
+        return self._raised(text, node, factors)
+
+    def _raised(self, text: str, node: Node, factors: _Factors) -> str:
+        power, transposes = node.sup, node.marks.count("top")
+        if power is not None and power.is_a("NAME", "T") and power.is_bare and self._is_vector(text):
+            power, transposes = None, transposes + 1
+        if power is not None:
+            text = f"{text}**({self.expression(power)})"
+        if not transposes:
+            return text
+        if transposes > 1 or not self._is_vector(text):
+            raise Refusal(node.at, "only a vector can be transposed, once; declare it in `let`, as `vector`")
+        right: list[str] = []
+        while not (right and self._is_vector(right[-1])):
+            if not factors or factors.next_is("TIMES"):
+                raise Refusal(node.at, r"a transpose must be followed by a vector, as in u^\top v")
+            right.append(self._next(factors))
+        return f"inner({text}, {'*'.join(right)})"
+
+    def _atom(self, node: Node) -> str:
+        match node.kind, node.parts:
+            case "number", _:
+                return node.text
+            case "FRAC", (top, bottom):
+                if len(bottom.parts) == 2 and all(part.pieces("term")[0].is_a("NAME", "d") for part in node.parts):
+                    raise Refusal(node.at, r"derivatives are not read; write \nabla f(x), or \cdot for a product")
+                return f"(({self.expression(top)})/({self.expression(bottom)}))"
+            case "SQRT", (radicand,):
+                return f"sqrt({self.expression(radicand)})"
+            case "SQRT", (radicand, degree):
+                return f"(({self.expression(radicand)})**(1/({self.expression(degree)})))"
+            case "CASES", rows:
+                return f"Piecewise({', '.join(self._case(row, row is rows[-1]) for row in rows)})"
+            case "group", (inside,) if node.text == "inner":
+                if len(pair := listed(inside)) != 2:
+                    raise Refusal(node.at, r"an inner product has two arguments: \langle u, v \rangle")
+                return f"inner({', '.join(map(self.expression, pair))})"
+            case "group", (inside,) if node.text not in ("(]", "[)"):
+                return f"{_FENCES.get(node.text, '')}({self.expression(inside)})"
+            case "group", _:
+                raise Refusal(node.at, r"these brackets do not match; an interval can only follow \in")
+            case "braces", (inside,) if inside.kind == "term":
+                return f"({self.expression(inside)})"  # the whole of a term: any other has been merged into its own
+        raise Refusal(node.at, _MISPLACED.get(node.kind, "this is out of place"))
+
+    def _case(self, row: Node, is_last: bool) -> str:
+        value, condition = row.parts
+        if is_last != (condition.kind == "OTHERWISE"):
+            raise Refusal(condition.at, r"the last case, and no other, must be \text{otherwise}")
+        parts = condition.pieces("formula")
+        parts = parts[1:] if parts[0].is_a("LINK", "if", "for") else parts
+        test = "True" if is_last else self.statement(joined("formula", parts), is_event=True)
+        return f"({self.expression(value)}, {test})"
+
+    def _named(self, node: Node, factors: _Factors) -> str:
+        name, index = self.names.resolve(node)
+        kind = self.names.kinds.get(name)
+        if kind == "function":
+            point, bracket = self._point(node, factors)
+            return self._scripted(f"{name}({point})", bracket, factors)
+        if kind is None and factors.next_is_bracket():
+            if node.text in ("E", "P") and (name == node.text or node.sub is not None):
+                return self._operator(replace(node, kind="OPERATOR"), factors)
+            self._check_product(node, name, factors[0])
+        if kind is None and name == "e":
+            if node.sup is None:
+                return self._raised("exp(1)", node, factors)
+            return self._raised(f"exp({self.expression(node.sup)})", replace(node, sup=None), factors)
+        self.names.used.append(name)
+        is_counter = node.sup is not None and node.sup.is_a("group", "(") and node.sup.is_bare
+        if self.names.is_sequence(name):
+            # A vector has no powers, so x^k can only be an iterate.
+            is_iterate = node.sup is not None and "vector" in (kind or "") and not node.sup.is_a("NAME", "T")
+            if index is None and (is_counter or is_iterate):
+                index, node, is_counter = node.sup, replace(node, sup=None), False
+            if index is None:
+                raise Refusal(node.at, f"`{name}` is a sequence and needs a subscript")
+            name += f"[{', '.join(map(self._index, listed(index)))}]"
+        if is_counter:
+            raise Refusal(node.at, "x^{(k)} could be a power or an index; drop the brackets, or use a subscript")
+        return self._raised(name, node, factors)
+
+    def _check_product(self, node: Node, name: str, bracket: Node) -> None:
+        """An undeclared name times a bracket, unless it has the look of something else."""
+        inside = bracket.parts[0]
+        if node.text in _ORDERS_OF_GROWTH and node.sub is None:
+            raise Refusal(
+                node.at, r"state an order of growth with big_o(...) in plain notation; for a product use \cdot"
+            )
+        if name == "Gamma" or self.names.kinds.get(node.text) == "function":
+            raise Refusal(node.at, rf"`{name}` is not a known function; declare it in `let`, or write \cdot")
+        if bracket.text == "[" and inside.kind == "NAME" and inside.is_bare and inside.text in self.names.bound:
+            raise Refusal(node.at, f"`{name}` has an index but is not a sequence; declare it and use a subscript")
+
+    def _index(self, node: Node) -> str:
+        if node.kind == "term" and all(part.kind == "NAME" for part in node.parts):
+            raise Refusal(node.at, r"this could be several indices or their product; write a comma or \cdot")
+        return self.expression(node)
+
+    def _point(self, function: Node, factors: _Factors) -> tuple[str, Node]:
+        if function.sup is not None or "top" in function.marks or not factors.next_is("group", "(", "["):
+            raise Refusal(function.at, "a function is followed directly by its argument, as in f(x) or f(x)^2")
+        bracket = factors.popleft()
+        return ", ".join(map(self.expression, listed(bracket.parts[0]))), bracket
+
+    def _operator(self, node: Node, factors: _Factors) -> str:
+        if node.marks:
+            raise Refusal(node.at, "a star, a prime or an accent can only be part of a name")
+        if node.text == "indicator" and node.sub is not None:
+            event = node.sub.parts[0] if node.sub.is_a("group", "{") and node.sub.is_bare else node.sub
+            return self._raised(f"indicator({self.statement(event, is_event=True)})", node, factors)
+        factors.require_operand(node)
+        if node.text in ("sum", "prod"):
+            factors.is_linear &= node.text == "sum"
+            body = partial(self._product, factors)
+            text, indices = self._big_operator(node, tuple(factors), body, is_linear=factors.is_linear)
+            factors.indices |= indices
+            return text
+        if node.text in ELEMENTARY:
+            return self._elementary(node, factors)
+        if not node.is_bare:
+            fixes = dict.fromkeys(("min", "max"), r"list the values, as in \max\{a, b\}, or state a bound with \forall")
+            fixes |= dict.fromkeys(("E", "P"), r"name what is known, as in \mathbb{E}[X \mid \mathcal{F}_{t-1}]")
+            raise Refusal(node.at, f"this operator takes no scripts; {fixes.get(node.text, 'remove them')}")
+        if node.text == "nabla":
+            function = factors.popleft()
+            name = self.names.resolve(function)[0] if function.kind in ("NAME", "WORD") else ""
+            if self.names.kinds.get(name) != "function":
+                raise Refusal(node.at, r'write \nabla f(x), and declare f = "function" in `let`')
+            point, bracket = self._point(function, factors)
+            return self._scripted(f"grad({name}, {point})", bracket, factors)
+        if node.text == "E" and not factors.next_is("group", "[", "{"):
+            return self._open_mean(node, factors)
+        if not (factors.next_is_bracket() or (node.text in ("min", "max") and factors.next_is("braces"))):
+            raise Refusal(node.at, "put what this applies to in brackets")
+        bracket = factors.popleft()
+        return self._scripted(self._applied(node.text, bracket.parts[0]), replace(bracket, kind="call"), factors)
+
+    def _applied(self, operator: str, inside: Node) -> str:
+        if operator in ("min", "max"):
+            return f"{operator}({', '.join(map(self.expression, listed(inside)))})"
+        parts, given = inside.pieces("formula"), ""
+        if len(parts) > 2 and parts[-2].is_a("LINK", "given"):
+            inside, given = joined("formula", parts[:-2]), f", given={self.expression(parts[-1])}"
+        if operator in ("P", "indicator"):
+            return f"{operator}({self.statement(inside, is_event=True)}{given})"
+        value = self.expression(inside)
+        return f"E(({value} - E({value}{given}))**2{given})" if operator == "Var" else f"E({value}{given})"
+
+    def _open_mean(self, node: Node, factors: _Factors) -> str:
+        """An expectation reaches to the first random factor. No other may follow, so the rest makes no difference."""
+        if factors.next_is("group", "(") and (factors[0].is_bare or is_name(factors[0].parts[0])):
+            bracket = factors.popleft()
+            factors.open_mean = node
+            return self._scripted(self._applied("E", bracket.parts[0]), replace(bracket, kind="call"), factors)
+        if factors.next_is("group", "("):
+            raise Refusal(node.at, r"the script could be inside or outside; write \mathbb{E}[(X)^2] or \mathbb{E}[X]^2")
+        outer, factors.open_mean = factors.open_mean, None
+        texts = [self._next(factors)]
+        while factors and not factors.next_is("TIMES") and not self._is_random(texts[-1]):
+            texts.append(self._next(factors))
+        factors.open_mean = outer or node
+        return f"E({'*'.join(texts)})"
+
+    def _elementary(self, node: Node, factors: _Factors) -> str:
+        is_log, bracket = node.text in ("log", "ln"), None
+        if factors.next_is_bracket():
+            bracket = factors.popleft()
+            argument = self.expression(bracket.parts[0])
+            if not bracket.is_bare and (is_log or node.sup is not None):
+                raise Refusal(node.at, r"the power could be inside or outside; write \log^2(x) or \log((x)^2)")
+        else:
+            argument = self._operand(factors)
+            if factors and not (factors.next_is("OPERATOR") or factors.next_is("TIMES", ".", "*")):
+                raise Refusal(node.at, rf"it is unclear where the argument ends; write \{node.text}(...)")
+        text = f"{node.text}({argument})"
+        if node.sub is not None:
+            if node.text != "log":
+                raise Refusal(node.at, r"only \log takes a base")
+            text = f"({text}/log({self.expression(node.sub)}))"
+        if node.sup is not None:
+            if node.sup.pieces("sum")[0].is_a("SIGN", "-") or node.sup.is_a("group", "("):
+                raise Refusal(
+                    node.at, rf"this could be an inverse, an iterate or a power; write (\{node.text} x)^{{k}}"
+                )
+            text = f"{text}**({self.expression(node.sup)})"
+        return text if bracket is None else self._scripted(text, replace(bracket, kind="call"), factors)

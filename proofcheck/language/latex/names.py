@@ -1,0 +1,102 @@
+"""Which variable a decorated letter stands for, and what is bound where."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+
+from ...kernel.terms import Term
+from ..notation import parse
+from .refusal import Refusal
+from .symbols import GREEK
+from .tree import Node
+
+_TAKEN = GREEK | {"oo", "or", "and", "not"}  # p_i is not pi, and m_u is not mu
+
+
+class Names:
+    """The names of one claim."""
+
+    def __init__(self, kinds: Mapping[str, str], written: Collection[str]) -> None:
+        self.kinds = dict(kinds)  # of the declared names and the bound ones
+        self.written = frozenset({*kinds, *written})  # as the claim spells them outside LaTeX
+        self.bound: frozenset[str] = frozenset()
+        self.used: list[str] = []  # each free occurrence so far
+        self._origins: dict[str, tuple[str, ...]] = {}
+
+    def is_sequence(self, name: str) -> bool:
+        return self.kinds.get(name, "").endswith(("seq", "filtration"))
+
+    def names_sequence(self, node: Node) -> bool:
+        return self.is_sequence(self._spelled(node.text, _marks(node)))
+
+    def term(self, text: str) -> Term:
+        """What the plain reader makes of a piece of the translation, here."""
+        return parse(text, self.kinds)
+
+    @contextmanager
+    def binding(self, name: str, kind: str) -> Iterator[None]:
+        kinds, bound, start = self.kinds, self.bound, len(self.used)
+        self.kinds, self.bound = kinds | {name: kind}, bound | {name}
+        try:
+            yield
+        finally:
+            self.kinds, self.bound = kinds, bound
+            self.used[start:] = [used for used in self.used[start:] if used != name]
+
+    def stem(self, node: Node) -> str:
+        """The name without its subscript."""
+        return self._spelling(node, "")
+
+    def resolve(self, node: Node) -> tuple[str, Node | None]:
+        """The name, and its subscript if that is an index."""
+        if node.sub is None:
+            return self.stem(node), None
+        is_label = node.sub.kind == "WORD" or node.sub.is_a("OPERATOR", "min", "max")
+        stem = self._spelled(node.text, _marks(node))
+        if self.names_sequence(node) and not is_label:
+            return self.stem(node), node.sub
+        parts = list(_label(node.sub))
+        used = [self._spelled(part.text, "") for part in parts if part.kind == "NAME"]
+        indexes_letter = self.is_sequence(self._spelled(node.text, "")) and not is_label
+        if any(part.kind == "formula" for part in parts) or self.bound.intersection(used) or indexes_letter:
+            fix = f'declare it in `let`, as {stem} = "seq" or "vector_seq"'
+            if self.kinds.get(stem, "").endswith("vector"):
+                fix = f"write [{node.text}]_i for a coordinate, or {fix}"
+            raise Refusal(node.at, f"`{stem}` has an index but is not a sequence; {fix}")
+        self.used += used
+        return self._spelling(node, "".join("_" if part.kind == "LINK" else part.text for part in parts)), None
+
+    def _spelling(self, node: Node, label: str) -> str:
+        marks = _marks(node)
+        name = self._spelled(node.text, marks + label)
+        if node.kind == "WORD" and name not in self.written:
+            raise Refusal(
+                node.at, f"`{node.text}` is not a known function or word; if it is a name, declare it in `let`"
+            )
+        origin = (node.text, marks, label)
+        if self._origins.setdefault(name, origin) != origin:
+            raise Refusal(node.at, f"this and a different symbol would both be named `{name}`; rename one")
+        return name
+
+    def _spelled(self, letter: str, suffix: str) -> str:
+        """`b0`, unless the claim itself writes `b_0`; `lambda`, unless it writes `lam`."""
+        name = f"{letter}_{suffix}" if suffix and letter + suffix in _TAKEN else letter + suffix
+        letters = [letter, "lam"] if letter == "lambda" else [letter]
+        others = [start + joint + suffix for start in letters for joint in (("", "_") if suffix else ("",))]
+        return next((found for found in (name, *others) if found in self.written - (_TAKEN - {name})), name)
+
+
+def _marks(node: Node) -> str:
+    if "plus" in node.marks:
+        raise Refusal(node.at, r"this + could mean a positive part or a next iterate; write (x)_+ or another name")
+    return "".join(mark for mark in node.marks if mark != "top")
+
+
+def _label(node: Node) -> Iterator[Node]:
+    """The symbols of a subscript. Anything that cannot be part of a name appears as a formula."""
+    if node.kind in ("formula", "term"):
+        for part in node.parts:
+            yield from _label(part)
+    elif node.is_bare and (node.kind in ("NAME", "WORD", "number", "OPERATOR") or node.is_a("LINK", ",")):
+        yield node if "." not in node.text else Node("formula", "", node.at)
+    else:
+        yield Node("formula", "", node.at)

@@ -1,0 +1,141 @@
+"""Sets of numbers, and the conditions under a sum or after a quantifier that say what a name ranges over."""
+
+from dataclasses import dataclass, replace
+
+from .refusal import Refusal
+from .tree import Node, is_name, listed
+
+_FORMS = r"write a range as t \in [T], 1 \le t \le T, t \ge 1 or t = 1, \dots, T"
+_SIGNED = {r"_\ge0": ("0", False), "_>0": ("0", True), "_++": ("0", True), r"_\ge1": ("1", False)}
+_SETS = {
+    **{
+        letter + sign: (kind, low)
+        for letter, kind in (("R", "real"), ("Z", "int"))
+        for sign, low in {"": None, **_SIGNED}.items()
+    },
+    **dict.fromkeys(("N_0", r"N_\ge0"), ("int", ("0", False))),
+    **dict.fromkeys(("N_+", "N^+", "N^*", "N_>0", r"N_\ge1"), ("int", ("1", False))),
+    **dict.fromkeys(("R^d", "R^n"), ("vector", None)),
+}
+
+
+@dataclass(frozen=True)
+class End:
+    value: Node
+    is_strict: bool = False
+
+
+@dataclass(frozen=True)
+class Range:
+    low: End | None = None
+    high: End | None = None
+    kind: str | None = None  # if the notation tells
+    is_interval: bool = False
+
+
+def literal(digits: str, at: int) -> Node:
+    return Node("number", digits, at)
+
+
+def _is_infinite(node: Node, sign: str) -> bool:
+    written = [part.text for part in node.pieces("sum") if part.is_bare]
+    return len(written) == len(node.pieces("sum")) and written in ([sign, "oo"], ["oo"] if sign == "+" else None)
+
+
+def _between(low: End | None, high: End | None) -> Range:
+    return Range(
+        None if low and _is_infinite(low.value, "-") else low, None if high and _is_infinite(high.value, "+") else high
+    )
+
+
+def _successor(first: Node, second: Node) -> bool:
+    numbers = all(node.kind == "number" and node.is_bare and node.text.isdigit() for node in (first, second))
+    return numbers and len(first.text + second.text) < 20 and int(second.text) == int(first.text) + 1
+
+
+def _counted(items: list[Node]) -> Range:
+    """1, ..., T or 1, 2, ..., T or 0, 1, 2, ..."""
+    dots = next(index for index, item in enumerate(items) if item.kind == "DOTS")
+    start, rest = items[:dots], items[dots + 1 :]
+    if not start or len(rest) > 1 or not all(map(_successor, start, start[1:])) or not items[dots].is_bare:
+        raise Refusal(items[0].at, r"dots count upwards by one; write 1, \dots, T")
+    return replace(_between(End(start[0]), End(rest[0]) if rest else None), kind="int")
+
+
+def has_dots(items: list[Node]) -> bool:
+    return any(item.kind == "DOTS" for item in items)
+
+
+def members(node: Node) -> Range:
+    """The set after \\in."""
+    if node.kind == "SET" and node.is_bare:
+        if node.text not in _SETS:
+            raise Refusal(
+                node.at,
+                r"authors differ on this set; write \mathbb{Z}_{\ge 0}, \mathbb{Z}_{\ge 1}, \mathbb{R}_{>0}, "
+                r"\mathbb{R}^d or an inequality",
+            )
+        kind, start = _SETS[node.text]
+        return Range(start and End(literal(start[0], node.at), start[1]), None, kind)
+    if node.kind == "group" and node.is_bare:
+        match node.text, listed(node.parts[0]):
+            case "[", [last] if last.kind != "formula":
+                return Range(End(literal("1", node.at)), End(last), "int")
+            case "{", items if has_dots(items):
+                return _counted(items)
+            case "(" | "[" | "(]" | "[)", [low, high]:
+                ends = End(low, node.text in ("(", "(]")), End(high, node.text in ("(", "[)"))
+                return replace(_between(*ends), is_interval=True)
+    raise Refusal(
+        node.at, r"this set is not read; write (0, 1], [T] or \{1, \dots, T\}, and a comma before what follows it"
+    )
+
+
+def _from_chain(chain: Node) -> list[tuple[Node, Range]]:
+    sides, signs = list(chain.parts[::2]), [sign.text for sign in chain.parts[1::2]]
+    if signs == ["in"]:
+        return [(sides[0], members(sides[1]))]
+    subject = 0 if len(sides) == 2 and is_name(sides[0]) else 1
+    if set(signs) <= {">", ">="}:
+        sides, signs, subject = sides[::-1], signs[::-1], len(sides) - 1 - subject
+    elif not set(signs) <= {"<", "<="}:
+        raise Refusal(chain.at, _FORMS)
+    strict = [len(sign) == 1 for sign in signs]
+    if len(sides) == 4:  # 1 <= s < t <= T
+        outer = _between(End(sides[0], strict[0]), End(sides[3], strict[2]))
+        return [(sides[2], outer), (sides[1], replace(outer, high=End(sides[2], strict[1])))]
+    if len(sides) > 4:
+        raise Refusal(chain.at, _FORMS)
+    low = End(sides[subject - 1], strict[subject - 1]) if subject else None
+    high = End(sides[subject + 1], strict[subject]) if subject + 1 < len(sides) else None
+    return [(sides[subject], _between(low, high))]
+
+
+def binders(items: list[Node], last: Node | None = None) -> list[list[tuple[Node, Range]]]:
+    """For each condition in a list, the names that it binds, outermost first. `last` is written above a sum."""
+    result: list[list[tuple[Node, Range]]] = []
+    waiting: list[Node] = []  # the s of `s, t \in [T]`
+    while items:
+        item, items = items[0], items[1:]
+        if item.kind != "chain":
+            waiting.append(item)
+            continue
+        if [sign.text for sign in item.parts[1::2]] != ["=="]:
+            found = _from_chain(item)
+        elif last is not None:
+            found, last = [(item.parts[0], replace(_between(End(item.parts[2]), End(last)), kind="int"))], None
+        else:
+            count = next((index for index, later in enumerate(items) if later.kind == "chain"), len(items))
+            if not has_dots(items[:count]):
+                raise Refusal(item.at, f"this range has no end; {_FORMS}")
+            found, items = [(item.parts[0], _counted([item.parts[2], *items[:count]]))], items[count:]
+        if waiting and found[0][0] is not item.parts[0]:
+            raise Refusal(waiting[0].at, _FORMS)
+        result.append([*((name, found[0][1]) for name in waiting), *found])
+        waiting = []
+    if last is not None or (waiting and result):
+        raise Refusal((last or waiting[0]).at, f"this does not fit the range before it; {_FORMS}")
+    result = result or [[(name, Range()) for name in waiting]]
+    for name in (name for condition in result for name, _ in condition if not is_name(name)):
+        raise Refusal(name.at, f"only a name can be bound; {_FORMS}, and end it with a colon")
+    return result

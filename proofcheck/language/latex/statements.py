@@ -1,0 +1,351 @@
+"""Relations, connectives and quantifiers, as plain notation."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise, takewhile
+
+from ...kernel.sorts import BOOL, INT, REAL, VECTOR
+from .expressions import Expressions
+from .names import Names
+from .ranges import End, Range, binders, has_dots, members
+from .refusal import Refusal
+from .tree import Node, is_name, listed
+
+_MAX_CLAUSES = 100
+_COUNTERS = frozenset("ijklmnKNT")  # the letters that are integers wherever a paper quantifies over them
+_SORTS = {"int": (INT,), "real": (INT, REAL), "vector": (VECTOR,)}
+_CONNECTIVES = {"and": "and", "wedge": "and", "or": "or", "vee": "or"}
+_QUANTIFIERS = ("forall", "exists")
+_LINK_ADVICE = {
+    "given": r"condition on a filtration, inside \mathbb{E}[...] or \Pr[...]",
+    "for": r"write \forall for a range, or \implies for a condition",
+    "if": r"write \implies",
+}
+
+_Parts = Sequence[Node]
+
+
+def _find(parts: _Parts, *links: str) -> list[int]:
+    return [index for index, part in enumerate(parts) if part.is_a("LINK", *links)]
+
+
+def _trimmed(parts: _Parts, place: Node) -> _Parts:
+    """Without the commas at its ends."""
+    kept = [index for index, part in enumerate(parts) if not part.is_a("LINK", ",")]
+    if not kept:
+        raise Refusal(place.at, "a statement or a range is missing beside this; end a leading range with a colon")
+    return parts[kept[0] : kept[-1] + 1]
+
+
+def _split(parts: _Parts, cuts: list[int]) -> list[_Parts]:
+    return [_trimmed(parts[a + 1 : b], parts[max(a, cuts[0])]) for a, b in pairwise([-1, *cuts, len(parts)])]
+
+
+def _letters(*nodes: Node) -> set[str]:
+    return {part.text for node in nodes for part in node.walk() if part.kind in ("NAME", "WORD")}
+
+
+def _free_letters(nodes: _Parts, among: _Parts = ()) -> set[str]:
+    """The letters that no sum or quantifier binds, in `nodes` or in `among`."""
+    parts = [part for node in (*nodes, *among) for part in node.walk()]
+    ranges = [part.sub for part in parts if part.is_a("OPERATOR", "sum", "prod") and part.sub is not None]
+    for clauses in (nodes, *(part.parts for part in parts if part.kind == "formula")):
+        ranges += [after for link, after in pairwise(clauses) if link.is_a("LINK", *_QUANTIFIERS)]
+    return _letters(*nodes) - {letter for node in ranges for letter in _bound_letters(listed(node)[:1], lenient=True)}
+
+
+def _bound_letters(conditions: list[Node], *, lenient: bool = False) -> set[str]:
+    if lenient and conditions[0].kind == "chain" and conditions[0].parts[1].text == "==":
+        return _letters(conditions[0].parts[0])
+    return _letters(*(name for condition in binders(conditions) for name, _ in condition))
+
+
+def _arithmetic_letters(node: Node | None) -> set[str]:
+    """The letters that must be integers if `node` is one."""
+    if node is None or node.kind == "NAME":
+        return {node.text} if node else set()
+    is_arithmetic = node.kind in ("formula", "chain", "sum", "term") or node.is_a("group", "(", "[")
+    return set().union(*map(_arithmetic_letters, node.parts)) if is_arithmetic else set()
+
+
+def _could_be_one_chain(left: Node, right: Node) -> bool:
+    """Whether two comparisons run the same way and meet at something other than a number: 0 < a, b < 1."""
+    if left.kind != "chain" or right.kind != "chain" or "number" in (left.parts[-1].kind, right.parts[0].kind):
+        return False
+    return left.parts[-2].text[0] == right.parts[1].text[0] and right.parts[1].text[0] in "<>"
+
+
+class Statements(Expressions):
+    def __init__(self, names: Names, source: str) -> None:
+        super().__init__(names, source)
+        self._first_indices: set[str] = set()  # of the ranges that state theirs
+        self._unstated_start: Node | None = None
+
+    def whole(self, node: Node) -> str:
+        text = self.expression(node)
+        if self._unstated_start is not None and "0" in self._first_indices:
+            raise Refusal(self._unstated_start.at, r"this range could start at 0 or 1; write 1 \le s < t")
+        return text
+
+    def statement(self, node: Node, *, is_event: bool = False) -> str:
+        return self._clauses(node.pieces("formula"), is_event)
+
+    def _clauses(self, parts: _Parts, is_event: bool = False) -> str:
+        if len(parts) > 2 * _MAX_CLAUSES:
+            raise Refusal(parts[0].at, f"there are more than {_MAX_CLAUSES} clauses here; split the statement")
+        parts = self._with_quantifier_shown(_trimmed(parts, parts[0]))
+        if parts[0].is_a("LINK", *_QUANTIFIERS):
+            return self._leading_quantifier(parts)
+        quantifier = next(iter(_find(parts, *_QUANTIFIERS)), len(parts))
+        trails = quantifier < len(parts) and _trimmed(parts[:quantifier], parts[0])[-1].kind != "LINK"
+        # A leading quantifier takes all that follows it, and a trailing one all that precedes it.
+        arrows = [index for index in _find(parts, "implies", "iff") if trails or index < quantifier]
+        if trails and not (arrows and arrows[-1] > quantifier):
+            return self._trailing_quantifier(parts[:quantifier], parts[quantifier:])
+        if len(arrows) > 1:
+            raise Refusal(parts[arrows[1]].at, "a run of arrows can be read in two ways; add brackets, or use `steps`")
+        if arrows:
+            left, right = map(self._clauses, _split(parts, arrows))
+            converse = f" and implies({right}, {left})" if parts[arrows[0]].text == "iff" else ""
+            return f"(implies({left}, {right}){converse})"
+        if cuts := _find(parts[:quantifier], *_CONNECTIVES):
+            return self._connected(parts, cuts, is_event)
+        if parts[0].is_a("LINK", "not") and (parts[1:2] and (len(parts) == 2 or quantifier == 1)):
+            return f"(not {self._clauses(parts[1:])})"
+        return self._list(self._items(parts), is_event)
+
+    def _indices(self, nodes: _Parts) -> set[str]:
+        """The letters in the indices of sequences and the limits of sums."""
+        found: set[str] = set()
+        for part in (part for node in nodes for part in node.walk()):
+            if part.is_a("OPERATOR", "sum", "prod"):
+                found |= _arithmetic_letters(part.sub) | _arithmetic_letters(part.sup)
+            elif part.kind in ("NAME", "WORD") and self.names.names_sequence(part):
+                found |= _arithmetic_letters(part.sub or part.sup)
+        return found
+
+    def _with_quantifier_shown(self, parts: _Parts) -> _Parts:
+        """Papers leave out the \\forall in `a_t > 0, t = 1, ..., T`, and may put the range in brackets."""
+        if _find(parts, *_QUANTIFIERS):
+            return parts
+        for cut in _find(parts[:-1], ",", "for"):
+            before, rest = parts[:cut], parts[cut + 1 :]
+            if not any(part.kind == "chain" for part in before) or before[-1].kind not in ("chain", "group"):
+                continue
+            if len(rest) == 1 and rest[0].is_a("group", "(") and rest[0].is_bare:
+                rest = rest[0].parts[0].pieces("formula")
+            if rest[0].is_a("LINK", "forall") and not _find(rest, ":"):
+                return [*before, *rest]
+            sides = rest[0].pieces("chain")[::2]
+            ranged = {side.text for side in sides[:2] if side.kind == "NAME" and side.is_bare} & self._indices(before)
+            is_counted = has_dots(list(takewhile(lambda part: part.kind != "chain", rest[1:])))
+            # An undeclared index cannot be free. After a mere comma, a declared one may be.
+            is_index = ranged if parts[cut].text == "for" else ranged - self.names.kinds.keys()
+            if len(sides) > 1 and (is_counted or is_index):
+                return [*before, replace(parts[cut], text="forall"), *rest]
+        return parts
+
+    def _items(self, parts: _Parts) -> list[Node]:
+        for part in parts:
+            if part.kind == "LINK" and part.text != ",":
+                fix = _LINK_ADVICE.get(part.text, "put brackets around each statement")
+                raise Refusal(part.at, f"this is out of place; {fix}")
+        return [part for part in parts if part.kind != "LINK"]
+
+    def _connected(self, parts: _Parts, cuts: list[int], is_event: bool) -> str:
+        connective, clauses = _CONNECTIVES[parts[cuts[0]].text], _split(parts, cuts)
+        for cut, (left, right) in zip(cuts, pairwise(clauses), strict=True):
+            if _CONNECTIVES[parts[cut].text] != connective or (connective == "or" and _find([*left, *right], ",")):
+                raise Refusal(parts[cut].at, "`or` is mixed with `and` or a comma; add brackets")
+            if parts[cut].text in ("wedge", "vee") and _could_be_one_chain(left[-1], right[0]):
+                raise Refusal(parts[cut].at, r"this could join statements or numbers; write \land, \lor, \min or \max")
+        return "(" + f" {connective} ".join(self._clauses(clause, is_event) for clause in clauses) + ")"
+
+    def _list(self, items: list[Node], is_event: bool) -> str:
+        """Statements separated by commas, in which `G, D > 0` speaks of both."""
+        if len(items) == 1:
+            return self._chain(items[0]) if items[0].kind == "chain" else self.expression(items[0])
+        first = items[0].pieces("chain")
+        if len(first) == 3 and first[0].kind == "number" and all(map(is_name, [first[2], *items[1:]])):
+            items = [items[0], *(replace(items[0], parts=(*items[0].parts[:2], name)) for name in items[1:])]
+            return "(" + " and ".join(map(self._chain, items)) + ")"  # 0 < a, b
+        texts: list[str] = []
+        subjects: list[Node] = []
+        earlier: list[Node] = []
+        for item in items:
+            if item.kind == "chain":
+                if earlier and not is_event:
+                    self._check_comma(earlier, item, subjects)
+                texts += [self._chain(replace(item, parts=(x, *item.parts[1:]))) for x in (*subjects, item.parts[0])]
+                earlier, subjects = [*earlier, *subjects, item], []
+            elif item.kind == "group" and not subjects and self.names.term(text := self.expression(item)).sort == BOOL:
+                if earlier and not is_event:
+                    self._check_comma(earlier, item.parts[0], subjects)
+                texts, earlier = [*texts, text], [*earlier, item]
+            else:
+                subjects.append(item)
+        for stray in subjects or [item for item in items if item.kind == "number"]:
+            raise Refusal(stray.at, r"a comma or a wide space is out of place; join statements with \text{ and }")
+        return "(" + " and ".join(texts) + ")"
+
+    def _check_comma(self, earlier: list[Node], chain: Node, subjects: list[Node]) -> None:
+        last = earlier[-1]
+        if (subjects and last.kind == "chain" and is_name(last.parts[-1])) or (
+            _could_be_one_chain(last, chain) and is_name(last.parts[-1]) and is_name(chain.parts[0])
+        ):
+            raise Refusal(chain.at, r"0 < a, b < 1 can be read in two ways; write a, b \in (0, 1) or \text{ and }")
+        before = {_symbol(part) for node in earlier for part in node.walk() if part.kind in ("NAME", "WORD")}
+        sides = [*subjects, *chain.pieces("chain")[::2]]
+        restricted = sides[:-1] if len(sides) > 1 and is_name(sides[-2]) else sides
+        restricted = [side.parts[0] if side.is_a("group", "abs", "norm") else side for side in restricted]
+        if any(is_name(side) and _symbol(side) in before for side in restricted):
+            raise Refusal(chain.at, r"this could be a condition or a second statement; write \forall or \text{ and }")
+
+    def _chain(self, chain: Node) -> str:
+        signs = [sign.text for sign in chain.parts[1::2]]
+        if signs.count("!=") > 1 or "in" in signs[:-1]:
+            raise Refusal(chain.at, r"split this chain with \text{ and }, and end a leading range with a colon")
+        parts = chain.parts[:-2] if signs[-1] == "in" else chain.parts
+        pieces = [part.text if part.kind == "RELATION" else self.expression(part) for part in parts]
+        tests = [" ".join(pieces)] if len(pieces) > 1 else []
+        if signs[-1] == "in":
+            tests.append(self._member(pieces[-1], chain.parts[-1]))
+        return f"({' and '.join(tests)})"
+
+    def _member(self, value: str, node: Node) -> str:
+        if node.is_a("group", "{") and node.is_bare and not has_dots(items := listed(node.parts[0])):
+            return "(" + " or ".join(f"{value} == {self.expression(item)}" for item in items) + ")"
+        span = members(node)
+        if self.names.term(value).sort not in _SORTS[span.kind or "real"]:
+            raise Refusal(
+                node.at, rf"declare the member of this set as `{span.kind or 'real'}`, or bind it with \forall"
+            )
+        return self._within(value, span) or "True"
+
+    def _within(self, value: str, span: Range) -> str:
+        low = f"{self.expression(span.low.value)} {'<' if span.low.is_strict else '<='} " if span.low else ""
+        high = f" {'<' if span.high.is_strict else '<='} {self.expression(span.high.value)}" if span.high else ""
+        return low + value + high if low or high else ""
+
+    def _leading_quantifier(self, parts: _Parts) -> str:
+        head, rest = parts[0], parts[1:]
+        stop = next((i for i, part in enumerate(rest) if part.kind == "LINK" and part.text != ","), len(rest))
+        if stop == len(rest) or not rest[stop].is_a("LINK", ":", "not", *_QUANTIFIERS):
+            stop = max(_find(rest[:stop], ","), default=len(rest))
+        conditions = self._items(_trimmed(rest[:stop], head))
+        body = _trimmed(rest[stop + bool(_find(rest[stop : stop + 1], ":")) :], head)
+        reach = next(iter(_find(body, *_QUANTIFIERS)), len(body))
+        cuts = _find(body[:reach], "implies", "iff") or _find(body[:reach], "and", "wedge", ",")
+        if cuts and not _bound_letters(conditions) & _free_letters(body[cuts[-1] + 1 :]):
+            raise Refusal(head.at, "this could cover the first statement alone or all that follow; add brackets")
+        return self._over(head.text, conditions, body, lambda: self._clauses(body))
+
+    def _trailing_quantifier(self, body: _Parts, parts: _Parts) -> str:
+        for part in parts:
+            if part.is_a("LINK", "exists"):
+                raise Refusal(part.at, r"put \exists before its statement, and a colon between them")
+        lists = [
+            self._items(
+                [part for part in _trimmed(parts[start + 1 : stop], parts[start]) if not part.is_a("LINK", "and")]
+            )
+            for start, stop in pairwise([*_find(parts, "forall"), len(parts)])
+        ]
+        self._check_order([binder for items in lists for condition in binders(items) for binder in condition])
+        bound = set().union(*map(_bound_letters, lists))
+        # In `T >= 1 and a_t > 0 for all t in [T]`, the first clause holds even if the range is empty.
+        cuts = [] if _find(body, "implies", "iff", "or", "vee", "not") else _find(body[:-1], "and", "wedge", ",")
+        cuts = [cut for cut in cuts if body[cut - 1].kind in ("chain", "group") and not bound & _letters(*body[:cut])]
+        outside, inside = (body[: cuts[-1]], _trimmed(body[cuts[-1] + 1 :], parts[0])) if cuts else ((), body)
+
+        def over(remaining: list[list[Node]]) -> str:
+            if not remaining:
+                return self._clauses(inside)
+            return self._over("forall", remaining[0], body, lambda: over(remaining[1:]))
+
+        return f"({self._clauses(outside)} and {over(lists)})" if outside else over(lists)
+
+    def _big_operator(
+        self, operator: Node, factors: tuple[Node, ...], body: Callable[[], str], *, is_linear: bool
+    ) -> tuple[str, set[str]]:
+        if operator.sub is None:
+            raise Refusal(operator.at, rf"give the range, as in \{operator.text}_{{t=1}}^T")
+        found = [binder for condition in binders(listed(operator.sub), operator.sup) for binder in condition]
+        self._check_order(found)
+        if len(found) > 1 and any(self.names.stem(name) in self.names.bound for name, _ in found):
+            raise Refusal(operator.at, "one of these names is bound already; write one sum for each index")
+        for _, span in found:
+            if span.high is None or span.kind not in (None, "int"):
+                raise Refusal(operator.at, rf"give a finite range of integers, as in \{operator.text}_{{t=1}}^T")
+        # A constant factor at the end is the same inside a sum as outside, but not so in a product.
+        indices = {name.text for name, _ in found}
+        if not is_linear and len(factors) > 1 and not indices & _free_letters(factors[-1:], among=factors):
+            raise Refusal(factors[-1].at, rf"this could be inside the \{operator.text} or after it; add brackets")
+        word = "Sum" if operator.text == "sum" else "Product"
+        text = self._bind(word, [(name, span, "int") for name, span in found], body)
+        return text, {self.names.stem(name) for name, _ in found}
+
+    def _check_order(self, found: list[tuple[Node, Range]]) -> None:
+        seen: set[str] = set()
+        for name, span in found:
+            if name.is_bare and name.text in seen:
+                raise Refusal(name.at, f"an earlier range uses `{name.text}`; bind it first, or state this separately")
+            seen |= _letters(*(end.value for end in (span.low, span.high) if end), *[name] * name.is_bare)
+
+    def _over(self, word: str, conditions: list[Node], body: _Parts, inside: Callable[[], str]) -> str:
+        groups, indices = binders(conditions), self._indices(body)
+        for name, _ in (binder for condition in groups[1:] for binder in condition):
+            if name.text not in indices:
+                raise Refusal(
+                    name.at, r"this could be a range or a statement; give it its own \forall, or add brackets"
+                )
+        found = [binder for condition in groups for binder in condition]
+        self._check_order(found)
+        return self._bind(word, [(name, span, self._kind(name, span, indices)) for name, span in found], inside)
+
+    def _kind(self, name: Node, span: Range, indices: set[str]) -> str:
+        """What a quantified name ranges over. Taking a real number for an integer would prove something else."""
+        declared = self.names.kinds.get(self.names.resolve(name)[0])
+        if span.kind or declared:
+            return span.kind or declared or ""
+        # Tail bounds hold for all real t > 0, and rates for all integers t >= 1.
+        counts = span.low is not None and span.low.value.kind == "number" and span.low.value.text.strip("0").isdigit()
+        is_counter = name.text in _COUNTERS or (name.text in ("s", "t") and counts)
+        if name.text in indices or (is_counter and not span.is_interval):
+            return "int"
+        if span.is_interval:
+            return "real"
+        raise Refusal(name.at, r"this could be an integer or not; declare it in `let`, or write \in with a set")
+
+    def _bind(self, word: str, found: list[tuple[Node, Range, str]], inside: Callable[[], str]) -> str:
+        if not found:
+            return inside()
+        (node, span, kind), name = found[0], self.names.resolve(found[0][0])[0]
+        if self.names.resolve(node)[1] is not None:
+            raise Refusal(node.at, "only a name can be bound, not a term of a sequence; end the range with a colon")
+        if name in _letters(*(end.value for end in (span.low, span.high) if end)):
+            raise Refusal(node.at, f"`{name}` occurs in its own range; rename it")
+        is_range = kind == "int" and bool(span.low or span.high)
+        limits = self._limits(node, span) if is_range else kind
+        with self.names.binding(name, kind):
+            guard = "" if is_range else self._within(name, span)
+            body = self._bind(word, found[1:], inside)
+        if guard:
+            body = f"implies({guard}, {body})" if word == "forall" else f"{guard} and {body}"
+        return f"{word}({body}, ({name}, {limits}))"
+
+    def _limits(self, name: Node, span: Range) -> str:
+        def included(end: End, step: str) -> str:
+            return self.expression(end.value) + step * end.is_strict
+
+        if span.low is None:
+            if span.is_interval:
+                raise Refusal(name.at, "a range of integers needs a first one")
+            self._unstated_start = name
+        low = included(span.low, " + 1") if span.low else "1"
+        self._first_indices.add(low)
+        return f"{low}, {included(span.high, ' - 1') if span.high else 'oo'}"
+
+
+def _symbol(node: Node) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
+    """A name as it is typeset, wherever it stands."""
+    return node.text, node.marks, tuple(part.text for part in node.sub.walk()) if node.sub else ()

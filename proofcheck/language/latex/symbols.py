@@ -1,0 +1,133 @@
+"""The commands and words that are read, each as a kind of token and a value, and advice on those that are not."""
+
+
+def _all(spellings: str, kind: str, value: str) -> dict[str, tuple[str, str]]:
+    return dict.fromkeys(spellings.split(), (kind, value))
+
+
+def _phrases(spellings: str, kind: str, value: str) -> dict[str, tuple[str, str]]:
+    return dict.fromkeys(spellings.split(", "), (kind, value))
+
+
+def _words(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+GREEK = _words(
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi varpi "
+    "rho varrho sigma varsigma tau upsilon phi varphi chi psi omega ell "
+    "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+ELEMENTARY = _words("exp log ln sin cos tanh cosh sinh")
+NAMED_OPERATORS = {name: name for name in (*ELEMENTARY, "min", "max", "Var")} | {"Pr": "P", "Prob": "P"}
+
+SYMBOLS = {
+    **{f"\\{name}": ("NAME", name) for name in GREEK},
+    **{f"\\{name}": ("OPERATOR", name) for name in (*ELEMENTARY, "min", "max", "sum", "prod", "nabla")},
+    **_all(r"\Pr", "OPERATOR", "P"),
+    **_all(r"\le \leq \leqslant \leqq <= ≤", "RELATION", "<="),
+    **_all(r"\ge \geq \geqslant \geqq >= ≥", "RELATION", ">="),
+    **_all(r"< \lt", "RELATION", "<"),
+    **_all(r"> \gt", "RELATION", ">"),
+    **_all(r"= := =: \coloneqq \eqqcolon \triangleq", "RELATION", "=="),
+    **_all(r"\ne \neq \not= ≠", "RELATION", "!="),
+    **_all(r"\in ∈", "RELATION", "in"),
+    **_all("+", "SIGN", "+"),
+    **_all("- \N{MINUS SIGN}", "SIGN", "-"),
+    **_all(r"\cdot ·", "TIMES", "."),
+    **_all(r"\times * \ast", "TIMES", "*"),
+    **_all("/", "TIMES", "/"),
+    **_all(",", "LINK", ","),
+    **_all(r": \colon", "LINK", ":"),
+    **_all(r"\mid", "LINK", "given"),
+    **_all(r"\land", "LINK", "and"),
+    **_all(r"\lor", "LINK", "or"),
+    **_all(r"\wedge", "LINK", "wedge"),
+    **_all(r"\vee", "LINK", "vee"),
+    **_all(r"\neg \lnot", "LINK", "not"),
+    **_all(r"\implies \Rightarrow \Longrightarrow", "LINK", "implies"),
+    **_all(r"\iff \Leftrightarrow \Longleftrightarrow", "LINK", "iff"),
+    **_all(r"\forall ∀", "LINK", "forall"),
+    **_all(r"\exists", "LINK", "exists"),
+    **_all(r"\quad \qquad", "GAP", ""),
+    **_all("_", "SUB", "_"),
+    **_all("^", "SUP", "^"),
+    **_all("'", "PRIME", "prime"),
+    **_all(r"\prime", "MARK", "prime"),
+    **_all(r"\star", "MARK", "s"),
+    **_all(r"\top \intercal", "MARK", "top"),
+    **_all(r"\dots \ldots \cdots \dotsc ...", "DOTS", "..."),
+    **_all(r"\infty", "INFINITY", "oo"),
+    **_all(r"\frac \tfrac \dfrac \cfrac \nicefrac", "FRAC", "frac"),
+    **_all(r"\sqrt", "SQRT", "sqrt"),
+    **_all(r"\hat \widehat", "ACCENT", "hat"),
+    **_all(r"\bar \overline", "ACCENT", "bar"),
+    **_all(r"\tilde \widetilde", "ACCENT", "tilde"),
+    **{f"\\{name}{star}": ("FENCE", name) for name in ("norm", "abs", "floor", "ceil") for star in ("", "*")},
+    **_all("{", "_LBRACE", "{"),
+    **_all("}", "_RBRACE", "}"),
+    **_all("(", "OPEN", "("),
+    **_all(")", "CLOSE", "("),  # a closing bracket has the value of the one that it closes
+    **_all(r"[ \lbrack", "OPEN", "["),
+    **_all(r"] \rbrack", "CLOSE", "["),
+    **_all(r"\{ \lbrace", "OPEN", "{"),
+    **_all(r"\} \rbrace", "CLOSE", "{"),
+    **_all(r"\langle", "OPEN", "inner"),
+    **_all(r"\rangle", "CLOSE", "inner"),
+    **_all(r"\lfloor", "OPEN", "floor"),
+    **_all(r"\rfloor", "CLOSE", "floor"),
+    **_all(r"\lceil", "OPEN", "ceil"),
+    **_all(r"\rceil", "CLOSE", "ceil"),
+    **_all(r"\lvert", "OPEN", "abs"),
+    **_all(r"\rvert", "CLOSE", "abs"),
+    **_all(r"\lVert", "OPEN", "norm"),
+    **_all(r"\rVert", "CLOSE", "norm"),
+    **_all(r"| \vert", "BAR", "abs"),
+    **_all(r"\| \Vert", "BAR", "norm"),
+    **_all(r"\begin{cases} \begin{dcases}", "CASES", "cases"),
+    **_all(r"\end{cases} \end{dcases}", "_END", "cases"),
+    **_all("&", "_COLUMN", "&"),
+    **_all("\\\\", "_ROW", "\\\\"),
+}
+
+PHRASES = {
+    **_phrases("for all, for every, for each, for any", "LINK", "forall"),
+    **_phrases("there exists, there is", "LINK", "exists"),
+    **_phrases("such that, s.t.", "LINK", ":"),
+    **_phrases("if, when", "LINK", "if"),
+    **_phrases("iff, if and only if", "LINK", "iff"),
+    **{word: ("LINK", word) for word in ("and", "or", "not", "implies", "for")},
+    **_phrases("otherwise, else", "OTHERWISE", "otherwise"),
+    **_phrases("a.s., a.s, almost surely", "SURELY", ""),
+}
+
+# Commands that change only how a formula looks.
+LAYOUT = _words(
+    r"\, \; \: \! \> ~ \thinspace \medspace \thickspace \enspace \displaystyle \textstyle \limits \nolimits "
+    r"\nonumber \notag"
+)
+TEXT_FONTS = _words("text textrm textit textnormal textup textbf mbox operatorname")
+WORD_FONTS = _words("mathrm mathit mathsf mathtt")  # in which several letters are one name
+FONTS = WORD_FONTS | _words("mathbf boldsymbol bm pmb mathcal mathscr mathfrak mathbb mathbbm mathds vec bf rm it cal")
+
+# Typed without a backslash, these are not meant as products.
+WORDS = _words("Var Cov var cov sign sgn sup inf lim arg argmin argmax prox proj clip erf tan and for")
+
+ADVICE = {
+    **dict.fromkeys(_words(r"\approx \sim \simeq \lesssim \gtrsim \ll \gg \asymp \propto"), "state an inequality"),
+    **dict.fromkeys(_words(r"\pm \mp"), "state each sign separately"),
+    **dict.fromkeys(_words(r"\to \rightarrow \lim"), r"write \implies, or tends_to(...) in plain notation"),
+    **dict.fromkeys(_words(r"\sup \inf \arg \argmin \argmax"), r"state the bound with \forall"),
+    **dict.fromkeys(_words(r"\over \div"), r"write \frac{a}{b}"),
+    **dict.fromkeys(_words(r"! \binom \choose"), r"write it with \prod"),
+    **dict.fromkeys(_words(r"\begin \end"), "give one formula, and put the rows of a derivation in `steps`"),
+    **{f"\\{name}": r"keep only words in it, as in \text{for all } t" for name in TEXT_FONTS},
+    r"\notin": r"write \neg(x \in ...)",
+    r"\equiv": "write =",
+    r"\E": r"write \mathbb{E}",
+    r"\R": r"write \mathbb{R}",
+    ".": r"write \cdot for a product, and a digit after a decimal point",
+    ";": r"join statements with \text{ and }",
+    "%": "remove the comment, or write a percentage as a fraction",
+    "$": r"put the whole statement between one pair of $ signs, and its words in \text{...}",
+}
