@@ -7,11 +7,12 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, OUTCOME, VECTOR
 from ...kernel.terms import ONE, ZERO, Term, equal, ordered, subterms
+from .. import budget
 from ..context import Context
 from ..derive import by_identity
 from ..instances import range_ends, slots
 from ..logic import settled
-from ..search import MAX_EFFORT
+from ..search import MAX_EFFORT, SECONDS
 from ..shapes import comparison, occurrences, opposite, relation
 from ..sums.induction import from_some_start, up_to
 from .ansatz import WORK, TooLarge
@@ -152,6 +153,10 @@ def by_potential(context: Context, goal: Term, effort: int) -> Theorem | None:
     if not shape:
         return None
     target = target_of(shape[1], horizon) or Target(horizon, normal(negate(square.formula) if square else goal).args[1])
-    return from_some_start(
-        context, goal, horizon, effort, lambda inside, start: _from(inside, goal, target, start, effort, MAX_SPLITS)
-    )
+
+    def onward(inside: Context, start: Term) -> Theorem | None:
+        return _from(inside, goal, target, start, effort, MAX_SPLITS)
+
+    # A goal with sums may well yield to the techniques for those, which need their share of the time.
+    seconds = SECONDS[effort] * 1.5 if occurrences(goal, "sum") else budget.remaining()
+    return budget.within(seconds, lambda: from_some_start(context, goal, horizon, effort, onward))
