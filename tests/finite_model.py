@@ -48,6 +48,7 @@ OPERATIONS = {
     **{"true": lambda: True, "false": lambda: False, "origin": lambda: 0j, "pi": lambda: math.pi},
     "add": lambda *parts: sum(parts),
     "mul": lambda *parts: math.prod(parts),
+    "sqrt": lambda x: power(x, 0.5),
     "neg": lambda x: -x,
     "inv": lambda x: x and 1 / x,
     "div": lambda x, y: y and x / y,
@@ -161,6 +162,9 @@ class Model:
 
     def expectation(self, variable):
         return self._mean(variable, self.possible)
+
+    def probability(self, event):
+        return self.expectation(event)
 
     def conditional(self, variable, field, outcome):
         return self._mean(variable, self._block(field, outcome)) if outcome in self.possible else 0

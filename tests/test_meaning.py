@@ -1,18 +1,21 @@
 """Claims that are easy to misread: what a proof may assume of them, and how they are shown."""
 
+from random import Random
+
 import pytest
+from finite_model import Model
 from proving import statement_of, trust
-from sympy import log
+from sympy import Symbol, log
 
 import proofcheck as pc
 from proofcheck.kernel.confirm import check_point
-from proofcheck.kernel.normal import normal
+from proofcheck.kernel.normal import expand, normal
 from proofcheck.kernel.printing import text
 from proofcheck.kernel.sorts import OUTCOME
-from proofcheck.kernel.statement import Statement, defined, finiteness
+from proofcheck.kernel.statement import Statement, defined, finiteness, surely
 from proofcheck.kernel.terms import TRUE, ZERO, equal, function, make, subterms, variable
 from proofcheck.language.errors import InputError
-from proofcheck.language.notation import parse
+from proofcheck.language.notation import Reader, parse
 from proofcheck.language.translate import Translator
 from proofcheck.refute.witness import read_witness
 
@@ -44,6 +47,41 @@ def test_an_exists_over_a_kind_is_not_defined_everywhere(formula, domain):
     assert normal(defined(parse(formula, LET))) is read(domain)
 
 
+# In these patterns # stands for a number and ? for a statement.
+NUMBERS = "# + #; #*#; #/#; #**#; sqrt(#); log(#); -#; floor(#); E(X*#); P(X > 0 and ?); Sum(t*#, (t, 0, n))"
+GRAMMAR = {
+    "#": [*NUMBERS.split("; "), "Piecewise((#, ?), (#, True))", *["x", "n", "t", "X", "0", "-1", "1/2"] * 3],
+    "?": ["? and ?", "? or ?", "implies(?, ?)", "not ?", "forall(?, (t, n, 1))", *["# < #", "# == #", "# >= #"] * 2],
+}
+
+
+def grown(pattern, random):
+    return "".join(f"({grown(random.choice(GRAMMAR[c]), random)})" if c in GRAMMAR else c for c in pattern)
+
+
+def test_proofs_and_counterexamples_give_a_claim_one_meaning():
+    """The goal of a proof, in a model where all is defined, against the kernel's evaluation of the claim as typed."""
+    verdicts = []
+    for seed in range(600):
+        random = Random(seed)
+        written = grown("?", random)
+        if len(written) > 150:
+            continue
+        statement = Statement((), parse(written, {"n": "int", "X": "random"}))
+        x, n, t, *values = (random.randint(-1, 2) for _ in range(5))
+        model = Model(random)
+        model.weights, model.possible, model.finest = [1, 3], [0, 1], (0, 1)
+        model.values = {variable("x"): x, variable("t"): t, variable("n", "int"): n}
+        model.values[variable("X", (OUTCOME, "real"))] = values.__getitem__
+        witness = {"x": x, "n": n, "t": t, "X": values, "probabilities": ["1/4", "3/4"]}
+        found = check_point(statement, read_witness(statement, witness)).failure
+        is_defined = model(surely(defined(statement.show)))
+        verdicts.append("undefined" if not is_defined else None if model(statement.goal) else "refuted")
+        assert (found and found.verdict) == verdicts[-1], (written, witness)
+        assert model(normal(statement.goal)) == (found is None), (written, witness)
+    assert min(map(verdicts.count, ("undefined", "refuted", None))) > 30
+
+
 def test_an_iteration_is_defined_along_its_own_path():
     k, state, a = pc.integer("k"), pc.real("state"), pc.sequence("a")
     assert normal(defined(Translator().term(pc.iterate(0, state + log(a[k]), (k, state), 20)))) is read(
@@ -70,6 +108,27 @@ def test_a_quantified_filtration_increases():
 def test_a_fraction_a_power_or_an_index_is_not_part_of_a_name(formula):
     with pytest.raises(InputError, match="cannot read"):
         parse(formula)
+
+
+def test_a_symbol_that_is_neither_positive_nor_negative_is_zero():
+    [given] = pc.Claim("zero", show=Symbol("z", nonzero=False) <= pc.real("y")).problem.statement.given
+    assert text(given) == "z == 0"
+
+
+def test_two_definitions_of_one_name_are_told_apart():
+    x, y = pc.reals("x y")
+    lines = pc.Claim("twins", show=pc.define("g", x) <= pc.define("g", y)).problem.lines
+    assert lines[1:] == ("where   g := x", "where   g_2 := y", "show    g <= g_2")
+
+
+def test_search_cannot_change_what_the_kernel_remembers():
+    with pytest.raises(TypeError):
+        expand(parse("x + 1")).pop(())
+
+
+def test_a_statement_that_doubles_with_each_bracket_is_refused():
+    with pytest.raises(InputError, match="written out"):
+        Reader({}).statement("0 < indicator(" * 30 + "x > 0" + ") < 2" * 30)
 
 
 def test_a_function_is_not_printed_as_the_operation_beside_it():
@@ -105,7 +164,8 @@ def test_sides_come_in_the_order_in_which_they_are_printed(show, comparison, sid
 @pytest.mark.parametrize(
     ("formula", "point", "row"),
     [
-        ("norm(x)**2/2", ["3", "4"], ("25/2", ["3", "4"])),
+        ("norm(x)**2/2", ["1", "2"], ("5/2", ["1", "2"])),
+        ("tanh(x) - sinh(-x)/2", ["0"], ("0", ["3/2"])),
         ("norm(x)**2/2", ["0", "0"], ("0", ["0", "0"])),
         ("c*x**4", ["-1"], ("2", ["-8"])),
         ("max(x - 1, 0)**2 + Piecewise((x, x > 5), (abs(x)**3, True))", ["2"], ("9", ["14"])),

@@ -38,7 +38,7 @@ def expand(term: Term) -> Polynomial:
     """A number or a vector as a polynomial."""
     result: Polynomial | None = term.memo.get("polynomial")
     if result is None:
-        result = term.memo["polynomial"] = without_squared_sizes(_expand(term))
+        result = term.memo["polynomial"] = poly.Frozen(without_squared_sizes(_expand(term)))
     return result
 
 

@@ -6,6 +6,7 @@ A vector is a polynomial in which each monomial has exactly one vector atom.
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import prod
+from typing import NoReturn
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
@@ -22,6 +23,15 @@ Monomial = tuple[tuple[Term, int], ...]  # (atom, exponent), by the atoms' order
 Polynomial = dict[Monomial, fmpq]  # no zero coefficients; never changed once built
 
 UNIT = fmpq(1)
+
+
+class Frozen(Polynomial):
+    """A polynomial that the kernel remembers and also hands to search, which must not change it."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("a remembered polynomial cannot be changed")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
 
 def constant(value: fmpq | fmpz | int) -> Polynomial:

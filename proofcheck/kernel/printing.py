@@ -6,9 +6,12 @@ from collections.abc import Iterable
 
 from flint import fmpq
 
+from .errors import LimitError
 from .sorts import FIELD, FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort
 from .statement import Statement
 from .terms import OMEGA, ONE, ZERO, Term, fresh, make, ordered, subterms
+
+MAX_SIZE = 1_000_000  # operations in one printed term
 
 KINDS: dict[str, Sort] = {
     "real": REAL,
@@ -92,6 +95,8 @@ class Printer:
             self._name(name)
 
     def __call__(self, term: Term) -> str:
+        if term.size > MAX_SIZE:
+            raise LimitError("a term is too large to write out")
         return self._at(term, _LAMBDA)
 
     def _name(self, variable: Term) -> str:
@@ -154,8 +159,10 @@ class Printer:
                 return f"Piecewise(({self(yes)}, {self(test)}), ({self(no)}, True))", _ATOM
             case "value", (function, point):
                 return f"{self._at(function, _ATOM)}({self(point)})", _ATOM
-            case "coordinate", (vector, index) if vector.op == "apply" and self(vector).endswith("]"):
-                return f"{self(vector)}[{self(index)}]", _ATOM
+            case "coordinate", (vector, index):
+                whole, at = self(vector), self(index)
+                is_cell = vector.op == "apply" and whole.endswith("]")
+                return f"{whole}[{at}]" if is_cell else f"coordinate({whole}, {at})", _ATOM
             case "uniform", (index, outcome) if outcome is OMEGA:
                 return f"uniform({self(index)})", _ATOM
         return self._arithmetic(term) or self._logic(term) or (f"{term.op}({self._list(term.args)})", _ATOM)

@@ -33,12 +33,13 @@ class Term:
     `number` a rational, `variable` (name, sort), `bound` (binders to skip, sort), `lambda` (name to print, sort).
     """
 
-    __slots__ = ("__weakref__", "args", "depth", "free", "loose", "memo", "op", "order", "sort", "value")
+    __slots__ = ("__weakref__", "args", "depth", "free", "loose", "memo", "op", "order", "size", "sort", "value")
     op: str
     args: tuple[Term, ...]
     value: Any
     sort: Sort
     depth: int
+    size: int  # written out, which shared subterms can make exponentially larger than the term in memory
     free: frozenset[Term]
     loose: frozenset[tuple[int, Sort]]  # bound variables whose binder is outside this term
     order: bytes  # a sort key that is the same in every process, so that normal forms are too
@@ -58,8 +59,9 @@ class Term:
 
     def _describe(self) -> None:
         op, args, value = self.op, self.args, self.value
-        self.depth, self.free, self.loose = 1, _NOTHING, _NOTHING
+        self.depth, self.size, self.free, self.loose = 1, 1, _NOTHING, _NOTHING
         for arg in args:
+            self.size += arg.size
             self.depth = max(self.depth, arg.depth + 1)
             self.free = arg.free if self.free <= arg.free else self.free | arg.free
             self.loose = self.loose | arg.loose if arg.loose else self.loose

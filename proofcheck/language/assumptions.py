@@ -31,6 +31,7 @@ def assumed(value: Term, facts: Mapping[str, bool], name: str) -> list[Term]:
     if unusable:
         raise InputError(f"{name} is declared {min(unusable)}, and claims are about real numbers and integers")
     true |= {opposite for fact, opposite in _DENIALS.items() if {fact, f"extended_{fact}"} & false}
+    true |= {"zero"} if {"extended_nonnegative", "extended_nonpositive"} <= true else set()
     signs = [fact for fact in _SIGNS if fact in true]
     found = [_SIGNS[fact](value) for fact in signs[:1]]
     if "zero" in false and not true & {"extended_positive", "extended_negative"}:

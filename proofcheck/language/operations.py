@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
 from ..kernel.errors import SortError
-from ..kernel.printing import kind, text
+from ..kernel.printing import MAX_SIZE, kind, text
 from ..kernel.sorts import BOOL, FIELD, INT, OUTCOME, REAL, VECTOR, Sort, is_random
 from ..kernel.statement import surely
 from ..kernel.terms import DIMENSION, OMEGA, ONE, ORIGIN, TRUE, ZERO, Term, all_of, bind, fresh, implies, make
@@ -254,6 +254,8 @@ def whole_statement(term: Term, *, check_declarations: bool = True) -> Term:
     """A given, a step or a conclusion."""
     if term.depth > MAX_NESTING:
         raise InputError(f"this is nested more than {MAX_NESTING} deep")
+    if term.size > MAX_SIZE:
+        raise InputError(f"written out, this has more than {MAX_SIZE:,} operations")
     if check_declarations:
         _refuse_fixed_equal_to_random(term)
     return statement(term)

@@ -60,6 +60,7 @@ class Translator:
         self._free: dict[str, tuple[Term, list[Term]]] = {}
         self._bound: dict[Expression, Term] = {}
         self._defined: dict[Expression, tuple[list[Term], Term]] = {}
+        self._versions: dict[str, dict[Expression, int]] = {}
 
     def given(self, value: object) -> Term:
         return ops.whole_statement(self.term(value))
@@ -254,7 +255,9 @@ class Translator:
         sort: Sort = (OUTCOME, meaning.sort) if OMEGA in meaning.free else meaning.sort
         for parameter in reversed(parameters):
             sort = parameter.sort, sort
-        opaque = variable(name, sort)
+        versions = self._versions.setdefault(name, {})  # two definitions may have been given one name
+        version = versions.setdefault((names, body), len(versions) + 1)
+        opaque = variable(name if version == 1 else f"{name}_{version}", sort)
         if not any(opaque in head.free for head in self.definitions):
             self.definitions[ops.at_outcome(opaque(*parameters))] = meaning
         return ops.at_outcome(opaque(*values))

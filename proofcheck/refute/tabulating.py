@@ -11,6 +11,7 @@ from ..kernel.errors import KernelError
 from ..kernel.evaluation import Evaluator
 from ..kernel.exact import ONE, ZERO, Number
 from ..kernel.interpolation import require_functions
+from ..kernel.normal import normal
 from ..kernel.point import Point, Row, Vector, brief
 from ..kernel.sorts import VECTOR
 from ..kernel.statement import Statement, surely
@@ -21,21 +22,17 @@ from ..language.notation import parse
 
 ARGUMENT = "x"
 
-# The partial derivatives of each operation on a and b. At a kink any choice will do, as the table is checked.
+# The partial derivatives of each normal operation on a and b. At a kink any will do, as the table is checked.
 _PARTIALS = {
     "add": ("1", "1"),
-    "neg": ("-1",),
     "mul": ("b", "a"),
-    "div": ("1/b", "-a/b**2"),
+    "inv": ("-1/a**2",),
     "pow": ("b*a**(b - 1)", "a**b*log(a)"),
     "sqrt": ("1/(2*sqrt(a))",),
     "exp": ("exp(a)",),
     "log": ("1/a",),
     "sin": ("cos(a)",),
     "cos": ("-sin(a)",),
-    "sinh": ("cosh(a)",),
-    "cosh": ("sinh(a)",),
-    "tanh": ("1 - tanh(a)**2",),
     "abs": ("indicator(a > 0) - indicator(a < 0)",),
     "max": ("indicator(a >= b)", "indicator(a < b)"),
     "min": ("indicator(a <= b)", "indicator(a > b)"),
@@ -80,7 +77,7 @@ class _Tabulator(EndlessEvaluator):
     """Adds a row wherever the statement uses a function that has a formula."""
 
     def __init__(self, statement: Statement, point: Point, formulas: Mapping[Term, Term]) -> None:
-        self.formulas = formulas
+        self.formulas = {function: normal(formula) for function, formula in formulas.items()}
         super().__init__(statement, point)
 
     def row(self, function: Term, x: Vector) -> Row:
