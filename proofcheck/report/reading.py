@@ -3,8 +3,9 @@
 import re
 
 from ..kernel.printing import text
+from ..kernel.sorts import is_random
 from ..kernel.statement import Statement
-from ..kernel.terms import OMEGA, Term, fresh, subterms
+from ..kernel.terms import OMEGA, TRUE, Term, fresh, subterms
 
 
 def assumptions(statement: Statement) -> tuple[str, ...]:
@@ -16,7 +17,10 @@ def assumptions(statement: Statement) -> tuple[str, ...]:
         inside = [term(fresh(*term.value))] if term.op == "lambda" and term.value[1] != "outcome" else term.args
         return [*(mean for part in inside for mean in means(part)), *([term] if term.op == "expectation" else [])]
 
-    found = (mean for formula in (*statement.given, *statement.finite) for mean in means(formula))
+    found = [mean for formula in statement.given for mean in means(formula)]
+    for mean in (mean for formula in statement.finite for mean in means(formula)):
+        if not any(is_random(name.sort) for name in mean.free - set(statement.variables)):
+            found.append(mean)
     return tuple(dict.fromkeys(f"{text(mean)} is finite" for mean in found))
 
 
@@ -29,7 +33,7 @@ def _are_equated(statement: Statement, *names: str) -> bool:
 def remarks(statement: Statement) -> tuple[str, ...]:
     """Readings that may surprise the author."""
     sequences = {name.value[0] for name in statement.variables if name.sort[0] == "int"}
-    found = []
+    found = ["the conclusion arrived as True, which may be different from what was typed"] * (statement.show is TRUE)
     for name in sorted(name.value[0] for name in statement.variables if name.value[0] not in sequences):
         parts = re.fullmatch(r"(.+?)(?:_?(\d+)|_(\w))", name)
         if parts and parts[1] in sequences and not _are_equated(statement, name, parts[1]):
