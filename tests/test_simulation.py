@@ -136,6 +136,12 @@ def test_numpy_follows_every_path_of_the_statement(theorem):
     assert same_paths(space, experiment)
 
 
+@pytest.mark.parametrize("name", ["theorem_3_1", "theorem_3_5", "theorem_3_8", "theorem_3_10"])
+def test_both_methods_take_the_paths_of_the_lower_bounds(name):
+    experiment = SMALL[THEOREMS[name]][0]
+    assert same_paths(space_of(THEOREMS[name]), replace(experiment, algorithm=AdaGrad(**vars(experiment.algorithm))))
+
+
 @each_theorem
 def test_all_but_the_limits_hold_on_the_exact_paths(theorem):
     """Unbiasedness, the noise bound, the radius and the bound. Appendix D's is not promised so early, but holds."""
