@@ -15,7 +15,7 @@ from .sorts import BOOL, INT, OUTCOME, REAL, VECTOR
 from .terms import FALSE, ONE, ORIGIN, TRUE, ZERO, Term, all_of, any_of, equal, make, ordered, rebuild, shift
 
 MAX_UNROLLED = 12  # a range of known length up to this is written out
-MAX_EXPANDED = 3_000  # monomials in a power; a larger one stays an atom
+MAX_EXPANDED = 500  # monomials in a power; a larger one stays an atom
 MAX_FACTORED = 200  # monomials in a denominator
 
 _DUAL = {"and": "or", "or": "and", "forall": "exists", "exists": "forall"}

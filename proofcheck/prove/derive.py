@@ -5,6 +5,7 @@ from functools import cache, lru_cache, wraps
 from itertools import compress
 
 from ..kernel import rules
+from ..kernel.errors import KernelError
 from ..kernel.normal import negate, normal
 from ..kernel.rules import Theorem, assume, deduce, discharge, generalise, instantiate
 from ..kernel.sorts import Sort, fits
@@ -13,6 +14,13 @@ from . import budget
 from .shapes import relation
 
 TRIVIAL = deduce(TRUE, [])
+
+
+def certainly(theorem: Theorem | None) -> Theorem:
+    """A step that is known to succeed."""
+    if theorem is None:
+        raise KernelError("a step in one of the prover's lemmas was not found")
+    return theorem
 
 
 def as_terms(operands: Iterable[Operand]) -> list[Term]:
@@ -62,6 +70,13 @@ def replace(theorem: Theorem, old: Term, new: Term, equation: Theorem) -> Theore
     hole = fresh("z", old.sort)
     context = abstract(hole, substitute(theorem.conclusion, {old: hole}))
     return deduce(context(new), [axiom("substitution", old, new, context), equation, theorem])
+
+
+def transported(goal: Term, atom: Term, value: Term, equation: Theorem, proof: Theorem) -> Theorem:
+    """The goal, from a proof of it with `value` for `atom`, which are equal."""
+    hole = fresh("z", atom.sort)
+    body = abstract(hole, substitute(normal(goal), {atom: hole}))
+    return deduce(goal, [axiom("substitution", value, atom, body), equation, proof])
 
 
 def congruence(context: Callable[[Term], Term], old: Term, new: Term, equation: Theorem) -> Theorem:

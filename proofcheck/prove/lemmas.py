@@ -1,9 +1,9 @@
 """Let the search fill in the routine steps of the prover's own lemmas."""
 
-from ..kernel.errors import KernelError
 from ..kernel.rules import Theorem
 from ..kernel.terms import Term
 from .context import Context
+from .derive import certainly
 from .search import MAX_EFFORT, Search
 
 
@@ -12,7 +12,4 @@ def follows(goal: Term, *facts: Theorem, effort: int = 1) -> Theorem:
     from .toolbox import TOOLS  # the tools are built from lemmas, and prove them
 
     context = Context(Search(TOOLS), None, facts)
-    theorem = next(filter(None, (context.prove(goal, level) for level in range(effort, MAX_EFFORT + 1))), None)
-    if theorem is None:
-        raise KernelError(f"a step in one of the prover's lemmas was not found: {goal}")
-    return theorem
+    return certainly(next(filter(None, (context.prove(goal, level) for level in range(effort, MAX_EFFORT + 1))), None))

@@ -10,9 +10,10 @@ from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, deduce
 from ...kernel.terms import Term, any_of, number, ordered
 from .. import budget
+from ..combination import combine
+from ..derive import certainly
 from ..shapes import comparison, constant, literals
 from .constants import closed_formula, limits
-from .laws import certainly, combine
 from .region import Region
 
 PRECISION = 100

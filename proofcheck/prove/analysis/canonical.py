@@ -11,6 +11,7 @@ from ...kernel.polynomial import Monomial, Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import ONE, PI, ZERO, Term, equal, is_natural, make, number, substitute, times
 from .. import budget
+from ..combination import combine
 from ..context import Context
 from ..derive import TRIVIAL, conclude, congruence
 from ..equations import Definition
@@ -18,7 +19,6 @@ from ..shapes import atoms, occurrences, root_degree
 from ..signs import sign
 from .exponential import exp_inverse, exp_of_log, exp_sum, log_of_exp, log_product
 from .fractions import Fraction, coefficients, fraction, grouped, identity
-from .laws import combine
 from .powers import as_exp, log_power, power_of_power, power_of_zero, power_product
 from .trigonometry import (
     KNOWN_SINES,

@@ -4,9 +4,10 @@ from ...kernel.axioms import exp, log
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.terms import ZERO, Term, equal, make
+from ..combination import Factors, combine
 from ..context import Context
 from ..derive import axiom, by_cases, conclude, congruence, under
-from .laws import Factors, combine, evidently, law, unit
+from .laws import evidently, law, unit
 
 
 def exp_sum(x: Term, y: Term) -> Theorem:

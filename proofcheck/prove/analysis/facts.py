@@ -9,6 +9,7 @@ from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
 from ...kernel.terms import ONE, ZERO, Term, make
 from .. import budget
+from ..combination import combine
 from ..context import Context
 from ..derive import congruence
 from ..instances import conjuncts
@@ -17,7 +18,7 @@ from ..signs import sign
 from . import exponential, powers, trigonometry
 from .canonical import is_transcendental, log_step, rewriting
 from .fractions import coefficients, identity
-from .laws import Law, combine
+from .laws import Law
 
 MAX_RELATED = (5, 7, 9, 12)  # atoms of one kind that are compared in pairs, at each effort
 MAX_SHIFT = 4  # x**(k + n) is related to x**k up to this n

@@ -12,6 +12,7 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import Term, make, total
+from ..combination import combine
 from ..equations import unfolding
 from ..linear import linear
 from ..shapes import atoms, occurrences, root_degree
@@ -19,7 +20,7 @@ from ..signs import sign
 from .canonical import is_transcendental, rewriting
 from .exponential import below_by_logs
 from .fractions import MAX_FACTORED, cleared, coefficients, fraction, from_signs, grouped
-from .laws import below_by_squares, combine
+from .laws import below_by_squares
 from .region import Attempt, Region, is_linear
 
 

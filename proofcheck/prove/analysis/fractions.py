@@ -13,12 +13,13 @@ from ...kernel.polynomial import Monomial, Polynomial, as_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import ONE, TRUE, Term, equal, make, number, times
 from .. import budget
+from ..combination import Factors, combine
 from ..context import Context
 from ..derive import TRIVIAL, axiom, conclude
 from ..linear import linear
 from ..shapes import atoms, root_degree
 from ..signs import product_sign, sign
-from .laws import Factors, cancel, cancel_strictly, combine, unit
+from .laws import cancel, cancel_strictly, unit
 from .trigonometry import pythagoras
 
 MAX_FACTORED = 400  # monomials

@@ -8,6 +8,7 @@ from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.terms import ONE, Term, total
 from .. import budget
+from ..combination import Factors, combine
 from ..context import Context
 from ..equations import unfolding
 from ..linear import linear
@@ -16,7 +17,7 @@ from ..signs import sign
 from .canonical import needing_signs, rewriting
 from .exponential import below_by_logs, log_increasing, log_of_exp, log_tangent
 from .fractions import cleared, fraction, from_signs, grouped, line
-from .laws import Factors, combine, unit
+from .laws import unit
 from .pieces import PIECEWISE, by_pieces, pieces_of
 from .powers import log_power
 

@@ -7,11 +7,12 @@ from itertools import product
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.terms import ZERO, Term, equal, make, ordered, substitute
-from ..derive import by_cases, replace, under
+from ..combination import combine
+from ..derive import by_cases, replace, transported, under
 from ..shapes import occurrences, whole_subterms
 from .canonical import is_transcendental
 from .fractions import line
-from .laws import combine, transported, unit
+from .laws import unit
 from .region import Attempt, Region, using
 
 

@@ -9,14 +9,13 @@ from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import Term, bind, fresh, implies
 from ..context import Context
-from ..derive import axiom, by_cases, conclude, lemma, under, with_witness
+from ..derive import axiom, by_cases, certainly, conclude, lemma, under, with_witness
 from ..eventually import for_all_large, late_part
 from ..instances import candidates, conjuncts, instance, slots
 from ..linear import linear
 from ..shapes import atoms, comparison, is_index_comparison, literals, occurrences, parts
 from .fractions import grouped
 from .growth import Growth
-from .laws import certainly
 from .pieces import PIECEWISE, pieces_of, renamed
 from .relaxation import leaves
 

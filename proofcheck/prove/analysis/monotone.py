@@ -14,13 +14,13 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem, deduce, generalise
 from ...kernel.terms import ZERO, Term, make, number, substitute
 from .. import signs
+from ..combination import combine
 from ..derive import by_cases, under
 from ..shapes import occurrences, whole_subterms
 from .anchors import landmarks, minima, roots
 from .canonical import is_transcendental, rewriting
 from .forms import Form
 from .fractions import fraction
-from .laws import combine
 from .region import Attempt, Region
 
 DIFFERENTIABLE = frozenset({"variable", "add", "mul", "inv", "pow", "exp", "log", "sin", "cos"})

@@ -7,10 +7,11 @@ from ...kernel.axioms import absolute
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.terms import Term, equal, make
+from ..combination import combine
 from ..context import Context
-from ..derive import by_cases, under
+from ..derive import by_cases, transported, under
 from ..operations import piecewise_facts
-from .laws import Law, combine, transported
+from .laws import Law
 
 PIECEWISE = ("abs", "min", "max")
 

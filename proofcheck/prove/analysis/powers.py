@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from ...kernel.axioms import exp, log
 from ...kernel.rules import Theorem
 from ...kernel.terms import FALSE, ZERO, Term, equal, substitute
+from ..combination import Factors, combine
 from ..context import Context
-from ..derive import axiom, conclude, congruence
+from ..derive import axiom, conclude, congruence, transported
 from ..shapes import occurrences
 from .exponential import (
     exp_above_line,
@@ -22,7 +23,7 @@ from .exponential import (
     log_product,
     log_tangent,
 )
-from .laws import Factors, at_zero, by_sign, combine, evidently, law, transported
+from .laws import at_zero, by_sign, evidently, law
 
 
 @law(lambda x, p: [x > 0])

@@ -8,6 +8,7 @@ from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, deduce
 from ...kernel.terms import FALSE, Term, equal, make, ordered
 from .. import budget
+from ..combination import combine
 from ..derive import antisymmetry, under
 from ..equations import unfolding
 from ..linear import linear
@@ -19,7 +20,6 @@ from .canonical import is_transcendental, needing_signs, rewriting
 from .constants import closed_formula
 from .forms import Factored, Form, logarithms, quotients, squares, termwise
 from .fractions import cleared
-from .laws import combine
 from .monotone import Move, Slice
 from .pieces import PIECEWISE, by_pieces, pieces_of, renamed
 from .region import Attempt, Region, is_linear

@@ -9,8 +9,9 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.terms import Term, equal, ordered, substitute
+from ..combination import combine
 from ..context import Context
-from ..derive import replace, under
+from ..derive import replace, transported, under
 from ..equations import unfolding
 from ..instances import conjuncts
 from ..operations import floor_facts
@@ -18,7 +19,7 @@ from ..shapes import atoms, occurrences, root_degree, whole_subterms
 from .canonical import is_transcendental, rewriting
 from .exponential import exp_monotone, exp_positive
 from .fractions import cleared, fraction, line
-from .laws import combine, specialised, transported
+from .laws import specialised
 from .pieces import renamed
 from .powers import base_monotone
 from .region import Attempt, Region

@@ -5,11 +5,12 @@ from flint import fmpq
 from ...kernel.axioms import cos, sin
 from ...kernel.rules import Theorem
 from ...kernel.terms import ONE, PI, Term, equal, number
+from ..combination import Factors, combine
 from ..context import Context
-from ..derive import axiom, by_identity, conclude
+from ..derive import axiom, by_identity, certainly, conclude
 from ..shapes import relation
 from .constants import closed_formula
-from .laws import Factors, below_by_squares, certainly, combine, law, unit
+from .laws import below_by_squares, law, unit
 
 RIGHT = PI / 2
 

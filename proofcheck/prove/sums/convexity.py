@@ -13,7 +13,7 @@ from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, ZERO, Term, make, substitute, subterms, times
 from ..analysis.fractions import coefficients
-from ..analysis.laws import combine
+from ..combination import combine
 from ..context import Context
 from ..derive import axiom, by_cases, by_identity
 from ..shapes import atoms, occurrences, root_degree, whole_subterms

@@ -11,7 +11,7 @@ from ...kernel.rules import Theorem
 from ...kernel.sorts import fits
 from ...kernel.terms import ONE, ZERO, Term, number, substitute
 from ..analysis.fractions import coefficients
-from ..analysis.laws import combine
+from ..combination import combine
 from ..context import Context
 from ..derive import by_identity
 from ..equations import solutions

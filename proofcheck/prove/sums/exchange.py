@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.terms import ZERO, Term, equal, substitute
-from ..analysis.laws import combine
+from ..combination import combine
 from ..context import Context
 from ..shapes import atoms, constant
 from . import antidifferences

@@ -9,7 +9,7 @@ from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT
 from ...kernel.terms import DIMENSION, ONE, Term, all_of, ordered, substitute, subterms
-from ..analysis.laws import combine
+from ..combination import combine
 from ..context import Context
 from ..derive import at, by_cases, by_contradiction, conclude
 from ..equations import unfold, unfold_theorem

@@ -8,9 +8,9 @@ from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import FALSE, ONE, ZERO, Term, all_of, equal, function, make, total
 from ..analysis.exponential import exp_positive, exp_sum
-from ..analysis.laws import Factors, certainly, combine
+from ..combination import Factors, combine
 from ..context import Context
-from ..derive import by_cases, by_contradiction, conclude, congruence, lemma, under
+from ..derive import by_cases, by_contradiction, certainly, conclude, congruence, lemma, under
 from ..equations import Definition, unfold_theorem
 from ..search import Search, Toolbox
 from ..shapes import parts

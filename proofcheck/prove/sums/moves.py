@@ -12,9 +12,9 @@ from ...kernel.rules import Theorem
 from ...kernel.sorts import REAL, VECTOR, fits
 from ...kernel.terms import ONE, Term, all_of, equal, make, substitute, subterms
 from ..analysis.fractions import coefficients, identity
-from ..analysis.laws import combine, transported
+from ..combination import combine
 from ..context import Context
-from ..derive import axiom, conclude
+from ..derive import axiom, conclude, transported
 from ..instances import instances
 from ..shapes import atoms, occurrences, relation, root_degree
 from ..signs import sign

@@ -11,7 +11,7 @@ from ...kernel.polynomial import Monomial, Polynomial, as_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import ONE, TRUE, Term, equal, substitute, times, total
 from ..analysis.fractions import coefficients, identity
-from ..analysis.laws import combine
+from ..combination import combine
 from ..context import Context
 from ..derive import Summand, by_identity
 from ..linear import linear

@@ -9,8 +9,9 @@ from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import REAL
 from ...kernel.terms import FALSE, ONE, Term, equal
 from ..analysis.exponential import exp_increasing, exp_monotone, exp_of_log, exp_positive, log_of_exp
-from ..analysis.laws import Factors, combine, evidently, law, unit
+from ..analysis.laws import evidently, law, unit
 from ..analysis.powers import as_exp, base_monotone
+from ..combination import Factors, combine
 from ..context import Context
 from ..derive import at, by_cases, by_contradiction, conclude, congruence, under
 from .attempts import directly

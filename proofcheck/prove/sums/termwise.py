@@ -5,7 +5,7 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import Term, total
-from ..analysis.laws import combine
+from ..combination import combine
 from ..context import Context
 from ..shapes import is_vector_equation, occurrences, relation
 from .attempts import directly

@@ -7,8 +7,8 @@ from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import REAL
 from ...kernel.terms import ONE, Term, equal, make, substitute
 from .. import budget
-from ..analysis.laws import Factors, combine
 from ..analysis.powers import power_step
+from ..combination import Factors, combine
 from ..context import Context
 from ..derive import TRIVIAL, axiom, by_cases, by_identity, conclude, congruence, lemma, under
 from ..equations import Definition, solutions, unfold, unfolding
