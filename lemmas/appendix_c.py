@@ -110,7 +110,7 @@ huber_oracle = noisy.claim(
     show=all_of(setting.unbiased(slope), setting.bounded_variance(slope)),
 )
 
-a_quarter = noisy.claim("a_quarter", show=(1 - 1 / T) ** T >= Rational(1, 4), origin="stated")
+a_quarter = noisy.claim("a_quarter", show=(1 - 1 / T) ** T >= Rational(1, 4))
 quiet_is_adapted = noisy.claim(
     "quiet_is_adapted",
     given=watch,

@@ -3,9 +3,9 @@
 from sympy import Eq, Expr, Sum, oo, sqrt
 
 import proofcheck as pc
-from proofcheck import E, P, Setting, all_of, at_most, chain, define, equals, forall, grad, inner, norm, step
+from proofcheck import E, Setting, all_of, at_most, chain, define, equals, forall, grad, inner, norm, step
 
-A, B, C, L, D, eta, b0, beta0, sigma, delta, K, beta = pc.reals("A B C L D eta b0 beta0 sigma delta K beta")
+A, B, C, L, D, eta, b0, beta0, K, beta = pc.reals("A B C L D eta b0 beta0 K beta")
 convention = pc.real("convention")  # 1 if ABC is written with A*Delta, 2 if with 2*A*Delta
 T, t, i, n = pc.integers("T t i n")
 f, xs, F, d = pc.function("f"), pc.vector("xs"), pc.filtration("F"), pc.dimension
@@ -144,14 +144,34 @@ theorem_3_14_coordinate = abc.claim(
     "theorem_3_14_coordinate", given=adagrad, steps=[norm(start) > 0], source="Theorem 3.14, (3.12)",
     show=step(E(error) <= rate(Lambda, norm(start)),
               using=[coordinate_regret, all_accumulators.at(u=g), regret_to_rate.at(K=Lambda, beta=norm(start))]))
-mean_final = define("mean_b_T", sqrt(start[i]**2 + Sum(E(g[t][i]**2), rounds)), i)
+
+# (E.7) is the paper's own way to (3.12): expectations first, then Cauchy-Schwarz.
+mean_squares = define("mean_squares", start[i]**2 + Sum(E(g[t][i]**2), rounds), i)
 coordinate_jensen = abc.derive(
-    "coordinate_jensen", E(final[i]), at_most(sqrt(start[i]**2 + E(Sum(g[t][i]**2, rounds)))), equals(mean_final[i]),
-    given=[i >= 1, i <= d], using=second_moment, source="Appendix E.3")
-inequality_e_7 = abc.derive(
-    "inequality_e_7", S, at_most(E(regret), using=gap_below_regret),
-    at_most(Gamma*Sum(E(final[i]), coordinates), using=[coordinate_regret, coordinate_jensen]),
-    at_most(Gamma*Sum(mean_final[i], coordinates), using=coordinate_jensen), given=adagrad, source="(E.7)")
+    "coordinate_jensen", E(final[i]), at_most(sqrt(start[i]**2 + E(Sum(g[t][i]**2, rounds)))),
+    equals(sqrt(mean_squares[i])), given=[i >= 1, i <= d], using=second_moment, source="Appendix E.3")
+W = pc.random_vector("W")
+mean_by_coordinates = e3.derive(
+    "mean_by_coordinates", Sum(E(W[i]**2), coordinates), step(Eq(inner(W, W), Sum(W[i]*W[i], coordinates))),
+    equals(E(Sum(W[i]**2, coordinates))), equals(E(norm(W)**2)), given=[pc.integrable(norm(W)**2)])
+energy_by_coordinates = abc.derive(
+    "energy_by_coordinates", Sum(E(g[t][i]**2), rounds, coordinates),
+    equals(Sum(E(g[t][i]**2), coordinates, rounds)),
+    step(forall(Eq(Sum(E(g[t][i]**2), coordinates), E(norm(g[t])**2)), rounds), using=mean_by_coordinates.at(W=g[t])),
+    equals(Sum(E(norm(g[t])**2), rounds)), at_most(Q*S + C*T), using=second_moment, source="Appendix E.3")
+inequality_e_7 = abc.claim(
+    "inequality_e_7", given=adagrad, source="(E.7)",
+    steps=[*chain(S, at_most(E(regret), using=gap_below_regret),
+                  at_most(Gamma*Sum(E(final[i]), coordinates), using=[coordinate_regret, coordinate_jensen]),
+                  at_most(Gamma*Sum(sqrt(mean_squares[i]), coordinates), using=coordinate_jensen)),
+           step(forall(mean_squares[i] >= 0, coordinates), using=second_moment),
+           Eq(inner(start, start), Sum(start[i]*start[i], coordinates)),
+           step(Sum(mean_squares[i], coordinates) <= norm(start)**2 + Q*S + C*T, using=energy_by_coordinates),
+           *chain(Sum(sqrt(mean_squares[i]), coordinates),
+                  at_most(sqrt(d)*sqrt(Sum(mean_squares[i], coordinates)), using=sum_of_roots.at(n=d, q=mean_squares)),
+                  at_most(sqrt(d)*sqrt(norm(start)**2 + Q*S + C*T)))],
+    show=all_of(S <= Gamma*Sum(sqrt(mean_squares[i]), coordinates),
+                Gamma*Sum(sqrt(mean_squares[i]), coordinates) <= Lambda*sqrt(norm(start)**2 + Q*S + C*T)))
 
 S_norm, S_coordinate, Lambda_n = *pc.reals("S_norm S_coordinate"), define("Lambda", sqrt(n)*Gamma)  # n dimensions
 theorem_3_14_constants = e2.claim(
@@ -162,34 +182,3 @@ theorem_3_14_constants = e2.claim(
     show=all_of(S_norm/T <= rate(Gamma, b0), S_coordinate/T <= rate(Lambda_n, beta0)),
     using=[self_bounding_rate.at(S=S_norm, Gamma=Gamma, Q=Q),
            self_bounding_rate.at(S=S_coordinate, Gamma=Lambda_n, Q=Q, b0=beta0)])
-
-# E.4
-noisy = problem.extend([sigma > 0, forall(E(norm(g[t] - grad(f, x[t]))**2, given=F[t - 1]) <= sigma**2, every_t)])
-variance_is_abc = noisy.claim(
-    "variance_is_abc", show=forall(E(norm(g[t])**2, given=F[t - 1]) <= norm(grad(f, x[t]))**2 + sigma**2, every_t),
-    source="Section 2", origin="stated")
-best_step_size = e2.claim(
-    "best_step_size", given=[D > 0, eta > 0], source="Appendix E.4",
-    show=all_of(Gamma >= sqrt(2)*D, pc.implies(Eq(eta, D/sqrt(2)), Eq(Gamma, sqrt(2)*D))))
-X, level = pc.random_variable("X"), pc.real("a")
-markov = e2.claim(
-    "markov", given=[X >= 0, level > 0, delta > 0, E(X) <= level], show=P(X > level/delta) <= delta,
-    source="Appendix E.4")
-
-for name, update, theorem, factor, first in (
-    ("norm", adagrad_norm, theorem_3_14_norm, Gamma, b0),
-    ("coordinate", adagrad, theorem_3_14_coordinate, Lambda, norm(start)),
-):
-    e4 = {"given": update, "source": "Appendix E.4"}
-    abc.extend([Eq(C, 0)]).claim(
-        f"no_residual_noise_{name}", show=E(error) <= (factor**2*Q + factor*first)/T, using=theorem.at(C=0),
-        origin="stated", **e4)
-    noisy.claim(
-        f"bounded_variance_{name}", show=E(error) <= (2*L*factor**2 + factor*first)/T + factor*sigma/sqrt(T),
-        steps=[step(E(error) <= rate(factor, first, 2*L, sigma**2),
-                    using=[variance_is_abc, theorem.at(A=0, B=1, C=sigma**2, convention=1)]),
-               Eq(sqrt(sigma**2/T), sigma/sqrt(T))], **e4)
-    abc.extend([delta > 0]).claim(
-        f"confidence_{name}", steps=[first > 0, rate(factor, first) > 0], **e4,
-        show=step(P(error > rate(factor, first)/delta) <= delta,
-                  using=[theorem, averaging, markov.at(X=error, a=rate(factor, first))]))

@@ -93,10 +93,11 @@ def comparison(theirs: dict[str, str], bound: str | None, coordinate: bool, conv
 
 def audit() -> Iterator[str]:
     from . import appendix_e as e
+    from .appendix_e_corollaries import best_step_size
 
     yield '"tight" is for that step alone: no better constant follows from what the step is given.'
     yield "None is known to be tight for the algorithm, and theorem_3_14_sharpened improves (3.11) as a whole.\n"
-    for claim in (e.gap_bounds_noise, e.self_bounding_quadratic, e.best_step_size):
+    for claim in (e.gap_bounds_noise, e.self_bounding_quadratic, best_step_size):
         yield str(pc.audit(claim))
     yield str(pc.audit(e.scalar_regret, givens=False, only="D**2"))
 

@@ -3,7 +3,8 @@
 import pkgutil
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+
+from proofcheck import Claim, claims_of
 
 from .layout import WIDTH, laid_out
 
@@ -32,9 +33,10 @@ SECTIONS = {
         "sgd_follows_adagrad": "an oracle on which SGD and AdaGrad take the same path",
         "second_moments_exist": "constant-step SGD has finite second moments",
         "inequality_e_7": "AdaGrad's bound, coordinate by coordinate",
+        "methods_coincide": "in one dimension, AdaGrad-Norm is AdaGrad",
         "variance_is_abc": "bounded variance is ABC noise",
-        "no_residual_noise_norm": "AdaGrad-Norm at C = 0; the summary has the form, but does not define Gamma or Q",
-        "no_residual_noise_coordinate": "AdaGrad at C = 0; the summary has the form, but does not define Lambda or Q",
+        "no_residual_noise_norm": "AdaGrad-Norm at C = 0",
+        "no_residual_noise_coordinate": "AdaGrad at C = 0",
         "bounded_variance_norm": "AdaGrad-Norm under bounded variance",
         "bounded_variance_coordinate": "AdaGrad under bounded variance",
         "confidence_norm": "AdaGrad-Norm with confidence 1 - delta",
@@ -73,18 +75,18 @@ def page() -> str:
     return "\n".join(parts)
 
 
-def _claims() -> list[Any]:
+def _claims() -> list[Claim]:
     """Every claim of the package, including those that no variable names."""
     found = pkgutil.iter_modules([str(Path(__file__).parent)])
     modules = [import_module(f".{module.name}", __package__) for module in found if module.name != "__main__"]
-    return [claim for module in modules for claim in getattr(module, "__claims__", ())]
+    return [claim for module in modules for claim in claims_of(module)]
 
 
-def _row(claim: Any, gist: str) -> str:
+def _row(claim: Claim, gist: str) -> str:
     return f"| [{claim.name}](#{claim.name}) | {gist} | {claim.origin} |"
 
 
-def _entry(claim: Any) -> str:
+def _entry(claim: Claim) -> str:
     groups: dict[str, list[str]] = {}
     for line in claim.lines:
         groups.setdefault(line[:KEYWORD], []).append(line[KEYWORD:])
@@ -92,5 +94,5 @@ def _entry(claim: Any) -> str:
     for keyword, group in groups.items():
         first, *rest = laid_out(group, WIDTH - KEYWORD) if keyword.strip() in ("given", "show") else group
         lines += [keyword + first, *(" " * KEYWORD + line for line in rest)]
-    about = f"{claim.source}. **{ORIGINS[claim.origin]}.** {claim.note or ''}".rstrip()
+    about = f"{claim.source}. **{ORIGINS[str(claim.origin)]}.** {claim.note or ''}".rstrip()
     return "\n".join([f"### {claim.name}\n", about, "\n```text", *lines, "```\n"])

@@ -11,7 +11,7 @@ __version__ = "0.1.0"
 _PUBLIC = {
     "language.errors": "InputError",
     "report.result": "Result StepResult",
-    "language.claim": "Claim Setting",
+    "language.claim": "Claim Setting claims_of",
     "language.claim_file": "read_claim",
     "language.steps": "step chain equals at_most less_than at_least greater_than induction cases choose",
     "language.vocabulary": (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from types import ModuleType
 from typing import Any
 
 from ..kernel.printing import Printer, statement_lines, text
@@ -53,7 +54,7 @@ class Claim:
             *lines, last = (_as_line(line) for line in (*listed(steps), show))
             shared = step(last.statement, using=using, by=by)
             lines = [replace(x, using=x.using + shared.using) for x in (*lines, replace(last, by=last.by + shared.by))]
-            self.name = name
+            self.name, self.source, self.note, self.origin = name, source, note, origin
             self.given = tuple(map(expression, listed(given)))
             self.steps, self.show = tuple(line.statement for line in lines[:-1]), last.statement
             statement, read, written = _translated(self.given, lines, assume_finite)
@@ -73,7 +74,7 @@ class Claim:
         )
         module = next((frame for frame in users_frames() if frame.f_code.co_name == "<module>"), None)
         if module is not None:
-            module.f_globals.setdefault(CLAIMS_OF_MODULE, []).append(self.problem)
+            module.f_globals.setdefault(CLAIMS_OF_MODULE, []).append(self)
 
     def at(self, **values: Expression) -> Instance:
         """This claim with values for some of its variables, to cite in `using`. The search finds the others."""
@@ -82,11 +83,16 @@ class Claim:
             raise InputError(f"{self.name} has no variable `{name}`{suggestion(name, names)}")
         return Instance(self.problem, values)
 
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """The statement as it was understood."""
+        return tuple(self.problem.lines)
+
     def __repr__(self) -> str:
         return f"<Claim {self.name}>"
 
     def __str__(self) -> str:
-        return "\n".join([self.name, *(f"    {line}" for line in self.problem.lines)])
+        return "\n".join([self.name, *(f"    {line}" for line in self.lines)])
 
 
 class Setting:
@@ -115,6 +121,11 @@ class Setting:
         """The claim that a chain of equalities and inequalities makes from end to end, with the links as its steps."""
         *lines, conclusion = chain(start, *links)
         return self.claim(name, steps=[*listed(steps), *lines], show=conclusion, **details)
+
+
+def claims_of(module: ModuleType) -> list[Claim]:
+    """Every claim that the module made when it was imported, whether or not a variable names it."""
+    return list(getattr(module, CLAIMS_OF_MODULE, ()))
 
 
 def _as_line(item: Any) -> Line:

@@ -70,7 +70,8 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 
 def _python_claims(file: Path) -> list[Problem]:
-    return list(vars(_running(file, lambda: _import(file.resolve()))).get(CLAIMS_OF_MODULE, []))
+    module = _running(file, lambda: _import(file.resolve()))
+    return [claim.problem for claim in getattr(module, CLAIMS_OF_MODULE, ())]
 
 
 def _import(file: Path) -> ModuleType:
