@@ -6,7 +6,7 @@ from proving import statement_of, trust
 from proofcheck.kernel.axioms import exp, log
 from proofcheck.kernel.normal import normal
 from proofcheck.kernel.terms import ONE, ZERO, equal, variable
-from proofcheck.prove.analysis import exponential, powers, trigonometry
+from proofcheck.prove.analysis import exponential, parity, powers, trigonometry
 from proofcheck.prove.analysis.canonical import rewriting
 from proofcheck.prove.analysis.laws import Law
 from proofcheck.prove.context import Context
@@ -19,6 +19,14 @@ x, y = variable("x"), variable("y")
 TRUE = {
     "constants": ("", "exp(pi) > pi**exp(1)"),
     "floor of a constant": ("n == 3**30 - 1", "floor(log(n)/log(3)) == 29"),
+    "ceiling at an exact tie": ("n == 49", "ceiling(log(n)/log(7)) == 2"),
+    "large powers of sums": ("a > 0; b > 0; 0 < c < d", "(a + b + c)**40 < (a + b + d + 2)**45"),
+    "related floors": ("", "floor(2*x) <= floor(x) + floor(x + 1/2)"),
+    "residues": ("", "2*floor((n**2 - n)/2) >= n**2 - n"),
+    "odd power of a negative": ("x < 0", "x**(2*n - 1) < 0"),
+    "alternating sign": ("", "(-1)**n <= 1"),
+    "whole powers of either sign": ("x != 0", "x**(n - t)*x**t == x**n"),
+    "whole turns": ("", "cos(x + 2*pi*n) == cos(x)"),
     "exact tie": ("", "log(4) + log(3) == log(12)"),
     "one more factor": ("n >= 0; 0 <= q <= 1; u[n] <= q**n; u[n + 1] <= q*u[n]", "u[n + 1] <= q**(n + 1)"),
     "one more reciprocal": ("n >= 1; u[n] <= 1 + log(n)", "u[n] + 1/(n + 1) <= 1 + log(n + 1)"),
@@ -74,7 +82,8 @@ def test_false_claims_are_not_proved(name):
 
 
 def test_every_law_is_proved_from_its_premises_alone():
-    laws = [law for area in (exponential, powers, trigonometry) for law in vars(area).values() if isinstance(law, Law)]
+    areas = exponential, parity, powers, trigonometry
+    laws = [law for area in areas for law in vars(area).values() if isinstance(law, Law)]
     assert len(laws) > 40
     for law in laws:
         assert not law._proved[1].hypotheses

@@ -26,6 +26,9 @@ def claim(given, show):
 FALSE = {
     "at one irrational point": ("", "x**4 - 2*x**3 - x**2 + 2*x + 1 > 0"),
     "at a multiple of pi": ("0 < x < 3", "sin(x) + cos(x) < sqrt(2)"),
+    "in another period": ("cos(x) == -1; x > 0", "x < 4"),
+    "beyond the floats": ("x > 0", "log(x) > -900"),
+    "at the root of a cubic": ("", "x**3 + x != 1"),
     "by a hair": ("", "49*x**2 - 14*x + 1 >= 1e-40"),
     "on a surface": ("x + y + z == 0; x**2 + y**2 + z**2 == 6", "x*y*z < 2"),
     "far out": ("x >= 3", "log(log(x)) <= 4"),

@@ -9,9 +9,10 @@ from random import Random
 import numpy as np
 
 from ..kernel.errors import KernelError
+from ..kernel.exact import Number
 from ..kernel.statement import Statement
 from ..kernel.terms import subterms
-from . import smt
+from . import landmarks, smt
 from .climbing import MAX_POLISHED, evolve, polish
 from .evidence import SMALL, Evidence
 from .floats import TIE, as_float
@@ -29,6 +30,11 @@ MAX_SHAPES = 80
 MAX_ROUNDS = 200  # on one instance
 _SOLVER_AFTER, _POLISH_AFTER = 150_000, 900_000  # of work, since importing Z3 and scipy is dear
 _MAX_REDUCED = 1100  # beyond this, a shorter range is no easier to check
+_EXTREMES_AFTER = 100_000  # of work, since a modest counterexample is easier to check
+
+
+def _unheld(plan: Plan) -> list[list[bool]]:
+    return [[False] * (len(limits.nodes) - len(limits.roots)) for limits in plan.limits]
 
 
 class Search:
@@ -182,6 +188,8 @@ class Search:
         yield None
         if rank < 6 and is_small:
             self._start(self._hazards(instance), share=0.5 / (1 + rank))
+        if rank < 3 and is_small:
+            self._start_landmarks(sampler, batch, share=0.3 / (1 + rank))
         if rank < 12 and smt.is_suitable(instance):
             self._start(self._ask_solver(instance, sampler), share=0.5 / (1 + rank))
         for turn in range(MAX_ROUNDS):
@@ -281,6 +289,19 @@ class Search:
                         self._approach(sampler, breeder, batch)
                 yield None
 
+    def _start_landmarks(self, sampler: Sampler, batch: Batch, share: float) -> None:
+        plan, samples = sampler.plan, sampler.values(batch)
+        if any(x.op in ("sin", "cos") for x in subterms(*self.statement.formulas)):
+            self._start(self._try_exactly(plan, landmarks.angles(samples, self.random)), share)
+        if len(plan.order) <= landmarks.MAX_UNKNOWNS:
+            best = samples[:, np.argmin(batch.fitness)]
+            self._start(self._try_exactly(plan, landmarks.extremes(best)), share, delay=_EXTREMES_AFTER * share)
+
+    def _try_exactly(self, plan: Plan, points: Iterator[list[Number]]) -> Task:
+        for wanted in points:
+            self.evidence.check_values(plan, wanted, _unheld(plan), 0)
+            yield None
+
     def _approach(self, sampler: Sampler, breeder: Breeder, start: Batch) -> None:
         """Close in on an equation that has no solution in closed form."""
         *_, last = evolve(sampler, breeder, start, 12)
@@ -297,7 +318,6 @@ class Search:
         if values is not None:
             plan = sampler.plan
             wanted = [values[unknown] for unknown in plan.order]
-            held = [[False] * (len(limits.nodes) - len(limits.roots)) for limits in plan.limits]
-            evidence.check_values(plan, wanted, held, 0)
+            evidence.check_values(plan, wanted, _unheld(plan), 0)
             self._look(sampler, sampler.run(Genes.plain(np.array([[approximately(x)] for x in wanted]))))
         yield None

@@ -56,14 +56,29 @@ def _is_arithmetic(x: Expression) -> bool:
     return x.op in ("add", "neg", "mul", "div")
 
 
+def _cardano(cubic: fmpq_poly, middle: fmpq) -> list[Number]:
+    """The real root of an irreducible cubic whose roots have this mean, if it has only one."""
+    centred = cubic(fmpq_poly([middle, 1])) / cubic[3]
+    half, third = -centred[0] / 2, centred[1] / 3
+    if (square := half**2 + third**3) <= 0:
+        return []
+    size = exact.compute("pow", exact.compute("add", abs(half), exact.compute("sqrt", square)), fmpq(1, 3))
+    first = size if half > 0 else exact.compute("neg", size)
+    return [exact.compute("add", exact.compute("add", middle, first), exact.compute("div", -third, first))]
+
+
 def radical_roots(p: fmpq_poly) -> list[Number]:
-    """Candidates that hold each real root of a factor that is linear or quadratic in a power of the variable."""
+    """Candidates that hold each real root of a factor that is linear or quadratic in a power of the variable,
+    or cubic with one real root.
+    """
     found: list[Number] = []
     for factor, _ in p.factor()[1]:
         q, power = factor.deflation()
         middle = -q[q.degree() - 1] / q[q.degree()] / q.degree()
         if q.degree() == 2 and (square := middle * middle - q[0] / q[2]) > 0:
             powers = [surd(middle, fmpq(side, square.q), square * square.q**2) for side in (1, -1)]
+        elif q.degree() == 3:
+            powers = _cardano(q, middle)
         else:
             powers = [middle] if q.degree() == 1 else []
         for value in powers:

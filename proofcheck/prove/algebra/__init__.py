@@ -3,14 +3,16 @@
 from ..arithmetic import by_refutation
 from ..search import Technique, Toolbox
 from .facts import doubtful_inverses
+from .floors import by_residues, related_floors
 from .refutation import by_all_means, by_cheap_means
 from .solver import by_solver
 
 TOOLS = Toolbox(
     techniques=[
         Technique(by_refutation(by_cheap_means), rank=20, nesting=3),
+        Technique(by_residues, rank=19, nesting=2),
         Technique(by_refutation(by_all_means), rank=60, efforts=(1, 2, 3), nesting=2, share=0.9),
         Technique(by_solver, rank=90, efforts=(2, 3), share=0.4),
     ],
-    joint_facts=[doubtful_inverses],
+    joint_facts=[doubtful_inverses, related_floors],
 )

@@ -5,6 +5,7 @@ from . import facts, relaxation
 from .constants import by_evaluation, constant_facts
 from .fractions import by_common_denominator
 from .limits import by_growth
+from .parity import parity_facts, period_facts
 
 TOOLS = Toolbox(
     techniques=[
@@ -17,8 +18,8 @@ TOOLS = Toolbox(
     atom_facts={
         "exp": [facts.exp_facts, constant_facts],
         "log": [facts.log_facts, constant_facts],
-        "pow": [facts.power_facts, constant_facts],
-        **{op: [facts.wave_facts, constant_facts] for op in ("sin", "cos")},
+        "pow": [facts.power_facts, parity_facts, constant_facts],
+        **{op: [facts.wave_facts, period_facts, constant_facts] for op in ("sin", "cos")},
         **{op: [constant_facts] for op in ("pi", "floor")},
     },
     joint_facts=[facts.joint_facts],

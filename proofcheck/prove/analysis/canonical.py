@@ -212,6 +212,9 @@ def _wave_step(context: Context, atom: Term, present: Sequence[Term]) -> Step | 
 def _steps(context: Context, atom: Term, present: Sequence[Term]) -> Iterator[Step | None]:
     if atom.op == "log":
         yield context.remember(("log", atom), lambda: log_step(context, atom))
+    elif atom.op == "floor":
+        if not atom.free and (value := normal(fraction(context, atom.args[0]).term)).op == "number":
+            yield _inside(context, atom, value)
     elif atom.op == "pow" and (is_transcendental(atom) or (root_degree(atom) and atom.args[0].op == "exp")):
         yield exp(atom.args[1] * log(atom.args[0])), as_exp(context, *atom.args)
         yield ZERO, power_of_zero(context, *atom.args)
@@ -227,7 +230,7 @@ def _steps(context: Context, atom: Term, present: Sequence[Term]) -> Iterator[St
 
 
 def _next_definition(context: Context, term: Term, stuck: set[Term]) -> Definition | None:
-    present = occurrences(term, "pow", *TRANSCENDENTAL)
+    present = occurrences(term, "pow", "floor", *TRANSCENDENTAL)
     for atom in present:
         if atom not in stuck:
             for value, reason in filter(None, _steps(context, atom, present)):

@@ -19,6 +19,7 @@ from . import exponential, powers, trigonometry
 from .canonical import is_transcendental, log_step, rewriting
 from .fractions import coefficients, identity
 from .laws import Law
+from .parity import whole_power_sum
 
 MAX_RELATED = (5, 7, 9, 12)  # atoms of one kind that are compared in pairs, at each effort
 MAX_SHIFT = 4  # x**(k + n) is related to x**k up to this n
@@ -173,7 +174,8 @@ def _about_one_base(context: Context, x: Term, exponents: Sequence[Term], effort
         for r in (ZERO, *exponents):
             gap = constant(p + q - r)
             if gap is not None and abs(gap) <= MAX_SHIFT:
-                yield _first(context, sums, x, p, q)
+                whole = [whole_power_sum] if p.sort == q.sort == INT else []
+                yield _first(context, [*sums, *whole], x, p, q)
                 if gap and r is not ZERO:
                     yield _first(context, sums, x, *((r, p + q - r) if gap > 0 else (p + q, r - p - q)))
     for p in exponents:
@@ -216,6 +218,8 @@ def _about_powers(context: Context, present: Sequence[Term], effort: int) -> Fou
     # Powers of different bases whose exponents differ by a constant meet at a common exponent.
     for (x, p), (y, q) in permutations((atom.args for atom in present), 2):
         gap = constant(q - p)
+        if x is not y and p is not q and context.quick(p <= q) and context.quick(y >= 1):
+            yield _with_order(context, (powers.both_increasing, powers.both_monotone), x, y, effort, p, q)
         if x is not y and gap and gap.q == 1 and 0 < gap <= MAX_SHIFT and x not in by_exponent[q]:
             yield from _shift(context, x, p, int(gap.p))
             yield from _about_one_exponent(context, q, [x, y], effort)

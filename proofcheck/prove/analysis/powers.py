@@ -182,6 +182,16 @@ def exponent_increasing(known: Context, x: Term, p: Term, q: Term) -> Theorem:
     return _ordered(known, x**p, x**q, [log_increasing.sure(known, 1, x), evidently(known, p < q)], strict=True)
 
 
+@law(lambda x, y, p, q: [y >= 1, p >= 0, p <= q, x >= 0, x <= y])
+def both_monotone(known: Context, x: Term, y: Term, p: Term, q: Term) -> Theorem:
+    return combine(x**p <= y**q, base_monotone.sure(known, x, y, p), exponent_monotone.sure(known, y, p, q))
+
+
+@law(lambda x, y, p, q: [y >= 1, p > 0, p <= q, x >= 0, x < y])
+def both_increasing(known: Context, x: Term, y: Term, p: Term, q: Term) -> Theorem:
+    return combine(x**p < y**q, base_increasing.sure(known, x, y, p), exponent_monotone.sure(known, y, p, q))
+
+
 @law(lambda x, p, q: [x <= 1, x > 0, p <= q])
 def exponent_antitone(known: Context, x: Term, p: Term, q: Term) -> Theorem:
     return _ordered(known, x**q, x**p, [log_monotone.sure(known, x, 1), evidently(known, p <= q)])

@@ -143,10 +143,10 @@ def by_calculus(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 
 def _goes_first(context: Context, goal: Term) -> bool:
-    """On a main goal in plain variables, the polynomial provers seldom do better, unless it has a geometric term."""
-    powers = (atom.args for atom in occurrences(goal, "pow"))
-    geometric = any(n.sort == INT and n.free and n.free.isdisjoint(base.free) for base, n in powers)
-    return context.search.depth == 1 and not geometric and all(leaf.op == "variable" for leaf in leaves(goal))
+    """On a main goal in plain variables, the polynomial provers seldom do better, unless it has a whole power."""
+    powers = (atom.args for atom in occurrences(goal, "pow") if atom.free)
+    whole = any(n.sort == INT and n.free.isdisjoint(base.free) for base, n in powers)
+    return context.search.depth == 1 and not whole and all(leaf.op == "variable" for leaf in leaves(goal))
 
 
 def by_calculus_first(context: Context, goal: Term, effort: int) -> Theorem | None:
