@@ -8,6 +8,7 @@ from typing import Any
 
 from ..kernel.certificate import Json
 from ..language.errors import Location
+from ..language.problem import Problem
 from .explanation import explanation
 
 FALSE_VERDICTS = ("refuted", "undefined")
@@ -66,6 +67,7 @@ class Result(StepResult):
     source: str | None = None
     origin: str | None = None
     note: str | None = None
+    problem: Problem | None = field(default=None, compare=False, repr=False)  # what was checked
     _certificate: Callable[[], Json] | None = field(default=None, compare=False, repr=False)
 
     @property
@@ -90,6 +92,11 @@ class Result(StepResult):
         from .terminal import describe  # which is built on results
 
         return "\n".join(describe(self))
+
+    def _repr_html_(self) -> str:
+        from .html import fragment  # which ordinary runs need not load
+
+        return fragment(self)
 
     def to_json(self) -> Json:
         return {"name": self.name} | super().to_json()

@@ -35,7 +35,8 @@ def assignments(point: dict[str, Any]) -> str:
     return ", ".join(_assignments(point)) or "every point"
 
 
-def _evidence(found: StepResult) -> Iterator[str]:
+def evidence(found: StepResult) -> Iterator[str]:
+    """Lines that each start with a label, eight characters wide."""
     if found.counterexample is not None:
         yield f"at      {assignments(found.counterexample)}"
     if found.where:
@@ -60,7 +61,7 @@ def _details(result: Result) -> Iterator[str]:
     yield from result.statement
     yield from (f"note    {remark}" for remark in result.remarks)
     if result.conclusion is None or result.verdict == "vacuous":
-        yield from _evidence(result)
+        yield from evidence(result)
         return
     labels = [f"step {number}" for number in range(1, len(result.steps) + 1)]
     for label, step in zip([*labels, "the conclusion"], [*result.steps, result.conclusion], strict=True):
@@ -69,7 +70,7 @@ def _details(result: Result) -> Iterator[str]:
                 "false" if step.verdict == "refuted" else "undefined" if step.verdict in FALSE_VERDICTS else "unproved"
             )
             yield f"{label}{f' ({step.location})' if step.location else ''} is {state}: {step.show}"
-            yield from (f"    {line}" for line in _evidence(step))
+            yield from (f"    {line}" for line in evidence(step))
 
 
 def describe(

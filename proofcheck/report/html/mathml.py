@@ -1,0 +1,62 @@
+"""Pieces of MathML that know how tightly they bind, so that brackets go wherever they are needed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from markupsafe import Markup, escape
+
+# OPEN is a product that ends in a big operator, whose scope would swallow a further factor.
+QUANTIFIED, CONNECTED, NEGATED, RELATION, SUM, SIGNED, OPEN, PRODUCT, FACTOR, ATOM = range(10)
+
+
+@dataclass(frozen=True)
+class Box:
+    pieces: tuple[str, ...]  # a line may break between them
+    level: int = ATOM
+
+    def __str__(self) -> str:
+        return f"<mrow>{''.join(self.pieces)}</mrow>"
+
+    def at(self, level: int) -> "Box":
+        """In brackets, unless it binds at least so tightly."""
+        return self if self.level >= level else fenced("(", self, ")")
+
+    def markup(self) -> Markup:
+        """Browsers do not break lines inside a math element, so each piece gets its own."""
+        return Markup("<wbr>".join(f'<math displaystyle="true"><mrow>{piece}</mrow></math>' for piece in self.pieces))
+
+
+def leaf(tag: str, text: str, attributes: str = "") -> Box:
+    return Box((f"<{tag}{attributes}>{escape(text)}</{tag}>",))
+
+
+def element(tag: str, *children: Box, level: int = ATOM) -> Box:
+    return Box((f"<{tag}>{''.join(map(str, children))}</{tag}>",), level)
+
+
+def operator(sign: str, form: str = "infix") -> str:
+    return f'<mo form="{form}">{escape(sign)}</mo>'
+
+
+def words(text: str) -> str:
+    return leaf("mtext", text.replace(" ", "\N{NO-BREAK SPACE}")).pieces[0]
+
+
+def row(*parts: Box | str, level: int = ATOM) -> Box:
+    return Box(("".join(map(str, parts)),), level)
+
+
+def fenced(left: str, inside: Box, right: str) -> Box:
+    # A bracket that may stretch is drawn wide by some fonts even around one letter.
+    is_tall = any(tag in str(inside) for tag in ("<mfrac", "<munder", "<mtable", "<msqrt"))
+    fence = f'<mo stretchy="{str(is_tall).lower()}" symmetric="true" lspace="0" rspace="0">{{}}</mo>'
+    return row(f"<mrow>{fence.format(left)}{inside}{fence.format(right)}</mrow>")
+
+
+def infix(left: Box, sign: str, right: Box, level: int) -> Box:
+    """With a place to break the line before the sign."""
+    return Box((*left.pieces, sign + right.pieces[0], *right.pieces[1:]), level)
+
+
+def listed(parts: Iterable[Box]) -> Box:
+    return row(operator(",").join(str(part.at(CONNECTED)) for part in parts))

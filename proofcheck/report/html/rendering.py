@@ -1,0 +1,111 @@
+"""Fills the templates, which escape everything that is not marked as markup."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from ...kernel.errors import KernelError
+from ...kernel.sorts import FUNCTION
+from ...language.problem import VERDICTS, Problem
+from ..reading import assumptions, remarks
+from ..result import Result, StepResult
+from ..safe import printable
+from ..terminal import evidence, summary
+from .graph import diagrams, linked
+from .typesetting import Typesetter
+
+_LABEL = 8  # the width of "given   ", "for all " and the like
+
+
+def _labelled(line: str) -> tuple[str, str]:
+    return line[:_LABEL].strip(), line[_LABEL:]
+
+
+def _declarations(text: str) -> list[tuple[list[str], str]]:
+    """The names of each kind in "a, b: real; f: function". Nothing, if a quoted name could hide a separator."""
+    groups = [] if re.search("['\"]", text) else [group.rpartition(": ") for group in text.split("; ")]
+    return [(names.split(", "), kind) for names, _, kind in groups]
+
+
+def _typesetter(lines: Sequence[str], problem: Problem | None, steps: Sequence[StepResult] = ()) -> Typesetter:
+    texts = [*lines, *(text for step in steps for text in (step.show, step.comparison, step.remaining) if text)]
+    # Too many names do no harm: a call of one of them is set just as it is printed.
+    functions = set(re.findall(r"(?m)^where +(\w+)[(\[]", "\n".join(lines)))
+    functions |= set(re.findall(r"\((\w+), (?:function\)|\()", "\n".join(texts)))
+    for label, text in map(_labelled, lines):
+        for group in text.split("; ") if label == "for all" else ():
+            functions.update(re.findall(r"\w+", group) if group.endswith((FUNCTION, ")")) else ())
+    for step in problem.steps if problem else ():
+        functions.update(name.value[0] for name in step.show.free if name.sort == FUNCTION)
+    return Typesetter([printable(text) for text in texts], functions)
+
+
+def _lines(result: Result) -> list[tuple[str, StepResult]]:
+    """The steps and the conclusion of a derivation, each with its label."""
+    steps = [(f"step {number}", step) for number, step in enumerate(result.steps, 1)]
+    return [*steps, ("conclusion", result.conclusion)] if result.conclusion else []
+
+
+def _plot(result: Result, found: StepResult) -> dict[str, str] | None:
+    if result.problem is None or found.verdict != "refuted" or not found.sides or found.counterexample is None:
+        return None
+    from .plot import data_address  # matplotlib is slow to load
+    from .sweep import best_sweep
+
+    problem = result.problem
+    step = next((step for step, own in zip(problem.steps, result.steps, strict=True) if own is found), None)
+    sweep = best_sweep(replace(problem.statement, show=(step or problem.conclusion).show), found.counterexample)
+    return {"name": sweep.name, "address": data_address(sweep)} if sweep else None
+
+
+def _proof(result: Result) -> list[str]:
+    try:
+        return result.explain()
+    except (KernelError, RecursionError):
+        return ["The proof is too large to write out."]
+
+
+def _text(value: Any) -> Any:
+    """Control characters are made visible, since some would reorder the text around them."""
+    return value if isinstance(value, Markup) else "\n".join(map(printable, str(value).split("\n")))
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=_text,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals.update(
+    declarations=_declarations,
+    evidence=evidence,
+    labelled=_labelled,
+    lines_of=_lines,
+    plot=_plot,
+    proof=_proof,
+    typesetter=_typesetter,
+)
+
+
+def page(results: Sequence[Result]) -> str:
+    """A whole document."""
+    nodes = linked(results)
+    context = {"nodes": nodes, "diagrams": diagrams(nodes), "summary": summary(results), "verdicts": VERDICTS}
+    return _TEMPLATES.get_template("page.html").render(context)
+
+
+def fragment(result: Result) -> str:
+    """One result with its styles, for a notebook."""
+    return _TEMPLATES.get_template("result.html").render(node=linked([result])[0])
+
+
+def statement_fragment(problem: Problem) -> str:
+    """A claim that has not been checked, for a notebook."""
+    notes = {"assumes": assumptions(problem.statement), "remarks": remarks(problem.statement)}
+    return _TEMPLATES.get_template("statement.html").render(problem=problem, **notes)

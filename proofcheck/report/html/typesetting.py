@@ -1,0 +1,177 @@
+"""Printed formulas as MathML. It starts from the text of the other reports, and rearranges nothing."""
+
+import ast
+import re
+from collections.abc import Collection, Sequence
+from functools import reduce
+
+from markupsafe import Markup
+
+from . import mathml as m
+from .mathml import Box, element, fenced, infix, leaf, listed, operator, row, words
+from .names import Names
+from .syntax import UnknownFormError, tree
+
+_MINUS, _DOT = "\N{MINUS SIGN}", operator("\N{DOT OPERATOR}")
+_THIN = '<mspace width="0.17em"></mspace>'
+_RELATIONS = {ast.LtE: "≤", ast.Lt: "<", ast.GtE: "≥", ast.Gt: ">", ast.Eq: "=", ast.NotEq: "≠"}
+_FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceiling": "⌈⌉"}
+_BIG = {"Sum": "∑", "Product": "∏"}
+_QUANTIFIERS = {"forall": "∀", "exists": "∃"}
+_MEANS = {"E": "\N{MATHEMATICAL DOUBLE-STRUCK CAPITAL E}", "P": "\N{DOUBLE-STRUCK CAPITAL P}"}
+_SETS = {"real": "\N{DOUBLE-STRUCK CAPITAL R}", "int": "\N{DOUBLE-STRUCK CAPITAL Z}"}
+
+
+class Typesetter:
+    """For the texts of one claim. `functions` are the author's own, and get no special form whatever their name."""
+
+    def __init__(self, texts: Sequence[str], functions: Collection[str] = ()) -> None:
+        self.name, self._functions = Names(texts), functions
+
+    def __call__(self, text: str) -> Markup:
+        """A formula that has no typeset form stays as it is printed."""
+        try:
+            return self._box(tree(text)).markup()
+        except (UnknownFormError, RecursionError):
+            return Markup("<code>{}</code>").format(text)
+
+    def _box(self, node: ast.expr) -> Box:
+        match node:
+            case ast.Name(text):
+                return _number(text) if text[0] in "0123456789" else self.name(text)
+            case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
+                symbol = operator("+" if isinstance(sign, ast.Add) else _MINUS)
+                return infix(self._box(left).at(m.SUM), symbol, row(self._box(right).at(m.OPEN)), m.SUM)
+            case ast.BinOp(left, ast.Mult(), right):
+                return self._product(left, right)
+            case ast.BinOp(left, ast.Div(), right):
+                return element("mfrac", self._storey(left), self._storey(right), level=m.FACTOR)
+            case ast.BinOp(base, ast.Pow(), exponent):
+                return self._power(base, self._box(exponent))
+            case ast.UnaryOp(ast.USub(), operand):
+                return row(operator(_MINUS, "prefix"), self._box(operand).at(m.PRODUCT), level=m.SIGNED)
+            case ast.UnaryOp(ast.Not(), operand):
+                return row(words("not "), self._box(operand).at(m.SUM), level=m.NEGATED)
+            case ast.Compare(left, [sign], [right]) if type(sign) in _RELATIONS:
+                low, high = (self._box(side).at(m.SUM) for side in (left, right))
+                return infix(low, operator(_RELATIONS[type(sign)]), high, m.RELATION)
+            case ast.BoolOp(connective, parts):
+                return self._connected(words(" and " if isinstance(connective, ast.And) else " or "), parts)
+            case ast.Subscript(base, index):
+                return element("msub", self._indexed(base), self._indices(index))
+            case ast.Call(ast.Name(name), args, keywords):
+                special = None if name in self._functions else self._operation(name, args, keywords)
+                return special or self._call(self.name(name), args, keywords)
+            case ast.Call(ast.Attribute(value, "at"), args, []):
+                return self._call(row(self._box(value).at(m.ATOM), words(".at")), args, [])
+            case ast.Call(ast.Subscript() as function, args, []):
+                return self._call(self._box(function), args, [])
+            case ast.Lambda(ast.arguments(args=[ast.arg(name)], defaults=[ast.Name(kind)]), body):
+                head = fenced("(", self._declared(name, kind), ")")
+                return row(head, operator("↦"), self._box(body), level=m.QUANTIFIED)
+        raise UnknownFormError(type(node).__name__)
+
+    def _connected(self, sign: str, parts: Sequence[ast.expr]) -> Box:
+        boxes = (self._box(part).at(m.NEGATED) for part in parts)
+        return reduce(lambda left, right: infix(left, sign, right, m.CONNECTED), boxes)
+
+    def _product(self, left: ast.expr, right: ast.expr) -> Box:
+        first, last = self._box(left), self._box(right)
+        first = first if first.level == m.SIGNED else first.at(m.PRODUCT)
+        last = last if last.level == m.OPEN else last.at(m.FACTOR)
+        # Without a dot, f (x + 1) would read as a call, 2 1/2 as a mixed number, and |a| b |c| in two ways.
+        start = re.search(r">([^<]+)</(\w+)>", str(last))
+        needs_dot = not start or start[2] == "mn" or start[1] in "(|{" or _is_quotient(right) or ">|<" in str(first)
+        if first.level == m.SIGNED:
+            last = last.at(m.FACTOR)  # so that nothing with a leading sign ends in a big operator
+        level = min(first.level, last.level, m.PRODUCT)
+        return row(first, _DOT if needs_dot else _THIN, last, level=level)
+
+    def _storey(self, node: ast.expr) -> Box:
+        """Above or below a fraction bar. Two bars of one length would not say which is the main one."""
+        return self._box(node).at(m.ATOM) if _is_quotient(node) else self._box(node)
+
+    def _power(self, base: ast.expr, exponent: Box) -> Box:
+        if isinstance(base, ast.Subscript):
+            return element("msubsup", self._indexed(base.value), self._indices(base.slice), exponent, level=m.FACTOR)
+        return element("msup", self._box(base).at(m.ATOM), exponent, level=m.FACTOR)
+
+    def _indexed(self, base: ast.expr) -> Box:
+        return self._box(base) if isinstance(base, ast.Name) else fenced("(", self._box(base), ")")
+
+    def _indices(self, index: ast.expr) -> Box:
+        return listed(map(self._box, index.elts if isinstance(index, ast.Tuple) else [index]))
+
+    def _call(self, head: Box, args: list[ast.expr], keywords: list[ast.keyword]) -> Box:
+        if keywords:
+            raise UnknownFormError("keyword")
+        return row(head, fenced("(", listed(map(self._box, args)), ")"), level=m.FACTOR)
+
+    def _declared(self, name: str, kind: str) -> Box:
+        if kind in _SETS:
+            return row(self.name(name), operator("∈"), leaf("mi", _SETS[kind]))
+        return row(words(f"{kind} "), self.name(name))
+
+    def _operation(self, name: str, args: list[ast.expr], keywords: list[ast.keyword]) -> Box | None:
+        match name, args, keywords:
+            case "E" | "P", [x], [] | [ast.keyword("given")]:
+                inside = self._box(x)
+                for keyword in keywords:
+                    inside = row(inside, words(" "), operator("\N{DIVIDES}"), words(" "), self._box(keyword.value))
+                return row(leaf("mi", _MEANS[name]), fenced("[", inside, "]"), level=m.FACTOR)
+            case _, _, [_, *_]:
+                return None
+            case _, [x], _ if name in _FENCES:
+                return fenced(_FENCES[name][0], self._box(x), _FENCES[name][1])
+            case "sqrt", [x], _:
+                return element("msqrt", self._box(x), level=m.FACTOR)
+            case "inner", [_, _], _:
+                return fenced("⟨", listed(map(self._box, args)), "⟩")
+            case "grad", [function, x], _:
+                return self._call(
+                    row(leaf("mi", "∇", ' mathvariant="normal"'), self._box(function).at(m.ATOM)), [x], []
+                )
+            case "implies", [_, _], _:
+                return self._connected(operator("⟹"), args)
+            case "Piecewise", _, _:
+                return self._cases(args)
+            case _, [body, ast.Tuple([ast.Name(index), low, high])], _ if name in _BIG:
+                start = row(self.name(index), operator("="), self._box(low))
+                sign = element("munderover", leaf("mo", _BIG[name]), start, self._box(high))
+                return row(sign, self._box(body).at(m.OPEN), level=m.OPEN)
+            case _, [body, ast.Tuple([ast.Name(index), *scope])], _ if name in _QUANTIFIERS:
+                head = row(operator(_QUANTIFIERS[name], "prefix"), self._scope(index, scope), words(": "))
+                return infix(head, "", self._box(body), m.QUANTIFIED)
+        return None
+
+    def _scope(self, index: str, scope: list[ast.expr]) -> Box:
+        match scope:
+            case [ast.Name(kind)]:
+                return self._declared(index, kind)
+            case [low, ast.Name("oo")]:
+                limits = row(self.name(index), operator("≥"), self._box(low))
+            case [low, high]:
+                limits = row(self._box(low), operator("≤"), self.name(index), operator("≤"), self._box(high))
+            case _:
+                raise UnknownFormError("range")
+        return listed([self._declared(index, "int"), limits])
+
+    def _cases(self, args: list[ast.expr]) -> Box:
+        match args:
+            case [ast.Tuple([yes, test]), ast.Tuple([no, ast.Name("True")])]:
+                rows = [(yes, row(words("if "), self._box(test))), (no, row(words("otherwise")))]
+                table = "".join(f"<mtr><mtd>{self._box(x)}</mtd><mtd>{when}</mtd></mtr>" for x, when in rows)
+                return row(fenced("{", row(f"<mtable>{table}</mtable>"), "}"), level=m.FACTOR)
+        raise UnknownFormError("cases")
+
+
+def _is_quotient(node: ast.expr) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
+
+
+def _number(text: str) -> Box:
+    digits, _, places = text.partition("e-")
+    if not places:
+        return leaf("mn", text)
+    scale = element("msup", leaf("mn", "10"), row(operator(_MINUS, "prefix"), leaf("mn", places)))
+    return row(leaf("mn", digits), _DOT, scale, level=m.PRODUCT)
