@@ -12,7 +12,7 @@ DESCENT = "forall(x[t + 1] == x[t] - eta*grad(f, x[t]), (t, 0, T - 1));"
 
 def claim(givens, show):
     """The letters u, v, x, y, z, g and xs are vectors, or sequences of them where they have an index."""
-    text, kinds = f"{givens} {show}", {"f": "function", "T": "int", "i": "int"}
+    text, kinds = f"{givens} {show}", {"f": "function", "h": "function", "T": "int", "i": "int"}
     for name in ("u", "v", "x", "y", "z", "g", "xs"):
         kinds[name] = "vector_seq" if re.search(rf"\b{name}\[", text) else "vector"
     return statement_of(givens, show, **kinds)
@@ -33,6 +33,14 @@ TRUE = {
     "co-coercive, L = 0 too": (
         "convex(f); smooth(f, L)",
         "norm(grad(f, x) - grad(f, y))**2 <= L*inner(grad(f, x) - grad(f, y), x - y)",
+    ),
+    "proximal step towards a composite optimum": (
+        "convex(f); smooth(f, 1); convex(h); grad(f, z) == -grad(h, z); y == x - grad(f, x)/2 - grad(h, y)/2",
+        "norm(y - z) <= norm(x - z)",
+    ),
+    "sign of an eliminated parameter": (
+        "L > 0; eta == 1/L; inner(g, u) >= eta*norm(g)**2",
+        "norm(g)**2 <= L**2*norm(u)**2",
     ),
     "chord": ("convex(f); 0 <= c <= 1", "f(c*x + (1 - c)*y) <= c*f(x) + (1 - c)*f(y)"),
     "sharp decrease, mu = L too": (

@@ -124,7 +124,10 @@ def fraction(context: Context, term: Term, always_lower: bool = False) -> Fracti
     coefficient, factors = poly.factors(numerator)
     powers = Counter({as_term(factor): count for factor, count in factors})
     for denominator, count in denominators.items():
-        if any(atom.op == "inv" for atom in poly.atoms(expand(denominator))):
+        degree, is_lowered = root_degree(denominator), False
+        if always_lower and degree and not count % degree and context.quick(denominator.args[0] > 0):
+            denominator, count, is_lowered = denominator.args[0], count // degree, True
+        if is_lowered or any(atom.op == "inv" for atom in poly.atoms(expand(denominator))):
             inner = fraction(context, denominator, always_lower)
             if inner.coefficient and all(context.quick(~equal(base, 0)) for base in inner.powers):
                 coefficient /= inner.coefficient**count

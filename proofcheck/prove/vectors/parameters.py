@@ -67,6 +67,8 @@ class Domain:
         self.bounds = [row for row in rows if row.kind != "eq" and not self._is_enclosure(row)]
         self.unit = Row("lt", space.one, lambda: TRIVIAL)
         self._solve([row for row in rows if row.kind == "eq"], essential)
+        # With L == 1/gamma put in, L > 0 says nothing, and the sign of gamma would be lost.
+        self.bounds += [rule.lead for rule in self.rules if rule.lead.form.total_degree() == len(rule.lead.form) == 1]
         self._simplify_bounds()
 
     def _is_enclosure(self, bound: Row) -> bool:

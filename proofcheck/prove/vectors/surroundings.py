@@ -12,11 +12,12 @@ from ...kernel.axioms import inner
 from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import ONE, ORIGIN, TRUE, ZERO, Term, equal, number, subterms, total
+from ...kernel.terms import ONE, ORIGIN, TRUE, ZERO, Term, abstract, equal, fresh, number, subterms, times, total
 from .. import budget
 from ..analysis.exponential import exp_tangent
+from ..analysis.laws import unit
 from ..context import Context
-from ..derive import TRIVIAL, by_identity, congruence
+from ..derive import TRIVIAL, axiom, by_identity, conclude, congruence
 from ..equations import Definition, definitions, solutions, unfold, unfold_theorem
 from ..instances import approach, candidates, conjuncts, instances, instances_of, slots
 from ..shapes import atoms, comparison, constant, is_vector_equation, occurrences, opposite, relation, whole_subterms
@@ -157,6 +158,20 @@ def _solved(equations: Sequence[Theorem]) -> list[Definition]:
         rest.remove(definition.theorem)
 
 
+def _implicit_gradient(context: Context, equation: Theorem) -> Definition | None:
+    """An implicit step between plain vectors, as a proximal one is, solved for a gradient by dividing."""
+    side = equation.conclusion.args[0]
+    for atom, coefficient in components(side).items() if not occurrences(side, "apply") else ():
+        c = poly.as_term(coefficient)
+        value = normal((c * atom - side) / c)
+        if atom.op == "grad" and atom not in whole_subterms(value) and context.quick(~equal(c, 0)):
+            divided = congruence(partial(times, 1 / c), side, ORIGIN, equation)
+            scaled = congruence(partial(times, atom), c / c, ONE, unit(context, c))
+            same = axiom("substitution", c / c * atom, atom, abstract(hole := fresh("z", VECTOR), equal(hole, value)))
+            return Definition(atom, value, conclude(equal(atom, value), same, scaled, divided))
+    return None
+
+
 def is_linear(p: poly.Polynomial) -> bool:
     """Whether no monomial multiplies inner products or values of functions with each other."""
     return all(sum(count for atom, count in monomial if atom.op in ("inner", "value")) <= 1 for monomial in p)
@@ -226,6 +241,8 @@ class Surroundings:
     def facts(self, terms: Iterable[Term], without: Grade | None = None) -> list[Fact]:
         """The givens, and what the classes of the functions say about the points in them and in the terms."""
         formulas = [*terms, *(fact.formula for fact in self.givens), *(fact.conclusion for fact in self.equations)]
+        # An optimality condition such as grad(f, z) + grad(h, z) == 0 may be all that mentions its point.
+        formulas += [d.theorem.conclusion for d in self.definitions if d.atom.op == "grad" and d.value is not ORIGIN]
         present = list(dict.fromkeys(atom for formula in formulas for atom in ingredients(formula)))
         found = list(self.givens)
         for fact in self._class_facts(present):
@@ -247,7 +264,16 @@ def surroundings(context: Context, terms: Sequence[Term], moment: Moment | None 
     equations = [fact for fact in nearby if is_vector_equation(fact.conclusion)]
     flat = [fact for known in classes(context).values() for fact in known.stationary()]
     solved = _solved([*equations, *flat])
-    unsolved = (unfold_theorem(fact, solved) for fact in equations if not any(fact is d.theorem for d in solved))
+    unsolved = []
+    for fact in [fact for fact in equations if not any(fact is d.theorem for d in solved)]:
+        rest = unfold_theorem(fact, solved)
+        if rest.conclusion.op == "eq" and (implicit := _implicit_gradient(context, rest)):
+            solved.append(implicit)
+            inverses = occurrences(implicit.value, "inv")
+            nearby += [meaning for atom in inverses for meaning in context.search.atom_facts(context, atom)]
+        else:
+            unsolved.append(fact)
+    unsolved = [unfold_theorem(fact, solved) for fact in unsolved]
     choices = [fact for fact in nearby if fact.conclusion.op == "or"]
     context = context.extend(*(fact for fact in nearby if fact.conclusion.op in ("le", "lt")))
     result = Surroundings(context, solved, [], [fact for fact in unsolved if fact.conclusion.op == "eq"], choices)
