@@ -20,7 +20,8 @@ _GREEK = {
 
 
 def _split(name: str) -> tuple[str, str] | None:
-    parts = re.fullmatch(r"([A-Za-z]+)(?:_?([0-9]+)|_([A-Za-z]+))", name)
+    """The stem and the subscript of b0 or x_max. Not of x_t, which would seem to depend on t."""
+    parts = re.fullmatch(r"([A-Za-z]+)(?:_?([0-9]+)|_([A-Za-z]{3,}))", name)
     return (parts[1], parts[2] or parts[3]) if parts and (len(parts[1]) == 1 or parts[1] in _GREEK) else None
 
 
@@ -36,11 +37,13 @@ class Names:
     def __init__(self, texts: Sequence[str]) -> None:
         text = "\n".join(texts)
         self._indexed = set(re.findall(r"(\w+)\[", text))
-        self._spellings = Counter(map(_split, set(leaves(text))))
+        self._all = set(leaves(text))
+        self._spellings = Counter(map(_split, self._all))
 
     def __call__(self, name: str) -> Box:
         """b0 gets a subscript, unless it could then be taken for b[0] or b_0, or is itself a sequence."""
         parts = _split(name)
-        if parts and self._spellings[parts] <= 1 and not {name, parts[0]} & self._indexed:
-            return element("msub", *map(_plain, parts))
-        return _plain(name)
+        if not parts or self._spellings[parts] > 1 or {name, parts[0]} & self._indexed:
+            return _plain(name)
+        is_variable = parts[1] in self._all and not parts[1].isdigit()
+        return _plain(name) if is_variable else element("msub", *map(_plain, parts))

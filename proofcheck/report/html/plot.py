@@ -5,6 +5,7 @@ import io
 import math
 from collections.abc import Callable
 from itertools import groupby
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -13,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from ..safe import printable
 from .sweep import Sample, Sweep
 
-_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "plot", "text.parse_math": False, "text.usetex": False}
+_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "plot", "text.parse_math": False, "text.usetex": False}
 
 
 def _stretches(sweep: Sweep, holds: Callable[[Sample], bool]) -> list[tuple[float, float]]:
@@ -25,12 +26,12 @@ def _stretches(sweep: Sweep, holds: Callable[[Sample], bool]) -> list[tuple[floa
 
 def _figure(sweep: Sweep) -> Figure:
     figure = Figure(figsize=(6.8, 2.9))
-    figure.subplots_adjust(left=0.11, right=0.7, bottom=0.17, top=0.93)
+    figure.subplots_adjust(left=0.11, right=0.68, bottom=0.17, top=0.93)
     axes, xs = figure.subplots(), [sample.x for sample in sweep.samples]
     across = axes.get_xaxis_transform()
     allowed, failing = _stretches(sweep, lambda s: s.meets_givens), _stretches(sweep, lambda s: s.refutes)
     axes.broken_barh(allowed, (0, 1), transform=across, color="#e2f2e4", label="the givens hold")
-    axes.broken_barh(failing, (0, 0.03), transform=across, color="#c62828", label="and it is false")
+    axes.broken_barh(failing, (0, 0.03), transform=across, color="#c62828", label="the statement fails")
     left, right = ("o", "x") if sweep.is_integer else ("-", "--")
     axes.plot(xs, [sample.left for sample in sweep.samples], left, color="#1f5fb0", label="left side")
     axes.plot(xs, [sample.right for sample in sweep.samples], right, color="#c96a00", label="right side")
@@ -50,7 +51,6 @@ def _figure(sweep: Sweep) -> Figure:
 def data_address(sweep: Sweep) -> str:
     """An SVG image as a `data:` address, which keeps its styles and ids out of the page."""
     image = io.BytesIO()
-    with matplotlib.rc_context():
-        matplotlib.rcParams.update(_SETTINGS)
+    with matplotlib.rc_context(_SETTINGS):
         _figure(sweep).savefig(image, format="svg", metadata={"Date": None, "Creator": None})
     return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()

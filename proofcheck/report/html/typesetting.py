@@ -117,7 +117,7 @@ class Typesetter:
             case "E" | "P", [x], [] | [ast.keyword("given")]:
                 inside = self._box(x)
                 for keyword in keywords:
-                    inside = row(inside, words(" "), operator("\N{DIVIDES}"), words(" "), self._box(keyword.value))
+                    inside = row(inside, operator("\N{DIVIDES}"), self._box(keyword.value))
                 return row(leaf("mi", _MEANS[name]), fenced("[", inside, "]"), level=m.FACTOR)
             case _, _, [_, *_]:
                 return None
@@ -140,7 +140,7 @@ class Typesetter:
                 sign = element("munderover", leaf("mo", _BIG[name]), start, self._box(high))
                 return row(sign, self._box(body).at(m.OPEN), level=m.OPEN)
             case _, [body, ast.Tuple([ast.Name(index), *scope])], _ if name in _QUANTIFIERS:
-                head = row(operator(_QUANTIFIERS[name], "prefix"), self._scope(index, scope), words(": "))
+                head = row(operator(_QUANTIFIERS[name], "prefix"), self._scope(index, scope), words(" : "))
                 return infix(head, "", self._box(body), m.QUANTIFIED)
         return None
 

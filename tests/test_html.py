@@ -1,0 +1,267 @@
+"""The HTML report: what it shows, that users' text stays text, and that typesetting keeps the meaning."""
+
+import base64
+import math
+import subprocess
+import sys
+from dataclasses import replace
+from html.parser import HTMLParser
+from itertools import combinations
+from xml.etree.ElementTree import TreeBuilder, fromstring
+
+import pytest
+from proving import statement_of
+
+from proofcheck import check_all
+from proofcheck.kernel.printing import text
+from proofcheck.language.notation import parse
+from proofcheck.language.problem import Problem, Step, Use
+from proofcheck.language.sources import load
+from proofcheck.report.html import page, statement_fragment
+from proofcheck.report.html.graph import diagrams, linked
+from proofcheck.report.html.sweep import best_sweep
+from proofcheck.report.html.typesetting import Typesetter
+from proofcheck.report.result import Result
+
+CLAIMS = """\
+[[claim]]
+name = "half"
+given = ["x > 0"]
+show = "x/2 < x"
+
+[[claim]]
+name = "slip"
+given = ["a > 0", "b > 0"]
+steps = [
+    "(a + b)**2 == a**2 + 2*a*b + b**2",
+    "a**2 + 2*a*b + b**2 <= a**2 + 3*b**2",
+]
+show = "(a + b)**2 >= a**2"
+"""
+HOSTILE = """</title></pre><script>alert(1)</script><img src="missing.png" onerror='x'> {{ 7*7 }} &amp;"""
+SHAPES = {"mfrac": "frac", "msup": "sup", "msub": "sub", "msubsup": "subsup", "msqrt": "root", "munderover": "big"}
+
+
+class Parser(HTMLParser):
+    """Fails on tags that do not nest."""
+
+    def __init__(self):
+        super().__init__()
+        self.builder, self.open = TreeBuilder(), []
+
+    def handle_starttag(self, tag, attributes):
+        self.builder.start(tag, dict(attributes))
+        self.open.append(tag)
+        if tag in ("meta", "img", "wbr"):
+            self.handle_endtag(tag)
+
+    def handle_endtag(self, tag):
+        assert self.open.pop() == tag
+        self.builder.end(tag)
+
+    def handle_data(self, data):
+        self.builder.data(data)
+
+
+def parsed(html):
+    parser = Parser()
+    parser.feed(f"<root>{html}</root>")
+    return parser.builder.close()
+
+
+def words(element):
+    return " ".join("".join(element.itertext()).split())
+
+
+def seen(element):
+    """What a reader sees of MathML, with its two-dimensional forms as name{part;part}."""
+    parts = [seen(child) for child in element]
+    if element.tag in SHAPES:
+        return f"{SHAPES[element.tag]}{{{';'.join(parts)}}}"
+    plain = {"\N{MINUS SIGN}": "-", "\N{DOT OPERATOR}": "*", "\N{NO-BREAK SPACE}": " "}
+    return " " if element.tag == "mspace" else (element.text or "").translate(str.maketrans(plain)) + "".join(parts)
+
+
+def typeset(formula, *others):
+    return seen(parsed(Typesetter([formula, *others])(formula)))
+
+
+def problem_of(name, givens="", show="x <= x", using=(), **let):
+    statement = statement_of(givens, show, **let)
+    return Problem(name, statement, Step(statement.show, using=tuple(map(Use, using))))
+
+
+def citing(name, *lemmas):
+    problem = problem_of(name, using=[lemma.problem for lemma in lemmas])
+    return Result(name=name, verdict="proved", problem=problem, cites=tuple(lemma.name for lemma in lemmas))
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    file = tmp_path_factory.mktemp("html") / "claims.toml"
+    file.write_text(CLAIMS)
+    problems = load([file])
+    return [replace(result, problem=p) for p, result in zip(problems, check_all(problems, jobs=1), strict=True)]
+
+
+@pytest.fixture(scope="module")
+def document(results):
+    return parsed(page(results))
+
+
+def test_page_has_verdicts_statements_and_proofs(document, results):
+    assert words(document.find(".//h1")) == "1 proved, 1 refuted; 1 not as expected"
+    half = document.find(".//article")
+    assert words(half.find("h3")).startswith("proved half")
+    assert [seen(x) for x in half.findall(".//dd[@class='formula']")] == ["x>0", "frac{x;2}<x"]
+    assert [x.text for x in half.findall("details/pre")] == [
+        "\n".join(results[0].statement),
+        "\n".join(results[0].explain()),
+    ]
+
+
+def test_faulty_step_is_marked_with_its_line_and_a_plot(document):
+    [step] = document.findall(".//li[@class='faulty']")
+    assert words(step).startswith("refuted step 2")
+    assert "claims.toml:11" in words(step)
+    image = fromstring(base64.b64decode(step.find(".//img").get("src").partition(",")[2]))
+    assert "the givens hold" in words(image)
+
+
+def test_page_refers_to_nothing_outside_itself(document):
+    anchors = {f"#{element.get('id')}" for element in document.iter()}
+    for element in document.iter():
+        assert element.tag not in ("script", "link", "iframe", "object")
+        assert element.get("href", "#claims") in anchors
+        assert element.get("src", "data:").startswith("data:")
+    assert not any(word in document.find(".//style").text for word in ("url(", "@import", "@font-face"))
+
+
+def test_what_users_write_stays_text():
+    texts = dict.fromkeys(("name", "note", "source", "origin", "reason", "where", "undefined", "remaining"), HOSTILE)
+    lists = dict.fromkeys(("assumes", "remarks", "cites"), (HOSTILE,))
+    statement = (*(f"{label:8}{HOSTILE}" for label in ("for all", "where", "show")), f"given   {HOSTILE!r} > 0")
+    result = Result(verdict="undefined", statement=statement, counterexample={HOSTILE: [HOSTILE]}, **texts, **lists)
+    problem = replace(problem_of(HOSTILE), note=HOSTILE, source=HOSTILE)
+    for html in (page([result]), result._repr_html_(), statement_fragment(problem)):
+        root = parsed(html)
+        assert not {"script", "img"} & {element.tag for element in root.iter()}
+        assert HOSTILE in words(root.find(".//h3"))
+        assert words(root.find(".//p[@class='note']")) == HOSTILE
+
+
+def test_control_characters_are_made_visible():
+    assert r"a\u202eb\ud800" in page([Result(name="a\u202eb\ud800", verdict="unknown")])
+
+
+def test_all_that_is_assumed_is_listed():
+    result = Result(name="mean", verdict="proved", trust="solver", assumes=("E(X) is finite",))
+    head = words(parsed(page([result])).find(".//body")).rpartition("Claims")[0]
+    assert all(part in head for part in ("E(X) is finite", "Z3's word (1)", "no point is known to meet the givens (1)"))
+    assert "E(X) is finite" in words(parsed(statement_fragment(problem_of("mean", "", "E(X) <= 1", X="random"))))
+
+
+def test_empty_report():
+    assert words(parsed(page([])).find(".//h1")) == "nothing checked"
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("a - (b - c)", "a-(b-c)"),
+        ("-(a + b)", "-(a+b)"),
+        ("(a + b)*c", "(a+b) c"),
+        ("f*(x + 1)", "f*(x+1)"),
+        ("a*(-b)", "a*(-b)"),
+        ("2*(1/2)", "2*frac{1;2}"),
+        ("2*3", "2*3"),
+        ("a/b*c", "frac{a;b} c"),
+        ("a/(b*c)", "frac{a;b c}"),
+        ("a/b/c", "frac{(frac{a;b});c}"),
+        ("(-x)**2", "sup{(-x);2}"),
+        ("-x**2", "-sup{x;2}"),
+        ("(a**b)**c", "sup{(sup{a;b});c}"),
+        ("a**(b**c)", "sup{a;sup{b;c}}"),
+        ("(a/b)**2", "sup{(frac{a;b});2}"),
+        ("log(x)**2", "sup{(log(x));2}"),
+        ("1e-9**x", "sup{(1*sup{10;-9});x}"),
+        ("0.12345678901234567890123", "0.12345678901234567890123"),
+        ("abs(a)*b*abs(c)", "|a|*b*|c|"),
+        ("g[T + 1]**2", "subsup{g;T+1;2}"),
+        ("Sum(g[t] + b, (t, 1, T))", "big{∑;t=1;T}(sub{g;t}+b)"),
+        ("Sum(g[t], (t, 1, T))*b", "(big{∑;t=1;T}sub{g;t}) b"),
+        ("a*Sum(g[t], (t, 1, T))*b", "(a big{∑;t=1;T}sub{g;t}) b"),
+        ("-a*Sum(g[t], (t, 1, T))*b", "-a (big{∑;t=1;T}sub{g;t}) b"),
+        ("Sum(g[t], (t, 1, T))**2", "sup{(big{∑;t=1;T}sub{g;t});2}"),
+        ("(a < b or b < c) and c < a", "(a<b or b<c) and c<a"),
+        ("not (a < b and b < c)", "not (a<b and b<c)"),
+        ("implies(implies(a < b, b < c), c < a)", "(a<b⟹b<c)⟹c<a"),
+        ("forall(a < c, (v, vector)) or a < b", "(∀vector v : a<c) or a<b"),
+        ("lambda*x_t", "λ x_t"),
+    ],
+)
+def test_typesetting_keeps_precedence(formula, expected):
+    assert typeset(text(parse(formula, {"g": "seq", "T": "int"}))) == expected
+
+
+def test_different_names_look_different():
+    assert typeset("b0") == "sub{b;0}"
+    assert typeset("b0", "b[0]") == "b0"
+    assert typeset("b0 + b_0") == "b0+b_0"
+    assert typeset("x_eta*eta") == "x_eta η"
+    assert Typesetter(["eta + η"])("eta") != Typesetter(["eta + η"])("η")
+
+
+def test_a_function_is_not_taken_for_the_operation_of_its_name():
+    problem = problem_of("own", "", "norm(x) + E(x) >= 0", norm="function", E="function", x="vector")
+    assert seen(parsed(statement_fragment(problem)).find(".//dd[@class='formula']")) == "norm(x)+E(x)≥0"
+
+
+@pytest.mark.parametrize("formula", ["a + ...", "a + …", "finite expectations in x", "a // b", "a < b < c", "a # b"])
+def test_unknown_forms_stay_plain(formula):
+    assert parsed(Typesetter([])(formula)).find("code").text == formula
+
+
+def test_sweep_has_the_sides_as_printed_and_where_the_givens_hold():
+    sweep = best_sweep(statement_of("x > 0", "1 <= log(x)"), {"x": "1"})  # printed as log(x) >= 1
+    assert (sweep.name, sweep.at) == ("x", (1, 0, 1, True, True))
+    for x, left, right, meets_givens, refutes in sweep.samples:
+        assert left == pytest.approx(math.log(x)) if x > 0 else math.isnan(left)
+        assert (right, meets_givens, refutes) == (1, x > 0, 0 < x < math.e)
+
+
+def test_sweep_keeps_the_index_that_fails():
+    sweep = best_sweep(statement_of("", "forall(k**2 <= n, (k, 1, 3))", n="int"), {"n": "2"})
+    assert sweep.is_integer
+    assert all((sample.left, sample.right) == (4, sample.x) for sample in sweep.samples)
+
+
+@pytest.mark.parametrize(
+    ("givens", "show", "point"),
+    [("x == 1", "x < 0", {"x": "1"}), ("", "u == 2*u", {"u": ["1"]}), ("", "x < 2", {"x": "1"})],
+)
+def test_no_sweep_where_it_makes_no_sense(givens, show, point):
+    assert best_sweep(statement_of(givens, show, u="vector"), point) is None
+
+
+def test_graph_of_many_claims_has_no_overlaps_and_runs_one_way():
+    results = []
+    for number in range(200):
+        results.append(citing(f"lemma_{number}", *(results[number // k] for k in (2, 7) if number)))
+    [diagram] = diagrams(linked(results))
+    assert len(diagram.nodes) == 200
+    assert all(lemma.x + lemma.width < node.x for node in diagram.nodes for lemma in node.cites)
+    assert all(a.x != b.x or abs(a.y - b.y) >= 20 for a, b in combinations(diagram.nodes, 2))
+    assert all(10 <= node.y <= diagram.height - 10 for node in diagram.nodes)
+
+
+def test_a_citation_does_not_lead_to_another_claim_of_that_name():
+    cited, namesake = citing("lemma"), citing("lemma")
+    user = citing("theorem", cited)
+    assert [lemma.anchor for lemma in linked([namesake, user])[1].cites] == [""]
+    assert [lemma.anchor for lemma in linked([namesake, cited, user])[2].cites] == ["claim-2"]
+
+
+def test_ordinary_runs_do_not_load_the_page():
+    code = "import sys, proofcheck.cli, proofcheck.report.result; sys.exit('jinja2' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
