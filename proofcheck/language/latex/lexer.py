@@ -17,7 +17,8 @@ STARTS_OPERAND = frozenset(
 
 _SYMBOL = r"\\(?:begin|end)\{d?cases\}|\\(?:norm|abs|floor|ceil)\*|\\not=|\\[A-Za-z]+|\\.|[<>:]=|=:|\.\.\.|\S"
 _LEXEME = re.compile(
-    rf"""(?P<skip>\s+|\\\s|\\(?:label|tag|hspace)\*?\{{[^{{}}]*\}})
+    rf"""(?P<gap>\\hspace\*?\{{[\d.\s]+(?:cm|em|in)\}})
+    |(?P<skip>\s+|\\\s|\\(?:label|tag|hspace)\*?\{{[^{{}}]*\}})
     |\\(?:overset|stackrel)\s*\{{\s*(?:\\(?:text|mathrm)\s*\{{(?:\([^{{}}]*\)|def)\}}|\([^{{}}]*\)|\\eqref\{{[^{{}}]*\}})
         \s*\}}\s*\{{\s*(?P<annotated>[<>=]|\\[lg]eq?(?:slant)?)\s*\}}
     |(?P<set>\\mathbb\s*(?:\{{\s*[RZN]\s*\}}|[RZN]))
@@ -114,6 +115,8 @@ def _scan(source: str, start: int, end: int, names: Collection[str]) -> Iterator
             case "special":
                 letter = written.rstrip("} ")[-1]
                 yield Token("OPERATOR", letter if letter in "EP" else "indicator", at)
+            case "gap":
+                yield Token("GAP", "", at)
             case "transpose":
                 yield Token("MARK", "top", at)
             case "text" | "roman":

@@ -1,0 +1,291 @@
+"""The lines of a display, joined to statements and cut at their relations."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from ..errors import InputError, Location
+from .layout import COLUMN, GAP, RELATIONS, TAB, Line
+from .pieces import Piece, visible, written
+from .remarks import is_reason
+from .symbols import PHRASES, SYMBOLS
+
+_BLANKS = (" ", GAP, TAB, COLUMN, r"\,", r"\;", r"\:", "\\ ", "~")
+_DEPTHS = {"OPEN": 1, "_LBRACE": 1, "CASES": 1, "CLOSE": -1, "_RBRACE": -1, "_END": -1}
+_TEXTS = (r"\text", r"\mbox")
+_ARROWS = ("implies", "iff")
+
+_Parts = Sequence[Piece]
+
+
+@dataclass(frozen=True)
+class Row:
+    text: str  # one statement between $ signs
+    location: Location
+
+
+def _role(part: Piece) -> tuple[str, str]:
+    if words := re.fullmatch(r"\\(?:text[a-z]*|mbox)\{([^$]*)(\$.*)?\}", part.text):
+        phrase = " ".join(re.sub(r"~|\\.|,", " ", words[1]).lower().split())
+        return PHRASES.get(phrase) or PHRASES.get(phrase.rstrip(".")) or ("LINK" if " " in words[1] else "WORD", "")
+    return ("RELATION", SYMBOLS.get(part.text, ("", ""))[1]) if part.text in RELATIONS else _symbol(part.text)
+
+
+def _symbol(text: str) -> tuple[str, str]:
+    return ("LINK", ",") if text == ";" else SYMBOLS.get(text, ("", ""))
+
+
+def _depth(parts: _Parts) -> int:
+    return sum(_DEPTHS.get(_role(part)[0], 0) for part in parts)
+
+
+def _outer(parts: _Parts, depth: int = 0) -> Iterator[int]:
+    """The positions that are outside all brackets."""
+    for index, part in enumerate(parts):
+        if depth == 0:
+            yield index
+        depth += _DEPTHS.get(_role(part)[0], 0)
+
+
+def _relations(parts: _Parts, depth: int = 0) -> list[int]:
+    return [index for index in _outer(parts, depth) if parts[index].text in RELATIONS]
+
+
+def _trimmed(parts: _Parts) -> list[Piece]:
+    kept = [index for index, part in enumerate(parts) if part.text not in _BLANKS]
+    return list(parts[kept[0] : kept[-1] + 1]) if kept else []
+
+
+def _unpunctuated(parts: _Parts) -> list[Piece]:
+    parts = _trimmed(parts)
+    while parts and (parts[-1].text in (".", ",", ";", r"\text{.}") or _role(parts[-1]) == ("LINK", "and")):
+        parts = _trimmed(parts[:-1])
+    return parts
+
+
+def _is_operator(part: Piece) -> bool:
+    return _role(part)[0] in ("RELATION", "SIGN", "TIMES")
+
+
+def _breaks(parts: _Parts, depth: int = 0) -> Iterator[int]:
+    """The positions at which a formula ends and something else begins."""
+    for index in _outer(parts, depth):
+        if _role(parts[index])[0] in ("LINK", "SURELY"):
+            yield index
+        elif parts[index].text in (GAP, COLUMN):
+            before, after = _trimmed(parts[:index]), _trimmed(parts[index:])
+            if (
+                before
+                and after
+                and not _is_operator(before[-1])
+                and (after[0].text == "-" or not _is_operator(after[0]))
+            ):
+                yield index
+
+
+def _text(parts: _Parts) -> str:
+    return written(part.saying({TAB: " ", COLUMN: GAP}.get(part.text, part.text)) for part in _trimmed(parts))
+
+
+def _without_reason(parts: _Parts, depth: int) -> list[Piece]:
+    for index in _outer(parts, depth):
+        before, after = _trimmed(parts[:index]), _trimmed(parts[index:])
+        is_apart = parts[index].text in (GAP, COLUMN, TAB) or parts[index].text.startswith(_TEXTS)
+        follows = bool(before) and not _is_operator(before[-1]) and parts[index].text in (GAP, COLUMN)
+        if is_apart and is_reason(after, follows_formula=follows, has_own_column=parts[index].text == COLUMN):
+            resumes = any(
+                left.text.startswith(_TEXTS) and _is_operator(right) for left, right in pairwise(visible(after))
+            )
+            is_premise = re.search(r"\b(?:since|because|using)\b", written(after), re.I)
+            if resumes or {GAP, COLUMN, TAB} & {part.text for part in after} or (_relations(after) and not is_premise):
+                raise InputError("a reason must be the last thing on its row", after[0].location)
+            return list(parts[:index])
+    return list(parts)
+
+
+def _split_range(parts: _Parts, depth: int) -> tuple[list[Piece], list[Piece]]:
+    """A line's formula, and the range that follows it."""
+    formula = _trimmed(parts)
+    for index in _breaks(parts, depth):
+        rest = _unpunctuated(parts[index + (parts[index].text in (",", ";")) :])
+        if rest and _role(rest[0])[0] == "SURELY" and len(rest) == 1:  # as every statement holds
+            return list(parts[:index]), []
+        if rest and rest[0].text == "(" and list(_outer(rest)) == [0]:
+            rest = _trimmed(rest[1:-1])
+        is_counted = re.fullmatch(r"\w\s*=[^=<>]*,\s*(?:\\[lc]?dots|\.\.\.)[^=<>]*", _text(rest)) is not None
+        is_range = is_counted or (bool(rest) and _role(rest[0]) in (("LINK", "forall"), ("LINK", "for")))
+        leads = bool(rest) and rest[0] is formula[0] and any(part.text in (":", r"\colon") for part in rest)
+        if is_range and not leads and _unpunctuated(parts[:index]):
+            return list(parts[:index]), rest
+        if is_range and not leads and not any(part.text in (GAP, TAB, COLUMN) for part in rest):
+            return [], rest
+        if parts[index].text not in (",", GAP, COLUMN) and formula and parts[index] is formula[0]:
+            break
+    return list(parts), []
+
+
+@dataclass
+class Chain:
+    """One statement of a display. Most are chains of relations."""
+
+    parts: list[Piece] = field(default_factory=list)
+    starts: list[tuple[int, int]] = field(default_factory=list)  # each line's row number and first position
+    ranges: dict[int, list[Piece]] = field(default_factory=dict)  # by line
+    has_left_side: bool = False  # to the left of the first &
+    is_punctuated: bool = False
+
+    @property
+    def numbers(self) -> set[int]:
+        return {number for number, _ in self.starts}
+
+    def add(self, number: int, formula: _Parts) -> None:
+        if not self.parts:
+            self.has_left_side = _has_left_side(formula)
+        self.starts.append((number, len(self.parts)))
+        trimmed = _trimmed(formula)
+        kept = trimmed if _depth([*self.parts, *trimmed]) else _unpunctuated(trimmed)
+        self.is_punctuated = len(kept) < len(trimmed)
+        self.parts += [*kept, trimmed[-1].saying(" ")]
+
+    def is_continued_by(self, formula: _Parts, following: _Parts) -> bool:
+        first, last = _trimmed(formula)[0], _trimmed(self.parts)[-1]
+        if _role(first)[1] in _ARROWS or _role(last)[1] in _ARROWS:
+            raise InputError(
+                "an arrow between rows could mean `implies` or `therefore`; write the statements in `steps`",
+                first.location,
+            )
+        if _depth(self.parts) or _is_operator(last) or (_is_operator(first) and first.text != "-"):
+            return True
+        is_indented = any(part.text == GAP for part in formula[: formula.index(first)])
+        heads_chain = bool(following) and following[0].text in RELATIONS
+        if first.text == "-" and not self.is_punctuated:
+            starts_side = _has_left_side(formula)
+            is_alone = not _relations(formula) and not starts_side
+            if not _relations(self.parts) or is_alone or (not starts_side and (is_indented or self.has_left_side)):
+                return True
+            if starts_side and self.has_left_side and _relations(formula):
+                return False
+        elif _relations(self.parts) and (_relations(formula) or self.is_punctuated or _has_left_side(formula)):
+            return False
+        elif _relations(self.parts) and heads_chain and not (self.has_left_side or is_indented):
+            return False
+        raise InputError(
+            r"this row could continue the one above or start a statement; "
+            r"start it with +, \cdot or a relation, or end the one above with a comma",
+            first.location,
+        )
+
+    def range_text(self) -> str:
+        texts = {"".join(_text(parts).split()) for parts in self.ranges.values()}
+        if len(texts) > 1 or (texts and not {0, len(self.starts) - 1} & self.ranges.keys()):
+            place = next(iter(self.ranges.values()))[0].location
+            raise InputError("it is unclear which rows this range covers; state one range, after the last row", place)
+        return "".join(rf" \quad {_text(parts)}" for parts in list(self.ranges.values())[:1])
+
+    def read(self, last_number: int) -> tuple[list[Row], Row]:
+        """The links as far as this row, and what they say from end to end."""
+        parts, start = self.parts, self._prefix_length()
+        if _depth(parts):
+            raise InputError("the brackets of this statement do not match", parts[0].location)
+        before, after = _text(parts[:start]) + " " * bool(start), self.range_text()
+        cuts = [index for index in _relations(parts) if index >= start]
+        if not cuts:
+            raise InputError("there is no relation in this statement", parts[0].location)
+        if breaks := [index for index in _breaks(parts) if index >= start]:
+            if breaks[0] < self.starts[-1][1]:
+                raise InputError(
+                    "it is unclear what the next row continues; give each statement rows of its own",
+                    parts[breaks[0]].location,
+                )
+            row = Row(f"${_text(parts)}{after}$", parts[cuts[0]].location)
+            return [row], row
+        sides = [parts[left + 1 : right] for left, right in pairwise([start - 1, *cuts, len(parts)])]
+        for cut, pair in zip(cuts, pairwise(sides), strict=True):
+            if not all(map(_trimmed, pair)):
+                raise InputError(f"a side of this `{parts[cut].text}` is missing", parts[cut].location)
+        end = next((position for number, position in self.starts if number > last_number), len(parts))
+        signs = [parts[cut] for cut in cuts if cut < end] or [parts[cut] for cut in cuts]
+
+        def link(left: _Parts, sign: Piece, right: _Parts) -> Row:
+            return Row(f"${before}{_text(left)} {sign.text} {_text(right)}{after}$", sign.location)
+
+        links = [link(left, sign, right) for sign, (left, right) in zip(signs, pairwise(sides), strict=False)]
+        overall = _overall(signs)
+        if overall is None or len(links) == 1:
+            return links, conjunction(links)
+        return links, link(sides[0], overall._replace(location=parts[0].location), sides[len(signs)])
+
+    def _prefix_length(self) -> int:
+        """Of a leading \\forall and its range."""
+        if _role(self.parts[0]) != ("LINK", "forall"):
+            return 0
+        first_line = self.starts[1][1] if len(self.starts) > 1 else len(self.parts)
+        breaks = [index for index in _breaks(self.parts) if index < first_line]
+        end = next((index for index in breaks if _role(self.parts[index])[1] == ":"), breaks[-1])
+        links = {_role(self.parts[index])[1] for index in breaks if index <= end}
+        return end + 1 if end and links <= {"forall", ",", ":", ""} else 0
+
+
+def _has_left_side(formula: _Parts) -> bool:
+    tab = next((index for index, part in enumerate(formula) if part.text == TAB), 0)
+    return bool(_trimmed(formula[:tab]))
+
+
+def _overall(signs: _Parts) -> Piece | None:
+    """The relation between the ends of a chain, if its links all point the same way."""
+    by_meaning = {_role(sign)[1]: sign for sign in signs}
+    for order in (("<", "<=", "=="), (">", ">=", "==")):
+        if by_meaning.keys() <= set(order):
+            meaning = next(meaning for meaning in order if meaning in by_meaning)
+            return by_meaning[meaning].saying("=") if meaning == "==" else by_meaning[meaning]
+    return None
+
+
+def conjunction(rows: Sequence[Row]) -> Row:
+    if len(rows) == 1:
+        return rows[0]
+    return Row("$" + r" \land ".join(f"({row.text[1:-1]})" for row in rows) + "$", rows[0].location)
+
+
+def chains(lines: Sequence[Line]) -> list[Chain]:
+    found: list[Chain] = []
+    for line, following in zip(lines, [*lines[1:], Line(0)], strict=True):
+        depth = _depth(found[-1].parts) if found else 0
+        formula, span = _split_range(_without_reason(line.parts, depth), depth)
+        if (trimmed := _trimmed(formula)) and _role(trimmed[0]) == ("LINK", "and") and found:
+            formula, found[-1].is_punctuated = formula[formula.index(trimmed[0]) + 1 :], True
+        if _unpunctuated(formula):
+            _check_columns(formula, depth)
+            if not (found and found[-1].is_continued_by(formula, _trimmed(following.parts))):
+                found.append(Chain())
+            found[-1].add(line.number, formula)
+        if span and not found:
+            raise InputError(r"end a leading range with a colon, on the row of its statement", span[0].location)
+        if span:
+            chain = found[-1]
+            earlier = chain.ranges.get(len(chain.starts) - 1)
+            chain.ranges[len(chain.starts) - 1] = [*earlier, span[0].saying(","), *span] if earlier else span
+            chain.is_punctuated = True
+    return found
+
+
+def _check_columns(formula: _Parts, depth: int) -> None:
+    for index in (index for index, part in enumerate(formula) if part.text == COLUMN):
+        after = _trimmed(formula[index:])
+        if after and after[0].text in RELATIONS and _relations(formula[:index], depth):
+            raise InputError("chains side by side are not read; put one below the other", after[0].location)
+
+
+def check_ranges(chain: Chain, others: Sequence[Chain]) -> None:
+    """Refuse a statement that uses the index of its neighbour's range and has no range of its own."""
+    letters = {part.text for part in chain.parts}
+    if chain.ranges or letters & {r"\sum", r"\prod", r"\forall"}:
+        return
+    for span in (span for other in others for span in other.ranges.values()):
+        index = next((part.text for part in span if _role(part)[0] == "NAME" or part.text.isalpha()), None)
+        if index in letters:
+            raise InputError(
+                f"this range could also cover line {chain.parts[0].location.line}; repeat it on each row",
+                span[0].location,
+            )
