@@ -1,5 +1,6 @@
 """The state of one search: which techniques there are, and the order and budget in which they are tried."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -7,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
 
-from ..kernel.errors import LimitError
+from ..kernel.errors import KernelError, LimitError
 from ..kernel.rules import Theorem
 from ..kernel.sorts import BINDERS
 from ..kernel.terms import Term
@@ -20,6 +21,8 @@ SECONDS = (0.25, 0.8, 2.5, 8.0)  # that a technique may spend on one goal, at ea
 MAX_EFFORT = len(SECONDS) - 1
 QUICK = -1  # the effort of `Context.quick`
 FULL_REACH = 2
+# A step that the kernel refuses, say for a power too large to expand, costs only the attempt that took it.
+REFUSAL = LimitError if os.environ.get("PROOFCHECK_DEBUG") else KernelError
 MAX_QUICK_DEPTH = 40
 
 Method = Callable[[Context, Term, int], Theorem | None]  # (context, normal goal, effort); None if it does not apply
@@ -121,6 +124,8 @@ class Search:
         failures = len(context.not_evident)
         try:
             found = evident(context, goal)
+        except REFUSAL:
+            found = None
         finally:
             others_missed_it = self._asking.pop((context, goal))
         if not found:
@@ -162,7 +167,7 @@ class Search:
             return None
         self._open[technique] += 1
         try:
-            with suppress(LimitError), self.with_reach(FULL_REACH):
+            with suppress(REFUSAL), self.with_reach(FULL_REACH):
                 return budget.within(technique.share * SECONDS[effort], lambda: technique.method(context, goal, effort))
             return None
         finally:
