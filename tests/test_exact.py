@@ -28,6 +28,10 @@ def value(text):
         "floor(sqrt(3)*sqrt(12)) == 6 and ceiling(sqrt(10**40 + 1)) == 10**20 + 1",
         "sqrt(2) + sqrt(3) != sqrt(5 + 2*sqrt(6)) + 1e-100",
         "sqrt(6) != -sqrt(2)*sqrt(3)",
+        "log(10/21) == log(2) + log(5) - log(3) - log(7) and log(15) != log(3) + log(5) + 1e-400",
+        "exp(1/2)*exp(3/2) == exp(2) and exp(pi - sqrt(2))*exp(sqrt(2)) == exp(pi)",
+        "sin(2)**2 + cos(2)**2 == 1 and cos(2) == -sqrt(1 - sin(2)**2) and cos(2) != sqrt(1 - sin(2)**2)",
+        "cosh(3) + sinh(3) == exp(3) and tanh(pi)*cosh(pi) == sinh(pi)",
         "0**0 == 1 and (-2)**(sqrt(3)*sqrt(3)) == -8 and (-2)**(-1) == -1/2",
         "9**9**9 > 10**100",
     ],
@@ -47,7 +51,7 @@ def test_undefined_constants(text):
 
 def test_an_identity_out_of_reach_is_undecided_and_never_false():
     with pytest.raises(exact.Undecided):
-        value("sin(1)**2 + cos(1)**2 == 1")
+        value("sin(2) == 2*sin(1)*cos(1)")
 
 
 def test_a_gap_too_small_for_any_ball_is_not_zero():

@@ -8,6 +8,7 @@ from __future__ import annotations
 import heapq
 import itertools
 from collections.abc import Callable, Iterable
+from functools import reduce
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -19,6 +20,7 @@ from .errors import KernelError
 MAX_BITS = 8192  # a longer rational stays an expression
 MAX_ROOT = 64
 MAX_ALGEBRA = 300_000  # roughly products of machine words, in one attempt to prove a number zero
+MAX_REWRITTEN = 80  # parts of an expression to which the laws of exp and log are applied
 PRECISIONS = (128, 1024, 8192)
 
 ZERO, ONE, HALF, TWO = fmpq(0), fmpq(1), fmpq(1, 2), fmpq(2)
@@ -92,6 +94,9 @@ def sign(x: Number) -> int:
             return found
         if precision == PRECISIONS[0] and _is_zero(x):
             return 0
+        plain = _with_independent_parts(x) if precision == PRECISIONS[1] else x
+        if _is(plain, 0) or (plain is not x and isinstance(plain, Expression) and _is_zero(plain)):
+            return 0
     raise Undecided("the sign of a number cannot be settled")
 
 
@@ -111,6 +116,44 @@ def _is_zero(x: Expression) -> bool:
         except Undecided:
             break
     return False
+
+
+def _with_independent_parts(x: Expression) -> Number:
+    """The same number, with the laws of log, exp and the waves applied, since algebra does not know them."""
+    budget, values = iter(range(MAX_REWRITTEN)), dict[Number, Number]()
+    found = parts([x], lambda _: next(budget, None) is not None)
+    for part in found if len(found) < MAX_REWRITTEN else ():
+        if (same := _by_law(part)) is not None:
+            values[part] = same
+        elif part.op in ("add", "neg", "mul", "div", "pow") and any(arg in values for arg in part.args):
+            values[part] = _expression(part.op, *(values.get(arg, arg) for arg in part.args))
+    return values.get(x, x)
+
+
+def _by_law(x: Expression) -> Number | None:
+    match x.op, x.args:
+        case "log", (fmpq() as ratio,):
+            powers = [(p, side * n) for side, part in ((1, ratio.p), (-1, ratio.q)) for p, n in part.factor_smooth()]
+            return reduce(_add, (_mul(fmpq(n), _expression("log", fmpq(p))) for p, n in powers), ZERO)
+        case "exp", (argument,):
+            return _split_exp(argument)
+        case "sinh" | "cosh" | "tanh", (argument,):
+            up = _split_exp(argument)
+            down = _expression("div", ONE, up)
+            odd, even = _add(up, _neg(down)), _add(up, down)
+            return _expression("div", even if x.op == "cosh" else odd, even if x.op == "tanh" else TWO)
+        case "cos", (angle,) if side := balls.sign(ball(x)):
+            sine = _expression("sin", angle)
+            return _mul(fmpq(side), _expression("pow", _add(ONE, _neg(_mul(sine, sine))), HALF))
+    return None
+
+
+def _split_exp(x: Number) -> Number:
+    if isinstance(x, fmpq):
+        return _pow(_exp(ONE), x) if abs(x.p * x.q) <= MAX_ROOT else _exp(x)
+    if x.op == "neg":
+        return _expression("div", ONE, _split_exp(x.args[0]))
+    return _mul(*map(_split_exp, x.args)) if x.op == "add" else _exp(x)
 
 
 class _Algebra:
