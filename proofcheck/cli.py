@@ -6,6 +6,7 @@ import argparse
 import io
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -28,19 +29,26 @@ T = TypeVar("T")
 
 BAD_INPUT, UNDECIDED, INTERRUPTED = 2, 3, 130
 
+_NEGATED = re.compile(r"-(?!-).*[<>=≤≥≠\\]")
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="proofcheck", description="Checks the proofs in optimization papers.")
     parser.add_argument("--version", action="version", version=f"proofcheck {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def on_claims(name: str, summary: str, statuses: str, seconds: float, per: str) -> argparse.ArgumentParser:
+    def searching(name: str, summary: str, statuses: str, seconds: float, per: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, epilog=f"exit status: {statuses}")
         add = command.add_argument
-        add("targets", nargs="+", metavar="TARGET", help="a claim file, Python file, folder or package")
         add("--json", action="store_true", help="print one JSON object and nothing else")
         add("--timeout", type=float, default=seconds, metavar="SECONDS", help=f"for each {per} (default: {seconds:g})")
         add("--jobs", type=int, metavar="N", help="worker processes (default: one for each processor)")
+        return command
+
+    def on_claims(name: str, summary: str, statuses: str, seconds: float, per: str) -> argparse.ArgumentParser:
+        command = searching(name, summary, statuses, seconds, per)
+        add = command.add_argument
+        add("targets", nargs="+", metavar="TARGET", help="a claim file, Python file, folder or package")
         add("--only", action="append", metavar="NAME", help="take just this claim; may be a repeated glob")
         return command
 
@@ -48,9 +56,23 @@ def _parser() -> argparse.ArgumentParser:
     check = on_claims("check", "prove or refute claims", statuses, DEFAULT_TIMEOUT, "claim or step")
     check.set_defaults(command=_check)
     check.add_argument("--no-cache", action="store_true", help="search afresh, and keep no proofs for later runs")
-    check.add_argument("--certificates", type=Path, metavar="DIR", help="write each proof to a file in DIR")
     check.add_argument("-v", "--verbose", action="store_true", help="also show the statements of proved claims")
-    check.add_argument("--explain", action="store_true", help="also show each proof, as lines that can be followed")
+
+    statuses = "0 proved, 1 refuted, undefined or vacuous, 2 bad input, 3 undecided"
+    prove = searching("prove", "prove or refute one statement", statuses, DEFAULT_TIMEOUT, "step")
+    prove.set_defaults(command=_prove, no_cache=True, verbose=True)
+    prove.add_argument("show", metavar="STATEMENT", help="in the notation of claim files, or LaTeX")
+    for flag, metavar, summary in (
+        ("--given", "STATEMENT", "a hypothesis"),
+        ("--step", "STATEMENT", "a statement on the way"),
+        ("--let", "NAMES:KIND", "declare names that are not real numbers, as in u,v:vector"),
+    ):
+        prove.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{summary}; may be repeated")
+
+    for add in (check.add_argument, prove.add_argument):
+        add("--certificates", type=Path, metavar="DIR", help="write each proof to a file in DIR")
+        add("--explain", action="store_true", help="also show each proof, as lines that can be followed")
+        add("--html", type=Path, metavar="FILE", help="also write the results as one self-contained page")
 
     statuses = "0 all settled, 2 bad input, 3 a constant left open"
     sharpest = on_claims("sharpest", "bracket each claim's best `constant`", statuses, SHARPEST_TIMEOUT, "claim")
@@ -109,13 +131,23 @@ def _report(
 
 
 def _check(options: argparse.Namespace) -> int:
+    return _judge(options, _problems(options))
+
+
+def _prove(options: argparse.Namespace) -> int:
+    from .language.one_liner import read_one_liner
+
+    return _judge(options, [read_one_liner(options.show, options.given, options.step, options.let)])
+
+
+def _judge(options: argparse.Namespace, problems: list[Problem]) -> int:
     from .certificates import write_atomically
+    from .pipeline.run import verdict
     from .report import terminal
     from .report.result import Result, exit_status
 
-    problems = _problems(options)
-    from .pipeline.run import verdict
-
+    if options.html and (options.html.suffix.lower() not in (".html", ".htm") or not options.html.parent.is_dir()):
+        raise InputError("--html takes the name of an .html file in a folder that exists")  # never a claim file
     if options.certificates:
         options.certificates.mkdir(parents=True, exist_ok=True)
     files = dict(zip(problems, file_names(problem.name for problem in problems), strict=True))
@@ -132,6 +164,10 @@ def _check(options: argparse.Namespace) -> int:
     cache = None if options.no_cache else Path(os.environ.get("PROOFCHECK_CACHE") or ".proofcheck_cache")
     results = _report(options, problems, inquire, describe, cache)
     print(terminal.as_json(results, explain=options.explain) if options.json else terminal.summary(results))
+    if options.html:
+        from .report.html import page
+
+        options.html.write_text(page(results), encoding="utf-8")
     return exit_status(results) if len(results) == len(problems) else INTERRUPTED
 
 
@@ -182,7 +218,9 @@ def _replay(options: argparse.Namespace) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    # A leading space keeps a statement such as -1<x from being taken for an option.
+    words = sys.argv[1:] if arguments is None else arguments
+    options = _parser().parse_args([" " + word if _NEGATED.match(word) else word for word in words])
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,5 +1,6 @@
 """The examples in the README and the manual run, and give what they show."""
 
+import json
 import re
 import shlex
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from proofcheck import check_all
+from proofcheck.cli import main
 
 ROOT = Path(__file__).parent.parent
 
@@ -36,8 +38,29 @@ def test_terminal_sessions(page, tmp_path):
 
 def test_example_claims_get_their_verdicts(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", [*sys.path])
-    (tmp_path / "manual.toml").write_text("\n".join(blocks("docs/claim-files.md", "toml")))
+    for number, block in enumerate(blocks("docs/claim-files.md", "toml")):
+        (tmp_path / f"manual_{number}.toml").write_text(block)
     (tmp_path / "manual.py").write_text("\n".join(blocks("docs/python.md", "python")))
     results = check_all(tmp_path, timeout=15)
-    assert len(results) == 7
+    assert len(results) == 9
     assert [str(result) for result in results if not result.as_expected] == []
+
+
+def test_one_liners(capsys):
+    for line in blocks("docs/command.md", "sh")[1].splitlines():
+        assert main(shlex.split(line)[1:]) == 0
+    assert capsys.readouterr().out.count("1 proved") == 2
+
+
+def test_the_best_constant(tmp_path, capsys):
+    [block] = blocks("docs/constants.md", "toml")
+    (tmp_path / "best.toml").write_text(block)
+    assert main(["sharpest", str(tmp_path / "best.toml"), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["claims"][0]["holds_at"] == "1/4"
+
+
+@pytest.mark.parametrize("page", ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))])
+def test_links_lead_to_files(page):
+    text = re.sub(r"(?s)```.*?```|`.*?`", "", (ROOT / page).read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\(([^#):]+)[#)]", text)
+    assert [target for target in targets if not (ROOT / page).parent.joinpath(target).exists()] == []

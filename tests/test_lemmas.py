@@ -1,4 +1,4 @@
-"""The named lemmas, three ways: a replayed certificate, mpmath at edge cases, and Hypothesis.
+"""The named lemmas, by mpmath at edge cases and by Hypothesis. test_paper.py has their certificates.
 
 The numeric checks evaluate each lemma's own sympy statement, with an evaluator that shares nothing with the kernel.
 """
@@ -15,16 +15,7 @@ from reference_values import holds, meets_givens
 from lemmas.appendix_a import contraction_after_pulses
 from lemmas.appendix_d import harmonic_accumulation
 from lemmas.appendix_e import regret_identity, self_bounding_quadratic, theorem_3_14_constants
-from proofcheck import check_all
-from proofcheck.kernel.certificate import replay
 
-NAMED = [
-    regret_identity,
-    self_bounding_quadratic,
-    harmonic_accumulation,
-    contraction_after_pulses,
-    theorem_3_14_constants,
-]
 TINY, HUGE = mpf(10) ** -12, mpf(10) ** 12
 
 property_test = settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -38,20 +29,6 @@ horizon = st.integers(1, 10**9)
 def high_precision():
     with mpmath.workdps(150):
         yield
-
-
-@pytest.fixture(scope="module")
-def results():
-    return dict(zip(NAMED, check_all(NAMED, timeout=20), strict=True))
-
-
-@pytest.mark.parametrize("lemma", NAMED, ids=lambda lemma: lemma.name)
-def test_certificate(results, lemma):
-    result = results[lemma]
-    assert (result.verdict, result.trust) == ("proved", "certificate"), str(result)
-    assert replay(result.certificate)[-1].statement == lemma.problem.statement
-    assert result.source.startswith("Appendix")
-    assert result.origin in ("stated", "reconstructed")
 
 
 def confirm(lemma, **point):

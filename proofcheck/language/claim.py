@@ -91,6 +91,11 @@ class Claim:
     def __repr__(self) -> str:
         return f"<Claim {self.name}>"
 
+    def _repr_html_(self) -> str:
+        from ..report.html import statement_fragment
+
+        return statement_fragment(self.problem)
+
     def __str__(self) -> str:
         return "\n".join([self.name, *(f"    {line}" for line in self.lines)])
 

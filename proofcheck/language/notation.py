@@ -2,16 +2,16 @@
 
 import ast
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from inspect import signature
 from types import UnionType
 
 from flint import fmpq
 
 from ..kernel.printing import KINDS, kind
-from ..kernel.sorts import FUNCTION, INT, Sort
+from ..kernel.sorts import FUNCTION, INT, REAL, VECTOR, Sort
 from ..kernel.terms import FALSE, PI, TRUE, Term, fresh, number, variable
 from . import operations as ops
+from .definitions import Definition, read_head
 from .errors import InputError, located, suggestion
 from .operations import ASYMPTOTICS, FUNCTIONS, RELATIONS, operation
 from .tokens import spelled, syntax_tree
@@ -58,12 +58,45 @@ class Reader:
         self._indices = {spelled(name): 1 for name, declared in let.items() if declared == "filtration"}
         self._bound: dict[str, Term] = {}
         self._leaves: dict[str, str | fmpq] = {}
+        self._defined: dict[str, Definition] = {}
+        self._translators: dict[tuple[tuple[str, str], ...], Callable[[str], str]] = {}
 
-    @cached_property
-    def _from_latex(self) -> Callable[[str], str]:
+    def _from_latex(self, text: str) -> str:
         from .latex import Translator  # most claims never need its parser
 
-        return Translator({name: str(declared) for name, declared in self._kinds.items()}, self._texts).plain
+        kinds = {name: str(declared) for name, declared in self._kinds.items()}
+        kinds |= {name: definition.kind for name, definition in self._defined.items()}
+        kinds |= {name: kind(parameter.sort) for name, parameter in self._bound.items()}
+        if (key := tuple(kinds.items())) not in self._translators:
+            self._translators[key] = Translator(kinds, self._texts).plain
+        return self._translators[key](text)
+
+    def define(self, left: str, right: str) -> None:
+        """Let a name stand for an expression in all that is read later."""
+        head = read_head(left)
+        if {head.name, *head.parameters} & _RESERVED or head.name in (*self.declared, *self._defined):
+            raise InputError("this name is already taken; a defined name needs no entry in `let`")
+        if head.brackets == "()" and head.name in (*FUNCTIONS, *_SYNONYMS, *_BINDERS, *ASYMPTOTICS):
+            raise InputError(f"`{head.name}` is a built-in function")
+        sorts = [INT if head.brackets == "[]" else self.declared.get(name, REAL) for name in head.parameters]
+        if not set(sorts) <= {INT, REAL, VECTOR}:
+            raise InputError("a parameter is an integer, a real number or a vector")
+        self._bound = {name: fresh(name, sort) for name, sort in zip(head.parameters, sorts, strict=True)}
+        definition = Definition(head, tuple(self._bound.values()), ops.within_limits(self.term(right)))
+        self._bound, self._defined[head.name] = {}, definition
+        for other in self._defined.values():
+            if head.name in other.names:
+                raise InputError(f"{other.head} uses `{head.name}`, but a definition can only use earlier ones")
+
+    def _applied(self, name: str, brackets: str, arguments: list[Term]) -> Term:
+        definition = self._defined[name]
+        for captured in sorted(definition.names & self._bound.keys()):
+            fix = f"make it a parameter, as in {name}[{captured}], or rename one"
+            raise InputError(f"`{name}` mentions `{captured}`, which is bound here; {fix}")
+        return definition.at(brackets, arguments)
+
+    def _is_defined(self, name: str) -> bool:
+        return name in self._defined and name not in self._bound
 
     def term(self, text: str) -> Term:
         with located(None):
@@ -117,6 +150,8 @@ class Reader:
     def _variable(self, name: str) -> Term:
         if name in _CONSTANTS:
             return _CONSTANTS[name]
+        if self._is_defined(name):
+            return self._applied(name, "", [])
         if name == "oo":
             raise InputError("`oo` can only end the range of a forall")
         if name == "e" and name not in self.declared and name not in self._bound:
@@ -130,6 +165,8 @@ class Reader:
         name, indices = self._name(base), [self._read(node) for node in nodes]
         if name is None:
             return _called("coordinate", FUNCTIONS["coordinate"], self._read(base), *indices)
+        if self._is_defined(name):
+            return self._applied(name, "[]", indices)
         sort = self._bound[name].sort if name in self._bound else self.declared.get(name)
         if sort is None and name in ("uniform", "history"):
             return _called(name, FUNCTIONS[name], *indices)
@@ -148,6 +185,8 @@ class Reader:
             raise InputError("an operator such as * is missing before a bracket")
         if keywords and (name not in ("E", "P") or len(keywords) > 1 or keywords[0].arg is None):
             raise InputError("only E and P take `given=`, once")
+        if self._is_defined(name) and name not in FUNCTIONS:
+            return self._applied(name, "()", [self._read(arg) for arg in args])
         sort = self._bound[name].sort if name in self._bound else self.declared.get(name)
         if sort == FUNCTION and not keywords:
             return operation("value", self._variable(name), *map(self._read, args))

@@ -250,12 +250,17 @@ def _refuse_fixed_equal_to_random(formula: Term, alternative: bool = False) -> N
                 )
 
 
-def whole_statement(term: Term, *, check_declarations: bool = True) -> Term:
-    """A given, a step or a conclusion."""
+def within_limits(term: Term) -> Term:
     if term.depth > MAX_NESTING:
         raise InputError(f"this is nested more than {MAX_NESTING} deep")
     if term.size > MAX_SIZE:
         raise InputError(f"written out, this has more than {MAX_SIZE:,} operations")
+    return term
+
+
+def whole_statement(term: Term, *, check_declarations: bool = True) -> Term:
+    """A given, a step or a conclusion."""
+    within_limits(term)
     if check_declarations:
         _refuse_fixed_equal_to_random(term)
     return statement(term)

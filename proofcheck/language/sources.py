@@ -12,8 +12,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-from .claim_file import read_claim_file, read_text
+from .claim_file import read_claim_file
 from .errors import InputError, Location, is_users_code, suggestion
+from .files import read_text
 from .problem import CLAIMS_OF_MODULE, Problem
 
 _NOT_CLAIMS = re.compile(r"(__main__|setup|conftest|test_.*)\.py|pyproject\.toml")

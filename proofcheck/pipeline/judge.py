@@ -190,6 +190,7 @@ class Judge:
         return Result(
             **(vars(worst) | own),
             name=problem.name,
+            problem=problem,
             expect=problem.expect,
             statement=problem.lines,
             givens_satisfiable=False if contradictory else self._point_is_known() or None,
