@@ -74,6 +74,21 @@ TRUE = {
         "N >= 1; forall(v[j] >= 0, (j, 0, N)); forall(v[j] + a[j] <= v[j - 1] + c, (j, 1, N))",
         "Sum(a[j], (j, 1, N)) <= v[0] + c*N",
     ),
+    "geometric over a root": ("N >= 1; 0 < q < 1", "Sum(q**j/sqrt(j), (j, 1, N)) <= 2*q*sqrt(1/(1 - q))"),
+    "alternating": (NONNEGATIVE + "forall(a[j] <= a[j - 1], (j, 2, N))", "Sum((-1)**j*a[j], (j, 1, N)) <= 0"),
+    "dying denominator": ("N >= 1; 0 < q < 1", "Sum(1/(1 - q**j), (j, 1, N)) <= N + Sum(q**j, (j, 1, N))/(1 - q)"),
+    "by parts": ("N >= 3", "Sum(log(j)/j**2, (j, 4, N)) <= (1 + log(3))/3"),
+    "power mean": (NONNEGATIVE + "p >= 0", "Sum(a[j], (j, 1, N))**(p + 1)/N**p <= Sum(a[j]**(p + 1), (j, 1, N))"),
+    "Hoelder": (
+        NONNEGATIVE + "0 < p < 1",
+        "Sum(a[j]**p*j**(1 - p), (j, 1, N)) <= Sum(a[j], (j, 1, N))**p*Sum(j, (j, 1, N))**(1 - p)",
+    ),
+    "positive mixture": (NONNEGATIVE + "Sum(a[j], (j, 1, N)) == 1", "Sum(a[j]*exp(b[j]), (j, 1, N)) > 0"),
+    "logarithm of a mixture": (
+        NONNEGATIVE + "Sum(a[j], (j, 1, N)) == 1",
+        "log(Sum(a[j]*exp(b[j]), (j, 1, N))) <= Sum(a[j]*(exp(b[j]) - 1), (j, 1, N))",
+    ),
+    "inverse squares": ("N >= 1", "Sum(1/j**2, (j, 2, N)) <= pi**2/6 - 1"),
 }
 
 FALSE = {

@@ -180,6 +180,21 @@ def _of_product(context: Context, term: Term, ratio: Term, t: Term) -> Iterator[
                 yield term * (above + rise) / difference
 
 
+def _by_parts(term: Term, t: Term) -> Iterator[Term]:
+    """Integrals in t of a power times the logarithm of its base, and of the exponential of a root."""
+    for atom in (atom for atom in atoms(term) if t in atom.free and atom.op in ("log", "exp")):
+        if not (rest := slope(term, atom)):
+            continue
+        (fixed, exponents), [x] = powers(rest, t), atom.args
+        if atom.op == "log" and set(exponents) == {x} and (rise := slope(x, t)) and t not in rise.free:
+            if (q := normal(exponents[x] + 1)) is not ZERO:
+                yield fixed * x**q * (atom - 1 / q) / q / rise
+        elif atom.op == "exp" and not exponents:
+            rate, inside = powers(x, t)
+            if len(inside) == 1 and constant(2 * inside[base := next(iter(inside))]) == 1 and slope(base, t) is ONE:
+                yield 2 * fixed * (x - 1) * atom / rate**2
+
+
 def potentials(context: Context, term: Term, t: Term, ceilings: list[Term]) -> Iterator[Term]:
     """Terms in t whose gain may be at least this monomial. The ceilings may bound the gain of a lagging level."""
     for integral, lag in integrals(context, term, t):
@@ -190,10 +205,13 @@ def potentials(context: Context, term: Term, t: Term, ceilings: list[Term]) -> I
                 yield integral.at(following) - integral.weight * ceiling * following**integral.exponent
         elif t not in integral.gain.free:
             yield from (integral.at(point) for point in (level, following, (level + following) / 2))
+            yield integral.at(level) + term / 2  # the trapezoid rule
         else:
             yield integral.at(level)
             if level.op == "log":
                 yield integral.at(following)
+    for integral_at_t in _by_parts(term, t):
+        yield from (integral_at_t, earlier(integral_at_t, t, -1))
     fixed, exponents = powers(term, t)
     if len(exponents) == 1:
         [(base, exponent)] = exponents.items()

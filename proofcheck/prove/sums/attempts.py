@@ -1,13 +1,17 @@
 """Hand a subgoal to the other techniques, unless it is evidently false or beyond them."""
 
+from contextlib import suppress
 from itertools import islice
 
+from ...kernel.errors import LimitError
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import DIMENSION, ONE, Term, is_natural, substitute, subterms
 from .. import budget
+from ..analysis.relaxation import by_calculus
 from ..context import Context
+from ..instances import approach
 from ..logic import settled
 from ..shapes import atoms, comparison, occurrences, whole_subterms
 from ..signs import sign
@@ -16,6 +20,7 @@ from .plausibility import has_samples, plausible
 from .ranges import INDEX, Attempt, series
 
 SECONDS = (0.3, 0.9, 2.5, 8.0)  # for one subgoal, at each effort
+CALCULUS = 1.2  # times as long, for its first turn
 SCALE = 9
 
 
@@ -88,6 +93,17 @@ def within_reach(context: Context, goal: Term) -> bool:
     return True
 
 
+def _by_calculus(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """On logarithms and exponentials, the polynomial provers would use up a subgoal's time before calculus began."""
+    if not comparison(goal) or not any(atom.op in ("log", "exp") for atom in atoms(goal)):
+        return None
+    approach(context, goal)
+    with suppress(LimitError):
+        proof = context.quick(goal) or by_calculus(context, goal, effort)
+        return proof and context.keep(proof)
+    return None
+
+
 def directly(effort: int) -> Attempt:
     def attempt(context: Context, goal: Term) -> Theorem | None:
         goal = normal(goal)
@@ -98,7 +114,8 @@ def directly(effort: int) -> Attempt:
         if spent.get(goal, -1) >= effort or not within_reach(context, goal):
             return None
         spent.setdefault(goal, -1)
-        proof = budget.within(SECONDS[effort], lambda: context.prove(goal, effort))
+        early = budget.within(CALCULUS * SECONDS[effort], lambda: _by_calculus(context, goal, effort))
+        proof = early or budget.within(SECONDS[effort], lambda: context.prove(goal, effort))
         spent[goal] = effort
         return proof
 

@@ -22,6 +22,7 @@ from ..vectors.classes import classes, points_of
 from .antidifferences import has_potential
 from .attempts import directly
 from .estimates import Estimate, Fact, by_fact, by_larger_terms
+from .hoelder import power_estimates
 from .laws import cauchy_schwarz
 from .plausibility import plausible
 from .polynomials import tidied
@@ -280,6 +281,7 @@ def _by_own_sum(context: Context, whole: Series, at_hand: Sequence[Term]) -> Ite
 
 def convexity_estimates(context: Context, goal: Term, whole: Series) -> Iterator[Estimate]:
     at_hand = sums_at_hand(context, goal)
+    yield from power_estimates(context, goal, whole, at_hand)
     yield from _by_tangents(context, goal, whole, at_hand)
     yield from _by_cauchy_schwarz(context, whole, at_hand)
     yield from _by_chebyshev(context, whole)

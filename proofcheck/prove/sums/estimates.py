@@ -146,6 +146,7 @@ def _integrals(context: Context, whole: Series) -> Iterator[Estimate]:
         for skipped in (0, 1):
             yield from by_potential(context, whole, body, skipped, 1 + skipped / 4)
         for head in HEAD if whole.low.op == "number" and not mentions_cells(term) else ():
+            yield from by_potential(context, whole, body, head, 1.2 + head / 10)
             longer = whole.over(whole.low, whole.high + head)
             for estimate in by_potential(context, longer, body, head, 1.5 + head / 10):
                 if plausible(context, whole.term <= longer.term):
@@ -198,6 +199,11 @@ def _frozen(context: Context, whole: Series) -> Iterator[Estimate]:
             # In a convolution, as in 1/t <= (1 + T - t)/T.
             line = substitute(atom, {t: whole.high}) * (1 + whole.high - t)
             yield from by_larger_terms(context, whole, normal(substitute(term, {atom: line})), 2)
+        if atom.op == "inv" and (fixed := expand(atom.args[0]).get(())) and not mentions_cells(atom):
+            # As in 1/(1 - x) == 1 + x/(1 - x), where x dies away.
+            apart = (1 + (fixed - atom.args[0]) * substitute(atom, {t: whole.low})) / fixed
+            if antidifferences.geometric_ratio(normal(fixed - atom.args[0]), t):
+                yield from by_larger_terms(context, whole, normal(substitute(term, {atom: apart})), 1.5)
         if atom.op in ("min", "max"):
             for side in atom.args:
                 yield from by_larger_terms(context, whole, normal(substitute(term, {atom: side})), 1.5)

@@ -5,12 +5,12 @@ from functools import lru_cache
 from itertools import combinations, permutations
 
 from ...kernel.normal import expand, normal
-from ...kernel.rules import Theorem
+from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import ONE, Term, equal, make, number
+from ...kernel.terms import FALSE, ONE, Term, equal, make, number
 from .. import budget
 from ..context import Context
-from ..derive import axiom, conclude
+from ..derive import axiom, by_contradiction, conclude, under
 from ..instances import slots
 from ..linear import linear
 from ..shapes import atoms, constant, is_index_comparison
@@ -19,6 +19,7 @@ from .ranges import (
     INDEX,
     Series,
     emptiness,
+    for_all,
     in_terms_of,
     nonnegative_sum,
     reflected,
@@ -69,7 +70,7 @@ def _count(context: Context, whole: Series) -> Iterator[Theorem]:
 def _sum_sign(context: Context, whole: Series) -> Iterator[Theorem]:
     for signed in (whole, whole.of(lambda t: -whole.body(t))):
         if weak := nonnegative_sum(context, signed, Context.quick):
-            if strict := _positive_sum(context, signed):
+            if strict := _positive_sum(context, signed) or _positive_by_weights(context, signed):
                 yield strict
                 return
             yield weak
@@ -85,6 +86,33 @@ def _positive_sum(context: Context, whole: Series) -> Theorem | None:
             parts, others = split(context, whole, cut), nonnegative_sum(context, rest, Context.quick)
             if parts and others:
                 return linear(normal(whole.term > 0), [positive, parts, others])
+    return None
+
+
+def _positive_by_weights(context: Context, whole: Series) -> Theorem | None:
+    """That a weighted sum of positive terms is positive, as the sum of its weights is given to be."""
+    for total in context.by_atom:
+        if total.op != "sum" or total.args[1:] != (whole.low, whole.high) or total.sort == VECTOR:
+            continue
+        weights = series(total)
+        if weights.at(INDEX) is whole.at(INDEX) or weights.at(INDEX) not in atoms(whole.at(INDEX)):
+            continue
+        t, inside = within(context, whole.low, whole.high)
+        term, weight = whole.at(t), weights.at(t)
+        heavy = context.quick(total > 0)
+        strict = heavy and inside.assume(weight > 0).quick(term > 0)
+        signs = strict and inside.quick((term >= 0) & (weight >= 0))
+        if heavy and strict and signs:
+            claim = laws.positive_with(term, weight)
+            each = for_all(t, whole.low, whole.high, claim, conclude(claim, signs, under(strict, weight > 0)))
+            rule = laws.positive_together(whole.low, whole.high, whole.body, weights.body)
+            absurd = linear(
+                FALSE, [heavy, conclude(equal(total, 0), emptiness(weights), assume(whole.high < whole.low))]
+            )
+            proper = absurd and linear(
+                normal(whole.length >= 0), [by_contradiction(normal(whole.high >= whole.low), absurd)]
+            )
+            return proper and conclude(whole.term > 0, rule, each, heavy, proper)
     return None
 
 

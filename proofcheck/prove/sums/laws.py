@@ -12,6 +12,7 @@ from ..combination import Factors, combine
 from ..context import Context
 from ..derive import by_cases, by_contradiction, certainly, conclude, congruence, lemma, under
 from ..equations import Definition, unfold_theorem
+from ..operations import inverse_facts
 from ..search import Search, Toolbox
 from ..shapes import parts
 from .induction import up_to
@@ -22,7 +23,7 @@ SEQUENCE = (INT, REAL)
 
 def bare(*assumptions: Term) -> Context:
     """A context that knows nothing of sums, so that proving a law never needs that law."""
-    return Context(Search(Toolbox())).assume(*assumptions)
+    return Context(Search(Toolbox(atom_facts={"inv": [inverse_facts]}))).assume(*assumptions)
 
 
 def every(claim: Body, low: Term, high: Term) -> Term:
@@ -163,26 +164,59 @@ def _semidefinite(a: Term, b: Term, c: Term) -> Term:
     return all_of(a >= 0, c >= 0, b * b <= a * c)
 
 
-@lemma(INT, INT, SEQUENCE, SEQUENCE, SEQUENCE)
-def _cauchy_schwarz(m: Term, n: Term, *rows: Term) -> Theorem:
+def summed_cone(
+    holds: Callable[..., Term],
+    added: Callable[..., Theorem],
+    empty: Attempt,
+    conditions: Sequence[Term],
+    m: Term,
+    n: Term,
+    rows: Sequence[Term],
+) -> Theorem:
+    """What holds of the rows at each index holds of their sums, as it does of zeros and `added` keeps it.
+
+    It includes that the first and the last row are nonnegative, which `added` need not show.
+    """
+
     def claim(k: Term) -> Term:
-        return _semidefinite(*(summation(row, m, k).term for row in rows))
+        return holds(*(summation(row, m, k).term for row in rows))
 
     def step(inner: Context, k: Term) -> Theorem:
         old, new = [summation(row, m, k).term for row in rows], [row(k + 1) for row in rows]
-        known = [certainly(inner.quick(_semidefinite(*entries))) for entries in (old, new)]
-        a, b, c = (x + y for x, y in zip(old, new, strict=True))
-        signs = [certainly(inner.quick(entry >= 0)) for entry in (a, c)]
-        proof = conclude(_semidefinite(a, b, c), _cone(*old, *new), *known, *signs)
+        known = [certainly(inner.quick(holds(*entries))) for entries in (old, new)]
+        both = [x + y for x, y in zip(old, new, strict=True)]
+        signs = [certainly(inner.quick(entry >= 0)) for entry in (both[0], both[-1])]
+        proof = conclude(holds(*both), added(inner.extend(*known), *old, *new), *known, *signs)
         goal = normal(claim(k + 1))
         cuts = [
             Definition(normal(whole.term), normal(value), certainly(split(inner, whole, k)))
-            for whole, value in zip((summation(row, m, k + 1) for row in rows), (a, b, c), strict=True)
+            for whole, value in zip((summation(row, m, k + 1) for row in rows), both, strict=True)
         ]
         return by_contradiction(goal, conclude(goal, unfold_theorem(assume(~goal), cuts), proof))
 
-    premises = [every(lambda t: _semidefinite(*(row(t) for row in rows)), m, n), n >= m - 1]
-    return under(certainly(up_to(bare(*premises), claim, m - 1, n, Context.quick, step)), *premises)
+    premises = [every(lambda t: holds(*(row(t) for row in rows)), m, n), n >= m - 1, *conditions]
+    return under(certainly(up_to(bare(*premises), claim, m - 1, n, empty, step)), *premises)
+
+
+@lemma(INT, INT, SEQUENCE, SEQUENCE, SEQUENCE)
+def _cauchy_schwarz(m: Term, n: Term, *rows: Term) -> Theorem:
+    return summed_cone(_semidefinite, lambda _, *entries: _cone(*entries), Context.quick, [], m, n, rows)
+
+
+def positive_with(a: Term, b: Term) -> Term:
+    """Both are nonnegative, and the first is positive wherever the second is."""
+    return all_of(a >= 0, b >= 0, (a > 0) | (b <= 0))
+
+
+@lemma(INT, INT, SEQUENCE, SEQUENCE)
+def positive_together(m: Term, n: Term, *rows: Term) -> Theorem:
+    def added(known: Context, a: Term, b: Term, x: Term, y: Term) -> Theorem:
+        goal = (a + x > 0) | (b + y <= 0)
+        cases = [a > 0, x > 0, (b <= 0) & (y <= 0)]
+        branches = [(case, certainly(known.assume(case).quick(goal))) for case in cases]
+        return by_cases(goal, branches, *(certainly(known.quick(positive_with(*pair))) for pair in ((a, b), (x, y))))
+
+    return summed_cone(positive_with, added, Context.quick, [], m, n, rows)
 
 
 def cauchy_schwarz(context: Context, left: Series, middle: Series, right: Series, attempt: Attempt) -> Theorem | None:

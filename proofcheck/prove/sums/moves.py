@@ -11,17 +11,20 @@ from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import REAL, VECTOR, fits
 from ...kernel.terms import ONE, Term, all_of, equal, make, substitute, subterms
+from ..analysis.exponential import log_tangent
 from ..analysis.fractions import coefficients, identity
 from ..combination import combine
 from ..context import Context
 from ..derive import axiom, conclude, transported
 from ..instances import instances
-from ..shapes import atoms, occurrences, relation, root_degree
+from ..shapes import atoms, constant, occurrences, relation, root_degree
 from ..signs import sign
 from ..vectors.norms import unsquare
 from .antidifferences import levels
 from .attempts import directly
+from .basel import inverse_square_estimates
 from .convexity import convexity_estimates, size_bounds, squared_bounds, squared_norm_bounds, sums_at_hand
+from .decay import decay_estimates
 from .estimates import Estimate, closed_form, estimates, joint_estimates
 from .exchange import reorderings
 from .plausibility import plausible
@@ -122,6 +125,8 @@ def _estimates(context: Context, goal: Term, atom: Term, direction: int) -> Iter
         case "sum":
             whole = _signed(atom, direction)
             yield from estimates(context, whole)
+            yield from decay_estimates(context, whole)
+            yield from inverse_square_estimates(context, goal, whole)
             yield from reorderings(context, whole)
             yield from convexity_estimates(context, goal, whole)
         case "product":
@@ -131,6 +136,8 @@ def _estimates(context: Context, goal: Term, atom: Term, direction: int) -> Iter
             yield from _accumulated(context, atom, direction)
         case "abs" | "norm" if direction == 1:
             yield from size_bounds(context, atom)
+        case "log" if direction == 1 and (tangent := log_tangent(context, atom.args[0], 1)):
+            yield Estimate(normal(atom.args[0] - 1), lambda _: tangent, 2)
         case "inner" if direction == 1 and atom.args[0] is atom.args[1]:
             yield from squared_norm_bounds(context, atom.args[0])
         case "inner":
@@ -163,7 +170,9 @@ def _rewriting(context: Context, goal: Term, atom: Term) -> Iterator[Move]:
 
 def _targets(goal: Term) -> list[Term]:
     holders = [
-        atom for atom in occurrences(goal, "abs", "norm", "inner") if any(ranges_of(expand(arg)) for arg in atom.args)
+        atom
+        for atom in occurrences(goal, "abs", "norm", "inner", "log")
+        if any(ranges_of(expand(arg)) for arg in atom.args)
     ]
     cells = [atom for atom in atoms(goal) if atom.op == "apply"]
     return [atom for atom in (*occurrences(goal, "sum", "product"), *holders, *cells) if atom.sort != VECTOR]
@@ -236,6 +245,18 @@ def _by_ground_facts(context: Context, goal: Term) -> Iterator[Move]:
                 yield from _reducing(reduction, Estimate(atom, lambda _, fact=fact: fact, 0.3))  # type: ignore[misc]
 
 
+def _by_total_weight(context: Context, goal: Term, p: Term) -> Iterator[Move]:
+    """Spread the part of the goal without sums over weights whose total is given."""
+    for low, high in ranges_of(expand(p)):
+        whole, rest = recombined(expand(p), low, high)
+        for fact in context.facts("eq") if rest and not occurrences(as_term(rest), "sum") else ():
+            weights, total = recombined(expand(fact.conclusion.args[0]), low, high)
+            size = constant(as_term(total))
+            if size and set(atoms(weights.at(INDEX))) <= set(atoms(whole.at(INDEX))):
+                reduction = subtracting(context, goal, fact.conclusion, ONE, as_term(rest) / size)
+                yield from _reducing(reduction, Estimate(p, lambda _, fact=fact: fact, 0.4))  # type: ignore[misc]
+
+
 def _counting(context: Context, goal: Term) -> Move | None:
     ones = next((atom for atom in occurrences(goal, "sum") if series(atom).at(INDEX) is ONE), None)
     if not ones or not (counted := context.quick(equal(ones, length := normal(series(ones).length)))):
@@ -269,3 +290,4 @@ def moves(context: Context, goal: Term) -> Iterator[Move]:
         yield from _both_signs(context, goal, kind, p)
         yield from _clearing(context, goal, kind, p)
         yield from _by_ground_facts(context, goal)
+        yield from _by_total_weight(context, goal, p)

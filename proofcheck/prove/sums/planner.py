@@ -11,20 +11,23 @@ from functools import lru_cache, partial
 from heapq import heappop, heappush
 from itertools import count, takewhile
 
-from ...kernel.normal import normal
-from ...kernel.rules import Theorem
+from ...kernel.normal import expand, normal
+from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import DIMENSION, Term, subterms
+from ...kernel.terms import DIMENSION, ZERO, Term, equal, substitute, subterms
 from .. import budget
 from ..context import Context
-from ..derive import by_cases, conclude
+from ..derive import by_cases, conclude, transported, under
 from ..logic import settled
 from ..shapes import atoms, occurrences, root_degree
 from .antidifferences import exact
 from .attempts import SECONDS, directly, handed_over, strangers, with_signs, within_reach
+from .estimates import HEAD
 from .horizon import Attempts, horizons, on_dimension, on_horizon
+from .induction import lower_bounds
 from .moves import Move, moves
 from .plausibility import has_samples, plausible
+from .polynomials import sides
 from .ranges import INDEX, series
 from .recurrences import recursive_cells
 from .termwise import by_equal_shares, by_terms
@@ -33,7 +36,7 @@ MAX_DEPTH = 3  # of plans for the subgoals of plans
 MAX_TASKS = (40, 120, 300, 900)  # that one plan takes up, at each effort
 BLIND_TASKS = (6, 14, 24, 40)  # the same, where no sample point rules out the useless ones
 # How much later than its moves a goal's other tasks come, on the scale of a move's loss.
-STRENGTHENING, FINISHING, SHARING = 0.6, 1.2, 1.6
+STRENGTHENING, FINISHING, SHARING, ENTANGLED = 0.6, 1.2, 1.6, 1.4
 
 
 def _size(goal: Term) -> float:
@@ -60,6 +63,16 @@ def _horizons(context: Context, goal: Term) -> list[Term]:
         for name in horizons(context, goal)
         if not name.value[0].startswith("n#") and not any(t is not name and context.quick(t <= name) for t in indices)
     ]
+
+
+def _is_entangled(context: Context, goal: Term) -> bool:
+    """Whether a power of a sum is multiplied by another power that moves with the horizon: induction rarely helps."""
+    names = set(_horizons(context, goal))
+    for monomial in expand(sides(goal)[1]):
+        moving = [atom for atom, _ in monomial if occurrences(atom, "pow") and atom.op != "sum" and names & atom.free]
+        if len(moving) > 1 and any(occurrences(atom, "sum") for atom in moving):
+            return True
+    return False
 
 
 def _applies(context: Context, goal: Term) -> bool:
@@ -115,11 +128,13 @@ class _Planner:
             """Queue the tasks for a goal. None stands for listing its moves, which is far cheaper than a proof."""
             current = path[-1].goal if path else goal
             cost = sum(move.loss for move in path) + _size(current)
-            waits = FINISHING * bool(occurrences(current, "sum", "product")) if path else -cost
+            waits = FINISHING * bool(occurrences(current, "sum", "product"))
+            if not path:
+                waits = ENTANGLED if _is_entangled(context, goal) else -cost
             tasks = [(waits, partial(self._finish, context, current, not path)), (0, None)]
             tasks.append((SHARING, partial(by_equal_shares, context, current, self.subgoal)))
             if not path:
-                tasks.append((STRENGTHENING, partial(self._by_induction, context, goal, False)))
+                tasks.append((max(STRENGTHENING, waits), partial(self._by_induction, context, goal, False)))
             for delay, task in tasks:
                 heappush(pending, (cost + delay, next(order), path, task))
 
@@ -161,6 +176,29 @@ def _unless_empty(context: Context, goal: Term, effort: int) -> Theorem | None:
     return full and by_cases(goal, [(~case, empty), (case, full)])
 
 
+def _after_first_values(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A numerical bound may be too tight for any argument at the first few horizons, which are simply evaluated."""
+    [name, *others] = goal.free or [ZERO]
+    starts = lower_bounds(context, name) if not others and occurrences(goal, "sum", "product") else []
+    if not starts or starts[0].op != "number" or not (count := HEAD[-1] - int(starts[0].value)) > 0:
+        return None
+    late = normal(name >= starts[0] + count)
+    if not (proof := _Planner(effort).solve(settled(context.assume(late)), goal)):
+        return None
+    branches = [(late, proof)]
+    for value in (normal(starts[0] + k) for k in range(count)):
+        here = context.assume(name >= value, name <= value)
+        same, evaluated = here.quick(equal(name, value)), directly(effort)(context, substitute(goal, {name: value}))
+        if not (same and evaluated):
+            return None
+        case = (name >= value) & (name <= value)
+        branches.append(
+            (case, conclude(goal, under(transported(goal, name, value, same, evaluated), *case.args), assume(case)))
+        )
+    reached = context.quick(name >= starts[0])
+    return reached and by_cases(goal, branches, reached)
+
+
 def _plan(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Every plan gets a short try before any gets a long one."""
     if not plausible(context, goal):
@@ -171,7 +209,7 @@ def _plan(context: Context, goal: Term, effort: int) -> Theorem | None:
     for level in range(effort + 1):
         if proof := _Planner(level).solve(context, goal) or _unless_empty(context, goal, level):
             return proof
-    return None
+    return _after_first_values(context, goal, 0) if effort else None
 
 
 def at_once(context: Context, goal: Term, effort: int) -> Theorem | None:

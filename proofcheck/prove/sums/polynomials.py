@@ -71,14 +71,14 @@ def tidied(term: Term) -> Term:
         p = following
 
 
-def slope(term: Term, atom: Term) -> Term | None:
-    """The coefficient of an atom that occurs in the number, only linearly, and in none of its other atoms."""
+def slope(term: Term, atom: Term, power: int = 1) -> Term | None:
+    """The coefficient of an atom that occurs in the number, only to this power, and in none of its other atoms."""
     parts = coefficients(expand(term), atom)
-    if 1 not in parts or max(parts) > 1:
+    if set(parts) - {0} != {power}:
         return None
-    if any(atom in whole_subterms(other) for other in poly.atoms(parts[1])):
+    if any(atom in whole_subterms(other) for other in poly.atoms(parts[power])):
         return None
-    return as_term(parts[1])
+    return as_term(parts[power])
 
 
 def put(term: Term, old: Term, new: Term) -> Term:
@@ -154,8 +154,10 @@ def subtracting(context: Context, goal: Term, fact: Term, scale: Term, weight: T
 
 
 def eliminating(context: Context, goal: Term, fact: Term, atom: Term) -> Reduction | None:
-    """The goal without an atom in which both it and the fact are linear."""
+    """The goal without an atom in which, or in whose square, both it and the fact are linear."""
     wanted, available = slope(sides(goal)[1], atom), slope(sides(fact)[1], atom)
+    if wanted is None and available is None and fact.op == "eq":
+        wanted, available = slope(sides(goal)[1], atom, 2), slope(sides(fact)[1], atom, 2)
     if wanted is None or available is None:
         return None
     ring = Ring([*atoms(wanted), *atoms(available)])

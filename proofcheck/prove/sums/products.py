@@ -41,7 +41,8 @@ def product_estimates(context: Context, whole: Series, direction: int) -> Iterat
     """Upper bounds on the product times the direction."""
     t, inside = within(context, whole.low, whole.high)
     factor = whole.at(t)
-    for exponent, loss in ((log(factor), 0.5), (factor - 1 if direction == 1 else 1 - 1 / factor, 1)):
+    logarithm = factor.args[1] * log(factor.args[0]) if factor.op == "pow" else log(factor)
+    for exponent, loss in ((logarithm, 0.5), (factor - 1 if direction == 1 else 1 - 1 / factor, 1)):
         if plausible(inside, (factor >= 0) & (direction * factor <= direction * exp(exponent))):
             exponents = whole.of(in_terms_of(exponent, t))
             bound = normal(direction * exp(exponents.term))
