@@ -40,7 +40,9 @@ a &\le \underbrace{b + c}_{=: A} - \textcolor{red}{d} \label{x} | a <= b + c - d
 \Pr(X > a) &\le b \quad \text{a.s.} \label{x} | P(X > a) <= b
 a &= \begin{cases} b & c > 0 \\ d & \text{otherwise} \end{cases} \label{x} | a == Piecewise((b, c > 0), (d, True))
 a &= b & c &= d \label{x} | a == b and c == d
-a &\le b \hspace{1cm} c \le d \label{x} | a <= b and c <= d
+a &\le 1 \hspace{1cm} c \le d \label{x} | a <= 1 and c <= d
+a &\le q_1 \ge q_2 \label{x} | a <= q[1]; q[1] >= q[2] | a <= q[1] and q[1] >= q[2]
+a &:= b <= c \label{x} | a == b; b <= c | a <= c
 \begin{split} a &\le b \\ &\le c \end{split} \label{x} \\ d &= 1 | a <= b; b <= c | a <= c
 \label{x} \begin{aligned}[t] a &\le b, \\ c &\le d \end{aligned} | a <= b; c <= d | a <= b and c <= d
 a &\le b \quad \text{and} \\ c &\le d \label{x} | c <= d
@@ -64,6 +66,8 @@ a &= b & c &= d \\ &= 1 | what the next row continues
 a &\le b \\ &\quad (c + d) | could continue the one above
 p_t &\le a \quad \forall t \ge 1 \\ &\le b \quad \forall t \ge 2 | which rows this range covers
 \begin{aligned} p_t &\le a, \\ q_t &\le b \quad \forall t \in [T] \end{aligned} | could also cover
+\forall t \in [T]: p_t &\le a, \\ q_t &\le b | could also cover
+\mathcal{L} &\le 2L | two fonts
 &\le b | is missing
 a + b | no relation
 a &\le (b | do not match

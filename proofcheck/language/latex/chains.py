@@ -158,17 +158,15 @@ class Chain:
         if _depth(self.parts) or _is_operator(last) or (_is_operator(first) and first.text != "-"):
             return True
         is_indented = any(part.text == GAP for part in formula[: formula.index(first)])
-        heads_chain = bool(following) and following[0].text in RELATIONS
+        starts_side = _has_left_side(formula)
+        heads_chain = following and following[0].text in RELATIONS and not (self.has_left_side or is_indented)
         if first.text == "-" and not self.is_punctuated:
-            starts_side = _has_left_side(formula)
             is_alone = not _relations(formula) and not starts_side
             if not _relations(self.parts) or is_alone or (not starts_side and (is_indented or self.has_left_side)):
                 return True
             if starts_side and self.has_left_side and _relations(formula):
                 return False
-        elif _relations(self.parts) and (_relations(formula) or self.is_punctuated or _has_left_side(formula)):
-            return False
-        elif _relations(self.parts) and heads_chain and not (self.has_left_side or is_indented):
+        elif _relations(self.parts) and (_relations(formula) or self.is_punctuated or starts_side or heads_chain):
             return False
         raise InputError(
             r"this row could continue the one above or start a statement; "
@@ -185,7 +183,7 @@ class Chain:
 
     def read(self, last_number: int) -> tuple[list[Row], Row]:
         """The links as far as this row, and what they say from end to end."""
-        parts, start = self.parts, self._prefix_length()
+        parts, start = self.parts, self.prefix_length()
         if _depth(parts):
             raise InputError("the brackets of this statement do not match", parts[0].location)
         before, after = _text(parts[:start]) + " " * bool(start), self.range_text()
@@ -216,7 +214,7 @@ class Chain:
             return links, conjunction(links)
         return links, link(sides[0], overall._replace(location=parts[0].location), sides[len(signs)])
 
-    def _prefix_length(self) -> int:
+    def prefix_length(self) -> int:
         """Of a leading \\forall and its range."""
         if _role(self.parts[0]) != ("LINK", "forall"):
             return 0
@@ -224,7 +222,9 @@ class Chain:
         breaks = [index for index in _breaks(self.parts) if index < first_line]
         end = next((index for index in breaks if _role(self.parts[index])[1] == ":"), breaks[-1])
         links = {_role(self.parts[index])[1] for index in breaks if index <= end}
-        return end + 1 if end and links <= {"forall", ",", ":", ""} else 0
+        if not end or not links <= {"forall", ",", ":", ""}:
+            return 0
+        return next((at for at in range(end + 1, len(self.parts)) if self.parts[at].text not in _BLANKS), end + 1)
 
 
 def _has_left_side(formula: _Parts) -> bool:
@@ -280,9 +280,9 @@ def _check_columns(formula: _Parts, depth: int) -> None:
 def check_ranges(chain: Chain, others: Sequence[Chain]) -> None:
     """Refuse a statement that uses the index of its neighbour's range and has no range of its own."""
     letters = {part.text for part in chain.parts}
-    if chain.ranges or letters & {r"\sum", r"\prod", r"\forall"}:
+    if chain.ranges or chain.prefix_length() or letters & {r"\sum", r"\prod", r"\forall"}:
         return
-    for span in (span for other in others for span in other.ranges.values()):
+    for span in (span for other in others for span in (other.parts[: other.prefix_length()], *other.ranges.values())):
         index = next((part.text for part in span if _role(part)[0] == "NAME" or part.text.isalpha()), None)
         if index in letters:
             raise InputError(

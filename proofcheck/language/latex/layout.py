@@ -18,6 +18,7 @@ RELATIONS = frozenset(
     | {r"\preceq", r"\succeq", r"\prec", r"\succ", r"\subset", r"\subseteq", r"\notin"}
 )
 
+_TWO_PIECES = ("<=", ">=", ":=", "=:", r"\not=")
 _INNER = ("split", "aligned", "alignedat", "gathered", "multlined")
 _ONE_NUMBER = ("equation", "multline", "displaymath")
 _SIZE = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
@@ -160,7 +161,7 @@ class Layout:
             text += written(piece.braced(stream.argument(piece)))
         elif _SIZE.fullmatch(text) and stream.peek() in ("<", ">"):
             text = r"\langle" if stream.token(piece).text == "<" else r"\rangle"
-        elif text + stream.peek() in RELATIONS and stream.peek():
+        elif stream.peek() and text + stream.peek() in _TWO_PIECES:
             text += stream.token(piece).text
         elif text == r"\qquad" or (text in _SPACES and stream.peek() in _SPACES):
             while stream.peek() in _SPACES:

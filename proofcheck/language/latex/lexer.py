@@ -37,6 +37,11 @@ _LEXEME = re.compile(
 )
 # The scripts of a set, as in \mathbb{R}^d and \mathbb{Z}_{\ge 0}, are not formulas.
 _SET_SCRIPT = re.compile(r"\s*[_^]\s*(\{[^{}]*\}|[^\s{}\\])")
+_STYLED = re.compile(
+    r"\\(?P<font>math(?:bf|cal|scr|frak)|boldsymbol|bm|pmb|bf|cal)(?![A-Za-z])"
+    r"(?:[\s{]|\\(?:wide)?(?:hat|tilde|bar)(?![A-Za-z]))*"
+)
+_FAMILIES = {"mathcal": "cal", "cal": "cal", "mathscr": "scr", "mathfrak": "frak"}  # the others are bold
 _ESCAPES = {"\b": "b", "\t": "t", "\n": "n", "\f": "f", "\r": "r"}
 _SIDES = {"left": "OPEN", "right": "CLOSE", "middle": "LINK", "l": "OPEN", "r": "CLOSE", "m": "LINK"}
 _COMMANDS = frozenset({*SYMBOLS, *(f"\\{name}" for name in (*FONTS, "right"))})
@@ -48,6 +53,18 @@ def _refuse_toml_escapes(source: str) -> None:
             raise Refusal(
                 found.start(), f"the backslash of {command} was read as an escape; use single quotes: '$...$'"
             )
+
+
+def _refuse_two_fonts(found: list[Token], source: str) -> None:
+    """A font is no part of a name, so two symbols that differ only by it would become one."""
+    fonts = {styled.end(): _FAMILIES.get(styled["font"], "bold") for styled in _STYLED.finditer(source)}
+    seen: dict[str, str | None] = {}
+    for index, token in enumerate(found):
+        before = [earlier.type for earlier in found[max(index - 2, 0) : index]]
+        is_subscript = before[-1:] == ["SUB"] or before == ["SUB", "_LBRACE"]
+        font = fonts.get(token.start_pos or 0)
+        if token.type == "NAME" and not is_subscript and seen.setdefault(token.value, font) != font:
+            raise Refusal(token.start_pos, f"`{token}` occurs in two fonts, which would have one name; rename one")
 
 
 def _symbol(written: str, at: int) -> Token:
@@ -163,6 +180,7 @@ def tokens(source: str, start: int, end: int, names: Collection[str]) -> list[To
     """The tokens of `source[start:end]`, in a claim that has these names."""
     _refuse_toml_escapes(source)
     found = list(_scan(source, start, end, names))
+    _refuse_two_fonts(found, source)
     # Every statement holds almost surely, so saying so adds nothing.
     while found and (found[-1].type in ("STOP", "GAP", "SURELY") or found[-1] == ","):
         found.pop()

@@ -74,7 +74,8 @@ def same(first: Meaning | None, second: Meaning | None) -> bool:
 
 
 def expand(parts: Iterable[Piece], macros: Mapping[str, Meaning]) -> list[Piece]:
-    stream, result, produced = Stream(parts), [], 0
+    stream, produced = Stream(parts), 0
+    result: list[Piece] = []
     for part in stream:
         meaning = None if part.is_original else macros.get(part.text)
         if isinstance(meaning, Unreadable):

@@ -15,7 +15,8 @@ MAX_EXPANDED = 2_000_000  # pieces, from the macros that stand for environments,
 
 DISPLAYS = ("equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath")
 # Redefining these changes how a paper looks, and never what it says.
-_FIXED = (r"\label", r"\tag", r"\ref", r"\eqref", r"\begin", r"\end", r"\left", r"\right", r"\nonumber", "\\\\", "~")
+_FIXED = (r"\label", r"\tag", r"\ref", r"\eqref", r"\begin", r"\end", r"\left", r"\right", r"\nonumber", "\\\\")
+_FONT_SIZES = (r"\small", r"\footnotesize", r"\scriptsize", r"\normalsize")
 _STRUCTURE = frozenset(
     {r"\begin", r"\end", r"\label", r"\input", r"\[", r"\]", r"\iftrue", r"\iffalse", r"\else", r"\fi", *DEFINERS}
 )
@@ -83,16 +84,16 @@ class Scanner:
         elif text in (r"\[", r"\]"):
             self._environment(piece.saying(r"\begin" if text == r"\[" else r"\end"), "displaymath", stream)
         elif text == r"\label" and stream.peek() == "{":
-            name = stream.argument(piece)
-            self.labels.setdefault(written(name).strip(), []).append((piece.location, self._display))
+            label = stream.argument(piece)
+            self.labels.setdefault(written(label).strip(), []).append((piece.location, self._display))
             if self._display:
-                self._display.body += [piece, *piece.braced(part._replace(is_original=True) for part in name)]
+                self._display.body += [piece, *piece.braced(part._replace(is_original=True) for part in label)]
         elif self._display:
             return False
         elif text in DEFINERS or (text == r"\global" and stream.peek() in DEFINERS):
             command = stream.token(piece) if text == r"\global" else piece
             name, meaning = definition(command, stream, self._macros) if stream.peek() not in ("}", "") else ("", None)
-            if meaning is not None and name.startswith("\\") and name not in _FIXED:
+            if meaning is not None and name.startswith("\\") and name not in (*_FIXED, *_FONT_SIZES):
                 self._define(name, meaning, piece)
         elif text in (r"\newenvironment", r"\renewenvironment"):
             name, opening = definition(piece.saying(r"\renewcommand"), stream, {})
@@ -215,7 +216,9 @@ class Scanner:
                 return piece.text
             if piece.text == r"\newif":
                 stream.token(piece)
-            depth += self._is_condition(piece.text, stream) - (piece.text == r"\fi")
+            alias = self._macros.get(piece.text)  # as after \let\ifdraft\iftrue
+            is_alias = isinstance(alias, Macro) and len(alias.body) == 1 and alias.body[0].text in self._flags
+            depth += (is_alias or self._is_condition(piece.text, stream)) - (piece.text == r"\fi")
         if start.location.file.endswith(".sty"):
             return r"\fi"
         raise InputError(f"this `{start.text}` has no `\\fi`", start.location)
@@ -234,10 +237,9 @@ class Scanner:
                 if path.is_file() and path.resolve() not in self._loaded:
                     self._load_style(path, command)
             return
-        path = next((path for path in (self._folder / f"{names}.tex", self._folder / names) if path.is_file()), None)
-        if path is not None:
-            self._check_file(path, command)
-            self._read(path)
+        if found := [path for path in (self._folder / f"{names}.tex", self._folder / names) if path.is_file()]:
+            self._check_file(found[0], command)
+            self._read(found[0])
         elif self._is_required(command, names):
             raise InputError(f"`{names}` is not found in {self._folder}, and could define macros", command.location)
 
