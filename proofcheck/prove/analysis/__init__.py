@@ -3,13 +3,17 @@
 from ..search import Technique, Toolbox
 from . import facts, relaxation
 from .constants import by_evaluation, constant_facts
+from .crossings import by_crossing
 from .fractions import by_common_denominator
+from .large_powers import by_smaller_exponent
 from .limits import by_growth
 from .parity import parity_facts, period_facts
 
 TOOLS = Toolbox(
     techniques=[
         Technique(by_evaluation, rank=5, efforts=[0]),
+        Technique(by_crossing, rank=14, efforts=[0, 1], share=2),
+        Technique(by_smaller_exponent, rank=14),
         Technique(relaxation.by_calculus_first, rank=15, share=3),
         Technique(relaxation.by_calculus_later, rank=30, share=0.7),
         Technique(by_growth, rank=44, share=3),

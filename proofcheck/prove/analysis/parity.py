@@ -13,9 +13,11 @@ from ...kernel.terms import ONE, PI, Term, equal, fresh, function, substitute
 from ..combination import Factors, combine
 from ..context import Context
 from ..derive import at, axiom, by_cases, conclude, congruence, for_all, under
+from ..equations import definitions, unfold, unfolding
 from ..instances import conjuncts
+from ..shapes import atoms
 from .canonical import MAX_MULTIPLE
-from .laws import evidently, law, unit
+from .laws import Law, evidently, law, unit
 from .powers import power_step
 from .trigonometry import RIGHT, cos_quarter_turn, sin_quarter_turn
 
@@ -127,20 +129,32 @@ def _either_parity(known: Context, x: Term, n: Term) -> Theorem:
     return by_cases(cases[0] | cases[1], proofs)
 
 
+def _halves(n: Term) -> list[tuple[Law, Term]]:
+    """The law for an exponent that is evidently even or odd, with half of it."""
+    options = ((power, normal((n - rest) / 2)) for rest, power in enumerate((even_power, odd_power)))
+    return [(power, half) for power, half in options if half.sort == INT]
+
+
+def _with_definitions(context: Context, atom: Term, is_telling: Callable[[Term], bool]) -> Iterator[Theorem]:
+    """The atom with what is given of its last argument put in, if that shows something new."""
+    givens = (fact for name in atoms(atom.args[-1]) for fact in context.by_atom.get(name, ()))
+    known = definitions(fact for fact in givens if fact.conclusion.op == "eq")
+    if is_telling(unfold(atom.args[-1], known)):
+        yield unfolding(atom, known)
+
+
 def parity_facts(context: Context, atom: Term) -> Iterator[Theorem]:
     """A whole power of a base that may be negative, as a power of the base's square."""
     x, n = atom.args
     if n.sort != INT:
         return
-    laws = [
-        (power, half)
-        for rest, power in enumerate((even_power, odd_power))
-        if (half := normal((n - rest) / 2)).sort == INT
-    ]
+    laws = _halves(n)
     if laws and not context.quick(x >= 0):
         yield from filter(None, (power(context, x, half) for power, half in laws))
     elif not laws and (either := _either_parity(context, x, n)):
         yield either
+    elif not laws and n.op == "variable" and not context.quick(x >= 0):
+        yield from _with_definitions(context, atom, lambda exponent: bool(_halves(exponent)))
 
 
 def period_facts(context: Context, atom: Term) -> Iterator[Theorem]:
@@ -150,3 +164,5 @@ def period_facts(context: Context, atom: Term) -> Iterator[Theorem]:
     n = normal(substitute(turns, {PI: ONE}))
     if n.sort == INT and (n.op != "number" or abs(n.value) >= MAX_MULTIPLE):
         yield (sin_half_turns if atom.op == "sin" else cos_half_turns).sure(context, angle - turns, n)
+    elif PI not in atoms(angle):
+        yield from _with_definitions(context, atom, lambda written: PI in atoms(written))

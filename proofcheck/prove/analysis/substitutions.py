@@ -19,6 +19,7 @@ from ..shapes import atoms, occurrences, root_degree, whole_subterms
 from .canonical import is_transcendental, rewriting
 from .exponential import exp_monotone, exp_positive
 from .fractions import cleared, fraction, line
+from .large_powers import unexpanded_powers
 from .laws import specialised
 from .pieces import renamed
 from .powers import base_monotone
@@ -41,6 +42,8 @@ def _change(
     region: Region, goal: Term, old: Term, new: Term, forward: Term, back: Term, extra: Sequence[Theorem] = ()
 ) -> Theorem | None:
     """Call `forward` new, so that `old` becomes `back`. The extra facts are about the atom `forward`."""
+    if any(old in atom.free for formula in (goal, *region.hypotheses) for atom in unexpanded_powers(formula)):
+        return None  # with a shorter base it would be written out, and not return to being an atom
     round_trip = normal(substitute(back, {new: forward}))
     simple, steps = rewriting(region.context, round_trip)
     remainder, _, reasons = cleared(region.context, simple - old)
