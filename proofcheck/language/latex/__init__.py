@@ -29,10 +29,11 @@ class Translator:
         if delimited is None:
             raise InputError("a statement in LaTeX must start and end with $")
         try:
-            found = tokens(source, *delimited.span(2), self._names.written)
+            filtrations = [name for name, kind in self._names.kinds.items() if kind == "filtration"]
+            found = tokens(source, *delimited.span(2), self._names.written, filtrations)
             if not found:
                 raise InputError("the statement is empty")
-            resolve(found, [name for name, kind in self._names.kinds.items() if kind == "filtration"])
+            resolve(found, filtrations)
             return Statements(self._names, source).whole(tree(found))
         except Refusal as refusal:
             if refusal.at is None:

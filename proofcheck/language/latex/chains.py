@@ -59,7 +59,7 @@ def _trimmed(parts: _Parts) -> list[Piece]:
 
 def _unpunctuated(parts: _Parts) -> list[Piece]:
     parts = _trimmed(parts)
-    while parts and (parts[-1].text in (".", ",", ";", r"\text{.}") or _role(parts[-1]) == ("LINK", "and")):
+    while parts and (parts[-1].text in (".", ",", ";") or _role(parts[-1]) == ("LINK", "and")):
         parts = _trimmed(parts[:-1])
     return parts
 
@@ -90,10 +90,11 @@ def _text(parts: _Parts) -> str:
 
 def _without_reason(parts: _Parts, depth: int) -> list[Piece]:
     for index in _outer(parts, depth):
+        if parts[index].text not in (GAP, COLUMN, TAB) and not parts[index].text.startswith(_TEXTS):
+            continue
         before, after = _trimmed(parts[:index]), _trimmed(parts[index:])
-        is_apart = parts[index].text in (GAP, COLUMN, TAB) or parts[index].text.startswith(_TEXTS)
         follows = bool(before) and not _is_operator(before[-1]) and parts[index].text in (GAP, COLUMN)
-        if is_apart and is_reason(after, follows_formula=follows, has_own_column=parts[index].text == COLUMN):
+        if is_reason(after, follows_formula=follows, has_own_column=parts[index].text == COLUMN):
             resumes = any(
                 left.text.startswith(_TEXTS) and _is_operator(right) for left, right in pairwise(visible(after))
             )

@@ -10,6 +10,8 @@ from .remarks import check_annotation, refuse_condition
 from .scanner import Environment
 from .symbols import SYMBOLS
 
+MAX_SYMBOLS = 20_000
+
 GAP, TAB, COLUMN = r"\quad", r"\tab", r"\column"  # a TAB aligns within a formula, and a COLUMN parts two
 # Those that the reader of statements refuses still end a side, so that the error names their line.
 RELATIONS = frozenset(
@@ -50,7 +52,10 @@ class Layout:
         self._kind = environment.name.removesuffix("*")
         self._nesting: list[str] = []  # the open environments and braces
         self._tabs = 0
-        stream = Stream(expand(environment.body, environment.macros))
+        body = expand(environment.body, environment.macros)
+        if len(body) > MAX_SYMBOLS:
+            raise InputError(f"a display is limited to {MAX_SYMBOLS} symbols", environment.start.location)
+        stream = Stream(body)
         if self._kind == "alignat":
             stream.argument(environment.start)
         for piece in stream:
@@ -158,9 +163,15 @@ class Layout:
         """Add one symbol, which may be several pieces."""
         text, parts = piece.text, self.lines[-1].parts
         if text in _TEXTS and stream.peek() == "{":
-            text += written(piece.braced(stream.argument(piece)))
+            inside = stream.argument(piece)
+            if stop := re.fullmatch(r"(.*\$|)\s*([.,;])\s*", written(inside)):  # punctuation, and no part of a word
+                stream.push([piece.saying(stop[2])])
+            words = stop[1] if stop else written(inside)
+            text = f"{text}{{{words}}}" if words.strip() else " "
         elif _SIZE.fullmatch(text) and stream.peek() in ("<", ">"):
             text = r"\langle" if stream.token(piece).text == "<" else r"\rangle"
+        elif text == r"\vcentcolon" and stream.take("="):
+            text = ":="
         elif stream.peek() and text + stream.peek() in _TWO_PIECES:
             text += stream.token(piece).text
         elif text == r"\qquad" or (text in _SPACES and stream.peek() in _SPACES):

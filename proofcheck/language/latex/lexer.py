@@ -55,7 +55,7 @@ def _refuse_toml_escapes(source: str) -> None:
             )
 
 
-def _refuse_two_fonts(found: list[Token], source: str) -> None:
+def _refuse_two_fonts(found: list[Token], source: str, filtrations: Collection[str]) -> None:
     """A font is no part of a name, so two symbols that differ only by it would become one."""
     fonts = {styled.end(): _FAMILIES.get(styled["font"], "bold") for styled in _STYLED.finditer(source)}
     seen: dict[str, str | None] = {}
@@ -63,7 +63,8 @@ def _refuse_two_fonts(found: list[Token], source: str) -> None:
         before = [earlier.type for earlier in found[max(index - 2, 0) : index]]
         is_subscript = before[-1:] == ["SUB"] or before == ["SUB", "_LBRACE"]
         font = fonts.get(token.start_pos or 0)
-        if token.type == "NAME" and not is_subscript and seen.setdefault(token.value, font) != font:
+        is_variable = token.type == "NAME" and not is_subscript and token not in filtrations
+        if is_variable and seen.setdefault(token.value, font) != font:
             raise Refusal(token.start_pos, f"`{token}` occurs in two fonts, which would have one name; rename one")
 
 
@@ -176,11 +177,11 @@ def _in_context(token: Token, before: list[Token], after: Token | None) -> Token
     return token
 
 
-def tokens(source: str, start: int, end: int, names: Collection[str]) -> list[Token]:
+def tokens(source: str, start: int, end: int, names: Collection[str], filtrations: Collection[str]) -> list[Token]:
     """The tokens of `source[start:end]`, in a claim that has these names."""
     _refuse_toml_escapes(source)
     found = list(_scan(source, start, end, names))
-    _refuse_two_fonts(found, source)
+    _refuse_two_fonts(found, source, filtrations)
     # Every statement holds almost surely, so saying so adds nothing.
     while found and (found[-1].type in ("STOP", "GAP", "SURELY") or found[-1] == ","):
         found.pop()

@@ -244,9 +244,9 @@ class Scanner:
             raise InputError(f"`{names}` is not found in {self._folder}, and could define macros", command.location)
 
     def _is_required(self, command: Piece, name: str) -> bool:
-        is_optional = not all(self._conditions) or any(group.name in ("{", "figure") for group in self._groups)
+        is_optional = not all(self._conditions) or any(group.name in ("{", "figure", "table") for group in self._groups)
         is_system = name.removesuffix(".tex") in _SYSTEM_FILES or command.location.file.endswith(".sty")
-        return command.text != r"\include" and not is_optional and not is_system
+        return not name.endswith(".bbl") and command.text != r"\include" and not is_optional and not is_system
 
     def _load_style(self, path: Path, command: Piece) -> None:
         """Styles play tricks with \\if and with groups, which must not leak into the paper."""
