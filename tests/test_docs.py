@@ -64,3 +64,10 @@ def test_links_lead_to_files(page):
     text = re.sub(r"(?s)```.*?```|`.*?`", "", (ROOT / page).read_text(encoding="utf-8"))
     targets = re.findall(r"\]\(([^#):]+)[#)]", text)
     assert [target for target in targets if not (ROOT / page).parent.joinpath(target).exists()] == []
+
+
+@pytest.mark.parametrize(
+    ("example", "verdicts"), [("adam", ["refuted", "proved", "proved"]), ("sgd", ["proved", "proved", "proved"])]
+)
+def test_shipped_examples(example, verdicts):
+    assert [result.verdict for result in check_all(ROOT / f"examples/{example}.toml", timeout=20)] == verdicts
