@@ -230,6 +230,11 @@ def test_sweep_has_the_sides_as_printed_and_where_the_givens_hold():
         assert (right, meets_givens, refutes) == (1, x > 0, 0 < x < math.e)
 
 
+def test_sweep_closes_in_on_a_narrow_gap():
+    sweep = best_sweep(statement_of("", "(x - 1)**2 >= 1e-6"), {"x": "1"})
+    assert 10 < sum(sample.refutes for sample in sweep.samples) < len(sweep.samples)
+
+
 def test_sweep_keeps_the_index_that_fails():
     sweep = best_sweep(statement_of("", "forall(k**2 <= n, (k, 1, 3))", n="int"), {"n": "2"})
     assert sweep.is_integer

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import math
 from collections.abc import Callable
 from itertools import groupby
 from typing import Any
@@ -38,11 +37,10 @@ def _figure(sweep: Sweep) -> Figure:
     axes.axvline(sweep.at.x, color="black", linestyle=":", linewidth=1, label="counterexample")
     axes.plot([sweep.at.x] * 2, [sweep.at.left, sweep.at.right], "k.")
     # Values outside the givens, as near a pole, must not flatten those that matter.
-    heights = [y for s in sweep.samples if s.meets_givens for y in (s.left, s.right) if math.isfinite(y)]
-    if room := 0.15 * (max(heights) - min(heights)):
-        axes.set_ylim(min(heights) - room, max(heights) + room)
-    if sweep.is_integer:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    low, high = sweep.extent
+    if room := 0.15 * (high - low):
+        axes.set_ylim(low - room, high + room)
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=sweep.is_integer))
     axes.set_xlabel(printable(sweep.name))
     axes.legend(loc="center left", bbox_to_anchor=(1.02, 0.5), frameon=False)
     return figure

@@ -22,6 +22,7 @@ from ...language.errors import InputError
 from ...refute.witness import read_witness
 
 _MAX_CANDIDATES = 8
+_MAX_ZOOM = 10  # each makes the window four times narrower
 _MAX_SECONDS = 2.0  # for one counterexample
 _COARSE, _FINE = 6, 60  # samples on each side of the point: to choose the variable, and to draw it
 
@@ -48,6 +49,18 @@ class Sweep:
         varies = len({(s.left, s.right) for s in allowed}) > 1
         return varies, not all(s.refutes for s in allowed), len(allowed)
 
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The least and the greatest value of a side where the givens hold."""
+        heights = [y for s in self.samples if s.meets_givens for y in (s.left, s.right) if math.isfinite(y)]
+        return min(heights), max(heights)
+
+    @property
+    def hides_the_gap(self) -> bool:
+        """Whether the sides differ at the counterexample by too little to see."""
+        low, high = self.extent
+        return 0 < abs(self.at.left - self.at.right) < 0.02 * (high - low)
+
 
 def _float(value: Any) -> float:
     return float(exact.ball(value).mid())
@@ -73,10 +86,10 @@ class _Surroundings:
         cells = [cell for cell in self.point.cells if self.is_numeric and is_number(cell[0])]
         return sorted(cells, key=lambda cell: (len(cell[1]), cell[0].value[0], cell[1]))[:_MAX_CANDIDATES]
 
-    def sweep(self, cell: Cell, count: int) -> Sweep:
+    def sweep(self, cell: Cell, count: int, zoom: int = 0) -> Sweep:
         (variable, at), centre = cell, self.point.cells[cell]
         is_integer = layout(variable)[2] == INT
-        samples = [self._sample(cell, x) for x in _around(centre, is_integer, count)]
+        samples = [self._sample(cell, x) for x in _around(centre, is_integer, count, zoom)]
         name = variable.value[0].partition("#")[0] + (str(list(at)) if at else "")
         return Sweep(name, is_integer, self._sample(cell, centre), samples)
 
@@ -102,12 +115,12 @@ class _Surroundings:
                 yield middle if is_accurate else math.nan
 
 
-def _around(centre: Any, is_integer: bool, count: int) -> list[Any]:
+def _around(centre: Any, is_integer: bool, count: int, zoom: int) -> list[Any]:
     if is_integer:
         reach = min(count, 10)
         return [centre + offset for offset in range(-reach, reach + 1)]
     size = abs(_float(centre))
-    step = fmpq(2) ** math.ceil(math.log2(1.25 * size)) / count if size else fmpq(1, count)
+    step = fmpq(2) ** ((math.ceil(math.log2(1.25 * size)) if size else 0) - 2 * zoom) / count
     return [exact.compute("add", centre, offset * step) for offset in range(-count, count + 1)]
 
 
@@ -121,10 +134,14 @@ def best_sweep(statement: Statement, counterexample: Mapping[str, Any]) -> Sweep
             return None
         near = _Surroundings(statement, point)
         sweeps = {cell: near.sweep(cell, _COARSE) for cell in near.candidates()}
-        for cell in sorted(sweeps, key=lambda cell: sweeps[cell].merit, reverse=True)[:1]:
-            if sweeps[cell].merit[0] and math.isfinite(sweeps[cell].at.left - sweeps[cell].at.right):
-                best = sweeps[cell]  # which will do if there is no time for more
-                best = near.sweep(cell, _FINE)
+        cell = max(sweeps, key=lambda cell: sweeps[cell].merit, default=None)
+        if cell is None or not sweeps[cell].merit[0] or math.isnan(sweeps[cell].at.left - sweeps[cell].at.right):
+            return None
+        best, zoom = sweeps[cell], 0  # each sweep will do if there is no time for the next
+        while best.hides_the_gap and not best.is_integer and zoom < _MAX_ZOOM:
+            zoom += 1
+            best = near.sweep(cell, _COARSE, zoom)
+        best = near.sweep(cell, _FINE, zoom)
     except (KernelError, InputError, TimeoutError, OverflowError):
         pass
     return best
