@@ -45,7 +45,7 @@ a &\le q_1 \ge q_2 \label{x} | a <= q[1]; q[1] >= q[2] | a <= q[1] and q[1] >= q
 a &\vcentcolon= b \text{,} \\ &\le c \text{.} \label{x} | a == b; b <= c | a <= c
 p_t &\le a \quad \text{for all $t \in [T]$.} \label{x} | forall(p[t] <= a, (t, 1, T))
 p_t &\le a \\ &\le b, \quad t \in [T] \label{x} | forall(p[t] <= a <= b, (t, 1, T))
-a &:= b <= c \label{x} | a == b; b <= c | a <= c
+a &\mathrel{\mathop:}= b <= c \label{x} | a == b; b <= c | a <= c
 \begin{split} a &\le b \\ &\le c \end{split} \label{x} \\ d &= 1 | a <= b; b <= c | a <= c
 \label{x} \begin{aligned}[t] a &\le b, \\ c &\le d \end{aligned} | a <= b; c <= d | a <= b and c <= d
 a &\le b \quad \text{and} \\ c &\le d \label{x} | c <= d

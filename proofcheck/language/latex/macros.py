@@ -92,7 +92,7 @@ def expand(parts: Iterable[Piece], macros: Mapping[str, Meaning]) -> list[Piece]
             inside = stream.argument(part)
             is_script = bool(result) and result[-1].text in ("_", "^")
             stream.push(part.braced(inside) if is_script else inside)
-        elif part.text not in (r"\xspace", r"\protect", r"\relax"):
+        elif part.text not in (r"\xspace", r"\protect", r"\relax", *_WRAPPERS):
             result.append(part.saying(_SYNONYMS[part.text]) if part.text in _SYNONYMS else part)
             if part.text in _ARGUMENTS and stream.peek() not in ("*", "["):
                 _brace_macros(part, stream, macros)
