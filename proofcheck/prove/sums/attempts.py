@@ -97,6 +97,8 @@ def _by_calculus(context: Context, goal: Term, effort: int) -> Theorem | None:
     """On logarithms and exponentials, the polynomial provers would use up a subgoal's time before calculus began."""
     if not comparison(goal) or not any(atom.op in ("log", "exp") for atom in atoms(goal)):
         return None
+    if occurrences(goal, "sum", "product"):
+        return None  # they know more of these
     approach(context, goal)
     with suppress(LimitError):
         proof = context.quick(goal) or by_calculus(context, goal, effort)
