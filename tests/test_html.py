@@ -191,24 +191,31 @@ def test_empty_report():
         ("Sum(g[t] + b, (t, 1, T))", "big{∑;t=1;T}(sub{g;t}+b)"),
         ("Sum(g[t], (t, 1, T))*b", "(big{∑;t=1;T}sub{g;t}) b"),
         ("a*Sum(g[t], (t, 1, T))*b", "(a big{∑;t=1;T}sub{g;t}) b"),
-        ("-a*Sum(g[t], (t, 1, T))*b", "-a (big{∑;t=1;T}sub{g;t}) b"),
+        ("-a*Sum(g[t], (t, 1, T))*b", "-a*(big{∑;t=1;T}sub{g;t}) b"),
         ("Sum(g[t], (t, 1, T))**2", "sup{(big{∑;t=1;T}sub{g;t});2}"),
         ("(a < b or b < c) and c < a", "(a<b or b<c) and c<a"),
         ("not (a < b and b < c)", "not (a<b and b<c)"),
         ("implies(implies(a < b, b < c), c < a)", "(a<b⟹b<c)⟹c<a"),
         ("forall(a < c, (v, vector)) or a < b", "(∀vector v : a<c) or a<b"),
-        ("lambda*x_t", "λ x_t"),
+        ("lambda*x_t", "λ*x_t"),
     ],
 )
 def test_typesetting_keeps_precedence(formula, expected):
     assert typeset(text(parse(formula, {"g": "seq", "T": "int"}))) == expected
 
 
+def test_long_brackets_can_break_and_lose_nothing():
+    terms = [f"{number}*x" for number in range(100, 120)]
+    formula = f"y - ({' + '.join(terms)})"
+    assert len(parsed(Typesetter([])(formula)).findall("math")) > len(terms)
+    assert typeset(formula) == f"y-({'+'.join(terms).replace('*', ' ')})"
+
+
 def test_different_names_look_different():
     assert typeset("b0") == "sub{b;0}"
     assert typeset("b0", "b[0]") == "b0"
     assert typeset("b0 + b_0") == "b0+b_0"
-    assert typeset("x_eta*eta") == "x_eta η"
+    assert typeset("x_eta*eta") == "x_eta*η"
     assert Typesetter(["eta + η"])("eta") != Typesetter(["eta + η"])("η")
 
 
@@ -258,6 +265,12 @@ def test_graph_of_many_claims_has_no_overlaps_and_runs_one_way():
     assert all(lemma.x + lemma.width < node.x for node in diagram.nodes for lemma in node.cites)
     assert all(a.x != b.x or abs(a.y - b.y) >= 20 for a, b in combinations(diagram.nodes, 2))
     assert all(10 <= node.y <= diagram.height - 10 for node in diagram.nodes)
+
+
+def test_graph_shows_an_unexpected_verdict():
+    lemma = replace(citing("lemma"), verdict="refuted")
+    nodes = parsed(page([lemma, citing("theorem", lemma)])).findall(".//svg/g")
+    assert {words(node.find("title")) for node in nodes} == {"lemma: refuted", "theorem: proved"}
 
 
 def test_a_citation_does_not_lead_to_another_claim_of_that_name():

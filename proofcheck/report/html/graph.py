@@ -28,6 +28,10 @@ class Node:
     def label(self) -> str:
         return self.name if len(self.name) <= _MAX_LABEL else self.name[: _MAX_LABEL - 1] + "…"
 
+    def is_far_from(self, user: Node) -> bool:
+        """Whether the line between them passes behind other claims, which it should not seem to join."""
+        return user.x > self.x + self.width + _GAP
+
     def curve_to(self, user: Node) -> str:
         start, bend = self.x + self.width, _GAP // 2
         return f"M{start} {self.y}C{start + bend} {self.y} {user.x - bend} {user.y} {user.x} {user.y}"

@@ -1,5 +1,6 @@
 """Pieces of MathML that know how tightly they bind, so that brackets go wherever they are needed."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -7,6 +8,8 @@ from markupsafe import Markup, escape
 
 # OPEN is a product that ends in a big operator, whose scope would swallow a further factor.
 QUANTIFIED, CONNECTED, NEGATED, RELATION, SUM, SIGNED, OPEN, PRODUCT, FACTOR, ATOM = range(10)
+
+_MAX_UNBROKEN = 50  # characters between brackets
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,11 @@ class Box:
 
     def __str__(self) -> str:
         return f"<mrow>{''.join(self.pieces)}</mrow>"
+
+    @property
+    def leaves(self) -> list[tuple[str, str]]:
+        """The text and the tag of each."""
+        return re.findall(r">([^<]+)</(\w+)>", str(self))
 
     def at(self, level: int) -> "Box":
         """In brackets, unless it binds at least so tightly."""
@@ -43,14 +51,22 @@ def words(text: str) -> str:
 
 
 def row(*parts: Box | str, level: int = ATOM) -> Box:
-    return Box(("".join(map(str, parts)),), level)
+    """Side by side. A line may break only where it may within a part."""
+    pieces = [""]
+    for part in parts:
+        first, *rest = (part,) if isinstance(part, str) else part.pieces
+        pieces[-1:] = [pieces[-1] + first, *rest]
+    return Box(tuple(pieces), level)
 
 
 def fenced(left: str, inside: Box, right: str) -> Box:
+    """Brackets around something long let it break, and then cannot stretch."""
+    may_break = left in "([" and len(inside.pieces) > 1 and sum(len(x) for x, _ in inside.leaves) > _MAX_UNBROKEN
     # A bracket that may stretch is drawn wide by some fonts even around one letter.
-    is_tall = any(tag in str(inside) for tag in ("<mfrac", "<munder", "<mtable", "<msqrt"))
+    is_tall = not may_break and any(tag in str(inside) for tag in ("<mfrac", "<munder", "<mtable", "<msqrt"))
     fence = f'<mo stretchy="{str(is_tall).lower()}" symmetric="true" lspace="0" rspace="0">{{}}</mo>'
-    return row(f"<mrow>{fence.format(left)}{inside}{fence.format(right)}</mrow>")
+    whole = row(fence.format(left), inside, fence.format(right))
+    return whole if may_break else row(str(whole))
 
 
 def infix(left: Box, sign: str, right: Box, level: int) -> Box:
@@ -59,4 +75,4 @@ def infix(left: Box, sign: str, right: Box, level: int) -> Box:
 
 
 def listed(parts: Iterable[Box]) -> Box:
-    return row(operator(",").join(str(part.at(CONNECTED)) for part in parts))
+    return row(*[x for part in parts for x in (operator(","), part.at(CONNECTED))][1:])

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from ...kernel.errors import KernelError
 from ...kernel.sorts import FUNCTION
+from ...language.errors import excerpt
 from ...language.problem import VERDICTS, Problem
 from ..reading import assumptions, remarks
 from ..result import Result, StepResult
@@ -19,6 +20,7 @@ from .graph import diagrams, linked
 from .typesetting import Typesetter
 
 _LABEL = 8  # the width of "given   ", "for all " and the like
+_MAX_PROOF_LINE = 2400
 
 
 def _labelled(line: str) -> tuple[str, str]:
@@ -64,7 +66,7 @@ def _plot(result: Result, found: StepResult) -> dict[str, str] | None:
 
 def _proof(result: Result) -> list[str]:
     try:
-        return result.explain()
+        return [excerpt(line, _MAX_PROOF_LINE) for line in result.explain()]
     except (KernelError, RecursionError):
         return ["The proof is too large to write out."]
 

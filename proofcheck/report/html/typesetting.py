@@ -1,7 +1,6 @@
 """Printed formulas as MathML. It starts from the text of the other reports, and rearranges nothing."""
 
 import ast
-import re
 from collections.abc import Collection, Sequence
 from functools import reduce
 
@@ -41,7 +40,7 @@ class Typesetter:
                 return _number(text) if text[0] in "0123456789" else self.name(text)
             case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
                 symbol = operator("+" if isinstance(sign, ast.Add) else _MINUS)
-                return infix(self._box(left).at(m.SUM), symbol, row(self._box(right).at(m.OPEN)), m.SUM)
+                return infix(self._box(left).at(m.SUM), symbol, self._box(right).at(m.OPEN), m.SUM)
             case ast.BinOp(left, ast.Mult(), right):
                 return self._product(left, right)
             case ast.BinOp(left, ast.Div(), right):
@@ -79,13 +78,10 @@ class Typesetter:
         first, last = self._box(left), self._box(right)
         first = first if first.level == m.SIGNED else first.at(m.PRODUCT)
         last = last if last.level == m.OPEN else last.at(m.FACTOR)
-        # Without a dot, f (x + 1) would read as a call, 2 1/2 as a mixed number, and |a| b |c| in two ways.
-        start = re.search(r">([^<]+)</(\w+)>", str(last))
-        needs_dot = not start or start[2] == "mn" or start[1] in "(|{" or _is_quotient(right) or ">|<" in str(first)
         if first.level == m.SIGNED:
             last = last.at(m.FACTOR)  # so that nothing with a leading sign ends in a big operator
         level = min(first.level, last.level, m.PRODUCT)
-        return row(first, _DOT if needs_dot else _THIN, last, level=level)
+        return row(first, _DOT if _is_quotient(right) or _needs_dot(first, last) else _THIN, last, level=level)
 
     def _storey(self, node: ast.expr) -> Box:
         """Above or below a fraction bar. Two bars of one length would not say which is the main one."""
@@ -163,6 +159,13 @@ class Typesetter:
                 table = "".join(f"<mtr><mtd>{self._box(x)}</mtd><mtd>{when}</mtd></mtr>" for x, when in rows)
                 return row(fenced("{", row(f"<mtable>{table}</mtable>"), "}"), level=m.FACTOR)
         raise UnknownFormError("cases")
+
+
+def _needs_dot(first: Box, last: Box) -> bool:
+    """Without one, f (x + 1) and lam x would read as calls, 2 3 as one number, and |a| b |c| in two ways."""
+    before, (start, tag) = first.leaves, last.leaves[0]
+    has_word = any(len(text) > 1 and kind == "mi" for text, kind in (before[-1], (start, tag)))
+    return has_word or tag == "mn" or start in "(|{" or ("|", "mo") in before
 
 
 def _is_quotient(node: ast.expr) -> bool:
