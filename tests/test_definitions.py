@@ -22,6 +22,7 @@ def written(tmp_path, text):
     [
         ({"K": "p + q"}, "2*K > 0", "2*(p + q) > 0"),
         ({"K": "p + q", "M": "K**2"}, "-M > 0", "-((p + q)**2) > 0"),
+        ({"K": "p + q"}, "$p + q =: K$", "p + q == p + q"),
         ({"K": "p/p"}, "K == 1", "p/p == 1"),
         ({"d[t]": "a[t] - a[t-1]"}, "Sum(d[s+1], (s, 1, T)) > 0", "Sum(a[s+1] - a[s+1-1], (s, 1, T)) > 0"),
         ({"S[t]": "Sum(a[s], (s, 1, t))"}, "forall(S[s] > 0, (s, 1, T))", "forall(Sum(a[r], (r,1,s)) > 0, (s,1,T))"),
@@ -53,6 +54,9 @@ def test_a_definition_means_its_body(define, show, meaning):
         ({"h(y, y)": "y"}, "p > 0", "left side"),
         ({"h(y)": "y"}, "$h(p) > 0$", r"defined as h\(y\)"),
         ({"m(y)": "E(X*y)"}, "m(X) > 0", "fixed in a mean"),
+        ({"d[t]": "$b_t + t$"}, "d[T] > 0", "not a sequence"),
+        ({}, "$p + q =: K$", "may define `K`"),
+        ({}, "$a_T := p + q$", "may define `a`"),
         ({"K": 2}, "K > 0", "in quotes"),
         ({"k0": "p", **{f"k{n + 1}": f"k{n}*k{n}" for n in range(40)}}, "k40 > 0", "operations"),
     ],
@@ -138,3 +142,11 @@ def test_one_liners(capsys, arguments, verdict, status):
 def test_bad_one_liners(capsys, options):
     assert main(["prove", "x == x", *options]) == 2
     assert capsys.readouterr().err.startswith("proofcheck: error:")
+
+
+@pytest.mark.parametrize("span", [r"t \ge 1", r"1 \le t \le T"])
+def test_a_range_without_its_quantifier_is_refused(tmp_path, span):
+    (tmp_path / "a.tex").write_text(rf"\begin{{equation}} a_{{t+1}} \le 1, \quad {span}. \label{{x}} \end{{equation}}")
+    text = "tex = 'a.tex'\n[[claim]]\nname = 'a'\nlet = { a = 'seq', t = 'int' }\nshow = '\\eqref{x}'"
+    with pytest.raises(InputError, match="could be a condition"):
+        read_claim_file(written(tmp_path, text))

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..kernel.statement import Statement
+from ..kernel.terms import subterms
 from .errors import InputError, Location, caller, excerpt, located, suggestion
 from .files import Section, read_text
 from .notation import Reader
@@ -34,6 +35,7 @@ _SHAPES: dict[type, str] = {
 }
 _HEADER = re.compile(r"""\s*\[\[\s*["']?claim["']?\s*\]\]""")
 _SHARED_HEADER = re.compile(r"\s*\[\s*(let|define)\s*\]")
+_DEFINING = re.compile(r":=|=:|\\(?:coloneqq|eqqcolon|triangleq)")
 _REFERENCE = re.compile(r"\s*\\(?:eq|c|C|auto)?ref\s*\{([^{}]*)\}\s*")
 
 
@@ -135,6 +137,8 @@ class _Claims:
                 return Step(reader.statement(line.text), line.location, using)
 
         given, (*steps, conclusion) = list(map(read, given_texts)), map(read, step_texts)
+        for line, step in zip(step_texts, (*steps, conclusion), strict=True):
+            _refuse_new_name(line, step, given)
         statement = Statement((*reader.implied, *(step.show for step in given)), conclusion.show, (conclusion.show,))
         names = {name.value[0] for step in (*given, *steps, conclusion) for name in step.show.free} | {*reader.declared}
         with located(find("witness"), "in `witness`: "):
@@ -219,6 +223,16 @@ def _definitions(table: _Table, document: Document | None) -> Iterator[_Text]:
                 raise InputError("write it in quotes")
             line = _expanded(_Text(head, body, location), document)
         yield line
+
+
+def _refuse_new_name(line: _Text, step: Step, given: list[Step]) -> None:
+    """A line that defines a name would be refuted if it were checked as an equation."""
+    equations = [part for part in subterms(step.show) if part.op == "eq"] if _DEFINING.search(line.text) else []
+    for side in (side for equation in equations for side in equation.args):
+        while side.op == "apply":
+            side = side.args[0]
+        if side in step.show.free and not any(side in known.show.free for known in given):
+            raise InputError(f"this line may define `{side.value[0]}`; add it to `define` or `given`", line.location)
 
 
 def _expanded(line: _Text, document: Document | None) -> _Text:

@@ -59,7 +59,7 @@ class Reader:
         self._bound: dict[str, Term] = {}
         self._leaves: dict[str, str | fmpq] = {}
         self._defined: dict[str, Definition] = {}
-        self._translators: dict[tuple[tuple[str, str], ...], Callable[[str], str]] = {}
+        self._translators: dict[tuple[str | None, ...], Callable[[str], str]] = {}  # one for each scope
 
     def _from_latex(self, text: str) -> str:
         from .latex import Translator  # most claims never need its parser
@@ -67,8 +67,8 @@ class Reader:
         kinds = {name: str(declared) for name, declared in self._kinds.items()}
         kinds |= {name: definition.kind for name, definition in self._defined.items()}
         kinds |= {name: kind(parameter.sort) for name, parameter in self._bound.items()}
-        if (key := tuple(kinds.items())) not in self._translators:
-            self._translators[key] = Translator(kinds, self._texts).plain
+        if (key := (*self._defined, None, *self._bound)) not in self._translators:
+            self._translators[key] = Translator(kinds, self._texts, self._bound).plain
         return self._translators[key](text)
 
     def define(self, left: str, right: str) -> None:

@@ -19,8 +19,9 @@ _DELIMITED = re.compile(r"\s*(\$\$?)(.*)\1\s*[.,;]?\s*", re.DOTALL)
 class Translator:
     """Translates the statements of one claim, given its declarations and all of its text."""
 
-    def __init__(self, kinds: Mapping[str, str], texts: Iterable[str]) -> None:
+    def __init__(self, kinds: Mapping[str, str], texts: Iterable[str], parameters: Iterable[str] = ()) -> None:
         self._names = Names(kinds, [word for text in texts if "$" not in text for word in re.findall(r"\w+", text)])
+        self._names.bound = frozenset(parameters)
 
     def plain(self, source: str) -> str:
         if len(source) > MAX_LENGTH:
