@@ -16,7 +16,6 @@ from proofcheck import check_all
 from proofcheck.kernel.printing import text
 from proofcheck.language.notation import parse
 from proofcheck.language.problem import Problem, Step, Use
-from proofcheck.language.sources import load
 from proofcheck.report.html import page, statement_fragment
 from proofcheck.report.html.graph import diagrams, linked
 from proofcheck.report.html.sweep import best_sweep
@@ -100,8 +99,7 @@ def citing(name, *lemmas):
 def results(tmp_path_factory):
     file = tmp_path_factory.mktemp("html") / "claims.toml"
     file.write_text(CLAIMS)
-    problems = load([file])
-    return [replace(result, problem=p) for p, result in zip(problems, check_all(problems, jobs=1), strict=True)]
+    return check_all(file, jobs=1)
 
 
 @pytest.fixture(scope="module")
@@ -250,7 +248,12 @@ def test_sweep_keeps_the_index_that_fails():
 
 @pytest.mark.parametrize(
     ("givens", "show", "point"),
-    [("x == 1", "x < 0", {"x": "1"}), ("", "u == 2*u", {"u": ["1"]}), ("", "x < 2", {"x": "1"})],
+    [
+        ("x == 1", "x < 0", {"x": "1"}),
+        ("", "u == 2*u", {"u": ["1"]}),
+        ("", "x < 2", {"x": "1"}),
+        ("", "1/x < 0", {"x": "10**400"}),
+    ],
 )
 def test_no_sweep_where_it_makes_no_sense(givens, show, point):
     assert best_sweep(statement_of(givens, show, u="vector"), point) is None

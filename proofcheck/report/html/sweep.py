@@ -47,7 +47,8 @@ class Sweep:
         """Whether it is worth drawing, whether it shows where the claim starts to fail, and how much is allowed."""
         allowed = [s for s in self.samples if s.meets_givens and math.isfinite(s.left - s.right)]
         varies = len({(s.left, s.right) for s in allowed}) > 1
-        return varies, not all(s.refutes for s in allowed), len(allowed)
+        fits_floats = abs(self.at.x) < (1e12 if self.is_integer else 1e300)
+        return varies and fits_floats, not all(s.refutes for s in allowed), len(allowed)
 
     @property
     def extent(self) -> tuple[float, float]:
