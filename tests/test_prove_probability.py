@@ -34,6 +34,39 @@ def test_proves(givens, show):
 
 
 @pytest.mark.parametrize(
+    ("givens", "show"),
+    [
+        pytest.param("E(X) == 1; E((X - 1)**2) <= r; r > 0", "P(X >= 3) <= r/(r + 4)", id="tight at an event's edge"),
+        pytest.param(
+            "c > 0; strongly_convex(f, c); E(g) == u", "2*E(f(g)) >= 2*f(u) + c*E(norm(g - u)**2)", id="centre"
+        ),
+        pytest.param("E(X) == 0; E(X**2) <= r**2; r >= 0", "E(min(X, 0)) >= -r/2", id="a bound that may be zero"),
+        pytest.param("0 < r <= 1", "E(norm(g)**(2*r)) <= E(norm(g)**2)**r", id="a mean that may be zero"),
+        pytest.param("", "E(abs(X)**2) - E(abs(X))**2 <= E(X**2) - E(X)**2", id="variances"),
+        pytest.param("c > 0; u == E(g)", "norm(E(c*g/max(c, norm(g))) - u)**2 <= E(norm(g)**2)**2/c**2", id="bias"),
+        pytest.param("-1 <= X <= 3; E(X) == 0", "E(exp(c*X)) <= exp(2*c**2)", id="Hoeffding"),
+        pytest.param("X <= 0", "log(E(exp(X))) <= E(X) + E(X**2)/2", id="logarithm of a mean"),
+        pytest.param("1 <= X <= c", "4*c*E(X)*E(1/X) <= (1 + c)**2", id="a range that may be a point"),
+        pytest.param("", "E(exp(X))**2 <= E(exp(X + Y))*E(exp(X - Y))", id="Hoelder for exponentials"),
+        pytest.param("P(X < 0) <= c; P(Y < 0) <= r", "P(X + Y >= 0) >= 1 - c - r", id="union bound"),
+    ],
+)
+def test_proves_bounds_that_need_multipliers_or_several_steps(givens, show):
+    assert trust(statement_of(givens, show, **KINDS)) == "certificate"
+
+
+@pytest.mark.parametrize(
+    ("givens", "show"),
+    [
+        ("0 <= X <= 2*Y; E(Y, given=F[0]) <= c", "E(X, given=F[0]) <= 2*c"),
+        ("c > 0; E(exp(X**2/c), given=F[0]) <= exp(2)", "E(X**2, given=F[0]) <= 2*c"),
+    ],
+)
+def test_bounds_one_conditional_mean_by_another(givens, show):
+    assert trust(statement_of(givens, show, finite=False, **KINDS)) == "certificate"
+
+
+@pytest.mark.parametrize(
     ("givens", "integrand"),
     [
         ("abs(X) <= c; integrable(Y)", "X*Y"),
@@ -56,6 +89,7 @@ def test_finds_a_mean_finite(givens, integrand):
         ("E(X, given=F[0]) == 0", "E(X) == 0"),  # which need not exist
         ("E(X, given=F[0]) == 0; abs(X) <= 1; abs(Y) <= 1", "E(X*Y) == 0"),  # Y is not known at F[0]
         ("measurable(X, F[1])", "measurable(X, F[0])"),
+        ("E(X) == 0; E(X**2) <= 1", "P(X >= 1) <= 49/100"),
     ],
 )
 def test_does_not_prove(givens, show):

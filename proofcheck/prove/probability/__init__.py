@@ -1,21 +1,33 @@
 """Almost-sure statements, measurability, integrability and expectations."""
 
 from ..search import Technique, Toolbox
+from .comparisons import from_givens
 from .conditioning import evidently_sure, outcome_by_outcome
 from .integrability import has_finite_mean
 from .integration import integrate, linearity_facts, sign_facts
 from .limits import dominated_convergence, failure_has_no_chance
 from .measurability import is_measurable, is_subfield
-from .moments import moment_facts
-from .reductions import at_some_outcome, by_linear_stand_in, evidently_at_some_outcome, with_means_inside_sums
+from .moments import by_one_moment_bound, moment_facts
+from .multipliers import by_multipliers
+from .reductions import (
+    at_some_outcome,
+    by_linear_stand_in,
+    by_square_roots,
+    evidently_at_some_outcome,
+    with_means_inside_sums,
+)
 
 TOOLS = Toolbox(
     structure={"almost_surely": outcome_by_outcome},
     techniques=[
-        Technique(by_linear_stand_in, rank=22, share=2),
+        Technique(by_multipliers, rank=21, share=2),
+        Technique(by_linear_stand_in, rank=22, share=3, nesting=2),
+        Technique(by_square_roots, rank=22, share=3),
+        Technique(by_one_moment_bound, rank=23, efforts=[1, 2, 3]),
         Technique(with_means_inside_sums, rank=24, share=2),
         Technique(at_some_outcome, rank=25),
         Technique(integrate, rank=15, nesting=2, share=2),
+        Technique(from_givens, rank=16, share=2),
         Technique(dominated_convergence, rank=16, share=2),
         Technique(failure_has_no_chance, rank=16, share=2),
     ],

@@ -19,10 +19,11 @@ from ..operations import linearly
 from ..shapes import atoms, comparison, literals, root_degree, whole_subterms
 from ..signs import facts_about
 from ..vectors.norms import cauchy_schwarz, triangle
-from .means import Mean, dot, mean_in, size
+from .means import PLAIN, Mean, dot, mean_in, size
 from .measurability import nearby
 from .outcomes import is_random, pointwise
 from .sizes import subadditive
+from .slopes import cancelled
 
 MAX_BOUNDS = 4  # on each side
 
@@ -211,3 +212,12 @@ def _root_of_square(atom: Term, expression: Term) -> Term | None:
                 )
     rest = [part for part in rest if (part.sort == VECTOR) == (atom.sort == VECTOR)]
     return normal(total(atom, *rest))
+
+
+def exponential_rate(context: Context, integrand: Term, term: Term) -> Term | None:
+    """The fixed number c for which the integrand is exp(c * term), if there is one."""
+    if integrand.op != "exp" or term.sort == VECTOR:
+        return None
+    whole, part = (PLAIN.separate(context, side) for side in (integrand.args[0], term))
+    rates = (cancelled(whole[monomial] / part[monomial]) for monomial in part if monomial in whole)
+    return next((rate for rate in rates if normal(rate * term) is integrand.args[0]), None)

@@ -1,21 +1,21 @@
 """Guesses at expressions that are nonnegative at every outcome, and whose means relate the moments present."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from itertools import combinations, product
 
-from ...kernel.calculus import derivative
-from ...kernel.errors import KernelError
 from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.sorts import INT, REAL, VECTOR
 from ...kernel.terms import ZERO, Term, fresh, make, substitute, total
 from ..context import Context
-from ..equations import solutions
 from ..shapes import atoms, comparison, occurrences
-from .envelopes import bounds
 from .hoelder import is_indicator
 from .means import PLAIN
-from .outcomes import is_random, pointwise
+from .outcomes import is_random
+from .ranges import stated_range, two_values
+from .slopes import cancelled, gradient
+
+MAX_EVENTS = 4  # in one union bound
 
 
 def _as_function(term: Term) -> tuple[Term, Term, Term] | None:
@@ -28,23 +28,9 @@ def _as_function(term: Term) -> tuple[Term, Term, Term] | None:
     return None
 
 
-def _two_values(context: Context, variable: Term) -> list[Term]:
-    for fact in pointwise(context).facts("or"):
-        values = [dict(solutions(case)).get(variable) if case.op == "eq" else None for case in fact.conclusion.args]
-        if len(values) == 2 and None not in values:
-            return [value for value in values if value is not None]
-    return []
-
-
-def _stated_range(context: Context, variable: Term) -> list[Term]:
-    """Fixed bounds on both sides. Zero is the last choice, as it is often only a consequence of another."""
-    fixed = [[bound for bound in side if not is_random(bound)] for side in bounds(context, variable)]
-    return [min(side, key=lambda bound: bound is ZERO) for side in fixed if side]
-
-
 def _tangent_gap(variable: Term, z: Term, formula: Term) -> Iterator[Term]:
-    with suppress(KernelError):  # not differentiable
-        line = formula + derivative(formula, z).slope * (variable - z)
+    line = formula + gradient(formula, z) * (variable - z)
+    if not any(z in part.free for part in occurrences(formula, "abs", "min", "max", "if", "floor")):
         yield substitute(formula, {z: variable}) - substitute(line, {z: PLAIN.of(variable)})
 
 
@@ -55,14 +41,26 @@ def lines(context: Context, integrand: Term) -> Iterator[Term]:
         gaps += _tangent_gap(integrand.args[0], z := fresh("z", REAL), make(integrand.op, z))
     if reading := _as_function(integrand):
         variable, z, formula = reading
-        ends = _two_values(context, variable)
+        ends = two_values(context, variable)
         if not ends and atoms(formula) != [z]:
             gaps += () if is_outermost else _tangent_gap(*reading)
-            ends = _stated_range(context, variable)
+            ends = stated_range(context, variable)
         if len(ends) == 2:
             (low, high), (first, last) = ends, (substitute(formula, {z: end}) for end in ends)
-            gaps.append((high - low) * integrand - (high - variable) * first - (variable - low) * last)
+            if formula.op == "inv" and z not in (rate := gradient(formula.args[0], z)).free:
+                gaps.append(integrand - first + rate * first * last * (variable - low))  # of use even if low == high
+            else:
+                gaps.append((high - low) * integrand - (high - variable) * first - (variable - low) * last)
     yield from (side * gap for gap in gaps for side in (1, -1))
+
+
+def lower_degrees(context: Context, integrand: Term) -> Iterator[Term]:
+    """The square of a variable with two values is linear in it, whatever it multiplies."""
+    for key in expand(integrand) if len(expand(integrand)) == 1 and len(atoms(integrand)) > 1 else ():
+        for base, count in key:
+            if count > 1 and (values := two_values(context, base)):
+                gap = cancelled(integrand / base**2) * (base - values[0]) * (base - values[1])
+                yield from (gap, -gap)
 
 
 def supports(context: Context, integrand: Term, fixed: Sequence[Term]) -> Iterator[Term]:
@@ -101,6 +99,10 @@ def tails(context: Context, indicator: Term, present: Sequence[Term]) -> Iterato
         yield from (random**power - level**power * hit for power in (1, 2, 4) if level is not ZERO)
         centre = total(*(c * PLAIN.of(monomial) for monomial, c in PLAIN.separate(context, random).items()))
         yield (random - centre) ** 2 - (level - centre) ** 2 * hit
+        for other in present:  # the second-moment method, as Paley and Zygmund use it
+            if (scale := cancelled(random**2 / other)).op == "number":
+                spread, excess = scale * PLAIN.of(other), centre - level
+                yield spread**2 * hit - 2 * spread * excess * (random - level) + excess**2 * random**2
         if len(sizes := atoms(random)) == 1 and (slope := expand(random).get(((sizes[0], 1),))):
             [size], edge = sizes, level / slope
             inside = size.args[0] if size.op in ("abs", "norm") else size
@@ -115,3 +117,11 @@ def partial_means(indicator: Term) -> Iterator[Term]:
     if is_indicator(indicator) and indicator.args[0].op in ("le", "lt"):
         margin = indicator.args[0].args[1]
         yield from (margin * indicator, margin * (indicator - 1), indicator**2 - indicator, indicator - indicator**2)
+
+
+def unions(present: Sequence[Term]) -> Iterator[Term]:
+    """The union bound: some of the events at hand, or their complements, may cover all outcomes."""
+    indicators = list(filter(is_indicator, present))[:MAX_EVENTS]
+    for count in range(2, len(indicators) + 1):
+        for chosen in combinations(indicators, count):
+            yield from (total(*hits) - 1 for hits in product(*((hit, 1 - hit) for hit in chosen)))

@@ -1,7 +1,7 @@
 """Cauchy-Schwarz and Hölder's inequality between the moments present."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, product
 
 from flint import fmpq
@@ -10,22 +10,49 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import OUTCOME, REAL
-from ...kernel.terms import ONE, ZERO, Term, all_of, equal, fresh, implies, make, times
+from ...kernel.terms import ONE, ZERO, Term, all_of, fresh, implies, make, ordered, substitute, times
 from .. import budget
+from ..analysis.laws import specialised
+from ..combination import combine
 from ..context import Context
 from ..derive import TRIVIAL, at, by_cases, conclude, for_all, lemma, under
 from ..lemmas import follows
 from ..search import QUICK
 from ..shapes import atoms, root_degree
-from .integration import of_value
+from ..vectors.norms import discriminant, unsquare
+from .integration import integral_of
 from .means import PLAIN
 from .outcomes import W, as_function, at_outcome, integrated, is_random, sure, surely
+from .ranges import two_values
 
 Exponents = dict[Term, fmpq]
+NONE = fmpq(0)
 
 
 def _hoelder_statement(n: int, x: Term, y: Term, z: Term) -> Term:
     return all_of(x >= 0, y >= 0, *[z >= 0] * (n > 2), z**n <= x ** (n - 1) * y)
+
+
+def _arithmetic_mean(n: int, s: Term, x: Term, y: Term, z: Term) -> Theorem:
+    """The statement gives (n - 1) * s**n * x + y >= n * s**(n - 1) * z, for s >= 0 unless n is 2."""
+    signs, bound = [assume(normal(x >= 0)), assume(normal(y >= 0))], assume(normal(z**n <= x ** (n - 1) * y))
+    low, high = n * s ** (n - 1) * z, (n - 1) * s**n * x + y
+    if n == 2:
+        squares = combine(low**2 <= high**2, [bound, s], [s**2 * x - y])
+        return conclude(low <= high, unsquare(low, high), squares, combine(high >= 0, [signs[0], s], signs[1]))
+    u, v, w = (fresh("u", REAL) for _ in range(3))
+    means = for_all(follows(implies(_hoelder_statement(n, u, v, w), n * w <= (n - 1) * u + v), effort=3), u, v, w)
+    given = [*signs, bound, assume(normal(z >= 0)), assume(normal(s >= 0))]
+    return follows(low <= high, at(means, s**n * x, y, s ** (n - 1) * z), *given, effort=2)
+
+
+def _optimised(n: int, family: Callable[[Term], Theorem], a: Term, b: Term, c: Term) -> Theorem:
+    """c**n <= a**(n - 1) * b for nonnegative numbers, if `_arithmetic_mean` holds of them for every s."""
+    if n == 2:
+        return conclude(c**2 <= a * b, discriminant(b, a, c**2, lambda s: [family(s * c)]), assume(normal(a >= 0)))
+    goal, signs = c**n <= a ** (n - 1) * b, [assume(normal(mean >= 0)) for mean in (a, b, c)]
+    cases = [(a > 0, [family(c / a)]), ((a <= 0) & (c > 0), [family(1 + b / c)]), (c <= 0, [])]
+    return by_cases(goal, [(case, follows(goal, assume(normal(case)), *facts, *signs)) for case, facts in cases])
 
 
 @cache
@@ -34,36 +61,24 @@ def _hoelder(n: int) -> Callable[..., Theorem]:
 
     @lemma(*[(OUTCOME, REAL)] * 3)
     def proof(*variables: Term) -> Theorem:
-        x, y, z = cells = [variable(W) for variable in variables]
-        a, b, c = map(PLAIN.of, cells)
+        cells, names = [variable(W) for variable in variables], [fresh("e", REAL) for _ in variables]
         finite = [assume(PLAIN.finite(cell)) for cell in cells]
-        bound = assume(sure(normal(_hoelder_statement(n, x, y, z))))
-        s = fresh("s", REAL)
-        weights = [(n - 1) * s**n, ONE, -n * s ** (n - 1)]
+        bound, s = assume(sure(normal(_hoelder_statement(n, *cells)))), fresh("s", REAL)
+        weights, allowed = [(n - 1) * s**n, ONE, -n * s ** (n - 1)], [s >= 0] * (n > 2)
         linear = PLAIN.total(
             [PLAIN.scaled(w, TRIVIAL, PLAIN.itself(v, f)) for w, v, f in zip(weights, cells, finite, strict=True)]
         )
-        allowed = [s >= 0] * (n > 2)
-        u, v, w = (fresh("u", REAL) for _ in range(3))
-        means = for_all(follows(implies(_hoelder_statement(n, u, v, w), n * w <= (n - 1) * u + v), effort=3), u, v, w)
-        given = [at_outcome(bound), *map(assume, allowed)]
-        pointwise_bound = follows(linear.term >= 0, at(means, s**n * x, y, s ** (n - 1) * z), *given, effort=2)
-        family = generalise(
-            under(
-                of_value("le", linear, PLAIN.nonnegative(linear.term, integrated(pointwise_bound, bound))),
-                *allowed,
-            ),
-            s,
-        )
+        each = _arithmetic_mean(n, s, *cells)
+        each = conclude(each.conclusion, under(each, *filter(is_random, ordered(each.hypotheses))), at_outcome(bound))
+        integral = integral_of(linear, integrated(each, bound))
+        family = generalise(under(integral, *allowed), s)
         signs = [PLAIN.nonnegative(cell, conclude(sure(normal(cell >= 0)), bound)) for cell in cells[: 2 + (n > 2)]]
-        goal, nonzero = c**n <= a ** (n - 1) * b, ~equal(c, 0)
-        large = (1 + b) / c if n == 2 else 1 + b / c
-        cases = [
-            (a > 0, follows(goal, assume(a > 0), at(family, c / a), *signs)),
-            ((a <= 0) & nonzero, follows(goal, assume((a <= 0) & nonzero), at(family, large), *signs)),
-            (equal(c, 0), follows(goal, assume(equal(c, 0)), *signs)),
-        ]
-        return under(by_cases(goal, cases), *(fact.conclusion for fact in (*finite, bound)))
+        means = dict(zip(names, map(PLAIN.of, cells), strict=True))
+        named = assume(normal(substitute(family.conclusion, {mean: name for name, mean in means.items()})))
+        best = _optimised(n, partial(at, named), *names)
+        rule = specialised(under(best, *ordered(best.hypotheses)), means)
+        goal = conclude(substitute(best.conclusion, means), rule, family, *signs)
+        return under(goal, *(fact.conclusion for fact in (*finite, bound)))
 
     return proof
 
@@ -78,13 +93,15 @@ def _exponents(term: Term) -> Exponents:
             parts = [(_exponents(base.args[0]), fmpq(1, degree))]
         elif base.op in ("inv", "abs"):
             parts = [(_exponents(base.args[0]), fmpq(-1 if base.op == "inv" else 1))]
+        elif base.op == "exp":
+            parts = [({make("exp", monomial_term(key)): c for key, c in expand(base.args[0]).items()}, fmpq(1))]
         elif base.op in ("inner", "norm"):
             parts = [({normal(make("norm", vector)): fmpq(1)}, fmpq(1)) for vector in base.args]
         else:
             parts = [({base: fmpq(1)}, fmpq(1))]
         for exponents, factor in parts:
             for key, value in exponents.items():
-                result[key] = result.get(key, fmpq(0)) + value * factor * count
+                result[key] = result.get(key, NONE) + value * factor * count
     return result
 
 
@@ -106,13 +123,24 @@ def power_means(context: Context, present: list[Term]) -> Iterator[Theorem]:
     for n, x, z in product((2, 3, 4), positive, [z for z in (ONE, *present) if len(expand(z)) == 1]):
         budget.check()
         upper, lower = _exponents(z), _exponents(x)
-        powers = {key: n * upper.get(key, 0) - (n - 1) * lower.get(key, 0) for key in {**upper, **lower}}
-        y = normal(times(*(key**power for key, power in powers.items() if power and not is_indicator(key))))
+        powers = {key: n * upper.get(key, NONE) - (n - 1) * lower.get(key, NONE) for key in {**upper, **lower}}
+        powers = {key: power for key, power in powers.items() if power}
+        y = next((y for y in positive if _exponents(y) == _once(context, powers)), None)
+        y = y or normal(times(*(key**power for key, power in powers.items() if not is_indicator(key))))
         is_jensen = ONE in (x, z) and any(atom.op == "inv" or root_degree(atom) for atom in atoms(x * z))
-        wanted = monomials(y) <= available or (is_jensen and set(powers.values()) == {1})
+        degree = root_degree(y) if y.op == "pow" and y not in available and monomials(y.args[0]) <= available else None
+        wanted = monomials(y) <= available or (is_jensen and set(powers.values()) == {1}) or degree == 2
         if x is z or y is x or not wanted or (n > 2 and z not in positive):
             continue
         yield from _instance(context, n, x, y, z)
+        if degree == 2:
+            yield from _instance(context, 2, ONE, y.args[0], y)
+
+
+def _once(context: Context, powers: Exponents) -> Exponents:
+    """What is zero or one is its own power."""
+    switches = [key for key in powers if is_indicator(key) or set(two_values(context, key)) == {ZERO, ONE}]
+    return powers | {key: fmpq(1) for key in switches if powers[key] > 0}
 
 
 def _instance(context: Context, n: int, x: Term, y: Term, z: Term) -> Iterator[Theorem]:

@@ -4,20 +4,22 @@ from collections.abc import Iterator
 from functools import reduce
 
 from ...kernel import polynomial as poly
+from ...kernel.axioms import exp
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, generalise
-from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import EVENTS, ONE, TRUE, Term, abstract, number
+from ...kernel.sorts import INT, REAL, VECTOR
+from ...kernel.terms import EVENTS, ONE, TRUE, Term, abstract, implies, number
 from .. import budget
 from ..context import Context
-from ..derive import TRIVIAL, axiom, conclude, under
+from ..derive import TRIVIAL, axiom, conclude, lemma, under
 from ..instances import learn, recall, resolve
+from ..lemmas import follows
 from ..operations import linearly
 from ..shapes import atoms, occurrences
-from .envelopes import envelopes, finite_integrands
+from .envelopes import envelopes, exponential_rate, finite_integrands
 from .means import PLAIN, Linear, Mean, dot, mean_in, size
 from .measurability import measurable, nearby
-from .outcomes import almost_surely, as_function, is_random, outside, pointwise, surely
+from .outcomes import almost_surely, as_function, at_outcome, integrated, is_random, outside, pointwise, surely
 from .sizes import Majorant, sum_majorant
 from .sums import mean_of_sum
 
@@ -54,8 +56,26 @@ def _by_tower(context: Context, mean: Mean, term: Term) -> Theorem | None:
     return None
 
 
+@lemma(REAL, REAL)
+def _below_exp(rate: Term, x: Term) -> Theorem:
+    return follows(implies((rate > 0) & (x >= 0), size(x) <= exp(rate * x) / rate))
+
+
+def _by_exponential(context: Context, mean: Mean, term: Term) -> Theorem | None:
+    """A nonnegative variable with an exponential moment."""
+    for integrand, fact in finite_integrands(context, mean, term):
+        if not (rate := exponential_rate(context, integrand, term)):
+            continue
+        premises = surely(context, (rate > 0) & (term >= 0), 0), context.quick(measurable(term, EVENTS))
+        if premises[0] and premises[1] and (known := mean.known(context, 1 / rate)):
+            bound = mean.scaled(1 / rate, known, mean.itself(integrand, fact))
+            below = conclude(size(term) <= bound.term, _below_exp(rate, term), at_outcome(premises[0]))
+            return mean.dominated(term, bound.term, premises[1], bound.finite, integrated(below, premises[0]))
+    return None
+
+
 def _directly(context: Context, mean: Mean, term: Term) -> Theorem | None:
-    if found := _given(context, mean, term) or _by_tower(context, mean, term):
+    if found := _given(context, mean, term) or _by_tower(context, mean, term) or _by_exponential(context, mean, term):
         return context.keep(found)
     total = mean_of_sum(context, mean, term) if term.op == "sum" else None
     return context.keep(total.finite) if total else None

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from flint import fmpq
+
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
@@ -19,7 +21,17 @@ from .conditioning import unfoldings
 from .envelopes import finite_integrands
 from .integrability import linearised
 from .means import PLAIN, Linear, Mean, mean_in
-from .outcomes import W, as_function, at_outcome, integrated, outside, pointwise, sure, surely
+from .outcomes import (
+    W,
+    as_function,
+    at_outcome,
+    integrated,
+    is_single_step,
+    outside,
+    pointwise,
+    sure,
+    surely,
+)
 from .sums import mean_of_sum
 
 SPLITTING_SECONDS = 0.6  # for showing that each monomial of one integrand has a finite mean
@@ -35,10 +47,15 @@ def _positive_mean(variable: Term) -> Theorem:
     return under(by_contradiction(PLAIN.of(x) > 0, absurd), finite.conclusion, positive.conclusion)
 
 
-def of_value(kind: str, linear: Linear, fact: Theorem) -> Theorem:
+def _of_value(kind: str, linear: Linear, fact: Theorem) -> Theorem:
     """That the value of a mean compares with zero as the theorem says that the mean itself does."""
     compared = linearly(relation(kind, linear.value), at_outcome(fact), at_outcome(linear.equation))
     return integrated(compared, fact, linear.equation)
+
+
+def integral_of(linear: Linear, sign: Theorem) -> Theorem:
+    """That the value of a plain mean is nonnegative, as its term is almost surely."""
+    return _of_value("le", linear, PLAIN.nonnegative(linear.term, sign))
 
 
 def sign_facts(context: Context, atom: Term) -> list[Theorem]:
@@ -112,7 +129,7 @@ def _as_mean(context: Context, mean: Mean, atom: Term) -> Linear | None:
 def as_one_mean(context: Context, mean: Mean, term: Term) -> Linear | None:
     """The term, which is linear in means with known coefficients, as the mean of one variable."""
     parts = []
-    for monomial, coefficient in expand(term).items():
+    for monomial, coefficient in (expand(term) or {(): fmpq(0)}).items():
         means = [base for base, _ in monomial if mean_behind(base) == mean]
         rest = tuple((base, n - (base in means[:1])) for base, n in monomial if n > 1 or base not in means[:1])
         factor = monomial_term(rest, coefficient)
@@ -166,6 +183,8 @@ def integrate(context: Context, goal: Term, effort: int) -> Theorem | None:
     kind, p = comparison(formula) or ("", {})
     if kind not in ("le", "eq") or (formula is goal and W in goal.free):
         return None
+    if kind == "le" and is_single_step(context, goal):
+        return None  # `by_multipliers` starts with the same inequality
     means = [mean for atom in atoms(formula) if (mean := mean_behind(atom)) and (mean == PLAIN) == (formula is goal)]
     if all(atom.op == "sum" for atom in atoms(formula) if mean_behind(atom)):
         return None  # sums of means alone are compared term by term
@@ -177,5 +196,5 @@ def integrate(context: Context, goal: Term, effort: int) -> Theorem | None:
         if not fact and (below := context.prove(sure(normal(relation(kind, linear.term))), effort)):
             fact = _compared_with_zero(mean, kind, linear.term, below, context)
         if fact:
-            return conclude(goal, of_value(kind, linear, fact))
+            return conclude(goal, _of_value(kind, linear, fact))
     return None

@@ -1,7 +1,8 @@
 """Inequalities between the expectations present, each the integral of one that holds at every outcome."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from functools import partial
+from itertools import chain, combinations, islice
 
 from ...kernel.normal import normal
 from ...kernel.polynomial import as_term
@@ -15,26 +16,30 @@ from ..saturation import gather
 from ..shapes import atoms, comparison, occurrences
 from ..sums.plausibility import plausible
 from .conditioning import evaluations
-from .guesses import lines, partial_means, supports, tails
+from .exponentials import hoeffding
+from .guesses import lines, lower_degrees, partial_means, supports, tails, unions
 from .hoelder import covariances, monomials, power_means
 from .integrability import linearised
-from .integration import of_value
+from .integration import integral_of
 from .means import PLAIN, mean_in
-from .outcomes import almost_surely, is_random, outside, pointwise, surely
+from .multipliers import by_multipliers
+from .outcomes import almost_surely, is_random, is_single_step, outside, pointwise, surely
+from .plain import PlainClaim, outer_means
 
 
 def _integral(context: Context, term: Term, sign: Theorem | None) -> list[Theorem]:
     """That the mean of a term is nonnegative, written out by linearity, if the term is almost surely."""
     linear = sign and linearised(context, PLAIN, term)
-    return [of_value("le", linear, PLAIN.nonnegative(linear.term, sign))] if sign and linear else []
+    return [integral_of(linear, sign)] if sign and linear else []
 
 
 def _integrals(context: Context, guesses: Iterable[Term], effort: int) -> Iterator[Theorem]:
     inner = pointwise(context)
     for guess in dict.fromkeys(map(normal, guesses)):
         budget.check()
-        if plausible(inner, normal(guess >= 0)):
-            yield from _integral(context, guess, surely(context, guess >= 0, max(effort - 1, 0)))
+        sign = normal(guess >= 0)
+        if plausible(inner, sign) and (context.facts("forall") or PlainClaim(inner, sign).is_plausible()):
+            yield from _integral(context, guess, surely(context, sign, max(effort - 1, 0)))
 
 
 def _stated(context: Context, present: list[Term], fixed: list[Term]) -> Iterator[tuple[Term, Theorem]]:
@@ -76,12 +81,16 @@ def moment_facts(context: Context, present: Sequence[Term], effort: int) -> list
     def facts() -> Iterator[Theorem]:
         yield from power_means(context, integrands)
         for term in integrands:
-            guesses = [*lines(context, term), *supports(context, term, fixed)]
+            guesses = [*lines(context, term), *lower_degrees(context, term), *supports(context, term, fixed)]
             yield from _integrals(context, guesses if effort else filter(is_at_hand, guesses), effort)
             yield from _integrals(context, filter(is_at_hand, tails(context, term, integrands)), effort)
         if effort:
+            for term in integrands:
+                for bound in hoeffding(context, term):
+                    yield from _integral(context, bound.conclusion.args[1], almost_surely(context, bound))
             for term, sign in _stated(context, integrands, fixed):
                 yield from _integral(context, term, almost_surely(context, sign))
+            yield from _integrals(context, unions(integrands), effort)
             for atom in means:
                 yield from evaluations(context, PLAIN, mean_in(atom)[1], effort)
         if effort > 1:
@@ -89,3 +98,26 @@ def moment_facts(context: Context, present: Sequence[Term], effort: int) -> list
             yield from _integrals(context, (guess for term in integrands for guess in partial_means(term)), 0)
 
     return context.remember(("moments", frozenset(means), min(effort, 2)), lambda: list(facts()))
+
+
+def _jensen_for_powers(context: Context, means: Sequence[Term]) -> Iterator[Theorem]:
+    for mean in means:
+        term = mean_in(mean)[1]
+        if term.op == "pow" and not is_random(p := term.args[1]) and (base := PLAIN.of(term.args[0])) in means:
+            gaps = (normal(side * (mean - base**p) >= 0) for side in (1, -1))
+            yield from islice(filter(None, (by_multipliers(context, goal, 1) for goal in gaps)), 1)
+
+
+def by_one_moment_bound(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """The givens and a single bound on a mean, as a plain claim: the provers that are lost among many can use one."""
+    if goal.op not in ("le", "lt") or not is_single_step(context, goal):
+        return None
+    context, wanted = outside(context), outer_means(goal)
+    givens = context.facts("le", "lt", "eq")
+    means = outer_means(goal, *(fact.conclusion for fact in givens))
+    for bound in chain(_jensen_for_powers(context, means), moment_facts(context, means, effort)):
+        if not set(wanted).isdisjoint(outer_means(bound.conclusion)):
+            claim = PlainClaim(context, goal, bound)
+            if claim.is_plausible() and (proof := budget.within(budget.remaining() / 2, partial(claim.proof, effort))):
+                return proof
+    return None

@@ -5,10 +5,11 @@ from functools import lru_cache
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import INT, OUTCOME
-from ...kernel.terms import Term, abstract, all_of, bind, fresh, implies, make, ordered, variable
+from ...kernel.terms import Term, abstract, all_of, bind, fresh, implies, make, ordered, subterms, variable
 from ..context import Context
 from ..derive import axiom, conclude, under
 from ..logic import unpacked
+from ..shapes import occurrences
 
 W = variable("w#", OUTCOME)  # random terms are handled at this outcome
 
@@ -110,3 +111,11 @@ def surely(context: Context, formula: Term, effort: int) -> Theorem | None:
     inner = pointwise(context)
     proof = inner.quick(formula) if effort < 0 else unpacked(inner, lambda named: named.prove(formula, effort))
     return almost_surely(context, proof) if proof else None
+
+
+def is_single_step(context: Context, goal: Term) -> bool:
+    """Whether the goal is about plain means of a few variables, and not about a process."""
+    if W in goal.free or context.facts("forall") or not occurrences(goal, "expectation"):
+        return False
+    formulas = (goal, *(fact.conclusion for fact in context.facts("almost_surely")))
+    return not any(part.op in ("conditional", "uniform", "sum", "product") for part in subterms(*formulas))

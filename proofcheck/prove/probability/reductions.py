@@ -1,20 +1,29 @@
 """Goals that come down to one about a single outcome, or to one that is linear in means."""
 
-from ...kernel.normal import negate
-from ...kernel.polynomial import as_term
+from flint import fmpq
+
+from ...kernel import polynomial as poly
+from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import OUTCOME, VECTOR
-from ...kernel.terms import FALSE, Term, implies, substitute
+from ...kernel.terms import FALSE, Term, abstract, equal, fresh, number, times
+from ..analysis.pieces import renamed
+from ..combination import combine
 from ..context import Context
-from ..derive import by_contradiction, conclude, congruence, lemma
-from ..equations import Definition, unfold, unfold_theorem
-from ..lemmas import follows
+from ..derive import TRIVIAL, axiom, by_contradiction, certainly, conclude, congruence, lemma, under
+from ..equations import Definition, solutions, unfold
+from ..linear import linear
+from ..operations import linearly
 from ..search import QUICK
 from ..shapes import atoms, comparison, occurrences
+from ..vectors.norms import cauchy_schwarz, nonnegative_norm
 from .integrability import linearised
-from .integration import as_one_mean, mean_behind
-from .means import PLAIN, mean_in, size
-from .outcomes import W, as_function, is_random, outside, pointwise, surely
+from .integration import as_one_mean, integral_of, mean_behind
+from .means import PLAIN, dot, mean_in, size
+from .multipliers import by_multipliers
+from .outcomes import W, as_function, integrated, is_random, is_single_step, outside, pointwise, surely
+from .plain import outer_means, refold
+from .slopes import gradient
 
 
 def _is_constrained_at_outcome(context: Context, goal: Term) -> bool:
@@ -35,30 +44,89 @@ def at_some_outcome(context: Context, goal: Term, effort: int) -> Theorem | None
     return surely(context, goal, effort)
 
 
-def _linear_stand_ins(context: Context, atom: Term, helps: bool) -> list[Term]:
-    """Expressions linear in means, each of which must do in place of the atom; `helps` if a larger atom is better."""
-    if atom.op not in ("abs", "norm", "exp") or not any(map(mean_behind, atoms(inside := atom.args[0]))):
+def _with_named_means(context: Context, term: Term) -> tuple[Term, Theorem]:
+    """The term with `E(X)` for each variable outside the means that is given to equal it, and that it is the same."""
+    current, same = term, TRIVIAL
+    for fact in context.facts("eq"):
+        for name, value in solutions(fact.conclusion):
+            if name.op == "variable" and value.op == "expectation" and name in atoms(current):
+                hole = fresh("z", name.sort)
+                body = abstract(hole, equal(term, renamed(current, {name: hole})))
+                same = conclude(body(value), axiom("substitution", name, value, body), fact, same)
+                current = normal(renamed(current, {name: value}))
+    return current, same
+
+
+def _bounds_a_mean(context: Context, term: Term) -> bool:
+    """Whether the term mentions a variable that a given's bound on a mean does."""
+    givens = (fact.conclusion for fact in context.facts("le") if outer_means(fact.conclusion))
+    return any(not term.free.isdisjoint(atoms(given)) for given in givens)
+
+
+def _stand_ins(context: Context, atom: Term, helps: bool) -> list[tuple[Term, list[Theorem]]]:
+    """Simpler terms, each of which must do in place of the atom, with the reasons; `helps` if larger is better."""
+    if atom.op not in (("exp", "min") if helps else ("abs", "norm", "log", "max")):
         return []
-    if atom.op == "exp":
-        return [1 + inside] if helps else []
-    if helps or atom.op == "abs":
-        return [] if helps else [inside, -inside]
-    linear = as_one_mean(context, PLAIN, inside)
-    return [PLAIN.of(size(linear.term))] if linear else []
+    if atom.op in ("min", "max"):
+        return [(side, []) for side in atom.args if outer_means(atom)]
+    inside, same = _with_named_means(context, atom.args[0])
+    if not any(map(mean_behind, atoms(inside))) and not (atom.op == "exp" and _bounds_a_mean(context, inside)):
+        return []
+    if atom.op != "norm":
+        x = atom.args[0]
+        return [(value, []) for value in {"exp": [1 + x], "log": [x - 1], "abs": [x, -x]}[atom.op]]
+    if not (whole := as_one_mean(context, PLAIN, inside)):
+        return []
+    mean, mean_size = PLAIN.of(whole.term), PLAIN.of(size(whole.term))
+    jensen = conclude(size(mean) <= mean_size, _jensen(as_function(whole.term)), whole.finite)
+    equations = congruence(size, mean, inside, whole.equation), congruence(size, atom.args[0], inside, same)
+    return [(mean_size, [linearly(atom <= mean_size, jensen, *equations)])]
 
 
 def by_linear_stand_in(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """Replace the size or the exponential of a mean by a bound that is itself a mean, and prove what is left."""
+    """Replace a size, an exponential or a logarithm of means by a bound that is linear in means."""
     kind, p = comparison(goal) or ("", {})
     if kind != "le" or is_random(goal) or not occurrences(goal, "expectation"):
         return None
     for monomial, coefficient in p.items():
         for atom, _ in monomial:
-            stand_ins = _linear_stand_ins(context, atom, coefficient > 0)
-            proofs = [context.prove(substitute(as_term(p), {atom: value}) >= 0, effort) for value in stand_ins]
-            if proofs and all(proofs):
-                informed = context.extend(*filter(None, proofs), *_size_of_mean(context, atom))
-                return informed.prove(goal, effort)
+            facts = []
+            is_bold = atom.op in ("exp", "log") and is_single_step(context, goal)  # and often leaves a false goal
+            for value, reasons in _stand_ins(context, atom, coefficient > 0):
+                if not (
+                    proof := (by_multipliers if is_bold else Context.prove)(
+                        context, normal(renamed(goal, {atom: value})), effort
+                    )
+                ):
+                    break
+                facts += [proof, *reasons]
+            else:
+                if facts and (proof := linear(goal, facts) or context.extend(*facts).prove(goal, effort)):
+                    return proof
+    return None
+
+
+def _square_root(term: Term) -> Term | None:
+    lead, factors = poly.factors(expand(term))
+    if lead <= 0 or any(count % 2 for _, count in factors) or not (lead.p * lead.q).is_square():
+        return None
+    return normal(
+        number(fmpq(lead.p.isqrt(), lead.q.isqrt())) * times(*(poly.as_term(p) ** (n // 2) for p, n in factors))
+    )
+
+
+def by_square_roots(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A bound on a squared bias, `norm(E(X) - m)**2 <= c**2`, from the one on the bias."""
+    if goal.op != "le" or not is_single_step(context, goal):
+        return None
+    gap = goal.args[1]
+    for mean in outer_means(gap):
+        if not (weight := expand(gap).get(next(iter(expand(dot(mean, mean)))))) or weight > 0:
+            continue
+        bias = normal(gradient(gap, mean) / (2 * weight))
+        root = _square_root(dot(bias, bias) - gap / weight)
+        if root is not None and (proof := context.prove(size(bias) <= root, effort)):
+            return combine(goal, [proof, proof], [proof, certainly(context.quick(size(bias) >= 0))])
     return None
 
 
@@ -67,26 +135,23 @@ def with_means_inside_sums(context: Context, goal: Term, effort: int) -> Theorem
     known = []
     for atom in occurrences(goal, "expectation") if comparison(goal) else ():
         term = mean_in(atom)[1]
-        linear = linearised(outside(context), PLAIN, term) if any(part.op == "sum" for part in atoms(term)) else None
-        if linear and linear.value is not atom:
-            known.append(Definition(atom, linear.value, linear.equation))
+        whole = linearised(outside(context), PLAIN, term) if any(part.op == "sum" for part in atoms(term)) else None
+        if whole and whole.value is not atom:
+            known.append(Definition(atom, whole.value, whole.equation))
     proof = context.prove(unfold(goal, known), effort) if known else None
-    return proof and by_contradiction(goal, conclude(FALSE, unfold_theorem(assume(negate(goal)), known), proof))
-
-
-def _size_of_mean(context: Context, atom: Term) -> list[Theorem]:
-    if atom.op != "norm" or not (linear := as_one_mean(context, PLAIN, atom.args[0])):
-        return []
-    same = congruence(size, PLAIN.of(linear.term), linear.value, linear.equation)
-    return [
-        same,
-        conclude(
-            size(PLAIN.of(linear.term)) <= PLAIN.of(size(linear.term)), _jensen(as_function(linear.term)), linear.finite
-        ),
-    ]
+    return proof and refold(goal, known, proof)
 
 
 @lemma((OUTCOME, VECTOR))
 def _jensen(variable: Term) -> Theorem:
     x = variable(W)
-    return follows(implies(PLAIN.finite(x), size(PLAIN.of(x)) <= PLAIN.of(size(x))), effort=2)
+    finite, centre, mean_size = assume(PLAIN.finite(x)), PLAIN.of(x), PLAIN.of(size(x))
+    sized = conclude(PLAIN.finite(size(x)), PLAIN.finite_size(x, finite))
+    gap = PLAIN.added(
+        PLAIN.scaled(size(centre), TRIVIAL, PLAIN.itself(size(x), sized)),
+        PLAIN.scaled(-centre, TRIVIAL, PLAIN.itself(x, finite)),
+    )
+    integral = integral_of(gap, integrated(cauchy_schwarz(centre, x)))
+    sign, denial = PLAIN.nonnegative(size(x), integrated(nonnegative_norm(x))), assume(normal(size(centre) > mean_size))
+    absurdity = combine(FALSE, integral, [denial, denial], [denial, sign])
+    return under(by_contradiction(size(centre) <= mean_size, absurdity), finite.conclusion)

@@ -1,64 +1,75 @@
 """Inequalities between the sizes of numbers and vectors, from which bounds on a random variable are put together."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
-from ...kernel.rules import Theorem
+from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, REAL, VECTOR, Sort
 from ...kernel.terms import Term, all_of, function, implies, make
-from ..derive import conclude, lemma
+from ..combination import combine
+from ..derive import TRIVIAL, conclude, lemma, under
 from ..lemmas import follows
-from ..vectors.norms import triangle
+from ..vectors.norms import nonnegative_norm, squared_cauchy_schwarz, triangle, unsquare
 from .means import dot, size
 
 
 @cache
-def _general(statement: Callable[..., Term], sorts: tuple[Sort, ...], *options: int) -> Callable[..., Theorem]:
-    return lemma(*sorts)(lambda *terms: follows(statement(*options, *terms), effort=2))
+def _general(proof: Callable[..., Theorem], sorts: tuple[Sort, ...], *options: int) -> Callable[..., Theorem]:
+    return lemma(*sorts)(partial(proof, *options))
 
 
-def _instance(statement: Callable[..., Term], *terms: Term, options: tuple[int, ...] = ()) -> Theorem:
+def _instance(proof: Callable[..., Theorem], *terms: Term, options: tuple[int, ...] = ()) -> Theorem:
     sorts = tuple(REAL if term.sort == INT else term.sort for term in terms)
-    return _general(statement, sorts, *options)(*terms)
+    return _general(proof, sorts, *options)(*terms)
 
 
-def _nonnegative(x: Term) -> Term:
-    return size(x) >= 0
+def _by_products(goal: Term, premises: list[Term], *products: list[int | Term]) -> Theorem:
+    """That the premises imply the goal, by a sum of products of premises (by position) and squares (by root)."""
+    facts = [assume(premise) for premise in premises]
+    factors = ([facts[factor] if isinstance(factor, int) else factor for factor in product] for product in products)
+    return under(combine(goal, *facts, *factors), *premises)
 
 
-def _triangle(x: Term, y: Term) -> Term:
-    return size(x + y) <= size(x) + size(y)
+def _nonnegative(x: Term) -> Theorem:
+    return nonnegative_norm(x) if x.sort == VECTOR else follows(size(x) >= 0, effort=0)
 
 
-def _submultiplicative(x: Term, y: Term) -> Term:
-    return size(dot(x, y)) <= size(x) * size(y)
+def _triangle(x: Term, y: Term) -> Theorem:
+    return follows(size(x + y) <= size(x) + size(y), effort=0)
 
 
-def _of_sum(p: int, r: Term, s: Term, t: Term, a: Term, b: Term) -> Term:
-    return implies(all_of(r >= 0, r <= s + t, s**p <= a, t**p <= b), r**p <= p * (a + b))
+def _submultiplicative(x: Term, y: Term) -> Theorem:
+    whole, bound = size(dot(x, y)), size(x) * size(y)
+    squares = squared_cauchy_schwarz(x, y) if x.sort == y.sort == VECTOR else TRIVIAL
+    signed = combine(bound >= 0, [_nonnegative(x), _nonnegative(y)])
+    return conclude(whole <= bound, unsquare(whole, bound), signed, squares)
 
 
-def _of_product(p: int, r: Term, s: Term, t: Term, a: Term, b: Term) -> Term:
-    return implies(all_of(r >= 0, s >= 0, t >= 0, r <= s * t, s <= a, t**p <= b), r**p <= a**p * b)
+def _of_sum(p: int, r: Term, s: Term, t: Term, a: Term, b: Term) -> Theorem:
+    return _by_products(r**p <= p * (a + b), [r >= 0, r <= s + t, s**p <= a, t**p <= b], [1, 1], [0, 1], [s - t])
 
 
-def _of_two_squares(r: Term, s: Term, t: Term, a: Term, b: Term) -> Term:
-    return implies(all_of(r <= s * t, s**2 <= a, t**2 <= b), r <= a + b)
+def _of_product(p: int, r: Term, s: Term, t: Term, a: Term, b: Term) -> Theorem:
+    premises = [r >= 0, s >= 0, t >= 0, r <= s * t, s <= a, t**p <= b]
+    if p == 1:
+        return _by_products(r <= a * b, premises, [2, 4], [4, 5], [1, 5])
+    return _by_products(r**2 <= a**2 * b, premises, [3, 3], [0, 3], [4, 4, t], [1, 4, t], [5, a])
 
 
-def _of_larger(p: int, r: Term, y: Term, b: Term) -> Term:
-    return implies(all_of(r >= 0, r <= y, size(y) ** p <= b), r**p <= b)
+def _of_two_squares(r: Term, s: Term, t: Term, a: Term, b: Term) -> Theorem:
+    return _by_products(r <= a + b, [r <= s * t, s**2 <= a, t**2 <= b], [s - t], [s], [t])
 
 
-def _of_own_size(p: int, r: Term, b: Term) -> Term:
-    return implies(all_of(r >= 0, r**p <= b), size(r) ** p <= b)
+def _of_larger(p: int, r: Term, y: Term, b: Term) -> Theorem:
+    rule = _by_products(r**p <= b, [r >= 0, r <= size(y), size(y) ** p <= b], [1, 1], [0, 1])
+    order = under(follows(r <= size(y), assume(r <= y), effort=0), r <= y)
+    return conclude(implies(all_of(r >= 0, r <= y, size(y) ** p <= b), r**p <= b), rule, order)
 
 
-def _termwise(cell: Term, bound: Term, low: Term, high: Term) -> Term:
+def _termwise(cell: Term, bound: Term, low: Term, high: Term) -> Theorem:
     each = make("forall_in", function(INT, lambda t: size(cell(t)) <= bound(t)), low, high)
-    return implies(
-        each, size(make("sum", function(INT, cell), low, high)) <= make("sum", function(INT, bound), low, high)
-    )
+    whole, limit = (make("sum", function(INT, term), low, high) for term in (cell, bound))
+    return follows(implies(each, size(whole) <= limit), effort=2)
 
 
 def subadditive(x: Term, y: Term) -> Theorem:
@@ -97,8 +108,7 @@ class Majorant:
 
     def of_size(self) -> "Majorant":
         """The same bound for the size of the term, which is its own size."""
-        rule = _instance(_of_own_size, size(self.term), self.bound, options=(self.power,))
-        return Majorant(size(self.term), self.power, self.bound, rule, self.theorem, _instance(_nonnegative, self.term))
+        return Majorant(size(self.term), self.power, self.bound, self.theorem)
 
     def _sizes(self, term: Term, other: "Majorant") -> list[Term]:
         return [size(term), size(self.term), size(other.term), self.bound, other.bound]
