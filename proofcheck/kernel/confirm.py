@@ -80,7 +80,7 @@ def _failure(statement: Statement, at: Evaluator) -> Confirmed | None:
     except Undefined as error:
         counterexample = at.point.as_json(statement.variables)
         return Confirmed("undefined", counterexample, undefined=text(error.term), where=_where(error.place))
-    culprit, values = _culprit(at, show, (), place)
+    culprit, values = false_comparison(at, show, (), place)
     comparison, sides = (text(culprit), _told_apart(*values)) if values else (None, ())
     return Confirmed("refuted", at.point.as_json(statement.variables), comparison, sides, where=_where(place))
 
@@ -99,20 +99,20 @@ def _told_apart(x: Any, y: Any) -> tuple[str, str]:
     return brief(x), brief(y)
 
 
-def _culprit(at: Evaluator, formula: Term, bound: Bound, place: Place) -> tuple[Term, list[Any]]:
+def false_comparison(at: Evaluator, formula: Term, bound: Bound, place: Place) -> tuple[Term, list[Any]]:
     """In a false formula, a false comparison and the values of its sides."""
     match formula.op, formula.args:
         case ("le" | "lt" | "eq", (x, y)) | ("not", (Term(op="le" | "lt" | "eq", args=(x, y)),)) if x.sort != FIELD:
             return formula, [at.value(side, bound) for side in ((y, x) if is_turned(formula) else (x, y))]
         case "and", parts:
-            return _culprit(at, next(part for part in parts if not at.value(part, bound)), bound, place)
+            return false_comparison(at, next(part for part in parts if not at.value(part, bound)), bound, place)
         case "or" | "implies", parts:
-            return _culprit(at, parts[-1], bound, place)
+            return false_comparison(at, parts[-1], bound, place)
         case "forall_in" | "almost_surely" | "forall_from", (body, *limits):
             endless = formula.op == "forall_from"
             index = at.integer(limits[0], bound) if endless else at.domain(formula, bound).start
             while at.value(body.args[0], (index, *bound)):
                 index += 1
-            culprit, values = _culprit(at, body.args[0], (index, *bound), place)
+            culprit, values = false_comparison(at, body.args[0], (index, *bound), place)
             return name_bound(body, culprit, index, place), values
     return formula, []

@@ -168,14 +168,14 @@ class Printer:
         return self._arithmetic(term) or self._logic(term) or (f"{term.op}({self._list(term.args)})", _ATOM)
 
     def _application(self, term: Term) -> str:
-        arguments: list[Term] = []
+        arguments: list[tuple[Sort, Term]] = []  # with the sort that is taken, as an integer can stand for a real
         while term.op == "apply":
-            term, arguments = term.args[0], [term.args[1], *arguments]
+            term, arguments = term.args[0], [(term.args[0].sort[0], term.args[1]), *arguments]
         written = self.names.get(term) or f"{term.op}({self._list(term.args)})"
-        if arguments[-1] is OMEGA:
+        if arguments[-1][1] is OMEGA:
             arguments.pop()
-        for form, group in itertools.groupby(arguments, lambda argument: _BRACKETS.get(argument.sort, "({})")):
-            written += form.format(self._list(group))
+        for form, group in itertools.groupby(arguments, lambda argument: _BRACKETS.get(argument[0], "({})")):
+            written += form.format(self._list([value for _, value in group]))
         return written
 
     def _over_outcomes(self, op: str, body: Term, rest: list[Term]) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from ...kernel import exact
-from ...kernel.confirm import _culprit, check_point, with_finite_history
+from ...kernel.confirm import check_point, false_comparison, with_finite_history
 from ...kernel.errors import KernelError
 from ...kernel.evaluation import Place
 from ...kernel.point import Cell, Point, layout
@@ -71,7 +71,9 @@ class _Surroundings:
     def __init__(self, statement: Statement, point: Point) -> None:
         self.statement, self.point, self.deadline = statement, point, time.process_time() + _MAX_SECONDS
         place = Place()
-        self.comparison, values = _culprit(EndlessEvaluator(statement, point), surely(statement.show), (), place)
+        self.comparison, values = false_comparison(
+            EndlessEvaluator(statement, point), surely(statement.show), (), place
+        )
         self.is_numeric = bool(values) and not isinstance(values[0], tuple)
         self.indices: dict[Cell, fmpq] = {}  # of the quantifiers around the comparison
         for name in self.comparison.free - set(statement.variables):
