@@ -134,7 +134,8 @@ def _by_law(x: Expression) -> Number | None:
     match x.op, x.args:
         case "log", (fmpq() as ratio,):
             powers = [(p, side * n) for side, part in ((1, ratio.p), (-1, ratio.q)) for p, n in part.factor_smooth()]
-            return reduce(_add, (_mul(fmpq(n), _expression("log", fmpq(p))) for p, n in powers), ZERO)
+            logs: list[Number] = [_mul(fmpq(n), _expression("log", fmpq(p))) for p, n in powers]
+            return reduce(_add, logs) if logs else ZERO
         case "exp", (argument,):
             return _split_exp(argument)
         case "sinh" | "cosh" | "tanh", (argument,):
