@@ -1,6 +1,6 @@
 """Appendix E.4: Theorem 3.14 under particular noise, and the remarks of Section 2 that connect the noise models."""
 
-from sympy import Eq, Sum, oo, sqrt
+from sympy import Eq, Sum, exp, oo, sqrt
 
 import proofcheck as pc
 from proofcheck import E, P, Setting, all_of, forall, grad, norm, step
@@ -14,6 +14,9 @@ X = pc.random_variable("X")
 noise = pc.define("xi", g[t] - grad(f, x[t]), t)
 bounded_variance = forall(E(norm(noise[t])**2, given=F[t - 1]) <= sigma**2, every_t)
 section_2 = Setting([sigma > 0], source="Section 2", origin="stated")
+sub_gaussian_has_variance = section_2.claim(
+    "sub_gaussian_has_variance", given=[forall(E(exp(norm(noise[t])**2/sigma**2), given=F[t - 1]) <= exp(1), every_t)],
+    show=bounded_variance)
 variance_is_abc = section_2.claim(
     "variance_is_abc",
     given=[bounded_variance, forall(pc.measurable(x[t], F[t - 1]), every_t),

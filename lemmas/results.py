@@ -34,6 +34,7 @@ SECTIONS = {
         "second_moments_exist": "constant-step SGD has finite second moments",
         "inequality_e_7": "AdaGrad's bound, coordinate by coordinate",
         "methods_coincide": "in one dimension, AdaGrad-Norm is AdaGrad",
+        "sub_gaussian_has_variance": "sub-Gaussian noise has bounded variance",
         "variance_is_abc": "bounded variance is ABC noise",
         "no_residual_noise_norm": "AdaGrad-Norm at C = 0",
         "no_residual_noise_coordinate": "AdaGrad at C = 0",
