@@ -5,9 +5,11 @@ import re
 import pytest
 from proving import statement_of, trust
 
+from proofcheck.kernel.normal import normal
 from proofcheck.language.notation import parse
 from proofcheck.prove.context import Context
 from proofcheck.prove.search import Search, Toolbox
+from proofcheck.prove.sums.antidifferences import potentials
 from proofcheck.prove.sums.plausibility import has_samples, plausible
 
 NONNEGATIVE = "N >= 1; forall(a[j] >= 0, (j, 1, N));"
@@ -77,7 +79,6 @@ TRUE = {
     "geometric over a root": ("N >= 1; 0 < q < 1", "Sum(q**j/sqrt(j), (j, 1, N)) <= 2*q*sqrt(1/(1 - q))"),
     "alternating": (NONNEGATIVE + "forall(a[j] <= a[j - 1], (j, 2, N))", "Sum((-1)**j*a[j], (j, 1, N)) <= 0"),
     "dying denominator": ("N >= 1; 0 < q < 1", "Sum(1/(1 - q**j), (j, 1, N)) <= N + Sum(q**j, (j, 1, N))/(1 - q)"),
-    "by parts": ("N >= 3", "Sum(log(j)/j**2, (j, 4, N)) <= (1 + log(3))/3"),
     "power mean": (NONNEGATIVE + "p >= 0", "Sum(a[j], (j, 1, N))**(p + 1)/N**p <= Sum(a[j]**(p + 1), (j, 1, N))"),
     "Hoelder": (
         NONNEGATIVE + "0 < p < 1",
@@ -125,3 +126,8 @@ def test_every_guess_is_plausible_without_sample_points():
     context = Context(Search(Toolbox())).assume(parse("c**2 < 0", {}))
     assert not has_samples(context)
     assert plausible(context, parse("c > 1", {}))
+
+
+def test_power_times_logarithm_is_integrated_by_parts():
+    k, term, integral = (normal(parse(text, kinds(""))) for text in ("k", "log(k)/k**2", "-(1 + log(k))/k"))
+    assert integral in map(normal, potentials(Context(Search(Toolbox())), term, k, []))
