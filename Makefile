@@ -8,7 +8,7 @@ check: $(VENV)/installed-test
 	$(BIN)/proofcheck check lemmas
 
 test: $(VENV)/installed-test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n 2 --dist loadfile
 
 lint: $(VENV)/installed-lint
 	$(BIN)/ruff check .
