@@ -16,7 +16,7 @@ from multiprocessing.connection import Connection, wait
 from types import ModuleType
 from typing import Any
 
-from ..limits import RECURSION_LIMIT
+from ..limits import GC_THRESHOLD, RECURSION_LIMIT
 from .tasks import Finding, Task
 
 MAX_MEMORY = 2**30  # bytes that a worker may add to what it started with
@@ -66,8 +66,7 @@ def _serve(connection: Connection, preload: Sequence[str]) -> None:
         sys.stdout = nowhere
         for module in preload:
             import_module(module)
-        # Searches fill caches that live on. Scanning those again and again would cost seconds in a long run.
-        gc.set_threshold(50_000)
+        gc.set_threshold(GC_THRESHOLD)
         gc.freeze()
         connection.send(None)
         while parent and wait([connection, parent.sentinel]) == [connection]:

@@ -1,6 +1,5 @@
 """Fills the templates, which escape everything that is not marked as markup."""
 
-import gc
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -66,14 +65,10 @@ def _plot(result: Result, found: StepResult) -> dict[str, str] | None:
 
 
 def _proof(result: Result) -> list[str]:
-    thresholds = gc.get_threshold()
-    gc.set_threshold(50_000)  # replay makes many lasting terms, and frequent collections would search them in vain
     try:
         return [excerpt(line, _MAX_PROOF_LINE) for line in result.explain()]
     except (KernelError, RecursionError):
         return ["The proof is too large to write out."]
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _text(value: Any) -> Any:
