@@ -49,6 +49,14 @@ def test_proves(givens, show):
         pytest.param("1 <= X <= c", "4*c*E(X)*E(1/X) <= (1 + c)**2", id="a range that may be a point"),
         pytest.param("", "E(exp(X))**2 <= E(exp(X + Y))*E(exp(X - Y))", id="Hoelder for exponentials"),
         pytest.param("P(X < 0) <= c; P(Y < 0) <= r", "P(X + Y >= 0) >= 1 - c - r", id="union bound"),
+        pytest.param(
+            "c > 0; smooth(f, c); minimizer(f, u); E(f(g)) <= f(u) + r",
+            "E(norm(grad(f, g))) <= sqrt(3*c*r)",
+            id="a root of a product that may be zero",
+        ),
+        pytest.param("X == 0 or X == 1", "E((X*c + (1 - X)*Y)**2) == c**2*E(X) + E((1 - X)*Y**2)", id="mixture"),
+        pytest.param("r >= 2", "norm(E(g))**r <= E(norm(g)**r)", id="a power of the size of a mean"),
+        pytest.param("r >= 1; E(norm(g)**r) <= c", "E(norm(g - u)**r) <= 2**(r - 1)*(c + norm(u)**r)", id="new centre"),
     ],
 )
 def test_proves_bounds_that_need_multipliers_or_several_steps(givens, show):

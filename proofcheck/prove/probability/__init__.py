@@ -9,17 +9,21 @@ from .limits import dominated_convergence, failure_has_no_chance
 from .measurability import is_measurable, is_subfield
 from .moments import by_one_moment_bound, moment_facts
 from .multipliers import by_multipliers
+from .powers import by_change_of_centre
 from .reductions import (
     at_some_outcome,
     by_linear_stand_in,
     by_square_roots,
     evidently_at_some_outcome,
+    with_coins_reduced,
     with_means_inside_sums,
 )
 
 TOOLS = Toolbox(
     structure={"almost_surely": outcome_by_outcome},
     techniques=[
+        Technique(with_coins_reduced, rank=20, share=2),
+        Technique(by_change_of_centre, rank=20, share=2),
         Technique(by_multipliers, rank=21, share=2),
         Technique(by_linear_stand_in, rank=22, share=3, nesting=2),
         Technique(by_square_roots, rank=22, share=3),

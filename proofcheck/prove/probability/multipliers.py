@@ -191,13 +191,21 @@ def _vanishing(context: Context, gap: Term) -> Iterator[Theorem]:
             yield from (least, zero, *islice(fixed, 1))
 
 
+def _at_every_outcome(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """With no screening by samples, whose rounding errors a root magnifies where its base is zero."""
+    linear = as_one_mean(context, PLAIN, goal.args[1])
+    if not linear or not (sign := PlainClaim(pointwise(context), linear.term >= 0).proof(effort)):
+        return None
+    return linearly(goal, integral_of(linear, almost_surely(context, sign)))
+
+
 def _off_and_on_boundary(context: Context, goal: Term, term: Term, effort: int) -> Theorem | None:
     positive = normal(term > 0)
     if not (inside := by_multipliers(context.assume(positive), goal, effort)):
         return None
     flat = context.assume(negate(positive))
     flat = flat.extend(*flat.remember(("vanishing", goal), lambda: list(_vanishing(flat, goal.args[1]))))
-    edge = by_multipliers(flat, goal, effort) or flat.prove(goal, effort)
+    edge = by_multipliers(flat, goal, effort) or flat.prove(goal, effort) or _at_every_outcome(flat, goal, effort)
     return by_cases(goal, [(positive, inside), (negate(positive), edge)]) if edge else None
 
 

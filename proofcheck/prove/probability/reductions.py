@@ -6,7 +6,7 @@ from ...kernel import polynomial as poly
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import OUTCOME, VECTOR
-from ...kernel.terms import FALSE, Term, abstract, equal, fresh, number, times
+from ...kernel.terms import FALSE, Term, abstract, equal, fresh, number, times, total
 from ..analysis.pieces import renamed
 from ..combination import combine
 from ..context import Context
@@ -22,7 +22,8 @@ from .integration import as_one_mean, integral_of, mean_behind
 from .means import PLAIN, dot, mean_in, size
 from .multipliers import by_multipliers
 from .outcomes import W, as_function, integrated, is_random, is_single_step, outside, pointwise, surely
-from .plain import outer_means, refold
+from .plain import PlainClaim, outer_means, refold
+from .ranges import two_values
 from .slopes import gradient
 
 
@@ -63,8 +64,22 @@ def _bounds_a_mean(context: Context, term: Term) -> bool:
     return any(not term.free.isdisjoint(atoms(given)) for given in givens)
 
 
+def _power_of_mean_size(context: Context, power: Term) -> list[tuple[Term, list[Theorem]]]:
+    """For a power of the size of a mean: that power of the mean size, which is no smaller."""
+    base, exponent = power.args
+    inside = _with_named_means(context, base.args[0])[0]
+    if not any(map(mean_behind, atoms(inside))) or not (whole := as_one_mean(context, PLAIN, inside)):
+        return []
+    mean_size = PLAIN.of(size(whole.term))
+    larger, jensen = normal(mean_size**exponent), context.prove(base <= mean_size, 0)
+    order = jensen and PlainClaim(context, power <= larger, jensen).proof(0)
+    return [(larger, [order])] if order else []
+
+
 def _stand_ins(context: Context, atom: Term, helps: bool) -> list[tuple[Term, list[Theorem]]]:
     """Simpler terms, each of which must do in place of the atom, with the reasons; `helps` if larger is better."""
+    if atom.op == "pow" and atom.args[0].op in ("abs", "norm") and not helps:
+        return _power_of_mean_size(context, atom)
     if atom.op not in (("exp", "min") if helps else ("abs", "norm", "log", "max")):
         return []
     if atom.op in ("min", "max"):
@@ -104,6 +119,37 @@ def by_linear_stand_in(context: Context, goal: Term, effort: int) -> Theorem | N
                 if facts and (proof := linear(goal, facts) or context.extend(*facts).prove(goal, effort)):
                     return proof
     return None
+
+
+def _on_two_values(context: Context, term: Term) -> Term:
+    """The term with each higher power of a variable with two values replaced by the line that agrees with it."""
+    parts = []
+    for monomial, coefficient in expand(term).items():
+        factors = []
+        for base, count in monomial:
+            if count > 1 and is_random(base) and base.sort != VECTOR and (values := two_values(context, base)):
+                low, high = values
+                slope = total(*(times(*[low] * i, *[high] * (count - 1 - i)) for i in range(count)))
+                factors.append(low**count + slope * (base - low))
+            else:
+                factors += [base] * count
+        parts.append(times(number(coefficient), *factors))
+    return normal(total(*parts)) if parts else term
+
+
+def with_coins_reduced(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Make each integrand linear in the variables with two values, so that the cross terms of a mixture cancel."""
+    if not comparison(goal) or not is_single_step(context, goal) or not pointwise(context).facts("or"):
+        return None
+    context, known = outside(context), []
+    for mean in outer_means(goal):
+        term = mean_in(mean)[1]
+        if (simpler := _on_two_values(context, term)) is term or not (part := linearised(context, PLAIN, simpler)):
+            continue
+        if same := surely(context, equal(term, simpler), effort):
+            known.append(Definition(mean, part.value, PLAIN.version(term, same, part).equation))
+    proof = context.prove(unfold(goal, known), effort) if known else None
+    return proof and refold(goal, known, proof)
 
 
 def _square_root(term: Term) -> Term | None:
