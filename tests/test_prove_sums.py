@@ -11,6 +11,7 @@ from proofcheck.prove.context import Context
 from proofcheck.prove.search import Search, Toolbox
 from proofcheck.prove.sums.antidifferences import potentials
 from proofcheck.prove.sums.plausibility import has_samples, plausible
+from proofcheck.prove.sums.strengthening import strengthened
 
 NONNEGATIVE = "N >= 1; forall(a[j] >= 0, (j, 1, N));"
 RISING = "forall(b[j] <= b[j + 1], (j, 1, N - 1));"
@@ -90,9 +91,25 @@ TRUE = {
         "log(Sum(a[j]*exp(b[j]), (j, 1, N))) <= Sum(a[j]*(exp(b[j]) - 1), (j, 1, N))",
     ),
     "inverse squares": ("N >= 1", "Sum(1/j**2, (j, 2, N)) <= pi**2/6 - 1"),
+    "root of a quotient": (
+        "N >= 1; forall(abs(a[j]) <= c, (j, 1, N))",
+        "Sum(sqrt(a[j]**2/(j + 1)), (j, 1, N)) <= 2*c*sqrt(N + 1)",
+    ),
+    "window cut off at the start": (
+        NONNEGATIVE + "k >= 0",
+        "Sum(Sum(a[i], (i, max(1, j - k), j)), (j, 1, N)) <= (k + 1)*Sum(a[j], (j, 1, N))",
+    ),
+    "fading memory under falling weights": (
+        "N >= 1; 0 < r < 1; forall(0 <= a[j] <= 1, (j, 1, N))",
+        "Sum(Sum(r**(j - i)*a[i], (i, 1, j))/j, (j, 1, N)) <= (1 + log(N))/(1 - r)",
+    ),
 }
 
 FALSE = {
+    "window wider than counted": (
+        NONNEGATIVE + "k >= 0",
+        "Sum(Sum(a[i], (i, max(1, j - k), j)), (j, 1, N)) <= k*Sum(a[j], (j, 1, N))",
+    ),
     "term outside the range": (NONNEGATIVE + "k >= 1", "a[k] <= Sum(a[j], (j, 1, N))"),
     "reversed range": ("", "Sum(1, (j, 1, N)) == N"),
     "only false far out": ("N >= 1", "Sum(1/j**2, (j, 1, N)) <= 1.644"),
@@ -131,3 +148,13 @@ def test_every_guess_is_plausible_without_sample_points():
 def test_power_times_logarithm_is_integrated_by_parts():
     k, term, integral = (normal(parse(text, kinds(""))) for text in ("k", "log(k)/k**2", "-(1 + log(k))/k"))
     assert integral in map(normal, potentials(Context(Search(Toolbox())), term, k, []))
+
+
+def test_root_of_a_clipped_sum_is_scaled_for_induction():
+    def read(text):
+        return normal(parse(text, kinds("a[j]")))
+
+    ratios, total = "Sum(a[j]/sqrt(max(1, Sum(a[i], (i, 1, j - 1)))), (j, 1, N))", "Sum(a[j], (j, 1, N))"
+    context = Context(Search(Toolbox())).assume(read("N >= 1"), read("forall(0 <= a[j] <= 1, (j, 1, N))"))
+    guesses = strengthened(context, read(f"{ratios} <= 3*sqrt(max(1, {total}))"), read("N"), read("1"))
+    assert read(f"{ratios} <= 3*{total}/sqrt(max(1, {total}))") in (normal(guess(read("N"))) for guess, _ in guesses)

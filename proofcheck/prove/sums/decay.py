@@ -16,7 +16,7 @@ from .estimates import Estimate, by_larger_terms, loosened
 from .laws import telescoped, telescoped_bound
 from .plausibility import plausible
 from .polynomials import slope
-from .ranges import Attempt, Body, Series, in_terms_of, within
+from .ranges import INDEX, Attempt, Body, Series, in_terms_of, series, within
 from .recurrences import mentions_cells
 
 
@@ -102,12 +102,27 @@ def _alternating(context: Context, whole: Series, sign_at: Body) -> Iterator[Est
         yield estimate
 
 
+def _of_memory(context: Context, whole: Series, memory: Term) -> Iterator[Estimate]:
+    """Under falling weights, each entry of a fading memory counts at most 1 / (1 - r) times as much as when new."""
+    t, _ = within(context, whole.low, whole.high)
+    past, weight = series(memory), slope(whole.at(t), memory)
+    if not weight or t not in weight.free or past.high is not t or not mentions_cells(memory):
+        return
+    for atom in atoms(past.at(INDEX)):
+        if atom.op == "pow" and atom.args[1] is normal(t - INDEX) and {t, INDEX}.isdisjoint((r := atom.args[0]).free):
+            bound = normal(whole.of(in_terms_of(weight * past.at(t), t)).term / (1 - r))
+            if plausible(context, claim := normal(whole.term <= bound)):
+                yield Estimate(bound, lambda attempt, claim=claim: attempt(context, claim), 0.5)  # type: ignore[misc]
+
+
 def decay_estimates(context: Context, whole: Series) -> Iterator[Estimate]:
     """For a sum whose term is a monomial."""
     t, _ = within(context, whole.low, whole.high)
     term = whole.at(t)
     for atom in atoms(term):
-        if (
+        if atom.op == "sum":
+            yield from _of_memory(context, whole, atom)
+        elif (
             atom.op == "pow"
             and t not in (r := atom.args[0]).free
             and atom.args[1].sort == "int"

@@ -9,7 +9,7 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import fits
-from ...kernel.terms import ONE, ZERO, Term, number, substitute
+from ...kernel.terms import ONE, ZERO, Term, make, number, substitute, times
 from ..analysis.fractions import coefficients
 from ..combination import combine
 from ..context import Context
@@ -247,6 +247,25 @@ def _partial_fractions(context: Context, whole: Series) -> Iterator[Estimate]:
         )
 
 
+def _root_of_each_factor(context: Context, whole: Series) -> Iterator[Estimate]:
+    """Take the root of a product apart, so that each factor can be bounded or summed."""
+    t, inside = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    for atom in atoms(term):
+        if t in atom.free and root_degree(atom) and len(radicand := expand(atom.args[0])) == 1:
+            [(monomial, coefficient)] = radicand.items()
+            if len(monomial) > 1 and coefficient > 0:
+                roots = (_root_of_power(inside, base, count * atom.args[1]) for base, count in monomial)
+                apart = times(number(coefficient) ** atom.args[1], *roots)
+                yield from by_larger_terms(context, whole, normal(substitute(term, {atom: apart})), 0.3)
+
+
+def _root_of_power(context: Context, base: Term, exponent: Term) -> Term:
+    if base.op == "inv":
+        return 1 / _root_of_power(context, base.args[0], exponent)
+    return (base if context.quick(base >= 0) else make("abs", base)) ** normal(exponent)
+
+
 def _from_second_term(context: Context, whole: Series) -> Iterator[Estimate]:
     if whole.at(whole.low) is ZERO and not mentions_cells(whole.body) and (parts := split(context, whole, whole.low)):
         rest = normal(whole.over(whole.low + 1, whole.high).term)
@@ -294,6 +313,7 @@ def estimates(context: Context, whole: Series) -> Iterator[Estimate]:
         yield from _without_tail(context, whole, estimate)
         yield estimate
     yield from _partial_fractions(context, whole)
+    yield from _root_of_each_factor(context, whole)
     yield from _from_second_term(context, whole)
     yield from _as_gains(context, whole)
     yield from _by_givens(context, whole, lambda _: True)

@@ -34,6 +34,7 @@ from .ranges import INDEX, Attempt, Series, in_terms_of, series, summation, with
 from .recurrences import readings, recursive_cells
 from .telescoping import telescopes
 from .termwise import ranges_of, recombined
+from .windows import window_estimates
 
 
 class Move(NamedTuple):
@@ -125,6 +126,7 @@ def _estimates(context: Context, goal: Term, atom: Term, direction: int) -> Iter
         case "sum":
             whole = _signed(atom, direction)
             yield from estimates(context, whole)
+            yield from window_estimates(context, whole)
             yield from decay_estimates(context, whole)
             yield from inverse_square_estimates(context, goal, whole)
             yield from reorderings(context, whole)

@@ -93,6 +93,14 @@ def _from_last_term(p: Term, name: Term) -> Iterator[Term]:
                 yield from (p + factor * weight * name * last for factor in (fmpq(1, 2), 1, 2))
 
 
+def _from_clipped_sum(p: Term, name: Term) -> Iterator[Term]:
+    """A power of max(c, sum) stands still until the sum reaches c, so it is scaled by how far the sum has come."""
+    for atom in atoms(p):
+        if atom.op == "pow" and (clipped := atom.args[0]).op == "max":
+            for running in (side for side in clipped.args if side.op == "sum" and name in side.free):
+                yield substitute(p, {atom: tidied(running / clipped ** (1 - atom.args[1]))})
+
+
 def _from_slack(p: Term, name: Term, start: Term) -> Iterator[Guess]:
     """The room at the start, used up like a power of n or like the terms; or the closed side taken a little later."""
     ranges = occurrences(p, "sum", "product")
@@ -137,6 +145,7 @@ def strengthened(context: Context, goal: Term, name: Term, start: Term) -> Itera
             _from_geometric_memory(context, p, name, start),
             _from_slack(p, name, start),
             ((in_terms_of(owed, name), start) for owed in _from_last_term(p, name)),
+            ((in_terms_of(scaled, name), start) for scaled in _from_clipped_sum(p, name)),
         ]
     seen = {goal}
     for source in guesses:
