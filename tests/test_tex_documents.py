@@ -7,7 +7,7 @@ import pytest
 
 from proofcheck import InputError, check_all, read_claim
 from proofcheck.language.claim_file import read_claim_file
-from proofcheck.language.latex.document import Document
+from proofcheck.language.document.references import Document
 from proofcheck.language.notation import parse
 
 EXAMPLES = Path(__file__).parent.parent / "examples"

@@ -26,8 +26,8 @@ from .tables import Table
 from .tokens import spelled
 
 if TYPE_CHECKING:
-    from .latex.document import Document
-    from .latex.rewriting import Rule
+    from .document.references import Document
+    from .document.rewriting import Rule
 
 MAX_CLAIMS = 50_000  # in one file
 
@@ -160,7 +160,7 @@ class _Claims:
         if (name := table.keys.get("tex")) is None:
             return None
         if name not in self._documents:
-            from .latex.document import Document  # most claims never need it
+            from .document.references import Document  # most claims never need it
 
             with located(table.section.find("tex")):
                 self._documents[name] = Document(tex_file(self._folder, name))

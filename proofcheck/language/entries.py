@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from .errors import InputError, Location, excerpt, located
 
 if TYPE_CHECKING:
-    from .latex.document import Display, Document
-    from .latex.rewriting import Rule
+    from .document.references import Display, Document
+    from .document.rewriting import Rule
 
 _LABEL = re.compile(r"\\(?:eq|c|C|auto)?ref\s*\{([^{}]*)\}")
 _LINES = re.compile(r"([^$\\:]+\.tex):(\d{1,9})(?:\s*[-\N{EN DASH}]\s*(\d{1,9}))?")
@@ -60,7 +60,7 @@ class Paper:
             return self._in_notation(replace(entry, text=self._expanded(entry.text))) if entry.is_latex else entry
 
     def rule(self, pattern: str, replacement: str) -> Rule:
-        from .latex.rewriting import Rule  # most claims never need it
+        from .document.rewriting import Rule  # most claims never need it
 
         return Rule(*(self._expanded(side.strip().strip("$")) for side in (pattern, replacement)))
 
@@ -70,7 +70,7 @@ class Paper:
     def _in_notation(self, entry: Entry) -> Entry:
         if not self.rules:
             return entry
-        from .latex.rewriting import rewritten
+        from .document.rewriting import rewritten
 
         with located(entry.location, entry.context):
             return replace(entry, text=rewritten(entry.text, self.rules))
@@ -78,7 +78,7 @@ class Paper:
     def _display(self, entry: Entry) -> Display | None:
         text = entry.text.strip()
         if body := _PASTED.fullmatch(text):
-            from .latex.document import pasted
+            from .document.references import pasted
 
             return pasted(body[1] or body[2] or "", entry.location, self.document)
         if not (reference := _LABEL.fullmatch(text) or _LINES.fullmatch(text)):

@@ -37,7 +37,7 @@ class Glossary:
     def define(self, left: str | None, entry: Entry) -> None:
         body = entry.text
         if left is None:
-            from .latex import Translator  # most claims never need its parser
+            from .latex.translator import Translator  # most claims never need its parser
 
             with located(entry.location, entry.context):
                 left, body = Translator(self._let, self._texts, (), parse).definition(entry.text)

@@ -22,7 +22,7 @@ MAX_STATEMENTS = 5_000  # definitions, givens and steps in one claim
 MAX_WRITTEN = 5_000_000  # characters in all of them, with definitions written out
 
 if TYPE_CHECKING:
-    from .latex import Translator
+    from .latex.translator import Translator
 
 _CONSTANTS = {"pi": PI, "True": TRUE, "False": FALSE}
 _BINDERS = {"Sum": "sum", "Product": "product", "forall": "forall", "exists": "exists"}
@@ -73,7 +73,7 @@ class Reader:
         self._count = self._length = 0  # of what has been read
 
     def _from_latex(self, text: str) -> str:
-        from .latex import Translator  # most claims never need its parser
+        from .latex.translator import Translator  # most claims never need its parser
 
         kinds = {name: str(declared) for name, declared in self._kinds.items()}
         kinds |= {name: definition.kind for name, definition in self._defined.items()}

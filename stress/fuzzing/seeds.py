@@ -6,8 +6,8 @@ from proofcheck.kernel.axioms import AXIOMS
 from proofcheck.kernel.printing import KINDS
 from proofcheck.kernel.rules import RULES
 from proofcheck.kernel.sorts import BINDERS
-from proofcheck.language.latex.definitions import DEFINERS
-from proofcheck.language.latex.scanner import DISPLAYS
+from proofcheck.language.document.definitions import DEFINERS
+from proofcheck.language.document.scanner import DISPLAYS
 from proofcheck.language.latex.symbols import SYMBOLS
 from proofcheck.language.operations import ASYMPTOTICS, FUNCTIONS
 

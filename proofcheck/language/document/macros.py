@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ..errors import InputError
+from ..latex.symbols import FONTS, SYMBOLS
 from .pieces import Piece, Stream
-from .symbols import FONTS, SYMBOLS
 
 MAX_DEPTH = 50  # macros within macros
 MAX_PIECES = 100_000  # produced for one display or statement

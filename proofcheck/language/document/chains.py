@@ -7,10 +7,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from ..errors import InputError, Location
+from ..latex.symbols import PHRASES, SYMBOLS
 from .layout import COLUMN, GAP, RELATIONS, TAB, Line
 from .pieces import Piece, visible, written
 from .remarks import is_reason
-from .symbols import PHRASES, SYMBOLS
 
 _BLANKS = (" ", GAP, TAB, COLUMN, r"\,", r"\;", r"\:", "\\ ", "~")
 _DEPTHS = {"OPEN": 1, "_LBRACE": 1, "CASES": 1, "CLOSE": -1, "_RBRACE": -1, "_END": -1}

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..errors import InputError
+from ..latex.symbols import LAYOUT, SIZE, SYMBOLS, TEXT_FONTS, WORD_FONTS
 from .macros import ARGUMENTS
-from .symbols import LAYOUT, SIZE, SYMBOLS, TEXT_FONTS, WORD_FONTS
 
 _MAX_ARGUMENT = 500  # symbols
 _MAX_LENGTH = 100_000  # characters, once rewritten

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from ..latex.symbols import SYMBOLS
 from .macros import Macro, Meaning, Unreadable, same
 from .pieces import Piece, Stream, pieces, visible, written
-from .symbols import SYMBOLS
 
 _COMMANDS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
 _DEFS = (r"\def", r"\gdef", r"\edef", r"\xdef")

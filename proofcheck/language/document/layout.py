@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from ..errors import InputError
+from ..latex.symbols import BIG_OPERATORS, LAYOUT, SIZE, SYMBOLS
 from .macros import WRAPPERS, expand
 from .pieces import Piece, Stream, visible, written
 from .remarks import check_annotation, refuse_condition
 from .scanner import Environment
-from .symbols import BIG_OPERATORS, LAYOUT, SIZE, SYMBOLS
 
 MAX_SYMBOLS = 20_000
 
