@@ -11,7 +11,7 @@ from typing import Any
 
 import proofcheck
 from proofcheck import InputError
-from proofcheck.pipeline.workers import single_threaded_libraries
+from proofcheck.limits import use_one_thread
 
 from .bench import Bench, MeasurementError
 from .figures import HEADINGS, Figure, machine, markdown, markdown_row, rounded
@@ -94,8 +94,8 @@ def _peers(options: argparse.Namespace) -> Report:
 def _measured(bench: Bench, names: Sequence[str], failures: list[str]) -> Iterator[Figure]:
     """One failure does not cost the other measurements."""
     for name in (name for name in MEASUREMENTS if name in names):
-        with single_threaded_libraries():  # as in a worker
-            module = import_module(f".{MEASUREMENTS[name]}", __package__)
+        use_one_thread()  # as in a worker
+        module = import_module(f".{MEASUREMENTS[name]}", __package__)
         try:
             yield from getattr(module, name)(bench)
         except MeasurementError as error:

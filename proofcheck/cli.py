@@ -98,10 +98,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def _problems(options: argparse.Namespace) -> list[Problem]:
     from .language.sources import load, select
-    from .pipeline.workers import single_threaded_libraries
 
-    with single_threaded_libraries():  # a Python claim file may be the first to load them
-        return select(load(options.targets), options.only)
+    return select(load(options.targets), options.only)
 
 
 def _report(

@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-from proofcheck.pipeline.workers import single_threaded_libraries
+from proofcheck.limits import use_one_thread
 
 
 def _run(options: argparse.Namespace) -> int:
@@ -61,5 +61,5 @@ def _parser() -> argparse.ArgumentParser:
 
 if __name__ == "__main__":
     arguments = _parser().parse_args()
-    with single_threaded_libraries():
-        sys.exit(arguments.command(arguments))
+    use_one_thread()
+    sys.exit(arguments.command(arguments))

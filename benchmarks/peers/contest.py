@@ -20,7 +20,7 @@ from proofcheck import check_all, read_claim
 from proofcheck.kernel.statement import Statement
 from proofcheck.language.problem import Problem, Step
 from proofcheck.language.sources import load
-from proofcheck.pipeline.workers import single_threaded_libraries
+from proofcheck.limits import use_one_thread
 
 from .encoding import Unsupported
 
@@ -93,9 +93,9 @@ def _our_attempts(asked: list[Question], limit: float, jobs: int) -> Iterator[At
 
 def _ready(peer: str) -> Decide:
     """The peer after one easy claim, so that what it loads on first use is not timed."""
-    with single_threaded_libraries():
-        decide: Decide = import_module(f".by_{peer}", __package__).decide
-        decide(read_claim("warm-up", let={"m": "int", "n": "int"}, show="m**2 + n**2 >= m*n").statement)
+    use_one_thread()
+    decide: Decide = import_module(f".by_{peer}", __package__).decide
+    decide(read_claim("warm-up", let={"m": "int", "n": "int"}, show="m**2 + n**2 >= m*n").statement)
     return decide
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from ..certificates import Replayer, StoredEntry, replay_packed
 from ..kernel.certificate import Proved
 from ..kernel.errors import KernelError
-from .tasks import Finding, worker_count
+from .capacity import worker_count
+from .tasks import Finding
 from .workers import Pool
 
 _READ_AHEAD = 16  # entries that wait for a worker or for an entry that they cite

@@ -9,15 +9,13 @@ from typing import Any, TypeVar
 from ..language.errors import located
 from ..language.problem import Problem
 from ..limits import READING_SECONDS
+from ..refute.witness import read_witness
 from ..report.result import Result
 from ..watchdog import watched
-from .tasks import worker_count
-from .workers import Pool, single_threaded_libraries
-
-with single_threaded_libraries():
-    from ..refute.witness import read_witness
-    from .cache import Cache
-    from .judge import Judge, Judgement, Request
+from .cache import Cache
+from .capacity import worker_count
+from .judge import Judge, Judgement, Request
+from .workers import Pool
 
 # Workers load these before their first claim, in a run with at least so many claims and steps to search. A shorter
 # run is faster if it loads only what it turns out to need.

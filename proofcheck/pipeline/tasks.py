@@ -1,6 +1,5 @@
 """The work that is sent to a worker process, and what comes back."""
 
-import os
 import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,9 +10,6 @@ from typing import Any, Protocol
 from ..kernel.certificate import Proved
 from ..kernel.confirm import Confirmed
 from ..kernel.statement import Statement
-from ..language.errors import InputError
-
-_MAX_TIMEOUT = 1e6
 
 
 @dataclass(frozen=True)
@@ -51,13 +47,6 @@ class Task(Protocol):
 
     def run(self) -> Iterator[Finding]:
         """Report after each stage, so that little is lost if the worker has to be killed."""
-
-
-def worker_count(timeout: float, jobs: int | None) -> int:
-    """By default one for each processor. Raises `InputError` if a limit that the user gave makes no sense."""
-    if not 0 < timeout <= _MAX_TIMEOUT or (jobs is not None and jobs < 1):
-        raise InputError(f"the timeout must be between 0 and {_MAX_TIMEOUT:.0f} seconds, and jobs at least 1")
-    return jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
 # A statement travels with every task that cites it. It is packed once, and arrives as the object that it was before,

@@ -18,7 +18,7 @@ from typing import Any
 import psutil
 
 from ..language.errors import InputError
-from ..limits import MAX_MEMORY
+from ..limits import MAX_MEMORY, ONE_THREAD
 from ..watchdog import MEMORY_EXCEEDED, memory
 from .serving import OUT_OF_MEMORY, serve
 from .tasks import Finding, Task
@@ -29,22 +29,6 @@ _MAX_RESERVED = 550 * 10**6  # the same, with those that are allocated and not y
 _STARTING = 120.0  # seconds for a worker to load its libraries
 _GRACE = 0.25  # seconds past its limit before a task is killed
 _POLL = 0.1
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "RAYON_NUM_THREADS"), "1"
-)
-
-
-@contextmanager
-def single_threaded_libraries() -> Iterator[None]:
-    """Numerical libraries read these variables when they are loaded."""
-    before = {name: os.environ[name] for name in _ONE_THREAD if name in os.environ}
-    os.environ.update(_ONE_THREAD)
-    try:
-        yield
-    finally:
-        for name in _ONE_THREAD:
-            del os.environ[name]
-        os.environ.update(before)
 
 
 @contextmanager
@@ -71,8 +55,9 @@ def _interrupts_held() -> Iterator[None]:
 
 
 def _can_fork() -> bool:
-    """Forking is much faster, but safe only on Linux in a process with one thread. It also copies the memory."""
-    if sys.platform != "linux":
+    """Forking is much faster, but safe only on Linux in a process with one thread. It also copies the memory,
+    and the libraries as they were set up, which in a user's process is for several threads."""
+    if sys.platform != "linux" or not ONE_THREAD.items() <= os.environ.items():
         return False
     process = psutil.Process()
     return process.num_threads() == 1 and memory() < _MAX_FORKED and process.memory_info().data < _MAX_RESERVED
@@ -102,7 +87,7 @@ class Worker:
         self.is_spawned = context.get_start_method() != "fork"
         self.connection, theirs = context.Pipe()
         self.process = context.Process(target=serve, args=(theirs, preload), daemon=True)
-        with single_threaded_libraries(), _without_main_module():
+        with _without_main_module():
             if not self.is_spawned:  # import once, for this worker and all later ones
                 for module in preload:
                     import_module(module)
