@@ -9,15 +9,16 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from . import __version__
+from .interrupts import INTERRUPTED
 from .language.errors import InputError
-from .limits import DEFAULT_TIMEOUT, SHARPEST_TIMEOUT, prepare_process
-from .report.safe import file_names, printable
+from .limits import DEFAULT_TIMEOUT, REPLAY_TIMEOUT, SHARPEST_TIMEOUT, prepare_process
+from .report.safe import printable
 from .watchdog import watched
 
 if TYPE_CHECKING:
@@ -27,8 +28,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-BAD_INPUT, UNDECIDED, INTERRUPTED = 2, 3, 130
-REPLAY_TIMEOUT = 60.0  # seconds for each claim of a certificate
+BAD_INPUT, UNDECIDED, BROKEN_PIPE = 2, 3, 141
 
 _NEGATED = re.compile(r"-(?!-).*[<>=≤≥≠\\]")
 
@@ -90,7 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     on_claims("audit", summary, statuses, DEFAULT_TIMEOUT, "constant or given").set_defaults(command=_audit)
 
     statuses = "0 all replayed, 1 a certificate rejected, 2 bad input"
-    replay = with_workers("replay", "recheck certificates with the kernel alone", statuses, REPLAY_TIMEOUT, "claim")
+    replay = with_workers("replay", "recheck certificates, without any search", statuses, REPLAY_TIMEOUT, "claim")
     replay.set_defaults(command=_replay)
     replay.add_argument("paths", nargs="+", type=Path, metavar="DIR", help="a folder of certificates, or one of them")
     return parser
@@ -145,21 +145,19 @@ def _prove(options: argparse.Namespace) -> int:
 
 
 def _judge(options: argparse.Namespace, problems: list[Problem]) -> int:
-    from .certificates import compact, write_atomically
+    from .certificates import CertificateFolder, write_atomically
     from .pipeline.run import verdict
     from .report import terminal
     from .report.result import Result, exit_status
 
     if options.html and (options.html.suffix.lower() not in (".html", ".htm") or not options.html.parent.is_dir()):
         raise InputError("--html takes the name of an .html file in a folder that exists")  # never a claim file
-    if options.certificates:
-        options.certificates.mkdir(parents=True, exist_ok=True)
-    files = dict(zip(problems, file_names(problem.name for problem in problems), strict=True))
+    folder = CertificateFolder(options.certificates, problems) if options.certificates else None
 
     def inquire(problem: Problem) -> Inquiry[Result]:
         result = yield from verdict(problem)
-        if options.certificates and (certificate := result.certificate):
-            write_atomically(options.certificates / files[problem], compact(certificate))
+        if folder:
+            folder.update(problem, result)
         return result
 
     colour = terminal.is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
@@ -216,7 +214,7 @@ def _replay(options: argparse.Namespace) -> int:
             try:
                 if isinstance(proved, str):
                     raise KernelError(proved)
-                lines = [f"proved    {proved.name}  {proved.trust}"]
+                lines = [f"{'vacuous' if proved.is_vacuous else 'proved':9} {proved.name}  {proved.trust}"]
                 lines += [f"    {line}" for line in statement_lines(proved.statement)]
             except KernelError as error:
                 rejected += 1
@@ -235,12 +233,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with watched():
-            return int(options.command(options))
+            status = int(options.command(options))
+        sys.stdout.flush()
+        return status
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        return BROKEN_PIPE
     except (InputError, OSError) as error:
-        print(f"proofcheck: error: {printable(str(error))}", file=sys.stderr)
+        with suppress(OSError):
+            print(f"proofcheck: error: {printable(str(error))}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED

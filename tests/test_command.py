@@ -7,7 +7,8 @@ import sys
 import psutil
 import pytest
 
-from proofcheck.certificates import write_atomically
+from proofcheck import Result, check, read_claim
+from proofcheck.certificates import CertificateFolder, write_atomically
 from proofcheck.cli import main
 from proofcheck.language.sources import load
 from proofcheck.report.safe import file_names
@@ -30,7 +31,8 @@ PYTHON_CLAIM = "from proofcheck import Claim, real\nx = real('x')\nprint('noise'
 
 def without(modules, *arguments):
     """Run the command in a process that cannot import these modules."""
-    code = f"import sys; sys.modules.update(dict.fromkeys({modules})); import proofcheck.__main__"
+    code = f"import sys; sys.modules.update(dict.fromkeys({modules})); import runpy; "
+    code += "runpy.run_module('proofcheck', run_name='__main__')"
     return subprocess.run([sys.executable, "-c", code, *map(str, arguments)], capture_output=True, text=True)
 
 
@@ -169,3 +171,55 @@ def test_a_write_that_is_cut_short_leaves_the_old_file(tmp_path):
     with pytest.raises(UnicodeError):
         write_atomically(tmp_path / "page.html", "new" * 10_000 + "\ud800")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("page.html", "old")]
+
+
+def test_only_the_outdated_certificates_of_the_checked_claims_are_removed(tmp_path):
+    folder = tmp_path / "proofs"
+
+    def files_after(**shows):
+        claims = "".join(f"[[claim]]\nname = '{name}'\nshow = '{show}'\n" for name, show in shows.items())
+        (tmp_path / "c.toml").write_text(claims)
+        main(["check", str(tmp_path / "c.toml"), "--no-cache", "--jobs", "1", "--certificates", str(folder)])
+        return {path.name for path in folder.iterdir()}
+
+    assert files_after(a="x**2 >= 0", A="x**4 >= 0", b="x <= x") == {"a.json", "A-2.json", "b.json"}
+    (folder / "notes.json").write_text('{"mine": true}')
+    assert files_after(A="x**4 > 0", notes="x > 0") == {"a.json", "b.json", "notes.json"}
+    assert files_after(a="x**2 > 0") == {"b.json", "notes.json"}
+
+
+def test_a_certificate_outlives_an_undecided_run_only_for_the_same_statement(tmp_path):
+    same, edited = (read_claim("c", show=show) for show in ("x**2 >= 0", "x**2 >= x"))
+    CertificateFolder(tmp_path, [same]).update(same, check(same))
+    for problem, is_kept in ((same, True), (edited, False)):
+        CertificateFolder(tmp_path, [problem]).update(problem, Result(name="c", verdict="tested"))
+        assert (tmp_path / "c.json").exists() == is_kept
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="closes descriptors in a shell")
+def test_the_verdict_needs_no_open_stream():
+    done = subprocess.run(
+        ["sh", "-c", '"$0" -m proofcheck prove "x <= x" <&- >&-', sys.executable], capture_output=True
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a pipe without a reader gives another error")
+@pytest.mark.parametrize(("arguments", "status"), [(["--help"], 0), (["prove", "x <= x", "--json"], 141)])
+def test_a_reader_that_has_left_causes_no_message(arguments, status):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([sys.executable, "-m", "proofcheck", *arguments], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (status, b"")
+
+
+@pytest.mark.parametrize("module", ["argparse", "flint", "numpy"])
+def test_ctrl_c_while_the_command_loads_is_quiet(module):
+    script = f"""if True:
+        import runpy, signal, sys
+        sys.addaudithook(lambda event, args: (event, *args[:1]) == ("import", {module!r}) and signal.raise_signal(2))
+        runpy.run_module("proofcheck", run_name="__main__")
+    """
+    done = subprocess.run([sys.executable, "-c", script, "prove", "x <= x"], capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (130, False)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from proofcheck import check, read_claim
+from proofcheck.cli import main
 from proofcheck.kernel import rules
 from proofcheck.kernel.certificate import replay, write_certificate, write_claim, write_proof
 from proofcheck.kernel.errors import KernelError
@@ -79,3 +81,43 @@ def test_replay_is_the_same_without_assertions(tmp_path):
     command = [sys.executable, "-O", "-m", "proofcheck", "replay", tmp_path, FIRST_FORMAT]
     output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     assert output.endswith(f"{len(SHOWN)} replayed, {len(CHEATS)} rejected\n")
+
+
+def replay_command(tmp_path, capsys, stored):
+    (tmp_path / "stored.json").write_text(json.dumps(stored))
+    return main(["replay", str(tmp_path), "--jobs", "1"]), capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("show", "first_word"),
+    [
+        (x * x < 0, "rejected"),
+        (x * x >= x, "rejected"),
+        (FALSE, "rejected"),
+        (X > 0, "rejected"),
+        (x * x + 1 >= 2 * x, "proved"),
+        (n * n >= n, "proved"),
+    ],
+    ids=str,
+)
+def test_a_step_that_cites_the_solver_is_put_to_it_again(tmp_path, capsys, show, first_word):
+    stored = certificate([], show, rules.solver(Statement((), show).goal, "z3"))
+    status, output = replay_command(tmp_path, capsys, stored)
+    assert (status, output.split()[0]) == (first_word == "rejected", first_word)
+
+
+def test_a_false_lemma_on_the_solver_takes_down_the_claim_that_cites_it(tmp_path, capsys):
+    lemma = write_claim("lemma", Statement((), FALSE), write_proof(rules.solver(FALSE, "z3")))
+    use = write_claim("use", Statement((), x > 0), write_proof(rules.deduce(x > 0, [rules.assume(FALSE)])), cites=[0])
+    assert replay_command(tmp_path, capsys, write_certificate([lemma, use]))[0] == 1
+
+
+@pytest.mark.parametrize(("show", "verdict"), [("x > 5", "vacuous"), ("False", "proved")])
+def test_replay_gives_the_verdict_that_check_gave(tmp_path, capsys, show, verdict):
+    result = check(read_claim("c", given=["x > 1", "x < 0"], show=show))
+    assert replay_command(tmp_path, capsys, result.certificate)[1].split()[0] == result.verdict == verdict
+
+
+def test_a_proof_by_way_of_contradictory_givens_is_vacuous():
+    absurd = rules.deduce(FALSE, [rules.assume(x > 0), rules.assume(x <= 0)])
+    assert replay(certificate([x > 0, x <= 0], x > 5, rules.deduce(x > 5, [absurd])))[0].is_vacuous

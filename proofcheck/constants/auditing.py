@@ -8,6 +8,7 @@ from typing import Any
 from ..kernel.printing import text
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, variable
+from ..language.finiteness import assumed_finite
 from ..language.problem import Problem, Step
 from ..pipeline.judge import Judge
 from ..pipeline.run import Inquiry, verdict
@@ -68,7 +69,7 @@ class Audit(Answer):
 def _alone(problem: Problem, earlier: list[Step], step: Step, show: Term) -> Problem:
     """One line of a derivation as a claim, with another statement. The lines before it are given."""
     old = problem.statement
-    statement = Statement((*old.given, *(line.show for line in earlier)), show, (*old.finite, show))
+    statement = Statement((*old.given, *(line.show for line in earlier)), show, (*old.finite, *assumed_finite(show)))
     return replace(problem, statement=statement, steps=(), conclusion=replace(step, show=show, written=None))
 
 

@@ -11,7 +11,7 @@ from .errors import KernelError
 from .normal import normal
 from .rules import RULES, Theorem
 from .statement import Statement, holds
-from .terms import Term
+from .terms import FALSE, Term
 
 FORMAT = 1
 
@@ -25,6 +25,8 @@ class Proved:
     name: str
     statement: Statement
     trust: str  # "certificate", or "solver" if some step rests on a solver's word
+    on_solver: tuple[Term, ...] = ()  # what its own proofs take on that word, which the kernel cannot check
+    is_vacuous: bool = False  # its proofs refute its givens, and that is not what it claims
 
 
 def premises(theorem: Theorem) -> list[Theorem]:
@@ -74,8 +76,7 @@ def untrusted_shape() -> Iterator[None]:
         raise KernelError(f"the certificate is malformed ({type(error).__name__}: {error})") from error
 
 
-def replay_proof(proof: Json) -> tuple[Theorem, bool]:
-    """The theorem that the rows derive, and whether any of them takes a solver's word."""
+def _replay_rows(proof: Json) -> list[Theorem]:
     with untrusted_shape():
         named: dict[str, Any] = {f"t{i}": term for i, term in enumerate(read_terms(proof["terms"]))}
 
@@ -90,7 +91,15 @@ def replay_proof(proof: Json) -> tuple[Theorem, bool]:
         rows, rules = proof["inferences"], RULES | CALCULUS
         for position, (rule, *arguments) in enumerate(rows):
             named[f"p{position}"] = rules[rule](*read(arguments))
-        return named[f"p{len(rows) - 1}"], any(rule == "solver" for rule, *_ in rows)
+        if not rows:
+            raise KernelError("the proof is empty")
+        return [named[f"p{position}"] for position in range(len(rows))]
+
+
+def replay_proof(proof: Json) -> tuple[Theorem, bool]:
+    """The theorem that the rows derive, and whether any of them takes a solver's word."""
+    rows = _replay_rows(proof)
+    return rows[-1], any(row.rule == "solver" for row in rows)
 
 
 def write_claim(
@@ -117,16 +126,21 @@ def replay_claim(claim: Json, cited: Sequence[Proved]) -> Proved:
         statement = read_statement(claim["statement"])
         known = set(map(normal, [*statement.hypotheses, *(lemma.statement.closure for lemma in cited)]))
         goals = [(holds(read_statement(step["statement"]).show), step["proof"]) for step in claim["steps"]]
-        on_solver = any(lemma.trust == "solver" for lemma in cited)
+        on_solver: list[Term] = []
+        is_absurd = False
         for goal, proof in [*goals, (statement.goal, claim["proof"])]:
-            theorem, used_solver = replay_proof(proof)
+            theorem = (rows := _replay_rows(proof))[-1]
             if theorem.conclusion is not normal(goal):
                 raise KernelError("the proof concludes something other than the statement")
             if not theorem.hypotheses <= known:
                 raise KernelError("the proof assumes something that is not given")
             known.add(theorem.conclusion)
-            on_solver |= used_solver
-        return Proved(str(claim["name"]), statement, "solver" if on_solver else "certificate")
+            on_solver += [row.conclusion for row in rows if row.rule == "solver"]
+            is_absurd |= any(row.conclusion is FALSE and row.hypotheses <= known for row in rows)
+        trust = "solver" if on_solver or any(lemma.trust == "solver" for lemma in cited) else "certificate"
+        # A user's conclusion `False` is listed under `finite`, and the one that stands for `vacuous` is not.
+        claims_absurdity = statement.show is FALSE and FALSE in statement.finite
+        return Proved(str(claim["name"]), statement, trust, tuple(on_solver), is_absurd and not claims_absurdity)
 
 
 def entries(certificate: Json) -> list[Json]:
@@ -138,7 +152,10 @@ def entries(certificate: Json) -> list[Json]:
 
 
 def replay(certificate: Json) -> list[Proved]:
-    """Every claim that the certificate proves, in order. Raises `KernelError` unless all of it is right."""
+    """Every claim that the certificate proves, in order. Raises `KernelError` unless all of it is right.
+
+    What a claim lists under `on_solver` is left to the caller.
+    """
     proved: list[Proved] = []
     with untrusted_shape():
         for claim in entries(certificate):

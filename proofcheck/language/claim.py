@@ -9,8 +9,9 @@ from typing import Any
 from ..kernel.printing import text
 from ..kernel.sorts import INT
 from ..kernel.statement import Statement
-from ..kernel.terms import Term, variable
+from ..kernel.terms import FALSE, Term, variable
 from .errors import InputError, caller, located, suggestion, users_frames
+from .finiteness import assumed_finite
 from .nodes import Expression, expression
 from .problem import CLAIMS_OF_MODULE, VERDICTS, Problem, Step, Use, declaring, existentials, lines_by_name
 from .steps import By, Instance, Line, Link, chain, listed, step
@@ -24,7 +25,7 @@ class Claim:
 
     `steps` are proved on the way. `using` cites claims for all of them, and `by` says how the conclusion follows.
     `source` says where in a paper it belongs, and `origin` whether it is "stated" there or "reconstructed".
-    Expectations in `show` are assumed to be finite unless `assume_finite` is false.
+    Expectations in `show` are assumed to be finite, unless `show` claims that or `assume_finite` is false.
     """
 
     def __init__(
@@ -147,7 +148,8 @@ def _translated(
         with located(line.location):
             shows.append(translator.statement(line.statement))
     implied = tuple(translator.implied)  # symbols that only hints mention add no givens
-    statement = declaring(Statement((*implied, *givens), shows[-1], (shows[-1],) * assume_finite), shows)
+    finite = assumed_finite(shows[-1]) if assume_finite or shows[-1] is FALSE else ()  # replay looks for False there
+    statement = declaring(Statement((*implied, *givens), shows[-1], finite), shows)
     named = translator.has_definitions
     steps = [_with_hints(translator, line, show) for line, show in zip(lines, shows, strict=True)]
     if not named:

@@ -18,6 +18,7 @@ from ..watchdog import watched
 from .entries import Entry, Paper
 from .errors import InputError, Location, caller, located, suggestion
 from .files import Section, parse_toml, read_text, tex_file
+from .finiteness import assumed_finite
 from .glossary import Glossary, equations
 from .hints import Hints
 from .notation import Reader
@@ -131,7 +132,9 @@ class _Claims:
         conclusion = hints.with_methods(steps.pop(), table)
         mentioned = {name for step in (*given, *steps, conclusion) for name in step.show.free}
         implied = [fact for fact in reader.implied if fact.free <= mentioned]
-        statement = Statement((*implied, *(step.show for step in given)), conclusion.show, (conclusion.show,))
+        statement = Statement(
+            (*implied, *(step.show for step in given)), conclusion.show, assumed_finite(conclusion.show)
+        )
         names = {name.value[0] for name in mentioned} | {*reader.declared}
         problem = Problem(
             keys["name"],

@@ -24,7 +24,7 @@ class _ReplayStored:
 
     def run(self) -> Iterator[Finding]:
         try:
-            yield Finding(proved=replay_packed(self.packed, self.cited))
+            yield Finding(proved=replay_packed(self.packed, self.cited, self.seconds))
         except KernelError as error:
             yield Finding(troubles=[str(error)])
         gc.freeze()  # as after any replay

@@ -17,6 +17,7 @@ from typing import Any
 
 import psutil
 
+from ..interrupts import interrupts_held, interrupts_raised
 from ..language.errors import InputError
 from ..limits import MAX_MEMORY, ONE_THREAD
 from ..watchdog import MEMORY_EXCEEDED, memory
@@ -39,19 +40,6 @@ def _without_main_module() -> Iterator[None]:
         yield
     finally:
         sys.modules["__main__"] = main
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Ctrl-C is for the parent, which ends its workers. A process that starts in this block never receives it."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _can_fork() -> bool:
@@ -89,11 +77,12 @@ class Worker:
         self.process = context.Process(target=serve, args=(theirs, preload), daemon=True)
         with _without_main_module():
             if not self.is_spawned:  # import once, for this worker and all later ones
-                for module in preload:
-                    import_module(module)
+                with interrupts_held():
+                    for module in preload:
+                        import_module(module)
             elif sys.platform != "win32":
                 resource_tracker.ensure_running()  # as spawning would, which lets interrupts through again
-            with _interrupts_held():
+            with interrupts_held():  # Ctrl-C is for the parent, which ends its workers
                 self.process.start()
                 running.append(self)
         theirs.close()
@@ -173,11 +162,14 @@ class Pool:
     def __init__(self, size: int, preload: Sequence[str] = ()) -> None:
         self._size, self._preload = size, preload
         self._workers: list[Worker] = []
+        self._interrupts = interrupts_raised()
 
     def __enter__(self) -> Pool:
+        self._interrupts.__enter__()
         return self
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        self._interrupts.__exit__(None, None, None)
         for worker in self._workers:
             if error is None and worker.is_spawned and not worker.task and not _spare:
                 _spare[_surroundings()] = worker
