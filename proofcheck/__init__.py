@@ -13,6 +13,7 @@ _PUBLIC = {
     "report.result": "Result StepResult",
     "language.claim": "Claim Setting claims_of",
     "language.claim_file": "read_claim",
+    "language.example": "Example has_solution",
     "language.steps": "step chain equals at_most less_than at_least greater_than induction cases choose",
     "language.vocabulary": (
         "real reals integer integers vector vectors function functions sequence sequences integer_sequence "
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from .language.claim import *  # noqa: F403
     from .language.claim_file import *  # noqa: F403
     from .language.errors import *  # noqa: F403
+    from .language.example import *  # noqa: F403
     from .language.steps import *  # noqa: F403
     from .language.vocabulary import *  # noqa: F403
     from .report.result import *  # noqa: F403

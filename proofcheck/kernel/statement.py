@@ -147,14 +147,14 @@ def finiteness(formula: Term) -> Term:
 
 
 @lru_cache(maxsize=10_000)
-def _is_random_variable(term: Term) -> Term:
+def is_random_variable(term: Term) -> Term:
     """Declaring a name random says that it is measurable, at every index."""
     match term.sort:
         case ("outcome", image) if image in (BOOL, INT, REAL, VECTOR):
             return make("measurable", function(OUTCOME, term), EVENTS)
         case ("int", _):
             index = fresh("t", INT)
-            each = _is_random_variable(term(index))
+            each = is_random_variable(term(index))
             return TRUE if each is TRUE else bind("forall", index, each)
     return TRUE
 
@@ -182,7 +182,7 @@ class Statement:
     @cached_property
     def hypotheses(self) -> tuple[Term, ...]:
         """All that a proof may assume."""
-        found = [*map(_is_random_variable, self.variables), *map(holds, self.given), *map(finiteness, self.finite)]
+        found = [*map(is_random_variable, self.variables), *map(holds, self.given), *map(finiteness, self.finite)]
         return tuple(formula for formula in found if formula is not TRUE)
 
     @cached_property

@@ -11,6 +11,7 @@ from ..kernel.sorts import INT
 from ..kernel.statement import Statement
 from ..kernel.terms import FALSE, Term, variable
 from .errors import InputError, caller, located, suggestion, users_frames
+from .example import Example, exhibit, share
 from .finiteness import assumed_finite
 from .nodes import Expression, expression
 from .problem import CLAIMS_OF_MODULE, VERDICTS, Problem, Step, Use, declaring, existentials, lines_by_name
@@ -26,6 +27,7 @@ class Claim:
     `steps` are proved on the way. `using` cites claims for all of them, and `by` says how the conclusion follows.
     `source` says where in a paper it belongs, and `origin` whether it is "stated" there or "reconstructed".
     Expectations in `show` are assumed to be finite, unless `show` claims that or `assume_finite` is false.
+    `example` shows that the givens can be met.
     """
 
     def __init__(
@@ -39,6 +41,7 @@ class Claim:
         by: By = (),
         expect: str = "proved",
         witness: dict[str, Any] | None = None,
+        example: Example | None = None,
         constant: Expression = None,
         source: str | None = None,
         origin: str | None = None,
@@ -58,6 +61,7 @@ class Claim:
             self.given = tuple(map(expression, listed(given)))
             self.steps, self.show = tuple(line.statement for line in lines[:-1]), last.statement
             statement, read, written = _translated(self.given, lines, assume_finite)
+            exhibited = exhibit(example)
         self.problem = Problem(
             name,
             statement,
@@ -71,7 +75,9 @@ class Claim:
             note=note,
             origin=origin,
             written=written,
+            example=exhibited,
         )
+        share(self.problem, example)
         module = next((frame for frame in users_frames() if frame.f_code.co_name == "<module>"), None)
         if module is not None:
             module.f_globals.setdefault(CLAIMS_OF_MODULE, []).append(self)

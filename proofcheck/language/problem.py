@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..kernel.printing import Printer, statement_lines
@@ -64,6 +64,15 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
+class Exhibit:
+    """An example as it stood when a claim was made: a point, and claims that may supply what it cannot list."""
+
+    point: dict[str, Any]
+    lemmas: tuple[Problem, ...] = field(default=(), repr=False)
+    location: Location | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Problem:
     name: str
     statement: Statement
@@ -78,6 +87,7 @@ class Problem:
     origin: str | None = None  # "stated" in the source, or "reconstructed"
     remarks: tuple[str, ...] = ()  # on how it was read, beyond what its statement shows
     written: tuple[str, ...] = ()  # the statement with definitions by name, if it has any
+    example: Exhibit | None = None
 
     def _repr_html_(self) -> str:
         from ..report.html import statement_fragment  # which ordinary runs need not load

@@ -32,7 +32,8 @@ def fingerprint(problem: Problem, timeout: float) -> str:
     lines = (*problem.steps, problem.conclusion)
     statements = (problem.statement, *(use.problem.statement for line in lines for use in line.using))
     formulas = (*(line.show for line in lines), *(part for statement in statements for part in statement.formulas))
-    return sha256(f"{__version__} {timeout} {' '.join(map(label, formulas))}".encode()).hexdigest()
+    settings = f"{__version__} {timeout} {problem.example is None}"
+    return sha256(f"{settings} {' '.join(map(label, formulas))}".encode()).hexdigest()
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from ..report.reading import assumptions, remarks
 from ..report.result import FALSE_VERDICTS, Result, StepResult
 from .cache import Cache, Record, fingerprint, label
 from .certifying import Certified, Entry, Replay
+from .examples import fault_of_example
 from .lines import Line, likeliest
 from .search import Search
 from .tasks import Finding, Proof, Task
@@ -37,9 +38,11 @@ class Judge:
         self.lines: list[Line] = []
         self.lemmas: dict[Problem, Judgement] = {}
         self.replay_seconds = 0.0
+        self.example_fault: str | None = None
 
     def run(self) -> Generator[Request, Any, Judgement]:
-        if self.cache and (judgement := (yield from self._as_before())):
+        self.example_fault = yield from fault_of_example(self.problem, self.timeout)
+        if self.cache and not self.example_fault and (judgement := (yield from self._as_before())):
             return judgement
         self.lines, self.lemmas = [], {}
         for step in self.problem.steps:
@@ -84,7 +87,8 @@ class Judge:
         return Record(proofs, fingerprint(self.problem, self.timeout), result.cites, example)
 
     def _point_is_known(self) -> bool:
-        return any(line.found.givens_satisfiable for line in self.lines)
+        by_example = self.problem.example is not None and not self.example_fault
+        return by_example or any(line.found.givens_satisfiable for line in self.lines)
 
     def _task(self, step: Step, offered: Sequence[Line], seconds: float) -> Search:
         hints = Hints(
@@ -198,7 +202,7 @@ class Judge:
             givens_satisfiable=False if contradictory else self._point_is_known() or None,
             assumes=assumptions(problem.statement),
             cites=tuple(lemma.name for lemma in self.lemmas),
-            remarks=(*problem.remarks, *remarks(problem.statement)),
+            remarks=(*problem.remarks, *remarks(problem.statement), *filter(None, [self.example_fault])),
             steps=tuple(steps),
             conclusion=conclusion if steps else None,
             failed_step=next((i for i, step in enumerate(steps, 1) if step.verdict in FALSE_VERDICTS), None),

@@ -111,11 +111,11 @@ def _list(written: Any, what: str) -> list[Any]:
     return written
 
 
-def read_witness(statement: Statement, witness: Mapping[str, Any]) -> Point:
+def read_witness(statement: Statement, witness: Mapping[str, Any], key: str = "witness") -> Point:
     """Raises `InputError` if the witness is malformed. Names that the statement does not use are passed over."""
     reader = _Reader(statement)
     point, names = reader.point, {name: name.value[0] for name in statement.variables if name.value[0] in witness}
-    with located(None, "in `witness`: "):
+    with located(None, f"in `{key}`: "):
         if "probabilities" in witness and "probabilities" not in names.values():
             point.probabilities = tuple(map(reader.number, _list(witness["probabilities"], "`probabilities`")))
         for variable in names:
