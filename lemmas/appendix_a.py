@@ -9,6 +9,7 @@ from proofcheck import (
     Claim,
     E,
     Eq,
+    Example,
     Setting,
     all_of,
     almost_surely,
@@ -19,6 +20,7 @@ from proofcheck import (
     eventually,
     exists,
     forall,
+    has_solution,
     history,
     implies,
     induction,
@@ -70,6 +72,9 @@ geometric_decay = calm.claim(
 b_bar = define("b_bar", b[0] + lam * x[1] ** 2 / eta)
 rate = define("rate", 1 - eta * lam / b_bar)
 
+shrinking = Example(
+    {"eta": 3, "lam": 1, "k": 1, "x": {1: 4, 2: "8/5", "...": "recurrence"}, "b": {0: 3, 1: 5, "...": "recurrence"}}
+)
 contraction_after_pulses = Claim(
     "contraction_after_pulses",
     given=[
@@ -95,12 +100,23 @@ contraction_after_pulses = Claim(
     show=step(Abs(x[k + 1]) <= Abs(x[1]) * rate**k, using=geometric_decay.at(x=x, q=rate, k=k)),
     source="Appendix A, contraction after pulses",
     origin="reconstructed",
+    example=shrinking,
 )
 
+decays = forall(Abs(u[s + k]) <= c * q**k, (k, 0, oo))
+halving = Example({"q": "1/2", "c": 1, "s": 1})
+calm.claim(
+    "decay_exists",
+    given=[q > 0, c >= 0],
+    show=has_solution(decays, u),
+    by=choose(lambda t: c * q ** (t - s)),
+    example=halving,
+)
 geometric_limit = calm.claim(
     "geometric_limit",
-    given=[q >= 0, q < 1, c >= 0, forall(Abs(u[s + k]) <= c * q**k, (k, 0, oo))],
+    given=[q >= 0, q < 1, c >= 0, decays],
     show=tends_to(u[t], t, 0),
+    example=halving,
 )
 rate_from_s = 1 - eta * lam / (b[s] + lam * x[s + 1] ** 2 / eta)
 exact_after_s = [
@@ -121,11 +137,23 @@ exact_gradients = calm.claim(
             geometric_limit.at(u=x, s=s + 1, c=Abs(x[s + 1]), q=rate_from_s),
         ],
     ),
+    example=shrinking.extend({"s": 0}),
+)
+one_kick = Example(
+    {"lam": 1, "eta": 5, "n": 2, "x": {1: 4}, "g": {1: "20/3"}, "b": {0: 5, 1: "25/3", "...": "constant"}},
+)
+calm.claim(
+    "exact_from_n",
+    given=[forall(Eq(g[t], slope(x[t])), (t, n, oo))],
+    show=eventually(Eq(g[t], slope(x[t])), t),
+    by=choose(n),
+    example=one_kick,
 )
 last_noise = calm.claim(
     "last_noise",
     given=[eventually(Eq(g[t], slope(x[t])), t)],
     show=exists(forall(Eq(g[t], slope(x[t])), (t, n, oo)), n),
+    example=one_kick,
 )
 updates = [
     forall(Eq(b[t], sqrt(b[t - 1] ** 2 + g[t] ** 2)), every_t),
@@ -139,12 +167,14 @@ noise_stops = calm.claim(
     given=[eta > 0, lam > 0, forall(b[t] >= eta * lam, from_0), updates, last_noise.given],
     show=tends_to(x[t], t, 0),
     using=[last_noise, exact_updates.at(s=Max(n, 0)), exact_gradients.at(s=Max(n, 0))],
+    example=one_kick,
 )
 squares_vanish = calm.claim(
     "squares_vanish",
     given=[lam > 0, tends_to(u[t], t, 0)],
     show=forall(implies(margin > 0, eventually(Abs(f(u[t])) <= margin, t)), margin),
     using=within_a_margin.at(c=sqrt(2 * margin / lam)),
+    example=times.harmonic.extend({"lam": 1}),
 )
 
 
@@ -155,12 +185,14 @@ def is_switch(value: Formula) -> Formula:
 
 silent = eventually(Eq(v[t], 0), t)
 switched_off = [a > 0, forall(is_switch(u[t]), from_0), forall(Eq(Abs(v[t]), a * (u[t - 1] - u[t])), every_t)]
+one_switch = Example({"a": 1, "s": 2, "u": {0: 1, 1: 1}, "v": {2: -1}})
 silent_after = calm.claim(
     "silent_once_off",
     given=[switched_off, s >= 0, Eq(u[s], 0)],
     steps=[step(forall(Eq(u[t], 0), (t, s, oo)), by=induction(t))],
     show=silent,
     by=choose(s + 1),
+    example=one_switch,
 )
 silent_in_the_end = calm.claim(
     "silent_in_the_end",
@@ -173,6 +205,7 @@ silent_in_the_end = calm.claim(
     ],
     show=silent,
     by=cases(silent),
+    example=one_switch,
 )
 
 # One step of the run. w is 1 while the pulse is still to come, and c is the noise.
@@ -267,8 +300,12 @@ noise, *watch = pulse_equations(p[t])
 oracle = forall(Eq(g[t], slope(x[t]) + xi[t]), every_t)
 algorithm = starts_at_0, starts_at_b0, accumulates, descends = setting.adagrad(0)
 chances = forall(all_of(p[t] >= 0, p[t] <= 1), every_t)
-run = appendix.extend(sizes, source="Appendix A, the pulse process")
+sequences_of_run = x, b, g, xi, waiting
+values = {"L": 1, "D": 2, "sigma": 1, "eta": 1, "b0": 1, "a": 1, "lam": "1/2"}
+pulse_run = Example(values | {"p": {1: "1/2", "...": "constant"}})
+run = appendix.extend(sizes, source="Appendix A, the pulse process", example=pulse_run)
 
+run.claim("pulse_run_exists", show=has_solution([noise, watch, oracle, algorithm], *sequences_of_run))
 switch = run.claim(
     "waiting_is_a_switch",
     given=watch,
@@ -362,10 +399,9 @@ expected_cost = run.claim(
     show=forall(E(f(x[t + 1])) >= (E(waiting[t - 1]) - E(waiting[t])) * f(delta), every_t),
 )
 parameters = [L > 0, D > 0, sigma > 0, *sizes, lam <= L, a <= sigma, a <= D * b0 / eta]
-problem = appendix.extend(parameters, source="Theorem 3.1")
+problem = appendix.extend(parameters, source="Theorem 3.1", example=pulse_run)
 objective = problem.claim("quadratic_is_smooth_convex", show=setting.smooth_convex(f, slope))
 guarantees = all_of(objective.show, unbiased.show, sub_gaussian.show, radius.show, converges.show)
-sequences_of_run = x, b, g, xi, waiting
 pulse_process = problem.claim(
     "pulse_process",
     given=[chances],
@@ -399,6 +435,7 @@ any_schedule = problem.claim(
         times.after_active_times.at(u=lambda t: E(waiting[t]), v=error, c=f(delta)),
     ],
     by=choose(*reversed(sequences_of_run)),
+    example=times.even_times.extend(values),
 )
 
 
@@ -413,6 +450,7 @@ theorem_3_1 = problem.claim(
     show=some_run_has(times.outgrows_rate(error[tau[n] + 1], f(delta))),
     using=[times.sparse_schedule, times.counter_exists, any_schedule, times.no_rate.at(v=error, c=f(delta))],
     by=as_constructed,
+    example=times.harmonic.extend(values),
 )
 theorem_3_1_explicit = problem.claim(
     "theorem_3_1_explicit",

@@ -8,6 +8,7 @@ from sympy import Abs, Min, Rational, Sum, floor, log, oo, sqrt
 from proofcheck import (
     E,
     Eq,
+    Example,
     P,
     Setting,
     all_of,
@@ -18,6 +19,7 @@ from proofcheck import (
     eventually,
     exists,
     forall,
+    has_solution,
     history,
     implies,
     indicator,
@@ -67,7 +69,11 @@ shallow = [rho > 0, kappa > 0, lam > 0, 2 * rho * lam <= kappa * b0]
 odds = [r > 1, p > 0, p <= Rational(1, 2)]
 rare_enough = p * (kappa * b0) ** 2 <= sigma**2
 
-parameters = appendix.extend(problem, source="Appendix B, the parameters")
+# The example of the whole appendix, with rho/eta = 5/13. Its run is the cascade itself.
+values = {"L": 1, "D": 10, "sigma": 10, "eta": 13, "b0": 24, "rho": 5, "r": "13/12", "kappa": "5/12", "lam": "1/4"}
+values |= {"p": "1/2", "m": 3, "n": 2, "K": 4, "u": "1/8", "y": "1/8", "M": 1, "alpha": "1/2", "beta": 1}
+cascade = Example(values)
+parameters = appendix.extend(problem, source="Appendix B, the parameters", example=cascade)
 growth_factor = parameters.claim(
     "growth_factor", given=admissible[:2],
     steps=[all_of(r > 0, Eq(r**2 * (eta**2 - rho**2), eta**2)), kappa > 0],
@@ -113,6 +119,12 @@ switch = [Eq(active[0], 1), forall(Eq(active[t], piecewise((active[t - 1], Eq(si
 noise = forall(Eq(v[t], designated(x[t], b[t - 1]) - slope(x[t])), every_t)
 oracle = forall(Eq(g[t], slope(x[t]) + active[t - 1] * sign[t] * v[t]), every_t)
 algorithm = starts_at_0, starts_at_b0, accumulates, descends = setting.adagrad(0)
+process = [draws, *switch, noise, oracle, *algorithm]
+
+appendix.claim(
+    "cascade_exists", given=[b0 > 0, r > 1], show=has_solution(process, x, b, g, active, sign, v),
+    source="Appendix B, the oracle", example=cascade,
+)
 
 # One round on numbers, to cite at round t.
 one_round = appendix.extend(source="Appendix B, one round")
@@ -163,7 +175,7 @@ weighted_square = one_round.claim(
     show=implies(all_of(Abs(V) <= kappa * B, Eq(B, b0 * H)), C * V**2 <= sigma**2),
 )
 
-paths = appendix.extend(source="Appendix B, the cascade")
+paths = appendix.extend(source="Appendix B, the cascade", example=cascade)
 three_signs = paths.claim("three_signs", given=draws, show=forall(is_sign(sign[t]), every_t))
 on_or_off = paths.claim(
     "on_or_off", given=switch, show=forall(any_of(Eq(active[t], 0), Eq(active[t], 1)), from_0), by=induction(t)
@@ -208,7 +220,7 @@ radius = paths.claim(
     show=setting.bounded_iterates, by=induction(t),
 )
 
-laws = appendix.extend(odds, source="Appendix B, the oracle")
+laws = appendix.extend(odds, source="Appendix B, the oracle", example=cascade)
 chances = laws.claim("chances", show=forall(all_of(chance[t] > 0, chance[t] <= Rational(1, 2)), every_t))
 adapted = laws.claim(
     "cascade_is_adapted", given=[draws, switch, noise, oracle, algorithm],
@@ -246,7 +258,8 @@ same_factors = tools.claim(
 )
 at_least_half = tools.claim("at_least_half", given=[C <= Rational(1, 2), y >= 0], show=(1 - C) * y >= y / 2)
 one_more_term = tools.claim(
-    "one_more_term", show=forall(Eq(Sum(a[t], (t, 1, n)), Sum(a[t], (t, 1, n - 1)) + a[n]), (n, 1, oo))
+    "one_more_term", show=forall(Eq(Sum(a[t], (t, 1, n)), Sum(a[t], (t, 1, n - 1)) + a[n]), (n, 1, oo)),
+    example=Example(),
 )
 
 finite_mean = laws.claim(
@@ -280,7 +293,7 @@ chance_of_cutoff = laws.claim(
 )
 
 # On the bad event the iterate starts from -rho, and moves right by at most rho*u in each of the next K rounds.
-aftermath = appendix.extend([m >= 1, rho > 0], source="Appendix B, after the cutoff")
+aftermath = appendix.extend([m >= 1, rho > 0], source="Appendix B, after the cutoff", example=cascade)
 left_of_0 = aftermath.claim(
     "left_of_0", given=[designated_step.show, alternates.show],
     steps=[step(if_active(n, Sum(x[t], (t, 1, n)) <= 0, scope=(n, 0, oo)),
@@ -345,9 +358,11 @@ schedule = scales.claim(
 )
 long_wait = scales.claim(
     "long_wait", given=[r > 1, no_overshoot],
-    steps=[eventually(r**m >= 2 * m, m)], show=step(eventually(wait[m] >= m, m), using=horizons),
+    steps=[eventually(r**m >= 2 * m, m)], show=step(eventually(wait[m] >= m, m), using=horizons), example=cascade,
 )
-logs_lose = tools.claim("logs_lose", given=[B >= 0, c > 0], show=eventually(A + B * log(m) < c * m, m))
+logs_lose = tools.claim(
+    "logs_lose", given=[B >= 0, c > 0], show=eventually(A + B * log(m) < c * m, m), example=Example({"B": 1, "c": 1})
+)
 by_logarithms = scales.claim(
     "by_logarithms",
     given=[exponents, c > 0, r > 1, m >= 1, C > 0, ell > 0, ell <= C * m**2, H >= r**m / 2,
@@ -363,7 +378,7 @@ by_logarithms = scales.claim(
 )
 bound_vanishes = scales.claim(
     "bound_vanishes", given=[exponents, odds, no_overshoot, c > 0],
-    steps=[spread > 0],
+    steps=[spread > 0], example=cascade.extend({"c": 1}),
     show=step(eventually(bound[m] < c, m), using=[
         confidences, horizons,
         logs_lose.at(A=log(M) + beta * log(spread) + alpha * log(2) - log(c), B=2 * beta, c=alpha * log(r)),
@@ -378,7 +393,7 @@ likelier = tools.claim(
 so_far = [growing, above_b0, designated_step, alternates, geometric, chances, finite_mean, stops, survival]
 failure = appendix.extend(
     [rho > 0, odds, no_overshoot, switch, oracle, descends, [claim.show for claim in so_far]],
-    source="Appendix B, the failure of the bound",
+    source="Appendix B, the failure of the bound", example=cascade,
 )
 fails_at_m = failure.claim(
     "fails_at_m", given=[m >= 1, odd, wait[m] >= m, y < lam * rho**2 / 32],
@@ -414,13 +429,17 @@ small_tail = small_from_n.claim(
 small_mean = small_from_n.claim(
     "small_mean", steps=[step(eventually(T >= n, T), by=choose(n))],
     show=step(eventually(Abs(total / T) <= c, T), using=[logs_lose.at(A=Abs(head), B=0, c=c / 2), small_tail]),
+    example=Example({"c": 2, "n": 2, "T": 3, "a": {1: 5, 2: -1}}),
+)
+harmonic = tools.claim(
+    "harmonic_terms", show=has_solution(tends_to(a[t], t, 0), a), by=choose(lambda t: 1 / t), example=Example()
 )
 cesaro = tools.claim(
     "cesaro", given=tends_to(a[t], t, 0), show=tends_to(total / T, T, 0),
-    using=[within_a_margin.at(u=a, c=c / 2), small_mean.at(n=Abs(n) + 1, c=c)],
+    using=[within_a_margin.at(u=a, c=c / 2), small_mean.at(n=Abs(n) + 1, c=c)], example=Example(using=harmonic),
 )
 
-remarks = appendix.extend(source="Appendix B, convergence")
+remarks = appendix.extend(source="Appendix B, convergence", example=cascade)
 exact_in_the_end = eventually(Eq(g[t], slope(x[t])), t)
 vanishes = tools.claim(
     "falls_to_0",
@@ -428,6 +447,7 @@ vanishes = tools.claim(
            forall(all_of(q[t] > 0, q[t] <= Rational(1, 2)), every_t)],
     steps=[step(forall(all_of(a[t] >= 0, a[t] <= 1 / (t + 1)), from_0), by=induction(t))],
     show=tends_to(a[t], t, 0),
+    example=Example({"a": {0: 1, 1: "1/4", "...": "recurrence"}, "q": {1: "1/2", "...": "constant"}}),
 )
 rarely_active = remarks.claim(
     "rarely_active", given=[odds, chances.show, switch[0], finite_mean.show, survives.show],
@@ -437,6 +457,9 @@ stays_off = remarks.claim(
     "stays_off", given=[switch, oracle, n >= 0],
     steps=[step(forall(implies(Eq(active[n], 0), Eq(active[t], 0)), (t, n, oo)), by=induction(t))],
     show=implies(Eq(active[n], 0), exact_in_the_end), by=choose(n + 1),
+)
+remarks.claim(
+    "always_stays_off", given=[switch, oracle], show=forall(stays_off.show, (n, 0, oo)), using=stays_off.at(n=n)
 )
 switches_off = remarks.claim(
     "switches_off", given=[on_or_off.show, rarely_active.show, forall(stays_off.show, (n, 0, oo))],
@@ -461,7 +484,6 @@ converges = remarks.claim(
     show=all_of(tends_to(average(T), T, 0), tends_to(E(f(x[t])), t, 0), tends_to(E(f(average(T))), T, 0)),
 )
 
-process = [draws, *switch, noise, oracle, *algorithm]
 conclusions = [objective, unbiased, bounded_variance, radius, schedule, every_bound_fails, settles, converges]
 theorem_3_5 = appendix.claim(
     "theorem_3_5", given=[problem, admissible],
@@ -473,5 +495,5 @@ theorem_3_5 = appendix.claim(
         [finite_mean, stays_on, stops, survives, survival, schedule, every_bound_fails],
         [rarely_active, stays_off, switches_off, settles, bounded_errors, converges],
     ],
-    source="Theorem 3.5",
+    source="Theorem 3.5", example=cascade,
 )

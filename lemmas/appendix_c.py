@@ -8,6 +8,7 @@ from sympy import Abs, Max, Min, Rational, Sum, oo, sqrt
 from proofcheck import (
     E,
     Eq,
+    Example,
     P,
     Setting,
     all_of,
@@ -16,6 +17,7 @@ from proofcheck import (
     define,
     exists,
     forall,
+    has_solution,
     history,
     implies,
     independent,
@@ -40,10 +42,14 @@ xi, quiet = random_sequences("xi quiet")
 s, u, past = integer("s"), sequence("u"), history[t - 1]
 from_0, up_to_T = (t, 0, oo), (t, 1, T)
 appendix = Setting(origin="reconstructed")
+huber_run = Example(
+    {"L": 1, "sigma": 4, "eta": 1, "b0": 1, "R": 2, "a": 1, "T": 4, "t": 2}
+    | {"c": 1, "y": 3, "on": 1, "stride": 1, "u": {1: 2, 2: 3, 3: 4, 4: 5}}
+)
 
 f = define("f", piecewise((L * y**2 / 2, Abs(y) <= a / L), (a * Abs(y) - a**2 / (2 * L), True)), y)
 slope = define("slope", Max(-a, Min(a, L * y)), y)
-huber = appendix.extend([L > 0, a > 0], source="Appendix C, the Huber objective")
+huber = appendix.extend([L > 0, a > 0], source="Appendix C, the Huber objective", example=huber_run)
 
 huber_envelope = huber.claim("huber_envelope", given=[Abs(c) <= a], show=f(z) >= c * z - c**2 / (2 * L))
 huber_tangents = huber.claim(
@@ -72,7 +78,10 @@ oracle = forall(Eq(g[t], slope(x[t]) + xi[t]), every_t)
 watch = [Eq(quiet[0], 1), forall(Eq(quiet[t], piecewise((0, rare), (quiet[t - 1], True))), every_t)]
 algorithm = starts_at_R, starts_at_b0, accumulates, descends = setting.adagrad(R)
 scaled = Eq(4 * a**2 * T, sigma**2)
-noisy = appendix.extend([T >= 2], source="Appendix C, the noise")
+noisy = appendix.extend([T >= 2], source="Appendix C, the noise", example=huber_run)
+noisy.claim(
+    "huber_run_exists", given=[b0 > 0], show=has_solution([noise, oracle, algorithm, watch], x, b, g, xi, quiet)
+)
 
 law = define("law", indicator(2 * a * (T - 1) <= c) / T + (1 - 1 / T) * indicator(-2 * a <= c))
 noise_law = noisy.claim(
@@ -134,7 +143,7 @@ chance_of_quiet = noisy.claim(
 )
 
 b_bar = define("b_bar", sqrt(b0**2 + sigma**2 / 4))
-paths = appendix.extend([eta > 0, b0 > 0, a > 0, L > 0, T >= 2], source="Appendix C, the iterates")
+paths = appendix.extend([eta > 0, b0 > 0, a > 0, L > 0, T >= 2], source="Appendix C, the iterates", example=huber_run)
 
 positive_b = paths.claim(
     "positive_accumulator", given=[starts_at_b0, accumulates], show=forall(b[t] > 0, from_0), by=induction(t)
@@ -228,6 +237,7 @@ expected_error = paths.derive(
 horizon = appendix.extend(
     [L > 0, sigma > 0, eta > 0, b0 > 0, R > 0, T >= 2, T >= sigma**2 / (2 * L * R) ** 2],
     source="Theorem 3.8",
+    example=huber_run,
 ).extend([Eq(a, sigma / (2 * sqrt(T)))])
 starts_in_linear_region = horizon.claim("starts_in_linear_region", show=all_of(a > 0, a <= L * R, scaled))
 

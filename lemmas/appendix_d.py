@@ -9,6 +9,7 @@ import proofcheck as pc
 from proofcheck import (
     E,
     Eq,
+    Example,
     P,
     Setting,
     all_of,
@@ -16,6 +17,7 @@ from proofcheck import (
     at_most,
     equals,
     forall,
+    has_solution,
     induction,
     integrable,
     measurable,
@@ -46,6 +48,31 @@ def moments(value: Formula, scale: Formula) -> Formula:
     return all_of(Eq(E(value), 0), E(value**2) >= 3 * scale / 4, E(value**2) <= scale, E(value**4) <= 4 * scale**2)
 
 
+def coin(magnitude: Formula, mean: Formula) -> Formula:
+    return pc.piecewise((magnitude, pc.uniform[t] < (1 + mean / magnitude) / 2), (-magnitude, True))
+
+
+martingale_noise = forall(all_of(measurable(xi[t], present), noise_moments(xi[t])), every_t)
+bounded_noise = forall(Abs(xi[t]) <= sigma, every_t)
+fair_signs = forall(Eq(xi[t], coin(sigma, 0)), every_t)
+
+# Fair signs are such noise. The values are those of SGD's lower bound, at a horizon that is long enough for it.
+values = {"L": 1, "G": 1, "sigma": 1, "alpha": 1, "eta": 1, "k": 0, "x1": 1, "T": 64, "t": 2, "n": 2, "c": "1/2"}
+values |= {"a": "5/192*sqrt(log(64)/128)", "w": {1: 1, 2: "1/2", "...": "constant"}}
+oracles = Setting(source="Appendix D, the oracle", origin="reconstructed")
+signs_exist = oracles.claim("signs_exist", show=has_solution(fair_signs, xi), example=Example())
+signs = Example(values, using=signs_exist)
+noise_of_signs = oracles.claim(
+    "noise_of_signs",
+    given=[sigma > 0, Eq(G, sigma), fair_signs],
+    show=all_of(martingale_noise, bounded_noise),
+    example=signs,
+)
+
+two_tosses = Example(
+    {"probabilities": ["1/4"] * 4, "history": {1: [1, 1, 2, 2], "...": "constant"}, "t": 2, "G": 1, "V": 1, "c": 2}
+    | {"X": [1, 1, -1, -1], "Z": [1, -1, 1, -1], "Y": [3, -1, 1, -3]}
+)
 # Young's inequality on the cubic term spares us the third moment of the noise.
 quartic = X**4 + 4 * X**3 * c * Z + 8 * X**2 * c**2 * Z**2 + 3 * c**4 * Z**4
 moments_after_increment = martingales.claim(
@@ -62,18 +89,33 @@ moments_after_increment = martingales.claim(
         E(Y**4) <= E(X**4) + 8 * E(X**2) * c**2 * G**2 + 4 * c**4 * G**4,
     ],
     show=moments(Y, V + c**2 * G**2),
+    example=two_tosses,
 )
 
 variance = pc.define("V", G**2 * Sum(w[t] ** 2, (t, 1, n)), n)
-martingale_noise = forall(all_of(measurable(xi[t], present), noise_moments(xi[t])), every_t)
-martingale = martingales.extend([martingale_noise, Eq(M[0], 0), forall(Eq(M[t], M[t - 1] - w[t] * xi[t]), every_t)])
+increments = [Eq(M[0], 0), forall(Eq(M[t], M[t - 1] - w[t] * xi[t]), every_t)]
+martingales.claim("martingale_exists", show=has_solution(increments, M), example=signs)
+martingale = martingales.extend([martingale_noise, increments], example=signs)
 
 martingale_adapted = martingale.claim(
     "martingale_adapted", given=[n >= 0], show=measurable(M[n], pc.history[n]), by=induction(n)
 )
+so_far = [t >= 1, Eq(V, variance[t - 1]), moments(M[t - 1], V)]
+martingale.claim(
+    "second_round_exists",
+    steps=[
+        moments(M[0], 0),
+        step(
+            moments(M[1], w[1] ** 2 * G**2),
+            using=moments_after_increment.at(X=M[0], Y=M[1], Z=xi[1], c=-w[1], t=1, V=0),
+        ),
+    ],
+    show=has_solution([so_far, t - 1 >= 1], V, t),
+    by=pc.choose(2, w[1] ** 2 * G**2),
+)
 martingale_step = martingale.claim(
     "martingale_step",
-    given=[t >= 1, Eq(V, variance[t - 1]), moments(M[t - 1], V)],
+    given=so_far,
     steps=[step(measurable(M[t - 1], past), using=martingale_adapted), Eq(variance[t], V + w[t] ** 2 * G**2)],
     show=step(moments(M[t], variance[t]), using=moments_after_increment.at(X=M[t - 1], Y=M[t], Z=xi[t], c=-w[t], t=t)),
 )
@@ -106,6 +148,7 @@ average_unrolled = averaging.claim(
         by=induction(n),
     ),
     show=Eq(Sum(v[t], (t, 1, T)) / T, v[1] - Sum((1 - t / T) * u[t], (t, 1, T - 1))),
+    example=Example({"T": 3, "v": {1: 3, 2: 1}, "u": {1: 2, 2: 1}}),
 )
 
 harmonic_accumulation = pc.Claim(
@@ -119,7 +162,10 @@ harmonic_accumulation = pc.Claim(
 
 before_T = (t, 1, T - 1)
 weight = pc.define("weight", (1 - t / T) * alpha / sqrt(k + t), t, alpha, k)
-weights = averaging.extend([alpha > 0, k >= 0, T >= 2, forall(Eq(w[t], weight(t, alpha, k)), every_t)])
+weighted = forall(Eq(w[t], weight(t, alpha, k)), every_t)
+weighted_signs = signs.extend()
+averaging.claim("weights_exist", given=[k >= 0, T >= 2], show=has_solution(weighted, w), example=weighted_signs)
+weights = averaging.extend([alpha > 0, k >= 0, T >= 2, weighted], example=weighted_signs)
 
 total_weight = weights.derive(
     "total_weight", Sum(w[t], before_T), at_most(alpha * Sum(1 / sqrt(t), before_T)), at_most(2 * alpha * sqrt(T))
@@ -148,7 +194,9 @@ def shallow(magnitude: Formula) -> Formula:
 pull = 2 * a * alpha * sqrt(T)  # the most that the slope moves the average
 ramp = Setting([L > 0], source="Appendix D, the objective", origin="reconstructed")
 
-ramp_smooth_convex = ramp.claim("ramp_smooth_convex", given=[a > 0], show=setting.smooth_convex(f, slope))
+ramp_smooth_convex = ramp.claim(
+    "ramp_smooth_convex", given=[a > 0], show=setting.smooth_convex(f, slope), example=signs
+)
 ramp_is_shallow = ramp.claim("ramp_is_shallow", given=[G > 0, T >= 2, shallow(G)], show=all_of(a > 0, a <= G / 2))
 mean_on_ramp = ramp.derive(
     "mean_on_ramp",
@@ -177,7 +225,9 @@ noise_outweighs_drift = ramp.derive(
 
 noisy_slope = forall(Eq(g[t], slope(x[t]) + xi[t]), every_t)
 fluctuation = pc.define("M", -Sum(w[t] * xi[t], (t, 1, n)), n)
-descent = weights.extend([L > 0, a > 0, x1 >= 0, sgd(x1, alpha / sqrt(k + t)), noisy_slope])
+noisy_descent = [sgd(x1, alpha / sqrt(k + t)), noisy_slope]
+weights.claim("descent_exists", show=has_solution(noisy_descent, x, g))
+descent = weights.extend([L > 0, a > 0, x1 >= 0, noisy_descent])
 
 average_near_fluctuation = descent.claim(
     "average_near_fluctuation",
@@ -203,6 +253,7 @@ fluctuation_rises = martingales.claim(
         rise >= 5 * sqrt(variance[T - 1]) / 32,
         using=mean_positive_part.at(X=fluctuation[T - 1], V=variance[T - 1], c=sqrt(variance[T - 1])),
     ),
+    example=signs,
 )
 logarithmic_error = descent.derive(
     "logarithmic_error",
@@ -225,9 +276,6 @@ logarithmic_error = descent.derive(
 
 # What both oracles have in common.
 
-oracles = Setting(source="Appendix D, the oracle", origin="reconstructed")
-bounded_noise = forall(Abs(xi[t]) <= sigma, every_t)
-
 bounded_is_sub_gaussian = oracles.claim(
     "bounded_is_sub_gaussian",
     given=[sigma > 0, Abs(Z) <= sigma],
@@ -240,6 +288,7 @@ light_tails = oracles.claim(
     given=[sigma > 0, noisy_slope, bounded_noise],
     steps=[step(tail, using=bounded_is_sub_gaussian.at(Z=g[t] - slope(x[t]), t=t)) for tail in tails],
     show=all_of(*tails),
+    example=weighted_signs,
 )
 assumptions = [ramp_smooth_convex.show, unbiased(slope), bounded_noise, *tails]
 
@@ -251,15 +300,19 @@ def some_run(facts: list[Formula], *sequences: Formula) -> Formula:
 # Theorem 3.10: the oracle tosses a coin for the sign of the gradient.
 
 
-def coin(magnitude: Formula, mean: Formula) -> Formula:
-    return pc.piecewise((magnitude, pc.uniform[t] < (1 + mean / magnitude) / 2), (-magnitude, True))
-
-
 def tossed(magnitude: Formula) -> Formula:
     return forall(Eq(g[t], coin(magnitude, slope(x[t]))), every_t)
 
 
-toss = oracles.extend([G > 0, measurable(X, past), X >= 0, X <= G, Eq(Y, coin(G, X))])
+biased = [measurable(X, past), X >= 0, X <= G, Eq(Y, coin(G, X))]
+biased_coin = oracles.claim(
+    "biased_coin",
+    given=[G > 0],
+    show=has_solution([biased, X <= G / 2, Eq(Z, Y - X)], Z, Y, X),
+    by=pc.choose(G / 4, coin(G, G / 4), coin(G, G / 4) - G / 4),
+    example=signs,
+)
+toss = oracles.extend([G > 0, biased], example=Example(values, using=biased_coin))
 
 coin_unbiased = toss.claim("coin_unbiased", show=all_of(measurable(Y, present), Eq(E(Y, given=past), X)))
 coin_noise = toss.claim(
@@ -269,20 +322,39 @@ coin_noise = toss.claim(
     show=all_of(measurable(Z, present), noise_moments(Z), Abs(Z) <= 3 * G / 2),
 )
 
+noise_named = forall(Eq(xi[t], g[t] - slope(x[t])), every_t)
+tosses_exist = oracles.claim(
+    "tosses_exist",
+    given=[b0 > 0, G > 0],
+    show=has_solution([adagrad(x1), tossed(G), noise_named], x, b, g, xi),
+    example=Example({"b0": 1, "G": 1}),
+)
+tosses = Example(
+    values
+    | {"b0": 1, "sigma": "3/2", "k": 1, "T": 256, "a": "5/192*sqrt(log(256)/512)", "size": {1: 1, "...": "constant"}},
+    using=tosses_exist,
+)
+tossing = oracles.extend(example=tosses)
+tossing.claim(
+    "tosses_of_one_size",
+    given=[G > 0, forall(Eq(size[t], G), every_t), tossed(G), noise_named],
+    show=all_of(tossed(size[t]), noisy_slope),
+)
+
 adapted = forall(measurable(x[t], past), every_t)
-tosses_adapted = oracles.claim(
+tosses_adapted = tossing.claim(
     "tosses_adapted",
     given=[adagrad(x1), tossed(size[t])],
     steps=step(forall(all_of(measurable(x[t], past), measurable(b[t - 1], past)), every_t), by=induction(t)),
     show=adapted,
 )
-tosses_unbiased = oracles.claim(
+tosses_unbiased = tossing.claim(
     "tosses_unbiased",
     given=[a > 0, forall(size[t] >= a, every_t), adapted, tossed(size[t])],
     show=unbiased(slope),
     using=coin_unbiased.at(G=size[t], X=slope(x[t]), Y=g[t], t=t),
 )
-noise_of_tosses = oracles.claim(
+noise_of_tosses = tossing.claim(
     "noise_of_tosses",
     given=[a > 0, a <= G / 2, G <= 2 * sigma / 3, adapted, tossed(G), noisy_slope],
     steps=[
@@ -296,16 +368,22 @@ gradient_sizes = [Eq(b0**2 + g[1] ** 2, G**2 * (k + 1)), forall(Eq(g[t] ** 2, G*
 accumulator = forall(Eq(b[t], G * sqrt(k + t)), every_t)
 _, *accumulating, _ = adagrad(x1)
 
-accumulator_positive = oracles.claim(
+tosses_have_size = tossing.claim(
+    "tosses_have_size",
+    given=[tossed(size[t]), Eq(b0**2 + size[1] ** 2, G**2 * (k + 1)), forall(Eq(size[t], G), (t, 2, oo))],
+    steps=forall(Eq(g[t] ** 2, size[t] ** 2), every_t),
+    show=all_of(*gradient_sizes),
+)
+accumulator_positive = tossing.claim(
     "accumulator_positive", given=[b0 > 0, accumulating], show=forall(b[t] > 0, every_t), by=induction(t)
 )
-accumulator_not_random = oracles.claim(
+accumulator_not_random = tossing.claim(
     "accumulator_not_random",
     given=[G > 0, k >= 0, accumulating, gradient_sizes],
     steps=step(forall(all_of(b[t] >= 0, Eq(b[t] ** 2, G**2 * (k + t))), every_t), by=induction(t)),
     show=accumulator,
 )
-adagrad_is_sgd = oracles.claim(
+adagrad_is_sgd = tossing.claim(
     "adagrad_is_sgd",
     given=[G > 0, k >= 0, Eq(eta, alpha * G), adagrad(x1), gradient_sizes],
     steps=[
@@ -315,16 +393,9 @@ adagrad_is_sgd = oracles.claim(
     ],
     show=all_of(*sgd(x1, alpha / sqrt(k + t))),
 )
-tosses_have_size = oracles.claim(
-    "tosses_have_size",
-    given=[tossed(size[t]), Eq(b0**2 + size[1] ** 2, G**2 * (k + 1)), forall(Eq(size[t], G), (t, 2, oo))],
-    steps=forall(Eq(g[t] ** 2, size[t] ** 2), every_t),
-    show=all_of(*gradient_sizes),
-)
 
 long_horizon = averaging.claim("long_horizon", given=[k >= 0, T >= exp(4) * (k + 1) ** 2], show=T >= 2)
 
-noise_named = forall(Eq(xi[t], g[t] - slope(x[t])), every_t)
 as_sgd = {"alpha": eta / G, "k": b0**2 / G**2}
 theorem_3_10 = ramp.claim(
     "theorem_3_10",
@@ -348,27 +419,32 @@ theorem_3_10 = ramp.claim(
     ),
     source="Theorem 3.10",
     note="The summary states the rate and the oracle of constant size. The constant and the conditions on T are ours.",
+    example=tosses,
 )
 
 # SGD with steps alpha/sqrt(t), and noise that depends on neither the path nor the horizon.
 
-fair_signs = forall(Eq(xi[t], coin(sigma, 0)), every_t)
 halves = [Eq(P(Eq(xi[t], value)), Rational(1, 2)) for value in (sigma, -sigma)]
 iid = forall(all_of(pc.independent(xi[t], past), *halves), every_t)
 chance = (pc.indicator(sigma <= c) + pc.indicator(-sigma <= c)) / 2
 
 law_of_signs = oracles.derive(
-    "law_of_signs", P(xi[t] <= c, given=past), equals(chance), equals(P(xi[t] <= c)), given=[fair_signs, t >= 1]
+    "law_of_signs",
+    P(xi[t] <= c, given=past),
+    equals(chance),
+    equals(P(xi[t] <= c)),
+    given=[fair_signs, t >= 1],
+    example=signs,
 )
 signs_are_iid = oracles.claim(
     "signs_are_iid",
     given=[sigma > 0, fair_signs],
     steps=step(forall(pc.almost_surely(law_of_signs.show), c, every_t), using=law_of_signs.at(t=t, c=c)),
     show=iid,
+    example=signs,
 )
-noise_of_signs = oracles.claim(
-    "noise_of_signs", given=[sigma > 0, Eq(G, sigma), fair_signs], show=all_of(martingale_noise, bounded_noise)
-)
+sgd_run = signs.extend()
+oracles.claim("sgd_run_exists", show=has_solution([sgd(x1, alpha / sqrt(t)), noisy_slope], x, g), example=sgd_run)
 sgd_unbiased = oracles.claim(
     "sgd_unbiased",
     given=[sgd(x1, alpha / sqrt(t)), noisy_slope, martingale_noise],
@@ -377,6 +453,7 @@ sgd_unbiased = oracles.claim(
         forall(Eq(E(g[t], given=past), E(slope(x[t]) + xi[t], given=past)), every_t),
     ],
     show=unbiased(slope),
+    example=sgd_run,
 )
 sgd_error = E(f(average(T))) >= alpha * sigma**2 * log(T) / (1000 * sqrt(T))
 sgd_lower_bound = ramp.claim(
@@ -391,6 +468,7 @@ sgd_lower_bound = ramp.claim(
         ],
     ),
     source="Appendix D, SGD with steps alpha/sqrt(t)",
+    example=signs,
 )
 
 first_smaller = pc.define("magnitude", pc.piecewise((sqrt(G**2 - b0**2), t <= 1), (G, True)), t)
@@ -410,6 +488,7 @@ sgd_follows_adagrad = ramp.claim(
         ],
     ),
     source="Appendix D, a conditional oracle on which SGD and AdaGrad take the same path",
+    example=Example({"L": 1, "alpha": 1, "b0": 3, "G": 5, "eta": 5, "a": 2}),
 )
 
 # With a constant step, SGD has no logarithm. Here the objective, the dimension and the oracle are arbitrary.
@@ -424,14 +503,45 @@ mean_point = Sum(point[t], (t, 1, T)) / T
 convex_problem = Setting(
     [pc.convex(objective), pc.minimizer(objective, xs)], source="Appendix D, constant-step SGD", origin="reconstructed"
 )
-constant_step = convex_problem.extend(
-    [
-        [pc.smooth(objective, L), L > 0, alpha > 0, alpha <= 1 / (2 * L)],
-        [Eq(point[1], start), forall(Eq(point[t + 1], point[t] - alpha * gradient[t]), every_t)],
-        forall(measurable(point[t], F[t - 1]), every_t),
-        forall(Eq(E(gradient[t], given=F[t - 1]), exact), every_t),
-        forall(E(pc.norm(gradient[t] - exact) ** 2, given=F[t - 1]) <= sigma**2, every_t),
-    ]
+stochastic_descent = [
+    [Eq(point[1], start), forall(Eq(point[t + 1], point[t] - alpha * gradient[t]), every_t)],
+    forall(measurable(point[t], F[t - 1]), every_t),
+    forall(Eq(E(gradient[t], given=F[t - 1]), exact), every_t),
+    forall(E(pc.norm(gradient[t] - exact) ** 2, given=F[t - 1]) <= sigma**2, every_t),
+]
+
+# Its example is a quadratic in the plane. The iterate is `share` of the way from the minimizer to the start.
+share, way = pc.random_sequence("share"), start - xs
+quadratic = Example(
+    {"f": "norm(x)**2/2", "xs": [0, 0], "x1": [3, 4], "sigma": 5, "L": 1, "alpha": "1/4", "T": 3, "t": 2, "n": 2}
+)
+on_quadratic = convex_problem.extend(example=quadratic)
+unit_curvature = [pc.smooth(objective, 1), pc.strongly_convex(objective, 1)]
+linear_gradient = on_quadratic.claim(
+    "linear_gradient",
+    given=unit_curvature,
+    show=Eq(pc.grad(objective, xs + c * way), c * way),
+    steps=[pc.norm(pc.grad(objective, xs + c * way) - c * way) ** 2 <= 0],
+)
+shares = [Eq(share[1], 1), forall(Eq(share[t + 1], share[t] - alpha * (share[t] + coin(1, 0))), every_t)]
+on_quadratic.claim("shares_exist", show=has_solution(shares, share))
+shares_adapted = on_quadratic.claim(
+    "shares_adapted", given=shares, show=forall(measurable(share[t], past), every_t), by=induction(t)
+)
+slope_on_way = on_quadratic.claim(
+    "slope_on_the_way",
+    given=unit_curvature,
+    show=forall(Eq(pc.grad(objective, xs + share[t] * way), share[t] * way), every_t),
+    using=linear_gradient.at(c=share[t]),
+)
+on_quadratic.claim(
+    "noisy_descent_exists",
+    given=[shares, shares_adapted.show, slope_on_way.show, Eq(pc.norm(way) ** 2, sigma**2)],
+    show=has_solution(stochastic_descent, gradient, point, F),
+    by=pc.choose(pc.history, lambda s: xs + share[s] * way, lambda s: (share[s] + coin(1, 0).subs(t, s)) * way),
+)
+constant_step = on_quadratic.extend(
+    [pc.smooth(objective, L), L > 0, alpha > 0, alpha <= 1 / (2 * L), stochastic_descent]
 )
 
 distance_recursion = constant_step.derive(
@@ -445,6 +555,12 @@ distance_recursion = constant_step.derive(
     given=[t >= 1],
 )
 progress = alpha * E(gap[t]) <= E(r[t]) - E(r[t + 1]) + alpha**2 * sigma**2
+constant_step.claim(
+    "first_round_exists",
+    show=has_solution([t >= 1, integrable(r[t]), distance_recursion.show], t),
+    by=pc.choose(1),
+    using=distance_recursion.at(t=1),
+)
 expected_progress = convex_problem.claim(
     "expected_progress",
     given=[pc.smooth(objective, L), alpha > 0, t >= 1, integrable(r[t]), distance_recursion.show],
@@ -461,6 +577,7 @@ expected_progress = convex_problem.claim(
         ),
     ],
     show=progress,
+    example=quadratic,
 )
 second_moments_exist = constant_step.claim(
     "second_moments_exist",

@@ -5,6 +5,8 @@ from sympy import Expr, Sum, oo, sqrt
 import proofcheck as pc
 from proofcheck import E, Eq, Setting, all_of, at_most, chain, define, equals, forall, grad, inner, norm, step
 
+from .quadratic_run import coordinate_run, norm_run
+
 A, B, C, L, D, eta, b0, beta0, K, beta = pc.reals("A B C L D eta b0 beta0 K beta")
 convention = pc.real("convention")  # 1 if ABC is written with A*Delta, 2 if with 2*A*Delta
 T, t, i, n = pc.integers("T t i n")
@@ -32,7 +34,7 @@ problem = Setting([
     forall(pc.measurable(x[t], F[t - 1]), every_t),
     forall(Eq(E(g[t], given=F[t - 1]), grad(f, x[t])), every_t),
     forall(norm(x[t] - xs) <= D, every_t),
-], origin="reconstructed")
+], origin="reconstructed", example=norm_run)
 abc = problem.extend([
     A >= 0, B >= 0, C >= 0, pc.any_of(Eq(convention, 1), Eq(convention, 2)),
     forall(E(norm(g[t])**2, given=F[t - 1]) <= convention*A*Delta[t] + B*norm(grad(f, x[t]))**2 + C, every_t),
@@ -135,21 +137,24 @@ one_coordinate = problem.derive(
     step(forall(offset[t] <= D**2, every_t)),
     equals(Sum(bs[t][i]*(offset[t] - offset[t + 1])/(2*eta) + eta*g[t][i]**2/(2*bs[t][i]), rounds)),
     at_most(Gamma*final[i], using=scalar_regret.at(b=lambda t: bs[t][i], r=offset, q=lambda t: g[t][i]**2)),
-    given=[adagrad, i >= 1, i <= d], source="Appendix E.3")
+    given=[adagrad, i >= 1, i <= d], source="Appendix E.3", example=coordinate_run)
 coordinate_regret = problem.derive(
     "coordinate_regret", regret,
     equals(Sum(g[t][i]*(x[t][i] - xs[i]), rounds, coordinates), using=by_coordinates.at(u=g, v=lambda t: x[t] - xs)),
-    at_most(Gamma*Sum(final[i], coordinates), using=one_coordinate), given=adagrad, source="Appendix E.3")
+    at_most(Gamma*Sum(final[i], coordinates), using=one_coordinate),
+    given=adagrad, source="Appendix E.3", example=coordinate_run)
 theorem_3_14_coordinate = abc.claim(
     "theorem_3_14_coordinate", given=adagrad, steps=[norm(start) > 0], source="Theorem 3.14, (3.12)",
     show=step(E(error) <= rate(Lambda, norm(start)),
-              using=[coordinate_regret, all_accumulators.at(u=g), regret_to_rate.at(K=Lambda, beta=norm(start))]))
+              using=[coordinate_regret, all_accumulators.at(u=g), regret_to_rate.at(K=Lambda, beta=norm(start))]),
+    example=coordinate_run)
 
 # (E.7) is the paper's own way to (3.12): expectations first, then Cauchy-Schwarz.
 mean_squares = define("mean_squares", start[i]**2 + Sum(E(g[t][i]**2), rounds), i)
 coordinate_jensen = abc.derive(
     "coordinate_jensen", E(final[i]), at_most(sqrt(start[i]**2 + E(Sum(g[t][i]**2, rounds)))),
-    equals(sqrt(mean_squares[i])), given=[i >= 1, i <= d], using=second_moment, source="Appendix E.3")
+    equals(sqrt(mean_squares[i])), given=[i >= 1, i <= d], using=second_moment, source="Appendix E.3",
+    example=coordinate_run)
 W = pc.random_vector("W")
 mean_by_coordinates = e3.derive(
     "mean_by_coordinates", Sum(E(W[i]**2), coordinates), step(Eq(inner(W, W), Sum(W[i]*W[i], coordinates))),
@@ -171,7 +176,8 @@ inequality_e_7 = abc.claim(
                   at_most(sqrt(d)*sqrt(Sum(mean_squares[i], coordinates)), using=sum_of_roots.at(n=d, q=mean_squares)),
                   at_most(sqrt(d)*sqrt(norm(start)**2 + Q*S + C*T)))],
     show=all_of(S <= Gamma*Sum(sqrt(mean_squares[i]), coordinates),
-                Gamma*Sum(sqrt(mean_squares[i]), coordinates) <= Lambda*sqrt(norm(start)**2 + Q*S + C*T)))
+                Gamma*Sum(sqrt(mean_squares[i]), coordinates) <= Lambda*sqrt(norm(start)**2 + Q*S + C*T)),
+    example=coordinate_run)
 
 S_norm, S_coordinate, Lambda_n = *pc.reals("S_norm S_coordinate"), define("Lambda", sqrt(n)*Gamma)  # n dimensions
 theorem_3_14_constants = e2.claim(

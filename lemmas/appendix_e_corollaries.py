@@ -7,13 +7,14 @@ from proofcheck import E, Eq, P, Setting, all_of, forall, grad, norm, step
 
 from . import appendix_e as e
 from .appendix_e import C, D, F, Gamma, K, L, Lambda, Q, T, b0, d, error, eta, every_t, f, g, i, rate, start, t, x
+from .quadratic_run import coordinate_run, norm_run
 
 sigma, delta, level = pc.reals("sigma delta a")
 X = pc.random_variable("X")
 
 noise = pc.define("xi", g[t] - grad(f, x[t]), t)
 bounded_variance = forall(E(norm(noise[t])**2, given=F[t - 1]) <= sigma**2, every_t)
-section_2 = Setting([sigma > 0], source="Section 2", origin="stated")
+section_2 = Setting([sigma > 0], source="Section 2", origin="stated", example=norm_run)
 sub_gaussian_has_variance = section_2.claim(
     "sub_gaussian_has_variance", given=[forall(E(exp(norm(noise[t])**2/sigma**2), given=F[t - 1]) <= exp(1), every_t)],
     show=bounded_variance)
@@ -42,14 +43,15 @@ best_step_size = e4.claim(
 noise_term = e4.claim("noise_term", given=[sigma > 0, T >= 1], show=Eq(K*sqrt(sigma**2/T), K*sigma/sqrt(T)))
 markov = e4.claim("markov", given=[X >= 0, level > 0, delta > 0, E(X) <= level], show=P(X > level/delta) <= delta)
 
-for name, update, theorem, factor, first in (
-    ("norm", e.adagrad_norm, e.theorem_3_14_norm, Gamma, b0),
-    ("coordinate", e.adagrad, e.theorem_3_14_coordinate, Lambda, norm(start)),
+for name, update, theorem, factor, first, run in (
+    ("norm", e.adagrad_norm, e.theorem_3_14_norm, Gamma, b0, norm_run),
+    ("coordinate", e.adagrad, e.theorem_3_14_coordinate, Lambda, norm(start), coordinate_run),
 ):
-    running = {"given": update, "source": "Appendix E.4"}
+    running = {"given": update, "source": "Appendix E.4", "example": run}
     e.abc.extend([Eq(C, 0)]).claim(
         f"no_residual_noise_{name}", show=E(error) <= (factor**2*Q + factor*first)/T, using=theorem.at(C=0),
-        note="The summary states this form, but does not define its constants.", **running)
+        note="The summary states this form, but does not define its constants.",
+        **running | {"example": run.extend({"B": 7, "C": 0})})
     e.problem.extend([sigma > 0, bounded_variance]).claim(
         f"bounded_variance_{name}", show=E(error) <= (2*L*factor**2 + factor*first)/T + factor*sigma/sqrt(T),
         using=[variance_is_abc, theorem.at(A=0, B=1, C=sigma**2, convention=1), noise_term.at(K=factor)], **running)
