@@ -106,12 +106,12 @@ MACROS = r"""
 """
 
 UNCERTAIN_MACROS = r"""
-\def\m{\m} | more than 50 macros deep
-\def\m{\n} \def\n{\m\m} | more than 50 macros deep
+\def\m{\m} | more than 200 macros deep
+\def\m{\n} \def\n{\m\m} | more than 200 macros deep
 \def\d#1{#1#1#1#1#1#1#1#1} \def\m{\d{\d{\d{\d{\d{\d{\d{\d{a}}}}}}}}} | more than 100000 symbols
-\def\m(#1){#1} | form that is not read
+\NewDocumentCommand\m{v}{#1} | form that is not read
 \ifx\a\b \def\m{a} \else \def\m{b} \fi | under a condition
-\def\m{a} \AtBeginDocument{\def\m{b}} | inside braces
+\def\m{a} \DeclareOption{b}{\def\m{b}} | inside braces
 \newcommand{\m}{a} \newcommand{\m}{b} | a second time
 """
 
@@ -307,8 +307,8 @@ def test_other_files(document, tmp_path):
     for text, cause in ((r"\input{paper}", "loads itself"), (r"\input{macros}", "not found")):
         with pytest.raises(InputError, match=cause):
             document(text)
-    (tmp_path / "parts/main.tex").write_text(r"\usepackage{../notation}")
-    with pytest.raises(InputError, match="outside the document's folder"):
+    (tmp_path / "parts/main.tex").write_text(r"\usepackage{../../notation}")
+    with pytest.raises(InputError, match="not found among the TeX files of this project"):
         Document(tmp_path / "parts/main.tex")
 
 

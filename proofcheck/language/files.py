@@ -30,13 +30,13 @@ _TOML_ADVICE = {
 }
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, errors: str = "strict") -> str:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
         if len(content) > MAX_BYTES:
             raise InputError(f"the file is larger than {MAX_BYTES // 10**6} MB", Location(str(path)))
-        return TextIOWrapper(BytesIO(content), encoding="utf-8-sig").read()
+        return TextIOWrapper(BytesIO(content), encoding="utf-8-sig", errors=errors).read()
     except OSError as error:
         raise InputError(error.strerror or str(error), Location(str(path))) from None
     except UnicodeDecodeError as error:

@@ -7,7 +7,7 @@ from proofcheck.kernel.printing import KINDS
 from proofcheck.kernel.rules import RULES
 from proofcheck.kernel.sorts import BINDERS
 from proofcheck.language.document.definitions import DEFINERS
-from proofcheck.language.document.scanner import DISPLAYS
+from proofcheck.language.document.environments import DISPLAYS
 from proofcheck.language.latex.symbols import SYMBOLS
 from proofcheck.language.operations import ASYMPTOTICS, FUNCTIONS
 

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from ..errors import InputError, Location
 from ..latex.symbols import PHRASES, SYMBOLS
-from .layout import COLUMN, GAP, RELATIONS, TAB, Line
-from .pieces import Piece, visible, written
-from .remarks import is_reason
+from .layout import CASES, STACKS, Layout, Line
+from .pieces import Piece, environment_name, first_fault, visible, written
+from .remarks import check_annotation, check_tag, is_reason
+from .rows import Seam
+from .signs import BLANKS, COLUMN, GAP, RELATIONS, TAB
 
-_BLANKS = (" ", GAP, TAB, COLUMN, r"\,", r"\;", r"\:", "\\ ", "~")
 _DEPTHS = {"OPEN": 1, "_LBRACE": 1, "CASES": 1, "CLOSE": -1, "_RBRACE": -1, "_END": -1}
 _TEXTS = (r"\text", r"\mbox")
 _ARROWS = ("implies", "iff")
@@ -24,6 +25,25 @@ _Parts = Sequence[Piece]
 class Row:
     text: str  # one statement between $ signs
     location: Location
+
+
+def checked(name: str, body: _Parts, start: Piece) -> Layout:
+    """The layout of a display, if a claim can rely on all of it."""
+    layout = Layout(name, body, start)
+    parts = [part for line in layout.lines for part in line.parts]
+    if error := first_fault([*body, *parts]):
+        raise error
+    for part in (*layout.grids, *parts):
+        if (inner := environment_name(part)) and (inner not in CASES[:2] or part in layout.grids):
+            raise InputError(f"the environment `{inner}` is not read inside a display", part.location)
+        if part.text in STACKS:
+            raise InputError(f"`{part.text}` is read only on a relation", part.location)
+        if part.inside and part.text in RELATIONS:
+            check_annotation(part.inside, part)
+    for line in layout.lines:
+        for tag in line.tags:
+            check_tag(tag)
+    return layout
 
 
 def _role(part: Piece) -> tuple[str, str]:
@@ -54,7 +74,7 @@ def _relations(parts: _Parts, depth: int = 0) -> list[int]:
 
 
 def _trimmed(parts: _Parts) -> list[Piece]:
-    kept = [index for index, part in enumerate(parts) if part.text not in _BLANKS]
+    kept = [index for index, part in enumerate(parts) if part.text not in BLANKS]
     return list(parts[kept[0] : kept[-1] + 1]) if kept else []
 
 
@@ -160,17 +180,16 @@ class Chain:
             )
         if _depth(self.parts) or _is_operator(last) or (_is_operator(first) and first.text != "-"):
             return True
-        is_indented = any(part.text == GAP for part in formula[: formula.index(first)])
-        starts_side = _has_left_side(formula)
-        heads_chain = following and following[0].text in RELATIONS and not (self.has_left_side or is_indented)
-        if first.text == "-" and not self.is_punctuated:
-            is_alone = not _relations(formula) and not starts_side
-            if not _relations(self.parts) or is_alone or (not starts_side and (is_indented or self.has_left_side)):
-                return True
-            if starts_side and self.has_left_side and _relations(formula):
-                return False
-        elif _relations(self.parts) and (_relations(formula) or self.is_punctuated or starts_side or heads_chain):
-            return False
+        seam = Seam(
+            starts_with_minus=first.text == "-",
+            is_punctuated=self.is_punctuated,
+            is_indented=any(part.text == GAP for part in formula[: formula.index(first)]),
+            has_relation=(bool(_relations(self.parts)), bool(_relations(formula))),
+            has_left_side=(self.has_left_side, _has_left_side(formula)),
+            precedes_relation=bool(following) and following[0].text in RELATIONS,
+        )
+        if (continues := seam.continues()) is not None:
+            return continues
         raise InputError(
             r"this row could continue the one above or start a statement; "
             r"start it with +, \cdot or a relation, or end the one above with a comma",
@@ -235,7 +254,7 @@ class Chain:
         links = {_role(self.parts[index])[1] for index in breaks if index <= end}
         if not end or not links <= {"forall", ",", ":", ""}:
             return 0
-        return next((at for at in range(end + 1, len(self.parts)) if self.parts[at].text not in _BLANKS), end + 1)
+        return next((at for at in range(end + 1, len(self.parts)) if self.parts[at].text not in BLANKS), end + 1)
 
 
 def _has_left_side(formula: _Parts) -> bool:

@@ -3,10 +3,11 @@
 import re
 
 from ..errors import InputError, Location
-from .chains import text_of, without_reason
-from .layout import COLUMN, DECORATIONS, GAP, RELATIONS, TAB, Layout
+from .chains import checked, text_of, without_reason
+from .expander import expand
+from .layout import DECORATIONS
 from .pieces import Piece, pieces, visible
-from .scanner import Environment
+from .signs import COLUMN, GAP, RELATIONS, TAB
 
 _ARRANGED = re.compile(r"&|\\\\|\\(?:left|right)\s*\.|[^_^]\{\s*(?:[-+<>=]|\\[lg]eq?)\s*\}|\\text\{\s*(?:\(|by\b)")
 
@@ -18,11 +19,11 @@ def _parts_formulas(row: list[Piece]) -> bool:
 
 
 def undecorated(formula: str) -> str:
-    parts = list(pieces(formula, ""))
+    parts = pieces(formula, "")
     if "%" in formula or not (_ARRANGED.search(formula) or any(part.text in DECORATIONS for part in parts)):
         return formula  # so that an error can count its characters; the lexer refuses a %
     try:
-        layout = Layout(Environment("equation", Piece("$", Location("")), {}, parts, Location("")))
+        layout = checked("equation", expand(parts, {}), Piece("$", Location("")))
         rows = [without_reason(line.parts, 0) for line in layout.lines]
     except InputError as error:
         raise InputError(error.cause) from None  # its place is in the claim file

@@ -1,223 +1,485 @@
-"""The lines of a display, without what only arranges, numbers or decorates them."""
+"""The lines of a formula whose macros are expanded, without what only arranges, numbers or decorates them."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from ..errors import InputError
-from ..latex.symbols import BIG_OPERATORS, LAYOUT, SIZE, SYMBOLS
-from .macros import WRAPPERS, expand
-from .pieces import Piece, Stream, visible, written
-from .remarks import check_annotation, refuse_condition
-from .scanner import Environment
-
-MAX_SYMBOLS = 20_000
-
-GAP, TAB, COLUMN = r"\quad", r"\tab", r"\column"  # a TAB aligns within a formula, and a COLUMN parts two
-# Those that the reader of statements refuses still end a side, so that the error names their line.
-RELATIONS = frozenset(
-    {name for name, (kind, _) in SYMBOLS.items() if kind == "RELATION"}
-    | {r"\approx", r"\sim", r"\simeq", r"\lesssim", r"\gtrsim", r"\ll", r"\gg", r"\asymp", r"\propto"}
-    | {r"\preceq", r"\succeq", r"\prec", r"\succ", r"\subset", r"\subseteq", r"\notin"}
+from ..latex.symbols import BIG_OPERATORS, LAYOUT, SYMBOLS
+from .expander import TEXTS, WRAPPERS
+from .macros import ARGUMENTS
+from .pieces import Piece, Stream, environment_name, written
+from .signs import (
+    ARROWS,
+    BARS,
+    BLANKS,
+    CLOSING,
+    COLUMN,
+    GAP,
+    OPENING,
+    OPERATORS,
+    REFERENCES,
+    RELATIONS,
+    SIZES,
+    SPACES,
+    TAB,
+    is_citation,
 )
 
-_TWO_PIECES = ("<=", ">=", ":=", "=:", r"\not=")
-_INNER = ("split", "aligned", "alignedat", "gathered", "multlined")
-_ONE_NUMBER = ("equation", "multline", "displaymath")
-_TEXTS = (r"\text", r"\textrm", r"\textit", r"\textnormal", r"\textup", r"\textbf", r"\mbox")
-_SPACES = ("\\ ", r"\;", r"\:", "~", r"\enspace")
+MAX_SYMBOLS = 20_000
+MAX_NESTING = 100
+DOUBT = r"\doubt"  # in a formula that may not be typeset at all
+
+_JOINED = {
+    **{pair: pair for pair in ("<=", ">=", ":=", "=:")},
+    **{r"\vcentcolon=": ":=", r"\colon=": ":=", r"=\vcentcolon": "=:", r"=\colon": "=:", "==": "="},
+}
+INNER = ("split", "aligned", "alignedat", "gathered", "multlined")
+CASES = ("cases", "dcases", "cases*", "dcases*", "rcases")
+_GRIDS = ("array", "matrix", "IEEEeqnarraybox")
+_ONE_NUMBER = ("equation", "multline", "displaymath", "dmath")
+_WITH_COLUMNS = ("alignat", "xalignat", "alignedat", "array", "IEEEeqnarray", "IEEEeqnarraybox", "empheq")
+_SIZES_OF_TYPE = ("tiny", "scriptsize", "footnotesize", "small", "normalsize", "large", "Large")
+_STYLES = frozenset(f"\\{name}" for name in (*_SIZES_OF_TYPE, "displaystyle", "textstyle", "scriptstyle", "color"))
+_SWITCHES = frozenset(rf"\{name}" for name in ("bf", "rm", "it", "cal", "sf", "tt", "boldmath"))
 # Each with the number of its arguments.
 _IGNORED = {
-    **dict.fromkeys((r"\qedhere", r"\allowdisplaybreaks", r"\allowbreak", r"\displaystyle", r"\textstyle", r"\!"), 0),
-    **dict.fromkeys((r"\small", r"\footnotesize", r"\scriptsize", r"\normalsize", r"\mathstrut"), 0),
-    **dict.fromkeys((r"\mspace", r"\vphantom", r"\vspace", r"\color"), 1),
-    **dict.fromkeys((r"\stepcounter", r"\refstepcounter"), 1),
-    **dict.fromkeys((r"\hfill", r"\qed"), 0),
-    r"\addtocounter": 2,
+    **dict.fromkeys((*_STYLES, r"\scriptscriptstyle", r"\!", r"\mathstrut", r"\strut", r"\limits", r"\nolimits"), 0),
+    **dict.fromkeys((r"\qedhere", r"\allowdisplaybreaks", r"\allowbreak", r"\hfill", r"\qed", r"\centering"), 0),
+    **dict.fromkeys((r"\negthinspace", r"\negmedspace", r"\negthickspace", r"\IEEEyesnumber", r"\noindent", r"\/"), 0),
+    **dict.fromkeys((r"\smallskip", r"\medskip", r"\bigskip", r"\IEEEeqnarraynumspace", r"\IEEEyessubnumber"), 0),
+    **dict.fromkeys((r"\mspace", r"\vphantom", r"\vspace", r"\color", r"\stepcounter", r"\refstepcounter"), 1),
+    **dict.fromkeys((r"\noalign", r"\raisetag"), 1),
+    **dict.fromkeys((r"\addtocounter", r"\setlength", r"\rule", r"\fontsize"), 2),
 }
-_TRANSPARENT = (r"\lefteqn", r"\shoveleft", r"\shoveright", r"\mathclap", r"\mathllap", r"\mathrlap", r"\smash")
-_STACKS = (r"\overset", r"\underset", r"\stackrel")
-_BRACES = (r"\underbrace", r"\overbrace")
+_TRANSPARENT = {
+    **dict.fromkeys((r"\lefteqn", r"\shoveleft", r"\shoveright", r"\mathclap", r"\mathllap", r"\mathrlap"), 0),
+    **{r"\smash": 0, r"\cramped": 0, r"\Aboxed": 0, r"\hiderel": 0, r"\textcolor": 1, r"\mathcolor": 1},
+    **{r"\IEEEeqnarraymulticol": 2, r"\multicolumn": 2, r"\smashoperator": 0},
+}
+STACKS = (r"\overset", r"\underset", r"\stackrel")
+_BRACES = (r"\underbrace", r"\overbrace", r"\underbracket", r"\overbracket")
+_LONG_SIGNS = (r"\xrightarrow", r"\xlongrightarrow", r"\xleftarrow", r"\xlongequal", r"\xRightarrow")
+_SKIPS = (r"\kern", r"\mkern", r"\hskip", r"\mskip")
+_LENGTH = r"\s*([-+]?[\d.\s]*)(pt|em|ex|mm|cm|in|mu|\\jot|\\[a-z]*skip[a-z]*|\\[a-z]*(?:width|sep))"
 DECORATIONS = (
     frozenset(
-        {*_IGNORED, *_TRANSPARENT, *_STACKS, *_BRACES, *WRAPPERS, r"\mleft", r"\vcentcolon", r"\textcolor", r"\boxed"}
+        {*_IGNORED, *_TRANSPARENT, *STACKS, *_BRACES, *WRAPPERS, r"\mleft", r"\vcentcolon", r"\boxed"}
         | {r"\phantom", r"\hphantom", r"\over", r"\substack", r"\perp"}
     )
     - LAYOUT
 )
-_BELOW = frozenset(f"\\{name}" for name in (*BIG_OPERATORS, "lim"))  # take what \underset sets below them
+_BELOW = re.compile(  # these take what \underset sets below them
+    rf"(?:\\(?:operatorname|mathrm|text\w*|rm|mathbb)|[{{}}*~]|\\[ ,;:]|\\?(?:{'|'.join(BIG_OPERATORS)}|lim|arg|Arg"
+    r"|imi[sz]e|int|E|ess))+"
+)
+_PLAIN = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-(),|")
 
 
 @dataclass
 class Line:
     number: int  # of the row that would carry its equation number; the lines of a `split` share one
     parts: list[Piece] = field(default_factory=list)
+    tags: list[Sequence[Piece]] = field(default_factory=list)
+    before: list[Piece] = field(default_factory=list)  # the words of an \intertext
+
+
+@dataclass(slots=True)
+class _Open:
+    name: str  # of an environment, or "{"
+    is_unfolded: bool = False  # its rows are rows of the display
+    awaited: int = 0  # arguments that may follow it
 
 
 class Layout:
-    def __init__(self, environment: Environment) -> None:
-        if environment.end is None:
-            raise InputError(f"this `{environment.name}` never ends", environment.start.location)
+    """What cannot be laid out leaves a fault among the parts of its line."""
+
+    def __init__(self, name: str, body: Sequence[Piece], start: Piece, depth: int = 0) -> None:
         self.lines = [Line(0)]
         self.labels: dict[str, int] = {}  # to the number of a row
         self.heading: str | None = None  # a label that comes before any formula
         self.unnumbered: set[int] = set()
-        self._kind = environment.name.removesuffix("*")
-        self._nesting: list[str] = []  # the open environments and braces
-        self._tabs = 0
-        body = expand(environment.body, environment.macros)
+        self.braces: list[tuple[list[Piece], list[Piece], Piece]] = []  # each part, its note and its command
+        self.grids: list[Piece] = []  # the starts of arrays and cases that were taken for rows
+        self.is_doubtful = False
+        self._kind, self._depth = name.removesuffix("*"), depth
+        self._nesting: list[_Open] = []
+        self._tabs = self._awaited = 0
         if len(body) > MAX_SYMBOLS:
-            raise InputError(f"a display is limited to {MAX_SYMBOLS} symbols", environment.start.location)
-        stream = Stream(body)
-        if self._kind == "alignat":
-            stream.argument(environment.start)
+            self.lines[0].parts.append(start.fault(f"a display is limited to {MAX_SYMBOLS} symbols"))
+            return
+        stream = Stream([start.saying(r"\start"), *body] if name else body)
         for piece in stream:
+            if piece.text == " ":
+                self.lines[-1].parts.append(piece)
+            elif piece.text in _PLAIN:
+                self._append(piece)
+            else:
+                self._act(piece, stream)
+        if self._nesting:
+            self._append(start.fault(f"`{self._nesting[-1].name}` is not closed in this display"))
+
+    def _act(self, piece: Piece, stream: Stream) -> None:
+        try:
+            if len(self._nesting) + self._depth > MAX_NESTING or stream.searched > 50 * MAX_SYMBOLS:
+                stream.read(len(stream))
+                raise InputError("this is nested too deeply")
             if not (self._arrange(piece, stream) or self._decoration(piece, stream)):
                 self._add(piece, stream)
-        if self._nesting:
-            raise InputError(f"`{self._nesting[-1]}` is not closed in this display", environment.start.location)
+        except InputError as error:
+            self._append(piece.fault(error.cause))
 
-    def _last(self) -> str:
-        return next((part.text for part in reversed(self.lines[-1].parts) if part.text not in (" ", TAB, GAP)), "")
+    def _append(self, piece: Piece) -> None:
+        text = piece.text
+        self.lines[-1].parts.append(piece)
+        if text in ("_", "^", r"\sqrt", "]") or text in _SWITCHES:
+            self._awaited = 1
+        elif text[0] == "\\" and text not in BLANKS:
+            is_known = text in SYMBOLS or text in RELATIONS or text in SIZES or text[-1] == "}"
+            self._awaited = ARGUMENTS.get(text, 0 if is_known else 2)
+        elif self._awaited:
+            self._awaited -= 1
+
+    def _flat(self, parts: list[Piece], command: Piece) -> list[Piece]:
+        """A part of this formula, laid out by itself."""
+        lines = Layout("", parts, command, self._depth + 25).lines
+        return [part for line in lines for part in (command.saying(" "), *line.parts)][1:]
+
+    def _last(self, *, on_row: bool = True) -> str:
+        lines = self.lines[-1:] if on_row else self.lines[-2:]
+        return next((x.text for line in reversed(lines) for x in reversed(line.parts) if x.text not in BLANKS), "")
+
+    def _new_line(self) -> None:
+        is_numbered = not self._nesting and self._kind not in _ONE_NUMBER
+        self.lines.append(Line(self.lines[-1].number + is_numbered))
+        self._tabs = self._awaited = 0
 
     def _arrange(self, piece: Piece, stream: Stream) -> bool:
         text, line = piece.text, self.lines[-1]
-        is_outermost = all(name in _INNER for name in self._nesting)
-        if text == "\\\\":
+        if text in ("\\\\", r"\cr", r"\newline"):
             if stream.peek(past_spaces=False) == "*":
                 stream.take("*")
-            self._skip_length(piece, stream)
-            if not is_outermost:
-                return False
-            self.lines.append(Line(line.number + (not self._nesting and self._kind not in _ONE_NUMBER)))
-            self._tabs = 0
+            if stream.peek() == "[" and re.match(rf"\s*\[{_LENGTH}\s*\]", written(islice(stream.ahead(), 24))):
+                stream.optional(piece)  # a bracket that holds anything else starts the next line
+            self._new_line() if self._is_outermost() else self._append(piece.saying("\\\\"))
         elif text in (r"\intertext", r"\shortintertext"):
-            stream.argument(piece)
-            stream.push([piece.saying("\\\\")] if self._last() else [])  # it ends a row
-        elif text == "&" and is_outermost:
+            words = stream.argument(piece)
+            if self._last():
+                self._new_line()
+            self.lines[-1].before += [*words, piece.saying(" ")]
+        elif text == "&" and self._is_outermost():
             self._tabs += 1
-            line.parts.append(piece.saying(TAB if self._tabs % 2 or self._kind == "eqnarray" else COLUMN))
-        elif text in (r"\begin", r"\end"):
-            self._environment(piece, stream.name(piece), stream)
+            is_grid = bool(self._nesting) and self._nesting[-1].name not in INNER
+            aligns = self._tabs % 2 if "eqnarray" not in self._kind else self._tabs < 3
+            self._append(piece.saying(TAB if aligns and not is_grid else COLUMN))
+        elif text == r"\start":
+            self._start(piece, stream)
+        elif text.startswith(r"\begin{"):
+            self._begin(piece, stream)
+        elif text.startswith(r"\end{"):
+            self._end(piece, stream)
         elif text == r"\label":
             self.labels[name := stream.name(piece)] = line.number
             if len(self.lines) == 1 and not self._last():
                 self.heading = name
-        elif text in (r"\nonumber", r"\notag"):
+        elif text in (r"\nonumber", r"\notag", r"\IEEEnonumber"):
             self.unnumbered.add(line.number)
+        elif text in (r"\tag", r"\footnote"):
+            stream.take("*")
+            line.tags.append(stream.argument(piece))
+        elif text in (r"\eqno", r"\leqno"):
+            line.tags.append([piece.saying("$"), *stream, piece.saying("$")])
+        elif text == DOUBT:
+            self.is_doubtful = True
         else:
             return False
         return True
 
-    def _skip_length(self, piece: Piece, stream: Stream) -> None:
-        """The [2pt] of a line break. A bracket that holds anything else starts the next line."""
-        if stream.peek() == "[":
-            opening = stream.token(piece)
-            rest = list(stream)
-            length = re.match(
-                r"\s*[-+]?[\d.\s]*(?:pt|em|ex|mm|cm|in|\\jot|\\[a-z]*skip[a-z]*)\s*\]", written(rest[:24])
-            )
-            end = next(index for index, part in enumerate(rest) if part.text == "]") if length else None
-            stream.push([opening, *rest] if end is None else rest[end + 1 :])
+    def _is_outermost(self) -> bool:
+        return not self._nesting or self._nesting[-1].is_unfolded
 
-    def _environment(self, piece: Piece, name: str, stream: Stream) -> None:
-        if name not in (*_INNER, "cases", "dcases"):
-            raise InputError(f"the environment `{name}` is not read inside a display", piece.location)
-        if piece.text == r"\begin":
-            self._nesting.append(name)
-            if name in _INNER and (position := stream.optional(piece)) and written(position) not in ("t", "b", "c"):
-                stream.push([piece.saying("["), *position, piece.saying("]")])
-            if name == "alignedat":
-                stream.argument(piece)
-        elif not self._nesting or self._nesting.pop() != name:
-            raise InputError(f"this ends `{name}`, which is not open", piece.location)
-        if name in _INNER:
-            self._tabs = 0
-        else:
-            self.lines[-1].parts.append(piece.saying(f"{piece.text}{{{name}}}"))
+    def _start(self, piece: Piece, stream: Stream) -> None:
+        if self._kind in ("empheq", "dmath", "IEEEeqnarray") and (options := stream.optional(piece)):
+            if re.search(r"(?:left|right) ?=(?!\W*(?:\\empheq\w+\W*)?(?:,|$))", written(options)):
+                self.is_doubtful = True  # a part of the formula stands among them
+            self.labels |= dict.fromkeys(re.findall(r"label ?= ?\{?([^{},]+)", written(options)), 0)
+        if self._kind in _WITH_COLUMNS:
+            stream.argument(piece)
+        elif self._kind.endswith("numcases"):
+            left = stream.argument(piece)
+            stream.push([*left, piece.saying(r"\begin{cases}"), *stream, piece.saying(r"\end{cases}")])
+
+    def _begin(self, piece: Piece, stream: Stream) -> None:
+        name, parts = environment_name(piece), self.lines[-1].parts
+        if name in _SIZES_OF_TYPE:
+            return
+        if name in (*INNER, *_GRIDS) and re.match(r"\s*\[[tbc]\]", written(islice(stream.ahead(), 5))):
+            stream.optional(piece)
+        shown = [index for index in range(len(parts))[-8:] if parts[index].text not in BLANKS][-2:]
+        inside, after = _inside(piece, stream)
+        has_brace = [parts[index].text for index in shown] in ([r"\left", r"\{"], [r"\left", r"\lbrace"])
+        is_braced = name in (*INNER, *_GRIDS) and has_brace and after[:2] == [r"\right", "."]
+        if is_braced:
+            del parts[shown[0] :]
+        last = self._last(on_row=False)
+        stands_alone = (not self._last() and last not in RELATIONS and last not in OPERATORS) or _is_break(last)
+        ends_alone = (
+            not (rest := after[2 * (is_braced or after[:1] == [r"\right"]) :]) or rest[0] not in RELATIONS | OPERATORS
+        )
+        holds_rows = stands_alone and ends_alone and _starts_with_statement(inside)
+        is_unfolded = self._is_outermost() and (
+            (name in INNER and not is_braced) or (holds_rows and name in (*INNER, *CASES, *_GRIDS))
+        )
+        if name in _WITH_COLUMNS and (is_unfolded or is_braced):
+            stream.argument(piece)
+        if is_unfolded and (is_braced or name not in INNER):
+            self.grids.append(piece)
+        if not is_unfolded:
+            self._append(piece.saying(r"\begin{cases}") if is_braced else piece)
+        self._nesting.append(_Open(name, is_unfolded, is_braced))
+        self._tabs = 0 if is_unfolded else self._tabs
+
+    def _end(self, piece: Piece, stream: Stream) -> None:
+        name = environment_name(piece)
+        if name in _SIZES_OF_TYPE:
+            return
+        if not self._nesting or self._nesting[-1].name != name:
+            raise InputError(f"this ends `{name}`, which is not open")
+        opened = self._nesting.pop()
+        if not opened.is_unfolded:
+            self._append(piece.saying(r"\end{cases}") if opened.awaited else piece)
+            return
+        self._tabs = 0
+        if stream.peek() == r"\right" and not self._has_open_bracket():  # a brace beside several equations
+            stream.token(piece), stream.token(piece)
+
+    def _has_open_bracket(self) -> bool:
+        return sum((x.text in OPENING) - (x.text in CLOSING) for line in self.lines for x in line.parts) > 0 or any(
+            x.text in BARS for x in self.lines[0].parts[:8]
+        )
 
     def _decoration(self, piece: Piece, stream: Stream) -> bool:
         text = piece.text
         if text in _IGNORED:
+            if _IGNORED[text]:
+                stream.take("*")
+            if _IGNORED[text] or text == r"\allowdisplaybreaks":
+                stream.optional(piece)
             for _ in range(_IGNORED[text]):
                 stream.argument(piece)
         elif text in (r"\displaybreak", r"\MoveEqLeft"):
             stream.optional(piece)
-        elif text == r"\tag":
-            stream.take("*")
-            refuse_condition(stream.argument(piece))
         elif text in (r"\hspace", r"\phantom", r"\hphantom"):
             stream.take("*")
-            stream.push([] if stream.name(piece).startswith("-") else [piece.saying(GAP)])
-        elif text in _STACKS:
-            stream.push(_unstacked(piece, stream.argument(piece), stream.argument(piece)))
+            length = stream.name(piece)
+            stream.push(_space(piece, length) if text == r"\hspace" else [piece.saying(GAP)] * (not self._awaited))
+            if text != r"\hspace" and self._awaited:
+                stream.push(piece.braced([]) if self._last() in ("_", "^") else [piece.saying(GAP)])
+        elif text in _SKIPS and (found := re.match(_LENGTH, "".join(x.text for x in islice(stream.ahead(), 12)))):
+            length = ""
+            while len(length) < found.end():
+                length += stream.read(1)[0].text
+            stream.push(_space(piece, length))
+        elif text in STACKS:
+            self._unstack(piece, stream.argument(piece), stream.argument(piece), stream)
+        elif text in _LONG_SIGNS:
+            notes = [*(stream.optional(piece) or ()), piece.saying(GAP), *stream.argument(piece)]
+            self._append(piece.saying(text, self._flat(notes, piece)))
         elif text == r"\substack":
             stream.push([part.saying(",") if part.text == "\\\\" else part for part in stream.argument(piece)])
-        elif text in (*_TRANSPARENT, r"\textcolor", r"\boxed"):
-            if text == r"\textcolor":
+        elif text in _TRANSPARENT or text == r"\boxed":
+            stream.optional(piece)
+            for _ in range(_TRANSPARENT.get(text, 0)):
                 stream.argument(piece)
             inside = stream.argument(piece)
+            if self._last() in ("_", "^"):
+                inside = piece.braced(inside)
             stream.push(self._grouped(piece, inside, stream) if text == r"\boxed" else inside)
         elif text in _BRACES:
+            stream.optional(piece), stream.optional(piece)
             inside = stream.argument(piece)
-            if stream.take("_" if text == r"\underbrace" else "^"):
-                stream.argument(piece)
+            stream.take(r"\limits")
+            if stream.take("_" if "under" in text else "^"):
+                if stream.peek() in TEXTS:  # as in _\text{note}
+                    note = [stream.token(piece), *piece.braced(stream.argument(piece))]
+                else:
+                    note = stream.argument(piece)
+                if not self._depth:
+                    self.braces.append((self._flat(inside, piece), self._flat(note, piece), piece))
             stream.push(self._grouped(piece, inside, stream))
+        elif text == r"\condition":  # of breqn
+            stream.push([piece.saying(GAP), piece.saying(r"\text"), *piece.braced(stream.argument(piece))])
         else:
-            return bool(text in (r"\left", r"\right") and stream.take("."))  # a bracket that spans lines
+            return text in SIZES and stream.take(".")  # a bracket that spans lines
         return True
+
+    def _unstack(self, command: Piece, note: list[Piece], base: list[Piece], stream: Stream) -> None:
+        signs = [part for part in self._flat(base, command) if part.text not in BLANKS]
+        if len(signs) == 1 and (signs[0].text in RELATIONS or signs[0].text in ARROWS):
+            notes = [*self._flat(note, command), command.saying(GAP), *signs[0].inside]
+            self._append(signs[0].saying(signs[0].text, notes if signs[0].inside else notes[:-1]))
+        elif (
+            command.text != r"\overset"
+            and command.text != r"\stackrel"
+            and _BELOW.fullmatch("".join(x.text for x in signs))
+        ):
+            stream.push([*base, command.saying("_"), *command.braced(note)])
+        else:
+            self._append(command)
+            stream.push([*command.braced(note), *command.braced(base)])
 
     def _grouped(self, piece: Piece, inside: list[Piece], stream: Stream) -> list[Piece]:
         """A brace under a sum looks like a bracket. It is removed only where that makes no difference."""
-        ends = {"", "+", "-", ".", ",", "\\\\", r"\end", r"\label", r"\nonumber", r"\notag", *_STACKS, *RELATIONS}
-        is_term = self._last() in {"", "+", *RELATIONS} and stream.peek() in ends
-        return inside if is_term else piece.braced(inside)
+        ends = {"", "+", "-", ".", ",", r"\label", r"\tag", *STACKS}
+        skipped = {" ", "&", GAP, r"\qquad", r"\nonumber", r"\notag"}
+        following = [part.text for part in islice(stream.ahead(), 30) if part.text not in skipped] + ["", ""]
+        after = following[following[0] == "\\\\"]
+        starts_row = following[0] == "\\\\" and after not in OPERATORS and after not in OPENING and after not in SIZES
+        is_last = after in ends or after in RELATIONS or after.startswith(r"\end{") or starts_row
+        before = self._last(on_row=False)
+        is_first = before in ("", "+") or before in RELATIONS or (not self._last() and before not in OPERATORS)
+        if (is_first and is_last) or (piece.text == r"\boxed" and _has_relation(inside)):
+            return inside
+        return [Piece("{", piece.location, piece.depth, is_original=True), *inside, piece.saying("}")]
 
     def _add(self, piece: Piece, stream: Stream) -> None:
         """Add one symbol, which may be several pieces."""
-        text, parts = piece.text, self.lines[-1].parts
-        if text in _TEXTS and stream.peek() == "{":
-            inside = stream.argument(piece)
-            if stop := re.fullmatch(r"(.*\$|)\s*([.,;])\s*", written(inside)):  # punctuation, and no part of a word
-                stream.push([piece.saying(stop[2])])
-            words = stop[1] if stop else written(inside)
-            text = f"{text}{{{words}}}" if words.strip() else " "
-        elif SIZE.fullmatch(text) and stream.peek() in ("<", ">"):
+        text, following = piece.text, stream.peek()
+        if text in TEXTS and following == "{":
+            return self._text(piece, stream.argument(piece), stream)
+        if text == "{":
+            return self._group(piece, stream)
+        if text == "}":
+            if not self._nesting or self._nesting[-1].name != "{":
+                raise InputError("this closes a brace that is not open")
+            self.lines[-1].parts.append(piece)
+            self._awaited = max(self._nesting.pop().awaited - 1, 0)
+            return None
+        if (text in REFERENCES or is_citation(text)) and following in ("{", "[", "*"):
+            stream.take("*"), stream.optional(piece), stream.optional(piece)
+            parts = [piece, *piece.braced(stream.argument(piece))]
+            parts += piece.braced(stream.argument(piece)) if text.endswith("range") else []
+            return self._append(piece.saying(written(parts), parts))
+        if text in SIZES and following in ("<", ">"):
             text = r"\langle" if stream.token(piece).text == "<" else r"\rangle"
         elif text == r"\perp":  # often doubled
             while stream.take(r"\!") or stream.take(text):
                 pass
-        elif text == r"\vcentcolon" and stream.take("="):
-            text = ":="
-        elif stream.peek() and text + stream.peek() in _TWO_PIECES:
+        elif text + following in _JOINED and following:
+            text = _JOINED[text + stream.token(piece).text]
+        elif text == r"\not" and following in RELATIONS:
             text += stream.token(piece).text
-        elif text == r"\qquad" or (text in _SPACES and stream.peek() in _SPACES):
-            while stream.peek() in _SPACES:
+        elif text == r"\qquad" or (text in SPACES and following in SPACES):
+            while stream.peek() in SPACES:
                 stream.token(piece)
             text = GAP
-        elif text == "{":
-            inside = _with_frac(stream.until("}", piece))
-            is_padding = self._last() in {"", "+", "-", *RELATIONS} or stream.peek() in {"&", "+", "-", *RELATIONS}
-            is_argument = self._last() in ("_", "^")
-            if not is_argument and written(visible(inside)) in {*RELATIONS, "+", "-", *[""] * is_padding}:
-                stream.push(inside)
-                return
-            stream.push([*inside, piece.saying("}")])
-            self._nesting.append("{")
-        elif text == "}" and (not self._nesting or self._nesting.pop() != "{"):
-            raise InputError("this closes a brace that is not open", piece.location)
-        elif text.startswith((r"\if", r"\else", r"\fi")) and text != r"\iff":
-            raise InputError(f"`{text}` is not read inside a display", piece.location)
-        parts.append(piece.saying(text))
+        return self._append(piece.saying(text))
+
+    def _text(self, command: Piece, inside: list[Piece], stream: Stream) -> None:
+        shown = [part for part in inside if part.text != " " and part.text not in _STYLES]
+        if stop := re.fullmatch(r"(.*\$|)\s*([.,;])\s*", written(inside)):  # punctuation, and no part of a word
+            stream.push([command.saying(stop[2])])
+            inside, shown = inside[: max(at for at, part in enumerate(inside) if part.text == stop[2])], shown[:-1]
+        is_bold = bool(shown) and shown[0].text == r"\boldmath"
+        if len(shown) > 2 + is_bold and shown[is_bold].text == "$" and _is_one_formula(shown[is_bold:]):
+            signs = [index for index, part in enumerate(inside) if part.text == "$"]
+            formula = inside[signs[0] + 1 : signs[-1]]
+            if is_bold or self._awaited:
+                formula = [*[command.saying(r"\boldsymbol")] * is_bold, *command.braced(formula)]
+            stream.push([*[command.saying(GAP)] * (inside[0].text == " " and not self._awaited), *formula])
+        elif shown:
+            self._append(command.saying(f"{command.text}{{{written(inside)}}}", inside))
+        elif inside:
+            stream.push([command.saying("\\ ")])
+
+    def _group(self, piece: Piece, stream: Stream) -> None:
+        inside = _with_frac(stream.until("}", piece))
+        stream.searched += len(inside)
+        if not self._is_layout(piece, inside, stream):
+            self._nesting.append(_Open("{", awaited=self._awaited))
+            self.lines[-1].parts.append(piece)
+            self._awaited = 0
+            inside.append(piece.saying("}"))
+        stream.push(inside)
+
+    def _is_layout(self, piece: Piece, inside: list[Piece], stream: Stream) -> bool:
+        """Whether a pair of braces only pads, colours or sizes what it holds."""
+        last, following = self._last(), stream.peek()
+        if last in ("_", "^") or (self._awaited and last not in _SWITCHES and last != "]") or last == r"\sqrt":
+            return False
+        texts = [part.text for part in inside if part.text not in BLANKS and part.text not in SIZES]
+        if not texts:
+            return last in ("", "+", "-") or last in RELATIONS or following in ("&", "+", "-") or following in RELATIONS
+        if last == "]" and any(part.text == r"\sqrt" for part in self.lines[-1].parts[-8:]):
+            return False
+        symbol = "".join(texts) if len(texts) < 3 else ""
+        if symbol in RELATIONS or symbol in ("+", "-") or symbol in OPENING or symbol in CLOSING or symbol in BARS:
+            return True
+        if piece.is_original or following in ("_", "^", "'") or not _SWITCHES.isdisjoint(_outermost(inside)):
+            return False
+        is_arranged = texts[0] in _STYLES or texts[0] in STACKS or environment_name(piece.saying(texts[0])) in INNER
+        return is_arranged or _has_relation(inside)
 
 
-def _unstacked(command: Piece, annotation: list[Piece], base: list[Piece]) -> list[Piece]:
-    symbol = written(visible(base))
-    if command.text == r"\underset" and symbol in _BELOW:
-        return [*base, command.saying("_"), *command.braced(annotation)]
-    if symbol not in RELATIONS:
-        raise InputError(f"`{command.text}` is read only on a relation", command.location)
-    check_annotation(annotation, command)
-    return base
+def _inside(start: Piece, stream: Stream) -> tuple[list[Piece], list[str]]:
+    """What an environment holds, and the symbols that follow it."""
+    depth, inside, ahead = 0, [], stream.ahead()
+    for part in ahead:
+        depth += part.text.startswith(r"\begin{") - part.text.startswith(r"\end{")
+        if depth < 0:
+            break
+        inside.append(part)
+    stream.searched += len(inside)
+    return inside, [part.text for part in islice(ahead, 12) if part.text not in BLANKS]
+
+
+def _is_break(text: str) -> bool:
+    """Whether a new statement could follow it."""
+    return text in (",", ":", ";", ".") or text in ARROWS or text.partition("{")[0] in TEXTS
+
+
+def _outermost(parts: Sequence[Piece]) -> Iterator[str]:
+    depth, previous = 0, ""
+    for text in (part.text for part in parts):
+        depth -= text == "}" or text in CLOSING
+        if depth == 0 and previous not in ("_", "^") and previous not in SIZES:
+            yield text
+        depth += text == "{" or text in OPENING
+        previous = text
+
+
+def _has_relation(parts: Sequence[Piece]) -> bool:
+    return not RELATIONS.isdisjoint(_outermost(parts))
+
+
+def _starts_with_statement(grid: Sequence[Piece]) -> bool:
+    """The cases of a value have their relations further to the right."""
+    texts = [text for text in _outermost(grid) if text not in BLANKS and text != "}" and text != "{"]
+    texts = texts[texts[:1] == ["&"] :]
+    first = texts[: texts.index("&") + 2] if "&" in texts else texts
+    return not RELATIONS.isdisjoint(first) or ":" in first or bool({r"\min", r"\max"} & {*first[:2]})
+
+
+def _is_one_formula(parts: list[Piece]) -> bool:
+    stream = Stream(parts[1:])
+    try:
+        stream.until("$", parts[0])
+    except InputError:
+        return False
+    return not stream
+
+
+def _space(command: Piece, length: str) -> list[Piece]:
+    """Nothing, a thin space, or a gap."""
+    found = re.fullmatch(_LENGTH, length)
+    if length.lstrip().startswith("-"):
+        return []
+    if found and re.fullmatch(r"\d+\.?\d*|\.\d+", number := found[1].strip()):
+        points = float(number) * {"pt": 1, "mu": 0.55, "mm": 2.8, "ex": 4.3, "em": 10, "cm": 28}.get(found[2], 72)
+        if points < 5:
+            return [command.saying(r"\;")]
+    return [command.saying(GAP)]
 
 
 def _with_frac(inside: list[Piece]) -> list[Piece]:
@@ -225,6 +487,7 @@ def _with_frac(inside: list[Piece]) -> list[Piece]:
     depth = 0
     for index, part in enumerate(inside):
         depth += (part.text in ("{", r"\left")) - (part.text in ("}", r"\right"))
-        if depth == 0 and part.text == r"\over":
-            return [part.saying(r"\frac"), *part.braced(inside[:index]), *part.braced(inside[index + 1 :])]
+        if depth == 0 and part.text in (r"\over", r"\choose"):
+            name = r"\frac" if part.text == r"\over" else r"\binom"
+            return [part.saying(name), *part.braced(inside[:index]), *part.braced(inside[index + 1 :])]
     return inside

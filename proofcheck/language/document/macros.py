@@ -1,60 +1,117 @@
-"""An author's macros, and their expansion. It is textual, so the result reads as the paper is typeset."""
+"""An author's macros, and how one call is replaced. That is textual, so the result reads as the paper is typeset."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from ..errors import InputError
 from ..latex.symbols import FONTS, SYMBOLS
 from .pieces import Piece, Stream
 
-MAX_DEPTH = 50  # macros within macros
-MAX_PIECES = 100_000  # produced for one display or statement
+MAX_DEPTH = 200  # macros within macros; a loop over the alphabet takes one for each letter
+MAX_PIECES = 100_000  # produced by one call
 
 # These take a macro as one argument before it is expanded: \frac\a\b is \frac{\a}{\b}.
 ARGUMENTS = {
     **{name: 1 for name, (kind, _) in SYMBOLS.items() if kind in ("ACCENT", "FENCE")},
-    **{f"\\{name}": 1 for name in FONTS - {"bf", "rm", "it", "cal"}},
+    **{f"\\{name}": 1 for name in FONTS - {"bf", "rm", "it", "cal", "sf", "tt"}},
     **{name: 2 for name, (kind, _) in SYMBOLS.items() if kind == "FRAC"},
-    **dict.fromkeys((r"\overset", r"\underset", r"\stackrel"), 2),
+    **dict.fromkeys((r"\overset", r"\underset", r"\stackrel", r"\binom"), 2),
 }
-WRAPPERS = (r"\ensuremath", r"\mathop", r"\mathrel", r"\mathbin", r"\mathord", r"\mathopen", r"\mathclose")
-_SYNONYMS = {r"\mleft": r"\left", r"\mright": r"\right"}
+NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
+
+
+class RunawayError(InputError):
+    """An expansion that might never end."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """Optional and enclosed ones stand between two marks, a flag is one mark, and a script follows one."""
+
+    kind: Literal["plain", "optional", "enclosed", "flag", "script", "delimited"] = "plain"
+    marks: tuple[str, ...] = ()
+    default: tuple[Piece, ...] | None = None
+
+    def read(self, call: Piece, stream: Stream) -> list[Piece] | None:
+        match self.kind:
+            case "plain":
+                return stream.argument(call)
+            case "flag":
+                return [call.saying(TRUE if stream.take(self.marks[0]) else FALSE)]
+            case "script":
+                return stream.argument(call) if stream.take(self.marks[0]) else None
+            case "delimited":
+                return _unbraced(self._delimited(call, stream))
+        if stream.take(self.marks[0]):
+            return _unbraced(stream.until(self.marks[1], call, self.marks[0] if self.kind == "enclosed" else "{"))
+        return None
+
+    def _delimited(self, call: Piece, stream: Stream) -> list[Piece]:
+        first, *rest = self.marks
+        if first == " " and stream.peek(past_spaces=False) == " ":  # TeX drops the space after a command
+            stream.read(1)
+        inside = stream.until(first, call)
+        if first == "{":  # as in \def\m#1#{...}
+            stream.push([call.saying("{")])
+        elif not all(mark == " " or stream.take(mark) for mark in rest):
+            raise InputError(f"this use of `{call.text}` does not match its definition", call.location)
+        return inside
+
+
+def _unbraced(parts: list[Piece]) -> list[Piece]:
+    """TeX strips the braces of an argument that is one group."""
+    if parts and parts[0].text == "{" and parts[-1].text == "}":
+        stream = Stream(parts)
+        inside = stream.argument(parts[0])
+        return parts if stream else inside
+    return parts
 
 
 @dataclass(frozen=True)
 class Macro:
     body: tuple[Piece, ...]
-    arity: int = 0
-    default: tuple[Piece, ...] | None = None  # of a first argument in square brackets
-    is_delimiter: bool = False  # takes a star or a size, which change only its looks
+    parameters: tuple[Parameter, ...] = ()
+    prefix: tuple[str, ...] = ()  # what must follow its name, as the ( of \def\m(#1)
+    is_stock: bool = False  # stands in for a command of LaTeX or of a package
+
+    def arguments(self, call: Piece, stream: Stream) -> list[list[Piece]]:
+        if not all(mark == " " or stream.take(mark) for mark in self.prefix):
+            raise InputError(f"this use of `{call.text}` does not match its definition", call.location)
+        values = []
+        for parameter in self.parameters:
+            if (value := parameter.read(call, stream)) is None:
+                value = [call.saying(NO_VALUE)] if parameter.default is None else _placed(parameter.default, call)
+            values.append(value)
+        return values
 
     def applied(self, call: Piece, stream: Stream) -> list[Piece]:
         """The body, with the arguments that follow `call` in the stream."""
         if call.depth >= MAX_DEPTH:
-            raise InputError(f"`{call.text}` is recursive, or more than {MAX_DEPTH} macros deep", call.location)
-
-        def placed(parts: Iterable[Piece]) -> list[Piece]:
-            return [Piece(part.text, call.location, call.depth + 1, part.is_original) for part in parts]
-
-        if self.is_delimiter and not stream.take("*"):
-            stream.optional(call)
-        arguments: list[list[Piece]] = []
-        if self.default is not None:
-            given = stream.optional(call)
-            arguments.append(placed(self.default) if given is None else given)
-        arguments += [stream.argument(call) for _ in range(self.arity - len(arguments))]
-        numbered = {str(number): argument for number, argument in enumerate(arguments, 1)}
+            raise RunawayError(f"`{call.text}` is recursive, or more than {MAX_DEPTH} macros deep", call.location)
+        if not (self.parameters or self.prefix or any(part.text == "#" for part in self.body)):
+            return _placed(self.body, call)
+        numbered = {str(number): argument for number, argument in enumerate(self.arguments(call, stream), 1)}
         result: list[Piece] = []
-        body = iter(placed(self.body))
+        body = iter(_placed(self.body, call))
         for part in body:
             if part.text == "#":
                 after = next(body, part)
                 result += numbered.get(after.text, [part] if after.text == "#" else [part, after])
                 if len(result) > MAX_PIECES:
-                    raise InputError(f"macros expand to more than {MAX_PIECES} symbols here", call.location)
+                    raise too_long(call)
             else:
                 result.append(part)
         return result
+
+
+def too_long(call: Piece) -> RunawayError:
+    return RunawayError(f"macros expand to more than {MAX_PIECES} symbols here", call.location)
+
+
+def _placed(parts: Iterable[Piece], call: Piece) -> list[Piece]:
+    location, depth = call.location, call.depth + 1
+    return [tuple.__new__(Piece, (part.text, location, depth, part.is_original, ())) for part in parts]
 
 
 @dataclass(frozen=True)
@@ -69,43 +126,14 @@ Meaning = Macro | Unreadable
 
 def same(first: Meaning | None, second: Meaning | None) -> bool:
     def shape(macro: Macro) -> object:
-        texts = [parts and [part.text for part in parts] for parts in (macro.body, macro.default)]
-        return texts, macro.arity, macro.is_delimiter
+        parameters = [(x.kind, x.marks, x.default and [part.text for part in x.default]) for x in macro.parameters]
+        return [part.text for part in macro.body], parameters, macro.prefix
 
     return isinstance(first, Macro) and isinstance(second, Macro) and shape(first) == shape(second)
 
 
-def expand(parts: Iterable[Piece], macros: Mapping[str, Meaning]) -> list[Piece]:
-    stream, produced = Stream(parts), 0
-    result: list[Piece] = []
-    for part in stream:
-        meaning = None if part.is_original else macros.get(part.text)
-        if isinstance(meaning, Unreadable):
-            raise InputError(f"`{part.text}` {meaning.reason}", part.location)
-        if meaning is not None:
-            stream.push(body := meaning.applied(part, stream))
-            produced += len(body) + 1
-            if produced > MAX_PIECES:
-                raise InputError(f"macros expand to more than {MAX_PIECES} symbols here", part.location)
-        elif part.text == r"\@ifstar":
-            starred, plain = stream.argument(part), stream.argument(part)
-            stream.push(starred if stream.take("*") else plain)
-        elif part.text in WRAPPERS and stream.peek() == "{":
-            inside = stream.argument(part)
-            is_script = bool(result) and result[-1].text in ("_", "^")
-            stream.push(part.braced(inside) if is_script else inside)
-        elif part.text not in (r"\xspace", r"\protect", r"\relax", *WRAPPERS):
-            result.append(part.saying(_SYNONYMS[part.text]) if part.text in _SYNONYMS else part)
-            if part.text in ARGUMENTS and stream.peek() not in ("*", "["):
-                _brace_macros(part, stream, macros)
-    return result
-
-
-def _brace_macros(command: Piece, stream: Stream, macros: Mapping[str, Meaning]) -> None:
-    arguments: list[Piece] = []
-    for _ in range(ARGUMENTS[command.text]):
-        if stream.peek() == "{" or stream.peek() in macros:
-            arguments += command.braced(stream.argument(command))
-        elif stream.peek():
-            arguments += [command.saying(" "), stream.token(command)]
-    stream.push(arguments)
+def alias(meaning: Meaning | None) -> str | None:
+    """The one command or character that a macro stands for."""
+    if isinstance(meaning, Macro) and len(meaning.body) == 1 and not meaning.parameters:
+        return meaning.body[0].text
+    return None

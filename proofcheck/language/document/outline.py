@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from ..errors import Location
@@ -22,7 +23,7 @@ Role = Literal[
 
 @dataclass(frozen=True)
 class Word:
-    r"""A word, a number or one punctuation mark. In a display also `\forall`, `\exists`, `\implies` or `\iff`."""
+    r"""A word, a number or one punctuation mark. In a display also `\forall`, `\exists`, `\iff` or `\implies`."""
 
     text: str
 
@@ -100,6 +101,7 @@ class Chain:
     relations: tuple[Relation, ...]
     lead: tuple[Item, ...] = ()  # what stands between it and the chain before, or the start of the display
     starts_row: bool = True
+    after: tuple[Item, ...] = ()  # what follows a formula that has no relation
 
 
 @dataclass(frozen=True)
@@ -121,3 +123,10 @@ class Display:
 
 
 Item = Word | Inline | Reference | Citation | Label | Break | Heading | Block | Display
+
+
+@dataclass(frozen=True)
+class Outline:
+    items: tuple[Item, ...]
+    files: tuple[Path, ...]  # that were read, as the locations name them
+    notices: tuple[tuple[Location, str], ...] = ()  # on what was not read, and could matter

@@ -6,11 +6,12 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ..errors import InputError, Location
-from .chains import Chain, Row, chains, check_ranges, conjunction
+from .chains import Chain, Row, chains, check_ranges, checked, conjunction
+from .environments import DISPLAYS
+from .expander import expand
 from .layout import Layout
-from .macros import expand
 from .pieces import Piece, pieces, written
-from .scanner import DISPLAYS, Environment, Scanner
+from .scanner import Environment, Scanner
 
 __all__ = ["Display", "Document", "Row", "pasted"]
 
@@ -26,12 +27,14 @@ class Display:
 class Document:
     def __init__(self, path: Path) -> None:
         self._path, self._scanner = path, Scanner(path)
+        for problem in self._scanner.problems:
+            raise problem
         self.macros = self._scanner.constant_macros
 
     def display(self, label: str) -> Display:
         """The statement on the labelled row. Of a chain, that is all links up to and including the row."""
         label = label.strip()
-        layout = Layout(self._environment(label))
+        layout = _layout(self._environment(label))
         found = chains(layout.lines)
         if not found or label not in layout.labels:
             raise InputError(f"the label `{label}` is not on a formula", self._scanner.labels[label][0][0])
@@ -45,7 +48,7 @@ class Document:
             if environment.start.location.file != file or not environment.overlaps(first, last):
                 continue
             is_whole = first == last == environment.start.location.line
-            found = chains(Layout(environment).lines, asserts_rows=True)
+            found = chains(_layout(environment).lines, asserts_rows=True)
             for chain in found:
                 if span := range(len(chain.parts)) if is_whole else chain.on_lines(first, last):
                     read.append(_read(chain, found, span))
@@ -55,7 +58,7 @@ class Document:
 
     def expanded(self, statement: str) -> str:
         """A statement from a claim file, with the document's macros written out."""
-        parts = list(pieces(statement, str(self._path)))
+        parts = pieces(statement, str(self._path))
         # The reader of statements refuses a %, which here would hide the rest, and explains stray escapes.
         if "%" in statement or not any(part.text in self.macros for part in parts):
             return statement
@@ -104,10 +107,14 @@ def pasted(text: str, location: Location, document: Document | None) -> Display:
     name, body = enclosed.groups() if enclosed else ("displaymath", text)
     parts = [part._replace(location=location) for part in pieces(body, location.file)]
     macros = document.macros if document else {}
-    found = chains(Layout(Environment(name, Piece(r"\begin", location), macros, parts, location)).lines)
+    found = chains(checked(name, expand(parts, macros), Piece(r"\begin", location)).lines)
     if not found:
         raise InputError("the statement is empty")
     return _together([_read(chain, found, range(len(chain.parts))) for chain in found])
+
+
+def _layout(environment: Environment) -> Layout:
+    return checked(environment.name, environment.body, environment.start)
 
 
 def _read(chain: Chain, neighbours: list[Chain], span: range) -> tuple[list[Row], Row]:

@@ -1,38 +1,35 @@
-"""One pass over a .tex file and those that it loads, for its displays and the macros in force at each."""
+"""One pass over a .tex file and those that it loads, for its text and its displays with all macros expanded."""
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 from pathlib import Path
 
 from ..errors import InputError, Location
 from ..files import read_text
-from .definitions import DEFINERS, definition
-from .macros import Macro, Meaning, Unreadable, same
+from .environments import PICTURES, is_display, role_of
+from .expander import Expander, Group, TooLargeError, stock_macros
+from .layout import DOUBT
+from .macros import NO_VALUE, Macro, Meaning, Unreadable, same
+from .packages import KNOWN_PACKAGES, PACKAGES
 from .pieces import Piece, Stream, pieces, written
+from .project import Project
 
 MAX_FILES = 500
-MAX_EXPANDED = 2_000_000  # pieces, from the macros that stand for environments, labels or definitions
+MAX_NESTED_FILES = 30
+MAX_CHARACTERS = 5_000_000  # in all files
 
-DISPLAYS = ("equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath")
-# Redefining these changes how a paper looks, and never what it says.
-_FIXED = (r"\label", r"\tag", r"\ref", r"\eqref", r"\begin", r"\end", r"\left", r"\right", r"\nonumber", "\\\\")
-_FONT_SIZES = (r"\small", r"\footnotesize", r"\scriptsize", r"\normalsize")
-_STRUCTURE = frozenset(
-    {r"\begin", r"\end", r"\label", r"\input", r"\[", r"\]", r"\iftrue", r"\iffalse", r"\else", r"\fi", *DEFINERS}
-)
-_PACKAGES = (r"\usepackage", r"\RequirePackage")
-_INPUTS = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
-_SYSTEM_FILES = ("glyphtounicode", "xy", "epsf")
+_INPUTS = (r"\input", r"\include", r"\subfile", r"\InputIfFileExists")
+_IMPORTS = tuple(rf"\{sub}{name}" for sub in ("", "sub") for name in ("import", "inputfrom", "includefrom"))
+_HOLDS_NO_MACROS = re.compile(r"(?:glyphtounicode|xy|epsf)(?:\.tex)?|.*\.(?:bbl|tikz|pgf|pdf_tex|pdf_t|eps_tex)")
+_ENDS = r"\end@"  # of an author's environment, after the macros in its second half
 
 
 @dataclass
 class Environment:
-    """A display, as it is written."""
+    """A display."""
 
     name: str
     start: Piece
-    macros: dict[str, Meaning]
     body: list[Piece] = field(default_factory=list)
     end: Location | None = None
 
@@ -40,252 +37,322 @@ class Environment:
         return (self.start.location.line or 0) <= last and first <= ((self.end or self.start.location).line or 0)
 
 
-@dataclass
-class _Group:
-    name: str  # of an environment, or "{"
-    outer: dict[str, Meaning | None] = field(default_factory=dict)  # the meanings that it hides
+class Scanner(Expander):
+    r"""In its `output`, a display is one piece, \begin{name}, and an inline formula stands between two $."""
 
-
-class Scanner:
     def __init__(self, path: Path) -> None:
+        super().__init__(stock_macros("latex"))
         self.labels: dict[str, list[tuple[Location, Environment | None]]] = {}
         self.displays: list[Environment] = []
         self.files: list[Path] = []  # as the locations name them
+        self.problems: list[InputError] = []  # files that were not read, and could define macros
         self.constant_macros: dict[str, Meaning] = {}  # with one meaning throughout the text
-        self._folder = path.parent
-        self._macros: dict[str, Meaning] = {}
-        self._environments: dict[str, tuple[Macro, Macro]] = {}  # the author's own, by their two ends
-        self._excluded: set[str] = set()  # environments that are comments
-        self._groups: list[_Group] = []
-        self._flags = {r"\iftrue": True, r"\iffalse": False}
-        self._conditions: list[bool] = []  # for each open \if, whether its outcome is known
+        self._project, self._text = Project(path), self.output
+        self._excluded = set(PICTURES)
         self._display: Environment | None = None
-        self._loaded: list[Path] = []
-        self._in_inline_math = self._in_double_dollars = False
+        self._formula = 0  # the position of the open formula among the groups
         self._open_files: list[Path] = []
-        self._expanded = 0
-        self._in_text = False
+        self._imported: list[Path] = []
+        self._deferred: list[Piece] = []
+        self._documents = self._characters = 0  # a subfile is a document within a document
+        self._has_ended = False
+        self.actions |= {
+            **dict.fromkeys(("$", r"\(", r"\)"), self._dollar),
+            **dict.fromkeys((r"\[", r"\]"), self._bracket),
+            **dict.fromkeys((*_INPUTS, *_IMPORTS), self._input),
+            **dict.fromkeys((r"\usepackage", r"\RequirePackage"), self._use_packages),
+            r"\par": self._paragraph,
+            r"\label": self._label,
+            r"\endinput": self._end_input,
+            r"\excludecomment": lambda piece, stream: self._excluded.add(stream.name(piece)),
+            r"\includecomment": lambda piece, stream: self._excluded.discard(stream.name(piece)),
+            r"\AtBeginDocument": self._defer,
+            r"\ExplSyntaxOn": self._skip_programming,
+            _ENDS: lambda piece, stream: self.close(stream.name(piece), piece),
+        }
         self._read(path)
+        self._abandon_formula()
 
     def _read(self, path: Path) -> None:
+        text = read_text(path, errors="replace")
+        self._characters += len(text)
+        if len(self.files) >= MAX_FILES or len(self._open_files) >= MAX_NESTED_FILES:
+            raise TooLargeError(
+                f"a document is limited to {MAX_FILES} files, {MAX_NESTED_FILES} deep", Location(str(path))
+            )
+        if self._characters > MAX_CHARACTERS:
+            raise TooLargeError(f"a document is limited to {MAX_CHARACTERS} characters", Location(str(path)))
         self.files.append(path)
-        self._loaded.append(path.resolve())
-        self._open_files.append(path.resolve())
-        stream = Stream(pieces(read_text(path), str(path)))
-        for piece in stream:
-            if piece.text == r"\endinput" and all(self._conditions):
-                break
-            if not (self._condition(piece, stream) or self._command(piece, stream)) and self._display:
-                self._display.body.append(piece)
+        self._open_files.append(path)
+        self.read(Stream(pieces(text, str(path))))
         self._open_files.pop()
 
-    def _command(self, piece: Piece, stream: Stream) -> bool:
-        """Act on `piece`. If it is no more than part of the text, return False."""
-        text, macro = piece.text, self._macros.get(piece.text)
-        if isinstance(macro, Macro) and not piece.is_original and self._is_structural(text, macro, stream):
-            stream.push(body := macro.applied(piece, stream))
-            self._expanded += len(body) + 1
-            if self._expanded > MAX_EXPANDED:
-                raise InputError(f"macros expand to more than {MAX_EXPANDED} symbols", piece.location)
-        elif text in (r"\begin", r"\end") and stream.peek() == "{":
-            self._environment(piece, stream.name(piece), stream)
-        elif text in (r"\[", r"\]"):
-            self._environment(piece.saying(r"\begin" if text == r"\[" else r"\end"), "displaymath", stream)
-        elif text == r"\label" and stream.peek() == "{":
-            label = stream.argument(piece)
-            self.labels.setdefault(written(label).strip(), []).append((piece.location, self._display))
-            if self._display:
-                self._display.body += [piece, *piece.braced(part._replace(is_original=True) for part in label)]
-        elif self._display:
-            return False
-        elif text == "$":
-            self._dollar(piece, stream)
-        elif text in DEFINERS or (text == r"\global" and stream.peek() in DEFINERS):
-            command = stream.token(piece) if text == r"\global" else piece
-            name, meaning = definition(command, stream, self._macros) if stream.peek() not in ("}", "") else ("", None)
-            if meaning is not None and name.startswith("\\") and name not in (*_FIXED, *_FONT_SIZES):
-                self._define(name, meaning, piece)
-        elif text in (r"\newenvironment", r"\renewenvironment"):
-            name, opening = definition(piece.saying(r"\renewcommand"), stream, {})
-            if isinstance(opening, Macro):
-                self._environments[name] = opening, Macro(tuple(stream.argument(piece)))
-        elif text == r"\excludecomment":
-            self._excluded.add(stream.name(piece))
-        elif text in (*_INPUTS, *_PACKAGES):
-            self._load(piece, stream)
-        elif text in ("{", r"\begingroup", r"\bgroup"):
-            self._groups.append(_Group("{" if text == "{" else "group"))
-        elif text in ("}", r"\endgroup", r"\egroup"):
-            self._close("{" if text == "}" else "group", piece)
-        return True
-
-    def _dollar(self, piece: Piece, stream: Stream) -> None:
-        """What stands between $$ is noted and then read as text, so that a stray sign can hide no definition."""
-        if self._in_inline_math or stream.peek(past_spaces=False) != "$":
-            self._in_inline_math = not self._in_inline_math
+    def define(self, name: str, meaning: Meaning, command: Piece) -> None:
+        super().define(name, meaning, command)
+        if self._formula:
             return
-        stream.take("$")
-        self._in_double_dollars = not self._in_double_dollars
-        if self._in_double_dollars:
-            self.displays.append(display := Environment("displaymath", piece, dict(self._macros)))
-            for part, following in pairwise(stream.ahead()):
-                if part.text == following.text == "$":
-                    display.end = part.location
-                    break
-                display.body.append(part)
-
-    def _is_structural(self, name: str, macro: Macro, stream: Stream) -> bool:
-        """Whether it stands for something that this pass acts on, or hides its argument, as \\ignore{...} does."""
-        if macro.body and macro.body[0].location.file.endswith(".sty") and any("@" in part.text for part in macro.body):
-            return False  # the internals of a style, which only TeX can run
-        if macro.arity > (macro.default is not None) and stream.peek() == "}":
-            return False  # it is named, as in \ifdef{\todo}, and not used
-        texts = {part.text for part in macro.body}
-        acts = any(text in _STRUCTURE or self._switch(text) for text in texts)
-        return name not in texts and (acts or (macro.arity > 0 and "#" not in texts))
-
-    def _environment(self, piece: Piece, name: str, stream: Stream) -> None:
-        begins = piece.text == r"\begin"
-        if self._display and name == self._display.name and not begins:
-            self._display.end, self._display = piece.location, None
-        elif begins and name.removesuffix("*") in DISPLAYS:
-            self._display = Environment(name, piece, dict(self._macros))
-            self.displays.append(self._display)
-        elif name == "document" and begins:
-            self._in_inline_math = self._in_double_dollars = False
-            if not self._in_text:
-                self._in_text, self.constant_macros = True, dict(self._macros)
-        elif name == "document":
-            list(stream)  # TeX reads no further
-        elif begins and name in self._excluded:
-            for part in stream:
-                if part.text == r"\end" and stream.peek() == "{" and stream.name(part) == name:
-                    break
-        elif self._display and (begins or not any(group.name == name for group in self._groups)):
-            self._display.body += [piece, *piece.braced(map(piece.saying, name))]
-        else:
-            if begins:
-                self._groups.append(_Group(name))
-            else:
-                self._close(name, piece)
-            ends = self._environments.get(name)
-            if ends and self._is_structural("", ends[not begins], stream):
-                stream.push(ends[not begins].applied(piece, stream))
-
-    def _define(self, name: str, meaning: Meaning, command: Piece) -> None:
-        if not all(self._conditions) and not same(meaning, self._macros.get(name)):
-            meaning = Unreadable(f"is defined at {command.location} under a condition that is not read")
-        self._flags.pop(name, None)
-        if self._groups and command.text not in (r"\global", r"\gdef", r"\xdef"):
-            self._groups[-1].outer.setdefault(name, self._macros.get(name))
-        self._macros[name] = meaning
-        had_meaning = name in self.constant_macros or (self._in_text and command.text == r"\renewcommand")
-        if had_meaning and not same(meaning, self.constant_macros.get(name)):
+        meaning = self.macros[name]
+        had_meaning = name in self.constant_macros or command.text == r"\renewcommand"
+        if self._documents and had_meaning and not same(meaning, self.constant_macros.get(name)):
             meaning = Unreadable(f"changes its meaning at {command.location}; write out the one you mean")
+        elif not self._documents and name in self.constant_macros and self.displays:
+            meaning = meaning if same(meaning, self.constant_macros[name]) else Unreadable("changes its meaning")
         self.constant_macros[name] = meaning
 
-    def _close(self, name: str, piece: Piece) -> None:
-        if not any(group.name == name for group in self._groups):
-            return
-        group = None
-        while group is None or group.name != name:
-            group = self._groups.pop()
-            for macro, outer in group.outer.items():
-                if group.name == "{":  # a group forgets it, but the argument of \AtBeginDocument does not
-                    reason = f"is defined inside braces that end at {piece.location}, and may not apply here"
-                    self._define(macro, Unreadable(reason), piece)
-                elif outer is None:
-                    self._macros.pop(macro, None)
-                else:
-                    self._macros[macro] = outer
+    def _defer(self, piece: Piece, stream: Stream) -> None:
+        self._deferred += stream.argument(piece)
 
-    def _switch(self, text: str) -> str | None:
-        """The \\ifdraft that \\drafttrue or \\draftfalse sets."""
-        found = re.fullmatch(r"\\(.+)(?:true|false)", text)
-        return rf"\if{found[1]}" if found and rf"\if{found[1]}" in self._flags else None
+    def _end_input(self, piece: Piece, stream: Stream) -> None:
+        if self.conditions.are_decided:
+            stream.read(len(stream))
 
-    def _is_condition(self, text: str, stream: Stream) -> bool:
-        """\\iff, and tests such as \\ifthenelse{...} that take arguments, have no \\fi."""
-        is_test = text.startswith(r"\if") and text != r"\iff" and text not in self._macros and stream.peek() != "{"
-        return is_test or text in self._flags
+    def _skip_programming(self, piece: Piece, stream: Stream) -> None:
+        r"""What is defined in the syntax of LaTeX3 is not read."""
+        previous = ""
+        for part in stream:
+            if part.text == r"\ExplSyntaxOff":
+                break
+            if previous.endswith(("DocumentCommand", "command")) and part.text.startswith("\\"):
+                self.define(part.text, Unreadable(f"is defined at {part.location} in a form that is not read"), part)
+            previous = previous if part.text in (" ", "{") else part.text
 
-    def _condition(self, piece: Piece, stream: Stream) -> bool:
-        """Follow \\iffalse and the switches of \\newif. Both branches of any other test are read."""
-        text = piece.text
-        if not text.startswith("\\"):
-            return False
-        if text == r"\newif":
-            self._flags[stream.token(piece).text] = False
-        elif flag := self._switch(text):
-            self._flags[flag] = text.endswith("true")
-            if not all(self._conditions) or any(group.name == "{" for group in self._groups):
-                del self._flags[flag]
-        elif self._is_condition(text, stream):
-            is_zero = text == r"\if" and stream.peek() == "0"  # \if0 is a common way to comment out
-            value = False if is_zero else self._flags.get(text)
-            if value is not False or self._skip_branch(piece, stream) == r"\else":
-                self._conditions.append(value is not None)
-            if text in (r"\ifx", r"\ifdefined") and not self._display:
-                for _ in range(1 + (text == r"\ifx")):
-                    stream.token(piece)
-            return value is not None
-        elif text == r"\else" and self._conditions and self._conditions[-1]:
-            self._skip_branch(piece, stream)
-            self._conditions.pop()
-        else:
-            return text == r"\fi" and bool(self._conditions) and self._conditions.pop()
-        return True
-
-    def _skip_branch(self, start: Piece, stream: Stream) -> str:
-        depth = 0
-        for piece in stream:
-            if depth == 0 and piece.text in (r"\else", r"\fi"):
-                return piece.text
-            if piece.text == r"\newif":
-                stream.token(piece)
-            alias = self._macros.get(piece.text)  # as after \let\ifdraft\iftrue
-            is_alias = isinstance(alias, Macro) and len(alias.body) == 1 and alias.body[0].text in self._flags
-            depth += (is_alias or self._is_condition(piece.text, stream)) - (piece.text == r"\fi")
-        if start.location.file.endswith(".sty"):
-            return r"\fi"
-        raise InputError(f"this `{start.text}` has no `\\fi`", start.location)
-
-    def _load(self, command: Piece, stream: Stream) -> None:
-        stream.optional(command)
+    def _label(self, piece: Piece, stream: Stream) -> None:
+        stream.optional(piece)
         if stream.peek() == "{":
-            names = stream.name(command)
-            if command.text.endswith("import"):
-                names = str(Path(names, stream.name(command)))
+            name = written(self.expanded(stream.argument(piece))).strip()
+            self.labels.setdefault(name, []).append((piece.location, self._display))
+            self.output += [piece, *piece.braced(map(piece.saying, name))]
+
+    def _open_formula(self, name: str, piece: Piece) -> None:
+        self._formula = self._formula or len(self.groups)
+        self.groups.append(Group(name, True))
+        self.start_afresh()
+        if not self.conditions.are_decided:
+            self.output.append(piece.saying(DOUBT))
+
+    def _close_formula(self, name: str, piece: Piece) -> None:
+        while self.groups[-1].name != name:
+            self.groups.pop()
+        self.close(name, piece)
+        self.start_afresh()
+        if len(self.groups) <= self._formula:
+            self._formula = 0
+
+    def _abandon_formula(self) -> None:
+        """One that was left open ends with its paragraph, or where the next display begins."""
+        if self._display:
+            self.output.append(self._display.start.fault(f"this `{self._display.name}` never ends"))
+        elif self._formula:
+            closing = [self.output[-1].saying("}") for group in self.groups[self._formula :] if group.name == "{"]
+            self.output += [*closing, self.output[-1].fault("this formula never ends"), self.output[-1].saying("$")]
+        del self.groups[self._formula or len(self.groups) :]
+        self._formula, self._display, self.output = 0, None, self._text
+
+    def _paragraph(self, piece: Piece, stream: Stream) -> None:
+        if self._display and self.groups[self._formula].name != "$$":
+            self.output.append(piece.saying(" "))
         else:
-            stream.take(" ")
-            names = written([stream.token(command), *stream.until(" ", command)])
-        if command.text in _PACKAGES:
-            for path in (self._folder / f"{name.strip()}.sty" for name in names.split(",")):
-                if path.is_file() and path.resolve() not in self._loaded:
-                    self._load_style(path, command)
+            self._abandon_formula()
+            self.output.append(piece)
+
+    def _dollar(self, piece: Piece, stream: Stream) -> None:
+        is_double = piece.text == "$" and stream.peek(past_spaces=False) == "$"
+        opened = next((group.name for group in reversed(self.groups[self._formula :]) if group.name[:1] == "$"), "")
+        if not self.groups[-1].is_math and piece.text != r"\)":
+            if is_double and not self._formula:
+                stream.take("$")
+                self._begin_display("$$", piece)
+            else:
+                self.output.append(piece.saying("$"))
+                self._open_formula("$", piece)
+        elif self._formula and opened == "$":
+            if self.groups[-1].name == "{":
+                self.output.append(piece.fault("a brace is not closed in this formula"))
+                while self.groups[-1].name == "{":
+                    self._close(piece.saying("}"), stream)
+            self._close_formula("$", piece)
+            self.output.append(piece.saying("$"))
+        elif self._formula and opened == "$$" and stream.take("$"):
+            self._end_display("$$", piece)
+        else:
+            raise InputError(f"this `{piece.text}` is out of place", piece.location)
+
+    def _bracket(self, piece: Piece, stream: Stream) -> None:
+        end = r"\begin" if piece.text == r"\[" else r"\end"
+        self.environment(piece.saying(end + "{displaymath}"), "displaymath", stream)
+
+    def _begin_display(self, name: str, piece: Piece) -> None:
+        self._abandon_formula()
+        self._display = Environment("displaymath" if name == "$$" else name, piece)
+        self.displays.append(self._display)
+        self.output.append(piece.saying(rf"\begin{{{self._display.name}}}", self._display.body))
+        self.output = self._display.body
+        self._open_formula(name, piece)
+
+    def _end_display(self, name: str, piece: Piece) -> None:
+        if self._display and self.groups[self._formula].name in (name, "$$", "displaymath", "equation*"):
+            self._close_formula(self.groups[self._formula].name, piece)
+            self._display.end, self._display, self.output = piece.location, None, self._text
+        else:
+            self._abandon_formula()
+
+    def environment(self, end: Piece, name: str, stream: Stream) -> None:
+        begins = end.text.startswith(r"\begin")
+        if is_display(name):
+            (self._begin_display if begins else self._end_display)(name, end)
+        elif name == "math":
+            self._dollar(end.saying(r"\(" if begins else r"\)"), stream)
+        elif name == "document":
+            self._document(end, begins, stream)
+        elif begins and name in self._excluded:
+            self._body(name, end, stream)
+        elif begins:
+            self._begin(end, name, stream)
+        else:
+            names = [group.name for group in self.groups]
+            is_outer = name in names[: self._formula] and name not in names[self._formula :]
+            if is_outer and not self._is_authors(name):
+                self._abandon_formula()
+            closing = self.macros.get(end.text)
+            if self._is_authors(name) and isinstance(closing, Macro):
+                stream.push([end.saying(_ENDS), *end.braced([end.saying(name)])])
+                self.call(closing, end, stream)
+            else:
+                self.output.append(end)
+                self.close(name, end)
+
+    def _is_authors(self, name: str) -> bool:
+        """Whether its definition says more than its name."""
+        opening = self.macros.get(rf"\begin{{{name}}}")
+        if not isinstance(opening, Macro) or self.is_internal(opening):
+            return False
+        if not (role_of(name) or _heading(opening)):
+            return True
+        inner = re.findall(r"\\begin ?\{([^{}]+)\}|\\(proof|inner\w+)", written(opening.body))
+        roles = (role_of(first or second) for first, second in inner)
+        return any(role not in (None, "list", "aside") for role in roles) or any(is_display(x) for x, _ in inner)
+
+    def _begin(self, piece: Piece, name: str, stream: Stream) -> None:
+        opening = self.macros.get(piece.text)
+        if isinstance(opening, Macro) and written(opening.body).strip() == r"\comment":
+            self._body(name, piece, stream)
             return
-        if found := [path for path in (self._folder / f"{names}.tex", self._folder / names) if path.is_file()]:
-            self._check_file(found[0], command)
-            self._read(found[0])
-        elif self._is_required(command, names):
-            raise InputError(f"`{names}` is not found in {self._folder}, and could define macros", command.location)
+        self.groups.append(Group(name, self.groups[-1].is_math))
+        if isinstance(opening, Macro) and rf"\BODY{{{name}}}" in self.macros:
+            parts = opening.applied(piece, stream)
+            self.define(r"\BODY", Macro(()), piece)
+            body = self._body(name, piece, stream)
+            parts = [x for part in parts for x in (body if part.text == r"\BODY" else [part])]
+            stream.searched += len(parts)
+            stream.push([*parts, piece.saying(_ENDS), *piece.braced([piece.saying(name)])])
+        elif isinstance(opening, Macro) and self._is_authors(name):
+            self.call(opening, piece, stream)
+        else:
+            self.output.append(piece)
+            if isinstance(opening, Macro) and not self._formula and (role_of(name) or _heading(opening)):
+                values = [value for value in opening.arguments(piece, stream) if written(value) != NO_VALUE]
+                title = [part for value in values for part in (*value, piece.saying(" "))]
+                self.output[-1] = piece._replace(inside=pieces(_heading(opening), ""))
+                stream.push([piece.saying("["), *piece.braced(title), piece.saying("]")] if title else [])
 
-    def _is_required(self, command: Piece, name: str) -> bool:
-        is_optional = not all(self._conditions) or any(group.name in ("{", "figure", "table") for group in self._groups)
-        is_system = name.removesuffix(".tex") in _SYSTEM_FILES or command.location.file.endswith(".sty")
-        return not name.endswith(".bbl") and command.text != r"\include" and not is_optional and not is_system
+    def _body(self, name: str, start: Piece, stream: Stream) -> list[Piece]:
+        """Of an environment, as it is written."""
+        body: list[Piece] = []
+        for part in stream:
+            if part.text == r"\end" and stream.peek() == "{":
+                if written(inside := stream.argument(part)).strip() == name:
+                    return body
+                body += [part, *part.braced(inside)]
+            else:
+                body.append(part)
+        stream.searched += len(body)
+        stream.push(body)
+        raise InputError(f"this `{name}` never ends", start.location)
 
-    def _load_style(self, path: Path, command: Piece) -> None:
-        """Styles play tricks with \\if and with groups, which must not leak into the paper."""
-        self._check_file(path, command)
-        conditions, groups = list(self._conditions), list(self._groups)
-        self._read(path)
-        self._conditions, self._groups, self._display = conditions, groups, None
+    def _document(self, piece: Piece, begins: bool, stream: Stream) -> None:
+        self._abandon_formula()
+        self._documents += 1 if begins else -1
+        if begins and self._documents == 1:
+            self.read(Stream(self._deferred))
+            self._abandon_formula()
+            del self.groups[1:]
+            self.conditions.open[:] = [True] * len(self.conditions.open)
+            self.constant_macros = {name: self.macros[name] for name in self.constant_macros if name in self.macros}
+            self.output.append(piece)
+        elif not begins:
+            self._has_ended = self._documents <= 0
+            stream.read(len(stream))  # TeX reads no further
 
-    def _check_file(self, path: Path, command: Piece) -> None:
-        if not path.resolve().is_relative_to(self._folder.resolve()):
-            raise InputError(f"{path} is outside the document's folder; copy it there", command.location)
-        if path.resolve() in self._open_files:
-            raise InputError(f"{path} loads itself", command.location)
-        if len(self._loaded) >= MAX_FILES:
-            raise InputError(f"a document is limited to {MAX_FILES} files", command.location)
+    def _input(self, command: Piece, stream: Stream) -> None:
+        stream.take("*")
+        folders = list(self._imported)
+        if command.text in _IMPORTS:
+            base = folders[-1] if folders and command.text.startswith(r"\sub") else self._project.folder
+            folders.append(base / written(self.expanded(stream.argument(command))).strip())
+        parts = stream.argument(command) if stream.peek() == "{" else [stream.token(command)]
+        if len(parts) == 1 and command.text == r"\input":
+            while stream.peek(past_spaces=False) not in ("", " ", "}", r"\par", r"\relax"):
+                parts += stream.read(1)
+        name = written(self.expanded(parts)).strip(' "')
+        path = self._project.find([f"{name}.tex", name], folders, self._open_files[-1].parent)
+        if path is None:
+            if self._could_define_macros(command, name):
+                cause = f"`{name}` is not found among the TeX files of this project, and could define macros"
+                self.problems.append(InputError(cause, command.location))
+            return
+        outer, self._imported = self._imported, [*folders, path.parent] if command.text == r"\subfile" else folders
+        self._load(path, command)
+        self._imported = outer
+        if self._has_ended:
+            stream.read(len(stream))
+
+    def _could_define_macros(self, command: Piece, name: str) -> bool:
+        is_optional = command.text in (r"\include", r"\InputIfFileExists") or not self.conditions.are_decided
+        is_enclosed = any(group.name == "{" or role_of(group.name) == "aside" for group in self.groups[-50:])
+        is_system = _HOLDS_NO_MACROS.fullmatch(name) or command.location.file.endswith(".sty")
+        return not (is_optional or is_enclosed or is_system)
+
+    def _use_packages(self, command: Piece, stream: Stream) -> None:
+        stream.optional(command)
+        for name in map(str.strip, written(self.expanded(stream.argument(command))).split(",")):
+            if name in PACKAGES:
+                self.macros |= stock_macros(name)
+                self.constant_macros |= stock_macros(name)
+            path = self._project.find([f"{name}.sty"], self._imported, self._open_files[-1].parent)
+            if path and path not in self.files and Path(name).name not in KNOWN_PACKAGES:
+                # Styles play tricks with \if and with groups, which must not leak into the paper.
+                conditions, groups = list(self.conditions.open), list(self.groups)
+                self._load(path, command)
+                self._abandon_formula()
+                self.conditions.open[:], self.groups = conditions, groups
+            elif not path and name.startswith(".."):
+                cause = f"`{name}` is not found among the TeX files of this project, and could define macros"
+                self.problems.append(InputError(cause, command.location))
+
+    def _load(self, path: Path, command: Piece) -> None:
+        if any(path.resolve() == file.resolve() for file in self._open_files):
+            self.problems.append(InputError(f"{path} loads itself", command.location))
+            return
+        output, length, displays, labels = self.output, len(self.output), len(self.displays), dict(self.labels)
+        try:
+            self._read(path)
+        except TooLargeError:
+            raise
+        except InputError as error:
+            self.problems.append(error)
+        if not self._project.holds(path):  # which lends its definitions, and none of its text
+            self._abandon_formula()
+            if self._documents or self.displays[displays:]:
+                cause = f"only the macros of {path} are read; run proofcheck from a folder that holds it"
+                self.problems += [InputError(cause, command.location)] * bool(
+                    written(output[length:]).replace(r"\par", "").strip()
+                )
+                del output[length:]
+            self.labels, self.displays[displays:] = labels, []
+
+
+def _heading(opening: Macro) -> str:
+    """The word, such as "Proof", with which an author's environment starts."""
+    default = opening.parameters[0].default if opening.parameters else None
+    words = re.findall(r"(?<![\\\w])[A-Z][a-z]+", written([*opening.body, *(default or ())]))
+    return words[0] if words and role_of(words[0]) not in (None, "list") else ""

@@ -1,0 +1,377 @@
+"""A display of a paper, cut into chains. What is unclear gives a fault to the sides that it touches."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from .atoms import BLANK, UNCLEAR_ROW, Atom, Row, atoms, bracketed, formula, latex, rows, spelling
+from .cells import GOVERNING, INTRODUCING, Cell, awaits_operand, cells, is_counted
+from .layout import Layout
+from .outline import Brace, Chain, Display, Inline, Item, Relation, Side, Word
+from .pieces import Piece, environment_name, first_fault, pieces
+from .rows import Seam
+from .signs import ARROWS
+
+DOUBTFUL = "it stands under a test whose outcome is not known, or is not all here"
+_SIGNS = {
+    **dict.fromkeys((r"\coloneqq", r"\coloneq", r"\Coloneqq", r"\triangleq", r"\doteq", r"\defeq", r"\eqdef"), ":="),
+    **{
+        r"\eqqcolon": "=:",
+        r"\eqcolon": "=:",
+        r"\xlongequal": "=",
+        r"\xleftarrow": r"\gets",
+        "<=": r"\le",
+        ">=": r"\ge",
+    },
+    **{r"\xrightarrow": r"\to", r"\xlongrightarrow": r"\to"},
+}
+_BY_DEFINITION = re.compile(r"\s*(?:[dD]efn?\.?|d[eé]?f|\\Delta|\\(?:var|big)?triangle(?:up)?|\\cdot|\.)\s*")
+_WORDS = {**ARROWS, "∀": r"\forall", "∃": r"\exists", r"\because": "because", r"\land": "and", r"\lor": "or"}
+_PUNCTUATION = (Word(","), Word("."), Word(";"))
+
+Prose = Callable[[Sequence[Piece]], list[Item]]
+
+
+@dataclass
+class _Side:
+    sign: Atom | None  # before it
+    atoms: list[Atom] = field(default_factory=list)
+    after: list[Item] = field(default_factory=list)
+    numbers: set[int] = field(default_factory=set)  # of its rows
+    fault: str | None = None
+
+
+@dataclass
+class _Draft:
+    lead: list[Item]
+    starts_row: bool
+    has_left_side: bool
+    sides: list[_Side] = field(default_factory=lambda: [_Side(None)])
+    is_punctuated: bool = False
+
+    def spoil(self, fault: str) -> None:
+        self.sides[-1].fault = self.sides[-1].fault or fault
+
+
+def read_display(piece: Piece, prose: Prose) -> Display:
+    layout = Layout(environment_name(piece), piece.inside, piece)
+    reader = _Reader(prose)
+    found = [(row, cells(row.atoms)) for row in rows(layout.lines, piece)]
+    shown = [row_cells for _, row_cells in found if row_cells[0].atoms]
+    position = 0
+    for row, row_cells in found:
+        position += bool(row_cells[0].atoms)
+        reader.add(row, row_cells, shown[position][0] if position < len(shown) else Cell())
+    reader.finish()
+    # A display that never ends may hold anything.
+    error = None if not piece.inside or "never ends" not in piece.inside[-1].text else first_fault(piece.inside[-1:])
+    fault = DOUBTFUL if layout.is_doubtful else error.cause if error else None
+    return Display(
+        tuple(reader.chain(draft, layout.labels, fault) for draft in reader.drafts),
+        piece.location,
+        tuple(layout.labels),
+        tuple(Brace(formula(a), formula(b), at.location) for a, b, at in layout.braces if not first_fault([*a, *b])),
+        reader.ends_sentence,
+    )
+
+
+def _fault(found: Sequence[Atom]) -> str | None:
+    error = first_fault(part for atom in found for part in atom.parts)
+    return error.cause if error else next((atom.fault for atom in found if atom.fault), None)
+
+
+def _inline(found: Sequence[Atom]) -> Inline:
+    return Inline(latex(found), found[0].parts[0].location, _fault(found))
+
+
+def _has_left_side(cell: Cell) -> bool:
+    tab = next((index for index, atom in enumerate(cell.atoms) if atom.kind == "tab"), 0)
+    return not cell.follows("tab") and any(atom.kind != "operator" for atom in cell.atoms[:tab])
+
+
+class _Reader:
+    def __init__(self, prose: Prose) -> None:
+        self.drafts: list[_Draft] = []
+        self.ends_sentence = False
+        self._prose = prose
+        self._pending: list[Item] = []  # for what comes next
+        self._held: tuple[int, Cell] | None = None  # the last formula among them, and its position
+        self._above: list[_Draft] = []  # the statements on the last row that had any
+        self._on_row: list[_Draft] = []
+        self._numbers: set[int] = set()
+
+    def add(self, row: Row, row_cells: list[Cell], below: Cell) -> None:
+        self._pending += [item for line in row.lines if line.before for item in self._prose(line.before)]
+        self._on_row, self._numbers = [], {line.number for line in row.lines}
+        *formulas, end = row_cells
+        start = len(self._pending)
+        first = self._lead(formulas)
+        if first < len(formulas):
+            self._first(formulas[first], below)
+            self._trail(formulas[first + 1 :], end)
+        else:
+            self._remark(start, end, below)
+        tags = [item for line in row.lines for tag in line.tags for item in (Word("("), *self._prose(tag), Word(")"))]
+        for draft in self._on_row or self.drafts[-1:]:
+            draft.sides[-1].after += tags
+            draft.sides[-1].numbers |= self._numbers
+        self._above = self._on_row or self._above
+
+    def _lead(self, formulas: list[Cell]) -> int:
+        """Set aside the ranges and conditions that start a row. The position of its first statement."""
+        governor = ""
+        for index, cell in enumerate(formulas):
+            if cell.atoms[0].kind == "relation":
+                return index
+            if _governs(cell):
+                governor = cell.words
+            elif governor and not cell.follows("colon", "arrow"):
+                adds = re.fullmatch(r"and|or|with" + "|s\\.t\\.?|such that" * ("exist" not in governor), cell.words)
+                is_last = all(not x.relations or _governs(x) for x in formulas[index + 1 :]) and not self.drafts
+                if not adds and (cell.words or is_last or not cell.ranged_names()):
+                    return index
+            elif cell.words or not (self.drafts and cell.ranged_names() and is_counted(cell.atoms)):
+                return index
+            self._pending += self._items(cell.between)
+            self._held = len(self._pending), cell
+            self._pending.append(_inline(cell.atoms))
+        return len(formulas)
+
+    def _remark(self, start: int, end: Cell, below: Cell) -> None:
+        """A row that holds no statement is about the one above, unless it leads to the one below."""
+        self._pending += self._items(end.between)
+        items = self._pending[start:]
+        if not items:
+            return
+        words = [item.text.lower() for item in items if isinstance(item, Word)]
+        leads = words[-1:] == [":"] or below.words.startswith("then") or _introduces(" ".join(words[-2:]), items[-1])
+        self.ends_sentence = items[-1] == Word(".")
+        if self.drafts and not leads:
+            self.drafts[-1].sides[-1].after += _unpunctuated(items)
+            self.drafts[-1].is_punctuated = True
+            del self._pending[start:]
+            self._held = None
+
+    def _first(self, cell: Cell, below: Cell) -> None:
+        words = self._items(cell.between)
+        is_led = bool(cell.words) or any(isinstance(item, Inline) for item in self._pending if self._held)
+        is_led = is_led or bool(self._pending and isinstance(item := self._pending[-1], Word) and item.text[0] == "\\")
+        self._pending += words
+        continues = self._continues(cell, below, is_led) if self.drafts else False
+        if continues and len(self._above) > 1 and not (self._above[-1].has_left_side > self._above[0].has_left_side):
+            continues = None
+        if not continues:
+            if continues is None and cell.atoms[0].kind != "relation":
+                for draft in self._above:
+                    draft.spoil(UNCLEAR_ROW)
+            self._start(cell, starts_row=True)
+            self.drafts[-1].sides[0].fault = UNCLEAR_ROW if continues is None else None
+            return
+        draft, found = self.drafts[-1], cell.atoms
+        side = draft.sides[-1]
+        last = next((atom for atom in reversed(side.atoms) if atom.kind not in BLANK), side.sign)
+        if last and last.kind in ("operator", "relation") and last.symbol == found[0].symbol:  # repeated on both rows
+            if last.kind == "relation" and not side.atoms:
+                self._pending[:0] = draft.sides.pop().after
+            else:
+                found = found[1:]
+                side.fault = UNCLEAR_ROW if last.symbol == "-" else side.fault
+        if found and found[0].kind != "relation":
+            side.atoms.append(Atom("tab", "", [found[0].parts[0].saying(r"\row")]))
+        count = len(draft.sides)
+        self._extend(draft, found)
+        draft.sides[min(count - (cell.atoms[0].kind != "relation"), len(draft.sides) - 1)].after[:0] = self._pending
+        self._pending, self._held, self._on_row = [], None, [draft]
+
+    def _continues(self, cell: Cell, below: Cell, is_led: bool) -> bool | None:
+        draft, first = self.drafts[-1], cell.atoms[0]
+        if first.kind == "relation":
+            return None if cell.follows("arrow") or (is_led and not cell.words) else True
+        if is_led:
+            return False
+        if awaits_operand(draft.sides[-1].atoms) or (first.kind == "operator" and first.symbol != "-"):
+            return True
+        is_after_prose = bool(self._pending) and first.symbol != "-"
+        seam = Seam(
+            starts_with_minus=first.symbol == "-",
+            is_punctuated=draft.is_punctuated or is_after_prose,
+            is_indented=cell.follows("gap"),
+            has_relation=(len(draft.sides) > 1, bool(cell.relations)),
+            has_left_side=(draft.has_left_side, _has_left_side(cell)),
+            precedes_relation=bool(below.atoms) and below.atoms[0].kind == "relation" and not below.words,
+        )
+        if seam.is_punctuated and first.symbol != "-":
+            return False
+        if seam.is_punctuated and not cell.relations and not seam.has_left_side[1]:
+            return None
+        continues = seam.continues()
+        is_factor = first.kind == "bracketed" and len(first.inner) > 1 and not seam.has_left_side[1]
+        if is_factor and seam.is_indented and cell.relations and draft.has_left_side:
+            return None
+        return True if continues is None and is_factor and not cell.relations else continues
+
+    def _start(self, cell: Cell, *, starts_row: bool) -> None:
+        draft = _Draft(self._pending, starts_row, _has_left_side(cell))
+        self._pending, self._held = [], None
+        self.drafts.append(draft)
+        self._on_row.append(draft)
+        self._extend(draft, cell.atoms)
+
+    def _extend(self, draft: _Draft, found: Sequence[Atom]) -> None:
+        for atom in found:
+            if atom.kind == "relation":
+                draft.sides.append(_Side(atom, numbers=set(self._numbers)))
+            elif atom.kind not in BLANK or draft.sides[-1].atoms:
+                draft.sides[-1].atoms.append(atom)
+                draft.sides[-1].numbers |= self._numbers
+
+    def _trail(self, formulas: list[Cell], end: Cell) -> None:
+        governor = ""  # the words under which the last formula stood
+        for index, cell in enumerate(formulas):
+            draft, words, first = self.drafts[-1], self._items(cell.between), cell.atoms[0]
+            governor = cell.words if _governs(cell) else governor
+            if (
+                first.kind in ("relation", "operator")
+                and not cell.words
+                and (first.symbol != "-" or not cell.relations)
+            ):
+                if governor or first.kind == "operator" or cell.follows("comma"):
+                    draft.spoil("it is unclear how the parts of this row belong together")
+                draft.sides[-1].after += words
+                self._extend(draft, cell.atoms)
+            elif self._is_statement(cell, governor, formulas[index + 1 :]):
+                cut = max((at + 1 for at, atom in enumerate(cell.between) if atom.kind == "note"), default=0)
+                draft.sides[-1].after += self._items(cell.between[:cut])
+                self._pending, governor = self._items(cell.between[cut:]), ""
+                self._start(cell, starts_row=False)
+            else:
+                if not words and not governor and not cell.relations:
+                    draft.spoil("a gap here could end a formula or stand within one")
+                draft.sides[-1].after += [*words, _inline(cell.atoms)]
+                governor = governor or "for"
+        items = self._items(end.between)
+        self.ends_sentence = items[-1:] == [Word(".")]
+        self.drafts[-1].is_punctuated = any(atom.kind in ("comma", "stop") for atom in end.between) or bool(governor)
+        if items and _introduces(end.words, items[-1]):
+            cut = max(at for at, atom in enumerate(end.between) if atom.kind in ("words", "arrow", "quantifier"))
+            items, self._pending = self._items(end.between[:cut]), self._items(end.between[cut:])
+        self.drafts[-1].sides[-1].after += _unpunctuated(items)
+
+    def _is_statement(self, cell: Cell, governor: str, later: list[Cell]) -> bool:
+        """Whether it is one of its own, and not about the one before."""
+        words, before = cell.words, self.drafts[-1]
+        if _governs(cell):
+            return False
+        if not cell.relations:
+            return cell.follows("arrow") or (len(before.sides) == 1 and not governor and cell.follows("comma"))
+        if governor:
+            if re.search(r"\b(?:where|then|so|hence|thus|therefore|implies)\b", words):
+                return not re.search(r"\b(?:since|because)\b", governor)
+            is_parallel = bool(later) and _governs(later[0]) and later[0].words == governor
+            is_definition = cell.relations[0].symbol in ("=", ":=", *_SIGNS) and bool(re.search("for", governor))
+            is_apart = cell.follows("gap") and words in ("", "and") and not cell.ranged_names()
+            return is_apart and (is_parallel or is_definition)
+        if words:
+            return bool(INTRODUCING.search(words))
+        names = cell.ranged_names()
+        own = [atom for side in before.sides for atom in (side.sign, *side.atoms) if atom]
+        if not names or is_counted(cell.atoms):
+            return not names
+        letters = {part.text for atom in own for part in atom.parts}
+        is_about = not letters.isdisjoint(names) or cell.relations[0].symbol == r"\in" or names[0] in "ijklmnst"
+        is_alike = bool(Cell([], own).ranged_names()) and letters.isdisjoint(names)
+        return is_alike or not is_about
+
+    def finish(self) -> None:
+        if not self.drafts and self._held:  # what was taken for a condition is all that the display states
+            position, cell = self._held
+            self._pending, rest = self._pending[:position], self._pending[position + 1 :]
+            self._start(cell, starts_row=True)
+            self._pending = rest
+            if cell.follows("quantifier"):
+                self.drafts[0].sides[0].fault = "it is unclear where the range of this quantifier ends"
+        if self._pending and not self.drafts:
+            self.drafts.append(_Draft([], True, False))
+        if self._pending:
+            self.drafts[-1].sides[-1].after += _unpunctuated(self._pending)
+
+    def _items(self, between: Sequence[Atom]) -> list[Item]:
+        items: list[Item] = []
+        for atom in between:
+            if atom.kind == "words":
+                items += self._prose(atom.parts[0].inside)
+            elif atom.kind == "note":
+                items += [Word("("), *self._note(atom.inner), Word(")")]
+            elif atom.kind not in BLANK:
+                items.append(Word(_WORDS.get(atom.symbol, atom.symbol).replace(r"\colon", ":")))
+                if atom.parts[0].inside:
+                    items += [Word("("), *self._note(bracketed(atoms(atom.parts[0].inside))), Word(")")]
+        return items
+
+    def _note(self, found: list[Atom]) -> list[Item]:
+        """A remark that is set as mathematics, in which every text is prose."""
+        shown = [atom for atom in found if atom.kind not in (*BLANK, "row")]
+        if len(shown) == 1 and shown[0].symbol == "(" and shown[0].kind == "bracketed":
+            return [Word("("), *self._note(shown[0].inner), Word(")")]
+        if len(shown) == 1 and shown[0].symbol == "{":
+            return self._note(bracketed(atoms([x for x in shown[0].parts if x.text != r"\row"][1:-1])))
+        for index, atom in enumerate(found):
+            is_name = index + 1 < len(found) and found[index + 1].kind == "script"
+            if atom.kind == "text" and not is_name:
+                atom.kind = "words"
+            elif atom.kind == "bracketed" and atom.symbol == "(" and any(x.kind == "text" for x in atom.inner[:1]):
+                atom.kind = "note"
+        items: list[Item] = []
+        found_cells = cells([atom for atom in found if atom.kind != "row"])
+        for cell in found_cells:
+            items += self._items(cell.between)
+            text = spelling(cell.atoms)
+            is_text = re.fullmatch(r"[\w\s.,'()*?!+&-]*", text) and "_" not in text
+            is_alone = len(found_cells) == 2 and not any(x.follows("words", "quantifier") for x in found_cells)
+            if is_text and (is_alone or re.search(r"[A-Za-z]{3}", text) or not re.search("[A-Za-z]", text)):
+                items += self._prose(pieces(text, ""))
+            elif cell.atoms:
+                items.append(_inline(cell.atoms))
+        return items
+
+    def chain(self, draft: _Draft, labels: dict[str, int], fault: str | None) -> Chain:
+        sides, relations = [], []
+        for index, side in enumerate(draft.sides):
+            text = latex(side.atoms)
+            is_missing = index > 0 and not text
+            own = side.fault or _fault(side.atoms) or ("a side of this relation is missing" if is_missing else None)
+            sides.append(Side(text, fault or own))
+            if side.sign:
+                piece = side.sign.parts[0]
+                sign, above = _SIGNS.get(side.sign.symbol, side.sign.symbol), bracketed(atoms(piece.inside))
+                if sign == "=" and above and _BY_DEFINITION.fullmatch(spelling(above)):
+                    sign, above = ":=", []
+                earlier = draft.sides[0] if index == 1 else _Side(None)
+                names = tuple(name for name, number in labels.items() if number in side.numbers | earlier.numbers)
+                notes = tuple(self._note(above)) if above else ()
+                relations.append(Relation(sign, piece.location, notes, (*earlier.after, *side.after), names))
+        after = () if relations else tuple(draft.sides[0].after)
+        return Chain(tuple(sides), tuple(relations), tuple(draft.lead), draft.starts_row, after)
+
+
+def _governs(cell: Cell) -> bool:
+    """Whether its formula is what the words before it are about."""
+    words = re.sub(r"subject to|if and only if|leads? to|equivalent to", "iff", cell.words)
+    governing = [found.end() for found in GOVERNING.finditer(words)]
+    if not governing or re.search(r"[$:]\W*$", words) or cell.between[-1].kind == "colon" or cell.follows("arrow"):
+        return False
+    rest = words[governing[-1] :]
+    return not re.search(r"\b(?:then|have|get|obtain|where|so|hence|thus|s\.t|holds)\b", rest)
+
+
+def _introduces(words: str, last: Item) -> bool:
+    """Whether words at the end of a row are the start of what follows."""
+    found = list(INTRODUCING.finditer(words.replace("\\", " ")))
+    return isinstance(last, Word) and bool(found) and not re.search(r"\w{3}", words[found[-1].end() :])
+
+
+def _unpunctuated(items: list[Item]) -> list[Item]:
+    end = len(items)
+    while end and items[end - 1] in _PUNCTUATION:
+        end -= 1
+    return items[:end]
