@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..latex.symbols import BIG_OPERATORS, LAYOUT, SYMBOLS
 from .expander import TEXTS, WRAPPERS
 from .macros import ARGUMENTS
-from .pieces import Piece, Stream, environment_name, written
+from .pieces import Piece, Stream, environment_name, visible, written
 from .signs import (
     ARROWS,
     BARS,
@@ -315,6 +315,10 @@ class Layout:
         return True
 
     def _unstack(self, command: Piece, note: list[Piece], base: list[Piece], stream: Stream) -> None:
+        shown = visible(base)
+        if shown and shown[0].text in _BRACES and _is_one_command(shown):  # the note of a brace, as LyX writes it
+            stream.push([*base, command.saying("_" if "under" in shown[0].text else "^"), *command.braced(note)])
+            return
         signs = [part for part in self._flat(base, command) if part.text not in BLANKS]
         if len(signs) == 1 and (signs[0].text in RELATIONS or signs[0].text in ARROWS):
             notes = [*self._flat(note, command), command.saying(GAP), *signs[0].inside]
@@ -339,7 +343,10 @@ class Layout:
         is_last = after in ends or after in RELATIONS or after.startswith(r"\end{") or starts_row
         before = self._last(on_row=False)
         is_first = before in ("", "+") or before in RELATIONS or (not self._last() and before not in OPERATORS)
-        if (is_first and is_last) or (piece.text == r"\boxed" and _has_relation(inside)):
+        is_signed = written(inside[:3]).lstrip()[:1] in ("+", "-") and before not in OPERATORS and before not in OPENING
+        if ((is_first or (is_signed and not self._awaited)) and is_last) or (
+            piece.text == r"\boxed" and _has_relation(inside)
+        ):
             return inside
         return [Piece("{", piece.location, piece.depth, is_original=True), *inside, piece.saying("}")]
 
@@ -459,6 +466,11 @@ def _starts_with_statement(grid: Sequence[Piece]) -> bool:
     texts = texts[texts[:1] == ["&"] :]
     first = texts[: texts.index("&") + 2] if "&" in texts else texts
     return not RELATIONS.isdisjoint(first) or ":" in first or bool({r"\min", r"\max"} & {*first[:2]})
+
+
+def _is_one_command(parts: list[Piece]) -> bool:
+    """With one argument."""
+    return {*_outermost(parts[1:])} == {"{", "}"} and len([*_outermost(parts[1:])]) == 2
 
 
 def _is_one_formula(parts: list[Piece]) -> bool:

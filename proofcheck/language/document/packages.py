@@ -32,6 +32,7 @@ _LATEX = (
     + _each("@ifpackageloaded @ifclassloaded IfFileExists", r"\def\NAME#1{\ifthenelse{?}}")
     + r"""
 \def\space{ } \def\mleft{\left} \def\mright{\right} \def\widebar{\overline}
+\def\mathpalette#1#2{#1\displaystyle{#2}} \def\vdotswithin#1{\vdots} \def\shortvdotswithin#1{\vdots\\}
 \def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1} \def\@firstofone#1{#1}
 \def\@firstoftwo#1#2{#1} \def\@secondoftwo#1#2{#2} \newcommand\replaced[3][]{#2}
 \NewDocumentCommand\resizebox{s m m}{\mbox} \def\fcolorbox#1#2{\mbox}

@@ -29,8 +29,8 @@ _SETTINGS = {
             "includepdf linebreak pagebreak nopagebreak printbibliography allowdisplaybreaks",
             "vspace hspace color textcolor includegraphics bibliography bibliographystyle pagestyle thispagestyle "
             "title author date thanks affiliation address email institute keywords pagenumbering theoremstyle "
-            "hyperlink hypertarget phantom vphantom hphantom documentclass newcounter setstretch linespread captionsetup "
-            "icmltitle icmltitlerunning icmlkeywords setlist needspace",
+            "hyperlink hypertarget phantom vphantom hphantom documentclass newcounter setstretch "
+            "linespread captionsetup icmltitle icmltitlerunning icmlkeywords setlist needspace",
             "setlength addtolength rule fontsize markboth addtocontents icmlauthor icmlaffiliation algrenewcommand",
             "addcontentsline definecolor crefname Crefname",
         )
