@@ -7,8 +7,9 @@ BIN := $(VENV)/bin
 check: $(VENV)/installed-test
 	$(BIN)/proofcheck check lemmas
 
+# With SEED=7, the files and the tests in each run in that random order.
 test: $(VENV)/installed-test
-	$(BIN)/python -m pytest -n 2 --dist loadfile
+	$(BIN)/python -m pytest -n 2 --dist loadfile $(if $(SEED),--random-order-seed=$(SEED))
 
 lint: $(VENV)/installed-lint
 	$(BIN)/ruff check .

@@ -15,7 +15,7 @@ def statement_of(givens, show, finite=True, **let):
 
 
 def trust(statement, seconds=20):
-    """The trust of a replayed proof, or None if none is found within these CPU seconds."""
+    """The trust of a replayed proof, or None if none is found within these nominal seconds."""
     theorem = Prover(statement, Hints()).search(seconds)
     return theorem and replayed_trust(statement, theorem)
 

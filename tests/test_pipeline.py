@@ -217,7 +217,7 @@ def test_the_counterexample_search_outlives_a_crash_in_proof_search():
 
 def test_a_claim_that_is_not_proved_is_tested_on_samples(monkeypatch):
     monkeypatch.setattr(Prover, "search", lambda *_: 1 / 0)
-    result = judged(square, lambda task: really(replace(task, seconds=0.3))).result
+    result = judged(square, lambda task: really(replace(task, share=0.03))).result
     assert (result.verdict, result.trust) == ("tested", None)
     assert result.samples > 0
     assert result.smallest_slack >= 0

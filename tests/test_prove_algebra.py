@@ -3,14 +3,18 @@
 import random
 from itertools import product
 
+import clarabel
+import numpy as np
 import pytest
 from flint import fmpq, fmpq_mpoly_ctx
 from proving import replayed_trust, statement_of, trust
+from scipy import sparse
 
 from proofcheck.kernel.normal import negate, normal
 from proofcheck.kernel.rules import assume
 from proofcheck.kernel.terms import FALSE
 from proofcheck.prove import budget
+from proofcheck.prove.algebra import conic
 from proofcheck.prove.algebra.programming import cancelling_weights
 from proofcheck.prove.algebra.refutation import Forms
 from proofcheck.prove.algebra.relevance import essential
@@ -184,3 +188,22 @@ def test_sums_of_squares_are_exact(p):
 )
 def test_what_is_no_sum_of_squares_is_refused(p):
     assert as_squares(p) is None
+
+
+@pytest.mark.parametrize("ratio", [fmpq(1, 10**9), fmpq(1, 10**30)])
+def test_a_linear_certificate_may_need_tiny_coefficients(ratio):
+    """x[0] > x[1] >= ... >= x[0], with a change of scale on the way and back."""
+    factors = {10: ratio, 30: 1 / ratio}
+    columns = [("le" if i else "lt", {i: fmpq(1), (i + 1) % 50: -factors.get(i, fmpq(1))}) for i in range(50)]
+    weights = cancelling_weights(columns)
+    assert len(weights) == 50 and weights[20] == ratio * weights[0] > 0
+
+
+def test_a_conic_program_is_solved_only_if_it_is_feasible_and_within_the_budget():
+    def least(low, high):
+        bounds, cones = np.array([[-1.0], [1.0]]), [clarabel.NonnegativeConeT(2)]
+        return conic.solve(sparse.csc_matrix((1, 1)), np.ones(1), bounds, np.array([-low, high]), cones)
+
+    assert least(1.0, 2.0).x == pytest.approx([1])
+    assert least(2.0, 1.0) is None
+    assert budget.within(0.00065, lambda: least(1.0, 2.0)) is None

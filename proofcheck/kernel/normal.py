@@ -39,7 +39,7 @@ def _number(p: Polynomial, sort: Sort = REAL) -> Term:
     """The normal term for a polynomial that `expand` could have given."""
     term = as_term(p, sort)
     if term.expanded is None:
-        term.expanded = poly.Frozen(p)
+        term.expanded = poly.Frozen(poly.in_order(p))  # as `expand` would have it, whichever is asked first
     return term
 
 

@@ -170,6 +170,10 @@ def monomial_term(monomial: Monomial, coefficient: fmpq = UNIT) -> Term:
     return times(*powers) if coefficient == UNIT else times(number(coefficient), *powers)
 
 
+def in_order(p: Polynomial) -> Polynomial:
+    return p if len(p) < 2 else {monomial: p[monomial] for monomial in sorted(p, key=_rank)}
+
+
 def as_term(p: Polynomial, sort: Sort = "real") -> Term:
     if not p and sort == VECTOR:
         return ORIGIN

@@ -18,7 +18,7 @@ from .search import Search
 from .tasks import Finding, Proof, Task
 
 _MIN_REPLAY_SECONDS = 10.0
-_BRIEF_SHARE = 0.1  # of the time limit: to prove from the likeliest steps, or to sample after a proof with a gap
+_BRIEF_SHARE = 0.1  # of the work: to prove from the likeliest steps, or to sample after a proof with a gap
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,12 @@ class Judgement:
 
 # A judge yields a task to get its `Finding`, or a claim to get its `Judgement`.
 Request = Task | Problem
+
+
+def _finding(task: Task) -> Generator[Request, Any, Finding]:
+    found: Finding = yield task
+    found.cut_short |= found.worker_lost and found.seconds >= task.seconds
+    return found
 
 
 class Judge:
@@ -81,7 +87,7 @@ class Judge:
         found = [(line.step.show, line.found.proof) for line in reversed(self.lines)]
         found.insert(0, (FALSE, self.lines[-1].found.contradiction))
         proofs = {label(show): proof.rows for show, proof in found if proof and not proof.on_solver}
-        if (result.verdict, result.trust) != ("proved", "certificate"):
+        if (result.verdict, result.trust) != ("proved", "certificate") or result.cut_short:
             return Record(proofs)
         example = next((line.found.example for line in self.lines if line.found.givens_satisfiable), None)
         return Record(proofs, fingerprint(self.problem, self.timeout), result.cites, example)
@@ -90,7 +96,7 @@ class Judge:
         by_example = self.problem.example is not None and not self.example_fault
         return by_example or any(line.found.givens_satisfiable for line in self.lines)
 
-    def _task(self, step: Step, offered: Sequence[Line], seconds: float) -> Search:
+    def _task(self, step: Step, offered: Sequence[Line], share: float = 1.0) -> Search:
         hints = Hints(
             steps=tuple(line.step.show for line in offered),
             citations=tuple(Citation(use.problem.statement, use.values) for use in step.using),
@@ -100,22 +106,23 @@ class Judge:
         )
         proofs = self.record.proofs
         recalled = {show: proofs[label(show)] for show in (step.show, FALSE) if label(show) in proofs}
-        return Search(replace(self.problem.statement, show=step.show), hints, seconds, self.problem.witness, recalled)
+        statement = replace(self.problem.statement, show=step.show)
+        return Search(statement, hints, self.timeout, self.problem.witness, recalled, share=share)
 
     def _search(self, step: Step, *, test_givens: bool) -> Generator[Request, Any, None]:
         """Each step on offer slows a search, so in a long derivation a few are tried alone first."""
         usable = self._usable(len(self.lines))
         offered, found = likeliest(usable, step.show), Finding()
         if len(offered) < len(usable):
-            brief = self._task(step, offered, self.timeout * _BRIEF_SHARE)
-            found = yield replace(brief, refute=False, test_givens=test_givens)
+            brief = self._task(step, offered, _BRIEF_SHARE)
+            found = yield from _finding(replace(brief, refute=False, test_givens=test_givens))
         if not found.proof:
             offered, spent = usable, found.seconds
-            found = yield replace(self._task(step, usable, self.timeout - spent), test_givens=test_givens)
+            found = yield from _finding(replace(self._task(step, usable), test_givens=test_givens, elapsed=spent))
             found.seconds += spent
         self.lines.append(line := Line(len(self.lines) + 1, step, found, offered))
-        if found.worker_lost and found.seconds < self.timeout and not (found.proof or found.falsity):
-            yield from self._sample(line, self.timeout - found.seconds)
+        if found.worker_lost and not found.cut_short and not (found.proof or found.falsity):
+            yield from self._sample(line, _BRIEF_SHARE)
 
     def _usable(self, count: int) -> list[Line]:
         """Those of the first so many lines that are not false."""
@@ -126,15 +133,18 @@ class Judge:
             self.lemmas[lemma] = judgement = yield lemma
             if judgement.certified is None:
                 line.gap = f"the claim {lemma.name}, which is {judgement.result.verdict}"
+                line.found.cut_short |= judgement.result.cut_short
         for earlier in line.used_steps:
             if not earlier.closed:
                 line.gap = f"step {earlier.number}, which is not proved"
+                line.found.cut_short |= earlier.found.cut_short
         if line.gap and not line.found.falsity:  # the early proof cut the search for a counterexample short
-            yield from self._sample(line, self.timeout * _BRIEF_SHARE)
+            yield from self._sample(line, _BRIEF_SHARE)
 
-    def _sample(self, line: Line, seconds: float) -> Generator[Request, Any, None]:
+    def _sample(self, line: Line, share: float) -> Generator[Request, Any, None]:
         """Search further for a counterexample alone."""
-        found: Finding = yield replace(self._task(line.step, self._usable(line.number - 1), seconds), prove=False)
+        found = yield from _finding(replace(self._task(line.step, self._usable(line.number - 1), share), prove=False))
+        line.found.cut_short |= found.cut_short
         line.found.falsity = found.falsity
         line.found.givens_satisfiable |= found.givens_satisfiable
         line.found.seconds += found.seconds
@@ -145,10 +155,11 @@ class Judge:
         self, entry: Entry, cited: tuple[Certified, ...], lines: list[Line], example: dict[str, Any] | None = None
     ) -> Generator[Request, Any, Certified | None]:
         seconds = max(_MIN_REPLAY_SECONDS, self.timeout) * len(lines)
-        found: Finding = yield Replay(entry, tuple(lemma.proved for lemma in cited), seconds, example)
+        found = yield from _finding(Replay(entry, tuple(lemma.proved for lemma in cited), seconds, example))
         self.replay_seconds += found.seconds
         for line in lines:
             line.found.troubles += found.troubles
+            line.found.cut_short |= found.cut_short
             line.found.givens_satisfiable |= found.givens_satisfiable
         return Certified(found.proved, entry, cited) if found.proved else None
 
@@ -187,7 +198,10 @@ class Judge:
         if contradiction and worst.verdict not in FALSE_VERDICTS:
             worst, evidence = StepResult(verdict="vacuous"), contradiction
         contradictory = evidence is not None and evidence.proved.statement.show is FALSE
+        may_be_vacuous = worst.verdict == "proved" and not contradictory and not self._point_is_known()
+        is_cut_short = any(each.cut_short for each in outcomes) or (may_be_vacuous and self.lines[-1].found.cut_short)
         own: dict[str, Any] = {
+            "cut_short": is_cut_short,
             "trust": evidence and evidence.proved.trust,
             "seconds": round(sum(line.found.seconds for line in self.lines) + self.replay_seconds, 4),
             "show": conclusion.show,

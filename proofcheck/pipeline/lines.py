@@ -53,6 +53,7 @@ class Line:
             samples=found.samples,
             smallest_slack=found.smallest_slack,
             remaining=found.remaining,
+            cut_short=found.cut_short,
             reason=f"it follows from {self.gap}" if self.gap else "; ".join(found.troubles) or None,
             **about,
         )

@@ -4,7 +4,6 @@ import itertools
 import json
 import math
 import os
-import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -12,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
+from .. import clock
 from ..kernel.certificate import replay_proof
 from ..kernel.confirm import Confirmed
 from ..kernel.errors import KernelError
@@ -26,6 +26,8 @@ from .proposal import proposal
 from .tasks import Finding, Proof
 
 _REPORTING_TIME = 0.03  # the share of the limit that is kept back for writing out a proof
+_WORK_SHARE = 0.5  # nominal seconds for each second of the limit, so that a slower machine still gets through them
+_LEAST_TURN = 0.001
 _SHORT = 40  # operations in the givens
 
 
@@ -33,21 +35,34 @@ _SHORT = 40  # operations in the givens
 class Search:
     statement: Statement
     hints: Hints
-    seconds: float
+    timeout: float  # which also sets how much work is done
     witness: dict[str, Any] | None = None
     recalled: Mapping[Term, str] = field(default_factory=dict)  # what once were proofs of these conclusions
     prove: bool = True
     refute: bool = True
     test_givens: bool = False  # whether to look for a contradiction among givens that no known point meets
+    share: float = 1.0  # of that work
+    elapsed: float = 0.0  # of the time limit, in earlier tasks
+
+    @property
+    def work(self) -> float:
+        return self.timeout * _WORK_SHARE * self.share
+
+    @property
+    def seconds(self) -> float:
+        return max(self.timeout - self.elapsed, self.timeout / 10)
 
     def run(self) -> Iterator[Finding]:
-        return _Turns(self).run()
+        turns = _Turns(self)
+        with clock.stopping_after(self.seconds * (1 - _REPORTING_TIME)) as stop:
+            yield from turns.run()
+        if stop.has_interfered:
+            yield replace(turns.found, cut_short=True)
 
 
 class _Turns:
     def __init__(self, task: Search) -> None:
         self.task, self.found = task, Finding()
-        self.started, self.started_cpu = time.monotonic(), time.process_time()
         self.contradiction = Statement(task.statement.given, FALSE)
         self.finished: set[Callable[[float], None]] = set() if task.prove else {self.prove}
         self.recalled = dict(task.recalled)
@@ -85,8 +100,8 @@ class _Turns:
         return self.prove in self.finished and (self.refute in self.finished or not self.task.refute)
 
     def schedule(self) -> Iterator[tuple[Callable[[float], None], float]]:
-        """Each turn with its CPU seconds. The cross-check comes before the last long search, which may be cut off."""
-        scale, hints = min(1.0, self.task.seconds / 10), self.task.hints
+        """Each turn with its nominal seconds. The cross-check comes before the long search that uses up the rest."""
+        scale, hints = min(1.0, self.task.timeout * self.task.share / 10), self.task.hints
         if hints != Hints() or self.task.statement.show in self.recalled:  # such a statement is likely to be true
             yield from ((self.prove, 0.8 * scale), (self.refute, 0.04), (self.prove, 1.0 * scale))
         else:
@@ -105,7 +120,7 @@ class _Turns:
 
     def schedule_after_proof(self) -> Iterator[tuple[Callable[[float], None], float]]:
         """Turns to find a point that meets the givens, or a contradiction among them."""
-        spent = time.process_time() - self.started_cpu
+        spent = self.found.work
         yield self.exemplify, 0.01
         if not self.doubts_givens():
             return
@@ -123,16 +138,20 @@ class _Turns:
         return is_short or (self.refute not in self.finished and self.refuter.attempts > 0)
 
     def take(self, turn: Callable[[float], None], seconds: float) -> bool:
-        """Run one turn. False if there is no time left."""
-        elapsed = time.monotonic() - self.started
-        left = self.task.seconds * (1 - _REPORTING_TIME) - elapsed
-        if left < 0.01:
+        """Run one turn. False if the work that is allowed has been done."""
+        left = self.task.work - self.found.work
+        if left < _LEAST_TURN:
             return False
-        share = (time.process_time() - self.started_cpu) / elapsed if elapsed > 0.5 else 1.0  # of a busy processor
         if turn not in self.finished:
             with self.surviving(turn):
-                turn(min(seconds, left * min(share, 1.0)))
+                turn(min(seconds, left))
         return True
+
+    @contextmanager
+    def counting(self, search: Prover | Refuter) -> Iterator[None]:
+        before = search.work
+        yield
+        self.found.work += search.work - before
 
     @contextmanager
     def surviving(self, turn: Callable[[float], None]) -> Iterator[None]:
@@ -151,7 +170,8 @@ class _Turns:
         return self.task.test_givens and bool(self.contradiction.given) and not settled
 
     def prove(self, seconds: float) -> None:
-        self.found.proof = self.proof_of(self.task.statement, self.task.hints, partial(self.prover.search, seconds))
+        with self.counting(self.prover):
+            self.found.proof = self.proof_of(self.task.statement, self.task.hints, partial(self.prover.search, seconds))
         self.found.remaining = None if self.found.proof else text(self.prover.remaining)
         if self.prover.exhausted:
             self.finished.add(self.prove)
@@ -159,7 +179,8 @@ class _Turns:
     def contradict(self, seconds: float, up_to: int = MAX_EFFORT) -> None:
         if self.doubts_givens() and self.task.statement.show is not FALSE:
             search = partial(self.contradiction_prover.search, seconds, up_to)
-            self.found.contradiction = self.proof_of(self.contradiction, Hints(), search)
+            with self.counting(self.contradiction_prover):
+                self.found.contradiction = self.proof_of(self.contradiction, Hints(), search)
 
     def glance_at_givens(self, seconds: float) -> None:
         glance = partial(Prover(self.contradiction, Hints()).glance, seconds)
@@ -178,18 +199,20 @@ class _Turns:
         return proposal(found, statement, hints) if found else None
 
     def exemplify(self, seconds: float) -> None:
-        deadline = time.process_time() + seconds
-        while self.doubts_givens() and self.refute not in self.finished and time.process_time() < deadline:
+        limit = self.found.work + seconds
+        while self.doubts_givens() and self.refute not in self.finished and self.found.work < limit:
             self.refute(0.001)
 
     def refute(self, seconds: float) -> None:
-        self.record(self.refuter.search(seconds))
+        with self.counting(self.refuter):
+            self.record(self.refuter.search(seconds))
         if self.refuter.exhausted:
             self.finished.add(self.refute)
 
     def cross_check(self, seconds: float) -> None:
         if self.found.samples:
-            self.record(self.refuter.cross_check(seconds))
+            with self.counting(self.refuter):
+                self.record(self.refuter.cross_check(seconds))
 
     def record(self, confirmed: Confirmed | None) -> None:
         found, refuter = self.found, self.refuter

@@ -37,6 +37,8 @@ class Finding:
     remaining: str | None = None
     troubles: list[str] = field(default_factory=list)
     worker_lost: bool = False
+    cut_short: bool = False  # by the clock, before all the work that was allowed had been done
+    work: float = 0.0  # nominal seconds
     seconds: float = 0.0
 
 

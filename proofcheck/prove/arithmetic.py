@@ -59,7 +59,7 @@ class _Refuter:
         return context.remember(key, lambda: gather(context, focus, self.effort, narrow=self.narrow))
 
     def contradiction(self, context: Context, focus: tuple[Theorem, ...], depth: int = 0) -> Theorem | None:
-        budget.check()
+        budget.check(50)
         if absurdity := context.lookup(FALSE):
             return absurdity
         found = self.gathered(context, focus)

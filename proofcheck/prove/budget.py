@@ -1,53 +1,71 @@
-"""Nested limits on CPU time, so that a busy machine slows a search but does not change it."""
+"""Nested limits on work, which is counted and not measured, so that a search goes the same way on every run.
+
+A limit is in nominal seconds, and a charge in nominal microseconds: about what the work takes on a quiet laptop.
+A charge must depend only on what the search asks for, and never on whether some cache has the answer.
+"""
 
 from collections.abc import Callable
 from math import inf
-from time import monotonic, process_time
 from typing import TypeVar
+
+from .. import clock
 
 T = TypeVar("T")
 
-_deadlines = [inf]
-_last_reading = (0.0, inf)  # of the wall clock and the CPU clock
+SECOND = 1_000_000
+
+_spent = 0  # a whole number, so that its size does not affect rounding
+_limits = [inf]
 
 
-class OutOfTime(Exception):
+class OutOfWork(Exception):
     pass
 
 
+def spent() -> int:
+    """A reading, in nominal microseconds, of which only differences mean anything."""
+    return _spent
+
+
 def remaining() -> float:
-    return _deadlines[-1] - process_time()
+    return (_limits[-1] - _spent) / SECOND
 
 
-def check() -> None:
-    """Call this in every loop that can run long."""
-    global _last_reading
-    wall, cpu = _last_reading
-    if cpu + monotonic() - wall > _deadlines[-1]:  # the CPU clock is dear to read, and runs no faster than the wall's
-        _last_reading = monotonic(), process_time()
-        if _last_reading[1] > _deadlines[-1]:
-            raise OutOfTime
+def charge(work: float) -> None:
+    """Count work at a place where the search cannot be interrupted."""
+    global _spent
+    _spent += int(work)
+
+
+def check(work: float = 0) -> None:
+    """Count work, and stop at the limit. Call this in every loop that can run long."""
+    global _spent
+    _spent += int(work)
+    if _spent > _limits[-1]:
+        raise OutOfWork
+    clock.check()
 
 
 def within(seconds: float, attempt: Callable[[], T | None]) -> T | None:
-    """The attempt's result, or None if it takes longer. An enclosing limit still raises."""
-    _deadlines.append(min(_deadlines[-1], process_time() + seconds))
+    """The attempt's result, or None if it takes more work. An enclosing limit still raises."""
+    _limits.append(_limits[-1] if seconds >= remaining() else _spent + int(seconds * SECOND))
     try:
         return attempt()
-    except OutOfTime:
+    except OutOfWork:
         pass
     finally:
-        _deadlines.pop()
+        _limits.pop()
     check()
     return None
 
 
-def unlimited(work: Callable[[], T]) -> T:
-    """Do work that is done once and kept, without charging it to the attempt that first needs it."""
-    start = process_time()
-    _deadlines.append(inf)
+def free(work: Callable[[], T]) -> T:
+    """Do work whose result is kept. It is not counted, or the first search to need it would pay for the others."""
+    global _spent
+    before = _spent
+    _limits.append(inf)
     try:
         return work()
     finally:
-        _deadlines.pop()
-        _deadlines[:] = [deadline + process_time() - start for deadline in _deadlines]
+        _limits.pop()
+        _spent = before

@@ -4,7 +4,6 @@ Nothing is asked of the sign prover, so a long list of recurrences costs little.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 
 from ..kernel.normal import negate
 from ..kernel.rules import Theorem, assume, deduce
@@ -16,6 +15,7 @@ from .derive import axiom, by_contradiction, conclude, trichotomy
 from .equations import Definition, solutions, unfold_theorem
 from .instances import candidates, conjuncts, instance, slots
 from .linear import linear
+from .scope import memoised
 from .shapes import atoms, comparison, is_index_comparison, literals, occurrences
 from .splitting import each_case
 
@@ -25,7 +25,7 @@ MAX_FACTS = 150
 Literals = dict[Term, Theorem]
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def _has_switch(formula: Term) -> bool:
     """Whether something is defined piecewise, or depends on whether an equation holds."""
     for part in subterms(formula):
@@ -74,7 +74,7 @@ def _propagate(known: Literals, pending: Iterable[Theorem]) -> list[Theorem]:
     return choices
 
 
-@lru_cache(maxsize=20_000)
+@memoised(20_000)
 def _unfolded(fact: Theorem, values: tuple[Definition, ...]) -> Theorem:
     return unfold_theorem(fact, values)
 
@@ -107,14 +107,14 @@ def _linearly_absurd(known: Literals) -> Theorem | None:
     return next((fact for fact in facts if fact.conclusion is FALSE), None) or linear(FALSE, facts)
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def _above_or_below(unequal: Theorem) -> Theorem:
     side = unequal.conclusion.args[0].args[0]
     return conclude((side > 0) | (side < 0), trichotomy(side), unequal)
 
 
 def _refute(known: Literals, facts: Sequence[Theorem]) -> Theorem | None:
-    budget.check()
+    budget.check(100 + 10 * len(facts))
     choices = _propagate(known, facts)
     if absurdity := known.get(FALSE) or _linearly_absurd(known):
         return absurdity

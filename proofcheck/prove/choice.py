@@ -3,9 +3,10 @@
 from ..kernel.normal import normal
 from ..kernel.rules import Theorem, assume, generalise
 from ..kernel.sorts import INT
-from ..kernel.terms import ZERO, Term, abstract, any_of, bind, fresh, substitute
+from ..kernel.terms import ZERO, Term, abstract, any_of, bind, substitute
 from .context import Context
 from .derive import at, axiom, by_cases, conclude, with_witness, without_witness
+from .scope import fresh
 from .shapes import parts
 
 

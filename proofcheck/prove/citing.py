@@ -6,7 +6,7 @@ from ..kernel.normal import normal
 from ..kernel.rules import Theorem, assume
 from ..kernel.sorts import INT
 from ..kernel.statement import Statement
-from ..kernel.terms import OMEGA, TRUE, Term, all_of, fresh, implies, ordered, substitute, variable
+from ..kernel.terms import OMEGA, TRUE, Term, all_of, implies, ordered, substitute, variable
 from . import budget
 from .context import Context
 from .derive import at, conclude, for_all, under
@@ -15,6 +15,7 @@ from .instances import resolve
 from .logic import name_witnesses
 from .matching import best_values
 from .probability.outcomes import W, almost_surely, is_random, pointwise
+from .scope import fresh
 from .shapes import comparison, parts
 
 MATCHING_SECONDS = 1.0

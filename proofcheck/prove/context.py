@@ -10,6 +10,7 @@ from ..kernel.polynomial import as_term, scale
 from ..kernel.rules import Theorem, assume, deduce
 from ..kernel.sorts import Sort
 from ..kernel.terms import FALSE, TRUE, Term, any_of
+from . import budget
 from .derive import TRIVIAL, antisymmetry
 from .shapes import atoms, comparison
 
@@ -33,6 +34,7 @@ class Context:
         self.not_evident: dict[Term, int] = {}  # the reach with which `quick` gave up, latest last
         self.failed: dict[Term, int] = {}  # the greatest effort spent in vain
         self._memory: dict[Hashable, Any] = {}
+        budget.charge(70 + len(self.known))
         self._learn(list(self.added)[::-1])
 
     def _learn(self, pending: list[Theorem]) -> None:
@@ -134,6 +136,7 @@ class Context:
 
     def quick(self, goal: Term) -> Theorem | None:
         """Prove a side condition by cheap means only."""
+        budget.charge(1 + min(goal.size, 300) / 4)
         return self.search.quick(self, normal(goal))
 
     def prove(self, goal: Term, effort: int) -> Theorem | None:

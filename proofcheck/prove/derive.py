@@ -1,7 +1,7 @@
 """Derived rules: short, fixed combinations of the kernel's."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache, wraps
+from functools import wraps
 from itertools import compress
 
 from ..kernel import rules
@@ -9,8 +9,9 @@ from ..kernel.errors import KernelError
 from ..kernel.normal import negate, normal
 from ..kernel.rules import Theorem, assume, deduce, discharge, generalise, instantiate
 from ..kernel.sorts import Sort, fits
-from ..kernel.terms import FALSE, ONE, TRUE, Operand, Term, abstract, equal, fresh, number, substitute
+from ..kernel.terms import FALSE, ONE, TRUE, Operand, Term, abstract, equal, number, substitute
 from . import budget
+from .scope import fresh, memoised
 from .shapes import relation
 
 TRIVIAL = deduce(TRUE, [])
@@ -28,11 +29,13 @@ def as_terms(operands: Iterable[Operand]) -> list[Term]:
 
 
 def axiom(name: str, *operands: Operand) -> Theorem:
+    budget.charge(70)
     return rules.axiom(name, *as_terms(operands))
 
 
 def conclude(formula: Term, *premises: Theorem) -> Theorem:
     """`formula`, by propositional logic."""
+    budget.charge(13)
     formula = normal(formula)
     return next((premise for premise in premises if premise.conclusion is formula), None) or deduce(formula, premises)
 
@@ -104,15 +107,15 @@ def lemma(*sorts: Sort) -> Callable[[Callable[..., Theorem]], Callable[..., Theo
     """Turn a proof about variables of these sorts into a function from terms to instances. It is proved once."""
 
     def decorate(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
-        @cache
+        @memoised(None)
         def general() -> tuple[Theorem, list[bool]]:
             names = [fresh("v", sort) for sort in sorts]
-            theorem = budget.unlimited(lambda: proof(*names))
+            theorem = proof(*names)
             occurs = [name in theorem.conclusion.free for name in names]
             return for_all(theorem, *names), occurs
 
         @wraps(proof)
-        @lru_cache(maxsize=5_000)
+        @memoised()
         def instance(*values: Operand) -> Theorem:
             theorem, occurs = general()
             return at(theorem, *compress(values, occurs))
@@ -129,10 +132,11 @@ def by_identity(
     goal: Term, relations: Sequence[Term], summands: Sequence[Summand], premises: Sequence[Theorem]
 ) -> Theorem:
     """`goal`, as the relations are incompatible and each is a premise or the goal's negation."""
+    budget.charge(140 + 1.8 * min(sum(part.size for part in relations), 400) + 10 * len(summands))
     return deduce(goal, [rules.incompatible(relations, summands), *premises])
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def trichotomy(term: Term) -> Theorem:
     relations = [relation("ne", term), relation("le", term), relation("le", -term)]
     return rules.incompatible(relations, [(ONE, ONE, [0]), (ONE, ONE, [1, 2])])

@@ -1,15 +1,16 @@
 """Known equations as definitions, and what follows from putting equals for equals inside atoms."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from ..kernel.normal import components, expand, negate, normal
 from ..kernel.rules import Theorem, assume
 from ..kernel.sorts import INT, REAL, VECTOR, fits
-from ..kernel.terms import FALSE, ORIGIN, Term, abstract, equal, fresh, make, substitute
+from ..kernel.terms import FALSE, ORIGIN, Term, abstract, equal, make, substitute
+from . import budget
 from .derive import TRIVIAL, axiom, by_contradiction, conclude, congruence, replace
 from .instances import slots
+from .scope import fresh, memoised
 from .shapes import whole_subterms
 
 
@@ -24,7 +25,7 @@ def _lateness(atom: Term) -> int:
     return max((int(expand(index).get((), 0)) for _, index in slots(atom) if index.sort == INT), default=0)
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def solutions(equation: Term) -> list[tuple[Term, Term]]:
     """Each (atom, value) that a normal equation can be solved for without dividing, the most natural first."""
     side = equation.args[0]
@@ -59,9 +60,11 @@ def unfold_theorem(theorem: Theorem, known: Sequence[Definition]) -> Theorem:
 
 
 def unfold(term: Term, known: Sequence[Definition]) -> Term:
+    budget.charge(len(known))
     for atom, value, _ in known:
         if atom in whole_subterms(term):
             term = normal(substitute(term, {atom: value}))
+            budget.check(term.size / 2)
     return term
 
 
@@ -96,7 +99,7 @@ def congruences(present: Sequence[Term], known: Sequence[Definition]) -> Iterato
                 yield unfolding(atom, known)
 
 
-@lru_cache(maxsize=20_000)
+@memoised(20_000)
 def _with_inner_products(atom: Term, vector: Term, value: Term, equation: Theorem) -> Theorem:
     return congruence(
         lambda u: make(atom.op, *(u if arg is vector else arg for arg in atom.args)), vector, value, equation

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from ..kernel.normal import normal
 from ..kernel.rules import Theorem, assume, generalise
 from ..kernel.sorts import INT, REAL
-from ..kernel.terms import ONE, Term, any_of, fresh, implies, make, number, ordered
+from ..kernel.terms import ONE, Term, any_of, implies, make, number, ordered
 from .context import Context
 from .derive import at, conclude, lemma, under, with_witness
 from .lemmas import follows
 from .logic import unpacked
+from .scope import fresh
 from .shapes import mentions, parts
 
 

@@ -1,14 +1,16 @@
 """Instances of universal facts at the terms that a goal mentions."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 
 from ..kernel.normal import expand, negate, normal
 from ..kernel.rules import Theorem, deduce, generalise, instantiate
 from ..kernel.sorts import BOOL, INT, OUTCOME, fits
-from ..kernel.terms import TRUE, ZERO, Term, any_of, fresh, ordered, substitute, subterms
+from ..kernel.terms import TRUE, ZERO, Term, any_of, ordered, substitute, subterms
+from . import budget
 from .context import Context
 from .derive import under
+from .scope import fresh, memoised
 from .shapes import comparison, constant, is_index_comparison, mentions, parts, whole_subterms
 
 MAX_DISTANCE = 2
@@ -44,7 +46,7 @@ def slots(term: Term) -> list[Slot]:
     return found
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def _triggers(universal: Term) -> dict[Hashable, list[tuple[Term, Term]]]:
     """For each slot in which the variable occurs as slope * variable + offset: that slope and offset."""
     name = fresh("t", universal.args[0].value[1])
@@ -60,7 +62,7 @@ def _triggers(universal: Term) -> dict[Hashable, list[tuple[Term, Term]]]:
     return found
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def range_ends(universal: Term) -> tuple[list[Term], list[Term]]:
     """The least and the greatest values that the guards of a statement about all integers allow."""
     lows: list[Term] = []
@@ -89,7 +91,7 @@ def candidates(universal: Term, places: Iterable[Slot]) -> list[Term]:
     return [value for value in dict.fromkeys(values) if fits(value.sort, sort)] if values else values
 
 
-@lru_cache(maxsize=20_000)
+@memoised(20_000)
 def _solution(slope: Term, offset: Term, argument: Term) -> Term:
     return normal(slope * (argument - offset))
 
@@ -102,7 +104,7 @@ def guesses(universal: Term, term: Term) -> list[Term]:
     return [*lows, *highs, *(name for name in names if name.sort == sort != BOOL)]
 
 
-@lru_cache(maxsize=20_000)
+@memoised(20_000)
 def instance(universal: Theorem, value: Term) -> Theorem:
     return instantiate(universal, value)
 
@@ -135,6 +137,7 @@ def conjuncts(theorem: Theorem) -> list[Theorem]:
 
 def consequences(context: Context, theorem: Theorem, term: Term) -> Iterator[Theorem]:
     """The theorem split into conjuncts, with guards resolved and inner quantifiers instantiated for `term`."""
+    budget.charge(17 + min(theorem.conclusion.size, 1000) / 2)
     for part in conjuncts(theorem):
         resolved = resolve(context, part)
         if resolved is None:
@@ -149,6 +152,7 @@ def consequences(context: Context, theorem: Theorem, term: Term) -> Iterator[The
 
 def instances_of(context: Context, universal: Theorem, values: Iterable[Term], term: Term) -> Iterator[Theorem]:
     for value in values:
+        budget.charge(15)
         theorem = instance(universal, value)
         key = ("instance", theorem, term if mentions(theorem.conclusion, "forall") else None)
         yield from context.remember(key, partial(list, consequences(context, theorem, term)))
@@ -168,6 +172,7 @@ def instances(context: Context, term: Term) -> list[Theorem]:
 
 
 def _instances(context: Context, term: Term, near: list[Slot]) -> list[Theorem]:
+    budget.charge(2 * len(context.facts("forall")))
     distance = context.search.distance
     farther = 1 + max(distance[argument] for _, argument in near)
     found: list[Theorem] = []

@@ -8,7 +8,7 @@ from .search import MAX_EFFORT, Search
 
 
 def follows(goal: Term, *facts: Theorem, effort: int = 1) -> Theorem:
-    """A proof of a goal that the search is known to find from these facts. On a slow machine it tries harder."""
+    """A proof of a goal that the search is known to find from these facts. It tries harder if it must."""
     from .toolbox import TOOLS  # the tools are built from lemmas, and prove them
 
     context = Context(Search(TOOLS), None, facts)

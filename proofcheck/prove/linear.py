@@ -1,7 +1,6 @@
 """Exact linear arithmetic in which each monomial is an unknown, by Fourier-Motzkin elimination."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -10,7 +9,9 @@ from ..kernel.normal import negate
 from ..kernel.polynomial import Monomial, Polynomial
 from ..kernel.rules import Theorem
 from ..kernel.terms import ONE, Term, number
+from . import budget
 from .derive import Summand, by_identity
+from .scope import memoised
 from .shapes import as_relation, comparison
 
 MAX_ROWS = 150
@@ -44,6 +45,7 @@ def farkas(rows: Sequence[tuple[str, Mapping[Any, fmpq]]], one: Hashable = ()) -
     """Multipliers that add the rows ("le", "lt" or "eq") up to a contradiction. The key `one` holds the constant."""
     active = [_Row(kind, cells, {position: fmpq(1)}) for position, (kind, cells) in enumerate(rows)]
     while active:
+        budget.check(0.6 * sum(len(row.cells) for row in active))
         lower: dict[Hashable, list[_Row]] = {}
         upper: dict[Hashable, list[_Row]] = {}
         equations = []
@@ -79,7 +81,7 @@ def farkas(rows: Sequence[tuple[str, Mapping[Any, fmpq]]], one: Hashable = ()) -
     return None
 
 
-@lru_cache(maxsize=50_000)
+@memoised(50_000)
 def _bounded(formula: Term) -> tuple[frozenset[Monomial], frozenset[Monomial]] | None:
     """The monomials that a comparison bounds from below, and from above."""
     kind, p = comparison(formula) or ("ne", {})
@@ -113,6 +115,7 @@ def adding_to_zero(rows: Sequence[tuple[str, Polynomial]]) -> tuple[dict[int, fm
 
 def linear(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
     """A normal inequality, disequation or False that follows linearly from those facts that are comparisons."""
+    budget.charge(20 + 3.5 * len(facts))
     formulas = [negate(goal), *[fact.conclusion for fact in facts]]
     usable = _able_to_cancel(formulas)
     if not usable or not (found := adding_to_zero([shape for i in usable if (shape := comparison(formulas[i]))])):

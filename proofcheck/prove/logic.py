@@ -7,11 +7,12 @@ from itertools import islice
 from ..kernel.normal import negate, normal
 from ..kernel.rules import Theorem, deduce, generalise
 from ..kernel.sorts import INT, OUTCOME, fits
-from ..kernel.terms import FALSE, ONE, ZERO, Term, function, implies, make
+from ..kernel.terms import FALSE, ONE, ZERO, Term, implies, make, ordered
 from . import budget
 from .context import Context
 from .derive import at, axiom, conclude, under, with_witness, without_witness
 from .instances import candidates, instance, range_ends, resolve, slots
+from .scope import function
 from .shapes import comparison, is_index_comparison, literals, mentions, parts, whole_subterms
 from .splitting import each_case
 
@@ -71,7 +72,7 @@ def _at_arbitrary(context: Context, goal: Term, effort: int, body: Term) -> Theo
     """Facts about all tolerances, which no sequence cell triggers, are taken at the new variable too."""
     alike = [
         instance(fact, name)
-        for name in body.free - goal.free
+        for name in ordered(body.free - goal.free)
         for fact in context.facts("forall")
         if fact.conclusion.args[0].value[1] == name.sort and mentions(fact.conclusion, "exists")
     ]

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from ..kernel.normal import expand, normal
 from ..kernel.polynomial import as_term, monomial_term
 from ..kernel.sorts import BOOL, INT, REAL, VECTOR, fits
-from ..kernel.terms import Term, abstract, fresh, ordered, substitute, variable
+from ..kernel.terms import Term, abstract, ordered, substitute, variable
 from . import budget
+from .scope import fresh
 from .shapes import atoms, gap_of, is_index_comparison, literals, whole_subterms
 
 BEAM_WIDTH = 6
@@ -49,7 +50,7 @@ def _by_terms(pattern: Term, target: Term, missing: frozenset[Term]) -> Iterator
 
 def _steps(pattern: Term, target: Term, missing: frozenset[Term]) -> Iterator[Values]:
     """Values for one more variable that bring the pattern closer to the target."""
-    budget.check()
+    budget.check(20)
     if missing.isdisjoint(pattern.free):
         return
     if (

@@ -1,7 +1,6 @@
 """What inverses, roots, abs, min, max, floor and if-then-else mean, as facts about one atom."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from ..kernel.normal import negate
 from ..kernel.rules import Theorem, assume
@@ -11,6 +10,7 @@ from .combination import combine
 from .context import Context
 from .derive import axiom, by_cases, by_identity, conclude, lemma, under
 from .instances import conjuncts
+from .scope import memoised
 from .shapes import opposite, relation, root_degree
 from .signs import sign
 
@@ -29,7 +29,7 @@ def _inverse_sign(x: Term) -> Theorem:
     return under(by_identity(1 / x > 0, relations, summands, [positive, unit]), x > 0)
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def _inverse(x: Term, direction: int, known: Theorem, signed: bool) -> tuple[Theorem, ...]:
     unit = inverse_cancels(x, known)
     return (unit, conclude(direction / x > 0, _inverse_sign(direction * x), known), known) if signed else (unit, known)
@@ -43,7 +43,7 @@ def inverse_facts(context: Context, atom: Term) -> Iterator[Theorem]:
         yield from _inverse(x, 1, nonzero, False)
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def _root(atom: Term, degree: int, known: Theorem, positive: bool) -> tuple[Theorem, ...]:
     x = atom.args[0]
     meaning = axiom("root", x, degree), combine(x >= 0, known)
@@ -91,7 +91,7 @@ def _min(x: Term, y: Term) -> Theorem:
     return _by_sign_of(y - x, [low <= x, low <= y], (equal(low, x), equal(low, y)), axiom("min", x, y))
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def _pieces(atom: Term) -> tuple[list[Theorem], Theorem, list[tuple[Term, Term]]]:
     """Bounds on a piecewise atom, a theorem that gives its values, and each (case, equation)."""
     match atom.op, atom.args:
@@ -107,13 +107,13 @@ def _pieces(atom: Term) -> tuple[list[Theorem], Theorem, list[tuple[Term, Term]]
     return bounds, meaning, [(gap >= 0, equal(atom, x)), (gap < 0, equal(atom, y))]
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def _either_piece(atom: Term) -> Theorem:
     _, meaning, (first, second) = _pieces(atom)
     return conclude(all_of(*first) | all_of(*second), meaning)
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def _positive_minimum(atom: Term, *positive: Theorem) -> Theorem:
     _, meaning, pieces = _pieces(atom)
     values = ((case, conclude(equation, meaning, assume(case))) for case, equation in pieces)

@@ -7,11 +7,12 @@ from ..kernel.normal import expand, normal
 from ..kernel.polynomial import monomial_term
 from ..kernel.rules import Theorem
 from ..kernel.sorts import INT, REAL
-from ..kernel.terms import ONE, Term, fresh, make, total
+from ..kernel.terms import ONE, Term, make, total
 from . import budget
 from .context import Context
 from .derive import with_witness
 from .eventually import late_part
+from .scope import fresh
 from .shapes import atoms, comparison, gap_of, literals
 
 FACTORS = (2, 16)  # by which a guess overshoots

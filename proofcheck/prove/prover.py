@@ -1,7 +1,7 @@
 """One statement's search: follow the author's hints, at growing effort."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -19,6 +19,7 @@ from .logic import assuming, distinguish, name_witnesses, settled, unpacked
 from .probability.independence import with_independence
 from .probability.outcomes import is_random
 from .recursion import construct, measurability, with_witnesses
+from .scope import Scope
 from .search import MAX_EFFORT, SECONDS, Search
 from .sums.induction import by_induction
 from .sums.invariants import needing_signs
@@ -41,11 +42,16 @@ def _opened(show: Term) -> tuple[Term, Term, Term] | None:
 
 
 class Prover:
-    """A search for a proof of one statement. Each call to `search` goes on where the last one stopped."""
+    """A search for a proof of one statement. Each call to `search` goes on where the last one stopped.
+
+    Seconds are nominal: they count work (see `budget`), so the same calls give the same results in any process.
+    """
 
     def __init__(self, statement: Statement, hints: Hints) -> None:
         self._statement, self._hints, self._effort = statement, hints, 0
-        self._search = self._new_search()
+        self._scope = Scope("search")
+        self._search = self._scope.run(self._new_search)
+        self.work = 0.0  # nominal seconds so far
 
     def _new_search(self) -> Search:
         cases = [case for case in map(at_outcome, self._hints.cases) if is_random(case)]
@@ -59,13 +65,13 @@ class Prover:
 
     @property
     def exhausted(self) -> bool:
-        """Whether more time would not help."""
+        """Whether more work would not help."""
         return self._effort > MAX_EFFORT
 
     def search(self, seconds: float, up_to: int = MAX_EFFORT) -> Theorem | None:
         """A theorem that concludes the statement's goal from its hypotheses, the earlier steps and the citations."""
         with suppress(LimitError):
-            return budget.within(seconds, lambda: self._deepen(up_to))
+            return self._within(seconds, lambda: self._deepen(up_to))
         self._effort = MAX_EFFORT + 1
         return None
 
@@ -73,8 +79,15 @@ class Prover:
         """In place of `search`: one pass at the lowest effort, in which no invariants are sought."""
         self._search.urgent = frozenset()
         with suppress(LimitError):
-            return budget.within(seconds, lambda: self._attempt(self._assumptions()))
+            return self._within(seconds, lambda: self._attempt(self._assumptions()))
         return None
+
+    def _within(self, seconds: float, attempt: Callable[[], Theorem | None]) -> Theorem | None:
+        before = budget.spent()
+        try:
+            return self._scope.run(partial(budget.within, seconds, attempt))
+        finally:
+            self.work += (budget.spent() - before) / budget.SECOND
 
     @cached_property
     def _context(self) -> Context:

@@ -16,8 +16,6 @@ from ..kernel.terms import (
     all_of,
     bind,
     equal,
-    fresh,
-    function,
     implies,
     make,
     substitute,
@@ -30,6 +28,7 @@ from .equations import Definition, unfolding
 from .logic import induction
 from .probability.measurability import measurable
 from .probability.outcomes import W, integrated, is_random, sure
+from .scope import fresh, function
 from .shapes import constant, whole_subterms
 
 _ROUND = variable("round#", INT)

@@ -93,7 +93,7 @@ class _Gatherer:
     def describe_atoms(self) -> None:
         context = self.context
         while self.pending:
-            budget.check()
+            budget.check(10)
             atom = self.pending.pop(0)
             generation = self.found.generation[atom]
             self.add(context.search.atom_facts(context, atom), generation)

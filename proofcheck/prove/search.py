@@ -11,10 +11,11 @@ from itertools import takewhile
 from ..kernel.errors import KernelError, LimitError
 from ..kernel.rules import Theorem
 from ..kernel.sorts import BINDERS, Sort
-from ..kernel.terms import Term, fresh, variable
+from ..kernel.terms import Term, variable
 from . import budget
 from .context import Context
 from .instances import approach
+from .scope import fresh
 from .signs import evident
 
 SECONDS = (0.25, 0.8, 2.5, 8.0)  # that a technique may spend on one goal, at each effort
@@ -177,6 +178,7 @@ class Search:
         return None
 
     def _run(self, technique: Technique, context: Context, goal: Term, effort: int) -> Theorem | None:
+        budget.check(16 + min(goal.size, 300) / 4)
         if self._open[technique] >= technique.nesting:
             return None
         self._open[technique] += 1

@@ -1,7 +1,6 @@
 """Reading normal formulas and terms."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from flint import fmpq
 
@@ -10,6 +9,7 @@ from ..kernel.normal import expand, normal
 from ..kernel.polynomial import Polynomial
 from ..kernel.sorts import INT, REAL, VECTOR
 from ..kernel.terms import Term, equal, make, subterms
+from .scope import memoised
 
 
 def comparison(formula: Term) -> tuple[str, Polynomial] | None:
@@ -90,7 +90,7 @@ def occurrences(term: Term, *ops: str) -> list[Term]:
     return [part for part in whole_subterms(term) if part.op in ops]
 
 
-@lru_cache(maxsize=50_000)
+@memoised(50_000)
 def mentions(term: Term, op: str) -> bool:
     """Whether the operation occurs anywhere in the term, under binders too."""
     return term.op == op or any(mentions(arg, op) for arg in term.args)
@@ -107,7 +107,7 @@ def constant(term: Term) -> fmpq | None:
     return poly.constant_value(expand(term))
 
 
-@lru_cache(maxsize=50_000)
+@memoised(50_000)
 def is_index_comparison(formula: Term) -> bool:
     """Whether the formula compares integers only, as the guard of a range does."""
     return comparison(formula) is not None and all(atom.sort == INT for atom in atoms(formula))

@@ -1,7 +1,6 @@
 """The cheap prover behind side conditions: index ranges, signs and nonzero denominators."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import starmap
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from .context import Context
 from .derive import by_identity, conclude, trichotomy, under
 from .instances import instances
 from .linear import linear
+from .scope import memoised
 from .shapes import atoms, comparison, is_index_comparison, opposite, relation
 from .splitting import both_ways, each_case, each_part
 
@@ -33,7 +33,7 @@ class Sign(NamedTuple):
     theorem: Theorem
 
 
-@lru_cache(maxsize=20_000)
+@memoised(20_000)
 def _sign_questions(term: Term) -> list[tuple[int, Term, Term]]:
     return [(direction, normal(direction * term >= 0), normal(direction * term > 0)) for direction in (1, -1)]
 
@@ -45,6 +45,7 @@ def _stated(context: Context, goal: Term) -> Theorem | None:
 
 def sign(context: Context, term: Term) -> Sign | None:
     """The most that is evident about the sign of a number."""
+    budget.charge(8)
     for direction, nonnegative, positive in _sign_questions(term):
         if strong := context.lookup(positive):
             return Sign(direction, "lt", strong)
@@ -62,6 +63,7 @@ def _written_out(base: Term, count: int) -> Term:
 
 def product_sign(context: Context, factors: Sequence[tuple[Term, int]], strict: bool = True) -> Theorem | None:
     """A comparison of a product of powers with zero, from the signs of the bases; a strict one if asked and able."""
+    budget.charge(50)
     direction, roots, positive = 1, [], True
     relations: list[Term] = []
     positions: list[int] = []
@@ -108,6 +110,7 @@ def _supports(fact: Theorem, monomial: Monomial, positive: bool) -> bool:
 
 
 def _bounds_on(context: Context, monomial: Monomial, positive: bool, strict: bool) -> list[Theorem]:
+    budget.charge(10)
     near = dict.fromkeys(fact for base, _ in monomial[:1] for fact in facts_about(context, base))
     is_atom = len(monomial) == 1 and monomial[0][1] == 1
     signs = [] if is_atom else [monomial_sign(context, monomial, strict)]
@@ -165,6 +168,7 @@ def _agrees(known: Theorem, monomial: Monomial, coefficient: fmpq) -> bool:
 def _by_factors(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
     if not 1 < len(p) <= MAX_FACTORED or all(sum(count for _, count in monomial) < 2 for monomial in p):
         return None
+    budget.charge(20 * len(p))
     factors = [(as_term(factor), count) for factor, count in poly.factors(p)[1]]
     if len(factors) == 1 and factors[0][1] == 1:
         return None
@@ -244,7 +248,7 @@ def _disjunction(context: Context, goal: Term) -> Theorem | None:
 
 def evident(context: Context, goal: Term) -> Theorem | None:
     """One attempt at a normal formula. `Context.quick` calls this, and remembers the answer."""
-    budget.check()
+    budget.check(90 + min(goal.size, 300))
     if goal.op == "and":
         return each_part(goal, context.quick)
     if goal.op == "or":

@@ -1,12 +1,12 @@
 """Counterexample search. Nothing here is trusted: it proposes points, and the kernel confirms them."""
 
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from .. import clock
 from ..kernel.confirm import Confirmed, with_finite_history
 from ..kernel.exact import Undecided
 from ..kernel.statement import Statement
@@ -19,11 +19,12 @@ __all__ = ["Refuter"]
 
 # Work spent after the first success: on a refutation if the claim is only undefined, and on a shorter counterexample.
 _TO_REFUTE, _TO_REDUCE, _TO_SHORTEN = 15_000, 600_000, 150_000
+_SECOND = 2_000_000  # of work, in a nominal second
 _SHORT = 60  # characters of values
 
 
 class Refuter:
-    """A search that can be resumed. The seed fixes the sequence of candidates; time only decides how far it gets."""
+    """A search that can be resumed. Seconds are nominal: they count work, so the same calls give the same results."""
 
     def __init__(self, statement: Statement, witness: Mapping[str, Any] | None = None, seed: int = 0) -> None:
         """Raises `InputError` if the witness is malformed."""
@@ -61,15 +62,21 @@ class Refuter:
         """The least room that a sample left in the conclusion, relative to the size of its terms."""
         return self._evidence.smallest_slack
 
+    @property
+    def work(self) -> float:
+        """Nominal seconds so far."""
+        return self._evidence.work / _SECOND
+
     def search(self, seconds: float) -> Confirmed | None:
-        """Go on for about this much CPU time."""
-        evidence, deadline = self._evidence, time.process_time() + seconds
+        """Go on for about this long. A counterexample is then simplified, which may take longer."""
+        evidence, limit = self._evidence, self._evidence.work + seconds * _SECOND
         if self._witness is not None:
             evidence.check(self._witness)
             self._witness = None
         is_known = evidence.found is not None
         with np.errstate(all="ignore"):
-            while evidence.found is None and not self.exhausted and time.process_time() < deadline:
+            while evidence.found is None and not self.exhausted and evidence.work < limit:
+                clock.check()
                 self.exhausted = not self._search.advance()
             if evidence.found is not None and not is_known:
                 self._improve()
@@ -90,8 +97,8 @@ class Refuter:
 
     def cross_check(self, seconds: float) -> Confirmed | None:
         """Recheck the tightest samples with mpmath, and draw further ones with Hypothesis."""
-        deadline = time.process_time() + seconds
+        limit = self._evidence.work + seconds * _SECOND
         with np.errstate(all="ignore"):
-            recheck_tightest(self._evidence, deadline)
-            draw_structured(self._evidence, self._search.samplers, deadline)
+            recheck_tightest(self._evidence, limit)
+            draw_structured(self._evidence, self._search.samplers, limit)
         return self._evidence.found

@@ -1,6 +1,5 @@
 """Two further looks before a claim is called tested: mpmath on the tightest samples, and Hypothesis for new ones."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from tempfile import TemporaryDirectory
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .. import clock
 from ..floats import Table, operations
 from .evidence import Evidence
 from .genes import Genes
@@ -20,10 +20,11 @@ if TYPE_CHECKING:
 DIGITS = 60
 
 
-def _may_fail(sampler: Sampler, genes: Genes) -> bool:
+def _may_fail(evidence: Evidence, sampler: Sampler, genes: Genes) -> bool:
     """Whether mpmath finds the conclusion anything but clearly true at a sample."""
     from mpmath import mp
 
+    evidence.work += 8 * sampler.program.cost
     batch = sampler.run(genes)
     values: dict[Node, Any] = {}
     table: Table = operations(mp) | {
@@ -51,9 +52,10 @@ def _may_fail(sampler: Sampler, genes: Genes) -> bool:
         return not values[sampler.goal] > mp.mpf(10) ** (10 - DIGITS)
 
 
-def recheck_tightest(evidence: Evidence, deadline: float) -> None:
+def recheck_tightest(evidence: Evidence, limit: float) -> None:
     for _, sampler, genes in evidence.tightest:
-        if time.process_time() < deadline and not evidence.is_refuted and _may_fail(sampler, genes):
+        clock.check()
+        if evidence.work < limit and not evidence.is_refuted and _may_fail(evidence, sampler, genes):
             evidence.check_sample(sampler, genes)
 
 
@@ -100,11 +102,14 @@ def run_property_test(test: Callable[..., None], examples: int) -> None:
             set_hypothesis_home_dir(None)
 
 
-def draw_structured(evidence: Evidence, samplers: list[Sampler], deadline: float) -> None:
+def draw_structured(evidence: Evidence, samplers: list[Sampler], limit: float) -> None:
     samplers = [sampler for sampler in samplers if 0 < len(sampler.plan.order) <= 40][:8]
-    if not samplers or evidence.is_refuted or time.process_time() >= deadline:
+    if not samplers or evidence.is_refuted or evidence.work >= limit:
         return
+    from unittest.mock import patch
+
     from hypothesis import given, seed
+    from hypothesis.internal.conjecture.providers import HypothesisProvider
 
     @seed(0)
     @given(drawn_samples(samplers))
@@ -112,10 +117,14 @@ def draw_structured(evidence: Evidence, samplers: list[Sampler], deadline: float
         sampler, genes = case
         batch = sampler.run(genes)
         evidence.count(sampler, batch)
-        if batch.is_met[0] and not evidence.pursue_violations(sampler, batch) and _may_fail(sampler, genes):
+        evidence.work += 3000 + 300 * len(sampler.plan.order)
+        if batch.is_met[0] and not evidence.pursue_violations(sampler, batch) and _may_fail(evidence, sampler, genes):
             evidence.check_sample(sampler, genes)
-        if evidence.is_refuted or time.process_time() >= deadline:
+        if evidence.is_refuted or evidence.work >= limit or clock.remaining() < 0:
             raise _Enough
 
-    with suppress(_Enough):
+    # Hypothesis mixes in constants from whichever modules are loaded, and has no setting against that.
+    without_constants = patch.object(HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None, create=True)
+    with suppress(_Enough), without_constants:
         run_property_test(attempt, 300)
+    clock.check()

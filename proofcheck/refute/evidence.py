@@ -47,7 +47,7 @@ class Evidence:
         self._tried: set[tuple[object, ...]] = set()
         self.smallest_slack: float | None = None
         self.tightest: list[tuple[float, Sampler, Genes]] = []
-        self.work = 0.0  # roughly microseconds, counted and not measured, so that runs repeat
+        self.work = 0.0  # counted and not measured, so that runs repeat
 
     @property
     def is_refuted(self) -> bool:

@@ -330,9 +330,10 @@ class Search:
             yield None
         evidence.work += 100_000
         try:
-            values = smt.model(instance, effort=150)
+            values = smt.model(instance, 0.1)
         except Undecided:
             self._solver_failures += 1
+            evidence.work += 300_000
             return
         if values is not None:
             plan = sampler.plan

@@ -6,6 +6,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly
 
+from .. import rlimit
 from ..kernel import exact
 from ..kernel.exact import HALF, Number, Undecided
 from .graph import Node, reachable, scalar
@@ -38,8 +39,8 @@ def is_suitable(instance: Instance) -> bool:
     return len(degrees) <= MAX_NODES and max(degrees.values()) <= MAX_DEGREE
 
 
-def model(instance: Instance, effort: int) -> dict[Node, Number] | None:
-    """Values at which the givens hold and the conclusion does not, if there are any. `effort` is in milliseconds."""
+def model(instance: Instance, seconds: float) -> dict[Node, Number] | None:
+    """Values at which the givens hold and the conclusion does not, if there are any. The seconds are nominal."""
     import z3
 
     context = z3.Context()
@@ -88,10 +89,9 @@ def model(instance: Instance, effort: int) -> dict[Node, Number] | None:
         if node.op in ("div", "sqrt") and isinstance(scalar(node.args[-1]), Node):
             solver.add(values[node.args[1]] != 0 if node.op == "div" else values[node.args[0]] >= 0)
     solver.add(*map(truth, givens), z3.Not(truth(lift(instance.goal))))
-    solver.set(timeout=effort, rlimit=effort * 2000)
-    if (answer := solver.check()) == z3.unknown:
+    if (answer := rlimit.answer(solver, seconds)[0]) == "unknown":
         raise Undecided("Z3 gave up")
-    if answer == z3.unsat:
+    if answer == "unsat":
         return None
     found = {x: solver.model().eval(values.get(x, z3.RealVal(0, context)), True) for x in instance.unknowns}
     return {unknown: _number(value) for unknown, value in found.items()}

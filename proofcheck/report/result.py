@@ -35,6 +35,7 @@ class StepResult:
     smallest_slack: float | None = None
     remaining: str | None = None  # what a proof still has to show
     reason: str | None = None  # why there is no proof, if not for lack of finding one
+    cut_short: bool = False  # by the clock, so that a faster or quieter machine may give another verdict
 
     def to_json(self) -> Json:
         def plain(value: Any) -> Any:

@@ -85,6 +85,8 @@ def describe(
     line = f"{verdict} {printable(result.name):{width}}  {result.trust or '':11} {result.seconds:6.2f} s"
     if result.expect != "proved":
         line += "  as expected" if result.as_expected else f"  expected {result.expect}"
+    if result.cut_short:
+        line += "  cut short by the clock"
     details = [f"assumes {assumption}" for assumption in result.assumes]
     if verbose or explain or result.verdict != "proved" or not result.as_expected:
         place = ", ".join(str(part) for part in (result.location, result.source, result.origin) if part)

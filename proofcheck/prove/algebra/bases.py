@@ -98,7 +98,7 @@ class _Dense:
             return None
         ceiling, found = pool.pack(tuple(caps)), {}
         for base, (own, multiple) in enumerate(self.shapes):
-            budget.check()
+            budget.check(60)
             is_goal = self._has_goal(pool.bases[base].factors)
             room = lift if is_goal else degree - own
             options = plain if pool.bases[base].kind == "eq" else squares
@@ -145,7 +145,7 @@ def sparse_programs(system: System) -> Iterator[Plan]:
         for base, multiplier in pool.columns:
             multipliers.setdefault(base, []).append(multiplier)
         corners = [monomial for monomial in pool.monomials if pool.is_nonnegative(monomial)]
-        budget.check()
+        budget.check(len(corners) ** 2 / 50)
         between = (
             (left + right) >> 1 for block in symmetries.blocks(corners) for left, right in combinations(block[:60], 2)
         )

@@ -7,10 +7,11 @@ from math import comb, prod
 
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import REAL
-from ...kernel.terms import Term, equal, fresh, number
+from ...kernel.terms import Term, equal, number
 from .. import budget
 from ..derive import TRIVIAL, congruence
 from ..operations import inverse_cancels
+from ..scope import fresh
 from .integers import rounded
 from .relevance import without_idle
 from .simplify import ONE, positivity, strict_sign, tidied
@@ -61,7 +62,7 @@ def _slope(system: System, equation: Constraint, i: int) -> Constraint | None:
 
 def solve(system: System, equation: Constraint, i: int) -> System | None:
     """The system without generator i, in which the equation is linear; None unless its coefficient is nonzero."""
-    budget.check()
+    budget.check(200)
     if equation.degrees.get(i) != 1 or not (slope := _slope(system, equation, i)):
         return None
     others = [constraint for constraint in system.constraints if constraint is not equation]

@@ -5,6 +5,8 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
+from .. import budget
+
 Cells = Mapping[Any, fmpq]
 
 
@@ -23,6 +25,7 @@ def weights_for(columns: Sequence[Cells], target: Cells) -> list[fmpq] | None:
     if not target:
         return weights
     rows = {key: i for i, key in enumerate(dict.fromkeys(key for cells in (*columns, target) for key in cells))}
+    budget.check(len(rows) * len(columns) * (100 + min(len(rows), len(columns))) / 1000)
     matrix = fmpq_mat(len(rows), len(columns) + 1)
     for j, cells in enumerate((*columns, target)):
         for key, value in cells.items():

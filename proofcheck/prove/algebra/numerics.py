@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from .. import budget
+from . import conic
 from .matrices import Cells
 from .semidefinite import Combination
 
@@ -106,7 +107,7 @@ class Approximation:
         adjustable, tries = self._adjustable(), 0
         inverse = np.linalg.pinv(self.matrix[:, adjustable])
         for denominator in DENOMINATORS:
-            budget.check()
+            budget.check(50 + 20 * len(self.basis_scales))
             numerators = np.rint(self.values * denominator)
             values = numerators / denominator
             values[adjustable] += inverse @ (self.target - self.matrix @ values)
@@ -145,7 +146,7 @@ class Approximation:
         seen: list[list[list[Combination] | None]] = [[None] * len(self._spectra)]
         for lattice in (False, True):
             for threshold, ratio in self._thresholds():
-                budget.check()
+                budget.check(30 * len(self._spectra))
                 guess = [self._range(position, threshold, ratio, lattice) for position in range(len(self._spectra))]
                 if guess not in seen:
                     seen.append(guess)
@@ -158,22 +159,19 @@ def _interior_point(matrix: Array, target: Array, sizes: Sequence[int]) -> Array
     free = matrix.shape[1] - len(packing)
     packing = np.concatenate([np.ones(free), packing])
     cones = [clarabel.PSDTriangleConeT(n) if n > 1 else clarabel.NonnegativeConeT(1) for n in sizes if n]
-    settings = clarabel.DefaultSettings()
-    settings.verbose = settings.chordal_decomposition_enable = False
-    settings.max_threads, settings.max_iter = 1, 50
-    settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-11
-    settings.static_regularization_constant = 1e-6  # with less, the solver stalls on large blocks
-    solver = clarabel.DefaultSolver(
+    solution = conic.solve(
         sparse.csc_matrix((len(target), len(target))),
         -target,
-        sparse.csc_matrix((matrix * packing).T),
+        (matrix * packing).T,
         np.zeros(len(packing)),
         [clarabel.ZeroConeT(free), *cones],
-        settings,
+        max_iter=50,
+        static_regularization_constant=1e-6,  # with less, the solver stalls on large blocks
+        **dict.fromkeys(("tol_feas", "tol_gap_abs", "tol_gap_rel"), 1e-11),
     )
-    solver.set_termination_callback(lambda _: budget.remaining() < 0)
-    values = np.array(solver.solve().z) * packing
-    budget.check()
+    if solution is None:
+        return None
+    values = np.array(solution.z) * packing
     return values if np.abs(matrix @ values - target).max() < 1e-5 and np.abs(values).max() < 1e8 else None
 
 
@@ -185,6 +183,7 @@ def approximate(columns: Sequence[Cells], sizes: Sequence[int], target: Cells) -
     rows = {key: i for i, key in enumerate(dict.fromkeys(key for cells in (target, *columns) for key in cells))}
     if len(rows) * len(columns) > MAX_DENSE:
         return None
+    budget.check(1.5 * sum(map(len, columns)) + len(rows) * len(columns) * (100 + len(rows)) / 5000)
     whole = np.zeros((len(rows), len(columns) + 1))
     for j, cells in enumerate((*columns, target)):
         for key, value in cells.items():

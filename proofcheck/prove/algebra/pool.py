@@ -97,6 +97,7 @@ class Pool:
         kind, cells = self.bases[base][:2]
         if (base, multiplier) in self.columns or (kind != "eq" and not self.is_nonnegative(multiplier)):
             return
+        budget.charge(len(cells))
         self.columns[base, multiplier] = None
         for monomial, coefficient in cells.items():
             monomial += multiplier
@@ -109,7 +110,7 @@ class Pool:
     def grow(self, limit: int, done: set[Need]) -> None:
         """Add a column for each way to cancel each monomial that still needs it."""
         for need in [need for need in self.needs if need not in done]:
-            budget.check()
+            budget.check(4 + len(self._cancellers) / 13)
             if len(self.columns) > limit:
                 return
             done.add(need)

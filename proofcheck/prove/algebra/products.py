@@ -36,7 +36,7 @@ def _add_binomials(pool: Pool, goal: dict[int, fmpq], limit: int) -> None:
         if pool.is_nonnegative(monomial):
             classes.setdefault(monomial & pool.odd, []).append(monomial)
     for members in classes.values():
-        budget.check()
+        budget.check(len(members) ** 2 / 2)
         for left, right in combinations(members, 2):
             for positive in (False, True):
                 is_needed = ((left + right) >> 1, positive) in pool.needs
@@ -62,7 +62,7 @@ def by_products(system: System, effort: int) -> Theorem | None:
     goal = pool.bases[pool.singles[pool.goals[0]]].cells if pool.goals else {}
     for stage in range(2 + min(effort, 2)):
         for factors in pool.multiples(stage + 1) if stage else ():
-            budget.check()
+            budget.check(10)
             base = pool.add_base(factors)
             if sum(factor.is_goal for factor in factors) < 2:
                 pool.offer([base])

@@ -69,7 +69,7 @@ def _with_sign(
 
 def _without(system: System, root: _Root, roots: Sequence[_Root], then: Refuter) -> Theorem | None:
     """Take the root out of one inequality after another."""
-    budget.check()
+    budget.check(300)
     i, x = root.generator, system.ring.gen(root.generator)
     sign = system.signs[i]
     holders = [c for c in system.constraints if i in c.degrees and c not in (root.equation, sign) and c.kind != "ne"]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from functools import cached_property, partial
 
 from ...kernel.rules import Theorem
-from .. import budget
+from .. import budget, scope
 from ..saturation import Gathered
 from .elimination import contrapositive, in_slack_variables, without_denominators, without_equations
 from .integers import by_branching
@@ -91,7 +91,7 @@ class Forms:
         return not self._refutation and not self._has_solution
 
     def _once(self, key: Hashable, attempt: Callable[[], Theorem | None], share: float = 1.0) -> None:
-        """Make an attempt with a share of the time, unless the system is settled or the attempt ran to its end."""
+        """Make an attempt with a share of the budget, unless the system is settled or the attempt ran to its end."""
 
         def run() -> None:
             if found := attempt():
@@ -168,17 +168,15 @@ class Forms:
         return self._refutation
 
 
-_remembered: dict[Hashable, Forms] = {}
-
-
 def _forms_of(found: Gathered) -> Forms:
     """The same facts are often gathered again, at a higher effort or by another technique."""
     key = found.goal, *((formula, theorem.hypotheses) for formula, theorem in found.comparisons.items())
-    if key not in _remembered:
-        if len(_remembered) == MAX_REMEMBERED:
-            del _remembered[next(iter(_remembered))]
-        _remembered[key] = Forms(system_of(found))
-    return _remembered[key]
+    remembered: dict[Hashable, Forms] = scope.current().memory.setdefault(Forms, {})
+    if key not in remembered:
+        if len(remembered) == MAX_REMEMBERED:
+            del remembered[next(iter(remembered))]
+        remembered[key] = Forms(system_of(found))
+    return remembered[key]
 
 
 def by_cheap_means(found: Gathered, effort: int) -> Theorem | None:

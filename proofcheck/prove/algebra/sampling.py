@@ -91,6 +91,7 @@ class Sampler:
         self._sources = {i: {i} for i in self.used}
         for i, _, sides in definitions:
             self._sources[i] = {k for p in sides for j in self.used if p.degrees()[j] > 0 for k in self._sources[j]}
+        self._size = len(self.gaps.sizes) + sum(len(sides.sizes) for _, _, sides in self.steps)
         self.random = np.random.default_rng(0)
 
     def _completed(self, points: Array) -> Array:
@@ -150,7 +151,7 @@ class Sampler:
         counted = np.array([*(c not in skipped for c in self.inequalities), True])
         points = self._scattered() if start is None else np.hstack([start, self._scattered()])
         for _ in range(rounds):
-            budget.check()
+            budget.check(400 + 1.4 * self._size + 100 * len(self.steps))
             total = counted @ self.misses(points)
             if not total.all():
                 return points[:, total == 0]

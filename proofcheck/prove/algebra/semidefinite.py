@@ -13,7 +13,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq, fmpq_mat
@@ -51,7 +50,7 @@ class _Face:
     def spanned_by(self, vectors: Sequence[Combination]) -> _Face:
         block = []
         for place, u in enumerate(vectors):
-            budget.check()
+            budget.check(10 * len(self.block) * len(u))
             needed = {j for v in vectors[: place + 1] for j in v}
             row = {j: combined((c, self.block[max(i, j)][min(i, j)]) for i, c in u.items()) for j in needed}
             block.append([combined((c, row[j]) for j, c in v.items()) for v in vectors[: place + 1]])
@@ -63,7 +62,7 @@ def _pruned(
 ) -> tuple[list[_Face], dict[int, Cells]] | None:
     """Drop, over and over, what has a key that nothing can cancel. None if the target has such a key."""
     while True:
-        budget.check()
+        budget.check(sum(len(face.block) ** 2 for face in faces) + len(free))
         rising: set[Hashable] = set()
         falling: set[Hashable] = set()
         mixed: set[Hashable] = set()
@@ -93,7 +92,7 @@ def weighted_squares(lower: Sequence[Sequence[fmpq]]) -> list[tuple[fmpq, dict[i
     rest = fmpq_mat(size, size, [lower[max(i, j)][min(i, j)] for i in range(size) for j in range(size)])
     squares = []
     for i in range(size):
-        budget.check()
+        budget.check(size**2)
         pivot, row = rest[i, i], [rest[i, j] for j in range(size)]
         if pivot < 0 or (pivot == 0 and any(row)):
             return None
@@ -115,8 +114,9 @@ class _Search:
         if work > MAX_WORK:
             return None
         if work > WORK_PER_SECOND * budget.remaining():  # one iteration cannot be interrupted
-            raise budget.OutOfTime
-        numerics = budget.unlimited(lambda: import_module(".numerics", __package__))  # slow to load
+            raise budget.OutOfWork
+        from . import numerics  # slow to load
+
         sizes = [len(face.block) for face in faces]
         columns = [*free.values(), *(cells for face in faces for row in face.block for cells in row)]
         approximation: Approximation | None = numerics.approximate(columns, sizes, self.target)

@@ -110,6 +110,7 @@ def _root_of_zero(system: System, equation: Constraint, base: fmpq_mpoly) -> Con
 
 def reduced(system: System, constraint: Constraint) -> list[Constraint]:
     """The constraint with coprime integer coefficients and without factors of known sign; then what these add."""
+    budget.charge(13 * len(constraint.polynomial))
     p = constraint.polynomial
     if p.is_constant():
         return [constraint]
@@ -188,7 +189,7 @@ def tidied(system: System, changed: set[Constraint] | None = None) -> System:
     """The system with the changed constraints (or all) reduced, and the uninformative ones gone."""
     constraints: list[Constraint] = []
     for constraint in system.constraints:
-        budget.check()
+        budget.check(28)
         constraints += reduced(system, constraint) if changed is None or constraint in changed else [constraint]
     new = set(constraints) if changed is None else changed | set(constraints).difference(system.constraints)
     for weak, other in product([c for c in constraints if c.kind == "le" and c.degrees], tuple(constraints)):

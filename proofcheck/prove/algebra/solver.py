@@ -1,10 +1,9 @@
 """The last resort: Z3 on the polynomial constraints, taken on its word."""
 
 from collections.abc import Sequence
-from typing import Any
 
+from ... import rlimit
 from ...kernel.normal import negate
-from ...kernel.polynomial import Polynomial
 from ...kernel.rules import Theorem, assume, deduce, solver
 from ...kernel.sorts import INT
 from ...kernel.terms import FALSE, Term, any_of
@@ -29,33 +28,18 @@ def _is_small(formula: Term) -> bool:
 
 
 def _unsatisfiable_core(formulas: Sequence[Term], integral: bool, seconds: float) -> list[int] | None:
-    """Atoms become unknowns, and only sums and products of them reach Z3, whose other operations differ from ours."""
-    import z3
+    import z3  # slow to load
+
+    from ...smt import constraints
 
     context = z3.Context()
-    unknowns = {
-        atom: z3.ToReal(z3.Int(f"x{k}", context)) if integral and atom.sort == INT else z3.Real(f"x{k}", context)
-        for k, atom in enumerate(dict.fromkeys(atom for formula in formulas for atom in atoms(formula)))
-    }
-
-    def value(p: Polynomial) -> Any:
-        terms = (
-            z3.Product(z3.RealVal(str(c), context), *(unknowns[atom] for atom, count in monomial for _ in range(count)))
-            for monomial, c in p.items()
-        )
-        return z3.Sum(*terms)
-
-    def truth(formula: Term) -> Any:
-        if shape := comparison(formula):
-            number = value(shape[1])
-            return {"le": number >= 0, "lt": number > 0, "eq": number == 0, "ne": number != 0}[shape[0]]
-        return {"and": z3.And, "or": z3.Or}[formula.op](*map(truth, formula.args))
-
     engine = z3.Solver(ctx=context) if integral else z3.SolverFor("QF_NRA", ctx=context)
-    engine.set(timeout=max(1, int(1000 * seconds)), unsat_core=True)
-    for position, formula in enumerate(formulas):
-        engine.assert_and_track(truth(formula), z3.Bool(str(position), context))
-    return sorted(int(str(label)) for label in engine.unsat_core()) if engine.check() == z3.unsat else None
+    engine.set(unsat_core=True)
+    for position, constraint in enumerate(constraints(formulas, context, integral=integral)):
+        engine.assert_and_track(constraint, z3.Bool(str(position), context))
+    answer, work = rlimit.answer(engine, seconds)
+    budget.charge(10_000 + work * budget.SECOND)
+    return sorted(int(str(label)) for label in engine.unsat_core()) if answer == "unsat" else None
 
 
 def by_solver(context: Context, goal: Term, effort: int) -> Theorem | None:

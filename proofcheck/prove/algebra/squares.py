@@ -56,7 +56,7 @@ class _Program:
         return len(part) == 1 and self.pool.kind(base, part[0]) == "lt"
 
     def _block(self, base: int, part: Sequence[int]) -> Block:
-        budget.check()
+        budget.check(17 + 2.5 * len(part) ** 2)
         cells = cache(partial(self._cells, base))
         block: list[list[Cells]] = [[cells((a + b) >> 1) for b in part[: i + 1]] for i, a in enumerate(part)]
         if base == self.goal or (self.goal is None and self._is_strict(base, part)):

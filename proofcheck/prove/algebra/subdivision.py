@@ -105,7 +105,7 @@ class _Subdivision:
         return max(combinations(active, 2), key=length, default=None)
 
     def _search(self, cone: _Cone, strict: Sequence[bool], depth: int) -> _Cut | _Leaf:
-        budget.check()
+        budget.check(120)
         if leaf := self._leaf(cone, strict):
             return leaf
         self.allowance -= 1
@@ -139,7 +139,7 @@ class _Subdivision:
         yield from [Product(leaf.slack)] if leaf.slack else []
 
     def _proof(self, tree: _Cut | _Leaf, walls: Sequence[Constraint]) -> Theorem | None:
-        budget.check()
+        budget.check(300)
         if isinstance(tree, _Leaf):
             return self.system.refutation(self._products(tree, walls))
         first, second = tree.pair

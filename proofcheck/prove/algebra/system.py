@@ -24,6 +24,7 @@ SPARE_GENERATORS = 16  # for changes of variable
 
 
 def terms_of(p: fmpq_mpoly) -> list[tuple[Exponents, fmpq]]:
+    budget.charge(len(p) * (10 + p.context().nvars()) / 3)
     return [(tuple(map(int, exponents)), coefficient) for exponents, coefficient in p.terms()]
 
 
@@ -204,7 +205,7 @@ class System:
 
     def refutation(self, products: Iterable[Product], negated: Constraint | None = None) -> Theorem:
         """False, from products that add up to zero while one is positive; or the opposite of `negated`."""
-        budget.check()
+        budget.check(20)
         positions: dict[Constraint, int] = {}
         summands: list[Summand] = [
             (

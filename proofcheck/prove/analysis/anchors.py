@@ -9,7 +9,6 @@ from flint import fmpq
 
 from ...kernel.axioms import exp, log
 from ...kernel.balls import sign
-from ...kernel.boxes import ball
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.sorts import INT
@@ -17,6 +16,7 @@ from ...kernel.terms import ONE, PI, ZERO, Term, number, ordered
 from ..monomials import grouped, line
 from ..shapes import occurrences, root_degree
 from .canonical import rewriting
+from .enclosing import ball
 from .fractions import fraction
 from .region import Region
 

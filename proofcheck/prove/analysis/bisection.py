@@ -85,7 +85,7 @@ def _cuts(formula: Term, whole: Box, order: int, most: int) -> list[int] | None:
         return None
     cuts, pending, names = list[int](), [whole], list(whole)
     while pending:
-        budget.check()
+        budget.check(50 + 0.6 * formula.size * (1 + order) * len(whole))
         box = pending.pop()
         if certain(formula, box, order):
             cuts.append(LEAF)

@@ -251,7 +251,7 @@ def rewriting(context: Context, term: Term) -> tuple[Term, list[Definition]]:
     """The canonical form of a term or a formula, and the replacements that lead there, in order."""
     term, steps, stuck = normal(term), list[Definition](), set[Term]()
     while len(steps) < MAX_STEPS and (step := _next_definition(context, term, stuck)):
-        budget.check()
+        budget.check(3 * term.size)
         steps.append(step)
         term = normal(substitute(term, {step.atom: step.value}))
     return term, steps

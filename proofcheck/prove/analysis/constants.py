@@ -1,7 +1,5 @@
 """Terms without variables, by ball arithmetic."""
 
-from functools import lru_cache
-
 from flint import arb, ctx, fmpq
 
 from ...kernel.balls import rational
@@ -10,13 +8,14 @@ from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem
 from ...kernel.terms import Term, equal
 from ..context import Context
+from ..scope import memoised
 
 PRECISIONS = (64, 256, 2_048, 16_384)
 BITS = 20  # of the rational bounds on a constant: enough for most claims, and kind to linear programs
 MAX_MAGNITUDE = 2_000  # bits
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def closed_formula(formula: Term) -> Theorem | None:
     formula = normal(formula)
     for precision in PRECISIONS:
@@ -50,7 +49,7 @@ def limits(term: Term, bits: int = BITS) -> tuple[fmpq, fmpq] | None:
         return rounded(ball(normal(term), {}), bits)
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def _enclosed(atom: Term) -> list[Theorem]:
     for precision in PRECISIONS if atom.op == "floor" else ():
         with ctx.workprec(precision):

@@ -120,7 +120,7 @@ def _about_logs(context: Context, logs: Sequence[Term], marks: Sequence[Term], e
     points = [*islice(dict.fromkeys(points), MAX_RELATED[effort]), ONE]
     for x, y in permutations(dict.fromkeys(points), 2):
         if x.free or y.free:
-            budget.check()
+            budget.check(150)
             if effort or ONE in (x, y) or not x.free.isdisjoint(y.free):
                 yield exponential.log_tangent(context, x, y)
             yield _with_order(context, _LOG_ORDER, x, y, effort)
@@ -136,7 +136,7 @@ def _about_exps(context: Context, arguments: Sequence[Term], effort: int) -> Fou
             yield from (step.theorem for step in rewriting(context, exp(x))[1])
     for x, y in permutations(dict.fromkeys(points), 2):
         if x.free or y.free:
-            budget.check()
+            budget.check(100)
             if effort or y is ZERO or x is ZERO:
                 yield exponential.exp_tangent(context, x, y)
             yield _with_order(context, _EXP_ORDER, x, y, effort)

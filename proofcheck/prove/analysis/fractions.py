@@ -70,7 +70,7 @@ def _cleared(context: Context, term: Term, lowering: bool) -> Cleared:
     p, outside, denominators, done = expand(term), ONE, Counter[Term](), set[Term]()
     reasons: list[Factors] = []
     while rest := [atom for atom in poly.atoms(p) if atom not in done and atom.op in ("inv", "pow", "sin")]:
-        budget.check()
+        budget.check(15 * len(p))
         done.add(atom := max(rest, key=lambda atom: atom.depth))
         parts, base = coefficients(p, atom), atom.args[0]
         top = max(parts)
@@ -107,6 +107,7 @@ def cleared(context: Context, term: Term, always_lower: bool = False) -> Cleared
 
 
 def fraction(context: Context, term: Term, always_lower: bool = False) -> Quotient:
+    budget.charge(150 + 1.5 * term.size)
     numerator, denominators, _ = cleared(context, term, always_lower)
     if len(numerator) > MAX_FACTORED:
         return Quotient(fmpq(1), {normal(term): 1})

@@ -77,7 +77,7 @@ class Growth:
         found = self.context.quick(term > 0)
         if found or term in self._open or len(self._open) > MAX_DEPTH:
             return found
-        budget.check()
+        budget.check(300)
         self._open.append(term)
         try:
             found = self._moving(term) if self.t in term.free else self.context.prove(term > 0, 0)

@@ -78,7 +78,7 @@ def contrapositions(region: Region, goal: Term) -> Iterator[Attempt]:
         fact
         for fact in region.facts
         if fact.conclusion.op in ("le", "lt")
-        and not all(line(fact.conclusion.args[1], name) for name in fact.conclusion.free)
+        and not all(line(fact.conclusion.args[1], name) for name in ordered(fact.conclusion.free))
     ]
     intricate += [fact for fact in region.facts if fact.conclusion.op == "eq"]
     for fact in sorted(intricate, key=lambda fact: -len(whole_subterms(fact.conclusion))):

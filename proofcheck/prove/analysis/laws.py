@@ -1,23 +1,13 @@
 """Lemmas with side conditions, and the small steps that their proofs are made of."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from inspect import signature
 
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume, deduce, generalise, instantiate
 from ...kernel.sorts import INT, REAL
-from ...kernel.terms import (
-    FALSE,
-    ZERO,
-    Operand,
-    Term,
-    equal,
-    fresh,
-    make,
-    ordered,
-    substitute,
-)
+from ...kernel.terms import FALSE, ZERO, Operand, Term, equal, make, ordered, substitute
 from .. import budget, operations
 from ..combination import combine
 from ..context import Context
@@ -32,9 +22,10 @@ from ..derive import (
     under,
 )
 from ..operations import inverse_cancels
+from ..scope import apart, fresh, memoised
 from ..search import Search, Toolbox
 
-_generalised = lru_cache(maxsize=5_000)(generalise)
+_generalised = memoised()(generalise)
 
 
 def specialised(theorem: Theorem, values: Mapping[Term, Term]) -> Theorem:
@@ -83,8 +74,7 @@ class Law:
     @cached_property
     def _proved(self) -> tuple[Term, Theorem]:
         """The conclusion, and the theorem that the premises imply it."""
-        known = Context(Search(_BASICS)).assume(*self._premises)
-        theorem = budget.unlimited(lambda: self._proof(known, *self._names))
+        theorem = apart(lambda: self._proof(Context(Search(_BASICS)).assume(*self._premises), *self._names), "law")
         return theorem.conclusion, under(theorem, *self._premises)
 
     def _put(self, formula: Term, values: Sequence[Operand]) -> Term:
@@ -99,11 +89,12 @@ class Law:
         return deduce(self._put(conclusion, values), [instance, *premises])
 
     # All laws share one memory, as they live as long as their modules.
-    _premises_at = lru_cache(maxsize=20_000)(_instantiated_premises)
-    _applied = lru_cache(maxsize=20_000)(_apply)
+    _premises_at = memoised(20_000)(_instantiated_premises)
+    _applied = memoised(20_000)(_apply)
 
     def __call__(self, context: Context, *values: Operand) -> Theorem | None:
         """The conclusion at these values, if the premises are evident."""
+        budget.charge(5)
         proofs = []
         for premise in self._premises_at(*values):
             if not (proof := context.quick(premise)):

@@ -7,13 +7,14 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import INT, REAL
-from ...kernel.terms import Term, bind, fresh, implies
+from ...kernel.terms import Term, bind, implies
 from ..context import Context
 from ..derive import axiom, certainly, conclude, lemma, under, with_witness
 from ..eventually import for_all_large, late_part
 from ..instances import candidates, conjuncts, instance, slots
 from ..linear import linear
 from ..monomials import grouped
+from ..scope import fresh
 from ..shapes import atoms, comparison, gap_of, is_index_comparison, literals, occurrences, parts
 from ..splitting import each_case
 from .growth import Growth

@@ -8,7 +8,6 @@ from math import floor, log2
 from flint import arb, fmpq
 
 from ...kernel.balls import rational, sign
-from ...kernel.boxes import ball
 from ...kernel.calculus import derivative, increasing
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, deduce, generalise
@@ -20,6 +19,7 @@ from ..shapes import occurrences, whole_subterms
 from ..splitting import each_case
 from .anchors import landmarks, minima, roots
 from .canonical import is_transcendental, rewriting
+from .enclosing import ball
 from .forms import Form
 from .fractions import fraction
 from .region import Attempt, Region

@@ -9,12 +9,13 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT
-from ...kernel.terms import ONE, PI, Term, equal, fresh, function, substitute
+from ...kernel.terms import ONE, PI, Term, equal, substitute
 from ..combination import Factors, combine
 from ..context import Context
 from ..derive import at, axiom, by_cases, conclude, congruence, for_all, under
 from ..equations import definitions, unfold, unfolding
 from ..instances import conjuncts
+from ..scope import fresh, function
 from ..shapes import atoms
 from .canonical import MAX_MULTIPLE
 from .laws import Law, evidently, law, unit

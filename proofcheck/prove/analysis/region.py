@@ -12,12 +12,12 @@ from flint import arb, fmpq
 
 from ...kernel import polynomial as poly
 from ...kernel.balls import sign as ball_sign
-from ...kernel.boxes import Values, ball, certain
+from ...kernel.boxes import Values
 from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import Monomial, as_term
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.sorts import REAL
-from ...kernel.terms import TRUE, ZERO, Term, all_of, any_of, equal, fresh, ordered, substitute
+from ...kernel.terms import TRUE, ZERO, Term, all_of, any_of, equal, ordered, substitute
 from .. import budget
 from ..context import Context
 from ..derive import by_cases, under
@@ -26,10 +26,12 @@ from ..instances import conjuncts
 from ..linear import linear
 from ..monomials import line
 from ..operations import piecewise_facts
+from ..scope import fresh
 from ..shapes import atoms, comparison, whole_subterms
 from ..signs import sign
 from ..splitting import each_case
 from .canonical import rewriting
+from .enclosing import ball, holds_at
 from .fractions import divided, fraction, without_denominators, without_signed_factors
 from .pieces import PIECEWISE, pieces_of
 from .sampling import POINTS, sample
@@ -197,7 +199,7 @@ class Region:
     def plausible(self, formula: Term) -> bool:
         denial = negate(normal(formula))
         points = chain(self.points(denial), self._edges(denial) if denial.op in ("le", "eq") else ())
-        return not any(certain(denial, {}, 0, point) for point in points)
+        return not any(holds_at(denial, point) for point in points)
 
     def _edges(self, formula: Term) -> Iterator[Values]:
         """Points at which one variable, or each, is zero or at a bound: where a strict inequality most often fails."""
@@ -207,8 +209,8 @@ class Region:
         corners = islice(product(*([(name, end) for end in weak[name]] for name in names if weak[name])), MAX_CORNERS)
         for move in [*moves, dict.fromkeys(names, ZERO), *map(dict, corners)]:
             for point in self.points(formula)[:: POINTS // 3]:
-                moved = {name: ball(move.get(name, name), point) for name in self.names | formula.free}
-                if all(certain(hypothesis, {}, 0, moved) for hypothesis in self.hypotheses):
+                moved = {name: ball(move.get(name, name), point) for name in ordered(self.names | formula.free)}
+                if all(holds_at(hypothesis, moved) for hypothesis in self.hypotheses):
                     yield moved
 
     def edge(self, term: Term) -> Term | None:

@@ -6,10 +6,11 @@ from random import Random
 
 from flint import arb
 
-from ...kernel.boxes import Values, ball, certain
+from ...kernel.boxes import Values
 from ...kernel.terms import Term
 from .. import budget
 from ..monomials import line
+from .enclosing import ball, holds_at
 
 PRECISION = 192
 POINTS = 64
@@ -60,6 +61,7 @@ def _candidates(lines: dict[Term, list[Line]]) -> Iterator[Values]:
         return
     random, names = Random(0), list(lines)
     for _ in range(TRIES if names else 1):
+        budget.check(7 * len(names))
         random.shuffle(names)
         point: Values = {}
         for name in names:
@@ -77,9 +79,8 @@ def sample(hypotheses: Sequence[Term], names: Sequence[Term]) -> list[Values]:
     lines = {name: [found for gap in gaps if (found := line(gap, name))] for name in names}
     points: list[Values] = []
     for point in _candidates(lines):
-        if all(certain(formula, {}, 0, point) for formula in hypotheses):
+        if all(holds_at(formula, point) for formula in hypotheses):
             points.append(point)
         if len(names) > 1 and len(points) == POINTS:
             break
-    budget.check()
     return points

@@ -67,7 +67,7 @@ def _moves_in(region: Region, goal: Term, core: Form | None, name: Term) -> Iter
     forms = [Form(goal.args[1], lambda proof: proof)]
     forms += [core, *quotients(region, core, goal.op, name)] if core else []
     for form in {form.term: form for form in reversed(forms) if name in form.term.free}.values():
-        budget.check()
+        budget.check(500)
         yield from Slice(region, goal, form, name).moves()
 
 
@@ -99,8 +99,11 @@ def _inequality(region: Region, goal: Term) -> Iterator[Attempt]:
     if narrower := hypotheses.narrowed(region, goal):
         yield narrower
         return
-    yield partial(by_bisection, region, goal, FEW_PARTS if len(goal.free) > 2 else MANY_PARTS[workspace.effort])
-    if pieces := occurrences(goal, *PIECEWISE):
+    pieces = occurrences(goal, *PIECEWISE)  # Taylor forms do not cross their kinks
+    yield partial(
+        by_bisection, region, goal, FEW_PARTS if pieces or len(goal.free) > 2 else MANY_PARTS[workspace.effort]
+    )
+    if pieces:
         yield partial(_by_pieces, region, goal, pieces[0])
         yield partial(by_bisection, region, goal, MANY_PARTS[workspace.effort])
         return
@@ -138,7 +141,7 @@ def _by_analysis(region: Region, goal: Term, core: Form | None) -> Iterator[Atte
     moves = (partial(workspace.sparingly, move) for move in best)
     logs = logarithms(region, goal, core, promising=True) if core else iter(())
     squarings = squares(region, goal.op, core) if core else iter(())
-    ends = (atom for name in goal.free for bound in region.bounds(name) for atom in atoms(bound.end))
+    ends = (atom for name in ordered(goal.free) for bound in region.bounds(name) for atom in atoms(bound.end))
     if any(atom.free and atom.op not in ("variable", "inv") for atom in ends):
         yield from chain(logs, islice(moves, 1))  # a change of variables would tangle such a bound
     yield from chain(substitutions.fewer_variables(region, goal), logs)

@@ -150,7 +150,7 @@ def without_floor(region: Region, goal: Term) -> Iterator[Attempt]:
 def without_waves(region: Region, goal: Term) -> Iterator[Attempt]:
     """Keep of the sine and the cosine of an unbounded angle only that they lie on the unit circle."""
     for angle in dict.fromkeys(atom.args[0] for atom in occurrences(goal, "sin", "cos")):
-        if any(len({bound.side for bound in region.bounds(name)}) < 2 for name in angle.free):
+        if any(len({bound.side for bound in region.bounds(name)}) < 2 for name in ordered(angle.free)):
             waves = [atom for atom in (sin(angle), cos(angle)) if atom in whole_subterms(goal)]
             names: dict[Term, Term] = {}
             for atom in waves:

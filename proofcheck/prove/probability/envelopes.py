@@ -1,7 +1,7 @@
 """Guesses at an expression that is at least as large as a random monomial, and closer to what is known."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from ..derive import at, axiom, conclude, lemma, under
 from ..equations import solutions
 from ..instances import instances
 from ..lemmas import follows
+from ..scope import memoised
 from ..shapes import atoms, comparison, literals, root_degree, whole_subterms
 from ..signs import facts_about
 from ..sums.ranges import series
@@ -92,7 +93,7 @@ def _size_bound(atom: Term) -> Term:
     return total(*sizes) if len(sizes) > 1 else 1 + sizes[0]
 
 
-@cache
+@memoised(None)
 def _slow_growth(op: str, sorts: tuple[Sort, ...], *exponent: Term) -> Callable[..., Theorem]:
     @lemma(*sorts)
     def proof(*args: Term) -> Theorem:
@@ -126,7 +127,7 @@ def _growth(op: str, f: Term, L: Term, x: Term) -> Term:
     return slope if op == "grad" else size(make("value", f, ORIGIN)) + slope * size(x)
 
 
-@cache
+@memoised(None)
 def _smooth_growth(op: str) -> Callable[..., Theorem]:
     @lemma(FUNCTION, REAL, VECTOR)
     def proof(f: Term, L: Term, x: Term) -> Theorem:

@@ -1,16 +1,16 @@
 """The minimum or the maximum of finitely many random variables."""
 
 from collections.abc import Callable
-from functools import cache
 
 from ...kernel.axioms import every_in
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import FIELD, INT, OUTCOME, REAL
-from ...kernel.terms import Term, bind, function, make
+from ...kernel.terms import Term, bind, make
 from ..analysis.laws import evidently
 from ..context import Context
 from ..derive import axiom, certainly, conclude, lemma, under
 from ..lemmas import follows
+from ..scope import function, memoised
 from ..sums.extrema import split_extremum
 from ..sums.induction import up_to
 from ..sums.laws import bare
@@ -18,7 +18,7 @@ from ..sums.ranges import Series
 from .outcomes import W, as_function, integrated
 
 
-@cache
+@memoised(None)
 def measurable_extremum(op: str) -> Callable[..., Theorem]:
     """Of a range that is not empty and whose terms are measurable, by induction on its end."""
 
@@ -47,7 +47,7 @@ def measurable_extremum(op: str) -> Callable[..., Theorem]:
     return law
 
 
-@cache
+@memoised(None)
 def size_of_extremum(op: str, power: int) -> Callable[..., Theorem]:
     """A power of its size is at most the sum of those of its terms."""
 

@@ -6,8 +6,9 @@ from itertools import combinations, product
 from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import ZERO, Term, fresh, make, substitute, total
+from ...kernel.terms import ZERO, Term, make, substitute, total
 from ..context import Context
+from ..scope import fresh
 from ..shapes import atoms, comparison, occurrences
 from .hoelder import is_indicator
 from .means import PLAIN

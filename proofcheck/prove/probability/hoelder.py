@@ -1,7 +1,7 @@
 """Cauchy-Schwarz and Hölder's inequality between the moments present."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from itertools import combinations, product
 
 from flint import fmpq
@@ -10,13 +10,14 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import OUTCOME, REAL
-from ...kernel.terms import ONE, ZERO, Term, all_of, fresh, implies, make, ordered, substitute, times
+from ...kernel.terms import ONE, ZERO, Term, all_of, implies, make, ordered, substitute, times
 from .. import budget
 from ..analysis.laws import as_instance
 from ..combination import combine
 from ..context import Context
 from ..derive import TRIVIAL, at, by_cases, conclude, for_all, lemma, under
 from ..lemmas import follows
+from ..scope import fresh, memoised
 from ..search import QUICK
 from ..shapes import atoms, root_degree
 from ..vectors.norms import discriminant, unsquare
@@ -55,7 +56,7 @@ def _optimised(n: int, family: Callable[[Term], Theorem], a: Term, b: Term, c: T
     return by_cases(goal, [(case, follows(goal, assume(normal(case)), *facts, *signs)) for case, facts in cases])
 
 
-@cache
+@memoised(None)
 def _hoelder(n: int) -> Callable[..., Theorem]:
     """If z**n <= x**(n - 1) * y almost surely, the same holds of the means."""
 
@@ -121,7 +122,7 @@ def power_means(context: Context, present: list[Term]) -> Iterator[Theorem]:
         x for x in (ONE, *present) if len(expand(x)) == 1 and not is_indicator(x) and surely(context, x >= 0, QUICK)
     ]
     for n, x, z in product((2, 3, 4), positive, [z for z in (ONE, *present) if len(expand(z)) == 1]):
-        budget.check()
+        budget.check(30)
         upper, lower = _exponents(z), _exponents(x)
         powers = {key: n * upper.get(key, NONE) - (n - 1) * lower.get(key, NONE) for key in {**upper, **lower}}
         powers = {key: power for key, power in powers.items() if power}

@@ -7,10 +7,11 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import FIELD, INT, REAL, VECTOR
-from ...kernel.terms import EVENTS, ONE, Term, fresh, make, substitute, subterms, total
+from ...kernel.terms import EVENTS, ONE, Term, make, substitute, subterms, total
 from ..context import Context
 from ..derive import at, axiom, conclude, for_all, under
 from ..instances import conjuncts
+from ..scope import fresh
 from ..shapes import mentions, occurrences, parts, whole_subterms
 from .means import PLAIN, Mean
 from .measurability import measurable

@@ -133,7 +133,7 @@ class _Majorants:
     def of(self, term: Term, power: int) -> Majorant | None:
         term = normal(term)
         if (term, power) not in self.found and self.depth < self.tried.get((term, power), MAX_DEPTH + 1):
-            budget.check()
+            budget.check(250)
             self.tried[term, power] = self.depth
             if majorant := next(filter(None, self._attempts(term, power)), None):
                 self.found[term, power] = Majorant(term, majorant.power, normal(majorant.bound), majorant.theorem)

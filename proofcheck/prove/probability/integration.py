@@ -9,12 +9,13 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, OUTCOME, REAL, VECTOR
-from ...kernel.terms import EVENTS, FALSE, ONE, ZERO, Term, equal, function, make
+from ...kernel.terms import EVENTS, FALSE, ONE, ZERO, Term, equal, make
 from .. import budget
 from ..combination import combine
 from ..context import Context
 from ..derive import TRIVIAL, axiom, by_contradiction, conclude, lemma, under
 from ..instances import instances
+from ..scope import function
 from ..search import QUICK
 from ..shapes import atoms, comparison, mentions, occurrences, relation
 from .conditioning import unfoldings

@@ -7,13 +7,14 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import BOOL, INT, REAL
-from ...kernel.terms import EVENTS, ONE, Term, abstract, all_of, bind, equal, fresh, implies, make, total
+from ...kernel.terms import EVENTS, ONE, Term, abstract, all_of, bind, equal, implies, make, total
 from ..context import Context
 from ..derive import at, axiom, by_cases, by_contradiction, conclude, lemma, under
 from ..eventually import for_all_large, late_part
 from ..instances import instances
 from ..lemmas import follows
 from ..logic import unpacked
+from ..scope import fresh
 from ..shapes import atoms, comparison, literals, mentions, occurrences
 from .means import PLAIN, mean_in
 from .measurability import measurable

@@ -8,10 +8,11 @@ from ...kernel.axioms import dot, size
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import EVENTS, Term, abstract, bind, equal, fresh, total
+from ...kernel.terms import EVENTS, Term, abstract, bind, equal, total
 from ..context import Context
 from ..derive import TRIVIAL, axiom, conclude
 from ..monomials import grouped
+from ..scope import fresh
 from .measurability import measurable
 from .outcomes import W, as_function, at_outcome, integrated, is_random, sure
 

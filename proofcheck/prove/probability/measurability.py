@@ -6,12 +6,13 @@ from ...kernel.axioms import BOREL
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import EXTREMA, FIELD, FOLDS, INT, REAL, VECTOR
-from ...kernel.terms import DIMENSION, EVENTS, Term, bind, fresh, function, implies, make
+from ...kernel.terms import DIMENSION, EVENTS, Term, bind, implies, make
 from ..context import Context
 from ..derive import at, axiom, conclude, lemma, under
 from ..equations import solutions
 from ..instances import instances
 from ..logic import evidently_all
+from ..scope import fresh, function
 from ..shapes import occurrences
 from .extrema import measurable_extremum
 from .outcomes import W, almost_surely, as_function, is_random, outside, pointwise

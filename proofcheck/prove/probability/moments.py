@@ -36,7 +36,7 @@ def _integral(context: Context, term: Term, sign: Theorem | None) -> list[Theore
 def _integrals(context: Context, guesses: Iterable[Term], effort: int) -> Iterator[Theorem]:
     inner = pointwise(context)
     for guess in dict.fromkeys(map(normal, guesses)):
-        budget.check()
+        budget.check(500)
         sign = normal(guess >= 0)
         if plausible(inner, sign) and (context.facts("forall") or PlainClaim(inner, sign).is_plausible()):
             yield from _integral(context, guess, surely(context, sign, max(effort - 1, 0)))

@@ -1,14 +1,13 @@
 """Reasoning at one outcome, at which all that holds almost surely is assumed to hold."""
 
-from functools import lru_cache
-
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import FOLDS, INT, OUTCOME
-from ...kernel.terms import Term, abstract, all_of, bind, fresh, implies, make, ordered, subterms, variable
+from ...kernel.terms import Term, abstract, all_of, bind, implies, make, ordered, subterms, variable
 from ..context import Context
 from ..derive import axiom, conclude, under
 from ..logic import unpacked
+from ..scope import fresh, memoised
 from ..shapes import occurrences
 
 W = variable("w#", OUTCOME)  # random terms are handled at this outcome
@@ -22,12 +21,12 @@ def as_function(term: Term) -> Term:
     return abstract(W, term)
 
 
-@lru_cache(maxsize=20_000)
+@memoised(20_000)
 def sure(formula: Term) -> Term:
     return normal(bind("almost_surely", W, formula))
 
 
-@lru_cache(maxsize=20_000)
+@memoised(20_000)
 def _opened(formula: Term) -> Term | None:
     """The formula about `W` that holds almost surely just when this one holds, if there is one."""
     if formula.op == "almost_surely":

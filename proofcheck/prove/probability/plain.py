@@ -6,11 +6,12 @@ from ...kernel.normal import components, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
-from ...kernel.terms import Term, all_of, fresh, make, ordered, substitute
+from ...kernel.terms import Term, all_of, make, ordered, substitute
 from ..analysis.laws import as_instance
 from ..context import Context
 from ..derive import conclude
 from ..equations import Definition, definitions, refold, unfold, unfold_theorem
+from ..scope import fresh
 from ..search import Search
 from ..shapes import occurrences, whole_subterms
 from ..sums.plausibility import plausible

@@ -7,7 +7,7 @@ from ...kernel.axioms import dot, size
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import OUTCOME, VECTOR
-from ...kernel.terms import FALSE, Term, abstract, equal, fresh, make, number, times, total
+from ...kernel.terms import FALSE, Term, abstract, equal, make, number, times, total
 from ..analysis.laws import evidently
 from ..analysis.pieces import renamed
 from ..combination import combine
@@ -15,6 +15,7 @@ from ..context import Context
 from ..derive import TRIVIAL, axiom, by_contradiction, conclude, congruence, lemma, under
 from ..equations import Definition, refold, solutions, unfold
 from ..linear import linear
+from ..scope import fresh
 from ..search import QUICK
 from ..shapes import atoms, comparison, occurrences, root_degree
 from ..sums.polynomials import eliminating

@@ -1,19 +1,20 @@
 """Inequalities between the sizes of numbers and vectors, from which bounds on a random variable are put together."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
 from ...kernel.axioms import dot, size
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, REAL, VECTOR, Sort
-from ...kernel.terms import Term, all_of, function, implies, make
+from ...kernel.terms import Term, all_of, implies, make
 from ..combination import combine
 from ..derive import TRIVIAL, conclude, lemma, under
 from ..lemmas import follows
+from ..scope import function, memoised
 from ..vectors.norms import nonnegative_norm, squared_cauchy_schwarz, triangle, unsquare
 
 
-@cache
+@memoised(None)
 def _general(proof: Callable[..., Theorem], sorts: tuple[Sort, ...], *options: int) -> Callable[..., Theorem]:
     return lemma(*sorts)(partial(proof, *options))
 

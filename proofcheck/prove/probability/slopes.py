@@ -7,8 +7,9 @@ from ...kernel.calculus import derivative
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import ONE, ORIGIN, Term, fresh, make, number, substitute, times, total
+from ...kernel.terms import ONE, ORIGIN, Term, make, number, substitute, times, total
 from ..monomials import without_inverse_pairs
+from ..scope import fresh
 from ..shapes import whole_subterms
 
 

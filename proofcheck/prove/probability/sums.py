@@ -5,11 +5,12 @@ from collections.abc import Callable
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import FIELD, INT, OUTCOME, REAL, VECTOR, Sort
-from ...kernel.terms import ORIGIN, ZERO, Term, equal, fresh, function, implies, make
+from ...kernel.terms import ORIGIN, ZERO, Term, equal, implies, make
 from ..context import Context
 from ..derive import at, axiom, by_cases, conclude, lemma, under
 from ..lemmas import follows
 from ..logic import evidently_all
+from ..scope import fresh, function
 from .means import PLAIN, Linear, Mean
 from .outcomes import W, as_function, at_outcome, integrated, is_random, sure
 

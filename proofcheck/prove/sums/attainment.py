@@ -6,13 +6,14 @@ from itertools import permutations
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import EXTREMA, INT, VECTOR
-from ...kernel.terms import FALSE, Term, function, substitute, subterms
+from ...kernel.terms import FALSE, Term, substitute, subterms
 from .. import budget
 from ..arithmetic import both_directions
 from ..context import Context
 from ..derive import with_witness
 from ..instances import instances, range_ends
 from ..logic import settled
+from ..scope import function
 from ..shapes import comparison, is_index_comparison, mentions, occurrences, parts, relation
 from .averages import Bound, against_sums, bound_of, by_averaging
 from .extrema import direction, encloses, from_each_term, split_extremum

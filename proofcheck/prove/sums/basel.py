@@ -6,13 +6,14 @@ from ...kernel.axioms import cos, sin
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT
-from ...kernel.terms import ONE, PI, ZERO, Term, equal, function, make, subterms
+from ...kernel.terms import ONE, PI, ZERO, Term, equal, make, subterms
 from ..analysis.laws import evidently, law, unit
 from ..analysis.trigonometry import RIGHT, complement, pythagoras, sin_positive, sin_sum
 from ..combination import Factors, combine
 from ..context import Context
 from ..derive import certainly, conclude, congruence, lemma, under, with_witness, without_witness
 from ..lemmas import follows
+from ..scope import function
 from .estimates import Estimate
 from .induction import up_to
 from .laws import bare

@@ -9,12 +9,13 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import Term, equal, function, subterms
+from ...kernel.terms import Term, equal, subterms
 from ..combination import combine
 from ..context import Context
 from ..derive import conclude
 from ..instances import instances
 from ..monomials import coefficients
+from ..scope import function
 from ..shapes import occurrences
 from .antidifferences import levels
 from .attempts import directly

@@ -11,7 +11,7 @@ from ...kernel.normal import components, expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
-from ...kernel.terms import ONE, ZERO, Term, make, substitute, subterms, times
+from ...kernel.terms import ONE, ZERO, Term, make, ordered, substitute, subterms, times
 from ..combination import combine
 from ..context import Context
 from ..derive import axiom, by_cases, by_identity
@@ -63,7 +63,7 @@ def squared_bounds(context: Context, whole: Series, at_hand: Sequence[Term]) -> 
     term = whole.at(t)
     for first, second in _factorings(inside, whole, t, at_hand):
         new = {atom for atom in atoms(second) if atom.op == "inv"} - set(subterms(term, first))
-        if all(inside.quick(atom > 0) for atom in new) and plausible(
+        if all(inside.quick(atom > 0) for atom in ordered(new)) and plausible(
             inside, (first >= 0) & (second >= 0) & (term * term <= first * second)
         ):
             left, right = whole.of(in_terms_of(first, t)), whole.of(in_terms_of(second, t))

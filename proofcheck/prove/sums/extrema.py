@@ -1,19 +1,20 @@
 """The minimum or the maximum over a range: it bounds each term, and it is one of them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import EXTREMA, INT
-from ...kernel.terms import ZERO, Term, equal, function, make
+from ...kernel.terms import ZERO, Term, equal, make
 from ..analysis.laws import evidently
 from ..combination import combine
 from ..context import Context
 from ..derive import at, axiom, by_cases, certainly, conclude, lemma, under, without_witness
 from ..instances import candidates, instances, slots
 from ..operations import piecewise_facts
+from ..scope import function, memoised
 from ..shapes import comparison, occurrences, relation
 from .laws import SEQUENCE, bare
 from .ranges import INDEX, Attempt, Body, Series, in_terms_of, series, within
@@ -70,7 +71,7 @@ def encloses(context: Context, whole: Series, part: Series) -> Theorem | None:
     return from_each_term(context, part, partial(beyond, whole), one_term)
 
 
-@cache
+@memoised(None)
 def _split_law(op: str) -> Callable[..., Theorem]:
     @lemma(INT, INT, INT, SEQUENCE)
     def law(m: Term, k: Term, n: Term, a: Term) -> Theorem:

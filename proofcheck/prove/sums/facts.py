@@ -1,7 +1,6 @@
 """What is evident about one sum or product, and about several with the same terms."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import combinations, permutations
 
 from ...kernel.normal import expand, normal
@@ -13,6 +12,7 @@ from ..context import Context
 from ..derive import axiom, by_contradiction, conclude, under
 from ..instances import slots
 from ..linear import linear
+from ..scope import memoised
 from ..shapes import atoms, constant, is_index_comparison
 from . import laws
 from .ranges import (
@@ -152,7 +152,7 @@ def overlap(context: Context, one: Series, other: Series) -> list[Theorem]:
     return []
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def _offset(one: Term, other: Term) -> Term | None:
     """A k for which one(t - k) has the monomial other(t)."""
     mine, theirs = normal(one(INDEX)), normal(other(INDEX))
@@ -223,7 +223,7 @@ def range_facts(context: Context, present: Sequence[Term], effort: int) -> Itera
     if not found:
         return
     for one, other in combinations(found, 2):
-        budget.check()
+        budget.check(20)
         if one.op == other.op:
             yield from _related(context, one, other)
     cells = [slot for atom in present if atom.op not in ("sum", "product") for slot in slots(atom)]

@@ -3,14 +3,15 @@
 import math
 import operator
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from random import Random
 from typing import Any
 
 from ...floats import Table, operations
 from ...kernel.sorts import FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort
-from ...kernel.terms import Term, fresh, variable
+from ...kernel.terms import Term, variable
+from .. import budget
 from ..instances import range_ends
+from ..scope import fresh, memoised
 from ..shapes import gap_of, mentions, parts
 
 Key = tuple[Any, ...]  # a variable, and the indices of its cell
@@ -59,7 +60,10 @@ class World:
 
     def run(self, value: Value) -> float:
         self.fuel, self.reads = MAX_TERMS, []
-        return value(self)
+        try:
+            return value(self)
+        finally:
+            budget.charge(3 + 0.8 * len(self.reads))
 
     def indices(self, name: Term, low: float, high: float) -> Iterator[int]:
         self.fuel -= max(0, round(high - low))
@@ -89,7 +93,7 @@ _BOUND = "bound index"
 _ALWAYS_TRUE = ("measurable", "integrable", "conditionally_integrable", "subfield")
 
 
-@lru_cache(maxsize=2_000)
+@memoised(2_000)
 def opened(binder: Term) -> tuple[Term, Term]:
     """A name for the variable that the term binds, and its body with that name."""
     name = fresh(_BOUND, binder.args[0].value[1])
@@ -100,7 +104,7 @@ def _unknown(_: World) -> float:
     raise Unknown
 
 
-@lru_cache(maxsize=2_000)
+@memoised(2_000)
 def _ends(universal: Term) -> tuple[list[Value], list[Value]]:
     lows, highs = range_ends(universal)
     return [*map(compiled, lows)], [*map(compiled, highs)]
@@ -152,7 +156,7 @@ def quadratic(f: Term) -> tuple[Term, Term, Term]:
     return _parameter(f, "curvature", REAL), _parameter(f, "vertex", VECTOR), _parameter(f, "height", REAL)
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def gap(comparison: Term, tolerance: float = TOLERANCE) -> Value:
     """How far a normal comparison is from its boundary; exactly 0 within rounding."""
     side = gap_of(comparison)
@@ -198,7 +202,7 @@ def _binder(term: Term) -> Value:
     return _unknown
 
 
-@lru_cache(maxsize=20_000)
+@memoised(20_000)
 def compiled(term: Term) -> Value:
     """A normal term or formula as a function of the world."""
     op = term.op

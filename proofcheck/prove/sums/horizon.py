@@ -104,7 +104,7 @@ def step(context: Context, claim: Body, n: Term, attempts: Attempts) -> Theorem 
     ranked = sorted(residuals, key=lambda residual: (not within_reach(before, residual), _clutter(residual, n)))
     # Of a recursive cell that stays in the residual, the hypothesis may still have something to say.
     held = {cell for cell, _, _ in recursive_cells(context, hypothesis) if cell in atoms(hypothesis) and n in cell.free}
-    entangled = any(goal.op == "eq" or is_nested(ranked[0], cell) for cell in held & set(subterms(*ranked[:1])))
+    entangled = any(goal.op == "eq" or is_nested(ranked[0], cell) for cell in subterms(*ranked[:1]) if cell in held)
     proof = directly(attempts.effort)(context, target) if entangled else None
     for residual in ranked[: 1 + min(attempts.effort, 1)]:
         reachable = within_reach(before, residual)

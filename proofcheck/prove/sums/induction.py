@@ -5,11 +5,12 @@ from collections.abc import Callable
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import INT
-from ...kernel.terms import FALSE, ZERO, Term, any_of, function, implies, make, substitute
+from ...kernel.terms import FALSE, ZERO, Term, any_of, implies, make, substitute
 from ..combination import combine
 from ..context import Context
 from ..derive import at, axiom, by_cases, conclude, under
 from ..instances import range_ends
+from ..scope import function
 from ..shapes import is_index_comparison, occurrences
 from .ranges import Attempt, Body, at_effort, for_each_index, within
 

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import combinations
-from time import process_time
 
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT, REAL
-from ...kernel.terms import Term, function, is_natural, make, subterms
+from ...kernel.terms import Term, is_natural, make, subterms
 from .. import budget
 from ..combination import combine
 from ..context import Context
 from ..derive import under
 from ..instances import instances_of
+from ..scope import function, memoised
 from ..search import FULL_REACH
 from ..shapes import atoms
 from .attempts import directly
@@ -38,7 +37,7 @@ class _Invariants:
 
 
 @dataclass
-class _Clock:
+class _Allowance:
     left: float = SECONDS
     is_running: bool = False
 
@@ -106,18 +105,18 @@ def _home(context: Context, a: Term, recurrence: Recurrence) -> Context:
 def _invariants(context: Context, a: Term, recurrence: Recurrence) -> _Invariants:
     home = _home(context, a, recurrence)
     found = home.remember(("invariants", a, recurrence.fact), _Invariants)
-    # The time is counted for the sequence in all contexts, as each argument about an outcome opens a new one.
-    clock = home.root.remember(("time for invariants", a), _Clock)
-    if not found.is_complete and not clock.is_running and clock.left > 0:
+    # The work is counted for the sequence in all contexts, as each argument about an outcome opens a new one.
+    allowance = home.root.remember(("work for invariants", a), _Allowance)
+    if not found.is_complete and not allowance.is_running and allowance.left > 0:
         # A context of its own keeps apart the answers that were given while there were no invariants.
         apart = home.remember(("apart", a), lambda: Context(home.search, home))
-        clock.is_running, started = True, process_time()
+        allowance.is_running, started = True, budget.spent()
         try:
             with home.search.with_reach(FULL_REACH):
-                budget.within(clock.left, lambda: _find(apart, a, recurrence, found))
+                budget.within(allowance.left, lambda: _find(apart, a, recurrence, found))
             found.is_complete = True
         finally:
-            clock.is_running, clock.left = False, clock.left - (process_time() - started)
+            allowance.is_running, allowance.left = False, allowance.left - (budget.spent() - started) / budget.SECOND
     return found
 
 
@@ -127,7 +126,7 @@ def sequence_of(cell: Term) -> Term:
     return cell
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def needing_signs(formula: Term) -> frozenset[Term]:
     """The sequences that a normal formula divides by, or takes roots, powers or logarithms of."""
     partial = (x for x in subterms(formula) if x.op in ("inv", "log") or (x.op == "pow" and not is_natural(x.args[1])))

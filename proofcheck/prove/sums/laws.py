@@ -6,7 +6,7 @@ from ...kernel.axioms import every_in, exp
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, REAL
-from ...kernel.terms import FALSE, ONE, ZERO, Term, all_of, equal, function, total
+from ...kernel.terms import FALSE, ONE, ZERO, Term, all_of, equal, total
 from ..analysis.exponential import exp_positive, exp_sum
 from ..analysis.laws import evidently
 from ..combination import Factors, combine
@@ -14,6 +14,7 @@ from ..context import Context
 from ..derive import by_cases, by_contradiction, certainly, conclude, congruence, lemma, under
 from ..equations import Definition, refold
 from ..operations import inverse_facts
+from ..scope import function
 from ..search import Search, Toolbox
 from ..shapes import parts
 from .induction import up_to

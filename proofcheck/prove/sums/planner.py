@@ -7,18 +7,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import DIMENSION, ZERO, Term, equal, substitute, subterms
+from ...kernel.terms import DIMENSION, ZERO, Term, equal, ordered, substitute, subterms
 from .. import budget
 from ..context import Context
 from ..derive import by_cases, conclude, transported, under
 from ..logic import settled
+from ..scope import memoised
 from ..shapes import atoms, occurrences, root_degree
 from ..splitting import each_part
 from .antidifferences import exact
@@ -52,14 +53,14 @@ def _size(goal: Term) -> float:
     return sum(sizes.values())
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def _has_closed_form(atom: Term) -> bool:
     return atom.op == "sum" and not atom.loose and atom.sort != VECTOR and bool(exact(series(atom).at(INDEX), INDEX))
 
 
 def _horizons(context: Context, goal: Term) -> list[Term]:
     """Not the variable of an induction under way, nor the end of a range whose index is in the goal."""
-    indices = [name for name in goal.free if name.sort == INT and name.value[0].startswith("t#")]
+    indices = [name for name in ordered(goal.free) if name.sort == INT and name.value[0].startswith("t#")]
     return [
         name
         for name in horizons(context, goal)
@@ -158,7 +159,7 @@ class _Planner:
         for _ in range(MAX_TASKS[self.effort] if has_samples(context) else BLIND_TASKS[self.effort]):
             if not pending:
                 break
-            budget.check()
+            budget.check(100)
             _, _, path, task = heappop(pending)
             if task is None:
                 current = path[-1].goal if path else goal

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import lru_cache
 from itertools import cycle, islice
 from math import inf
 from random import Random
@@ -20,6 +19,7 @@ from ...kernel.sorts import INT, OUTCOME
 from ...kernel.terms import FALSE, TRUE, Term, equal, ordered, subterms
 from .. import budget
 from ..context import Context
+from ..scope import memoised
 from ..shapes import is_index_comparison, parts
 from ..vectors.universals import as_class
 from .floats import Key, Unknown, Value, World, compiled, gap, index_range, opened, quadratic
@@ -143,6 +143,7 @@ class _Sample:
         return [key for key in dict.fromkeys(self.world.reads) if key in self.world.sorts]
 
     def _meet(self, check: _Check, keys: Sequence[Key], integers: bool) -> None:
+        budget.check(10)
         world = self.world
         free = [key for key in keys if (integers and key not in self.frozen) or world.sorts[key] != INT]
         free.sort(key=lambda key: (-_lateness(key), len(self.passed.get(key, ())) + world.random.random()))
@@ -169,13 +170,13 @@ class _Sample:
         self.world.last_index, self.world.totals = self.world.last_seen, {}
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def _guarded(disjunction: Term) -> tuple[list[Term], list[Term]]:
     guards = [part for part in disjunction.args if is_index_comparison(part)]
     return guards, [part for part in disjunction.args if part not in guards] or [FALSE]
 
 
-@lru_cache(maxsize=1_000)
+@memoised(1_000)
 def _written_out(formula: Term) -> Theorem | None:
     return as_class(assume(normal(formula)))
 
@@ -218,6 +219,7 @@ def _extended(context: Context) -> list[_Sample]:
     evaluations = 0
     found: list[_Sample] = []
     for seed, parent in enumerate(islice(cycle(earlier), 4 * WORLDS)):
+        budget.check(45)
         sample = parent.copy(seed + 1_000 * len(context.known))
         sample.world.largest = SMALL_INTEGER if has_cells or seed % 3 else LARGE_INTEGER
         with suppress(*_FAILURES):
@@ -236,11 +238,12 @@ def plausible(context: Context, formula: Term) -> bool:
         return formula is TRUE or not _samples(context)
 
     def holds(world: World) -> bool:
+        budget.check()
         with suppress(*_FAILURES):
             return bool(world.run(compiled(formula)))
         return True
 
-    budget.check()
+    budget.check(24 + formula.size / 1.5)
     return context.remember(("plausible", formula), lambda: all(holds(s.world) for s in _samples(context)))
 
 

@@ -1,7 +1,6 @@
 """Algebra on goals: tidy a guess, and use a fact to cancel an atom."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 from ...kernel import polynomial as poly
@@ -10,6 +9,7 @@ from ...kernel.polynomial import Monomial, Polynomial, as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
 from ...kernel.terms import ONE, TRUE, Term, equal, substitute, times, total
+from .. import budget
 from ..algebra.ring import Ring
 from ..analysis.fractions import identity
 from ..combination import combine
@@ -17,6 +17,7 @@ from ..context import Context
 from ..derive import Summand, by_identity
 from ..linear import linear
 from ..monomials import coefficients, without_inverse_pairs
+from ..scope import memoised
 from ..shapes import atoms, comparison, opposite, relation, root_degree, whole_subterms
 from ..signs import product_sign, sign
 from .attempts import directly
@@ -56,9 +57,14 @@ def _divided_out(p: Polynomial) -> Polynomial:
     return p
 
 
-@lru_cache(maxsize=5_000)
 def tidied(term: Term) -> Term:
     """The number with x/x cancelled and squared roots taken: a guess at an equal term, with no proof."""
+    budget.check(50 * len(expand(term)) + len(expand(term)) ** 2 / 10)
+    return _tidied(term)
+
+
+@memoised()
+def _tidied(term: Term) -> Term:
     p = expand(term)
     while True:
         if (following := _divided_out(p)) is p:

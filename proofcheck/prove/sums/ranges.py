@@ -8,11 +8,12 @@ from typing import NamedTuple
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import FOLDS, INT, VECTOR
-from ...kernel.terms import ONE, ORIGIN, ZERO, Operand, Term, any_of, equal, fresh, function, make, substitute
+from ...kernel.terms import ONE, ORIGIN, ZERO, Operand, Term, any_of, equal, make, substitute
 from ..combination import combine
 from ..context import Context
 from ..derive import antisymmetry, axiom, conclude, congruence, under
 from ..logic import settled
+from ..scope import fresh, function
 
 Body = Callable[[Term], Term]  # a summand or a formula, as a function of the index
 Attempt = Callable[[Context, Term], Theorem | None]  # a way to prove a subgoal, such as `Context.quick`

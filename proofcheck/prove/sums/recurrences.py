@@ -1,15 +1,16 @@
 """Which sequences a context gives recursively, and over which indices."""
 
 from collections.abc import Hashable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import Term, function, rebuild, subterms
+from ...kernel.terms import Term, rebuild, subterms
 from ..context import Context
 from ..instances import range_ends, slots
+from ..scope import function, memoised
 from ..shapes import constant, mentions, occurrences
 from .ranges import INDEX
 
@@ -23,7 +24,7 @@ class Recurrence(NamedTuple):
     defined_from: Term  # the first index whose cell has all the earlier ones that the fact mentions
 
 
-@lru_cache(maxsize=2_000)
+@memoised(2_000)
 def _offsets(universal: Term) -> dict[Hashable, list[Term]]:
     """For each place that the formula fills with its integer plus different offsets: those, the earliest first."""
     if universal.args[0].value[1] != INT:
@@ -65,7 +66,7 @@ def _with_index(cell: Term, holder: Term, index: Term) -> Term:
     return rebuild(cell, (_with_index(cell.args[0], holder, index), *cell.args[1:]))
 
 
-@lru_cache(maxsize=20_000)
+@memoised(20_000)
 def readings(cell: Term) -> list[tuple[Hashable, Term, Term]]:
     """The ways to read a cell as an entry of a sequence: the place of the index, the sequence, and the index."""
     chain = []

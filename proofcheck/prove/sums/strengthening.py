@@ -8,10 +8,11 @@ from flint import fmpq
 from ...kernel.normal import components, normal
 from ...kernel.polynomial import as_term
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import ONE, Term, function, make, rebuild, substitute, subterms
+from ...kernel.terms import ONE, Term, make, rebuild, substitute, subterms
 from .. import budget
 from ..context import Context
 from ..instances import instances
+from ..scope import function
 from ..shapes import atoms, occurrences, relation
 from ..signs import sign
 from .plausibility import plausible
@@ -150,7 +151,7 @@ def strengthened(context: Context, goal: Term, name: Term, start: Term) -> Itera
     seen = {goal}
     for source in guesses:
         for number, first in source:
-            budget.check()
+            budget.check(100)
 
             def claim(n: Term, number: Body = number) -> Term:
                 return relation("eq" if kind == "eq" else "le", number(n))

@@ -93,7 +93,7 @@ def unrolled(context: Context, term: Term, n: Term) -> list[Definition]:
     found: list[Definition] = []
     pending, seen = occurrences(term, *_STEPS), set()
     while pending:
-        budget.check()
+        budget.check(20)
         atom = max(pending, key=lambda part: part.depth)
         pending.remove(atom)
         if n not in atom.free or atom in seen or len(expand(atom)) != 1:

@@ -189,6 +189,7 @@ class Ansatz:
         return [factors for factors, _ in found]
 
     def _fits(self, p: fmpq_mpoly, base: Degrees, extra: int) -> bool:
+        budget.charge(8)
         return all(
             sum(max(0, int(row[i]) - base.each.get(i, 0)) for i in self._counted) <= extra
             and self._total(row) <= base.total + extra
@@ -239,7 +240,7 @@ class Ansatz:
         is_strict = any(factor.kind == "lt" and factor in self.views for factor in block.factors)
         entries = []
         for place, (u, m) in enumerate(block.basis):
-            budget.check()
+            budget.check(9 * (place + 1))
             numbers = [space.product_number(block.part, u, v) if u and v else 0 for v, _ in block.basis]
             line = [
                 self._cells(p * m * n * space.marker(k))
@@ -256,7 +257,7 @@ class Ansatz:
         blocks: list[_Block] = []
         multiples = []
         for row, base in degrees.items():
-            budget.check()
+            budget.check(160)
             if row.kind == "eq":
                 monomials = map(self._monomial, self._exponents({i: top + extra for i, top in base.each.items()}))
                 multiples += [(row, monomial) for monomial in monomials if self._fits(monomial, base, extra)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache, partial
+from functools import partial
 from itertools import combinations, permutations
 from typing import NamedTuple
 
@@ -11,11 +11,12 @@ from ...kernel.axioms import convex, every_vector, grad, inner, norm, value
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import FUNCTION, REAL, VECTOR
-from ...kernel.terms import ONE, ORIGIN, ZERO, Term, equal, fresh, make
+from ...kernel.terms import ONE, ORIGIN, ZERO, Term, equal, make
 from ..context import Context
 from ..derive import at, axiom, by_cases, by_contradiction, by_identity, conclude, lemma, replace, under
 from ..equations import definitions, unfold_theorem
 from ..instances import instances
+from ..scope import fresh, memoised
 from .norms import discriminant
 from .universals import as_class
 
@@ -56,7 +57,7 @@ def _smooth_curvature(f: Term, L: Term) -> Theorem:
     return under(proof, smooth.conclusion)
 
 
-@lru_cache(maxsize=1_000)
+@memoised(1_000)
 def _parabolas(curved: Theorem) -> Theorem:
     f, mu = curved.conclusion.args
     return conclude(_above_parabolas(f, mu), axiom("strongly_convex", f, mu), curved)

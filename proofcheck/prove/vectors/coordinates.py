@@ -6,10 +6,11 @@ from ...kernel.axioms import Sum, coordinate, inner, norm
 from ...kernel.normal import expand
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import DIMENSION, ONE, ORIGIN, Term, equal, fresh, function
+from ...kernel.terms import DIMENSION, ONE, ORIGIN, Term, equal
 from ..combination import combine
 from ..context import Context
 from ..derive import axiom, by_identity, conclude, lemma, under
+from ..scope import fresh, function
 from ..shapes import atoms, occurrences
 from .norms import nonnegative_norm, unsquare
 

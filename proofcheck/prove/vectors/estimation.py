@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from importlib import import_module
 
 from flint import fmpq_mpoly
 
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.terms import FALSE, Term, equal
-from .. import budget
 from ..combination import combine
 from ..context import Context
 from ..derive import antisymmetry, by_cases, by_contradiction, under
@@ -50,7 +48,8 @@ class Problem:
     @cached_property
     def ansatz(self) -> Ansatz | None:
         """Over the rows that matter, if the goal holds at some sample values of the parameters."""
-        samples = budget.unlimited(lambda: import_module(".samples", __package__))  # slow to load
+        from . import samples  # slow to load
+
         vectors = list(self.space.basis(self.rows, 0))
         if len(vectors) > MAX_VECTORS or not any(row.kind == "lt" for row in self.rows):
             return None

@@ -5,11 +5,12 @@ from ...kernel.axioms import Sum, convex, every_in, grad, inner, value
 from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import FUNCTION, INT, REAL, VECTOR
-from ...kernel.terms import ONE, ZERO, Term, abstract, equal, fresh, function, substitute
+from ...kernel.terms import ONE, ZERO, Term, abstract, equal, substitute
 from ..combination import combine
 from ..context import Context
 from ..derive import at, axiom, by_identity, conclude, lemma, under
 from ..equations import unfold, unfolding
+from ..scope import fresh, function
 from ..shapes import atoms, opposite, relation
 from ..sums.ranges import throughout
 from .classes import classes, tangent_plane

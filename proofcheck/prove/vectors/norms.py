@@ -8,7 +8,7 @@ from ...kernel.axioms import absolute, inner, norm
 from ...kernel.normal import components, expand, negate, normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import REAL, VECTOR
-from ...kernel.terms import ONE, ORIGIN, ZERO, Term, bind, equal, fresh, number, total
+from ...kernel.terms import ONE, ORIGIN, ZERO, Term, bind, equal, number, total
 from ..combination import combine
 from ..context import Context
 from ..derive import antisymmetry, at, axiom, by_cases, by_identity, conclude, lemma, under
@@ -16,6 +16,7 @@ from ..equations import Definition, definitions, unfold, unfolding
 from ..instances import instances
 from ..lemmas import follows
 from ..operations import inverse_cancels
+from ..scope import fresh
 from ..shapes import atoms, constant, is_vector_equation, opposite, relation
 from .squares import is_cross_product, nonnegative_square, positive_square
 

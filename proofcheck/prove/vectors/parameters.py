@@ -146,7 +146,7 @@ class Domain:
             return degree, tower, len(slope) > 1, slope.total_degree(), -atom.depth, len(form), atom.order
 
         while equations := [self._radical(row) for row in map(self.simplified, equations) if row.parameters]:
-            budget.check()
+            budget.check(1000)
             taken = {rule.parameter for rule in self.rules}
             options = sorted(((row, i) for row in equations for i in row.parameters - taken), key=cost)
             if not (found := next(((row, rule) for row, i in options if (rule := self._rule(row, i))), None)):
@@ -190,7 +190,7 @@ class Domain:
         for i, degree, lead, equation in (*self.rules, *algebraic[-2::-1]):
             x, quotient = self.space.ring.gen(i), self.space.zero
             while (top := int(form.degrees()[i])) >= degree:
-                budget.check()
+                budget.check(70)
                 step = form // x**top * x ** (top - degree)
                 form, quotient = form * lead.form - step * equation.form, quotient * lead.form - step
                 if lead is not self.unit:
@@ -293,7 +293,7 @@ class Domain:
         """Add the bounds that the rows give when their equations eliminate all unknowns, as for adaptive step sizes."""
         rows = list(rows)
         while equation := next((row for row in rows if row.kind == "eq"), None):
-            budget.check()
+            budget.check(500)
             rows.remove(equation)
             entries = sorted(self.space.coefficients(equation.form).items(), key=lambda entry: len(entry[1]))
             pivots = ((n, known) for n, p in entries if n and (known := self._strict_sign(p)))

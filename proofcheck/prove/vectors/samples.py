@@ -10,6 +10,7 @@ from scipy import sparse
 
 from ...kernel.terms import Term
 from .. import budget
+from ..algebra import conic
 from .forms import Row, Space
 from .parameters import Domain
 
@@ -63,7 +64,7 @@ def points_in(domain: Domain, parameters: set[int], count: int) -> Array:
 
 def multipliers(space: Space, rows: Sequence[Row], vectors: Sequence[Term], point: Array) -> Array | None:
     """Small weights under which the rows, at this point, add up to minus a sum of squares; None if there are none."""
-    budget.check()
+    budget.check(16 * len(rows))
     products = [space.product_number(0, u, v) for i, u in enumerate(vectors) for v in vectors[: i + 1]]
     matrix = np.zeros((len(space.unknowns), len(rows)))
     for j, row in enumerate(rows):
@@ -77,17 +78,16 @@ def multipliers(space: Space, rows: Sequence[Row], vectors: Sequence[Term], poin
     system = np.vstack([strict, matrix[numbers], -np.eye(len(rows))[signed], gram])
     target = np.concatenate([[1], np.zeros(len(numbers) + signed.sum()), SLACK * diagonal])
     cones = [clarabel.ZeroConeT(1 + len(numbers)), clarabel.NonnegativeConeT(int(signed.sum()))]
-    settings = clarabel.DefaultSettings()
-    settings.verbose = settings.chordal_decomposition_enable = False
-    settings.max_threads, settings.max_iter = 1, 60
-    solution = clarabel.DefaultSolver(
+    solution = conic.solve(
         sparse.diags(np.where(signed, 0, 1e-3), format="csc"),
         np.array([(0.8 if row.is_basic else 1.0) * (row.kind != "eq") for row in rows]),
-        sparse.csc_matrix(system),
+        system,
         target,
         [*cones, clarabel.PSDTriangleConeT(len(vectors))] if vectors else cones,
-        settings,
-    ).solve()
+        max_iter=60,
+    )
+    if solution is None:
+        return None
     weights = np.array(solution.x)
     is_solved = np.abs(system @ weights + solution.s - target).max() < 1e-5 and np.abs(weights).max() < 1e5
     return weights if is_solved else None

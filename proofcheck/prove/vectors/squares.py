@@ -1,7 +1,6 @@
 """Signs of quadratic forms in vectors, by completing squares."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from ...kernel import polynomial as poly
 from ...kernel.axioms import inner, norm
@@ -13,6 +12,7 @@ from ..algebra.ring import Ring, common_factor
 from ..context import Context
 from ..derive import axiom, by_identity, conclude
 from ..linear import linear
+from ..scope import memoised
 from ..shapes import atoms, comparison, opposite, relation
 
 MAX_MONOMIALS = 300
@@ -22,7 +22,7 @@ def is_cross_product(atom: Term) -> bool:
     return atom.op == "inner" and atom.args[0] is not atom.args[1]
 
 
-@lru_cache(maxsize=5_000)
+@memoised()
 def nonnegative_square(vector: Term) -> Theorem:
     square = inner(vector, vector)
     return by_identity(square >= 0, [opposite("le", square)], [(ONE, ONE, [0]), (ONE, vector, [])], [])

@@ -12,7 +12,7 @@ from ...kernel.axioms import inner
 from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import ONE, ORIGIN, TRUE, ZERO, Term, abstract, equal, fresh, number, subterms, times, total
+from ...kernel.terms import ONE, ORIGIN, TRUE, ZERO, Term, abstract, equal, number, subterms, times, total
 from .. import budget
 from ..analysis.exponential import exp_tangent
 from ..analysis.laws import unit
@@ -20,6 +20,7 @@ from ..context import Context
 from ..derive import TRIVIAL, axiom, by_identity, conclude, congruence
 from ..equations import Definition, definitions, solutions, unfold, unfold_theorem
 from ..instances import approach, candidates, conjuncts, instances, instances_of, slots
+from ..scope import fresh
 from ..shapes import atoms, comparison, constant, is_vector_equation, occurrences, opposite, relation, whole_subterms
 from ..signs import sign
 from .classes import Fact, Grade, classes, points_of
@@ -101,7 +102,7 @@ def _nearby(context: Context, terms: Sequence[Term], moment: Moment | None) -> l
     for atom, generation in _with_relatives(context, queue, found):
         if seen.get(atom, inf) <= min(generation, GENERATIONS) or len(found) > MAX_FACTS:
             continue
-        budget.check()
+        budget.check(75)
         seen[atom] = min(generation, GENERATIONS)
         direct = [fact for fact in givens if atom in ingredients(fact.conclusion)]
         meaning = context.search.atom_facts(context, atom) if atom.op not in ("inner", "value") else []
@@ -246,7 +247,7 @@ class Surroundings:
         present = list(dict.fromkeys(atom for formula in formulas for atom in ingredients(formula)))
         found = list(self.givens)
         for fact in self._class_facts(present):
-            budget.check()
+            budget.check(120)
             if without is None or fact.grade is not without:
                 found.append(self.unfolded(fact))
         for equation in self.equations:

@@ -1,18 +1,18 @@
 """Givens about all pairs of points, such as a Lipschitz condition or the definition of a class written out."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from ...kernel.axioms import grad, inner, norm, value
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import VECTOR
-from ...kernel.terms import ZERO, Term, fresh, make, subterms, total
+from ...kernel.terms import ZERO, Term, make, subterms, total
 from ..context import Context
 from ..derive import at, axiom, conclude
 from ..instances import candidates, instances_of, slots
 from ..monomials import coefficients
+from ..scope import fresh, memoised
 from ..shapes import constant, occurrences
 
 MAX_USES = 8  # of functions, whose points are paired
@@ -47,7 +47,7 @@ def _guesses(f: Term, gap: Term, u: Term, v: Term) -> Iterator[tuple[Term, Term]
         yield name, 2 * excess >= mu * inner(v - u, v - u)
 
 
-@lru_cache(maxsize=1_000)
+@memoised(1_000)
 def as_class(fact: Theorem) -> Theorem | None:
     """That a function is smooth, convex or strongly convex, if the fact is the definition of that."""
     u, v = fresh("u", VECTOR), fresh("v", VECTOR)
