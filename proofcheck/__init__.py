@@ -6,7 +6,12 @@ The public names load on first use, so that checking a claim file or replaying a
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .importing import import_after
+
 __version__ = "0.1.0"
+
+# A statement may be typed before any public name is used.
+import_after("sympy", f"{__name__}.language.verbatim")
 
 _PUBLIC = {
     "language.errors": "InputError",

@@ -72,7 +72,7 @@ def equations(parts):
             (base, at), coordinate = part.lhs.args, None
             if kind(base) == "index":
                 (base, at), coordinate = base.args, at.name
-            shift, index = at.as_coeff_Add()
+            shift, index = at.doit().as_coeff_Add()
             first = shift + next((low for name, low, _ in ranges if name == index), 0)
             yield Equation(base.name, index.name if index else None, int(shift), int(first), coordinate, part.rhs)
 

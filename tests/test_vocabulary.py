@@ -44,10 +44,10 @@ def shown(statement):
     ("statement", "source"),
     [
         (x / (2 * y) - 1 / sqrt(x) <= 0.1, "x/(2*y) - 1/sqrt(x) <= 0.1"),
-        (Max(x, y) ** y > Abs(exp(x)) - floor(x), "max(x, y)**y > exp(x) - floor(x)"),
+        (Max(x, y) ** y > Abs(exp(x)) - floor(x), "max(x, y)**y > abs(exp(x)) - floor(x)"),
         (Sum(a[s, t], (s, 1, t), (t, 1, T)) >= 0, "Sum(Sum(a[s, t], (s, 1, t)), (t, 1, T)) >= 0"),
         (Ne(Product(IndexedBase("a")[x], (x, 1, T)), 0), "Product(a[t], (t, 1, T)) != 0"),
-        (Eq(pc.grad(f, u), 0) & pc.smooth(f, x), "smooth(f, x) and grad(f, u) == 0"),
+        (Eq(pc.grad(f, u), 0) & pc.smooth(f, x), "grad(f, u) == 0 and smooth(f, x)"),
         (forall(Eq(E(g[t], given=F[t - 1]), u), (t, 1, oo)), "forall(E(g[t], given=F[t-1]) == u, (t, 1, oo))"),
         (Sum(g[T][s], (s, 1, pc.dimension)) <= P(X > 0), "Sum(g[T][i], (i, 1, dimension())) <= P(X > 0)"),
         (pc.exists(forall(f(u) >= x, u), x), "exists(forall(f(u) >= x, u), (x, real))"),
@@ -69,7 +69,7 @@ def shown(statement):
             Sum(E(Piecewise((X, t < X), (0, True))), (t, 1, T)) >= 0,
             "Sum(E(Piecewise((X, X > t), (0, True))), (t, 1, T)) >= 0",
         ),
-        (Or(log(x) > 0, x <= 0), "x <= 0 or log(x) > 0"),
+        (Or(log(x) > 0, x <= 0), "log(x) > 0 or x <= 0"),
         (pc.any_of(log(x) > 0, x <= 0), "log(x) > 0 or x <= 0"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -111,7 +111,7 @@ def test_declarations_of_sequences_become_givens():
         (E(x) > 0, "not random"),
         (a[x] > 0, "not known to be an integer"),
         (u + x > 0, "does not apply"),
-        (Sum(x * Sum(Piecewise((1, s < t), (0, True)), (s, 1, T)), (t, 1, T)) >= 0, "moved a Piecewise"),
+        (sympy.expand(Sum(x * Sum(Piecewise((1, s < t), (0, True)), (s, 1, T)), (t, 1, T))) >= 0, "moved a Piecewise"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -147,9 +147,9 @@ def test_a_chain_becomes_steps_and_a_conclusion():
         given=[y < 1],
     )
     steps, statement = claim.problem.steps, claim.problem.statement
-    assert [text(step.show) for step in steps] == ["x*E(X) == y", "y < 1", "1 <= 2"]
+    assert [text(step.show) for step in steps] == ["E(X)*x == y", "y < 1", "1 <= 2"]
     assert [step.location.line - line for step in steps] == [4, 5, 6]
-    assert (text(statement.show), len(statement.given), statement.finite) == ("x*E(X) < 2", 2, ())
+    assert (text(statement.show), len(statement.given), statement.finite) == ("E(X)*x < 2", 2, ())
     assert {text(name): text(value) for name, value in steps[0].using[0].values} == {
         "x": "2*y",
         "a": "(t, int) -> a[t + 1]",

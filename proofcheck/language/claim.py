@@ -6,6 +6,8 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
+import sympy
+
 from ..kernel.printing import text
 from ..kernel.sorts import INT
 from ..kernel.statement import Statement
@@ -152,6 +154,8 @@ def _translated(
     givens, shows = [translator.given(statement) for statement in given], []
     for line in lines:
         with located(line.location):
+            if line.statement is sympy.true:
+                raise InputError("sympy has already decided this statement, which is no proof; state it unsimplified")
             shows.append(translator.statement(line.statement))
     implied = tuple(translator.implied)  # symbols that only hints mention add no givens
     finite = assumed_finite(shows[-1]) if assume_finite or shows[-1] is FALSE else ()  # replay looks for False there

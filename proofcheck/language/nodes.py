@@ -1,6 +1,6 @@
 """The sympy classes behind the vocabulary. They only record what was written; `translate` gives the meaning.
 
-They carry no sympy assumptions, so that sympy decides as little as possible before the kernel sees a statement.
+They carry no sympy assumptions, and `verbatim` keeps sympy from evaluating what is built on them.
 """
 
 from __future__ import annotations
@@ -14,17 +14,15 @@ from sympy.logic.boolalg import Boolean
 
 from ..kernel.sorts import FUNCTION, INT, Sort
 from .errors import InputError
-
-Expression = Any  # a sympy object, or a Python number
+from .verbatim.building import Expression as Expression
+from .verbatim.building import Ours, parts
+from .verbatim.hooks import PYTHON_TRUTH
 
 
 def expression(value: object) -> Expression:
     """A sympy object. Text is refused, because sympy would run it."""
     if isinstance(value, bool):
-        raise InputError(
-            f"got Python's {value} where a statement belongs; write Eq(a, b) and Ne(a, b), not == and !=, "
-            "or sympy.true or sympy.false if that is meant"
-        )
+        raise InputError(PYTHON_TRUTH.format(value) + ", or sympy.true or sympy.false if that is meant")
     try:
         return sympy.sympify(value, strict=True)
     except sympy.SympifyError:
@@ -40,7 +38,7 @@ class _Indexable:
         return _FunctionCell(*cell.args) if getattr(self, "sort", None) == (INT, FUNCTION) else cell
 
 
-class Variable(_Indexable, sympy.Symbol):
+class Declared(Ours, _Indexable, sympy.Symbol):
     """A name of a declared sort. There is a subclass for each."""
 
     sort: ClassVar[Sort]
@@ -48,13 +46,20 @@ class Variable(_Indexable, sympy.Symbol):
     def __call__(self, point: Expression) -> Expression:
         return node("value", self, point)
 
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return declared, (self.sort, self.name)
+
+
+def declared(sort: Sort, name: str) -> Expression:
+    return variable_class(sort)(name)
+
 
 @cache
-def variable_class(sort: Sort) -> type[Variable]:
-    return type(f"Variable {sort}", (Variable,), {"sort": sort})
+def variable_class(sort: Sort) -> type[Declared]:
+    return type(f"Declared {sort}", (Declared,), {"sort": sort})
 
 
-class Node(sympy.Basic):
+class Node(Ours, sympy.Basic):
     """An operation of the vocabulary. One that binds names has the arguments (names, scope, the rest...)."""
 
     op: ClassVar[str]
@@ -76,15 +81,15 @@ class Node(sympy.Basic):
         return self.func(names, scope, *(arg._subs(old, new) for arg in rest))
 
     def _sympystr(self, printer: Any) -> str:
-        parts = [printer._print(arg) for arg in self.args]
-        match self.op, parts:
+        shown = [printer._print(arg) for arg in self.args]
+        match self.op, shown:
             case "index", [base, *indices]:
                 return f"{base}[{', '.join(indices)}]"
             case ("value", [name, *arguments]) | ("definition", [_, _, name, *arguments]):
                 return f"{name}({', '.join(arguments)})" if arguments else str(name)
         if self.binds:
-            parts = [*map(printer._print, self.args[1]), *map(printer._print, self.args[0]), *parts[2:]]
-        return f"{self.op}({', '.join(parts)})"
+            shown = [*map(printer._print, self.args[1]), *map(printer._print, self.args[0]), *shown[2:]]
+        return f"{self.op}({', '.join(shown)})"
 
 
 class Quantity(_Indexable, Node, sympy.Expr):
@@ -113,12 +118,13 @@ def _node_class(op: str, condition: bool, binds: bool) -> type[Node]:
 
 def _sealed(value: Expression) -> Expression:
     """Sympy's Sum lifts a Piecewise out of whatever holds it, even out of E(...). It leaves ours alone."""
+    if not any(isinstance(part, sympy.Piecewise) for part in parts(value, within_ours=False)):
+        return value
     return value.replace(sympy.Piecewise, lambda *pairs: node("piecewise", *(x for pair in pairs for x in pair)))
 
 
 def node(op: str, *args: object, condition: bool = False, binds: bool = False) -> Expression:
-    parts = [expression(arg) for arg in args]
-    return _node_class(op, condition, binds)(*(_sealed(x) if x.has(sympy.Piecewise) else x for x in parts))
+    return _node_class(op, condition, binds)(*(_sealed(expression(arg)) for arg in args))
 
 
 def binder(op: str, names: tuple[object, ...], scope: tuple[object, ...], *rest: object, condition: bool) -> Expression:

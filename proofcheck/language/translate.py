@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from functools import lru_cache, partial
+from functools import partial
 
 import sympy
 from flint import fmpq
@@ -17,8 +17,9 @@ from ..kernel.terms import FALSE, OMEGA, ONE, ORIGIN, PI, TRUE, ZERO, Term, abst
 from . import operations as ops
 from .assumptions import assumed
 from .errors import InputError, excerpt
-from .nodes import Expression, Family, Node, Variable, expression, variable_class
+from .nodes import Declared, Expression, Family, Node, expression, variable_class
 from .operations import ASYMPTOTICS, FUNCTIONS, RELATIONS, operation
+from .verbatim.building import InOrder, has_ours
 
 MAX_FLOAT_DIGITS = 12  # more than anyone types, so the float is the rounded result of some arithmetic
 
@@ -27,6 +28,8 @@ _SYMPY_FUNCTIONS: dict[type, Callable[..., Term]] = {
     **{getattr(sympy, name): FUNCTIONS[name.lower()] for name in ("Abs", "Min", "Max", "Implies", "floor", "ceiling")},
     **{getattr(sympy, name): FUNCTIONS[name] for name in ("exp", "log", "sin", "cos", "tanh", "cosh", "sinh")},
     sympy.Not: partial(operation, "not"),
+    sympy.Nand: lambda *ps: ~terms.all_of(*map(ops.statement, ps)),
+    sympy.Nor: lambda *ps: ~terms.any_of(*map(ops.statement, ps)),
     sympy.ITE: lambda test, yes, no: operation("implies", test, yes) & operation("or", test, no),
     sympy.Equivalent: lambda *ps: terms.all_of(*(operation("implies", ps[i - 1], p) for i, p in enumerate(ps))),
     sympy.sign: lambda x: ops.piecewise((ONE, RELATIONS[">"](x, ZERO)), (number(-1), x < 0), (ZERO, TRUE)),
@@ -38,7 +41,7 @@ _SYMPY_FUNCTIONS: dict[type, Callable[..., Term]] = {
 
 
 def _sort_of(name: Expression) -> Sort:
-    if isinstance(name, Variable):
+    if isinstance(name, Declared):
         return name.sort
     if isinstance(name, sympy.IndexedBase):
         return INT, INT if name.is_integer else REAL
@@ -49,12 +52,23 @@ def _label(name: Expression) -> str:
     return f"{name.name}#d{name.dummy_index}" if isinstance(name, sympy.Dummy) else str(name.name)
 
 
-@lru_cache(maxsize=10_000, typed=True)
-def _in_reading_order(x: Expression) -> list[Expression]:
-    """The terms of a sum, with those that are subtracted last, or the factors of a product."""
-    if isinstance(x, sympy.Add):
-        return sorted(x.as_ordered_terms(), key=lambda part: part.could_extract_minus_sign())
-    return list(x.as_ordered_factors())
+def _is_namesake(name: Expression, bound: Expression) -> bool:
+    """In text, the binder would bind both. A name of another kind, such as a sequence, cannot be taken for it."""
+    return (
+        _label(name) == _label(bound)
+        and {_sort_of(name), _sort_of(bound)} <= {INT, REAL}
+        and not (isinstance(name, Declared) and isinstance(bound, Declared))
+    )
+
+
+def _in_reading_order(x: Expression) -> Sequence[Expression]:
+    """The terms of a sum or the factors of a product: as typed, or else with those that are subtracted last."""
+    if isinstance(x, sympy.Pow):
+        return [x]
+    if has_ours(x):
+        return list(x.args)
+    is_subtracted = (lambda part: part.could_extract_minus_sign()) if x.is_Add else (lambda part: False)
+    return sorted(x.args, key=lambda part: (is_subtracted(part), x.is_Add and part.is_number, part.sort_key()))
 
 
 class Translator:
@@ -87,7 +101,7 @@ class Translator:
             cell = sort
             while ops.is_sequence(cell):
                 indices, cell = [*indices, variable_class(INT)(fresh("t", INT).value[0])], cell[1]
-            if isinstance(value, Variable | sympy.IndexedBase | Family):
+            if isinstance(value, Declared | sympy.IndexedBase | Family):
                 value = value[tuple(indices)]
             elif callable(value):
                 value = value(*indices)
@@ -129,9 +143,10 @@ class Translator:
         if isinstance(x, Relational):
             return RELATIONS[x.rel_op](self._term(x.lhs), self._term(x.rhs))
         if isinstance(x, boolalg.And | boolalg.Or):
-            # Sympy has forgotten their order. Those that are always defined go first, where they guard the others.
-            parts = sorted(map(self._term, x.args), key=lambda part: defined(part) is not TRUE)
-            return operation("and" if isinstance(x, boolalg.And) else "or", *parts)
+            parts = list(map(self._term, x.args))
+            if not isinstance(x, InOrder):  # those that are always defined go first, where they guard the others
+                parts.sort(key=lambda part: defined(part) is not TRUE)
+            return (terms.all_of if isinstance(x, boolalg.And) else terms.any_of)(*map(ops.statement, parts))
         if isinstance(x, sympy.Sum | sympy.Product):
             return self._ranges("sum" if isinstance(x, sympy.Sum) else "product", x.function, x.limits)
         if isinstance(x, sympy.Piecewise):
@@ -173,6 +188,8 @@ class Translator:
     def _variable(self, name: Expression, indices: int = 1) -> Term:
         if name in self._bound:
             return self._bound[name]
+        if any(_is_namesake(name, other) for other in self._bound):
+            raise InputError(f"`{name}` is used in two ways: as two symbols with one name, of which one is bound")
         if (name, indices) in self._met:
             return self._met[name, indices]
         found = variable(_label(name), ops.with_indices(_sort_of(name), indices))
@@ -189,7 +206,7 @@ class Translator:
 
     def _declared(self, name: Expression, term: Term) -> list[Term]:
         """What the declaration of `name` says about `term`."""
-        if isinstance(name, Variable):
+        if isinstance(name, Declared):
             return [ops.is_filtration(term)] if name.sort == KINDS["field_seq"] else []
         if isinstance(name, sympy.Idx):
             ends = [(name.lower, ">="), (name.upper, "<=")]
@@ -204,7 +221,7 @@ class Translator:
     def _node(self, op: str, args: Sequence[Expression]) -> Term:
         if op == "index":
             base, indices = args[0], [self._term(index) for index in args[1:]]
-            if not isinstance(base, Variable | sympy.IndexedBase) or not ops.is_sequence(_sort_of(base)):
+            if not isinstance(base, Declared | sympy.IndexedBase) or not ops.is_sequence(_sort_of(base)):
                 return operation("coordinate", self._term(base), *indices)
             return ops.cell(self._variable(base, len(indices)), *indices)
         parts = [self._term(arg) for arg in args]
@@ -230,6 +247,7 @@ class Translator:
         if not limits:
             return self._term(body)
         *inner, (name, low, high) = limits
+        _refuse_index_outside_its_declaration(name, low, high)
         index, [inside] = self._within(name, INT, lambda: [self._ranges(op, body, inner)])
         return ops.over_range(op, index, inside, self._term(low), None if high == sympy.oo else self._term(high))
 
@@ -273,6 +291,23 @@ class Translator:
         if not any(opaque in head.free for head in self.definitions):
             self.definitions[ops.at_outcome(opaque(*parameters))] = meaning
         return ops.at_outcome(opaque(*values))
+
+
+def _refuse_index_outside_its_declaration(name: Expression, low: Expression, high: Expression) -> None:
+    """Sympy has used what the symbol declares: Max(t, 1) is t if t is a positive integer, even in a sum from 0."""
+    if isinstance(name, Declared):
+        return
+    if isinstance(name, sympy.Idx):
+        is_within = name.lower is None or all(
+            bool((x >= 0) == sympy.true) for x in (low - name.lower, name.upper - high)
+        )
+    else:
+        step = sympy.Dummy(integer=True, nonnegative=True)
+        values = [low + step, *([high - step] if high != sympy.oo else []), sympy.Dummy(integer=True)]
+        facts = [(f"is_{fact}", holds) for fact, holds in name.assumptions0.items()]
+        is_within = all(any(getattr(value, fact) is holds for value in values) for fact, holds in facts)
+    if not is_within:
+        raise InputError(f"the range of `{name}` may leave what its symbol declares; use proofcheck.integer('{name}')")
 
 
 def _refuse_escaped_index(cases: Expression) -> None:

@@ -7,14 +7,14 @@ import sympy
 
 from ..kernel.printing import KINDS
 from .errors import InputError
-from .nodes import Expression, Family, binder, definition, expression, node, variable_class
+from .nodes import Expression, Family, binder, declared, definition, expression, node
 
 
 def _one(kind: str) -> Callable[[str], Expression]:
     def declare(name: str) -> Expression:
         if not name.isidentifier():
             raise InputError(f"{name!r} is not one name; the plural form, such as reals('x y'), declares several")
-        return sympy.Symbol(name) if kind == "real" else variable_class(KINDS[kind])(name)
+        return declared(KINDS[kind], name)
 
     return declare
 
@@ -45,7 +45,7 @@ history = Family("history", 1, partial(node, "history"))  # the sigma-algebra of
 
 
 def Eq(left: Expression, right: Expression) -> Expression:
-    """Sympy's equation, without its slow attempt to decide it."""
+    """Sympy's equation, which is never decided."""
     return sympy.Eq(expression(left), expression(right), evaluate=False)
 
 
@@ -98,7 +98,7 @@ def indicator(event: Expression) -> Expression:
 
 
 def piecewise(*branches: tuple[Expression, Expression]) -> Expression:
-    """Like sympy's Piecewise, but never rewritten. The last condition is True."""
+    """Like sympy's Piecewise, but not even sympy's algorithms rewrite it. The last condition is True."""
     return node("piecewise", *(x for value, test in branches for x in (value, sympy.true if test is True else test)))
 
 
@@ -120,12 +120,12 @@ def almost_surely(event: Expression) -> Expression:
 
 
 def all_of(*statements: Expression) -> Expression:
-    """Like And, but it keeps their order, so that an earlier one can guard a later one."""
+    """Like And. An earlier one can guard a later one."""
     return _condition("and", *statements)
 
 
 def any_of(*statements: Expression) -> Expression:
-    """Like Or, but it keeps their order."""
+    """Like Or. A later one counts only where the earlier ones are false."""
     return _condition("or", *statements)
 
 
