@@ -24,8 +24,12 @@ def _run(direction: tuple[Fraction | int, ...], accumulator: Callable[[int], Any
     def along(length: int) -> list[str]:
         return [str(length * part) for part in direction]
 
+    # A table is read much faster than the formula, from which each claim would fill in its own.
+    visited = sorted({length for outcomes in _POINTS.values() for length in outcomes})
+    size = sum(Fraction(part) ** 2 for part in direction)
+    f = [{"x": along(length), "value": str(size * length**2 / 2), "grad": along(length)} for length in visited]
     return Example(
-        {"f": "norm(x)**2/2", "xs": along(0), "L": 1, "D": 30, "eta": 25, "b0": accumulator(12), "T": 3}
+        {"f": f, "xs": along(0), "L": 1, "D": 30, "eta": 25, "b0": accumulator(12), "T": 3}
         | {"probabilities": _CHANCES, "F": {"1": [1, 2], "...": "constant"}}
         | {"x": _sequence(_POINTS, along), "g": _sequence(_GRADIENTS, along)}
         | {"b": _sequence(_ACCUMULATORS, accumulator)}
