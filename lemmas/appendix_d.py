@@ -49,7 +49,8 @@ def moments(value: Formula, scale: Formula) -> Formula:
 
 
 def coin(magnitude: Formula, mean: Formula) -> Formula:
-    return pc.piecewise((magnitude, pc.uniform[t] < (1 + mean / magnitude) / 2), (-magnitude, True))
+    chance = Rational(1, 2) if mean == 0 else (1 + mean / magnitude) / 2  # a fair coin may have magnitude 0
+    return pc.piecewise((magnitude, pc.uniform[t] < chance), (-magnitude, True))
 
 
 martingale_noise = forall(all_of(measurable(xi[t], present), noise_moments(xi[t])), every_t)
