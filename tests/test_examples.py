@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from sympy import Abs, Sum, false, oo, true
+from sympy import Abs, Sum, false, oo
 
 import proofcheck as pc
 from proofcheck import Claim, E, Eq, Example, InputError, Setting, all_of, exists, forall, has_solution
@@ -21,12 +21,12 @@ c, y, z = pc.reals("c y z")
 t, T = pc.integers("t T")
 a, w = pc.sequence("a"), pc.random_sequence("w")
 X = pc.random_variable("X")
-every_t = (t, 1, oo)
+every_t, anything = (t, 1, oo), c**2 >= 0
 tossed = pc.piecewise((c, pc.uniform[t] < 0.5), (-c, True))
 walk = [Eq(w[0], 0), forall(Eq(w[t], w[t - 1] + tossed), every_t)]
 
 
-def statement(given=(), show=true, *, finite=False):
+def statement(given=(), show=anything, *, finite=False):
     return Claim("any", given=given, show=show, assume_finite=finite).problem.statement
 
 
