@@ -1,5 +1,7 @@
 """The commands of algorithmic, algpseudocode and algorithm2e, as lines, words and branches."""
 
+from itertools import takewhile
+
 from .pieces import Piece, Stream
 
 LINE, BRANCH, END_BRANCH = r"\algorithm@line", r"\algorithm@branch", r"\algorithm@join"
@@ -48,7 +50,10 @@ class Keywords:
 
         if name in self._comments:
             stream.take("*")
-            argument()
+            if stream.peek() in ("{", "[", "("):
+                argument()
+            else:
+                stream.read(sum(1 for _ in takewhile(lambda part: part.location == command.location, stream.ahead())))
             return []
         if name in self._lines:
             return [line, *words(self._lines[name])]

@@ -16,6 +16,7 @@ Kind = (
     | Literal["comma", "colon", "stop", "gap", "tab", "space", "row", "text", "words", "quantifier", "arrow", "note"]
 )
 UNBALANCED = "the brackets of this side do not match"
+UNCLEAR_GAP = "a space here could end a formula or stand within one"
 UNCLEAR_ROW = "a row here could continue the one above or start a statement"
 
 _KINDS: dict[str, Kind] = {
@@ -54,6 +55,9 @@ class Row:
 def rows(lines: Sequence[Line], start: Piece) -> list[Row]:
     each = [atoms(line.parts) for line in lines]
     joined = _joined(each, start)
+    if not _is_balanced(joined):
+        each = [_with_item_label(line) for line in each]
+        joined = _joined(each, start)
     if not _is_balanced(joined):  # then a bracket is not trusted to reach past a row that starts a step
         groups: list[list[list[Atom]]] = []
         for line in each:
@@ -72,6 +76,19 @@ def rows(lines: Sequence[Line], start: Piece) -> list[Row]:
         else:
             result[-1].atoms.append(atom)
     return result[:-1]
+
+
+def _with_item_label(line: list[Atom]) -> list[Atom]:
+    """The bracket of a) closes nothing."""
+    shown = [index for index, atom in enumerate(line[:8]) if atom.kind not in BLANK]
+    end = next((index for index in shown if line[index].symbol == ")"), -1) + 1
+    if (
+        0 < end < len(line)
+        and line[end].kind in ("gap", "tab")
+        and re.fullmatch(r"\s*(\w|[ivx]+)\)\s*", spelling(line[:end]))
+    ):
+        return [Atom("note", "(", line[end - 1].parts, line[shown[0] : end - 1]), *line[end:]]
+    return line
 
 
 def _line_ends(atom: Atom) -> int:
@@ -137,14 +154,16 @@ def _mark_inner_products(found: list[Atom]) -> None:
     """Those typed as <a, b>, and not the two statements in 0 < a, b > 0."""
     signs = [index for index, atom in enumerate(found) if atom.kind == "relation"]
     for first, last in pairwise(signs):
-        if (found[first].symbol, found[last].symbol) != ("<", ">"):
+        if (found[first].symbol, found[last].symbol) not in (("<", ">"), ("<", ">=")):
             continue
         before = next((x.kind for x in reversed(found[:first]) if x.kind not in BLANK), "row")
         after = next((x.kind for x in found[last + 1 :] if x.kind not in BLANK), "row")
         lacks_side = before in ("operator", "relation", "opening") or after not in ("operand", "opening", "bar")
-        if lacks_side and any(x.kind == "comma" for x in found[first:last]):
+        if (lacks_side or found[last].symbol == ">=") and any(x.kind == "comma" for x in found[first:last]):
             if after == "operator" and found[last + 1].symbol == "-" and before == "operand":
                 found[first].fault = found[last].fault = "`<` and `>` here could be brackets or relations"
+            if found[last].symbol == ">=":
+                found[last].fault = "`>=` here could be a relation, or a bracket and an `=`"
             for atom, kind, name in ((found[first], "opening", r"\langle"), (found[last], "closing", r"\rangle")):
                 atom.kind, atom.symbol, atom.parts[0] = kind, name, atom.parts[0].saying(name)  # type: ignore[assignment]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .atoms import BLANK, Atom, latex, spelling
+from .atoms import BLANK, UNCLEAR_GAP, Atom, latex, spelling
 from .pieces import pieces
 
 # What follows these words is a condition, a range or a reason.
@@ -88,6 +88,8 @@ def _is_connective(text: str) -> bool:
 def with_words(row: list[Atom]) -> list[Atom]:
     """With its prose, notes and full stops told from the names, brackets and points of its formulas."""
     row = _with_typed_words(row)
+    if [atom.symbol for atom in row if atom.kind not in BLANK] == [r"\vdots"]:
+        return [Atom("note", "(", [])]
     for index, atom in enumerate(row):
         if atom.kind == "text":
             atom.kind = "words" if _is_prose(row, index) else "operand"
@@ -236,7 +238,7 @@ def _separates(row: list[Atom], index: int, cell: Cell) -> bool:
         return False
     if after.kind == "operator":
         if after.symbol == "-" and atom.kind == "gap" and cell.relations and sign is not None:
-            after.fault = "a gap here could end a formula or stand within one"
+            after.fault = UNCLEAR_GAP
         return False
     if atom.kind == "gap":
         return True
@@ -248,7 +250,7 @@ def _separates(row: list[Atom], index: int, cell: Cell) -> bool:
     if following.ranged_names() and (ahead[sign].symbol == r"\in" or is_counted(ahead)):
         return True
     if atom.symbol != r"\," and _NAMES.fullmatch(latex(ahead[:sign])):
-        after.fault = "a space here could end a formula or stand within one"
+        after.fault = UNCLEAR_GAP
     return False
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 
 from ..errors import InputError
-from ..latex.symbols import SYMBOLS
+from ..latex.symbols import FONTS, SYMBOLS, TEXT_FONTS
 from .definitions import CLEARED
 from .macros import NO_VALUE, TRUE, Macro, Meaning, Unreadable, alias, same
 from .pieces import Piece, Stream, visible, written
@@ -51,11 +51,13 @@ class Conditions:
         outcome = is_math if test.text == r"\ifmmode" else self._outcome(test, stream)
         if outcome is None:
             self._branch_length(test, stream, (r"\fi",))
-        if (
-            outcome is not False
-            or stream.read(self._branch_length(test, stream, (r"\else", r"\fi")))[-1].text != r"\fi"
-        ):
-            self.open.append(outcome is not None)
+        elif outcome is False:
+            self.open.append(False)  # if the end of its branch is not found
+            length = self._branch_length(test, stream, (r"\else", r"\fi"))
+            self.open.pop()
+            if stream.read(length)[-1].text == r"\fi":
+                return True
+        self.open.append(outcome is not None)
         return outcome is not None
 
     def end(self, piece: Piece, stream: Stream) -> None:
@@ -106,13 +108,13 @@ class Conditions:
     def _is_defined(self, name: str) -> bool | None:
         if name in self._macros:
             return None if isinstance(self._macros[name], Unreadable) else alias(self._macros[name]) not in CLEARED
-        return None if _SET_ELSEWHERE.search(name) else name in SYMBOLS and SYMBOLS[name][0] != "FENCE"
+        return None if _SET_ELSEWHERE.search(name) else _is_standard(name)
 
     def _are_alike(self, first: str, second: str) -> bool | None:
         if first == second:
             return True
         for name, other in ((first, second), (second, first)):
-            if other in CLEARED[1:] or (other == r"\relax" and name[0] == "\\"):
+            if other in CLEARED[1:] or (other == r"\relax" and name == first):
                 is_defined = self._is_defined(name)
                 return None if is_defined is None else not is_defined
         meanings = [self._macros.get(name) for name in (first, second)]
@@ -123,11 +125,10 @@ class Conditions:
             return (copies[0] or first) == (copies[1] or second)
         if all(meanings):
             return same(*meanings)
-        is_known = "\\" not in (first[0], second[0]) or len(first) == 1 or len(second) == 1
-        is_plain = any(meanings) and not any(
-            x is None and _SET_ELSEWHERE.search(y) for x, y in zip(meanings, (first, second), strict=True)
-        )
-        return False if is_known or is_plain else None
+        if any(not meaning and _SET_ELSEWHERE.search(x) for meaning, x in zip(meanings, (first, second), strict=True)):
+            return None
+        are_synonyms = SYMBOLS.get(first, first) == SYMBOLS.get(second, second)
+        return False if any(meanings) or ((_is_standard(first) or _is_standard(second)) and not are_synonyms) else None
 
     def choose(self, test: Piece, stream: Stream) -> None:
         """Put the branch that applies in place of a test from CHOICES."""
@@ -175,6 +176,11 @@ class Conditions:
         else:
             outcome = _compared(self._text(list(words)))
         return None if words.peek() else outcome
+
+
+def _is_standard(name: str) -> bool:
+    is_symbol = name in SYMBOLS and SYMBOLS[name][0] != "FENCE"
+    return is_symbol or len(name) == 1 or name[1:] in FONTS | TEXT_FONTS or name == r"\relax"
 
 
 def _negated(outcome: bool | None) -> bool | None:

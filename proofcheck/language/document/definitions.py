@@ -50,13 +50,12 @@ def definitions(
             yield rf"\BODY{{{name}}}", Macro(())
         return
     earlier = macros.get(name)
-    if (isinstance(earlier, Macro) and earlier.is_stock and name not in SYMBOLS) or alias(earlier) in CLEARED:
+    if (isinstance(earlier, Macro) and earlier.is_stock) or alias(earlier) in CLEARED:
         earlier = None
     is_standard = name in SYMBOLS and SYMBOLS[name][0] != "FENCE"
     if command.text.lower().startswith(r"\provide") and (earlier or is_standard):
         return
-    is_authors = earlier and not (isinstance(earlier, Macro) and earlier.is_stock)
-    if command.text == r"\newcommand" and is_authors and not same(earlier, meaning):
+    if command.text == r"\newcommand" and earlier and not same(earlier, meaning):
         meaning = Unreadable(f"is defined a second time at {command.location}; use \\renewcommand there")
     if name.startswith("\\"):
         yield name, meaning
@@ -71,7 +70,7 @@ def _meaning(command: Piece, stream: Stream, macros: Mapping[str, Meaning], expa
     if command.text == r"\DeclareMathOperator":
         inside = stream.argument(command)
         is_word = not any(part.text.startswith("\\") and part.text[1:].isalpha() for part in inside)
-        return Macro((command.saying(r"\operatorname"), *command.braced(inside)) if is_word else tuple(inside))
+        return Macro((command.saying(r"\operatorname" if is_word else r"\mathop"), *command.braced(inside)))
     if command.text in _COPIES:
         stream.take("=")
         [target, *_] = [stream.token(command)] if command.text == r"\let" else stream.argument(command) or [command]

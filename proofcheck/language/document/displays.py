@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-from .atoms import BLANK, UNCLEAR_ROW, Atom, Row, atoms, bracketed, formula, latex, rows, spelling
+from .atoms import BLANK, UNCLEAR_GAP, UNCLEAR_ROW, Atom, Row, atoms, bracketed, formula, latex, rows, spelling
 from .cells import GOVERNING, INTRODUCING, Cell, awaits_operand, cells, is_counted
 from .layout import Layout
 from .outline import Brace, Chain, Display, Inline, Item, Relation, Side, Word
@@ -27,6 +28,7 @@ _SIGNS = {
 }
 _BY_DEFINITION = re.compile(r"\s*(?:[dD]efn?\.?|d[eé]?f|\\Delta|\\(?:var|big)?triangle(?:up)?|\\cdot|\.)\s*")
 _WORDS = {**ARROWS, "∀": r"\forall", "∃": r"\exists", r"\because": "because", r"\land": "and", r"\lor": "or"}
+_CASES = tuple(map(Word, ("if", "when", "otherwise", "else")))
 _PUNCTUATION = (Word(","), Word("."), Word(";"))
 
 Prose = Callable[[Sequence[Piece]], list[Item]]
@@ -46,6 +48,7 @@ class _Draft:
     lead: list[Item]
     starts_row: bool
     has_left_side: bool
+    is_indented: bool = False
     sides: list[_Side] = field(default_factory=lambda: [_Side(None)])
     is_punctuated: bool = False
 
@@ -89,6 +92,11 @@ def _has_left_side(cell: Cell) -> bool:
     return not cell.follows("tab") and any(atom.kind != "operator" for atom in cell.atoms[:tab])
 
 
+def _is_aligned(cell: Cell) -> bool:
+    """Whether an & stands beside its relation, as in a statement."""
+    return any({first.kind, second.kind} == {"tab", "relation"} for first, second in pairwise(cell.atoms))
+
+
 class _Reader:
     def __init__(self, prose: Prose) -> None:
         self.drafts: list[_Draft] = []
@@ -111,7 +119,7 @@ class _Reader:
             self._trail(formulas[first + 1 :], end)
         else:
             self._remark(start, end, below)
-        tags = [item for line in row.lines for tag in line.tags for item in (Word("("), *self._prose(tag), Word(")"))]
+        tags = [item for line in row.lines for tag in line.tags for item in _in_brackets(self._prose(tag))]
         for draft in self._on_row or self.drafts[-1:]:
             draft.sides[-1].after += tags
             draft.sides[-1].numbers |= self._numbers
@@ -121,7 +129,7 @@ class _Reader:
         """Set aside the ranges and conditions that start a row. The position of its first statement."""
         governor = ""
         for index, cell in enumerate(formulas):
-            if cell.atoms[0].kind == "relation":
+            if cell.atoms[0].kind == "relation" or (cell is formulas[-1] and _is_aligned(cell)):
                 return index
             if _governs(cell):
                 governor = cell.words
@@ -195,7 +203,7 @@ class _Reader:
         seam = Seam(
             starts_with_minus=first.symbol == "-",
             is_punctuated=draft.is_punctuated or is_after_prose,
-            is_indented=cell.follows("gap"),
+            is_indented=cell.follows("gap") and not (draft.is_indented and cell.relations),
             has_relation=(len(draft.sides) > 1, bool(cell.relations)),
             has_left_side=(draft.has_left_side, _has_left_side(cell)),
             precedes_relation=bool(below.atoms) and below.atoms[0].kind == "relation" and not below.words,
@@ -204,14 +212,17 @@ class _Reader:
             return False
         if seam.is_punctuated and not cell.relations and not seam.has_left_side[1]:
             return None
+        if len(draft.sides) == 1 and cell.relations and re.match(r"\\(?:min|max)", latex(draft.sides[0].atoms[:1])):
+            return None if first.symbol == "-" else False  # a constraint under its objective
         continues = seam.continues()
         is_factor = first.kind == "bracketed" and len(first.inner) > 1 and not seam.has_left_side[1]
         if is_factor and seam.is_indented and cell.relations and draft.has_left_side:
             return None
-        return True if continues is None and is_factor and not cell.relations else continues
+        is_aligned = cell.follows("tab") and not (seam.is_indented or draft.has_left_side)  # as a new statement is
+        return True if continues is None and is_factor and not (cell.relations or is_aligned) else continues
 
     def _start(self, cell: Cell, *, starts_row: bool) -> None:
-        draft = _Draft(self._pending, starts_row, _has_left_side(cell))
+        draft = _Draft(self._pending, starts_row, _has_left_side(cell), cell.follows("gap"))
         self._pending, self._held = [], None
         self.drafts.append(draft)
         self._on_row.append(draft)
@@ -243,10 +254,12 @@ class _Reader:
                 cut = max((at + 1 for at, atom in enumerate(cell.between) if atom.kind == "note"), default=0)
                 draft.sides[-1].after += self._items(cell.between[:cut])
                 self._pending, governor = self._items(cell.between[cut:]), ""
+                is_cut_off = len(draft.sides) == 1 and all(atom.kind in BLANK for atom in cell.between)
                 self._start(cell, starts_row=False)
+                self.drafts[-1].sides[0].fault = UNCLEAR_GAP if is_cut_off else None
             else:
                 if not words and not governor and not cell.relations:
-                    draft.spoil("a gap here could end a formula or stand within one")
+                    draft.spoil(UNCLEAR_GAP)
                 draft.sides[-1].after += [*words, _inline(cell.atoms)]
                 governor = governor or "for"
         items = self._items(end.between)
@@ -272,7 +285,7 @@ class _Reader:
             is_apart = cell.follows("gap") and words in ("", "and") and not cell.ranged_names()
             return is_apart and (is_parallel or is_definition)
         if words:
-            return bool(INTRODUCING.search(words))
+            return bool(INTRODUCING.search(words)) or words.endswith(":") or cell.follows("colon")
         names = cell.ranged_names()
         own = [atom for side in before.sides for atom in (side.sign, *side.atoms) if atom]
         if not names or is_counted(cell.atoms):
@@ -301,18 +314,18 @@ class _Reader:
             if atom.kind == "words":
                 items += self._prose(atom.parts[0].inside)
             elif atom.kind == "note":
-                items += [Word("("), *self._note(atom.inner), Word(")")]
+                items += _in_brackets(self._note(atom.inner))
             elif atom.kind not in BLANK:
                 items.append(Word(_WORDS.get(atom.symbol, atom.symbol).replace(r"\colon", ":")))
                 if atom.parts[0].inside:
-                    items += [Word("("), *self._note(bracketed(atoms(atom.parts[0].inside))), Word(")")]
+                    items += _in_brackets(self._note(bracketed(atoms(atom.parts[0].inside))))
         return items
 
     def _note(self, found: list[Atom]) -> list[Item]:
         """A remark that is set as mathematics, in which every text is prose."""
         shown = [atom for atom in found if atom.kind not in (*BLANK, "row")]
         if len(shown) == 1 and shown[0].symbol == "(" and shown[0].kind == "bracketed":
-            return [Word("("), *self._note(shown[0].inner), Word(")")]
+            return _in_brackets(self._note(shown[0].inner))
         if len(shown) == 1 and shown[0].symbol == "{":
             return self._note(bracketed(atoms([x for x in shown[0].parts if x.text != r"\row"][1:-1])))
         for index, atom in enumerate(found):
@@ -340,6 +353,8 @@ class _Reader:
             text = latex(side.atoms)
             is_missing = index > 0 and not text
             own = side.fault or _fault(side.atoms) or ("a side of this relation is missing" if is_missing else None)
+            if index > 1 and _is_case(side) and _is_case(draft.sides[index - 1]):
+                own = "this row could be another case of the first side"
             sides.append(Side(text, fault or own))
             if side.sign:
                 piece = side.sign.parts[0]
@@ -352,6 +367,10 @@ class _Reader:
                 relations.append(Relation(sign, piece.location, notes, (*earlier.after, *side.after), names))
         after = () if relations else tuple(draft.sides[0].after)
         return Chain(tuple(sides), tuple(relations), tuple(draft.lead), draft.starts_row, after)
+
+
+def _is_case(side: _Side) -> bool:
+    return any(item in _CASES for item in side.after[:3] if isinstance(item, Word))
 
 
 def _governs(cell: Cell) -> bool:
@@ -368,6 +387,11 @@ def _introduces(words: str, last: Item) -> bool:
     """Whether words at the end of a row are the start of what follows."""
     found = list(INTRODUCING.finditer(words.replace("\\", " ")))
     return isinstance(last, Word) and bool(found) and not re.search(r"\w{3}", words[found[-1].end() :])
+
+
+def _in_brackets(items: list[Item]) -> list[Item]:
+    is_enclosed = items[:1] == [Word("(")] and items[-1] == Word(")")
+    return [Word("("), *items, Word(")")] if items and not is_enclosed else items
 
 
 def _unpunctuated(items: list[Item]) -> list[Item]:

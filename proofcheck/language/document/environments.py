@@ -16,12 +16,13 @@ _ROLES: dict[Role, str] = {
     "aside": r"^(?:abstract|(?:sub|wrap|sideways|SC)?(?:figure|table)|tabular[xy]?|longtable|(?:IEEE)?keywords?)$",
     "remark": r"conjec|sketch|counterex|heuristi|informal|^(?:rem|rmk|rmq|bemerk|oss|exa|exe|exm|ex$|eg$|beispiel"
     r"|ejemplo|esempio|note$|question|problem|open|observa[cç])",
-    "proof": r"proof|^(?:pf|prf|pfof|beweis|preuve|d[eé]mo|dimostra|prova|prueba|доказ|证明)",
-    "assumption": r"assum|hypoth|hip[oó]t|ipotes|^(?:ass|asm|asp|asu|hyp|cond|annahme|vorauss|suposi|axiom"
+    "proof": r"proof|^(?:pf|prf|pfof|beweis|preuve|d[eé]mo(?:nstra|stra|$)|dimostra|prova|prueba|доказ|证明)",
+    "assumption": r"assum|hypoth|hip[oó]t|ipotes|^(?:(?:ass|asm|asp|asu|hyp|cond)(?![a-z]{3})|condition"
+    r"|annahme|vorauss|suposi|axiom"
     r"|предпол|假设)",
-    "definition": r"d[eé]fin|^(?:my|re)?(?:def|dfn|notation|определ|定义)",
+    "definition": r"d[eé]fin|^(?:my|re)?(?:def(?!au)|dfn|notation|определ|定义)",
     "result": r"th[eé]or|teorem|lemm|propos|corol|korol|claim|^(?:my|re|inner|custom|rep)*(?:thm|theo|teo|lem|prp"
-    r"|prop(?!ert)|cor|clm|fact|satz|hilfssatz|result|observation"
+    r"|prop(?!ert)|cor(?![rden])|clm|fact(?!o)|satz|hilfssatz|result|observation"
     r"|теорем|лемм|следств|утвержд|定理|引理|推论|命题)",
     "algorithm": r"^(?:my)?(?:algo|alg$|procedure$|function$|pseudocode|protocol|алгоритм)|algorithm",
 }

@@ -1,20 +1,23 @@
 """Expands macros as TeX would. What cannot be expanded leaves a fault in its place, and the rest is read on."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
 from ..errors import InputError
 from ..latex.symbols import TEXT_FONTS
-from .conditions import CHOICES, Conditions
+from .conditions import CHOICES, UNDECIDED, Conditions
 from .definitions import DEFINERS, definitions
 from .macros import ARGUMENTS, MAX_PIECES, Macro, Meaning, RunawayError, Unreadable, too_long
 from .macros import same as same_meaning
 from .packages import FIXED, PACKAGES
-from .pieces import Piece, Stream, first_fault, pieces, written
+from .pieces import Piece, Stream, first_fault, pieces, visible, written
+from .signs import FONT_SWITCHES
 
 MAX_WORK = 3_000_000  # pieces produced or searched, in a whole document
 
+GLOBAL = (r"\global", r"\gdef", r"\xdef")
 WRAPPERS = (
     *(r"\ensuremath", r"\mathop", r"\mathrel", r"\mathbin", r"\mathord", r"\mathopen", r"\mathclose"),
     *(r"\mathinner", r"\mathpunct"),
@@ -54,6 +57,8 @@ class Expander:
             r"\expandafter": self._expandafter,
             r"\detokenize": lambda piece, stream: stream.push([piece.saying(x) for x in stream.name(piece)]),
             r"\@for": self._for,
+            r"\@tfor": self._for,
+            r"\unless": lambda piece, stream: stream.push([stream.token(piece).saying(UNDECIDED)]),
             **dict.fromkeys((r"\else", r"\fi"), self.conditions.end),
             **dict.fromkeys(CHOICES, self.conditions.choose),
             **dict.fromkeys((r"\MakeUppercase", r"\MakeLowercase", r"\uppercase", r"\lowercase"), self._change_case),
@@ -83,7 +88,9 @@ class Expander:
                 elif action := actions.get(text):
                     action(piece, stream)
                 else:
-                    self.output.append(piece)
+                    self.output.append(
+                        piece.fault(f"`{text}` is not read") if "@" in text and self.groups[-1].is_math else piece
+                    )
             except TooLargeError:
                 raise
             except InputError as error:
@@ -198,13 +205,20 @@ class Expander:
         r"""\@for\x:=a,b\do{body}"""
         variable = stream.token(piece)
         stream.until("=", piece)
-        values = Stream([*self.expanded(stream.until(r"\do", piece)), piece.saying(",")])
+        listed = self.expanded(stream.until(r"\do", piece))
+        if span := re.fullmatch(
+            r"([A-Za-z]),(?:[A-Za-z],)?\.\.\.,([A-Za-z])", written(listed).replace(" ", "")
+        ):  # of pgffor
+            listed = [piece.saying(x) for x in ",".join(map(chr, range(ord(span[1]), ord(span[2]) + 1)))]
+        values = Stream(listed if piece.text == r"\@tfor" else [*listed, piece.saying(",")])
         body, result = stream.argument(piece), []
         while values.peek():
-            result += [piece.saying(r"\def"), variable, *piece.braced(values.until(",", piece)), *body]
+            value = values.argument(piece) if piece.text == r"\@tfor" else visible(values.until(",", piece))
+            result += [piece.saying(r"\def"), variable, *piece.braced(value), *body]
             if len(result) > MAX_PIECES:
                 raise too_long(piece)
-        self.call(Macro(tuple(result)), piece, stream)
+        self._work += len(result)
+        stream.push([part._replace(depth=piece.depth + 1) for part in result])
 
     def _newif(self, piece: Piece, stream: Stream) -> None:
         name = stream.token(piece).text
@@ -225,7 +239,7 @@ class Expander:
     def define(self, name: str, meaning: Meaning, command: Piece) -> None:
         if not self.conditions.are_decided and not same_meaning(meaning, self.macros.get(name)):
             meaning = Unreadable(f"is defined at {command.location} under a condition that is not read")
-        if command.text in (r"\global", r"\gdef", r"\xdef"):
+        if command.text in GLOBAL:
             for group in self.groups:
                 group.outer.pop(name, None)
         else:
@@ -284,10 +298,17 @@ class Expander:
 
     def _unwrap(self, piece: Piece, stream: Stream) -> None:
         if piece.text == r"\ensuremath" and not self.groups[-1].is_math:
-            stream.push([piece.saying(r"\("), *stream.argument(piece), piece.saying(r"\)")])
+            stream.push(
+                [
+                    piece.saying(r"\(")._replace(is_original=True),
+                    *stream.argument(piece),
+                    piece.saying(r"\)")._replace(is_original=True),
+                ]
+            )
         elif stream.peek() == "{":
             inside = stream.argument(piece)
-            stream.push(piece.braced(inside) if self._last() in ("_", "^") else inside)
+            is_group = self._last() in ("_", "^") or any(part.text in FONT_SWITCHES for part in inside[:2])
+            stream.push(piece.braced(inside) if is_group else inside)
 
     def _brace_macros(self, command: Piece, stream: Stream) -> None:
         self.output.append(command)
@@ -311,7 +332,7 @@ def stock_macros(package: str) -> dict[str, Meaning]:
     expander = Expander({})
     stream = Stream(pieces(PACKAGES[package], package))
     return {
-        name: replace(meaning, is_stock=True)
+        name: replace(meaning, is_stock=package == "latex")
         for piece in stream
         if piece.text in DEFINERS
         for name, meaning in definitions(piece, stream, {}, expander.expanded)

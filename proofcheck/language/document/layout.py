@@ -16,6 +16,7 @@ from .signs import (
     BLANKS,
     CLOSING,
     COLUMN,
+    FONT_SWITCHES,
     GAP,
     OPENING,
     OPERATORS,
@@ -42,7 +43,6 @@ _ONE_NUMBER = ("equation", "multline", "displaymath", "dmath")
 _WITH_COLUMNS = ("alignat", "xalignat", "alignedat", "array", "IEEEeqnarray", "IEEEeqnarraybox", "empheq")
 _SIZES_OF_TYPE = ("tiny", "scriptsize", "footnotesize", "small", "normalsize", "large", "Large")
 _STYLES = frozenset(f"\\{name}" for name in (*_SIZES_OF_TYPE, "displaystyle", "textstyle", "scriptstyle", "color"))
-_SWITCHES = frozenset(rf"\{name}" for name in ("bf", "rm", "it", "cal", "sf", "tt", "boldmath"))
 # Each with the number of its arguments.
 _IGNORED = {
     **dict.fromkeys((*_STYLES, r"\scriptscriptstyle", r"\!", r"\mathstrut", r"\strut", r"\limits", r"\nolimits"), 0),
@@ -90,6 +90,7 @@ class _Open:
     name: str  # of an environment, or "{"
     is_unfolded: bool = False  # its rows are rows of the display
     awaited: int = 0  # arguments that may follow it
+    is_cases: bool = False  # under another name
 
 
 class Layout:
@@ -133,7 +134,7 @@ class Layout:
     def _append(self, piece: Piece) -> None:
         text = piece.text
         self.lines[-1].parts.append(piece)
-        if text in ("_", "^", r"\sqrt", "]") or text in _SWITCHES:
+        if text in ("_", "^", r"\sqrt", "]") or text in FONT_SWITCHES:
             self._awaited = 1
         elif text[0] == "\\" and text not in BLANKS:
             is_known = text in SYMBOLS or text in RELATIONS or text in SIZES or text[-1] == "}"
@@ -212,7 +213,7 @@ class Layout:
 
     def _begin(self, piece: Piece, stream: Stream) -> None:
         name, parts = environment_name(piece), self.lines[-1].parts
-        if name in _SIZES_OF_TYPE:
+        if name in _SIZES_OF_TYPE or name == "autobreak":
             return
         if name in (*INNER, *_GRIDS) and re.match(r"\s*\[[tbc]\]", written(islice(stream.ahead(), 5))):
             stream.optional(piece)
@@ -235,29 +236,30 @@ class Layout:
             stream.argument(piece)
         if is_unfolded and (is_braced or name not in INNER):
             self.grids.append(piece)
+        is_cases = is_braced or name in CASES[2:4]
         if not is_unfolded:
-            self._append(piece.saying(r"\begin{cases}") if is_braced else piece)
-        self._nesting.append(_Open(name, is_unfolded, is_braced))
+            self._append(piece.saying(r"\begin{cases}") if is_cases else piece)
+        self._nesting.append(_Open(name, is_unfolded, is_cases=is_cases))
         self._tabs = 0 if is_unfolded else self._tabs
 
     def _end(self, piece: Piece, stream: Stream) -> None:
         name = environment_name(piece)
-        if name in _SIZES_OF_TYPE:
+        if name in _SIZES_OF_TYPE or name == "autobreak":
             return
         if not self._nesting or self._nesting[-1].name != name:
             raise InputError(f"this ends `{name}`, which is not open")
         opened = self._nesting.pop()
         if not opened.is_unfolded:
-            self._append(piece.saying(r"\end{cases}") if opened.awaited else piece)
+            self._append(piece.saying(r"\end{cases}") if opened.is_cases else piece)
             return
         self._tabs = 0
-        if stream.peek() == r"\right" and not self._has_open_bracket():  # a brace beside several equations
-            stream.token(piece), stream.token(piece)
-
-    def _has_open_bracket(self) -> bool:
-        return sum((x.text in OPENING) - (x.text in CLOSING) for line in self.lines for x in line.parts) > 0 or any(
-            x.text in BARS for x in self.lines[0].parts[:8]
+        following = [part.text for part in visible(islice(stream.ahead(), 6))][:2]
+        is_open = (
+            following[:1] == [r"\right"]
+            and sum((x.text in OPENING) - (x.text in CLOSING) for line in self.lines for x in line.parts) > 0
         )
+        if following in ([r"\right", r"\}"], [r"\right", r"\rbrace"]) and not is_open:  # beside several equations
+            stream.token(piece), stream.token(piece)
 
     def _decoration(self, piece: Piece, stream: Stream) -> bool:
         text = piece.text
@@ -293,7 +295,7 @@ class Layout:
             for _ in range(_TRANSPARENT.get(text, 0)):
                 stream.argument(piece)
             inside = stream.argument(piece)
-            if self._last() in ("_", "^"):
+            if self._last() in ("_", "^") or any(part.text in FONT_SWITCHES for part in inside[:2]):
                 inside = piece.braced(inside)
             stream.push(self._grouped(piece, inside, stream) if text == r"\boxed" else inside)
         elif text in _BRACES:
@@ -384,7 +386,8 @@ class Layout:
         return self._append(piece.saying(text))
 
     def _text(self, command: Piece, inside: list[Piece], stream: Stream) -> None:
-        shown = [part for part in inside if part.text != " " and part.text not in _STYLES]
+        inside = _unstyled(inside)
+        shown = visible(inside)
         if stop := re.fullmatch(r"(.*\$|)\s*([.,;])\s*", written(inside)):  # punctuation, and no part of a word
             stream.push([command.saying(stop[2])])
             inside, shown = inside[: max(at for at, part in enumerate(inside) if part.text == stop[2])], shown[:-1]
@@ -413,7 +416,7 @@ class Layout:
     def _is_layout(self, piece: Piece, inside: list[Piece], stream: Stream) -> bool:
         """Whether a pair of braces only pads, colours or sizes what it holds."""
         last, following = self._last(), stream.peek()
-        if last in ("_", "^") or (self._awaited and last not in _SWITCHES and last != "]") or last == r"\sqrt":
+        if last in ("_", "^") or (self._awaited and last not in FONT_SWITCHES and last != "]") or last == r"\sqrt":
             return False
         texts = [part.text for part in inside if part.text not in BLANKS and part.text not in SIZES]
         if not texts:
@@ -423,9 +426,13 @@ class Layout:
         symbol = "".join(texts) if len(texts) < 3 else ""
         if symbol in RELATIONS or symbol in ("+", "-") or symbol in OPENING or symbol in CLOSING or symbol in BARS:
             return True
-        if piece.is_original or following in ("_", "^", "'") or not _SWITCHES.isdisjoint(_outermost(inside)):
+        if piece.is_original or following in ("_", "^", "'") or not FONT_SWITCHES.isdisjoint(_outermost(inside)):
             return False
-        is_arranged = texts[0] in _STYLES or texts[0] in STACKS or environment_name(piece.saying(texts[0])) in INNER
+        is_arranged = (
+            texts[0] in _STYLES
+            or texts[0] in STACKS
+            or all(x.endswith("}") and x != "}" for x in (texts[0], texts[-1]))
+        )
         return is_arranged or _has_relation(inside)
 
 
@@ -466,6 +473,19 @@ def _starts_with_statement(grid: Sequence[Piece]) -> bool:
     texts = texts[texts[:1] == ["&"] :]
     first = texts[: texts.index("&") + 2] if "&" in texts else texts
     return not RELATIONS.isdisjoint(first) or ":" in first or bool({r"\min", r"\max"} & {*first[:2]})
+
+
+def _unstyled(words: list[Piece]) -> list[Piece]:
+    """Without sizes and colours, and the braces around all that is left."""
+    kept, stream = [], Stream(words)
+    for part in stream:
+        if part.text in (r"\color", r"\textcolor"):
+            stream.optional(part), stream.argument(part)
+        elif part.text not in _STYLES:
+            kept.append(part)
+        elif stream.peek(past_spaces=False) == " ":
+            stream.read(1)
+    return kept[1:-1] if kept and kept[0].text == "{" and _is_one_command([kept[0], *kept]) else kept
 
 
 def _is_one_command(parts: list[Piece]) -> bool:

@@ -73,7 +73,7 @@ class Macro:
     body: tuple[Piece, ...]
     parameters: tuple[Parameter, ...] = ()
     prefix: tuple[str, ...] = ()  # what must follow its name, as the ( of \def\m(#1)
-    is_stock: bool = False  # stands in for a command of LaTeX or of a package
+    is_stock: bool = False  # of a package that the paper may not load, so that the name may be free
 
     def arguments(self, call: Piece, stream: Stream) -> list[list[Piece]]:
         if not all(mark == " " or stream.take(mark) for mark in self.prefix):

@@ -17,7 +17,7 @@ def _hiding(names: str, arguments: str = "") -> str:
 _LATEX = (
     _hiding("xspace protect long outer protected makeatletter makeatother delimsize nonscript leavevmode unskip")
     + _hiding("empty @empty nobreak phantomsection")
-    + _hiding("sout xout todo deleted marginpar marginnote missingfigure index glossary nocite @gobble", "o m")
+    + _hiding("sout xout todo deleted marginpar marginnote missingfigure index glossary nocite tikzmark @gobble", "o m")
     + _hiding("hypersetup tikzset pgfplotsset lstset typeout message PackageWarning PackageInfo pdfbookmark", "o m")
     + _hiding("PassOptionsToPackage DeclareUnicodeCharacter pdfstringdefDisableCommands", "m g")
     + _each("added hl uline", r"\newcommand\NAME[2][]{#2}")
@@ -25,6 +25,9 @@ _LATEX = (
     + _each("scalebox raisebox rotatebox colorbox adjustbox parbox", r"\NewDocumentCommand\NAME{o m o o}{\mbox}")
     + _each("makebox framebox", r"\NewDocumentCommand\NAME{o o}{\mbox}")
     + _each("equation align gather multline eqnarray aligned split", r"\def\NAME{\begin{NAME}}\def\endNAME{\end{NAME}}")
+    + _each(
+        "equation* align* gather*", r"\def\csname NAME\endcsname{\begin{NAME}}\def\csname endNAME\endcsname{\end{NAME}}"
+    )
     + _each("true false", r"\def\toggleNAME#1{\csname#1NAME\endcsname}\def\boolNAME{\toggleNAME}")
     + _each("newboolean provideboolean newbool newtoggle", r"\def\NAME#1{\expandafter\newif\csname if#1\endcsname}")
     + _each("setboolean setbool settoggle", r"\def\NAME#1#2{\csname#1#2\endcsname}")
@@ -45,7 +48,9 @@ _LATEX = (
 \def\IfBlankTF{\ifblank} \def\ifempty{\ifblank} \def\notblank#1#2#3{\ifblank{#1}{#3}{#2}}
 \def\forcsvlist#1#2{\@for\@item:=#2\do{\expandafter\@apply\expandafter{\@item}{#1}}} \def\@apply#1#2{#2{#1}}
 \def\docsvlist{\forcsvlist\do}
-\def\foreach#1in#2#3{\@for#1:=#2\do{#3}}
+\def\foreach#1in#2#3{\begingroup\@for#1:=#2\do{#3}\endgroup}
+\def\@fontswitch#1#2{#2} \def\ding#1{(#1)} \def\textcircled#1{(#1)} \NewDocumentCommand\tikz{o m}{(*)}
+\def\eqalign#1{\begin{aligned}#1\end{aligned}} \def\displaylines#1{\begin{gathered}#1\end{gathered}}
 \def\splitfrac#1#2{#1 #2} \def\splitdfrac{\splitfrac}
 """
 )
@@ -100,7 +105,7 @@ KNOWN_PACKAGES = frozenset(PACKAGES) | _names(
 FIXED = _names(
     r"""\label \tag \ref \eqref \cref \Cref \autoref \cite \citep \citet \begin \end \left \right \nonumber \notag \\
     \small \footnotesize \scriptsize \normalsize \tiny \large \Large \LARGE \huge \Huge \par \item \footnote \caption
-    \part \chapter \section \subsection \subsubsection \paragraph \subparagraph \appendix \maketitle \title \author
-    \thanks \bibliography \newtheorem \proof \endproof \qed \widebar \[ \] \( \) \input \include \usepackage
+    \chapter \section \subsection \subsubsection \paragraph \subparagraph \appendix \maketitle \title \author
+    \thanks \bibliography \newtheorem \proof \endproof \qed \widebar \input \include \usepackage
     \relax \else \fi \def \let \csname \expandafter"""
 )

@@ -20,10 +20,10 @@ class Project:
         return _real(path).is_relative_to(self._root)
 
     def find(self, names: Sequence[str], imported: Sequence[Path], beside: Path) -> Path | None:
-        r"""As TeX would, in the folders of \import and then in that of the main file. Else where it may be run from."""
-        steps = len(self._real_folder.relative_to(self._root).parts)
+        r"""As TeX would, in the folders of \import and then in that of the main file. Else nearby, or further up."""
+        steps = len(self._real_folder.parents)
         above = [self.folder.joinpath(*[".."] * count) for count in range(1, steps + 1)]
-        for folder in (*reversed(imported), self.folder, *above, beside):
+        for folder in (*reversed(imported), self.folder, beside, *above):
             for name in names:
                 if name.isprintable() and not Path(name).is_absolute() and self._may_load(folder / name):
                     return _tidied(folder / name)

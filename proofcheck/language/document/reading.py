@@ -30,7 +30,7 @@ _SETTINGS = {
             "vspace hspace color textcolor includegraphics bibliography bibliographystyle pagestyle thispagestyle "
             "title author date thanks affiliation address email institute keywords pagenumbering theoremstyle "
             "hyperlink hypertarget phantom vphantom hphantom documentclass newcounter setstretch "
-            "linespread captionsetup icmltitle icmltitlerunning icmlkeywords setlist needspace",
+            "linespread captionsetup icmltitle algsetup icmltitlerunning icmlkeywords setlist needspace",
             "setlength addtolength rule fontsize markboth addtocontents icmlauthor icmlaffiliation algrenewcommand",
             "addcontentsline definecolor crefname Crefname",
         )
@@ -38,7 +38,17 @@ _SETTINGS = {
     for name in names.split()
 }
 _WITH_SETTINGS = {"minipage": 1, "multicols": 1, "tabular": 1, "subfigure": 1, "list": 2, "wrapfigure": 2}
-_ENDS_OF_PROOFS = (r"\qed", r"\QED", r"\qedsymbol", r"\Halmos", r"\QEDA", r"\QEDB", r"\IEEEQED", r"\qedhere")
+_ENDS_OF_PROOFS = (
+    r"\endproof",
+    r"\qed",
+    r"\QED",
+    r"\qedsymbol",
+    r"\Halmos",
+    r"\QEDA",
+    r"\QEDB",
+    r"\IEEEQED",
+    r"\qedhere",
+)
 _BOXES = re.compile(r"\\(?:blacksquare|square|Box|qedsymbol)")
 
 
@@ -118,6 +128,8 @@ class _Reader:
         text, paper = piece.text, self._paper
         if text == "$":
             self._inline(piece, stream.until("$", piece))
+        elif text == r"\begin{math}":
+            self._inline(piece, piece.inside)
         elif self._algorithm and self._pseudocode(piece, stream):
             pass
         elif text in CHARACTERS:
@@ -127,7 +139,8 @@ class _Reader:
             elif text[-1].isalpha() and CHARACTERS[text].isalpha() and stream.peek(past_spaces=False) == " ":
                 stream.read(1)
         elif text in ACCENTS:
-            self._letters.append(stream.name(piece).lstrip("\\") + ACCENTS[text])
+            if stream.peek() == "{" or stream.peek().isalpha():
+                self._letters.append(stream.name(piece).lstrip("\\") + ACCENTS[text])
         elif text == r"\par":
             self._break(Break("paragraph"))
         elif text == r"\item":
@@ -185,8 +198,8 @@ class _Reader:
             self._paper.numbering.start_appendix()
         elif text == r"\proof":
             self._bare_proof(piece, stream)
-        elif text == r"\endproof" or (text in _ENDS_OF_PROOFS and self._open[-1].environment == "Proof."):
-            self._end("Proof." if self._open[-1].environment == "Proof." else r"\proof")
+        elif text in _ENDS_OF_PROOFS:
+            self._end_bare_proof()
         elif text in (r"\vskip", r"\hskip", r"\kern") and re.match(r"[-\d.]", stream.peek()):
             length = re.match(
                 r"[-\d. ]+[a-z]{2}", "".join(x.text for x, _ in zip(stream.ahead(), range(12), strict=False))
@@ -195,7 +208,7 @@ class _Reader:
         elif text in (r"\textbf", r"\textit", r"\emph", r"\textsc", r"\bf", r"\it", r"\em", r"\sc", r"\bfseries"):
             self._typed_proof(piece, stream)
 
-    def _inline(self, start: Piece, parts: list[Piece]) -> None:
+    def _inline(self, start: Piece, parts: Sequence[Piece]) -> None:
         layout = Layout("", parts, start)
         shown = [part for line in layout.lines for part in (*line.parts, start.saying(r"\row"))]
         marks: list[str] = []
@@ -240,6 +253,7 @@ class _Reader:
             self._push("branch", piece, "branch", "If").title = self._prose(stream.argument(piece))
         elif piece.text == END_BRANCH:
             self._end("branch")
+            self._break(Break("line"))
         else:
             if piece.text == "\\\\" and stream.peek(past_spaces=False) == "[":
                 stream.optional(piece)

@@ -53,7 +53,7 @@ def is_known_reason(words: str) -> bool:
     """Whether a remark only says why a step holds. A formula is the word FORMULA, a citation the word REFERENCE."""
     if _CONDITION.search(words):
         return False
-    if _BECAUSE.match(words) or ("(" in words and _TAG.fullmatch(words)):
+    if _BECAUSE.match(words) or (re.search(r"[(\d*]", words) and _TAG.fullmatch(words)):
         return True
     # A formula belongs to a name in "L-smoothness of f" and "f is convex". By itself it could be a condition.
     named = re.sub(r"FORMULA\s*(?:-|is\b)|\bof\s+FORMULA(?:\s*(?:,|and)\s*FORMULA)*", " ", words)
@@ -91,7 +91,7 @@ def check_annotation(parts: Sequence[Piece], command: Piece) -> None:
     words = _words(parts)
     if _CONDITION.search(words):
         raise _refusal(parts)
-    if words and not _is_known(words) and not re.fullmatch(r"[\d*, .]+|a\.s\.?", words):
+    if words and not _is_known(words) and words.rstrip(".") != "a.s":
         raise InputError(
             f"`{written(parts)}` could change what this relation means; "
             r"write a tag in brackets, as in (a), or a reason as \text{by ...}",

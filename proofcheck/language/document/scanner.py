@@ -7,7 +7,7 @@ from pathlib import Path
 from ..errors import InputError, Location
 from ..files import read_text
 from .environments import PICTURES, is_display, role_of
-from .expander import Expander, Group, TooLargeError, stock_macros
+from .expander import GLOBAL, Expander, Group, TooLargeError, stock_macros
 from .layout import DOUBT
 from .macros import NO_VALUE, Macro, Meaning, Unreadable, same
 from .packages import KNOWN_PACKAGES, PACKAGES
@@ -21,6 +21,7 @@ MAX_CHARACTERS = 5_000_000  # in all files
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\InputIfFileExists")
 _IMPORTS = tuple(rf"\{sub}{name}" for sub in ("", "sub") for name in ("import", "inputfrom", "includefrom"))
 _HOLDS_NO_MACROS = re.compile(r"(?:glyphtounicode|xy|epsf)(?:\.tex)?|.*\.(?:bbl|tikz|pgf|pdf_tex|pdf_t|eps_tex)")
+_WITH_TEXT_COLUMN = ("cases*", "dcases*", "numcases", "subnumcases")
 _ENDS = r"\end@"  # of an author's environment, after the macros in its second half
 
 
@@ -38,7 +39,10 @@ class Environment:
 
 
 class Scanner(Expander):
-    r"""In its `output`, a display is one piece, \begin{name}, and an inline formula stands between two $."""
+    r"""In its `output`, a display is one piece, \begin{name}, and so is an inline formula, \begin{math}.
+
+    A formula within the text of another stands between two $.
+    """
 
     def __init__(self, path: Path) -> None:
         super().__init__(stock_macros("latex"))
@@ -55,7 +59,7 @@ class Scanner(Expander):
         self._imported: list[Path] = []
         self._deferred: list[Piece] = []
         self._documents = self._characters = 0  # a subfile is a document within a document
-        self._has_ended = False
+        self._has_begun = self._has_ended = False
         self.actions |= {
             **dict.fromkeys(("$", r"\(", r"\)"), self._dollar),
             **dict.fromkeys((r"\[", r"\]"), self._bracket),
@@ -89,14 +93,12 @@ class Scanner(Expander):
 
     def define(self, name: str, meaning: Meaning, command: Piece) -> None:
         super().define(name, meaning, command)
-        if self._formula:
+        if self._formula and command.text not in GLOBAL:
             return
         meaning = self.macros[name]
-        had_meaning = name in self.constant_macros or command.text == r"\renewcommand"
-        if self._documents and had_meaning and not same(meaning, self.constant_macros.get(name)):
+        had_meaning = name in self.constant_macros or (self._has_begun and command.text == r"\renewcommand")
+        if (self._has_begun or self.displays) and had_meaning and not same(meaning, self.constant_macros.get(name)):
             meaning = Unreadable(f"changes its meaning at {command.location}; write out the one you mean")
-        elif not self._documents and name in self.constant_macros and self.displays:
-            meaning = meaning if same(meaning, self.constant_macros[name]) else Unreadable("changes its meaning")
         self.constant_macros[name] = meaning
 
     def _defer(self, piece: Piece, stream: Stream) -> None:
@@ -143,8 +145,7 @@ class Scanner(Expander):
         if self._display:
             self.output.append(self._display.start.fault(f"this `{self._display.name}` never ends"))
         elif self._formula:
-            closing = [self.output[-1].saying("}") for group in self.groups[self._formula :] if group.name == "{"]
-            self.output += [*closing, self.output[-1].fault("this formula never ends"), self.output[-1].saying("$")]
+            self.output.append(self._text[-1].fault("this formula never ends"))
         del self.groups[self._formula or len(self.groups) :]
         self._formula, self._display, self.output = 0, None, self._text
 
@@ -163,7 +164,9 @@ class Scanner(Expander):
                 stream.take("$")
                 self._begin_display("$$", piece)
             else:
-                self.output.append(piece.saying("$"))
+                body: list[Piece] = []
+                self.output.append(piece.saying("$") if self._formula else piece.saying(r"\begin{math}", body))
+                self.output = self.output if self._formula else body
                 self._open_formula("$", piece)
         elif self._formula and opened == "$":
             if self.groups[-1].name == "{":
@@ -171,7 +174,10 @@ class Scanner(Expander):
                 while self.groups[-1].name == "{":
                     self._close(piece.saying("}"), stream)
             self._close_formula("$", piece)
-            self.output.append(piece.saying("$"))
+            if self._formula:
+                self.output.append(piece.saying("$"))
+            else:
+                self.output = self._text
         elif self._formula and opened == "$$" and stream.take("$"):
             self._end_display("$$", piece)
         else:
@@ -198,6 +204,14 @@ class Scanner(Expander):
 
     def environment(self, end: Piece, name: str, stream: Stream) -> None:
         begins = end.text.startswith(r"\begin")
+        if begins and name in _WITH_TEXT_COLUMN and self._formula + is_display(name):
+            stream.push(
+                [
+                    *_with_text_column(self._body(name, end, stream)),
+                    end.saying(r"\end"),
+                    *end.braced([end.saying(name)]),
+                ]
+            )
         if is_display(name):
             (self._begin_display if begins else self._end_display)(name, end)
         elif name == "math":
@@ -206,6 +220,7 @@ class Scanner(Expander):
             self._document(end, begins, stream)
         elif begins and name in self._excluded:
             self._body(name, end, stream)
+            self.output += [end.fault("a picture is not read")] * bool(self._formula)
         elif begins:
             self._begin(end, name, stream)
         else:
@@ -270,9 +285,12 @@ class Scanner(Expander):
         raise InputError(f"this `{name}` never ends", start.location)
 
     def _document(self, piece: Piece, begins: bool, stream: Stream) -> None:
+        if not begins and (self._open_files[-1].suffix == ".sty" or not self.conditions.are_decided):
+            return
         self._abandon_formula()
         self._documents += 1 if begins else -1
-        if begins and self._documents == 1:
+        if begins and self._documents == 1 and not self._has_begun:
+            self._has_begun = True
             self.read(Stream(self._deferred))
             self._abandon_formula()
             del self.groups[1:]
@@ -333,22 +351,37 @@ class Scanner(Expander):
         if any(path.resolve() == file.resolve() for file in self._open_files):
             self.problems.append(InputError(f"{path} loads itself", command.location))
             return
-        output, length, displays, labels = self.output, len(self.output), len(self.displays), dict(self.labels)
+        is_foreign = not self._project.holds(path)  # then it lends its definitions, and none of its text
+        length, displays, labels = len(self._text), len(self.displays), dict(self.labels) if is_foreign else {}
         try:
             self._read(path)
         except TooLargeError:
             raise
         except InputError as error:
             self.problems.append(error)
-        if not self._project.holds(path):  # which lends its definitions, and none of its text
+        if is_foreign:
             self._abandon_formula()
-            if self._documents or self.displays[displays:]:
+            if self.displays[displays:] or any(part.inside for part in self._text[length:]):
                 cause = f"only the macros of {path} are read; run proofcheck from a folder that holds it"
-                self.problems += [InputError(cause, command.location)] * bool(
-                    written(output[length:]).replace(r"\par", "").strip()
-                )
-                del output[length:]
+                self.problems.append(InputError(cause, command.location))
+            self._text[length:] = [] if self._has_begun else [x for x in self._text[length:] if not x.inside]
             self.labels, self.displays[displays:] = labels, []
+
+
+def _with_text_column(body: list[Piece]) -> list[Piece]:
+    r"""With what follows the & of each row in a \text."""
+    result: list[Piece] = []
+    depth, is_text = 0, False
+    for part in body:
+        depth += (part.text in ("{", r"\begin")) - (part.text in ("}", r"\end"))
+        if is_text and depth == 0 and part.text in ("\\\\", r"\label", r"\nonumber"):
+            result.append(part.saying("}"))
+            is_text = False
+        result.append(part)
+        if not is_text and depth == 0 and part.text == "&":
+            result += [part.saying(r"\text"), part.saying("{")]
+            is_text = True
+    return [*result, result[-1].saying("}")] if is_text else result
 
 
 def _heading(opening: Macro) -> str:

@@ -41,6 +41,7 @@ SIZES = frozenset(
     {r"\left", r"\right", r"\middle"}
     | {rf"\{size}{end}" for size in ("big", "Big", "bigg", "Bigg") for end in ("", "l", "r", "m")}
 )
+FONT_SWITCHES = _set(r"\bf \rm \it \cal \sf \tt \boldmath")
 REFERENCES = _set(
     r"""\ref \eqref \cref \Cref \autoref \Autoref \vref \Vref \labelcref \nameref \pageref \cpageref \subref \refeq
     \thref \zcref \crefrange \Crefrange"""
