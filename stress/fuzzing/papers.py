@@ -15,12 +15,17 @@ _DEFINITIONS = (
     r"\defNAMEold{BODY} \letNAMENAMEold \defNAMEold{0}",
     r"\iffalse \defNAME{0} \else \defNAME{BODY} \fi",
     "\\defNAME{BODY} % \\defNAME{0}\n",
+    r"\expandafter\def\csname SPELLING\endcsname{BODY}",
+    r"\ifdefinedNAME \defNAME{0} \else \defNAME{BODY} \fi",
+    r"\defNAME{\ifmmode BODY\else 0\fi}",
     r"\defNAME{BODY} \begingroup \defNAME{0} \endgroup",
 )
 _PASSING_ON = {  # the use of a macro that stands for its argument, and its definition
     r"\only{BODY}": r"\newcommand{\only}[1]{#1}",
     r"\second{0}{BODY}": r"\def\second#1#2{#2}",
     r"\chosen[{BODY}]{0}": r"\newcommand{\chosen}[2][0]{#1}",
+    r"\upto{BODY}\stop ": r"\def\upto#1\stop{#1}",
+    r"\starred*{0}{BODY}": r"\NewDocumentCommand{\starred}{s m m}{\IfBooleanTF{#1}{#3}{#2}}",
     r"\twice{BODY}": r"\NewDocumentCommand{\twice}{m}{\only{#1}}",
 }
 _DISPLAYS = (
@@ -49,7 +54,9 @@ def paper(choose: Choices) -> tuple[str, str]:
         if choose.one_in(2):
             return choose.among(list(_PASSING_ON)).replace("BODY", latex)
         name = "\\my" + re.sub(r"\d", lambda digit: "abcdefghij"[int(digit[0])], str(len(definitions)))
-        definitions.append(choose.among(_DEFINITIONS).replace("NAME", name).replace("BODY", latex))
+        definitions.append(
+            choose.among(_DEFINITIONS).replace("NAME", name).replace("SPELLING", name[1:]).replace("BODY", latex)
+        )
         return name + " "
 
     display, before, after = choose.among(_DISPLAYS), choose.among(_PROSE), choose.among(_PROSE)

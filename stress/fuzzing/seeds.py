@@ -6,6 +6,7 @@ from proofcheck.kernel.axioms import AXIOMS
 from proofcheck.kernel.printing import KINDS
 from proofcheck.kernel.rules import RULES
 from proofcheck.kernel.sorts import BINDERS
+from proofcheck.language.document.conditions import CHOICES
 from proofcheck.language.document.definitions import DEFINERS
 from proofcheck.language.document.environments import DISPLAYS
 from proofcheck.language.latex.symbols import SYMBOLS
@@ -59,13 +60,14 @@ def words(target: str) -> list[str]:
         r"\iffalse",
         "$$",
     ]
+    commands = [r"\input", r"\newif", r"\ifx", r"\else", r"\fi", r"\csname", r"\endcsname", r"\expandafter"]
     keys = [
         f"\n{key} = " for key in ("define", "notation", "steps", "using", "witness", "induction", "cases", "choose")
     ]
     return {
         "plain_text": plain,
         "latex": [*SYMBOLS, *layout],
-        "document": [*SYMBOLS, *DEFINERS, *displays, *layout, r"\input", r"\newif", r"\else", r"\fi"],
+        "document": [*SYMBOLS, *DEFINERS, *displays, *layout, *commands, *CHOICES],
         "claim_file": [*plain, *keys, "[[claim]]\n", '{ x = "1" }', '["x > 0"]', ":=", "true", r"\u0000"],
         "certificate": [
             *(f'"{word}"' for word in (*RULES, *BINDERS, *FUNCTIONS)),

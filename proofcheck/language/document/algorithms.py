@@ -74,7 +74,7 @@ class Keywords:
         if name in ("if", "elsif", "elseif", "else", "eif", "leif"):
             is_next = name.startswith("els")
             title = [*words("else" * is_next), *([] if name == "else" else [*words("if"), *argument()])]
-            head = [branch, *command.braced(title)]
+            head = [line, branch, *command.braced(title)]
             if has_ends:
                 return [join] * is_next + head
             parts = [*head, line, *argument(), join]

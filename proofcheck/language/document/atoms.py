@@ -15,6 +15,8 @@ Kind = (
     Literal["operand", "script", "operator", "relation", "opening", "closing", "bar", "bracketed"]
     | Literal["comma", "colon", "stop", "gap", "tab", "space", "row", "text", "words", "quantifier", "arrow", "note"]
 )
+MAX_ATOMS = 1000
+MAX_BRACKETS = 100
 UNBALANCED = "the brackets of this side do not match"
 UNCLEAR_GAP = "a space here could end a formula or stand within one"
 UNCLEAR_ROW = "a row here could continue the one above or start a statement"
@@ -71,6 +73,8 @@ def rows(lines: Sequence[Line], start: Piece) -> list[Row]:
     for atom in found:
         result[-1].lines += [next(remaining) for _ in range(_line_ends(atom))]
         if atom.kind == "row":
+            if len(result[-1].atoms) > MAX_ATOMS:
+                result[-1].atoms = [_merged("operand", result[-1].atoms, f"a row is limited to {MAX_ATOMS} terms")]
             result[-1].atoms = _with_bars(result[-1].atoms)
             result.append(Row([], []))
         else:
@@ -183,7 +187,7 @@ def bracketed(found: list[Atom]) -> list[Atom]:
     starts: list[int] = []
     spoilt = 0
     for atom in found:
-        if atom.kind == "opening":
+        if atom.kind == "opening" and len(starts) < MAX_BRACKETS:
             starts.append(len(result))
         result.append(atom)
         if atom.kind == "closing" and starts:

@@ -115,7 +115,7 @@ def _with_typed_words(row: list[Atom]) -> list[Atom]:
             while end < len(row) and len(row[end - 1].parts) == 1 and re.fullmatch(r"[a-zA-Z.]", row[end].symbol):
                 end += 1
         run, index = row[index:end], end
-        is_set = atom.symbol[0] == "\\" or (atom.symbol == "{" and atom.parts[1:] and atom.parts[1].text == r"\rm")
+        is_set = atom.symbol[:1] == "\\" or (atom.symbol == "{" and atom.parts[1:] and atom.parts[1].text == r"\rm")
         if len(run) == 1 and not (is_set and atom.symbol == "{"):
             result += run
             continue
@@ -288,4 +288,4 @@ def _ends_in_big_operator(found: Sequence[Atom]) -> bool:
 
 def awaits_operand(found: Sequence[Atom]) -> bool:
     last, _ = _neighbour(found, len(found), -1)
-    return last.kind in ("row", "operator") or _ends_in_big_operator(found)
+    return last.kind in ("row", "operator") or last.symbol == r"\cdots" or _ends_in_big_operator(found)

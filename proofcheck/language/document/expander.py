@@ -16,6 +16,7 @@ from .pieces import Piece, Stream, first_fault, pieces, visible, written
 from .signs import FONT_SWITCHES
 
 MAX_WORK = 3_000_000  # pieces produced or searched, in a whole document
+MAX_OPEN = 1000
 
 GLOBAL = (r"\global", r"\gdef", r"\xdef")
 WRAPPERS = (
@@ -97,6 +98,8 @@ class Expander:
                 self.output.append(piece.fault(error.cause))
             if self._work + stream.searched > MAX_WORK:
                 raise TooLargeError(f"macros expand to more than {MAX_WORK} symbols", piece.location)
+            if len(self.groups) + len(self.conditions.open) > MAX_OPEN:
+                raise TooLargeError(f"more than {MAX_OPEN} groups and tests are open here", piece.location)
         self._work, self._floor = self._work + stream.searched, outer_floor
 
     def expanded(self, parts: list[Piece]) -> list[Piece]:
@@ -185,8 +188,13 @@ class Expander:
         self._produced, self._runaway = 0, None
 
     def _csname(self, piece: Piece, stream: Stream) -> None:
-        parts = self.expanded(stream.until(r"\endcsname", piece))
-        stream.push([piece.saying("\\" + written(parts).replace(" ", ""))])
+        name = "\\"
+        while (part := self._expand_next(piece, stream)).text != r"\endcsname":
+            name += part.text
+            if len(name) > 200 or part.text in ("}", r"\par"):
+                stream.push([part])
+                raise InputError(r"this `\csname` has no `\endcsname`", piece.location)
+        stream.push([piece.saying(name)])
 
     def _expandafter(self, piece: Piece, stream: Stream) -> None:
         first, second = stream.token(piece), stream.token(piece)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from string import ascii_letters, digits
 
 from ..errors import InputError
-from ..latex.symbols import BIG_OPERATORS, LAYOUT, SYMBOLS
+from ..latex.symbols import BIG_OPERATORS, GREEK, LAYOUT, SYMBOLS
 from .expander import TEXTS, WRAPPERS
 from .macros import ARGUMENTS
 from .pieces import Piece, Stream, environment_name, visible, written
@@ -74,7 +75,10 @@ _BELOW = re.compile(  # these take what \underset sets below them
     rf"(?:\\(?:operatorname|mathrm|text\w*|rm|mathbb)|[{{}}*~]|\\[ ,;:]|\\?(?:{'|'.join(BIG_OPERATORS)}|lim|arg|Arg"
     r"|imi[sz]e|int|E|ess))+"
 )
-_PLAIN = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-(),|")
+_PLAIN = frozenset(  # the commonest symbols, which need no more than to be kept
+    {*ascii_letters, *digits, *"+-,_^", *OPENING, *CLOSING, *BARS, *(f"\\{name}" for name in GREEK)}
+    | (ARGUMENTS.keys() - {*STACKS, *TEXTS})
+)
 
 
 @dataclass
@@ -126,7 +130,7 @@ class Layout:
             if len(self._nesting) + self._depth > MAX_NESTING or stream.searched > 50 * MAX_SYMBOLS:
                 stream.read(len(stream))
                 raise InputError("this is nested too deeply")
-            if not (self._arrange(piece, stream) or self._decoration(piece, stream)):
+            if piece.text in "{}" or not (self._arrange(piece, stream) or self._decoration(piece, stream)):
                 self._add(piece, stream)
         except InputError as error:
             self._append(piece.fault(error.cause))
@@ -228,7 +232,11 @@ class Layout:
         ends_alone = (
             not (rest := after[2 * (is_braced or after[:1] == [r"\right"]) :]) or rest[0] not in RELATIONS | OPERATORS
         )
-        holds_rows = stands_alone and ends_alone and _starts_with_statement(inside)
+        holds_rows = (
+            stands_alone
+            and ends_alone
+            and (_starts_with_statement if is_braced or name in CASES else _has_relation)(inside)
+        )
         is_unfolded = self._is_outermost() and (
             (name in INNER and not is_braced) or (holds_rows and name in (*INNER, *CASES, *_GRIDS))
         )
@@ -472,7 +480,7 @@ def _starts_with_statement(grid: Sequence[Piece]) -> bool:
     texts = [text for text in _outermost(grid) if text not in BLANKS and text != "}" and text != "{"]
     texts = texts[texts[:1] == ["&"] :]
     first = texts[: texts.index("&") + 2] if "&" in texts else texts
-    return not RELATIONS.isdisjoint(first) or ":" in first or bool({r"\min", r"\max"} & {*first[:2]})
+    return not RELATIONS.isdisjoint(first) or ":" in first or not {r"\min", r"\max"}.isdisjoint(first[:2])
 
 
 def _unstyled(words: list[Piece]) -> list[Piece]:

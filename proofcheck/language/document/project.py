@@ -26,8 +26,13 @@ class Project:
         for folder in (*reversed(imported), self.folder, beside, *above):
             for name in names:
                 if name.isprintable() and not Path(name).is_absolute() and self._may_load(folder / name):
-                    return _tidied(folder / name)
+                    return self._tidied(folder / name)
         return None
+
+    def _tidied(self, path: Path) -> Path:
+        """Without needless `..`."""
+        short = Path(os.path.normpath(self.folder / os.path.relpath(_real(path), self._real_folder)))
+        return short if ".." in path.parts and _real(short) == _real(path) else path
 
     def _may_load(self, path: Path) -> bool:
         real = _real(path)
@@ -39,9 +44,3 @@ class Project:
 
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
-
-
-def _tidied(path: Path) -> Path:
-    """Without its `..`, if it is then the same file."""
-    short = Path(os.path.normpath(path))
-    return short if _real(short) == _real(path) else path

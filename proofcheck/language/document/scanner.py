@@ -196,7 +196,11 @@ class Scanner(Expander):
         self._open_formula(name, piece)
 
     def _end_display(self, name: str, piece: Piece) -> None:
-        if self._display and self.groups[self._formula].name in (name, "$$", "displaymath", "equation*"):
+        if self._display and self._display.name.removesuffix("*") in (
+            name.removesuffix("*"),
+            "displaymath",
+            "equation",
+        ):
             self._close_formula(self.groups[self._formula].name, piece)
             self._display.end, self._display, self.output = piece.location, None, self._text
         else:
