@@ -99,7 +99,7 @@ class Expander:
             if self._work + stream.searched > MAX_WORK:
                 raise TooLargeError(f"macros expand to more than {MAX_WORK} symbols", piece.location)
             if len(self.groups) + len(self.conditions.open) > MAX_OPEN:
-                raise TooLargeError(f"more than {MAX_OPEN} groups and tests are open here", piece.location)
+                raise TooLargeError(f"a document is limited to {MAX_OPEN} nested groups and tests", piece.location)
         self._work, self._floor = self._work + stream.searched, outer_floor
 
     def expanded(self, parts: list[Piece]) -> list[Piece]:
