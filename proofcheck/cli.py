@@ -42,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, epilog=f"exit status: {statuses}")
         add = command.add_argument
         add("--timeout", type=float, default=seconds, metavar="SECONDS", help=f"for each {per} (default: {seconds:g})")
-        add("--jobs", type=int, metavar="N", help="worker processes (default: one for each processor)")
+        add("--jobs", type=int, metavar="N", help="worker processes (default: as processors and memory allow)")
         return command
 
     def searching(name: str, summary: str, statuses: str, seconds: float, per: str) -> argparse.ArgumentParser:

@@ -7,6 +7,7 @@ import sys
 DEFAULT_TIMEOUT = 10.0  # seconds for each claim, or each step of a derivation
 SHARPEST_TIMEOUT = 30.0  # seconds for one constant
 REPLAY_TIMEOUT = 60.0  # seconds for each claim of a certificate
+MAX_TIMEOUT = 1e6
 RECURSION_LIMIT = 10_000  # the kernel recurses through terms, several calls to a level
 GC_THRESHOLD = 500_000  # terms live on in caches, and frequent garbage collections would search them in vain
 READING_SECONDS = 10.0  # of processor time, to parse a file or to read one claim with its .tex file

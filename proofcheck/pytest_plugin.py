@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .limits import DEFAULT_TIMEOUT
+from .limits import DEFAULT_TIMEOUT, MAX_TIMEOUT
 from .report.safe import printable
 
 if TYPE_CHECKING:
@@ -20,7 +20,19 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini(
         "proofcheck_files", "globs of the files whose claims are tests", "args", ["test_*.toml", "claims_*.py"]
     )
-    parser.addini("proofcheck_timeout", "seconds for each claim or step", default=str(DEFAULT_TIMEOUT))
+    kind: Any = "float" if pytest.version_tuple >= (8, 4) else "string"  # the first version with numbers
+    parser.addini("proofcheck_timeout", "seconds for each claim or step", kind, DEFAULT_TIMEOUT)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    _timeout(config)
+
+
+def _timeout(config: pytest.Config) -> float:
+    with suppress(TypeError, ValueError):
+        if 0 < (seconds := float(config.getini("proofcheck_timeout"))) <= MAX_TIMEOUT:
+            return seconds
+    raise pytest.UsageError(f"proofcheck_timeout must be a number of seconds, between 0 and {MAX_TIMEOUT:.0f}")
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ClaimFile | None:
@@ -57,7 +69,7 @@ class ClaimItem(pytest.Item):
     def runtest(self) -> None:
         from .pipeline.run import answers, verdict
 
-        timeout, store = float(self.config.getini("proofcheck_timeout")), getattr(self.config, "cache", None)
+        timeout, store = _timeout(self.config), getattr(self.config, "cache", None)
         cache = store.mkdir("proofcheck") if store else None
         with closing(answers([self.problem], verdict, timeout=timeout, jobs=1, cache=cache)) as run:
             [(_, result)] = run

@@ -58,9 +58,8 @@ def _tick(_: int, frame: FrameType | None) -> None:
 
 @contextmanager
 def _ticking() -> Iterator[None]:
-    """Timers exist only on Unix, reach only the main thread, and may be in use by a profiler or an outer watch."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if sys.platform == "win32" or not is_main or any(signal.getitimer(signal.ITIMER_PROF)):
+    """A profiler or an outer watch may be using the timer."""
+    if any(signal.getitimer(signal.ITIMER_PROF)):
         yield
         return
     before = signal.signal(signal.SIGPROF, _tick)
@@ -75,6 +74,9 @@ def _ticking() -> Iterator[None]:
 @contextmanager
 def watched(seconds: float = math.inf) -> Iterator[None]:
     """Raises `InputError` from within the block if it takes more processor time, or adds `MAX_MEMORY`."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():  # no timer reaches these
+        yield
+        return
     watch = _Watch(seconds, time.process_time(), memory())
     with _ticking():
         _watches.append(watch)

@@ -1,10 +1,11 @@
 import random
+import threading
 
 import mpmath
 import pytest
 from flint import arb, ctx, fmpq
 
-from proofcheck.kernel.balls import OPERATIONS, UNKNOWN, between, enclose, rational, sign
+from proofcheck.kernel.balls import OPERATIONS, UNKNOWN, at_precision, between, enclose, rational, sign
 
 BINARY = {"add", "mul", "div", "pow", "min", "max"}
 TOTAL = {
@@ -54,3 +55,21 @@ def test_even_powers_and_sizes_of_a_ball_around_zero_are_nonnegative():
     assert enclose("pow", around, arb(2)) >= 0
     assert enclose("abs", around) >= 0
     assert enclose("sqrt", around) >= 0
+
+
+def test_threads_do_not_change_each_others_precision():
+    before, seen = ctx.prec, []
+
+    def other():
+        with at_precision(64):
+            seen.append(ctx.prec)
+            finished.wait()
+
+    finished, thread = threading.Event(), threading.Thread(target=other)
+    with at_precision(500):
+        thread.start()
+        thread.join(0.1)
+        seen.append(ctx.prec)
+    finished.set()
+    thread.join()
+    assert (seen, ctx.prec) == ([500, 64], before)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import subprocess
 import sys
 from fractions import Fraction
@@ -184,3 +185,13 @@ def test_claims_run_as_pytest_tests(tmp_path):
     assert "2 failed, 2 passed" in output, output
     assert "at      x = 1/2" in output
     assert "tested    hard" in output
+
+
+@pytest.mark.parametrize(("value", "status"), [("30", 0), ("0.5", 0), ("-1", 4), ("'soon'", 4)])
+def test_the_timeout_is_a_number_in_pyproject(tmp_path, value, status):
+    table = "tool.pytest" if pytest.version_tuple >= (9,) else "tool.pytest.ini_options"
+    (tmp_path / "pyproject.toml").write_text(f"[{table}]\nproofcheck_timeout = {value}\n")
+    (tmp_path / "test_nothing.py").write_text("def test(): pass")
+    command = [sys.executable, "-m", "pytest", "-p", "proofcheck.pytest_plugin"]
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True, env=environment).returncode == status

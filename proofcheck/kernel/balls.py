@@ -1,4 +1,4 @@
-"""Rigorous enclosures of the real operations, on Arb balls at the current precision (`flint.ctx.workprec`).
+"""Rigorous enclosures of the real operations, on Arb balls at the current precision (see `at_precision`).
 
 `enclose` holds the value of the total operation (see `terms`) at every point of its arguments, so a finite result
 says nothing about domains. A ball that is not finite means "no information", and it spreads to every result.
@@ -6,12 +6,23 @@ A comparison of balls is True only when certain: `not (x < 0)` proves nothing.
 """
 
 import operator
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import reduce
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 UNKNOWN = arb("nan")
+
+_precision_lock = threading.RLock()
+
+
+@contextmanager
+def at_precision(bits: int) -> Iterator[None]:
+    """Arb has one precision for the whole process, so threads take turns."""
+    with _precision_lock, ctx.workprec(bits):
+        yield
 
 
 def between(low: arb | fmpq | int, high: arb | fmpq | int) -> arb:

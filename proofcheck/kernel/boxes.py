@@ -7,9 +7,9 @@ import operator
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 
-from flint import arb, arb_series, ctx, fmpq
+from flint import arb, arb_series, fmpq
 
-from .balls import OPERATIONS, UNKNOWN, between, enclose, rational, sign
+from .balls import OPERATIONS, UNKNOWN, at_precision, between, enclose, rational, sign
 from .errors import KernelError
 from .normal import normal
 from .rules import Theorem
@@ -163,7 +163,7 @@ def enclosure(
     if formula.sort != BOOL or formula.loose or inside.loose:
         raise KernelError("expected a whole formula")
     box = {coordinate: (low.value, high.value) for coordinate, low, high in sides}
-    with ctx.workprec(precision):
+    with at_precision(precision):
         if not all(certain(normal(formula), leaf, order) for leaf in _leaves(box, cuts)):
             raise KernelError("ball arithmetic does not show the formula on every part of the box")
     return Theorem(frozenset(), normal(implies(inside, formula)), "enclosure", (formula, sides, cuts, order, precision))

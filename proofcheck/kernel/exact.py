@@ -12,7 +12,7 @@ from functools import reduce
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
-from flint import arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import arb, fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from . import balls
 from .errors import KernelError
@@ -78,7 +78,7 @@ def parts(roots: Iterable[Number], wanted: Callable[[Expression], bool] = lambda
 def ball(x: Number, precision: int = PRECISIONS[0]) -> arb:
     if isinstance(x, Expression) and x.precision >= precision:
         return x.ball
-    with ctx.workprec(precision):
+    with balls.at_precision(precision):
         for part in parts([x], lambda part: part.precision < precision):
             arguments = (arg.ball if isinstance(arg, Expression) else arb(arg) for arg in part.args)
             part.ball, part.precision = balls.enclose(part.op, *arguments), precision
@@ -229,7 +229,7 @@ class _Algebra:
     def _is_nonzero(self, p: fmpq_mpoly) -> bool:
         self._spend(10 * len(p) * len(self.atoms))
         values, total = [ball(atom) for atom in self.atoms], arb(0)
-        with ctx.workprec(PRECISIONS[0]):
+        with balls.at_precision(PRECISIONS[0]):
             for powers, coefficient in p.terms():
                 factors = (balls.enclose("pow", x, arb(n)) for x, n in zip(values, powers, strict=False) if n)
                 total += balls.enclose("mul", arb(coefficient), *factors)
@@ -358,7 +358,7 @@ def _exp(x: Number) -> Number:
 def _wave(op: str, x: Number) -> Number:
     """Sine or cosine, by radicals at the multiples of pi/6 and pi/4."""
     value = _expression(op, x)
-    with ctx.workprec(PRECISIONS[0]):
+    with balls.at_precision(PRECISIONS[0]):
         if not (4 * ball(value) * ball(value)).contains_integer():
             return value
     twelfths = _div(_mul(fmpq(12), x), _expression("pi"))

@@ -142,8 +142,7 @@ def _intern(key: tuple[Any, ...], value: Any) -> Term:
     term = _older.get(key) if _older else None
     if term is None:
         term = _create(key[0], key[1], value)
-    _recent[key] = term
-    return term
+    return _recent.setdefault(key, term)  # another thread may have been faster
 
 
 def _create(op: str, args: tuple[Term, ...], value: Any) -> Term:

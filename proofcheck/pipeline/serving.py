@@ -12,11 +12,13 @@ from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
 
+import psutil
+
 from ..limits import prepare_process
 from .tasks import Task
 
 OUT_OF_MEMORY = 12  # an exit status
-_MAX_ALLOCATED = 930 * 10**6  # bytes that Linux grants a worker, which can grow fast between two polls
+_MAX_ALLOCATED = 830 * 10**6  # further bytes that Linux grants a worker once it is ready: it can grow between two polls
 
 
 def _limit_allocations() -> None:
@@ -24,8 +26,9 @@ def _limit_allocations() -> None:
         import resource
 
         allowed, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
-        if allowed == resource.RLIM_INFINITY or allowed > _MAX_ALLOCATED:
-            resource.setrlimit(resource.RLIMIT_DATA, (_MAX_ALLOCATED, ceiling))
+        limit = psutil.Process().memory_info().data + _MAX_ALLOCATED
+        if allowed == resource.RLIM_INFINITY or allowed > limit:
+            resource.setrlimit(resource.RLIMIT_DATA, (limit, ceiling))
 
 
 def _end_with_parent() -> None:
@@ -39,7 +42,6 @@ def serve(connection: Connection, preload: Sequence[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     prepare_process()
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _limit_allocations()
     try:
         _run_tasks(connection, preload)
     except MemoryError:
@@ -53,6 +55,7 @@ def _run_tasks(connection: Connection, preload: Sequence[str]) -> None:
         for module in preload:
             import_module(module)
         gc.freeze()
+        _limit_allocations()
         connection.send(None)
         while True:
             task: Task = connection.recv()

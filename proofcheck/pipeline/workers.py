@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -25,21 +26,30 @@ from .serving import OUT_OF_MEMORY, serve
 from .tasks import Finding, Task
 
 _RETIREMENT = 600 * 10**6  # bytes, mostly of caches, at which a worker is replaced between tasks
-_MAX_FORKED = 400 * 10**6  # bytes that a worker may inherit
-_MAX_RESERVED = 550 * 10**6  # the same, with those that are allocated and not yet used
+_LIBRARIES = 100 * 10**6  # bytes that a worker is charged when it is ready, whatever it has inherited
+_MAX_FORKED = 400 * 10**6  # bytes that a worker may inherit, and so come to copy
 _STARTING = 120.0  # seconds for a worker to load its libraries
 _GRACE = 0.25  # seconds past its limit before a task is killed
 _POLL = 0.1
 
 
+_shared_state = threading.RLock()  # for what the pools of several threads have in common
+
+
 @contextmanager
-def _without_main_module() -> Iterator[None]:
-    """A spawned process would otherwise run the user's script again."""
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = main
+def _free_to_start() -> Iterator[None]:
+    """Hides the user's script, which a spawned process would run again, and that this may be a daemon.
+
+    One of those, as in a `multiprocessing.Pool`, may have no children, lest they outlive it. Ours do not.
+    """
+    process = multiprocessing.current_process()
+    with _shared_state:
+        main, is_daemon = sys.modules["__main__"], process.daemon
+        sys.modules["__main__"], process.daemon = ModuleType("__main__"), False
+        try:
+            yield
+        finally:
+            sys.modules["__main__"], process.daemon = main, is_daemon
 
 
 def _can_fork() -> bool:
@@ -47,8 +57,7 @@ def _can_fork() -> bool:
     and the libraries as they were set up, which in a user's process is for several threads."""
     if sys.platform != "linux" or not ONE_THREAD.items() <= os.environ.items():
         return False
-    process = psutil.Process()
-    return process.num_threads() == 1 and memory() < _MAX_FORKED and process.memory_info().data < _MAX_RESERVED
+    return psutil.Process().num_threads() == 1 and memory() < _MAX_FORKED
 
 
 def _start_method() -> str:
@@ -75,7 +84,7 @@ class Worker:
         self.is_spawned = context.get_start_method() != "fork"
         self.connection, theirs = context.Pipe()
         self.process = context.Process(target=serve, args=(theirs, preload), daemon=True)
-        with _without_main_module():
+        with _free_to_start():
             if not self.is_spawned:  # import once, for this worker and all later ones
                 with interrupts_held():
                     for module in preload:
@@ -87,6 +96,7 @@ class Worker:
                 running.append(self)
         theirs.close()
         self.ready, self.alive = False, True
+        self._inherited = 0  # bytes
         self.task: Task | None = None
         self.owner: Any = None
         self._finding, self._started = Finding(), time.monotonic()
@@ -107,11 +117,11 @@ class Worker:
             while self.connection.poll():
                 message = self.connection.recv()
                 if not self.ready:
-                    self.ready = True
+                    self.ready, self._inherited = True, max(0, memory(self.process.pid) - _LIBRARIES)
                     self._send()
                 elif message is None:
                     finding = self._finish()
-                    if memory(self.process.pid) > _RETIREMENT:
+                    if self.own_memory() > _RETIREMENT:
                         self.kill()
                     return finding
                 else:
@@ -124,9 +134,12 @@ class Worker:
             return self._abandon(f"the worker did not start within {_STARTING:g} s") if elapsed > _STARTING else None
         if self.task and elapsed > self.task.seconds + _GRACE:
             return self._abandon(f"the work was stopped at the time limit of {self.task.seconds:g} s")
-        if elapsed > _POLL and memory(self.process.pid) > MAX_MEMORY:
+        if elapsed > _POLL and self.own_memory() > MAX_MEMORY:
             return self._abandon(MEMORY_EXCEEDED)
         return None
+
+    def own_memory(self) -> int:
+        return memory(self.process.pid) - self._inherited
 
     def _finish(self) -> Finding:
         self.task = None
@@ -171,10 +184,11 @@ class Pool:
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         self._interrupts.__exit__(None, None, None)
         for worker in self._workers:
-            if error is None and worker.is_spawned and not worker.task and not _spare:
-                _spare[_surroundings()] = worker
-            else:
-                worker.kill()
+            with _shared_state:
+                if error is None and worker.is_spawned and not worker.task and not _spare:
+                    _spare[_surroundings()] = worker
+                else:
+                    worker.kill()
 
     def _new_worker(self) -> Worker:
         with suppress(KeyError):
