@@ -1,10 +1,14 @@
-"""Run the proof search alone, in this process, and replay what it finds."""
+"""Run the searches in this process, and replay what they find."""
 
 import json
 
+from proofcheck import Claim
 from proofcheck.kernel.certificate import replay, write_certificate, write_claim, write_proof
 from proofcheck.kernel.statement import Statement
 from proofcheck.language.notation import parse
+from proofcheck.language.problem import Problem, Step
+from proofcheck.pipeline.certifying import Replay
+from proofcheck.pipeline.judge import Judge
 from proofcheck.prove import Hints, Prover
 
 
@@ -23,3 +27,26 @@ def trust(statement, seconds=20):
 def replayed_trust(statement, theorem):
     certificate = write_certificate([write_claim("claim", statement, write_proof(theorem))])
     return replay(json.loads(json.dumps(certificate)))[0].trust
+
+
+def problem_of(givens, show, **let):
+    statement = statement_of(givens, show, **let)
+    return Problem("claim", statement, Step(statement.show))
+
+
+def judged(claim, search, cache=None):
+    """The judgement when `search(task)` stands in for the searches. Replay is the real one."""
+    run, answer = Judge(claim.problem if isinstance(claim, Claim) else claim, 30, cache).run(), None
+    try:
+        while True:
+            request = run.send(answer)
+            if isinstance(request, Replay):
+                [answer] = request.run()
+            else:
+                answer = search(request) if hasattr(request, "hints") else judged(request, search, cache)
+    except StopIteration as end:
+        return end.value
+
+
+def really(task):
+    return [*task.run()][-1]

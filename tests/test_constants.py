@@ -18,10 +18,11 @@ from lemmas.appendix_e import gap_bounds_noise, self_bounding_quadratic
 from proofcheck import InputError, audit, read_claim, sharpest
 from proofcheck.cli import main
 from proofcheck.constants import trials
+from proofcheck.constants.allowance import Allowance
 from proofcheck.constants.auditing import Audit
 from proofcheck.constants.bracketing import Bracket
 from proofcheck.constants.guessing import exact_values, rational, simplest_between
-from proofcheck.constants.probing import GLANCE, LOOK, probe
+from proofcheck.constants.probing import GLANCE, LOOK
 from proofcheck.strategies import abc_constants, points
 
 seeded = settings(max_examples=25, derandomize=True, deadline=None, database=None)
@@ -57,14 +58,14 @@ def test_a_constant_that_may_not_grow():
 
 @pytest.mark.parametrize("noticed", [0, 1], ids=["every glance misses", "all but the first miss"])
 def test_a_counterexample_that_a_glance_misses_is_found_later(noticed, monkeypatch):
-    glances = itertools.count()
+    glances, probe = itertools.count(), Allowance.probe
 
-    def short_sighted(statement, effort, left):
+    def short_sighted(allowance, statement, effort):
         if effort < LOOK and next(glances) >= noticed:
             return None
-        return (yield from probe(statement, GLANCE, left))
+        return (yield from probe(allowance, statement, GLANCE))
 
-    monkeypatch.setattr(trials, "probe", short_sighted)
+    monkeypatch.setattr(Allowance, "probe", short_sighted)
     bracket = best("x*(6 - x) <= K")
     assert (bracket.outcome, bracket.holds_at) == ("tight", "9")
 
@@ -86,7 +87,7 @@ def test_a_round_value_past_the_last_counterexample_is_tried_early():
             return "proved" if self.holds == value else "open"
 
     start, far = rational(Fraction(1)), rational(Fraction(10))
-    search = SharpInTheLimit(None, None, seconds=1000, fails=start, refuted={start})
+    search = SharpInTheLimit(None, None, Allowance(1000), fails=start, refuted={start})
     assert list(search.close_in(far, GLANCE))[1] == search.holds.text == "2"
 
 

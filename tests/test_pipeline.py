@@ -2,16 +2,16 @@ import json
 from dataclasses import replace
 
 import pytest
+from proving import judged, really
 from sympy import Eq, Rational, false, sqrt
 
 from proofcheck import Claim, E, Setting, at_most, check, check_all, equals, random_variable, reals
 from proofcheck.kernel.certificate import replay, write_proof
 from proofcheck.kernel.rules import assume, solver
-from proofcheck.pipeline.cache import Cache, Record, fingerprint, label
-from proofcheck.pipeline.certifying import Replay
-from proofcheck.pipeline.judge import Judge
+from proofcheck.pipeline.cache import Cache, Record, fingerprint, identity, label
+from proofcheck.pipeline.search import Search
 from proofcheck.pipeline.tasks import Finding, Proof
-from proofcheck.prove import Prover
+from proofcheck.prove import Hints, Prover
 from proofcheck.report.result import exit_status
 
 x, y = reals("x y")
@@ -93,20 +93,6 @@ def test_check_gives_one_result():
     assert check(Claim("root", given=[x >= 0], show=sqrt(x) <= x)).verdict == "refuted"
 
 
-def judged(claim, search, cache=None):
-    """The judgement when `search(task)` stands in for the searches. Replay is the real one."""
-    run, answer = Judge(claim.problem if isinstance(claim, Claim) else claim, 30, cache).run(), None
-    try:
-        while True:
-            request = run.send(answer)
-            if isinstance(request, Replay):
-                [answer] = request.run()
-            else:
-                answer = search(request) if hasattr(request, "hints") else judged(request, search, cache)
-    except StopIteration as end:
-        return end.value
-
-
 def proposing(theorem, steps=(), citations=()):
     proof = Proof(json.dumps(write_proof(theorem)), frozenset(steps), frozenset(citations), theorem.rule == "solver")
     return Finding(proof=proof, samples=5)
@@ -114,19 +100,19 @@ def proposing(theorem, steps=(), citations=()):
 
 def test_a_search_that_lies_gets_no_verdict():
     result = judged(wrong, lambda task: proposing(assume(task.statement.goal))).result
-    assert (result.verdict, result.trust) == ("tested", None)
+    assert (result.verdict, result.trust) == ("unknown", None)
     assert "kernel rejected" in result.reason
 
 
-@pytest.mark.parametrize("admitted", [True, False])
-def test_a_proof_from_an_unproved_step_is_only_tested(admitted):
+@pytest.mark.parametrize(("admitted", "verdict"), [(True, "tested"), (False, "unknown")])
+def test_a_proof_from_an_unproved_step_is_at_best_tested(admitted, verdict):
     def search(task):
         if not task.hints.steps or not task.prove:
             return Finding(samples=7)
         return proposing(assume(task.statement.goal), steps=[0] * admitted)
 
     result = judged(Claim("c", steps=[x > 0], show=x > 0), search).result
-    assert (result.verdict, result.conclusion.verdict, result.certificate) == ("tested", "tested", None)
+    assert (result.verdict, result.conclusion.verdict, result.certificate) == (verdict, verdict, None)
     assert ("step 1" if admitted else "kernel rejected") in result.conclusion.reason
 
 
@@ -142,10 +128,6 @@ def test_trust_is_inherited_from_cited_claims():
     assert [proved.name for proved in replay(on_solver.certificate)] == ["lemma", "claim"]
     unproved = judged(claim, searching(lambda task: Finding())).result
     assert (unproved.verdict, unproved.reason) == ("tested", "it follows from the claim lemma, which is unknown")
-
-
-def really(task):
-    return [*task.run()][-1]
 
 
 def report(result):
@@ -166,16 +148,24 @@ def test_after_an_edit_only_the_changed_line_is_searched(tmp_path, monkeypatch):
     monkeypatch.setattr(
         Prover, "search", lambda self, *limits: searched.append(self.remaining) or search(self, *limits)
     )
-    edited = Claim("c", given=[x > 1, y > 0], steps=[x**2 > x], show=x**2 + y > 1)
+    edited = Claim("c", given=[x > 1], steps=[x**2 > x], show=x**2 + y**2 > 1)
     assert judged(edited, really, cache).result.verdict == "proved"
     assert set(searched) == {edited.problem.statement.show}
+
+
+def test_a_proof_is_not_recalled_for_a_search_that_might_not_find_it(tmp_path):
+    cache = Cache(tmp_path)
+    judged(Claim("c", given=[x > 1], show=x**2 > 1), really, cache)
+    edited = Claim("c", given=[x > 1, y > 0], show=x**2 > 1)
+    assert judged(edited, lambda task: really(replace(task, share=0)), cache).result.verdict == "unknown"
 
 
 @pytest.mark.parametrize("forge", [assume, lambda goal: solver(goal, "z3"), None])
 def test_an_edited_cache_gives_no_verdict(tmp_path, forge):
     cache, statement = Cache(tmp_path), wrong.problem.statement
     rows = proposing(forge(statement.goal)).proof.rows if forge else "{"
-    cache.keep(wrong.problem, Record({label(statement.show): rows}, fingerprint(wrong.problem, 30)))
+    search = identity(Search(statement, Hints(), 30))
+    cache.keep(wrong.problem, Record({label(statement.show): rows}, fingerprint(wrong.problem, 30), searches=(search,)))
     assert judged(wrong, really, cache).result.verdict == "refuted"
 
 

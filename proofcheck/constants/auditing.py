@@ -10,14 +10,14 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Term, variable
 from ..language.finiteness import assumed_finite
 from ..language.problem import Problem, Step
-from ..pipeline.judge import Judge
 from ..pipeline.run import Inquiry, verdict
 from ..report.result import FALSE_VERDICTS
-from ..report.terminal import assignments
+from ..report.terminal import CUT_SHORT, assignments
+from .allowance import Allowance
 from .answers import Answer, labelled
 from .guessing import rational
 from .places import Place, places
-from .probing import GLANCE, LOOK, probe
+from .probing import GLANCE, LOOK
 from .trials import TOLERANCE, Trials
 
 _MOVED = variable("#constant")
@@ -56,6 +56,7 @@ class Audit(Answer):
     verdict: str  # of the claim as it stands. Only a proved one is audited
     constants: tuple[ConstantFinding, ...] = ()
     givens: tuple[GivenFinding, ...] = ()
+    cut_short: bool = False  # by the clock, so that some finding may be weaker than on a quieter machine
 
     @property
     def is_settled(self) -> bool:
@@ -63,7 +64,7 @@ class Audit(Answer):
 
     def lines(self) -> list[str]:
         title = f"{self.verdict:9} {self.name}" + ("" if self.is_settled else ": only a proved claim is audited")
-        return [title, *(f"    {finding}" for finding in (*self.constants, *self.givens))]
+        return [title + CUT_SHORT * self.cut_short, *(f"    {finding}" for finding in (*self.constants, *self.givens))]
 
 
 def _alone(problem: Problem, earlier: list[Step], step: Step, show: Term) -> Problem:
@@ -78,14 +79,14 @@ def _harder_way(trials: Trials, value: Fraction) -> Inquiry[None]:
     near = [value * (1 + side * Fraction(TOLERANCE / 2).limit_denominator(10**6)) for side in (-1, 1)]
     far = [other for factor in _FACTORS for other in (value / factor, value * factor)]
     for effort, other in product((GLANCE, LOOK), (*near, *far, Fraction(0), -value, -value * _FACTORS[-1])):
-        if trials.left > trials.seconds / 2 and (yield from trials.refutes(rational(other), effort)):
+        if trials.left > trials.allowance.seconds / 2 and (yield from trials.refutes(rational(other), effort)):
             return
 
 
-def _examine_constant(problem: Problem, label: str, place: Place, seconds: float) -> Inquiry[ConstantFinding]:
+def _examine_constant(problem: Problem, label: str, place: Place, allowance: Allowance) -> Inquiry[ConstantFinding]:
     value = Fraction(int(place.value.p), int(place.value.q))
     written = rational(value)
-    trials = Trials(problem, _MOVED, seconds, holds=written)
+    trials = Trials(problem, _MOVED, allowance, holds=written)
     yield from _harder_way(trials, value)
     if trials.fails:
         yield from trials.close_in(written, GLANCE)
@@ -100,12 +101,14 @@ def _examine_constant(problem: Problem, label: str, place: Place, seconds: float
     return ConstantFinding(label, str(value), text(place.term), status, moved, fails, trials.counterexample)
 
 
-def _examine_given(problem: Problem, position: int, seconds: float) -> Inquiry[GivenFinding]:
+def _examine_given(problem: Problem, position: int, allowance: Allowance) -> Inquiry[GivenFinding]:
     given = problem.statement.given
     statement = replace(problem.statement, given=given[:position] + given[position + 1 :])
-    if problem.steps and (found := (yield from probe(statement, 4 * LOOK, seconds))):  # which spares all the steps
+    if problem.steps and (found := (yield from allowance.probe(statement, 4 * LOOK))):  # which spares all the steps
         return GivenFinding(text(given[position]), "needed", found[0])
-    result = (yield from Judge(replace(problem, statement=statement, witness=None, written=()), seconds).run()).result
+    result = yield from allowance.judge(
+        replace(problem, statement=statement, witness=None, written=()), allowance.seconds
+    )
     conclusion = result.conclusion or result
     if conclusion.verdict in FALSE_VERDICTS:
         return GivenFinding(text(given[position]), "needed", conclusion.counterexample)
@@ -116,13 +119,18 @@ def examine(problem: Problem, seconds: float, givens: bool = True, only: str = "
     """`seconds` is for each constant and each given."""
     result = yield from verdict(problem)
     if result.verdict != "proved":
-        return Audit(problem.name, result.verdict)
+        return Audit(problem.name, result.verdict, cut_short=result.cut_short)
+    allowances: list[Allowance] = []
     lines, constants, needs = [*problem.steps, problem.conclusion], [], []
     for position, line in enumerate(lines):
         label = f"step {position + 1}" if line is not problem.conclusion else "the conclusion" * bool(position)
         for place in (place for place in places(line.show) if only in text(place.term)):
             moved = _alone(problem, lines[:position], line, place.moved(_MOVED))
-            constants.append((yield from _examine_constant(moved, label, place, seconds)))
+            allowances.append(Allowance(seconds))
+            constants.append((yield from _examine_constant(moved, label, place, allowances[-1])))
     for position in range(len(problem.statement.given) if givens else 0):
-        needs.append((yield from _examine_given(problem, position, seconds)))
-    return Audit(problem.name, result.verdict, tuple(constants), tuple(needs))
+        allowances.append(Allowance(seconds))
+        needs.append((yield from _examine_given(problem, position, allowances[-1])))
+    return Audit(
+        problem.name, result.verdict, tuple(constants), tuple(needs), any(each.cut_short for each in allowances)
+    )

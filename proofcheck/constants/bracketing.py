@@ -8,9 +8,9 @@ from ..kernel.sorts import REAL
 from ..kernel.terms import Term
 from ..language.errors import InputError
 from ..language.problem import Problem
-from ..pipeline.judge import Judge
 from ..pipeline.run import Inquiry
-from ..report.terminal import assignments
+from ..report.terminal import CUT_SHORT, assignments
+from .allowance import Allowance
 from .answers import Answer, labelled
 from .guessing import Value, rational
 from .probing import GLANCE, LOOK
@@ -30,6 +30,7 @@ class Bracket(Answer):
     counterexample: dict[str, Any] | None = None  # at `fails_at`
     outcome: str = "open"  # or "tight" (within 0.01%), "every value" (proved), "no value" (of all tried)
     seconds: float = 0.0
+    cut_short: bool = False  # by the clock
 
     @property
     def is_settled(self) -> bool:
@@ -42,7 +43,10 @@ class Bracket(Answer):
             "no value": f"no value of {self.constant} works, of those tried from -1e12 to 1e12",
         }.get(self.outcome, f"{self.constant} {', and '.join(sides) or 'is undecided at every value tried'}")
         point = [f"    at      {assignments(self.counterexample)}"] if self.counterexample else []
-        return [f"{self.outcome:11} {self.name}: {summary}  ({self.seconds:.2f} s)", *point]
+        return [
+            f"{self.outcome:11} {self.name}: {summary}  ({self.seconds:.2f} s)" + CUT_SHORT * self.cut_short,
+            *point,
+        ]
 
 
 def constant_of(problem: Problem) -> Term:
@@ -75,7 +79,7 @@ def _outcome(trials: Trials) -> Inquiry[str]:
                 break
             continue
         seconds = max(trials.left / (30 if effort == GLANCE else 2), 0.5)
-        result = (yield from Judge(replace(trials.problem, witness=None), seconds).run()).result
+        result = yield from trials.allowance.judge(replace(trials.problem, witness=None), seconds)
         if result.verdict == "proved":
             trials.trust = result.trust
             return "every value"
@@ -85,10 +89,18 @@ def _outcome(trials: Trials) -> Inquiry[str]:
 
 
 def best_constant(problem: Problem, seconds: float) -> Inquiry[Bracket]:
-    trials = Trials(problem, constant_of(problem), seconds)
+    trials = Trials(problem, constant_of(problem), allowance := Allowance(seconds))
     outcome = yield from _outcome(trials)
     holds, fails = (value and value.text for value in (trials.holds, trials.fails))
-    elapsed = round(seconds - trials.left, 4)
+    elapsed, is_cut_short = round(allowance.elapsed, 4), allowance.cut_short and outcome == "open"
     return Bracket(
-        problem.name, str(problem.constant), holds, fails, trials.trust, trials.counterexample, outcome, elapsed
+        problem.name,
+        str(problem.constant),
+        holds,
+        fails,
+        trials.trust,
+        trials.counterexample,
+        outcome,
+        elapsed,
+        is_cut_short,
     )

@@ -1,6 +1,5 @@
 """A claim at values of one constant: counterexamples close in on the edge, and a proof confirms it."""
 
-import time
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,11 +7,11 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Term, substitute
 from ..language.notation import parse
 from ..language.problem import Problem, Step
-from ..pipeline.judge import Judge
 from ..pipeline.run import Inquiry
 from ..report.result import FALSE_VERDICTS
+from .allowance import Allowance
 from .guessing import Value, exact_values, simplest_between
-from .probing import LOOK, probe
+from .probing import LOOK
 
 TOLERANCE = 1e-4  # relative width of a bracket that counts as tight
 _PATIENCE = 4  # a look lasts this many times what the last counterexample took, since they get harder near the edge
@@ -36,23 +35,22 @@ def _with_value(problem: Problem, name: Term, value: Term) -> Problem:
 
 @dataclass
 class Trials:
-    """What is known of a claim at values of one constant, on a shared allowance of time."""
+    """What is known of a claim at values of one constant, on a shared allowance."""
 
     problem: Problem
     name: Term
-    seconds: float
+    allowance: Allowance
     holds: Value | None = None
     fails: Value | None = None
     trust: str | None = None
     counterexample: dict[str, Any] | None = None
-    last_effort: float = 0.0  # the CPU seconds that the last look took to find its counterexample
+    last_effort: float = 0.0  # the nominal seconds that the last look took to find its counterexample
     refuted: set[Value] = field(default_factory=set)
     unproved: set[Value] = field(default_factory=set)
-    started: float = field(default_factory=time.monotonic)
 
     @property
     def left(self) -> float:
-        return self.seconds - (time.monotonic() - self.started)
+        return self.allowance.left
 
     @property
     def is_tight(self) -> bool:
@@ -73,7 +71,7 @@ class Trials:
         self.refuted.add(value)
 
     def refutes(self, value: Value, effort: float) -> Inquiry[bool]:
-        if found := (yield from probe(self._at(value).statement, effort, self.left)):
+        if found := (yield from self.allowance.probe(self._at(value).statement, effort)):
             point, self.last_effort = found
             self._record_failure(value, point)
         return found is not None
@@ -81,7 +79,7 @@ class Trials:
     def decide(self, value: Value, seconds: float) -> Inquiry[str]:
         """Try both a proof and a counterexample. Contradictory givens prove nothing about a constant."""
         problem = self._at(value)
-        result = (yield from Judge(problem, max(min(seconds, self.left), 0.5)).run()).result
+        result = yield from self.allowance.judge(problem, max(min(seconds, self.left), 0.5))
         conclusion = result.conclusion or result
         if result.verdict == "proved":
             self.holds, self.trust = value, result.trust
@@ -94,7 +92,7 @@ class Trials:
 
     def narrow(self, hope: Value, effort: float) -> Inquiry[Value]:
         """Move `fails` towards a value that is not refuted, and return the nearest such value."""
-        while self.fails and self.left > self.seconds / 3:
+        while self.fails and self.left > self.allowance.seconds / 3:
             bad, good = self.fails.approximation, hope.approximation
             if abs(good - bad) <= TOLERANCE / 5 * _scale(hope):
                 break
@@ -114,7 +112,7 @@ class Trials:
             if self.holds and not self.is_tight:
                 edge, gap = self.holds.approximation, 0.8 * TOLERANCE * _scale(self.holds)
                 gap *= 1 if self.fails.approximation > edge else -1
-                yield from self.refutes(simplest_between(edge + gap / 2, edge + gap), self.left / 2)
+                yield from self.refutes(simplest_between(edge + gap / 2, edge + gap), self.left / 4)
             if (self.fails, self.holds) == before:
                 return
             effort = max(3 * effort, LOOK)

@@ -1,8 +1,11 @@
-"""Proofs from earlier runs. They are replayed like any other, so a stale or edited cache can only cost time."""
+"""Proofs from earlier runs, which are replayed like any other.
+
+A proof is reused only for the very search that found it, and that would find it again. So the cache changes no verdict.
+"""
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -11,6 +14,8 @@ from .. import __version__
 from ..certificates import compact, write_atomically
 from ..kernel.terms import Term
 from ..language.problem import Problem
+from .lines import hints_of
+from .search import Search
 
 
 @dataclass(frozen=True)
@@ -21,19 +26,36 @@ class Record:
     certified: str = ""  # the `fingerprint` of the claim, if it was certified
     cites: tuple[str, ...] = ()  # the names of the claims that its proof used
     example: dict[str, Any] | None = None  # a point that met its givens
+    searches: tuple[str, ...] = ()  # the `identity` of each that found one of the proofs
 
 
 def label(formula: Term) -> str:
     return formula.order.hex()
 
 
+def _spelling(value: object) -> str:
+    if isinstance(value, Term):
+        return label(value)
+    if isinstance(value, tuple):
+        return f"({','.join(map(_spelling, value))})"
+    if is_dataclass(value):
+        return _spelling(tuple(getattr(value, entry.name) for entry in fields(value)))
+    return ascii(value)
+
+
+def _digest(*parts: object) -> str:
+    return sha256(_spelling((__version__, *parts)).encode()).hexdigest()[:32]
+
+
+def identity(search: Search) -> str:
+    """Changes with all that could change how a search goes."""
+    return _digest(replace(search, recalled=None, elapsed=0.0, timeout=float(search.timeout)))
+
+
 def fingerprint(problem: Problem, timeout: float) -> str:
     """Changes with all that could change what a run reports of a certified claim."""
-    lines = (*problem.steps, problem.conclusion)
-    statements = (problem.statement, *(use.problem.statement for line in lines for use in line.using))
-    formulas = (*(line.show for line in lines), *(part for statement in statements for part in statement.formulas))
-    settings = f"{__version__} {timeout} {problem.example is None}"
-    return sha256(f"{settings} {' '.join(map(label, formulas))}".encode()).hexdigest()
+    lines = tuple((line.show, hints_of(line)) for line in (*problem.steps, problem.conclusion))
+    return _digest(float(timeout), problem.example is None, problem.witness, problem.statement, lines)
 
 
 @dataclass(frozen=True)
@@ -50,9 +72,9 @@ class Cache:
         with suppress(OSError, RecursionError, ValueError):
             heading, *proofs = self._file(problem).read_text(encoding="utf-8").split("\n")
             match json.loads(heading):
-                case [list(labels), str(certified), list(cites), dict() | None as example]:
+                case [list(labels), str(certified), list(cites), dict() | None as example, list(searches)]:
                     shown = dict(zip(map(str, labels), proofs, strict=True))
-                    return Record(shown, certified, tuple(map(str, cites)), example)
+                    return Record(shown, certified, tuple(map(str, cites)), example, tuple(map(str, searches)))
         return Record()
 
     def is_current(self, problem: Problem, timeout: float) -> bool:
@@ -60,7 +82,7 @@ class Cache:
         return self.recall(problem).certified == fingerprint(problem, timeout)
 
     def keep(self, problem: Problem, record: Record) -> None:
-        heading = compact([[*record.proofs], record.certified, record.cites, record.example])
+        heading = compact([[*record.proofs], record.certified, record.cites, record.example, record.searches])
         with suppress(OSError):  # a read-only folder is no reason to fail
             if not self.folder.exists():
                 self.folder.mkdir(parents=True, exist_ok=True)

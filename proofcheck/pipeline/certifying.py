@@ -16,6 +16,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import TRUE, Term
 from ..language.errors import InputError
 from ..refute.witness import read_witness
+from .ranges import with_ranges_not_empty
 from .tasks import Finding
 
 
@@ -37,7 +38,7 @@ class Replay:
     entry: Entry
     cited: tuple[Proved, ...]
     seconds: float
-    example: dict[str, Any] | None = None  # a point that is said to meet the givens
+    example: dict[str, Any] | None = None  # a point that is said to meet the givens, with the ranges not empty
 
     def run(self) -> Iterator[Finding]:
         try:
@@ -49,7 +50,7 @@ class Replay:
         yield Finding(proved=proved, givens_satisfiable=self._example_meets_givens())
 
     def _example_meets_givens(self) -> bool:
-        givens = Statement(self.entry.statement.given, TRUE)
+        givens = Statement(with_ranges_not_empty(self.entry.statement).given, TRUE)
         with suppress(InputError, KernelError):
             if self.example is not None:
                 return check_point(givens, read_witness(with_finite_history(givens), self.example)).meets_givens

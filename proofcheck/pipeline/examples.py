@@ -1,7 +1,7 @@
 """Having the kernel confirm that a claim's example meets its givens, with its ranges not empty."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -10,7 +10,7 @@ from ..kernel.errors import KernelError
 from ..kernel.evaluation import Undefined
 from ..kernel.point import Point
 from ..kernel.satisfiable import left_to_meet, openings, requirements
-from ..kernel.sorts import FOLDS, INT, REAL
+from ..kernel.sorts import INT, REAL
 from ..kernel.statement import Statement, surely
 from ..kernel.tails import EndlessEvaluator
 from ..kernel.terms import Term, subterms
@@ -19,6 +19,7 @@ from ..language.problem import Exhibit, Problem
 from ..limits import READING_SECONDS
 from ..refute.witness import read_witness
 from ..watchdog import watched
+from .ranges import with_ranges_not_empty
 from .tasks import Finding, Task
 
 _MIN_SECONDS = 10.0
@@ -60,12 +61,6 @@ def _obstacle(givens: Statement, point: Point) -> str:
     return "no function of the class is known to pass through its table"
 
 
-def _with_ranges_not_empty(statement: Statement) -> Statement:
-    ranges = (part for part in subterms(*statement.formulas) if part.op in (*FOLDS, "forall_in"))
-    conditions = dict.fromkeys(part.args[1] <= part.args[2] for part in ranges)
-    return replace(statement, given=(*statement.given, *(x for x in conditions if x.free and not x.loose)))
-
-
 @lru_cache(maxsize=4096)
 def _concluded(show: Term) -> frozenset[Term]:
     return frozenset(fact for _, facts in openings(show) for fact in facts)
@@ -98,7 +93,7 @@ def fault_of_example(problem: Problem, timeout: float) -> Generator[Task | Probl
     """Why the claim's example is not confirmed. None if it is, or if there is none."""
     if (example := problem.example) is None:
         return None
-    statement, proved = _with_ranges_not_empty(problem.statement), []
+    statement, proved = with_ranges_not_empty(problem.statement), []
     for lemma in _suppliers(statement, example):
         judgement = yield lemma
         if judgement.certified is None:

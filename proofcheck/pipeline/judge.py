@@ -4,21 +4,24 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..kernel.statement import Statement
-from ..kernel.terms import FALSE
+from ..kernel.sorts import is_random
+from ..kernel.statement import Statement, finiteness
+from ..kernel.terms import FALSE, TRUE, Term
 from ..language.problem import VERDICTS, Problem, Step, declaring
-from ..prove import Citation, Hints
+from ..prove import Hints
 from ..report.reading import assumptions, remarks
 from ..report.result import FALSE_VERDICTS, Result, StepResult
-from .cache import Cache, Record, fingerprint, label
+from .cache import Cache, Record, fingerprint, identity, label
 from .certifying import Certified, Entry, Replay
 from .examples import fault_of_example
-from .lines import Line, likeliest
-from .search import Search
+from .lines import Line, hints_of, likeliest
+from .ranges import not_empty
+from .search import Search, Survey
 from .tasks import Finding, Proof, Task
 
 _MIN_REPLAY_SECONDS = 10.0
 _BRIEF_SHARE = 0.1  # of the work: to prove from the likeliest steps, or to sample after a proof with a gap
+_NO_POINT, _WITH_RANGES = "no point is known to meet the givens", " with the ranges not empty"
 
 
 @dataclass(frozen=True)
@@ -31,10 +34,14 @@ class Judgement:
 Request = Task | Problem
 
 
-def _finding(task: Task) -> Generator[Request, Any, Finding]:
+def finding(task: Task) -> Generator[Request, Any, Finding]:
     found: Finding = yield task
     found.cut_short |= found.worker_lost and found.seconds >= task.seconds
     return found
+
+
+def _adds_hypotheses(finite: Term) -> bool:
+    return finiteness(finite) is not TRUE or any(is_random(name.sort) for name in finite.free)
 
 
 class Judge:
@@ -43,19 +50,24 @@ class Judge:
         self.record = cache.recall(problem) if cache else Record()
         self.lines: list[Line] = []
         self.lemmas: dict[Problem, Judgement] = {}
-        self.replay_seconds = 0.0
+        self.givens = Line(0, Step(FALSE), Finding())  # the search for a point or a contradiction
+        # Without the idle ones, so that an edit of the conclusion leaves the searches of the steps as they were.
+        self.finite = tuple(filter(_adds_hypotheses, problem.statement.finite))
+        self.conditions = not_empty(problem.statement)
+        self.replay_seconds = self.work = 0.0
         self.example_fault: str | None = None
 
     def run(self) -> Generator[Request, Any, Judgement]:
         self.example_fault = yield from fault_of_example(self.problem, self.timeout)
         if self.cache and not self.example_fault and (judgement := (yield from self._as_before())):
             return judgement
-        self.lines, self.lemmas = [], {}
+        self.lines, self.lemmas, self.givens.found = [], {}, Finding()
         for step in self.problem.steps:
             yield from self._search(step, test_givens=False)
-        yield from self._search(self.problem.conclusion, test_givens=not self._point_is_known())
+        yield from self._search(self.problem.conclusion, test_givens=not self._has_point())
         for line in self.lines:
             yield from self._account_for(line)
+        yield from self._examine_givens()
         certified = yield from self._certify()
         contradiction = yield from self._certify_contradiction()
         result = self._result(certified, contradiction)
@@ -79,50 +91,65 @@ class Judge:
         certified = yield from self._certify(record.example)
         if not certified or certified.proved.trust != "certificate":  # anyone can write down a solver's word
             return None
-        if record.example is not None and not self._point_is_known():
+        if record.example is not None and not self._has_point():
             return None
         return Judgement(self._result(certified, None), certified)
 
     def _record(self, result: Result) -> Record:
-        found = [(line.step.show, line.found.proof) for line in reversed(self.lines)]
-        found.insert(0, (FALSE, self.lines[-1].found.contradiction))
-        proofs = {label(show): proof.rows for show, proof in found if proof and not proof.on_solver}
-        if (result.verdict, result.trust) != ("proved", "certificate") or result.cut_short:
-            return Record(proofs)
-        example = next((line.found.example for line in self.lines if line.found.givens_satisfiable), None)
-        return Record(proofs, fingerprint(self.problem, self.timeout), result.cites, example)
+        kept: dict[str, tuple[str, str]] = {}
+        for line in (*self.lines, self.givens):
+            if (proof := line.found.proof) and not proof.on_solver:
+                kept.setdefault(label(line.step.show), (proof.rows, line.search))
+        record = Record(
+            {show: rows for show, (rows, _) in kept.items()}, searches=tuple(search for _, search in kept.values())
+        )
+        example = self.givens.found.example
+        is_unwritten = self.givens.found.givens_satisfiable and example is None
+        if (result.verdict, result.trust) != ("proved", "certificate") or result.cut_short or is_unwritten:
+            return record
+        return replace(record, certified=fingerprint(self.problem, self.timeout), cites=result.cites, example=example)
 
-    def _point_is_known(self) -> bool:
+    def _has_point(self) -> bool:
+        """Whether the kernel has confirmed a point that meets the givens, with the ranges not empty."""
         by_example = self.problem.example is not None and not self.example_fault
-        return by_example or any(line.found.givens_satisfiable for line in self.lines)
+        return (
+            by_example or self.givens.found.givens_satisfiable or not (self.problem.statement.given or self.conditions)
+        )
 
     def _task(self, step: Step, offered: Sequence[Line], share: float = 1.0) -> Search:
-        hints = Hints(
-            steps=tuple(line.step.show for line in offered),
-            citations=tuple(Citation(use.problem.statement, use.values) for use in step.using),
-            induction=step.induction,
-            cases=step.cases,
-            witnesses=step.witnesses,
-        )
-        proofs = self.record.proofs
-        recalled = {show: proofs[label(show)] for show in (step.show, FALSE) if label(show) in proofs}
-        statement = replace(self.problem.statement, show=step.show)
-        return Search(statement, hints, self.timeout, self.problem.witness, recalled, share=share)
+        statement = Statement(self.problem.statement.given, step.show, self.finite)
+        return Search(statement, hints_of(step, offered), self.timeout, self.problem.witness, share=share)
+
+    def _carry_out(self, task: Search, line: Line) -> Generator[Request, Any, None]:
+        line.search, spent = identity(task) if self.cache else "", line.found.seconds
+        recalled = self.record.proofs.get(label(line.step.show)) if line.search in self.record.searches else None
+        line.found = yield from finding(replace(task, recalled=recalled, elapsed=spent))
+        self.work += line.found.work
+        if line.found.proof:  # what was sampled on the way is dropped, as a recalled proof comes without it
+            line.found = Finding(line.found.proof, seconds=line.found.seconds)
+        line.found.seconds += spent
 
     def _search(self, step: Step, *, test_givens: bool) -> Generator[Request, Any, None]:
         """Each step on offer slows a search, so in a long derivation a few are tried alone first."""
         usable = self._usable(len(self.lines))
-        offered, found = likeliest(usable, step.show), Finding()
-        if len(offered) < len(usable):
-            brief = self._task(step, offered, _BRIEF_SHARE)
-            found = yield from _finding(replace(brief, refute=False, test_givens=test_givens))
-        if not found.proof:
-            offered, spent = usable, found.seconds
-            found = yield from _finding(replace(self._task(step, usable), test_givens=test_givens, elapsed=spent))
-            found.seconds += spent
-        self.lines.append(line := Line(len(self.lines) + 1, step, found, offered))
-        if found.worker_lost and not found.cut_short and not (found.proof or found.falsity):
+        line = Line(len(self.lines) + 1, step, Finding(), likeliest(usable, step.show))
+        if len(line.offered) < len(usable):
+            yield from self._carry_out(replace(self._task(step, line.offered, _BRIEF_SHARE), refute=False), line)
+        if not line.found.proof:
+            line.offered = usable
+            yield from self._carry_out(replace(self._task(step, usable), test_givens=test_givens), line)
+        self.lines.append(line)
+        if (found := line.found).worker_lost and not found.cut_short and not found.falsity:
             yield from self._sample(line, _BRIEF_SHARE)
+
+    def _examine_givens(self) -> Generator[Request, Any, None]:
+        """Anything follows from contradictory givens, so a proof needs a point that meets them."""
+        conclusion, statement = self.lines[-1], Statement(self.problem.statement.given, FALSE)
+        self.givens.found.proof = conclusion.found.contradiction
+        is_false = any(line.found.falsity for line in self.lines)
+        if conclusion.found.proof and conclusion.step.show is not FALSE and not is_false and not self._has_point():
+            survey = Survey(statement, Hints(), self.timeout, self.problem.witness, conditions=self.conditions)
+            yield from self._carry_out(survey, self.givens)
 
     def _usable(self, count: int) -> list[Line]:
         """Those of the first so many lines that are not false."""
@@ -143,11 +170,12 @@ class Judge:
 
     def _sample(self, line: Line, share: float) -> Generator[Request, Any, None]:
         """Search further for a counterexample alone."""
-        found = yield from _finding(replace(self._task(line.step, self._usable(line.number - 1), share), prove=False))
+        found = yield from finding(replace(self._task(line.step, self._usable(line.number - 1), share), prove=False))
         line.found.cut_short |= found.cut_short
         line.found.falsity = found.falsity
         line.found.givens_satisfiable |= found.givens_satisfiable
         line.found.seconds += found.seconds
+        self.work += found.work
         if found.samples > line.found.samples:
             line.found.samples, line.found.smallest_slack = found.samples, found.smallest_slack
 
@@ -155,12 +183,12 @@ class Judge:
         self, entry: Entry, cited: tuple[Certified, ...], lines: list[Line], example: dict[str, Any] | None = None
     ) -> Generator[Request, Any, Certified | None]:
         seconds = max(_MIN_REPLAY_SECONDS, self.timeout) * len(lines)
-        found = yield from _finding(Replay(entry, tuple(lemma.proved for lemma in cited), seconds, example))
+        found = yield from finding(Replay(entry, tuple(lemma.proved for lemma in cited), seconds, example))
         self.replay_seconds += found.seconds
+        self.givens.found.givens_satisfiable |= found.givens_satisfiable
         for line in lines:
             line.found.troubles += found.troubles
             line.found.cut_short |= found.cut_short
-            line.found.givens_satisfiable |= found.givens_satisfiable
         return Certified(found.proved, entry, cited) if found.proved else None
 
     def _certify(self, example: dict[str, Any] | None = None) -> Generator[Request, Any, Certified | None]:
@@ -184,11 +212,11 @@ class Judge:
         return certified
 
     def _certify_contradiction(self) -> Generator[Request, Any, Certified | None]:
-        proof = self.lines[-1].found.contradiction
+        proof = self.givens.found.proof
         if proof is None:
             return None
         entry = Entry(self.problem.name, Statement(self.problem.statement.given, FALSE), (), (proof.rows,))
-        return (yield from self._replay(entry, (), self.lines[-1:]))
+        return (yield from self._replay(entry, (), [self.givens]))
 
     def _result(self, certified: Certified | None, contradiction: Certified | None) -> Result:
         problem = self.problem
@@ -198,12 +226,13 @@ class Judge:
         if contradiction and worst.verdict not in FALSE_VERDICTS:
             worst, evidence = StepResult(verdict="vacuous"), contradiction
         contradictory = evidence is not None and evidence.proved.statement.show is FALSE
-        may_be_vacuous = worst.verdict == "proved" and not contradictory and not self._point_is_known()
-        is_cut_short = any(each.cut_short for each in outcomes) or (may_be_vacuous and self.lines[-1].found.cut_short)
+        is_satisfiable = self._has_point() or any(line.found.givens_satisfiable for line in self.lines)
+        may_be_vacuous = worst.verdict == "proved" and not contradictory and not is_satisfiable
+        is_cut_short = any(each.cut_short for each in outcomes) or (may_be_vacuous and self.givens.found.cut_short)
         own: dict[str, Any] = {
             "cut_short": is_cut_short,
             "trust": evidence and evidence.proved.trust,
-            "seconds": round(sum(line.found.seconds for line in self.lines) + self.replay_seconds, 4),
+            "seconds": round(sum(line.found.seconds for line in (*self.lines, self.givens)) + self.replay_seconds, 4),
             "show": conclusion.show,
             "location": problem.location,
         }
@@ -213,7 +242,8 @@ class Judge:
             problem=problem,
             expect=problem.expect,
             statement=problem.lines,
-            givens_satisfiable=False if contradictory else self._point_is_known() or None,
+            givens_satisfiable=False if contradictory else is_satisfiable or None,
+            caveat=(_NO_POINT + _WITH_RANGES * bool(self.conditions)) if may_be_vacuous else None,
             assumes=assumptions(problem.statement),
             cites=tuple(lemma.name for lemma in self.lemmas),
             remarks=(*problem.remarks, *remarks(problem.statement), *filter(None, [self.example_fault])),

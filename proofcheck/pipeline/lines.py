@@ -10,6 +10,7 @@ from typing import Any
 from ..kernel.printing import text
 from ..kernel.terms import Term, subterms
 from ..language.problem import Problem, Step
+from ..prove import Citation, Hints
 from ..report.result import StepResult
 from .tasks import Finding
 
@@ -22,6 +23,7 @@ class Line:
     step: Step
     found: Finding
     offered: Sequence[Line] = ()  # the earlier steps that its search could use
+    search: str = ""  # its identity, for the cache
     gap: str | None = None  # an unproved step or claim that its proof leans on
     trust: str | None = None
 
@@ -57,6 +59,16 @@ class Line:
             reason=f"it follows from {self.gap}" if self.gap else "; ".join(found.troubles) or None,
             **about,
         )
+
+
+def hints_of(step: Step, offered: Sequence[Line] = ()) -> Hints:
+    return Hints(
+        steps=tuple(line.step.show for line in offered),
+        citations=tuple(Citation(use.problem.statement, use.values) for use in step.using),
+        induction=step.induction,
+        cases=step.cases,
+        witnesses=step.witnesses,
+    )
 
 
 @lru_cache(maxsize=4096)

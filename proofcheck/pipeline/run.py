@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,9 +12,11 @@ from ..limits import READING_SECONDS
 from ..refute.witness import read_witness
 from ..report.result import Result
 from ..watchdog import watched
-from .cache import Cache
+from .cache import Cache, identity
 from .capacity import worker_count
 from .judge import Judge, Judgement, Request
+from .search import Survey
+from .tasks import Finding
 from .workers import Pool
 
 # Workers load these before their first claim, in a run with at least so many claims and steps to search. A shorter
@@ -33,6 +35,7 @@ class _Job:
     problem: Problem
     work: Inquiry[Any]
     is_judge: bool  # rather than one of the inquiries that were asked for
+    survey: str | None = None  # the identity of the one that it is waiting for
 
 
 def verdict(problem: Problem) -> Inquiry[Result]:
@@ -58,10 +61,13 @@ def answers(
     unstarted, done = deque(dict.fromkeys(problems)), 0
     judged: dict[Problem, Judgement] = {}
     waiting: dict[Problem, list[_Job]] = {}  # for each claim that is being judged
+    surveyed: dict[str, Finding] = {}  # many claims share their givens
     ready: deque[tuple[_Job, Any]] = deque()  # jobs that can go on, each with what it asked for
 
     def advance(job: _Job, answer: Any) -> Iterator[tuple[Problem, T]]:
         nonlocal done
+        if job.survey and not (answer.cut_short or answer.worker_lost):
+            surveyed[job.survey] = replace(answer, seconds=0.0)
         try:
             request = job.work.send(answer)
         except StopIteration as end:
@@ -72,7 +78,10 @@ def answers(
                 done += 1
                 yield job.problem, end.value
             return
-        if not isinstance(request, Problem):
+        job.survey = identity(request) if isinstance(request, Survey) else None
+        if job.survey and job.survey in surveyed:
+            ready.appendleft((job, replace(surveyed[job.survey])))
+        elif not isinstance(request, Problem):
             pool.submit(request, job)
         elif request in judged:
             ready.appendleft((job, judged[request]))

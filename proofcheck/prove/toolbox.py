@@ -5,6 +5,7 @@ from .arithmetic import both_directions
 from .casework import by_casework
 from .choice import by_choice
 from .congruence import by_changed_parts, by_equal_integrand
+from .denial import by_denial
 from .eventually import eventually
 from .orders import by_hidden_constant
 from .search import Technique, Toolbox
@@ -16,6 +17,7 @@ _CORE = Toolbox(
         Technique(by_changed_parts, rank=36, nesting=3, share=4),
         Technique(by_equal_integrand, rank=40),
         Technique(both_directions, rank=40, nesting=3),
+        Technique(by_denial, rank=42, efforts=(0, 1, 2), share=6),
         Technique(by_choice, rank=45),
         Technique(by_hidden_constant, rank=44, share=6),
         Technique(eventually, rank=45, nesting=2, share=2),

@@ -26,9 +26,11 @@ _SHORT = 60  # characters of values
 class Refuter:
     """A search that can be resumed. Seconds are nominal: they count work, so the same calls give the same results."""
 
-    def __init__(self, statement: Statement, witness: Mapping[str, Any] | None = None, seed: int = 0) -> None:
-        """Raises `InputError` if the witness is malformed."""
-        self._evidence = Evidence(statement)
+    def __init__(
+        self, statement: Statement, witness: Mapping[str, Any] | None = None, seed: int = 0, simplify: bool = True
+    ) -> None:
+        """Raises `InputError` if the witness is malformed. Without `simplify`, the first point will do."""
+        self._evidence = Evidence(statement, simplify)
         statement = with_finite_history(statement)
         self._witness = None if witness is None else read_witness(statement, witness)
         self._search = Search(statement, self._evidence, seed)
@@ -78,7 +80,7 @@ class Refuter:
             while evidence.found is None and not self.exhausted and evidence.work < limit:
                 clock.check()
                 self.exhausted = not self._search.advance()
-            if evidence.found is not None and not is_known:
+            if evidence.found is not None and not is_known and evidence.simplify:
                 self._improve()
         return evidence.found
 

@@ -38,8 +38,8 @@ def _preference(found: Confirmed) -> tuple[bool, int]:
 
 
 class Evidence:
-    def __init__(self, statement: Statement) -> None:
-        self.statement = statement
+    def __init__(self, statement: Statement, simplify: bool = True) -> None:
+        self.statement, self.simplify = statement, simplify
         self.found: Confirmed | None = None
         self.example: Point | None = None  # the first that the kernel confirmed to meet the givens
         self.samples = self.attempts = 0
@@ -132,7 +132,8 @@ class Evidence:
             return True
         for candidate, digits in ((genes, (0,)), (clearest, (12, 0))):
             if self.check_sample(sampler, candidate, digits):
-                self._check_shrunk(sampler, candidate, (2, 4, 8, 0))
+                if self.simplify:
+                    self._check_shrunk(sampler, candidate, (2, 4, 8, 0))
                 break
         return True
 

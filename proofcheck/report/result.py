@@ -59,6 +59,7 @@ class Result(StepResult):
     expect: str = "proved"
     statement: tuple[str, ...] = ()  # the claim as it was understood, line by line
     givens_satisfiable: bool | None = None
+    caveat: str | None = None  # of a proof that may rest on contradictory givens
     assumes: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()

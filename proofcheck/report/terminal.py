@@ -13,6 +13,8 @@ from .reading import is_routine
 from .result import FALSE_VERDICTS, Result, StepResult
 from .safe import printable
 
+CUT_SHORT = "  cut short by the clock"
+
 _COLOURS = {"proved": 32, "tested": 33, "unknown": 33, "vacuous": 35, "refuted": 31, "undefined": 31}
 _MAX_LINE = 600
 
@@ -85,8 +87,10 @@ def describe(
     line = f"{verdict} {printable(result.name):{width}}  {result.trust or '':11} {result.seconds:6.2f} s"
     if result.expect != "proved":
         line += "  as expected" if result.as_expected else f"  expected {result.expect}"
+    if result.caveat:
+        line += f"  but {result.caveat}"
     if result.cut_short:
-        line += "  cut short by the clock"
+        line += CUT_SHORT
     details = [f"assumes {assumption}" for assumption in result.assumes]
     if verbose or explain or result.verdict != "proved" or not result.as_expected:
         place = ", ".join(str(part) for part in (result.location, result.source, result.origin) if part)
