@@ -115,7 +115,7 @@ def test_a_search_in_slices_finds_what_one_long_search_does():
     assert found == Refuter(statement).search(30)
 
 
-@pytest.mark.parametrize("show", ["forall(y**2 >= x, (y, real))", "E(uniform[1]) == x"])
+@pytest.mark.parametrize("show", ["exists(y**2 <= x, (y, real))", "E(uniform[1]) == x"])
 def test_what_cannot_be_evaluated_gives_no_samples(show):
     refuter = Refuter(claim("", show))
     assert refuter.search(30) is None
@@ -127,3 +127,37 @@ def test_contradictory_givens_are_never_met():
     assert refuter.search(0.1) is None
     assert (refuter.givens_satisfiable, refuter.example) == (None, None)
     assert refuter.attempts > 0
+
+
+@pytest.mark.parametrize(
+    ("given", "show", "names"),
+    [
+        ("x > 0", "forall(y**2 + 1 >= x*y, (y, real))", "x y"),
+        ("x == 1", "implies(x > 0, forall(forall(x + y > 0, (y, real)), (x, real)))", "x x_1 y"),
+        ("", "forall(norm(p + u) >= norm(u), (p, vector))", "p u"),
+        ("L > 0; smooth(f, L); forall(norm(grad(f, p)) <= L, (p, vector))", "L >= 1", "L f"),
+        ("minimizer(f, w); forall(f(p) > 2, (p, vector))", "x > 0", "f w x"),
+    ],
+)
+def test_a_quantifier_over_reals_or_vectors_need_not_stop_a_refutation(given, show, names):
+    found = Refuter(claim(given, show)).search(5)
+    assert (found.verdict, sorted(found.counterexample)) == ("refuted", names.split())
+
+
+@pytest.mark.parametrize(
+    ("given", "show"),
+    [
+        ("x == 0", "forall(x**2 + y**2 >= 2*x*y, (y, real))"),
+        ("", "implies(forall(y**2 >= x, (y, real)), x <= 0)"),
+        ("forall(y**2 >= x, (y, real))", "x <= 0"),
+        ("forall(f(p) >= x, (p, vector)); f(u) <= 1", "x <= 1"),
+        ("forall(f(p/x) >= 0, (p, vector))", "x != 0"),
+        ("forall(f(p) + 0/norm(p) >= 0, (p, vector))", "False"),
+        ("forall(f(p) >= 0, (p, vector)); f(u/x) >= 0", "x != 0"),
+        ("forall(f(p) >= 0, (p, vector)); smooth(f, L)", "L >= 0"),
+        ("forall(f(p) <= 1, (p, vector)); strongly_convex(f, m)", "m <= 0"),
+        ("not forall(f(p) >= 0, (p, vector)); convex(f); minimizer(f, w); f(w) == x", "x < 0"),
+    ],
+)
+def test_a_special_case_of_a_true_claim_is_true(given, show):
+    assert Refuter(claim(given, show)).search(0.05) is None

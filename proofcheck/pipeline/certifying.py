@@ -12,6 +12,7 @@ from typing import Any
 from ..kernel.certificate import Json, Proved, replay_claim, untrusted_shape, write_certificate, write_claim
 from ..kernel.confirm import check_point, with_finite_history
 from ..kernel.errors import KernelError
+from ..kernel.specialising import special_case
 from ..kernel.statement import Statement
 from ..kernel.terms import TRUE, Term
 from ..language.errors import InputError
@@ -50,7 +51,7 @@ class Replay:
         yield Finding(proved=proved, givens_satisfiable=self._example_meets_givens())
 
     def _example_meets_givens(self) -> bool:
-        givens = Statement(with_ranges_not_empty(self.entry.statement).given, TRUE)
+        givens = special_case(Statement(with_ranges_not_empty(self.entry.statement).given, TRUE))
         with suppress(InputError, KernelError):
             if self.example is not None:
                 return check_point(givens, read_witness(with_finite_history(givens), self.example)).meets_givens

@@ -9,6 +9,7 @@ import numpy as np
 from .. import clock
 from ..kernel.confirm import Confirmed, with_finite_history
 from ..kernel.exact import Undecided
+from ..kernel.specialising import special_case
 from ..kernel.statement import Statement
 from .cross_check import draw_structured, recheck_tightest
 from .evidence import Evidence, length
@@ -30,6 +31,10 @@ class Refuter:
         self, statement: Statement, witness: Mapping[str, Any] | None = None, seed: int = 0, simplify: bool = True
     ) -> None:
         """Raises `InputError` if the witness is malformed. Without `simplify`, the first point will do."""
+        original, statement = statement, special_case(statement)
+        if witness is not None:  # a function that has become a number takes no table
+            gone = {name.value[0] for name in original.variables if name not in statement.variables}
+            witness = {name: value for name, value in witness.items() if name not in gone}
         self._evidence = Evidence(statement, simplify)
         statement = with_finite_history(statement)
         self._witness = None if witness is None else read_witness(statement, witness)
