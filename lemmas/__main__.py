@@ -1,6 +1,8 @@
 """`python -m lemmas`, with the commands `results`, `simulate` and `constants`."""
 
 import argparse
+import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -59,4 +61,12 @@ def _simulate(parser: argparse.ArgumentParser, output: Path, paths: int, seed: i
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    try:
+        status = main()
+        print(end="", flush=True)
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 141
+    raise SystemExit(status)

@@ -4,11 +4,13 @@ import argparse
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import proofcheck as pc
 
+from .comparison import OPTIONS, UNDECIDED, comparison
+
 PARAMETERS = ("A", "B", "C", "L", "D", "eta", "b0", "d", "T")
-OURS = {"Q": "convention*A + 2*L*B", "Gamma": "D**2/(2*eta) + eta", "Lambda": "sqrt(d)*(D**2/(2*eta) + eta)"}
 
 
 @dataclass(frozen=True)
@@ -63,73 +65,47 @@ def evaluation(constants: Constants, target: float | None) -> Iterator[str]:
         yield f"{name}: {now:.6g}, or {at_best:.6g} at the best eta{needed}"
 
 
-def comparison(theirs: dict[str, str], bound: str | None, coordinate: bool, convention: int) -> list[str]:
-    """Whether the bound with other constants, or another bound altogether, follows from ours."""
-    factor, start = ("Lambda", "beta0") if coordinate else ("Gamma", "b0")
-    spelled = OURS | {"Lambda": "sqrt(d)*Gamma"} | theirs
-    given = ["A >= 0", "B >= 0", "C >= 0", "L > 0", "D > 0", "eta > 0", f"{start} > 0", "T >= 1", "d >= 1"]
-    given += [f"convention == {convention}", *(f"{name} == ({value})" for name, value in spelled.items())]
-    K, Q = f"({OURS[factor]})", f"({OURS['Q']})"
-    bound = bound or f"({factor}**2*Q + {factor}*{start})/T + {factor}*sqrt(C/T)"
-    ours = f"({K}**2*{Q} + {K}*{start})/T + {K}*sqrt(C/T)"
-    self_bounding = ["S >= 0", f"S <= {K}*sqrt({start}**2 + {Q}*S + C*T)"]
-    integers = {"T": "int", "d": "int"}
-    weaker, by_argument = pc.check_all(
-        [
-            pc.read_claim("ours is smaller", let=integers, given=given, show=f"{ours} <= ({bound})"),
-            pc.read_claim("the argument", let=integers, given=[*given, *self_bounding], show=f"S/T <= ({bound})"),
-        ]
-    )
-    if weaker.verdict == "proved":
-        return [f"{bound} follows from the certified theorem"]
-    if by_argument.verdict in ("refuted", "undefined"):
-        point = ", ".join(f"{name} = {value}" for name, value in (by_argument.counterexample or {}).items())
-        return [
-            f"this argument does not give {bound}; another one might",
-            f"the self-bounding inequality allows {point}",
-        ]
-    return [f"undecided: {bound} is neither shown to follow from the certified theorem, nor refuted"]
-
-
-def audit() -> Iterator[str]:
+def audit() -> int:
     from . import appendix_e as e
     from .appendix_e_corollaries import best_step_size
 
-    yield '"tight" is for that step alone: no better constant follows from what the step is given.'
-    yield "None is known to be tight for the algorithm, and theorem_3_14_sharpened improves (3.11) as a whole.\n"
-    for claim in (e.gap_bounds_noise, e.self_bounding_quadratic, best_step_size):
-        yield str(pc.audit(claim))
-    yield str(pc.audit(e.scalar_regret, givens=False, only="D**2"))
+    print('"tight" is for that step alone: no better constant follows from what the step is given.')
+    print("None is known to be tight for the algorithm, and theorem_3_14_sharpened improves (3.11) as a whole.\n")
+    audits = [partial(pc.audit, claim) for claim in (e.gap_bounds_noise, e.self_bounding_quadratic, best_step_size)]
+    is_settled = True
+    for run in (*audits, partial(pc.audit, e.scalar_regret, givens=False, only="D**2")):
+        print(found := run(), flush=True)
+        is_settled &= found.is_settled
+    return 0 if is_settled else UNDECIDED
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.description = "With no options, audit the constants in the proof of Theorem 3.14."
+    parser.epilog = "exit status: 0 done, or the bound follows; 1 it does not; 2 bad input; 3 undecided"
     values = parser.add_argument_group("to evaluate the bounds, give all of")
     for name in PARAMETERS:
         values.add_argument(f"--{name}", type=int if name in ("d", "T") else float)
     parser.add_argument("--target", type=float, help="an error, for which to find the T that is needed")
     parser.add_argument("--convention", type=int, choices=(1, 2), default=1, help="2 if ABC is written with 2*A")
-    others = parser.add_argument_group("to try other constants, give any of these as formulas in the parameters")
-    for name in (*OURS, "bound"):
+    others = parser.add_argument_group("to try other constants, give any of these as formulas, plain or in LaTeX")
+    for name in OPTIONS:
         others.add_argument(f"--{name}", metavar="FORMULA")
-    others.add_argument("--coordinate", action="store_true", help="compare with (3.12); implied by --Lambda")
+    others.add_argument("--coordinate", action="store_true", help="compare with (3.12); implied by Lambda, beta0 or d")
 
 
 def main(options: argparse.Namespace) -> int:
-    """Raises `InputError` for values that are out of range."""
+    """The exit status. Raises `InputError` for values that are out of range and formulas that cannot be read."""
     values = {name: value for name in PARAMETERS if (value := getattr(options, name)) is not None}
-    theirs = {name: formula for name in OURS if (formula := getattr(options, name))}
-    lines: Iterator[str] | list[str]
-    if theirs or options.bound:
-        if values:
+    theirs = {name: formula for name in OPTIONS if (formula := getattr(options, name)) is not None}
+    if theirs:
+        if values or options.target is not None:
             raise pc.InputError("formulas are compared for all values of the parameters, so give no values with them")
-        lines = comparison(theirs, options.bound, options.coordinate or "Lambda" in theirs, options.convention)
+        status, lines = comparison(theirs, coordinate=options.coordinate, convention=options.convention)
     elif values or options.target is not None:
         if missing := [f"--{name}" for name in PARAMETERS if name not in values]:
             raise pc.InputError(f"to evaluate the bounds, also give {', '.join(missing)}")
-        lines = evaluation(Constants(**values, convention=options.convention), options.target)
+        status, lines = 0, list(evaluation(Constants(**values, convention=options.convention), options.target))
     else:
-        lines = audit()
-    for line in lines:
-        print(line, flush=True)
-    return 0
+        return audit()
+    print(*lines, sep="\n")
+    return status

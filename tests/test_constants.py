@@ -166,13 +166,6 @@ def test_values_out_of_range_are_refused(change):
         constants.Constants(**EXAMPLE | change)
 
 
-@pytest.mark.parametrize(
-    ("theirs", "answer"), [({"Q": "2*A + 2*L*B"}, "follows from the certified"), ({"Q": "A + L*B"}, "does not give")]
-)
-def test_other_constants_are_compared(theirs, answer):
-    assert answer in constants.comparison(theirs, None, coordinate=False, convention=1)[0]
-
-
 def test_claims_run_as_pytest_tests(tmp_path):
     claims = {"true": "x**2 >= 0", "false": "x**2 >= x", "hard": "Sum(abs(sin(t))/t**3, (t, 1, T)) <= 1"}
     tables = (f'[[claim]]\nname = "{name}"\nlet = {{ T = "int" }}\nshow = "{show}"\n' for name, show in claims.items())

@@ -216,6 +216,13 @@ def test_what_cannot_be_kept_is_refused(source, cause):
         typed(source, OURS | {"pc": pc})
 
 
+@pytest.mark.parametrize("way", ["ours", "sympy's"])
+@pytest.mark.parametrize("source", ["0 <= 1/y**2 < x", "Sum(1, (t, 1, -3)) < 0 <= y**2"])
+def test_a_chain_does_not_lose_its_first_half(source, way):
+    with pytest.raises(TypeError, match="truth value"):
+        typed(source, WAYS[way][0])
+
+
 def test_an_index_may_declare_what_its_range_ensures():
     k, m = sympy.symbols("k m", integer=True, positive=True)
     assert str(pc.Claim("c", show=sympy.Sum(1 / k, (k, 1, m)) > 0).problem.statement.show) == "Sum(1/k, (k, 1, m)) > 0"

@@ -12,7 +12,7 @@ from sympy.logic.boolalg import Boolean, BooleanAtom, BooleanFunction
 
 from ..errors import InputError, caller
 from .building import BUILDERS, Expression, builder, has_ours
-from .losses import evaluated_if_harmless
+from .losses import evaluated_if_harmless, risks
 from .substituting import substituted
 
 PYTHON_TRUTH = "got Python's {} where a statement belongs; write Eq(a, b) and Ne(a, b), not == and !="
@@ -173,8 +173,13 @@ def _wrap_truth() -> None:
 
     @wraps(original)
     def truth(self: Expression) -> bool:
-        """`if p > 0` still gets sympy's answer, though the comparison is kept for a claim."""
-        if type(self) in _constructors and not has_ours(self) and _typist(sys._getframe(1)):
+        """`if p > 0` still gets sympy's answer, though the comparison is kept for a claim.
+
+        Not where the answer may lose something: in a chain such as 0 < z/z < 2, Python would drop the first half.
+        """
+        is_typed = type(self) in _constructors and _typist(sys._getframe(1))
+        is_constant = is_typed and not self.has(sympy.Symbol)
+        if is_typed and not has_ours(self) and (is_constant or not risks(self)):
             decided = _evaluated(type(self), *self.args)
             if isinstance(decided, BooleanAtom):
                 return bool(decided)
