@@ -130,7 +130,7 @@ def statuses(claim, *, term):
 
 def test_the_papers_constants():
     assert statuses(self_bounding_quadratic, term="Gamma**2*Q") == [("1", "tight")]
-    assert ("2", "tight") in statuses(gap_bounds_noise, term="2*B*L")
+    assert ("2", "tight") in statuses(gap_bounds_noise, term="2*L*B")
     assert statuses(noise_outweighs_drift, term="1000")[0] == ("1/1000", "slack")
 
 

@@ -97,6 +97,6 @@ def test_replay_goes_on_after_a_certificate_that_is_too_large(tmp_path, capsys):
     assert main(["replay", str(tmp_path), "--timeout", "0.2", "--jobs", "1"]) == 1
     assert capsys.readouterr().out.endswith("0 replayed, 4 rejected\n")
 
-    (tmp_path / "tower.json").write_text(certificate_of([nine, ["pow", 0, 0], ["pow", 0, 1], ["le", 0, 2]]))
+    (tmp_path / "tower.json").write_text(certificate_of([nine, ["pow", 0, 0], ["pow", 0, 1], ["le", 2, 2]]))
     assert main(["replay", str(tmp_path / "tower.json")]) == 0
-    assert "9**(9**9) >= 9" in capsys.readouterr().out
+    assert "9**(9**9) <= 9**(9**9)" in capsys.readouterr().out

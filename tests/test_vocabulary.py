@@ -111,7 +111,10 @@ def test_declarations_of_sequences_become_givens():
         (E(x) > 0, "not random"),
         (a[x] > 0, "not known to be an integer"),
         (u + x > 0, "does not apply"),
-        (sympy.expand(Sum(x * Sum(Piecewise((1, s < t), (0, True)), (s, 1, T)), (t, 1, T))) >= 0, "moved a Piecewise"),
+        (
+            sympy.piecewise_fold(Sum(x * Sum(Piecewise((1, s < t), (0, True)), (s, 1, T)), (t, 1, T))) >= 0,
+            "moved a Piecewise",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
