@@ -212,7 +212,7 @@ no_rate = rated.claim(
 
 # The explicit schedule.
 explicit = forall(Eq(tau[n], ceiling(exp(exp(n)))), every_n)
-explicit_times = times.claim("explicit_times", show=exists(explicit, tau), example=Example())
+explicit_times = times.claim("explicit_times", show=exists(explicit, tau))
 on_explicit_times = Example({"c": 1}, using=[explicit_times, constant_error])
 doubly_exponential = times.claim(
     "doubly_exponential",
@@ -225,7 +225,6 @@ some_ceilings = times.claim(
     "some_ceilings",
     show=has_solution(ceilings, tau, u),
     by=choose(lambda n: 3 * n / 2, lambda n: ceiling(3 * n / 2)),
-    example=Example(),
 )
 rounded_up = times.claim("rounded_up", given=ceilings, show=schedule, example=Example(using=some_ceilings))
 explicit_schedule = times.claim(

@@ -259,7 +259,6 @@ same_factors = tools.claim(
 at_least_half = tools.claim("at_least_half", given=[C <= Rational(1, 2), y >= 0], show=(1 - C) * y >= y / 2)
 one_more_term = tools.claim(
     "one_more_term", show=forall(Eq(Sum(a[t], (t, 1, n)), Sum(a[t], (t, 1, n - 1)) + a[n]), (n, 1, oo)),
-    example=Example(),
 )
 
 finite_mean = laws.claim(
@@ -432,7 +431,7 @@ small_mean = small_from_n.claim(
     example=Example({"c": 2, "n": 2, "T": 3, "a": {1: 5, 2: -1}}),
 )
 harmonic = tools.claim(
-    "harmonic_terms", show=has_solution(tends_to(a[t], t, 0), a), by=choose(lambda t: 1 / t), example=Example()
+    "harmonic_terms", show=has_solution(tends_to(a[t], t, 0), a), by=choose(lambda t: 1 / t)
 )
 cesaro = tools.claim(
     "cesaro", given=tends_to(a[t], t, 0), show=tends_to(total / T, T, 0),

@@ -61,7 +61,7 @@ fair_signs = forall(Eq(xi[t], coin(sigma, 0)), every_t)
 values = {"L": 1, "G": 1, "sigma": 1, "alpha": 1, "eta": 1, "k": 0, "x1": 1, "T": 64, "t": 2, "n": 2, "c": "1/2"}
 values |= {"a": "5/192*sqrt(log(64)/128)", "w": {1: 1, 2: "1/2", "...": "constant"}}
 oracles = Setting(source="Appendix D, the oracle", origin="reconstructed")
-signs_exist = oracles.claim("signs_exist", show=has_solution(fair_signs, xi), example=Example())
+signs_exist = oracles.claim("signs_exist", show=has_solution(fair_signs, xi))
 signs = Example(values, using=signs_exist)
 noise_of_signs = oracles.claim(
     "noise_of_signs",
