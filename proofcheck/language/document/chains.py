@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ..errors import InputError, Location
 from ..latex.symbols import PHRASES, SYMBOLS
-from .layout import CASES, STACKS, Layout, Line
+from .grids import CASES
+from .layout import STACKS, Layout, Line
 from .pieces import Piece, environment_name, first_fault, visible, written
 from .remarks import check_annotation, check_tag, is_reason
 from .rows import Seam

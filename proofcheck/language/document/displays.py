@@ -1,17 +1,18 @@
 """A display of a paper, cut into chains. What is unclear gives a fault to the sides that it touches."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from .atoms import BLANK, UNCLEAR_GAP, UNCLEAR_ROW, Atom, Row, atoms, bracketed, formula, latex, rows, spelling
-from .cells import GOVERNING, INTRODUCING, Cell, awaits_operand, cells, is_counted
+from .cells import Cell, awaits_operand, cells, is_counted
 from .layout import Layout
+from .notes import Notes, Prose, fault_in, in_brackets, inline
 from .outline import Brace, Chain, Display, Inline, Item, Relation, Side, Word
-from .pieces import Piece, environment_name, first_fault, pieces
+from .pieces import Piece, environment_name, first_fault
+from .prose import GOVERNING, INTRODUCING
 from .rows import Seam
-from .signs import ARROWS
 
 DOUBTFUL = "it stands under a test whose outcome is not known, or is not all here"
 _SIGNS = {
@@ -27,11 +28,8 @@ _SIGNS = {
     **{r"\xrightarrow": r"\to", r"\xlongrightarrow": r"\to"},
 }
 _BY_DEFINITION = re.compile(r"\s*(?:[dD]efn?\.?|d[eé]?f|\\Delta|\\(?:var|big)?triangle(?:up)?|\\cdot|\.)\s*")
-_WORDS = {**ARROWS, "∀": r"\forall", "∃": r"\exists", r"\because": "because", r"\land": "and", r"\lor": "or"}
 _CASES = tuple(map(Word, ("if", "when", "otherwise", "else")))
 _PUNCTUATION = (Word(","), Word("."), Word(";"))
-
-Prose = Callable[[Sequence[Piece]], list[Item]]
 
 
 @dataclass
@@ -78,15 +76,6 @@ def read_display(piece: Piece, prose: Prose) -> Display:
     )
 
 
-def _fault(found: Sequence[Atom]) -> str | None:
-    error = first_fault(part for atom in found for part in atom.parts)
-    return error.cause if error else next((atom.fault for atom in found if atom.fault), None)
-
-
-def _inline(found: Sequence[Atom]) -> Inline:
-    return Inline(latex(found), found[0].parts[0].location, _fault(found))
-
-
 def _has_left_side(cell: Cell) -> bool:
     tab = next((index for index, atom in enumerate(cell.atoms) if atom.kind == "tab"), 0)
     return not cell.follows("tab") and any(atom.kind != "operator" for atom in cell.atoms[:tab])
@@ -101,7 +90,7 @@ class _Reader:
     def __init__(self, prose: Prose) -> None:
         self.drafts: list[_Draft] = []
         self.ends_sentence = False
-        self._prose = prose
+        self._notes = Notes(prose)
         self._pending: list[Item] = []  # for what comes next
         self._held: tuple[int, Cell] | None = None  # the last formula among them, and its position
         self._above: list[_Draft] = []  # the statements on the last row that had any
@@ -109,7 +98,7 @@ class _Reader:
         self._numbers: set[int] = set()
 
     def add(self, row: Row, row_cells: list[Cell], below: Cell) -> None:
-        self._pending += [item for line in row.lines if line.before for item in self._prose(line.before)]
+        self._pending += [item for line in row.lines if line.before for item in self._notes.prose(line.before)]
         self._on_row, self._numbers = [], {line.number for line in row.lines}
         *formulas, end = row_cells
         start = len(self._pending)
@@ -119,7 +108,7 @@ class _Reader:
             self._trail(formulas[first + 1 :], end)
         else:
             self._remark(start, end, below)
-        tags = [item for line in row.lines for tag in line.tags for item in _in_brackets(self._prose(tag))]
+        tags = [item for line in row.lines for tag in line.tags for item in in_brackets(self._notes.prose(tag))]
         for draft in self._on_row or self.drafts[-1:]:
             draft.sides[-1].after += tags
             draft.sides[-1].numbers |= self._numbers
@@ -140,14 +129,14 @@ class _Reader:
                     return index
             elif cell.words or not (self.drafts and cell.ranged_names() and is_counted(cell.atoms)):
                 return index
-            self._pending += self._items(cell.between)
+            self._pending += self._notes.between(cell.between)
             self._held = len(self._pending), cell
-            self._pending.append(_inline(cell.atoms))
+            self._pending.append(inline(cell.atoms))
         return len(formulas)
 
     def _remark(self, start: int, end: Cell, below: Cell) -> None:
         """A row that holds no statement is about the one above, unless it leads to the one below."""
-        self._pending += self._items(end.between)
+        self._pending += self._notes.between(end.between)
         items = self._pending[start:]
         if not items:
             return
@@ -161,7 +150,7 @@ class _Reader:
             self._held = None
 
     def _first(self, cell: Cell, below: Cell) -> None:
-        words = self._items(cell.between)
+        words = self._notes.between(cell.between)
         is_led = bool(cell.words) or any(isinstance(item, Inline) for item in self._pending if self._held)
         is_led = is_led or bool(self._pending and isinstance(item := self._pending[-1], Word) and item.text[0] == "\\")
         self._pending += words
@@ -239,7 +228,7 @@ class _Reader:
     def _trail(self, formulas: list[Cell], end: Cell) -> None:
         governor = ""  # the words under which the last formula stood
         for index, cell in enumerate(formulas):
-            draft, words, first = self.drafts[-1], self._items(cell.between), cell.atoms[0]
+            draft, words, first = self.drafts[-1], self._notes.between(cell.between), cell.atoms[0]
             governor = cell.words if _governs(cell) else governor
             if (
                 first.kind in ("relation", "operator")
@@ -252,22 +241,22 @@ class _Reader:
                 self._extend(draft, cell.atoms)
             elif self._is_statement(cell, governor, formulas[index + 1 :]):
                 cut = max((at + 1 for at, atom in enumerate(cell.between) if atom.kind == "note"), default=0)
-                draft.sides[-1].after += self._items(cell.between[:cut])
-                self._pending, governor = self._items(cell.between[cut:]), ""
+                draft.sides[-1].after += self._notes.between(cell.between[:cut])
+                self._pending, governor = self._notes.between(cell.between[cut:]), ""
                 is_cut_off = len(draft.sides) == 1 and all(atom.kind in BLANK for atom in cell.between)
                 self._start(cell, starts_row=False)
                 self.drafts[-1].sides[0].fault = UNCLEAR_GAP if is_cut_off else None
             else:
                 if not words and not governor and not cell.relations:
                     draft.spoil(UNCLEAR_GAP)
-                draft.sides[-1].after += [*words, _inline(cell.atoms)]
+                draft.sides[-1].after += [*words, inline(cell.atoms)]
                 governor = governor or "for"
-        items = self._items(end.between)
+        items = self._notes.between(end.between)
         self.ends_sentence = items[-1:] == [Word(".")]
         self.drafts[-1].is_punctuated = any(atom.kind in ("comma", "stop") for atom in end.between) or bool(governor)
         if items and _introduces(end.words, items[-1]):
             cut = max(at for at, atom in enumerate(end.between) if atom.kind in ("words", "arrow", "quantifier"))
-            items, self._pending = self._items(end.between[:cut]), self._items(end.between[cut:])
+            items, self._pending = self._notes.between(end.between[:cut]), self._notes.between(end.between[cut:])
         self.drafts[-1].sides[-1].after += _unpunctuated(items)
 
     def _is_statement(self, cell: Cell, governor: str, later: list[Cell]) -> bool:
@@ -308,51 +297,12 @@ class _Reader:
         if self._pending:
             self.drafts[-1].sides[-1].after += _unpunctuated(self._pending)
 
-    def _items(self, between: Sequence[Atom]) -> list[Item]:
-        items: list[Item] = []
-        for atom in between:
-            if atom.kind == "words":
-                items += self._prose(atom.parts[0].inside)
-            elif atom.kind == "note":
-                items += _in_brackets(self._note(atom.inner))
-            elif atom.kind not in BLANK:
-                items.append(Word(_WORDS.get(atom.symbol, atom.symbol).replace(r"\colon", ":")))
-                if atom.parts[0].inside:
-                    items += _in_brackets(self._note(bracketed(atoms(atom.parts[0].inside))))
-        return items
-
-    def _note(self, found: list[Atom]) -> list[Item]:
-        """A remark that is set as mathematics, in which every text is prose."""
-        shown = [atom for atom in found if atom.kind not in (*BLANK, "row")]
-        if len(shown) == 1 and shown[0].symbol == "(" and shown[0].kind == "bracketed":
-            return _in_brackets(self._note(shown[0].inner))
-        if len(shown) == 1 and shown[0].symbol == "{":
-            return self._note(bracketed(atoms([x for x in shown[0].parts if x.text != r"\row"][1:-1])))
-        for index, atom in enumerate(found):
-            is_name = index + 1 < len(found) and found[index + 1].kind == "script"
-            if atom.kind == "text" and not is_name:
-                atom.kind = "words"
-            elif atom.kind == "bracketed" and atom.symbol == "(" and any(x.kind == "text" for x in atom.inner[:1]):
-                atom.kind = "note"
-        items: list[Item] = []
-        found_cells = cells([atom for atom in found if atom.kind != "row"])
-        for cell in found_cells:
-            items += self._items(cell.between)
-            text = spelling(cell.atoms)
-            is_text = re.fullmatch(r"[\w\s.,'()*?!+&-]*", text) and "_" not in text
-            is_alone = len(found_cells) == 2 and not any(x.follows("words", "quantifier") for x in found_cells)
-            if is_text and (is_alone or re.search(r"[A-Za-z]{3}", text) or not re.search("[A-Za-z]", text)):
-                items += self._prose(pieces(text, ""))
-            elif cell.atoms:
-                items.append(_inline(cell.atoms))
-        return items
-
     def chain(self, draft: _Draft, labels: dict[str, int], fault: str | None) -> Chain:
         sides, relations = [], []
         for index, side in enumerate(draft.sides):
             text = latex(side.atoms)
             is_missing = index > 0 and not text
-            own = side.fault or _fault(side.atoms) or ("a side of this relation is missing" if is_missing else None)
+            own = side.fault or fault_in(side.atoms) or ("a side of this relation is missing" if is_missing else None)
             if index > 1 and _is_case(side) and _is_case(draft.sides[index - 1]):
                 own = "this row could be another case of the first side"
             sides.append(Side(text, fault or own))
@@ -363,7 +313,7 @@ class _Reader:
                     sign, above = ":=", []
                 earlier = draft.sides[0] if index == 1 else _Side(None)
                 names = tuple(name for name, number in labels.items() if number in side.numbers | earlier.numbers)
-                notes = tuple(self._note(above)) if above else ()
+                notes = tuple(self._notes.remark(above)) if above else ()
                 relations.append(Relation(sign, piece.location, notes, (*earlier.after, *side.after), names))
         after = () if relations else tuple(draft.sides[0].after)
         return Chain(tuple(sides), tuple(relations), tuple(draft.lead), draft.starts_row, after)
@@ -387,11 +337,6 @@ def _introduces(words: str, last: Item) -> bool:
     """Whether words at the end of a row are the start of what follows."""
     found = list(INTRODUCING.finditer(words.replace("\\", " ")))
     return isinstance(last, Word) and bool(found) and not re.search(r"\w{3}", words[found[-1].end() :])
-
-
-def _in_brackets(items: list[Item]) -> list[Item]:
-    is_enclosed = items[:1] == [Word("(")] and items[-1] == Word(")")
-    return [Word("("), *items, Word(")")] if items and not is_enclosed else items
 
 
 def _unpunctuated(items: list[Item]) -> list[Item]:

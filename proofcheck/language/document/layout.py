@@ -1,7 +1,7 @@
 """The lines of a formula whose macros are expanded, without what only arranges, numbers or decorates them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from string import ascii_letters, digits
@@ -9,8 +9,21 @@ from string import ascii_letters, digits
 from ..errors import InputError
 from ..latex.symbols import BIG_OPERATORS, GREEK, LAYOUT, SYMBOLS
 from .expander import TEXTS, WRAPPERS
+from .grids import CASES, GRIDS, INNER, contents, has_one_brace, holds_rows, stands_alone
 from .macros import ARGUMENTS
 from .pieces import Piece, Stream, environment_name, visible, written
+from .runs import (
+    LENGTH,
+    SIZES_OF_TYPE,
+    STYLES,
+    has_relation,
+    is_one_command,
+    is_one_formula,
+    outermost,
+    space,
+    unstyled,
+    with_frac,
+)
 from .signs import (
     ARROWS,
     BARS,
@@ -37,16 +50,11 @@ _JOINED = {
     **{pair: pair for pair in ("<=", ">=", ":=", "=:")},
     **{r"\vcentcolon=": ":=", r"\colon=": ":=", r"=\vcentcolon": "=:", r"=\colon": "=:", "==": "="},
 }
-INNER = ("split", "aligned", "alignedat", "gathered", "multlined")
-CASES = ("cases", "dcases", "cases*", "dcases*", "rcases")
-_GRIDS = ("array", "matrix", "IEEEeqnarraybox")
 _ONE_NUMBER = ("equation", "multline", "displaymath", "dmath")
 _WITH_COLUMNS = ("alignat", "xalignat", "alignedat", "array", "IEEEeqnarray", "IEEEeqnarraybox", "empheq")
-_SIZES_OF_TYPE = ("tiny", "scriptsize", "footnotesize", "small", "normalsize", "large", "Large")
-_STYLES = frozenset(f"\\{name}" for name in (*_SIZES_OF_TYPE, "displaystyle", "textstyle", "scriptstyle", "color"))
 # Each with the number of its arguments.
 _IGNORED = {
-    **dict.fromkeys((*_STYLES, r"\scriptscriptstyle", r"\!", r"\mathstrut", r"\strut", r"\limits", r"\nolimits"), 0),
+    **dict.fromkeys((*STYLES, r"\scriptscriptstyle", r"\!", r"\mathstrut", r"\strut", r"\limits", r"\nolimits"), 0),
     **dict.fromkeys((r"\qedhere", r"\allowdisplaybreaks", r"\allowbreak", r"\hfill", r"\qed", r"\centering"), 0),
     **dict.fromkeys((r"\negthinspace", r"\negmedspace", r"\negthickspace", r"\IEEEyesnumber", r"\noindent", r"\/"), 0),
     **dict.fromkeys((r"\smallskip", r"\medskip", r"\bigskip", r"\IEEEeqnarraynumspace", r"\IEEEyessubnumber"), 0),
@@ -63,7 +71,6 @@ STACKS = (r"\overset", r"\underset", r"\stackrel")
 _BRACES = (r"\underbrace", r"\overbrace", r"\underbracket", r"\overbracket")
 _LONG_SIGNS = (r"\xrightarrow", r"\xlongrightarrow", r"\xleftarrow", r"\xlongequal", r"\xRightarrow")
 _SKIPS = (r"\kern", r"\mkern", r"\hskip", r"\mskip")
-_LENGTH = r"\s*([-+]?[\d.\s]*)(pt|em|ex|mm|cm|in|mu|\\jot|\\[a-z]*skip[a-z]*|\\[a-z]*(?:width|sep))"
 DECORATIONS = (
     frozenset(
         {*_IGNORED, *_TRANSPARENT, *STACKS, *_BRACES, *WRAPPERS, r"\mleft", r"\vcentcolon", r"\boxed"}
@@ -165,7 +172,7 @@ class Layout:
         if text in ("\\\\", r"\cr", r"\newline"):
             if stream.peek(past_spaces=False) == "*":
                 stream.take("*")
-            if stream.peek() == "[" and re.match(rf"\s*\[{_LENGTH}\s*\]", written(islice(stream.ahead(), 24))):
+            if stream.peek() == "[" and re.match(rf"\s*\[{LENGTH}\s*\]", written(islice(stream.ahead(), 24))):
                 stream.optional(piece)  # a bracket that holds anything else starts the next line
             self._new_line() if self._is_outermost() else self._append(piece.saying("\\\\"))
         elif text in (r"\intertext", r"\shortintertext"):
@@ -217,29 +224,17 @@ class Layout:
 
     def _begin(self, piece: Piece, stream: Stream) -> None:
         name, parts = environment_name(piece), self.lines[-1].parts
-        if name in _SIZES_OF_TYPE or name == "autobreak":
+        if name in SIZES_OF_TYPE or name == "autobreak":
             return
-        if name in (*INNER, *_GRIDS) and re.match(r"\s*\[[tbc]\]", written(islice(stream.ahead(), 5))):
+        if name in (*INNER, *GRIDS) and re.match(r"\s*\[[tbc]\]", written(islice(stream.ahead(), 5))):
             stream.optional(piece)
         shown = [index for index in range(len(parts))[-8:] if parts[index].text not in BLANKS][-2:]
-        inside, after = _inside(piece, stream)
-        has_brace = [parts[index].text for index in shown] in ([r"\left", r"\{"], [r"\left", r"\lbrace"])
-        is_braced = name in (*INNER, *_GRIDS) and has_brace and after[:2] == [r"\right", "."]
+        inside, after = contents(stream)
+        is_braced = has_one_brace(name, [parts[index].text for index in shown], after)
         if is_braced:
             del parts[shown[0] :]
-        last = self._last(on_row=False)
-        stands_alone = (not self._last() and last not in RELATIONS and last not in OPERATORS) or _is_break(last)
-        ends_alone = (
-            not (rest := after[2 * (is_braced or after[:1] == [r"\right"]) :]) or rest[0] not in RELATIONS | OPERATORS
-        )
-        holds_rows = (
-            stands_alone
-            and ends_alone
-            and (_starts_with_statement if is_braced or name in CASES else _has_relation)(inside)
-        )
-        is_unfolded = self._is_outermost() and (
-            (name in INNER and not is_braced) or (holds_rows and name in (*INNER, *CASES, *_GRIDS))
-        )
+        is_alone = stands_alone(self._last(on_row=False), after, starts_row=not self._last())
+        is_unfolded = self._is_outermost() and holds_rows(name, inside, is_braced=is_braced, is_alone=is_alone)
         if name in _WITH_COLUMNS and (is_unfolded or is_braced):
             stream.argument(piece)
         if is_unfolded and (is_braced or name not in INNER):
@@ -252,7 +247,7 @@ class Layout:
 
     def _end(self, piece: Piece, stream: Stream) -> None:
         name = environment_name(piece)
-        if name in _SIZES_OF_TYPE or name == "autobreak":
+        if name in SIZES_OF_TYPE or name == "autobreak":
             return
         if not self._nesting or self._nesting[-1].name != name:
             raise InputError(f"this ends `{name}`, which is not open")
@@ -283,14 +278,14 @@ class Layout:
         elif text in (r"\hspace", r"\phantom", r"\hphantom"):
             stream.take("*")
             length = stream.name(piece)
-            stream.push(_space(piece, length) if text == r"\hspace" else [piece.saying(GAP)] * (not self._awaited))
+            stream.push(space(piece, length) if text == r"\hspace" else [piece.saying(GAP)] * (not self._awaited))
             if text != r"\hspace" and self._awaited:
                 stream.push(piece.braced([]) if self._last() in ("_", "^") else [piece.saying(GAP)])
-        elif text in _SKIPS and (found := re.match(_LENGTH, "".join(x.text for x in islice(stream.ahead(), 12)))):
+        elif text in _SKIPS and (found := re.match(LENGTH, "".join(x.text for x in islice(stream.ahead(), 12)))):
             length = ""
             while len(length) < found.end():
                 length += stream.read(1)[0].text
-            stream.push(_space(piece, length))
+            stream.push(space(piece, length))
         elif text in STACKS:
             self._unstack(piece, stream.argument(piece), stream.argument(piece), stream)
         elif text in _LONG_SIGNS:
@@ -326,7 +321,7 @@ class Layout:
 
     def _unstack(self, command: Piece, note: list[Piece], base: list[Piece], stream: Stream) -> None:
         shown = visible(base)
-        if shown and shown[0].text in _BRACES and _is_one_command(shown):  # the note of a brace, as LyX writes it
+        if shown and shown[0].text in _BRACES and is_one_command(shown):  # the note of a brace, as LyX writes it
             stream.push([*base, command.saying("_" if "under" in shown[0].text else "^"), *command.braced(note)])
             return
         signs = [part for part in self._flat(base, command) if part.text not in BLANKS]
@@ -355,7 +350,7 @@ class Layout:
         is_first = before in ("", "+") or before in RELATIONS or (not self._last() and before not in OPERATORS)
         is_signed = written(inside[:3]).lstrip()[:1] in ("+", "-") and before not in OPERATORS and before not in OPENING
         if ((is_first or (is_signed and not self._awaited)) and is_last) or (
-            piece.text == r"\boxed" and _has_relation(inside)
+            piece.text == r"\boxed" and has_relation(inside)
         ):
             return inside
         return [Piece("{", piece.location, piece.depth, is_original=True), *inside, piece.saying("}")]
@@ -394,13 +389,13 @@ class Layout:
         return self._append(piece.saying(text))
 
     def _text(self, command: Piece, inside: list[Piece], stream: Stream) -> None:
-        inside = _unstyled(inside)
+        inside = unstyled(inside)
         shown = visible(inside)
         if stop := re.fullmatch(r"(.*\$|)\s*([.,;])\s*", written(inside)):  # punctuation, and no part of a word
             stream.push([command.saying(stop[2])])
             inside, shown = inside[: max(at for at, part in enumerate(inside) if part.text == stop[2])], shown[:-1]
         is_bold = bool(shown) and shown[0].text == r"\boldmath"
-        if len(shown) > 2 + is_bold and shown[is_bold].text == "$" and _is_one_formula(shown[is_bold:]):
+        if len(shown) > 2 + is_bold and shown[is_bold].text == "$" and is_one_formula(shown[is_bold:]):
             signs = [index for index, part in enumerate(inside) if part.text == "$"]
             formula = inside[signs[0] + 1 : signs[-1]]
             if is_bold or self._awaited:
@@ -412,7 +407,7 @@ class Layout:
             stream.push([command.saying("\\ ")])
 
     def _group(self, piece: Piece, stream: Stream) -> None:
-        inside = _with_frac(stream.until("}", piece))
+        inside = with_frac(stream.until("}", piece))
         stream.searched += len(inside)
         if not self._is_layout(piece, inside, stream):
             self._nesting.append(_Open("{", awaited=self._awaited))
@@ -434,100 +429,9 @@ class Layout:
         symbol = "".join(texts) if len(texts) < 3 else ""
         if symbol in RELATIONS or symbol in ("+", "-") or symbol in OPENING or symbol in CLOSING or symbol in BARS:
             return True
-        if piece.is_original or following in ("_", "^", "'") or not FONT_SWITCHES.isdisjoint(_outermost(inside)):
+        if piece.is_original or following in ("_", "^", "'") or not FONT_SWITCHES.isdisjoint(outermost(inside)):
             return False
         is_arranged = (
-            texts[0] in _STYLES
-            or texts[0] in STACKS
-            or all(x.endswith("}") and x != "}" for x in (texts[0], texts[-1]))
+            texts[0] in STYLES or texts[0] in STACKS or all(x.endswith("}") and x != "}" for x in (texts[0], texts[-1]))
         )
-        return is_arranged or _has_relation(inside)
-
-
-def _inside(start: Piece, stream: Stream) -> tuple[list[Piece], list[str]]:
-    """What an environment holds, and the symbols that follow it."""
-    depth, inside, ahead = 0, [], stream.ahead()
-    for part in ahead:
-        depth += part.text.startswith(r"\begin{") - part.text.startswith(r"\end{")
-        if depth < 0:
-            break
-        inside.append(part)
-    stream.searched += len(inside)
-    return inside, [part.text for part in islice(ahead, 12) if part.text not in BLANKS]
-
-
-def _is_break(text: str) -> bool:
-    """Whether a new statement could follow it."""
-    return text in (",", ":", ";", ".") or text in ARROWS or text.partition("{")[0] in TEXTS
-
-
-def _outermost(parts: Sequence[Piece]) -> Iterator[str]:
-    depth, previous = 0, ""
-    for text in (part.text for part in parts):
-        depth -= text == "}" or text in CLOSING
-        if depth == 0 and previous not in ("_", "^") and previous not in SIZES:
-            yield text
-        depth += text == "{" or text in OPENING
-        previous = text
-
-
-def _has_relation(parts: Sequence[Piece]) -> bool:
-    return not RELATIONS.isdisjoint(_outermost(parts))
-
-
-def _starts_with_statement(grid: Sequence[Piece]) -> bool:
-    """The cases of a value have their relations further to the right."""
-    texts = [text for text in _outermost(grid) if text not in BLANKS and text != "}" and text != "{"]
-    texts = texts[texts[:1] == ["&"] :]
-    first = texts[: texts.index("&") + 2] if "&" in texts else texts
-    return not RELATIONS.isdisjoint(first) or ":" in first or not {r"\min", r"\max"}.isdisjoint(first[:2])
-
-
-def _unstyled(words: list[Piece]) -> list[Piece]:
-    """Without sizes and colours, and the braces around all that is left."""
-    kept, stream = [], Stream(words)
-    for part in stream:
-        if part.text in (r"\color", r"\textcolor"):
-            stream.optional(part), stream.argument(part)
-        elif part.text not in _STYLES:
-            kept.append(part)
-        elif stream.peek(past_spaces=False) == " ":
-            stream.read(1)
-    return kept[1:-1] if kept and kept[0].text == "{" and _is_one_command([kept[0], *kept]) else kept
-
-
-def _is_one_command(parts: list[Piece]) -> bool:
-    """With one argument."""
-    return {*_outermost(parts[1:])} == {"{", "}"} and len([*_outermost(parts[1:])]) == 2
-
-
-def _is_one_formula(parts: list[Piece]) -> bool:
-    stream = Stream(parts[1:])
-    try:
-        stream.until("$", parts[0])
-    except InputError:
-        return False
-    return not stream
-
-
-def _space(command: Piece, length: str) -> list[Piece]:
-    """Nothing, a thin space, or a gap."""
-    found = re.fullmatch(_LENGTH, length)
-    if length.lstrip().startswith("-"):
-        return []
-    if found and re.fullmatch(r"\d+\.?\d*|\.\d+", number := found[1].strip()):
-        points = float(number) * {"pt": 1, "mu": 0.55, "mm": 2.8, "ex": 4.3, "em": 10, "cm": 28}.get(found[2], 72)
-        if points < 5:
-            return [command.saying(r"\;")]
-    return [command.saying(GAP)]
-
-
-def _with_frac(inside: list[Piece]) -> list[Piece]:
-    r"""What stands in braces, with a \over b written as \frac{a}{b}."""
-    depth = 0
-    for index, part in enumerate(inside):
-        depth += (part.text in ("{", r"\left")) - (part.text in ("}", r"\right"))
-        if depth == 0 and part.text in (r"\over", r"\choose"):
-            name = r"\frac" if part.text == r"\over" else r"\binom"
-            return [part.saying(name), *part.braced(inside[:index]), *part.braced(inside[index + 1 :])]
-    return inside
+        return is_arranged or has_relation(inside)

@@ -11,7 +11,8 @@ from .environments import DISPLAYS
 from .expander import expand
 from .layout import Layout
 from .pieces import Piece, pieces, written
-from .scanner import Environment, Scanner
+from .scanner import Scanner
+from .typesetter import Environment
 
 __all__ = ["Display", "Document", "Row", "pasted"]
 
