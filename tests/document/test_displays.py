@@ -69,6 +69,10 @@ a) \quad & x = 1 \\ b) \quad & y = 2 ==> <( a )> x [=] 1 || <( b )> y [=] 2
 \begin{cases} a = 1, \\ b = 2 & \text{if } c > 0 \end{cases} ==> a [=] 1 || b [=] 2 <if $c > 0$>
 \left\{ \begin{array}{rcl} a &=& 1 \\ b &=& 2 \end{array} \right. ==> a [=] 1 || b [=] 2
 \left. \begin{aligned} a &= 1 \\ b &= 2 \end{aligned} \right\} ==> a [=] 1 || b [=] 2
+\left. \begin{aligned} a &= 1 \\ b &= 2 \end{aligned} \right\} \text{ if } c > 0 ==> a [=] 1 <if $c > 0$> || b [=] 2 <if $c > 0$>
+\begin{cases} a = 1 \\ b = 2 & \text{if } c > 0 \end{cases}. ==> a [=] 1 || b [=] 2 <if $c > 0$>
+c > 0 \implies \begin{cases} a = 1 \\ b = 2 \end{cases} \\ d = 3 ==> c [>] 0 | <\implies> a [=] 1 || <\implies> b [=] 2 || d [=] 3
+\forall t: \begin{aligned} a_t &= 1 \\ b_t &= 2 \end{aligned} ==> <\forall $t$ :> a_t [=] 1 || <\forall $t$ :> b_t [=] 2
 a_t = 1 \quad \forall t, \qquad b_t \le 2 \quad \forall t ==> a_t [=] 1 <\forall $t$> | <,> b_t [\le] 2 <\forall $t$>
 """
 
@@ -93,6 +97,8 @@ a &\le b \quad (\text{by } \eqref{e}) \\ &\quad + c \tag{Young} ==> a [\le] b + 
 a &\le b \\ & \quad \text{(since $c > 0$)} \\ &\le d ==> a [\le] b <( since $c > 0$ )> [\le] d
 a &\le b \intertext{and if $c > 0$} &\le d ==> a [\le] b [\le] d <and if $c > 0$>
 a \overset{(a)}{\le} b \stackrel{\eqref{e}, \text{Young}}{=} c ==> a [\le <( a )>] b [= <@e , Young>] c
+a \le^{(i)} b \mathop{=}\limits_{d} c. \qquad \blacksquare ==> a [\le <( i )>] b [= <d>] c
+a \le b \quad \triangleright \text{ by Young} ==> a [\le] b <by Young>
 a \overset{d}{=} b \xrightarrow[n \to \infty]{} c ==> a [= <d>] b [\to <$n \to \infty$>] c
 a \overset{\text{def}}{=} b \triangleq c \eqqcolon d \mathrel{\mathop:}= e ==> a [:=] b [:=] c [=:] d [:=] e
 """

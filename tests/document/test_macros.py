@@ -39,11 +39,15 @@ EXPANDED = r"""
 \usepackage{physics} $\norm*{\grad f} \qty(a) \dv{f}{x}$ ==> $\left\lVert \nabla f\right\rVert (a) \frac{\mathrm{d} f}{\mathrm{d} x}$
 \newcommand\todo[1]{#1} \newcommand\st{s} \todo{$\st$} ==> $s$
 a \iffalse $b$ \ifx c \fi \else d \fi \sout{$e$} \todo[inline]{$f$} \begin{comment} $g$ \end{comment} % $h$ ==> a d
+\let\mathcal\relax \DeclareMathAlphabet{\mathcal}{}{}{}{} $\mathcal{L}$ ==> $\mathcal{L}$
+\long\def\/*#1*/{} \/* $a * b$ */ \newcommand\E[1][]{E_{#1}} $\E x$ ==> $E x$
+\def\is{\mathrel{\vcenter{\baselineskip0.5ex\hbox{.}\hbox{.}}}=} \[ a \is b \] ==> a [:=] b
 \newif\ifold \ifold \[ a = b \] \fi \newcommand\hide[1]{} \hide{\[ c = d \]} e ==> e
 """
 
 UNCERTAIN = r"""
 \def\m{\m x} \[ a = \m = b = c \] \def\n{d} $\n$ ==> a [=] ? [=] b [=] c $d$
+\def\m{\m x, } \[ \m + 1 = b \] ==> ? [=] b
 \def\d#1{#1#1#1#1#1#1#1#1} \def\n{e} $\d{\d{\d{\d{\d{\d{\d{\d{}}}}}}}}$ $\n$ ==> $?$ $e$
 \ifpdf \def\m{a} \else \def\m{b} \fi $\m$ $c$ ==> $?$ $c$
 \if@twocolumn \[ a = b \] \else $c$ \fi $d$ ==> ? [=] ? $?$ $d$

@@ -24,6 +24,10 @@ BLOCKS = r"""
 \begin{proof}[Proof of \cref{a}] x \end{proof} \begin{IEEEproof} y \end{IEEEproof} ==> proof<Proof Proof of @a>(x) proof<Proof>(y)
 \newenvironment{why}[1]{\par{\bf Proof of #1.}}{\qed} \begin{why}{\ref{a}} x \end{why} ==> proof<Proof @a>(x)
 \newenvironment{proofof}[1]{\begin{proof}[Of #1]}{\end{proof}} \begin{proofof}{\ref{a}} x \end{proofof} ==> proof<Proof Of @a>(x)
+\newenvironment{pf}[1]{{\bf Proof of Lemma~\ref{#1}.}}{} \begin{pf}{a} x \end{pf} ==> proof<Proof @a>(x)
+\newtheorem*{again}{Lemma~\ref{a}} \begin{again} x \end{again} ==> result<Lemma @a>(x)
+\newtheorem{in}{Lemma} \newenvironment{mylemma}[1]{\renewcommand\thein{#1}\in}{\endin} \begin{mylemma}{\ref{a}} x \end{mylemma} ==> result<Mylemma @a>(x)
+\newtheorem{goal}{Lemma} \newenvironment{boxed}{\goal}{\endgoal} \begin{boxed} x \end{boxed} y ==> result<Lemma 1>(x) y
 \proof{Proof of \ref{a}.} x \endproof y ==> proof<Proof Proof of @a .>(x) y
 \noindent{\bf Proof.} x \hfill $\square$ y ==> proof<Proof Proof .>(x) y
 \textit{Proof:} x \begin{lemma} y \end{lemma} ==> proof<Proof Proof :>(x) result<Lemma>(y)

@@ -124,6 +124,10 @@ def atoms(parts: Sequence[Piece]) -> list[Atom]:
             taken += _unit(following, rest) if following else []
             text = taken[-1].text if text in SIZES else text
         kind = "relation" if text.startswith(r"\not") and text[4:] in RELATIONS else _KINDS.get(text, "operand")
+        if kind == "script" and text != "'" and found and found[-1].kind == "relation":  # a note beside the sign
+            sign = found[-1].parts[0]
+            found[-1].parts[0] = sign.saying(sign.text, [*sign.inside, sign.saying(GAP), *taken[1:]])
+            continue
         if kind == "operand" and part.inside:
             kind = "text"
         elif kind == "closing" and text == "]" and found and found[-1].symbol == r"\in":

@@ -8,8 +8,8 @@ from .atoms import BLANK, UNCLEAR_GAP, Atom, latex, spelling
 from .prose import GOVERNING, JOINING, SEPARATORS, neighbour, with_words
 
 _BIG = re.compile(r"\\(?:sum|prod|int|min|max|inf|sup|lim\w*|arg\w*|big(?:cup|cap)|operatorname)")
-_NAME = r"(?:\\(?:bm|mathbf|boldsymbol|bf)\s*)?\{?\s*(?:[A-Za-z]|\\[a-zA-Z]+)\s*\}?'?"
-_NAMES = re.compile(rf"\(?{_NAME}(?:\s*,\s*(?:\\[ ,;])?\s*{_NAME})*\)?")
+_NAME = r"(?>\{?(?:\\(?:bm|mathbf|boldsymbol|bf)\b\s*)?\{?\s*(?:[A-Za-z]|\\[a-zA-Z]+)\s*\}{0,2}'?)"
+_NAMES = re.compile(rf"\(?{_NAME}(?>\s*,\s*(?:\\[ ,;])?\s*{_NAME})*+\)?")
 _DOTS = re.compile(r"\\[lc]?dots|\.\.")
 _ASSIGNING = ("=", ":=", r"\coloneqq", r"\triangleq", r"\gets", r"\leftarrow")
 

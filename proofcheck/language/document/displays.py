@@ -41,7 +41,7 @@ class _Side:
     fault: str | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class _Draft:
     lead: list[Item]
     starts_row: bool
@@ -96,6 +96,8 @@ class _Reader:
         self._above: list[_Draft] = []  # the statements on the last row that had any
         self._on_row: list[_Draft] = []
         self._numbers: set[int] = set()
+        self._by_line: list[list[_Draft]] = []
+        self._shared_lead: list[Item] = []
 
     def add(self, row: Row, row_cells: list[Cell], below: Cell) -> None:
         self._pending += [item for line in row.lines if line.before for item in self._notes.prose(line.before)]
@@ -108,11 +110,24 @@ class _Reader:
             self._trail(formulas[first + 1 :], end)
         else:
             self._remark(start, end, below)
+        self._spread(row)
         tags = [item for line in row.lines for tag in line.tags for item in in_brackets(self._notes.prose(tag))]
         for draft in self._on_row or self.drafts[-1:]:
             draft.sides[-1].after += tags
             draft.sides[-1].numbers |= self._numbers
         self._above = self._on_row or self._above
+
+    def _spread(self, row: Row) -> None:
+        """Words beside an inner environment are about all of its rows."""
+        if not row.lines[0].shares_lead:
+            self._shared_lead = [item for draft in self._on_row for item in draft.lead] or list(self._pending)
+        elif self._on_row and self._on_row[0] not in self._above:
+            self._on_row[0].lead[:0] = self._shared_lead
+        self._by_line += [self._on_row] * len(row.lines)
+        if (count := row.lines[-1].covers) and self.drafts:
+            covered = {draft for drafts in self._by_line[-count - 1 :] for draft in drafts} - {self.drafts[-1]}
+            for draft in covered:
+                draft.sides[-1].after += self.drafts[-1].sides[-1].after
 
     def _lead(self, formulas: list[Cell]) -> int:
         """Set aside the ranges and conditions that start a row. The position of its first statement."""

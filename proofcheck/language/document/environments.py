@@ -15,7 +15,7 @@ _ROLES: dict[Role, str] = {
     "list": r"^(?:itemize|enumerate|description|list|compact(?:item|enum|desc)|(?:in|as)para(?:enum|item))$",
     "aside": r"^(?:abstract|(?:sub|wrap|sideways|SC)?(?:figure|table)|tabular[xy]?|longtable|(?:IEEE)?keywords?)$",
     "remark": r"conjec|sketch|counterex|heuristi|informal|^(?:rem|rmk|rmq|bemerk|oss|exa|exe|exm|ex$|eg$|beispiel"
-    r"|ejemplo|esempio|note$|question|problem|open|observa[cç])",
+    r"|ejemplo|esempio|note$|property|case$|solution|setting$|question|problem|open|observa[cç])",
     "proof": r"proof|^(?:pf|prf|pfof|beweis|preuve|d[eé]mo(?:nstra|stra|$)|dimostra|prova|prueba|доказ|证明)",
     "assumption": r"assum|hypoth|hip[oó]t|ipotes|^(?:(?:ass|asm|asp|asu|hyp|cond)(?![a-z]{3})|condition"
     r"|annahme|vorauss|suposi|axiom"

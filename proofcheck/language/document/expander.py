@@ -8,8 +8,8 @@ from functools import cache
 from ..errors import InputError
 from ..latex.symbols import TEXT_FONTS
 from .conditions import CHOICES, UNDECIDED, Conditions
-from .definitions import DEFINERS, definitions
-from .macros import ARGUMENTS, MAX_PIECES, Macro, Meaning, RunawayError, Unreadable, too_long
+from .definitions import CLEARED, DEFINERS, definitions
+from .macros import ARGUMENTS, MAX_PIECES, Macro, Meaning, RunawayError, Unreadable, alias, too_long
 from .macros import same as same_meaning
 from .packages import FIXED, PACKAGES
 from .pieces import Piece, Stream, first_fault, pieces, visible, written
@@ -29,6 +29,9 @@ TEXTS = frozenset(
 _HOLD_TEXT = TEXTS | {r"\intertext", r"\shortintertext", r"\tag", r"\footnote"}
 _ONE_ARGUMENT = (r"\sqrt", r"\Bar", r"\Tilde", r"\Hat", r"\dot", r"\ddot", r"\underbrace", r"\overbrace", *TEXTS)
 _TAKES = dict.fromkeys(_ONE_ARGUMENT, 1) | ARGUMENTS
+_DRAWN_COLON = re.compile(
+    r"\\(?:vcenter|rlap)(?:(?:[^.c]|\.(?=\d)|(?<!\\)c)*+(?:\.|cdot)){2}[^.]{0,9}"
+)  # two dots, for :=
 
 Action = Callable[[Piece, Stream], None]
 
@@ -152,6 +155,8 @@ class Expander:
         return True
 
     def _is_left_alone(self, macro: Macro, stream: Stream) -> bool:
+        if alias(macro) in CLEARED and macro.body[0].is_original:
+            return True  # it was cleared for a package to define it again
         if self.groups[-1].is_math:
             return False
         if macro.parameters and macro.parameters[-1].kind == "plain" and stream.peek() == "}":
@@ -315,6 +320,8 @@ class Expander:
             )
         elif stream.peek() == "{":
             inside = stream.argument(piece)
+            if piece.text == r"\mathrel" and _DRAWN_COLON.fullmatch(written(inside)):
+                inside = [piece.saying(":")]
             is_group = self._last() in ("_", "^") or any(part.text in FONT_SWITCHES for part in inside[:2])
             stream.push(piece.braced(inside) if is_group else inside)
 

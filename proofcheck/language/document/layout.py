@@ -80,8 +80,9 @@ DECORATIONS = (
 )
 _BELOW = re.compile(  # these take what \underset sets below them
     rf"(?:\\(?:operatorname|mathrm|text\w*|rm|mathbb)|[{{}}*~]|\\[ ,;:]|\\?(?:{'|'.join(BIG_OPERATORS)}|lim|arg|Arg"
-    r"|imi[sz]e|int|E|ess))+"
+    r"|imi[sz]e|int|E|ess))++"
 )
+_UNSAID = (".", ",", ";", r"\right", r"\nonumber", r"\notag", r"\qquad")
 _PLAIN = frozenset(  # the commonest symbols, which need no more than to be kept
     {*ascii_letters, *digits, *"+-,_^", *OPENING, *CLOSING, *BARS, *(f"\\{name}" for name in GREEK)}
     | (ARGUMENTS.keys() - {*STACKS, *TEXTS})
@@ -94,6 +95,8 @@ class Line:
     parts: list[Piece] = field(default_factory=list)
     tags: list[Sequence[Piece]] = field(default_factory=list)
     before: list[Piece] = field(default_factory=list)  # the words of an \intertext
+    shares_lead: bool = False  # it is in an inner environment, and words stand in front of all of that
+    covers: int = 0  # how many lines above it are in an inner environment that ends here, before more words
 
 
 @dataclass(slots=True)
@@ -102,6 +105,8 @@ class _Open:
     is_unfolded: bool = False  # its rows are rows of the display
     awaited: int = 0  # arguments that may follow it
     is_cases: bool = False  # under another name
+    first_line: int = 0
+    is_led: bool = False
 
 
 class Layout:
@@ -164,7 +169,7 @@ class Layout:
 
     def _new_line(self) -> None:
         is_numbered = not self._nesting and self._kind not in _ONE_NUMBER
-        self.lines.append(Line(self.lines[-1].number + is_numbered))
+        self.lines.append(Line(self.lines[-1].number + is_numbered, shares_lead=any(x.is_led for x in self._nesting)))
         self._tabs = self._awaited = 0
 
     def _arrange(self, piece: Piece, stream: Stream) -> bool:
@@ -242,7 +247,7 @@ class Layout:
         is_cases = is_braced or name in CASES[2:4]
         if not is_unfolded:
             self._append(piece.saying(r"\begin{cases}") if is_cases else piece)
-        self._nesting.append(_Open(name, is_unfolded, is_cases=is_cases))
+        self._nesting.append(_Open(name, is_unfolded, 0, is_cases, len(self.lines), is_unfolded and bool(self._last())))
         self._tabs = 0 if is_unfolded else self._tabs
 
     def _end(self, piece: Piece, stream: Stream) -> None:
@@ -263,6 +268,10 @@ class Layout:
         )
         if following in ([r"\right", r"\}"], [r"\right", r"\rbrace"]) and not is_open:  # beside several equations
             stream.token(piece), stream.token(piece)
+        rest = (x.text for x in islice(stream.ahead(), 20) if x.text not in BLANKS and x.text not in _UNSAID)
+        if not (following := list(islice(rest, 1))) or following[0] in ("\\\\", r"\label", r"\tag"):
+            return
+        self.lines[-1].covers = 0 if following[0].startswith(r"\end{") else len(self.lines) - opened.first_line
 
     def _decoration(self, piece: Piece, stream: Stream) -> bool:
         text = piece.text
@@ -409,7 +418,11 @@ class Layout:
     def _group(self, piece: Piece, stream: Stream) -> None:
         inside = with_frac(stream.until("}", piece))
         stream.searched += len(inside)
-        if not self._is_layout(piece, inside, stream):
+        if not visible(inside) and self._last() in ("_", "^"):  # an optional script that was not given
+            while self.lines[-1].parts.pop().text not in ("_", "^"):
+                pass
+            self._awaited = 0
+        elif not self._is_layout(piece, inside, stream):
             self._nesting.append(_Open("{", awaited=self._awaited))
             self.lines[-1].parts.append(piece)
             self._awaited = 0

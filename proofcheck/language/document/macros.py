@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from ..errors import InputError
@@ -54,8 +55,11 @@ class Parameter:
         inside = stream.until(first, call)
         if first == "{":  # as in \def\m#1#{...}
             stream.push([call.saying("{")])
-        elif not all(mark == " " or stream.take(mark) for mark in rest):
-            raise InputError(f"this use of `{call.text}` does not match its definition", call.location)
+        marks = [mark for mark in rest if mark != " "]
+        while marks != [part.text for part in islice((x for x in stream.ahead() if x.text != " "), len(marks))]:
+            inside += [call.saying(first), *stream.until(first, call)]
+        for mark in marks:
+            stream.take(mark)
         return inside
 
 

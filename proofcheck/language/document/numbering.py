@@ -10,6 +10,7 @@ from .outline import Role
 from .pieces import Piece, Stream, written
 
 LEVELS = ("chapter", "section", "subsection", "subsubsection", "paragraph")
+_REFERENCE = re.compile(r"\\[a-zA-Z]*ref\*?\{([^{}]*)\}")
 COMMANDS = (
     *(r"\newtheorem", r"\spnewtheorem", r"\declaretheorem", r"\newmdtheoremenv", r"\newtcbtheorem", r"\newsiamthm"),
     *(r"\newsiamremark", r"\renewtheorem", r"\newshadedtheorem", r"\newaliascnt", r"\numberwithin", r"\counterwithin"),
@@ -23,6 +24,7 @@ class Theorem:
     name: str
     counter: str | None = None
     has_title_and_label: bool = False  # as two arguments
+    restates: tuple[str, ...] = ()  # the labels that its name refers to
 
 
 class Numbering:
@@ -69,10 +71,12 @@ class Numbering:
             self._declare(name, title, (shared or name) if is_counted else None, within, "tcb" in piece.text)
 
     def _declare(self, name: str, title: str, counter: str | None, within: str, has_arguments: bool = False) -> None:
+        labels = tuple(_REFERENCE.findall(title))
+        title = _REFERENCE.sub("", title)
         title = " ".join(re.sub(r"\\[a-zA-Z]+|\\.|[{}]", "", title.replace("~", " ")).split())
         words = (title, *title.split(), name)
         role = next((role for word in words if (role := role_of(word)) not in (None, "list", "aside")), None)
-        self.theorems[name] = Theorem(role or "remark", title or name.capitalize(), counter, has_arguments)
+        self.theorems[name] = Theorem(role or "remark", title or name.capitalize(), counter, has_arguments, labels)
         if within:
             self._within[name] = within
 

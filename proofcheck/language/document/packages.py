@@ -47,7 +47,7 @@ _LATEX = (
 \def\IfValueTF#1#2#3{\IfNoValueTF{#1}{#3}{#2}} \def\IfValueT{\IfNoValueF} \def\IfValueF{\IfNoValueT}
 \def\IfBlankTF{\ifblank} \def\ifempty{\ifblank} \def\notblank#1#2#3{\ifblank{#1}{#3}{#2}}
 \def\forcsvlist#1#2{\@for\@item:=#2\do{\expandafter\@apply\expandafter{\@item}{#1}}} \def\@apply#1#2{#2{#1}}
-\def\docsvlist{\forcsvlist\do}
+\def\undef#1{\let#1\undefined} \def\excludeversion{\excludecomment} \def\docsvlist{\forcsvlist\do}
 \def\foreach#1in#2#3{\begingroup\@for#1:=#2\do{#3}\endgroup}
 \def\@fontswitch#1#2{#2} \def\ding#1{(#1)} \def\textcircled#1{(#1)} \NewDocumentCommand\tikz{o m}{(*)}
 \def\eqalign#1{\begin{aligned}#1\end{aligned}} \def\displaylines#1{\begin{gathered}#1\end{gathered}}

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from .atoms import BLANK, Atom, latex, spelling
 from .pieces import pieces
+from .signs import GAP
 
 # What follows these words is a condition, a range or a reason.
 GOVERNING = re.compile(
     r"\b(?:for|forall|exists?|if|when|whenever|as|by|since|because|using|from|via|due|provided|given|unless|assuming"
-    r"|suppose|on|under|in|over|at|prob\w*|w\.?p|whp|w\.h\.p|otherwise|else|until|of|to|some|all|any|every|each)\b"
+    r"|suppose|on|under|in|over|at|prob(?:ability)?|w\.?p|whp|w\.h\.p|otherwise|else|until|of|to|some|all|any|every|each)\b"
 )
 # What follows these is a statement of its own.
 INTRODUCING = re.compile(
@@ -17,7 +18,10 @@ INTRODUCING = re.compile(
     r"|but|implies|impliedby|iff|have|get|obtain|gives|yields|equivalently|also|let|here|minimi[sz]e|maximi[sz]e|find)\b"
 )
 _OTHER_WORDS = re.compile(r"(?:a\.s|a\.e|almost|i\.i\.d|resp|respectively|holds|is|are|see|cf|there|we)\b")
-_BARE_WORDS = re.compile(r"s\.t\.?|a\.s\.?|i\.e\.?|w\.p\.?|where|for|and|with|when|otherwise|since|if|or|as|by")
+_BARE_WORDS = re.compile(
+    r"s\.t\.?|a\.s\.?|i\.e\.?|w\.p\.?|w\.h\.p\.?|a\.e\.?|i\.i\.d\.?|where|for|and|with|when|otherwise|since|if|or|as|by"
+)
+_ORNAMENTS = (r"\square", r"\blacksquare", r"\Box", r"\triangleright", r"\blacktriangleright", r"\rhd")
 _TAG = re.compile(r"\((?:[a-zA-Z]|[ivxIVX]+|[A-Z]?[\d.]+[a-z]?|(?:\*|\\star|\\ast|\\dagger|\\[a-z]+suit)+)\)")
 SEPARATORS = ("words", "quantifier", "arrow", "note", "stop")
 JOINING = ("operator", "relation")
@@ -44,7 +48,9 @@ def with_words(row: list[Atom]) -> list[Atom]:
     if [atom.symbol for atom in row if atom.kind not in BLANK] == [r"\vdots"]:
         return [Atom("note", "(", [])]
     for index, atom in enumerate(row):
-        if atom.kind == "text":
+        if atom.symbol in _ORNAMENTS and _is_ornament(row, index):
+            atom.kind, atom.parts = "gap", [atom.parts[0].saying(GAP)]
+        elif atom.kind == "text":
             atom.kind = "words" if _is_prose(row, index) else "operand"
     for index, atom in enumerate(row):
         if atom.kind == "bracketed" and _is_note(row, index):
@@ -56,13 +62,19 @@ def with_words(row: list[Atom]) -> list[Atom]:
     return row
 
 
+def _is_ornament(row: list[Atom], index: int) -> bool:
+    """As the box that ends a proof is, and the triangle before a comment."""
+    (before, is_apart), (after, _) = neighbour(row, index, -1), neighbour(row, index, 1)
+    return (is_apart or before.kind == "stop") and before.kind not in JOINING and after.kind in ("row", "text")
+
+
 def _with_typed_words(row: list[Atom]) -> list[Atom]:
     r"""Such as s.t., \mathrm{for} and {\rm and}."""
     result: list[Atom] = []
     index = 0
     while index < len(row):
         atom, end = row[index], index + 1
-        if atom.symbol in (r"\mathrm", r"\operatorname", r"\mathit", r"\mathbf", r"\mathsf", r"\rm"):
+        if atom.symbol in (r"\mathrm", r"\operatorname", r"\mathit", r"\mathsf", r"\rm"):
             end += end < len(row) and row[end].symbol == "{"
         elif len(atom.symbol) == 1 and (atom.symbol.isalpha() or atom.symbol == "."):
             while end < len(row) and len(row[end - 1].parts) == 1 and re.fullmatch(r"[a-zA-Z.]", row[end].symbol):
@@ -75,8 +87,8 @@ def _with_typed_words(row: list[Atom]) -> list[Atom]:
         text, parts = spelling(run), [part for x in run for part in x.parts]
         is_spaced = all(at in (-1, len(row)) or row[at].kind in (*BLANK, "comma") for at in (end - len(run) - 1, end))
         is_bare = _BARE_WORDS.fullmatch(text.strip()) and (is_spaced or len(text.strip()) > 2)
-        is_script = end < len(row) and row[end].kind == "script"
-        if not is_script and (is_bare or (is_set and _is_connective(text) and text.strip().islower())):
+        is_name = end < len(row) and (row[end].kind == "script" or (row[end].kind == "bracketed" and text.isalpha()))
+        if not is_name and (is_bare or (is_set and _is_connective(text) and text.strip().islower())):
             location = parts[0].location
             inside = [part._replace(location=location) for part in pieces(text, "")]
             result.append(Atom("words", text, [parts[0].saying(rf"\text{{{text}}}", inside)]))
@@ -102,7 +114,7 @@ def _is_prose(row: list[Atom], index: int) -> bool:
         return False
     if _is_connective(text) and not (word.isupper() and len(word) < 4):
         is_name = word.isalpha() and text == word and not is_before_gap and not is_after_gap
-        return not (is_name and (before.kind in JOINING or after.kind == "relation" or word.lower() == "prob"))
+        return not (is_name and (before.kind in JOINING or after.kind in ("relation", "bracketed")))
     if before.kind == "relation" or (before.kind == "operator" and not (is_after_gap and after.kind == "row")):
         return False
     if after.kind in JOINING:

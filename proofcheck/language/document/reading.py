@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from ..errors import InputError, Location, located
@@ -38,17 +39,7 @@ _SETTINGS = {
     for name in names.split()
 }
 _WITH_SETTINGS = {"minipage": 1, "multicols": 1, "tabular": 1, "subfigure": 1, "list": 2, "wrapfigure": 2}
-_ENDS_OF_PROOFS = (
-    r"\endproof",
-    r"\qed",
-    r"\QED",
-    r"\qedsymbol",
-    r"\Halmos",
-    r"\QEDA",
-    r"\QEDB",
-    r"\IEEEQED",
-    r"\qedhere",
-)
+_ENDS_OF_PROOFS = re.compile(r"\\(?:endproof|qed|qedsymbol|qedhere|(?:IEEE)?QED[AB]?|Halmos)")
 _BOXES = re.compile(r"\\(?:blacksquare|square|Box|qedsymbol)")
 
 
@@ -156,6 +147,12 @@ class _Reader:
             self._setting(piece, stream)
         elif text in _HEADINGS:
             self._heading(piece, stream)
+        elif (
+            text[1:] in paper.numbering.theorems and text != r"\proof"
+        ):  # as an environment of the author's may call it
+            self._begin(piece, text[1:], stream)
+        elif text.startswith(r"\end") and text[4:] in paper.numbering.theorems:
+            self._end(text[4:])
         elif text in paper.restated:
             stream.take("*")
             self._items.append(_restatement(paper.restated[text], piece.location))
@@ -198,12 +195,10 @@ class _Reader:
             self._paper.numbering.start_appendix()
         elif text == r"\proof":
             self._bare_proof(piece, stream)
-        elif text in _ENDS_OF_PROOFS:
+        elif _ENDS_OF_PROOFS.fullmatch(text):
             self._end_bare_proof()
         elif text in (r"\vskip", r"\hskip", r"\kern") and re.match(r"[-\d.]", stream.peek()):
-            length = re.match(
-                r"[-\d. ]+[a-z]{2}", "".join(x.text for x, _ in zip(stream.ahead(), range(12), strict=False))
-            )
+            length = re.match(r"[-\d. ]+[a-z]{2}", _upcoming(stream))
             stream.read(length.end() if length else 0)
         elif text in (r"\textbf", r"\textit", r"\emph", r"\textsc", r"\bf", r"\it", r"\em", r"\sc", r"\bfseries"):
             self._typed_proof(piece, stream)
@@ -308,6 +303,7 @@ class _Reader:
             if title and (inner in numbering.theorems or theorem.role not in ("list", "aside", "algorithm")):
                 block.title = self._prose(title)
                 block.items += [item for item in block.title if isinstance(item, Label)]
+            block.title[:0] = [Reference(theorem.restates)] if theorem.restates else []
         if theorem and theorem.role == "algorithm":
             self._algorithm = name
 
@@ -318,7 +314,7 @@ class _Reader:
 
     def _typed_proof(self, piece: Piece, stream: Stream) -> None:
         r"""One that starts with \textbf{Proof.} runs to its box, or else to the next heading or result."""
-        start = "".join(part.text for part, _ in zip(stream.ahead(), range(12), strict=False))
+        start = _upcoming(stream)
         if not re.match(r"[ {]*Proof ?(?:[.:}(]|of\b)", start) or self._open[-1].role not in (None, "proof"):
             return
         if self._open[-1].role and self._open[-1].environment != "Proof.":
@@ -362,8 +358,12 @@ def _printed(name: str, role: Role) -> str:
     return role.capitalize() if role in ("proof", "algorithm") else name.removesuffix("*").capitalize()
 
 
+def _upcoming(stream: Stream) -> str:
+    return "".join(part.text for part in islice(stream.ahead(), 24))
+
+
 def _title_in_braces(piece: Piece, stream: Stream) -> list[Piece] | None:
-    start = "".join(part.text for part, _ in zip(stream.ahead(), range(24), strict=False))
+    start = _upcoming(stream)
     is_title = re.match(r" ?\{(?:\\\w+|[ {])*(?:Proof|of\b|Theorem|Lemma|Proposition|Corollary)|\{\\\w*ref", start)
     return stream.argument(piece) if is_title else None
 

@@ -45,7 +45,7 @@ _FILLERS = re.compile(
     |projection|[a-z]?\d+[a-z]?|[ivx]+|[b-z]""",
     re.VERBOSE | re.I,
 )
-_TAG = re.compile(r"[\s(\[,.*'+&-]*(?:(?:\b(?:[a-zA-Z]|[ivxIVX]+|[A-Za-z]{0,3}\d+[a-z]?)\b|[)\]])[\s()\[\],.*'+&-]*)*")
+_TAG = re.compile(r"(?:[\s()\[\],.*'+&-]|\b(?:[a-zA-Z]|[ivxIVX]+|[A-Za-z]{0,3}\d+[a-z]?)\b)*+")
 _MARKS = re.compile(r"\$?\\(?:star|ast|dagger|ddagger|[a-z]+suit|bigstar|triangle|Delta|diamond|theequation)\b\$?")
 
 

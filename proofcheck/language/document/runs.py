@@ -15,6 +15,7 @@ from .signs import (
 
 SIZES_OF_TYPE = ("tiny", "scriptsize", "footnotesize", "small", "normalsize", "large", "Large")
 STYLES = frozenset(f"\\{name}" for name in (*SIZES_OF_TYPE, "displaystyle", "textstyle", "scriptstyle", "color"))
+_FACES = (r"\normalfont", r"\rmfamily", r"\sffamily", r"\upshape", r"\itshape", r"\selectfont")
 LENGTH = r"\s*([-+]?[\d.\s]*)(pt|em|ex|mm|cm|in|mu|\\jot|\\[a-z]*skip[a-z]*|\\[a-z]*(?:width|sep))"
 
 
@@ -52,7 +53,7 @@ def unstyled(words: list[Piece]) -> list[Piece]:
     for part in stream:
         if part.text in (r"\color", r"\textcolor"):
             stream.optional(part), stream.argument(part)
-        elif part.text not in STYLES:
+        elif part.text not in STYLES and part.text not in _FACES:
             kept.append(part)
         elif stream.peek(past_spaces=False) == " ":
             stream.read(1)
@@ -67,7 +68,7 @@ def space(command: Piece, length: str) -> list[Piece]:
     if found and re.fullmatch(r"\d+\.?\d*|\.\d+", number := found[1].strip()):
         points = float(number) * {"pt": 1, "mu": 0.55, "mm": 2.8, "ex": 4.3, "em": 10, "cm": 28}.get(found[2], 72)
         if points < 5:
-            return [command.saying(r"\;")]
+            return [command.saying(r"\," if points < 2.5 else r"\;")]
     return [command.saying(GAP)]
 
 

@@ -178,7 +178,9 @@ class Typesetter(Expander):
             return False
         if not (role_of(name) or _heading(opening)):
             return True
-        inner = re.findall(r"\\begin ?\{([^{}]+)\}|\\(proof|inner\w+)", written(opening.body))
+        if opening.parameters and re.match(r" ?\\(?:def|renewcommand)", written(opening.body)):
+            return False  # it restates a result under the number that it is given
+        inner = re.findall(r"\\begin ?\{([^{}]+)\}|\\(proof)\b", written(opening.body))
         roles = (role_of(first or second) for first, second in inner)
         return any(role not in (None, "list", "aside") for role in roles) or any(is_display(x) for x, _ in inner)
 
@@ -200,8 +202,7 @@ class Typesetter(Expander):
         else:
             self.output.append(piece)
             if isinstance(opening, Macro) and not self._formula and (role_of(name) or _heading(opening)):
-                values = [value for value in opening.arguments(piece, stream) if written(value) != NO_VALUE]
-                title = [part for value in values for part in (*value, piece.saying(" "))]
+                title = _title(opening, piece, stream)
                 self.output[-1] = piece._replace(inside=pieces(_heading(opening), ""))
                 stream.push([piece.saying("["), *piece.braced(title), piece.saying("]")] if title else [])
 
@@ -234,6 +235,17 @@ def _with_text_column(body: list[Piece]) -> list[Piece]:
             result += [part.saying(r"\text"), part.saying("{")]
             is_text = True
     return [*result, result[-1].saying("}")] if is_text else result
+
+
+def _title(opening: Macro, start: Piece, stream: Stream) -> list[Piece]:
+    """The arguments of an author's environment."""
+    title: list[Piece] = []
+    for number, value in enumerate(opening.arguments(start, stream), 1):
+        if f"ref{{#{number}}}" in written(opening.body):
+            title += [start.saying(r"\ref"), *start.braced(value)]
+        elif written(value) != NO_VALUE:
+            title += [*value, start.saying(" ")]
+    return title
 
 
 def _heading(opening: Macro) -> str:
