@@ -59,6 +59,7 @@ a \le b \implies c \le d ==> a [\le] b | <\implies> c [\le] d
 a &\le b \\ \Rightarrow -c &\le d \\ &\le e ==> a [\le] b || <\implies> -c [\le] d [\le] e
 a \le b \overset{(i)}{\Longleftrightarrow} \\ c \le d ==> a [\le] b || <\iff ( i )> c [\le] d
 \forall t \in [T]: \quad a_t \le b ==> <\forall $t \in [T]$ :> a_t [\le] b
+\text{Let} \tag{P} \\ a = b ==> <Let ( P )> a [=] b
 \forall t, a_t \le b ==> <\forall $t$ ,> a_t [\le] b
 \forall x, y \in X \; f(x) \le f(y) ==> <\forall $x, y \in X$> f(x) [\le] f(y)
 \exists c > 0 \text{ such that } a \le c ==> <\exists $c > 0$ such that> a [\le] c

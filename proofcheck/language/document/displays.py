@@ -112,6 +112,7 @@ class _Reader:
             self._remark(start, end, below)
         self._spread(row)
         tags = [item for line in row.lines for tag in line.tags for item in in_brackets(self._notes.prose(tag))]
+        self._pending += [] if self.drafts else tags
         for draft in self._on_row or self.drafts[-1:]:
             draft.sides[-1].after += tags
             draft.sides[-1].numbers |= self._numbers

@@ -313,6 +313,7 @@ class Layout:
         elif text in _BRACES:
             stream.optional(piece), stream.optional(piece)
             inside = stream.argument(piece)
+            stream.searched += 20 * len(inside)  # it is laid out once more for each brace around it
             stream.take(r"\limits")
             if stream.take("_" if "under" in text else "^"):
                 if stream.peek() in TEXTS:  # as in _\text{note}
