@@ -14,20 +14,16 @@ from tempfile import TemporaryDirectory
 
 from . import ROOT
 
-# Each test file of the kernel, with the modules for which it is the likeliest to fail.
-_TESTS = {
-    "rules": "rules propositional axioms sorts statement",
+# Test files of the kernel, with the other modules for which each is the likeliest to fail.
+_LIKELIEST = {
+    "rules": "propositional axioms sorts statement",
     "binders": "terms sorts normal polynomial",
-    "axioms": "axioms",
-    "infinite_models": "axioms",
-    "independence": "",
-    "balls": "balls",
-    "exact": "exact",
-    "confirm": "confirm evaluation interpolation point tails",
-    "kernel_calculus": "boxes calculus",
+    "confirm": "evaluation interpolation point tails",
+    "calculus": "boxes",
     "replay": "certificate",
     "meaning": "statement",
-    "kernel_logic": "certificate normal",
+    "normal": "certificate",
+    "definitions": "theory",
 }
 
 
@@ -62,13 +58,23 @@ def _project_copy(change: Change | None) -> Iterator[Path]:
         yield Path(folder)
 
 
+def _test_files(change: Change | None) -> list[Path]:
+    """All of the kernel's, from the module's own on."""
+    module = Path(change.file if change else "").name
+
+    def unlikeliness(path: Path) -> tuple[bool, bool, bool, Path]:
+        topic = path.stem.removeprefix("test_")
+        return topic != module, module not in _LIKELIEST.get(topic, "").split(), topic not in _LIKELIEST, path
+
+    return sorted((path.relative_to(ROOT) for path in ROOT.glob("tests/kernel/**/test_*.py")), key=unlikeliness)
+
+
 def failing_test(change: Change | None) -> str | None:
     """The first test that fails with the change, if any does."""
-    topics = sorted(_TESTS, key=lambda topic: change is None or change.file not in _TESTS[topic].split())
     with _project_copy(change) as folder:
         environment = os.environ | {"PYTHONPATH": str(folder), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        for topic in topics:  # one by one, since collecting them all takes longer than most need to fail
-            command = [sys.executable, "-m", "pytest", "-xq", "--tb=no", "--assert=plain", f"tests/test_{topic}.py"]
+        for file in _test_files(change):  # one by one, since collecting them all takes longer than most need to fail
+            command = [sys.executable, "-m", "pytest", "-xq", "--tb=no", "--assert=plain", str(file)]
             result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
             if failure := re.search(r"^(?:FAILED|ERROR) ([^\s\[]+)", result.stdout, re.MULTILINE):
                 return failure[1]

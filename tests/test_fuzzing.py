@@ -4,8 +4,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from proofcheck.kernel import printing
 from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.theories import numbers
 from proofcheck.language.notation import parse
 from stress.fuzzing.mutation import mutated
 from stress.fuzzing.oracles import Unfaithful, agrees_with_python, reads_back, same_claim
@@ -47,6 +47,6 @@ def test_the_oracles_notice_a_misreading(monkeypatch):
         agrees_with_python("-x**2", parse("(-x)**2"))
     with pytest.raises(Unfaithful):
         same_claim(parse("x >= 0"), parse("x + 0*log(x) >= 0"), "defined in different places")
-    monkeypatch.setattr(printing, "_PRODUCT", printing._SUM)
+    monkeypatch.setattr(numbers, "PRODUCT", numbers.SUM)
     with pytest.raises(Unfaithful):
         reads_back(Statement((), parse("x - (y - 1) > 0")))

@@ -5,7 +5,6 @@ says nothing about domains. A ball that is not finite means "no information", an
 A comparison of balls is True only when certain: `not (x < 0)` proves nothing.
 """
 
-import operator
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -53,31 +52,31 @@ def _is_wide(x: arb) -> bool:
     return bool(x.rel_accuracy_bits() < 20)
 
 
-def _monotone(operation: Callable[[arb], arb]) -> Callable[[arb], arb]:
+def monotone(operation: Callable[[arb], arb]) -> Callable[[arb], arb]:
     """On a wide ball, the values at the two ends give a much tighter enclosure than Arb's own."""
     return lambda x: between(operation(x.lower()), operation(x.upper())) if _is_wide(x) else operation(x)
 
 
-def _abs(x: arb) -> arb:
+def absolute(x: arb) -> arb:
     return abs(x) if sign(x) is not None else _from_zero(x.abs_upper())
 
 
-def _multiply(x: arb, y: arb) -> arb:
+def multiply(x: arb, y: arb) -> arb:
     if not (_is_wide(x) and _is_wide(y)):
         return x * y
     return reduce(between, [a * b for a in (x.lower(), x.upper()) for b in (y.lower(), y.upper())])
 
 
-def _inverse(x: arb) -> arb:
-    return _monotone(lambda end: 1 / end)(x) if sign(x) else UNKNOWN
+def inverse(x: arb) -> arb:
+    return monotone(lambda end: 1 / end)(x) if sign(x) else UNKNOWN
 
 
-def _sqrt(x: arb) -> arb:
-    return _monotone(arb.sqrt)(x) if x > 0 else _from_zero(x.upper().max(arb(0)).sqrt())
+def sqrt(x: arb) -> arb:
+    return monotone(arb.sqrt)(x) if x > 0 else _from_zero(x.upper().max(arb(0)).sqrt())
 
 
-def _log(x: arb) -> arb:
-    return _monotone(arb.log)(x) if x > 0 else UNKNOWN
+def log(x: arb) -> arb:
+    return monotone(arb.log)(x) if x > 0 else UNKNOWN
 
 
 def _integer_power(x: arb, n: arb) -> arb:
@@ -86,7 +85,7 @@ def _integer_power(x: arb, n: arb) -> arb:
     if n < 0:
         return enclose("inv", _integer_power(x, -n)) if sign(x) else UNKNOWN
     if sign(x):
-        return _monotone(lambda end: end**n)(x)
+        return monotone(lambda end: end**n)(x)
     # Arb answers NaN for any power of a ball that holds zero.
     low, high = (end if end.is_zero() else end**n for end in (x.lower(), x.upper()))
     if not (low.is_finite() and high.is_finite()):
@@ -94,41 +93,25 @@ def _integer_power(x: arb, n: arb) -> arb:
     return _from_zero(low.max(high)) if (n / 2).is_integer() else between(low, high)
 
 
-def _power(x: arb, y: arb) -> arb:
+def power(x: arb, y: arb) -> arb:
     if y.is_integer():
         return _integer_power(x, y)
     if y == arb(0.5):
-        return _sqrt(x)
+        return sqrt(x)
     if x > 0:
-        return enclose("exp", enclose("mul", y, _log(x))) if _is_wide(x) or _is_wide(y) else x**y
+        return enclose("exp", enclose("mul", y, log(x))) if _is_wide(x) or _is_wide(y) else x**y
     if y > 0 and (x >= 0 or not y.contains_integer()):
         return arb(0) if x <= 0 else _from_zero(x.upper() ** y)
     return UNKNOWN
 
 
-_OPERATIONS: dict[str, Callable[..., arb]] = {
-    "pi": arb.pi,
-    "add": lambda *parts: reduce(operator.add, parts),
-    "mul": lambda *parts: reduce(_multiply, parts),
-    "neg": operator.neg,
-    "inv": _inverse,
-    "div": lambda x, y: enclose("mul", x, _inverse(y)),
-    "pow": _power,
-    "sqrt": _sqrt,
-    "exp": _monotone(arb.exp),
-    "log": _log,
-    "sin": arb.sin,
-    "cos": arb.cos,
-    "tanh": _monotone(arb.tanh),
-    "sinh": _monotone(arb.sinh),
-    "cosh": lambda x: between(x.abs_lower().cosh(), x.abs_upper().cosh()),
-    "abs": _abs,
-    "min": arb.min,
-    "max": arb.max,
-    "floor": lambda x: between(x.lower().floor(), x.upper().floor()),
-    "ceiling": lambda x: between(x.lower().ceil(), x.upper().ceil()),
-}
-OPERATIONS = frozenset(_OPERATIONS)
+_OPERATIONS: dict[str, Callable[..., arb]] = {}
+OPERATIONS: set[str] = set()
+
+
+def declare(op: str, operation: Callable[..., arb]) -> None:
+    _OPERATIONS[op] = operation
+    OPERATIONS.add(op)
 
 
 def enclose(op: str, *arguments: arb) -> arb:

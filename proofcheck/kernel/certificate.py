@@ -5,11 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from .axioms import theories_of_axiom
 from .calculus import CALCULUS
 from .encoding import TermWriter, earlier, read_statement, read_terms, write_statement
 from .errors import KernelError
 from .normal import normal
-from .rules import RULES, Theorem
+from .operations import theories_in, theories_of
+from .rules import CITED_AS_AXIOMS, RULES, Theorem
 from .statement import Statement, holds
 from .terms import FALSE, Term
 
@@ -27,6 +29,8 @@ class Proved:
     trust: str  # "certificate", or "solver" if some step rests on a solver's word
     on_solver: tuple[Term, ...] = ()  # what its own proofs take on that word, which the kernel cannot check
     is_vacuous: bool = False  # its proofs refute its givens, and that is not what it claims
+    theories: frozenset[str] = frozenset()  # that its statement, its proofs and the claims that it cites rest on
+    theories_by_proof: tuple[frozenset[str], ...] = ()  # of each step and then the conclusion, with all that it uses
 
 
 def premises(theorem: Theorem) -> list[Theorem]:
@@ -102,6 +106,19 @@ def replay_proof(proof: Json) -> tuple[Theorem, bool]:
     return rows[-1], any(row.rule == "solver" for row in rows)
 
 
+def _theories(proof: Json, rows: Sequence[Theorem]) -> frozenset[str]:
+    """Of a proof that has been replayed. An operation counts too, as the normal form and the balls know its laws."""
+    found = {theories_of(row[0] for row in proof["terms"])}
+    for row in rows:
+        if row.rule == "axiom" and row.arguments[0] not in CITED_AS_AXIOMS:
+            found.add(theories_of_axiom(row.arguments[0], row.arguments[1:]))
+        elif row.rule in ("axiom", "definition"):
+            found.add(theories_of(row.arguments[:1]))
+        elif row.rule == "increasing":  # a derivative has operations of its own
+            found.add(theories_in(row.conclusion))
+    return frozenset().union(*found)
+
+
 def write_claim(
     name: str, statement: Statement, proof: Json, steps: Sequence[tuple[Term, Json]] = (), cites: Sequence[int] = ()
 ) -> Json:
@@ -124,23 +141,28 @@ def replay_claim(claim: Json, cited: Sequence[Proved]) -> Proved:
     """Check one entry, given the already checked claims that it cites."""
     with untrusted_shape():
         statement = read_statement(claim["statement"])
-        known = set(map(normal, [*statement.hypotheses, *(lemma.statement.closure for lemma in cited)]))
+        stated = theories_of(row[0] for row in claim["statement"]["terms"])
+        known = {normal(lemma.statement.closure): lemma.theories for lemma in cited}  # each with what it rests on
+        known |= dict.fromkeys(map(normal, statement.hypotheses), stated)
         goals = [(holds(read_statement(step["statement"]).show), step["proof"]) for step in claim["steps"]]
         on_solver: list[Term] = []
-        is_absurd = False
+        is_absurd, by_proof = False, []
         for goal, proof in [*goals, (statement.goal, claim["proof"])]:
             theorem = (rows := _replay_rows(proof))[-1]
             if theorem.conclusion is not normal(goal):
                 raise KernelError("the proof concludes something other than the statement")
-            if not theorem.hypotheses <= known:
+            if not theorem.hypotheses <= known.keys():
                 raise KernelError("the proof assumes something that is not given")
-            known.add(theorem.conclusion)
+            by_proof.append(stated.union(_theories(proof, rows), *map(known.__getitem__, theorem.hypotheses)))
+            known.setdefault(theorem.conclusion, by_proof[-1])
             on_solver += [row.conclusion for row in rows if row.rule == "solver"]
-            is_absurd |= any(row.conclusion is FALSE and row.hypotheses <= known for row in rows)
+            is_absurd |= any(row.conclusion is FALSE and row.hypotheses <= known.keys() for row in rows)
         trust = "solver" if on_solver or any(lemma.trust == "solver" for lemma in cited) else "certificate"
         # A user's conclusion `False` is listed under `finite`, and the one that stands for `vacuous` is not.
         claims_absurdity = statement.show is FALSE and FALSE in statement.finite
-        return Proved(str(claim["name"]), statement, trust, tuple(on_solver), is_absurd and not claims_absurdity)
+        is_vacuous = is_absurd and not claims_absurdity
+        theories = stated.union(*by_proof, *(lemma.theories for lemma in cited))
+        return Proved(str(claim["name"]), statement, trust, tuple(on_solver), is_vacuous, theories, tuple(by_proof))
 
 
 def entries(certificate: Json) -> list[Json]:

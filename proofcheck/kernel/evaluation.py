@@ -7,18 +7,19 @@ from typing import Any
 from flint import fmpq
 
 from . import exact
+from .definitions import DEFINITIONS
 from .errors import KernelError
-from .exact import ONE, ZERO, OutOfDomain, Undecided
+from .exact import ONE, OutOfDomain, Undecided
+from .operations import OPERATIONS
 from .point import CONSTANT, Point, Row, layout
-from .sorts import BOOL, EXTREMA, FIELD, FOLDS, INT, OUTCOME, REAL, VECTOR
-from .terms import EVENTS, OMEGA, Term, fresh, subterms
+from .sorts import BOOL, EXTREMA, FOLDS, FUNCTION, INT, OUTCOME
+from .terms import OMEGA, Term, fresh
 
 MAX_STEPS = 1_000_000  # through ranges, at one point
 
 Bound = tuple[Any, ...]  # the values of the bound variables, innermost first; an index or an outcome is an int
 Place = list[tuple[str, int]]  # the same for a reader: ("t", 3), ("outcome", 1), outermost first
-
-CLASSES = frozenset({"convex", "strongly_convex", "smooth", "minimizer"})
+Value = Callable[["Evaluator", Term, Bound], Any]  # of an operation, as its theory gives it
 
 
 class Undefined(KernelError):
@@ -159,12 +160,13 @@ class Evaluator:
             return fmpq(found) if type(found) is int else found
         if term.loose and len(term.loose) == len(bound) and term.depth < 5:
             return self._compute(term, bound)  # cheap, and unlikely to be needed again
-        key = self._key(term, bound)
+        key = self.key(term, bound)
         if key not in self.known:
             self.known[key] = self._compute(term, bound)
         return self.known[key]
 
-    def _key(self, term: Term, bound: Bound) -> Any:
+    def key(self, term: Term, bound: Bound) -> Any:
+        """Under which the value of the term is known."""
         return (term, *[bound[index] for index, _ in term.loose]) if term.loose else term
 
     def _compute(self, term: Term, bound: Bound) -> Any:
@@ -184,93 +186,32 @@ class Evaluator:
             if term.op == "variable" and len(indices) == sum(layout(term)[:2]):
                 return self.cell(term, tuple(indices))
             raise Undecided("only the cells of a variable have values")
-        return self._truth(term, bound) if term.sort == BOOL else self._quantity(term, bound)
+        if value := op in OPERATIONS and OPERATIONS[op].value:
+            return value(self, term, bound)
+        if op in DEFINITIONS:
+            return self._meaning(term, bound)
+        raise Undecided(f"{op} has no {'truth ' * (term.sort == BOOL)}value at a point")
 
-    def _quantity(self, term: Term, bound: Bound) -> Any:
-        value = partial(self.value, bound=bound)
-        match term.op, term.args:
-            case op, _ if op in FOLDS:
-                return self.accumulate(term, bound)
-            case "inner", (u, v):
-                return self.inner(value(u), value(v))
-            case "norm", (u,):
-                x = value(u)
-                return self.compute("abs", x[0]) if len(x) == 1 else self.compute("sqrt", self.inner(x, x))
-            case "value" | "grad", (function, u):
-                return getattr(self.row(self.function(function, bound), value(u)), term.op)
-            case "if", (test, yes, no):
-                return self.choose(value(test), partial(value, yes), partial(value, no))
-            case "expectation" | "probability", (function,):
-                return self._mean(function, self.domain(term, bound), bound)
-            case "conditional", (function, field, outcome):
-                blocks, everywhere = value(field), self.domain(term, bound)
-                block = [i for i in everywhere if blocks[i] == blocks[self.integer(outcome, bound)]]
-                weight = self.total(self.point.probabilities[i] for i in block)
-                return self.arithmetic("div", self._mean(function, block, bound), weight)
-            case "coordinate", (u, i) if 1 <= self.integer(i, bound) <= self.point.dimension:
-                return value(u)[self.integer(i, bound) - 1]
-            case "origin", _:
-                return self.point.default(VECTOR)
-            case "dimension", _:
-                return fmpq(self.point.dimension)
-            case "events", _:
-                return tuple(range(len(self.point.probabilities)))
-        raise Undecided(f"{term.op} has no value at a point")
+    def _meaning(self, term: Term, bound: Bound) -> Any:
+        """Each argument must be defined, also one that the meaning does not reach."""
+        for arg in term.args:
+            if arg.sort == FUNCTION:
+                self.function(arg, bound)
+            elif arg.op != "variable":
+                self.value(arg, bound)
+        return self.value(DEFINITIONS[term.op].meaning(*term.args), bound)
 
     def accumulate(self, term: Term, bound: Bound) -> Any:
         """A sum, a product or an extremum. Those that start alike share their partial results."""
         op, function, indices = FOLDS[term.op], term.args[0], self.domain(term, bound)
         if not indices:
             return self.undefined(term) if term.op in EXTREMA else ONE if op == "mul" else self.point.default(term.sort)
-        results = self.known.setdefault((op, indices.start, self._key(function, bound)), [])
+        results = self.known.setdefault((op, indices.start, self.key(function, bound)), [])
         for part in self.each(function, range(indices.start + len(results), indices.stop), bound):
             results.append(self.arithmetic(op, results[-1], part) if results else part)
         return results[len(indices) - 1]
 
-    def _outcomes(self, function: Term, bound: Bound) -> Any:
-        """The value at each outcome; an event is its indicator."""
-        key = ("outcomes", self._key(function, bound))
-        if key not in self.known:
-            values = self.each(function, range(len(self.point.probabilities)), bound)
-            is_event = function.sort[1] == BOOL
-            self.known[key] = [self.choose(x, lambda: ONE, lambda: ZERO) if is_event else x for x in values]
-        return self.known[key]
 
-    def _mean(self, function: Term, outcomes: Iterable[int], bound: Bound) -> Any:
-        values = self._outcomes(function, bound)
-        return self.total(self.arithmetic("mul", self.point.probabilities[i], values[i]) for i in outcomes)
-
-    def _truth(self, term: Term, bound: Bound) -> Any:
-        value = partial(self.value, bound=bound)
-        match term.op, term.args:
-            case "le" | "lt", (x, y):
-                return self.relation(term.op, value(x), value(y))
-            case "eq", (x, y) if x.sort in (INT, REAL, VECTOR):
-                return self.equal(value(x), value(y))
-            case "and" | "or", parts:
-                return self.connect(term.op, map(value, parts))
-            case "not", (p,):
-                return self.negate(value(p))
-            case "implies", (p, q):
-                return self.connect("or", (self.negate(value(x)) if i == 0 else value(x) for i, x in enumerate((p, q))))
-            case "true" | "false", _:
-                return term.op == "true"
-            case "forall_in" | "almost_surely", (function, *_):
-                return self.connect("every", self.each(function, self.domain(term, bound), bound))
-            case "forall_from" | "forall", (function, *_) if function.value[1] == INT:
-                return self.endless(term, bound)
-            case op, (function, *parameter) if op in CLASSES:
-                return self.belongs(op, self.function(function, bound), value(parameter[0]) if parameter else ZERO)
-            case "integrable" | "conditionally_integrable", (function, *_):
-                return bool(self._outcomes(function, bound))  # there are finitely many outcomes
-            case "measurable", (function, field):
-                values, blocks = self._outcomes(function, bound), value(field)
-                firsts = [(i, blocks.index(block)) for i, block in enumerate(blocks)]
-                return self.connect("every", (self.equal(values[i], values[j]) for i, j in firsts if i != j))
-            case "subfield" | "eq", (coarse, fine) if coarse.sort == FIELD:
-                # All events are more than any finite partition, so they can only stand on the larger side.
-                if any(EVENTS in list(subterms(x)) for x in (term.args if term.op == "eq" else [coarse])):
-                    raise Undecided("the field of all events is not finite")
-                pairs = set(zip(value(coarse), value(fine), strict=True))
-                return all(len(pairs) == len(set(value(x))) for x in ([fine, coarse] if term.op == "eq" else [fine]))
-        raise Undecided(f"{term.op} has no truth value at a point")
+def of_values(operation: Callable[..., Any]) -> Value:
+    """The value of an operation, from the evaluator and the values of all its arguments."""
+    return lambda at, term, bound: operation(at, *[at.value(arg, bound) for arg in term.args])

@@ -104,7 +104,7 @@ def compare(x: Number, y: Number) -> int:
     """The sign of x - y."""
     if isinstance(x, fmpq) and isinstance(y, fmpq):
         return 1 if x > y else -1 if x < y else 0
-    return 0 if x is y else sign(_add(x, _neg(y)))
+    return 0 if x is y else sign(add(x, neg(y)))
 
 
 def _is_zero(x: Expression) -> bool:
@@ -134,27 +134,27 @@ def _by_law(x: Expression) -> Number | None:
     match x.op, x.args:
         case "log", (fmpq() as ratio,):
             powers = [(p, side * n) for side, part in ((1, ratio.p), (-1, ratio.q)) for p, n in part.factor_smooth()]
-            logs: list[Number] = [_mul(fmpq(n), _expression("log", fmpq(p))) for p, n in powers]
-            return reduce(_add, logs) if logs else ZERO
+            logs: list[Number] = [mul(fmpq(n), _expression("log", fmpq(p))) for p, n in powers]
+            return reduce(add, logs) if logs else ZERO
         case "exp", (argument,):
             return _split_exp(argument)
         case "sinh" | "cosh" | "tanh", (argument,):
             up = _split_exp(argument)
             down = _expression("div", ONE, up)
-            odd, even = _add(up, _neg(down)), _add(up, down)
+            odd, even = add(up, neg(down)), add(up, down)
             return _expression("div", even if x.op == "cosh" else odd, even if x.op == "tanh" else TWO)
         case "cos", (angle,) if side := balls.sign(ball(x)):
             sine = _expression("sin", angle)
-            return _mul(fmpq(side), _expression("pow", _add(ONE, _neg(_mul(sine, sine))), HALF))
+            return mul(fmpq(side), _expression("pow", add(ONE, neg(mul(sine, sine))), HALF))
     return None
 
 
 def _split_exp(x: Number) -> Number:
     if isinstance(x, fmpq):
-        return _pow(_exp(ONE), x) if abs(x.p * x.q) <= MAX_ROOT else _exp(x)
+        return power(exp(ONE), x) if abs(x.p * x.q) <= MAX_ROOT else exp(x)
     if x.op == "neg":
         return _expression("div", ONE, _split_exp(x.args[0]))
-    return _mul(*map(_split_exp, x.args)) if x.op == "add" else _exp(x)
+    return mul(*map(_split_exp, x.args)) if x.op == "add" else exp(x)
 
 
 class _Algebra:
@@ -268,11 +268,11 @@ def _short(value: fmpq, op: str, *args: Number) -> Number:
     return value if value.height_bits() <= MAX_BITS else _expression(op, *args)
 
 
-def _neg(x: Number) -> Number:
+def neg(x: Number) -> Number:
     return -x if isinstance(x, fmpq) else x.args[0] if x.op == "neg" else _expression("neg", x)
 
 
-def _add(x: Number, y: Number) -> Number:
+def add(x: Number, y: Number) -> Number:
     if isinstance(x, fmpq) and isinstance(y, fmpq):
         return _short(x + y, "add", x, y)
     if any(part is x for part in _made_by("neg", y)) or any(part is y for part in _made_by("neg", x)):
@@ -280,17 +280,17 @@ def _add(x: Number, y: Number) -> Number:
     return y if _is(x, 0) else x if _is(y, 0) else _expression("add", x, y)
 
 
-def _mul(x: Number, y: Number) -> Number:
+def mul(x: Number, y: Number) -> Number:
     if isinstance(x, fmpq) and isinstance(y, fmpq):
         return _short(x * y, "mul", x, y)
     if _is(x, 0) or _is(y, 0):
         return ZERO
     if _is(x, -1) or _is(y, -1):
-        return _neg(y if _is(x, -1) else x)
-    return y if _is(x, 1) else x if _is(y, 1) else _pow(x, TWO) if x is y else _expression("mul", x, y)
+        return neg(y if _is(x, -1) else x)
+    return y if _is(x, 1) else x if _is(y, 1) else power(x, TWO) if x is y else _expression("mul", x, y)
 
 
-def _div(x: Number, y: Number) -> Number:
+def div(x: Number, y: Number) -> Number:
     if sign(y) == 0:
         raise OutOfDomain
     if isinstance(x, fmpq) and isinstance(y, fmpq):
@@ -305,7 +305,7 @@ def _root(x: Number, degree: int) -> Number:
     return _expression("pow", x, fmpq(1, degree))
 
 
-def _pow(x: Number, y: Number) -> Number:
+def power(x: Number, y: Number) -> Number:
     if isinstance(y, fmpq) and y.q == 1 and (y >= 0 or sign(x)):
         if y == 0 or y == 1:
             return x if y == 1 else ONE
@@ -313,22 +313,22 @@ def _pow(x: Number, y: Number) -> Number:
             is_short = abs(y.p) * x.height_bits() <= MAX_BITS
             return x ** int(y.p) if is_short else x if x == 0 or x == 1 else _expression("pow", x, y)
         if x.op == "neg" and y.p % 2 == 0:
-            return _pow(x.args[0], y)
+            return power(x.args[0], y)
         if x.op == "pow" and isinstance(inner := x.args[1], fmpq) and inner.q > 1 and (inner * y).q == 1:
-            return _pow(x.args[0], inner * y)
+            return power(x.args[0], inner * y)
         return _expression("pow", x, y)
     if sign(x) > 0:
         if isinstance(y, fmpq) and y.q <= MAX_ROOT:
-            return _pow(_root(x, int(y.q)), fmpq(y.p))
+            return power(_root(x, int(y.q)), fmpq(y.p))
         return ONE if _is(x, 1) else _expression("pow", x, y)
     if sign(x) == 0 and sign(y) >= 0:
         return ZERO if sign(y) else ONE
-    if sign(x) < 0 and compare(whole := _floor(y), y) == 0:
-        return _pow(x, whole)
+    if sign(x) < 0 and compare(whole := floor(y), y) == 0:
+        return power(x, whole)
     raise OutOfDomain
 
 
-def _floor(x: Number) -> fmpq:
+def floor(x: Number) -> fmpq:
     if isinstance(x, fmpq):
         return fmpq(x.floor())
     for precision in PRECISIONS:
@@ -339,60 +339,53 @@ def _floor(x: Number) -> fmpq:
     raise Undecided("a floor cannot be settled")
 
 
-def _log(x: Number) -> Number:
+def log(x: Number) -> Number:
     if sign(x) <= 0:
         raise OutOfDomain
     if isinstance(x, fmpq):
         # Through a common base, log(8)/log(2) is exactly 3.
         for n in range(min(x.height_bits(), MAX_ROOT), 1, -1) if x.p.is_perfect_power() else ():
             if isinstance(base := _root(x, n), fmpq):
-                return _mul(fmpq(n), _log(base))
-        return ZERO if x == 1 else _neg(_log(1 / x)) if x < 1 else _expression("log", x)
+                return mul(fmpq(n), log(base))
+        return ZERO if x == 1 else neg(log(1 / x)) if x < 1 else _expression("log", x)
     return x.args[0] if x.op == "exp" else _expression("log", x)
 
 
-def _exp(x: Number) -> Number:
+def exp(x: Number) -> Number:
     return ONE if _is(x, 0) else _made_by("log", x)[0] if _made_by("log", x) else _expression("exp", x)
 
 
-def _wave(op: str, x: Number) -> Number:
+def wave(op: str, x: Number) -> Number:
     """Sine or cosine, by radicals at the multiples of pi/6 and pi/4."""
     value = _expression(op, x)
     with balls.at_precision(PRECISIONS[0]):
         if not (4 * ball(value) * ball(value)).contains_integer():
             return value
-    twelfths = _div(_mul(fmpq(12), x), _expression("pi"))
-    nearest = _floor(_add(twelfths, HALF))
-    gap, turn = _add(twelfths, -nearest), int(nearest.p + 6 * (op == "cos")) % 24
+    twelfths = div(mul(fmpq(12), x), pi())
+    nearest = floor(add(twelfths, HALF))
+    gap, turn = add(twelfths, -nearest), int(nearest.p + 6 * (op == "cos")) % 24
     square = {0: 0, 2: 1, 3: 2, 4: 3, 6: 4}.get(min(turn % 12, -turn % 12))  # of twice the sine
     if square is None or not (_is_zero(gap) if isinstance(gap, Expression) else gap == 0):
         return value
-    return _div(_pow(fmpq(square), HALF), TWO if turn < 12 else -TWO)
+    return div(power(fmpq(square), HALF), TWO if turn < 12 else -TWO)
 
 
-_OPERATIONS: dict[str, Callable[..., Number]] = {
-    "add": _add,
-    "neg": _neg,
-    "mul": _mul,
-    "div": _div,
-    "pow": _pow,
-    "log": _log,
-    "exp": _exp,
-    "floor": _floor,
-    "pi": lambda: _expression("pi"),
-    "inv": lambda x: _div(ONE, x),
-    "sqrt": lambda x: _pow(x, HALF),
-    "ceiling": lambda x: -_floor(_neg(x)),
-    "abs": lambda x: x if sign(x) >= 0 else _neg(x),
-    "min": lambda x, y: x if compare(x, y) <= 0 else y,
-    "max": lambda x, y: x if compare(x, y) >= 0 else y,
-    "sin": lambda x: _wave("sin", x),
-    "cos": lambda x: _wave("cos", x),
-    "sinh": lambda x: ZERO if _is(x, 0) else _expression("sinh", x),
-    "cosh": lambda x: ONE if _is(x, 0) else _expression("cosh", x),
-    "tanh": lambda x: ZERO if _is(x, 0) else _expression("tanh", x),
-}
-OPERATIONS = frozenset(_OPERATIONS)
+def pi() -> Number:
+    return _expression("pi")
+
+
+def hyperbolic(op: str, x: Number) -> Number:
+    """`sinh`, `cosh` or `tanh`."""
+    return (ONE if op == "cosh" else ZERO) if _is(x, 0) else _expression(op, x)
+
+
+_OPERATIONS: dict[str, Callable[..., Number]] = {}
+OPERATIONS: set[str] = set()
+
+
+def declare(op: str, operation: Callable[..., Number]) -> None:
+    _OPERATIONS[op] = operation
+    OPERATIONS.add(op)
 
 
 def compute(op: str, *args: Number) -> Number:

@@ -1,6 +1,7 @@
 """Whether some differentiable function of the classes named really passes through the rows of a table.
 
 The conditions are those of Taylor, Hendrickx and Glineur, and of Drori and Shamir for a nonconvex minimum.
+A Lipschitz function is sought among the convex ones, where the gradients can be kept in the hull of those listed.
 """
 
 from collections.abc import Iterator
@@ -19,10 +20,22 @@ def curvatures(at: Evaluator, function: Term) -> tuple[Any, Any]:
     limits = [(op, limit) for op, name, limit in at.classes if name is function]
     upper = [limit for op, limit in limits if op == "smooth"]
     lower = [limit for op, limit in limits if op in ("convex", "strongly_convex")]
+    lower += [ZERO for op, _ in limits if op == "lipschitz"]
     high = reduce(partial(at.compute, "min"), upper) if upper else None
     if not lower:
         return (at.compute("neg", high) if upper else None), high
     return reduce(partial(at.compute, "max"), lower), high
+
+
+def slopes(at: Evaluator, function: Term, rows: list[Row]) -> Iterator[Any]:
+    """What each Lipschitz constant asks of a convex table."""
+    for op, name, limit in at.classes:
+        if op == "lipschitz" and name is function:
+            yield at.relation("le", ZERO, limit)
+            yield at.relation("le", curvatures(at, function)[0], ZERO)  # or the slope would grow without end
+            yield from (
+                at.relation("le", at.inner(row.grad, row.grad), at.compute("mul", limit, limit)) for row in rows
+            )
 
 
 def conditions(at: Evaluator, function: Term, rows: list[Row]) -> Iterator[Any]:
@@ -32,6 +45,7 @@ def conditions(at: Evaluator, function: Term, rows: list[Row]) -> Iterator[Any]:
     if high is not None:
         yield at.relation("le", low, high)
         yield at.relation("le", at.compute("neg", high), low)
+    yield from slopes(at, function, rows)
     at.spend(len(rows) ** 2)
     for p, q in permutations(rows, 2):
         yield from _pair(at, p, q, low, high)
@@ -39,7 +53,7 @@ def conditions(at: Evaluator, function: Term, rows: list[Row]) -> Iterator[Any]:
         if op == "minimizer" and name is function:
             lowest = at.row(function, x)
             yield at.equal(lowest.grad, (ZERO,) * len(x))
-            if ops & {"convex", "strongly_convex"}:
+            if ops & {"convex", "strongly_convex", "lipschitz"}:
                 yield at.relation("le", ZERO, low)
             else:
                 yield from (_above(at, row.grad, at.minus(row.value, lowest.value), high) for row in rows)

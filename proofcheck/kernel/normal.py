@@ -2,7 +2,7 @@
 
 Numbers and vectors become expanded polynomials over atoms whose own arguments are normal. Inner products,
 coordinates and finite sums are expanded by linearity. Formulas have negation only on atoms, compare with zero,
-and say "almost surely" as far inside as they can.
+and say "almost surely" as far inside as they can. Abbreviations are written out.
 """
 
 from functools import partial, reduce
@@ -11,6 +11,7 @@ from math import comb
 from flint import fmpq
 
 from . import polynomial as poly
+from .definitions import ABBREVIATIONS
 from .polynomial import Monomial, Polynomial, as_term, atom, constant, constant_value, monomial_term
 from .sorts import BOOL, EXTREMA, FOLDS, INT, OUTCOME, REAL, VECTOR, Sort
 from .terms import FALSE, ONE, ORIGIN, TRUE, ZERO, Term, all_of, any_of, equal, make, ordered, rebuild, shift
@@ -111,19 +112,8 @@ def _expand(term: Term) -> Polynomial:
             return _inverse(expand(x))
         case "pow", (x, y):
             return _power(x, y)
-        case "sqrt", (x,):
-            return expand(x ** fmpq(1, 2))
-        case "cosh", (x,):
-            return expand((make("exp", x) + 1 / make("exp", x)) / 2)
-        case "sinh", (x,):
-            return expand((make("exp", x) - 1 / make("exp", x)) / 2)
-        case "tanh", (x,):
-            return expand(1 - 2 / (make("exp", x) ** 2 + 1))
-        case "ceiling", (x,):
-            return expand(-make("floor", -x))
-        case "probability", (event,):
-            indicator = Term("lambda", (make("if", event.args[0], 1, 0),), event.value)
-            return expand(make("expectation", indicator))
+        case op, args if op in ABBREVIATIONS:
+            return expand(ABBREVIATIONS[op](*args))
         case "floor", (x,) if (value := constant_value(expand(x))) is not None:
             return constant(value.floor())
         case "floor", (x,) if normal(x).sort == INT:
@@ -286,6 +276,8 @@ def _formula(formula: Term) -> Term:
             return normal(shift(inner, -1))  # no sort is empty, and no sure event is null
         case "almost_surely", (event,):
             return _almost_surely(normal(event))
+        case op, args if op in ABBREVIATIONS:
+            return normal(ABBREVIATIONS[op](*args))
     inside = _inside(formula)
     return inside if inside.op == formula.op else normal(inside)
 

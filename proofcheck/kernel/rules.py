@@ -9,11 +9,15 @@ from flint import fmpq
 
 from . import polynomial as poly
 from .axioms import instance
+from .definitions import defining_formula
 from .errors import KernelError
 from .normal import difference, expand, negate, normal, without_squared_sizes
 from .propositional import satisfiable
 from .sorts import BOOL, INT, REAL, VECTOR
 from .terms import ONE, Term, any_of, bind, make, specialise
+
+# Definitions that a certificate of format 1 may cite by the rule `axiom`.
+CITED_AS_AXIOMS = frozenset({"convex", "strongly_convex", "smooth", "minimizer"})
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -82,9 +86,16 @@ def instantiate(theorem: Theorem, *values: Term) -> Theorem:
 
 
 @_once
+def definition(name: str, *terms: Term) -> Theorem:
+    """A defined operation, at these terms, is what it means."""
+    return Theorem(frozenset(), _formula(defining_formula(name, terms)), "definition", (name, *terms))
+
+
+@_once
 def axiom(name: str, *terms: Term) -> Theorem:
     """An instance of a row of the table of axioms."""
-    return Theorem(frozenset(), _formula(instance(name, terms)), "axiom", (name, *terms))
+    formula = defining_formula(name, terms) if name in CITED_AS_AXIOMS else instance(name, terms)
+    return Theorem(frozenset(), _formula(formula), "axiom", (name, *terms))
 
 
 def incompatible(relations: Sequence[Term], summands: Sequence[tuple[Term, Term, Sequence[int]]]) -> Theorem:
@@ -131,5 +142,6 @@ def solver(formula: Term, name: str) -> Theorem:
 
 
 RULES: dict[str, Callable[..., Theorem]] = {
-    rule.__name__: rule for rule in (assume, discharge, deduce, generalise, instantiate, axiom, incompatible, solver)
+    rule.__name__: rule
+    for rule in (assume, discharge, deduce, generalise, instantiate, definition, axiom, incompatible, solver)
 }

@@ -5,7 +5,10 @@ Values that meet its givens give values that meet the original's, and likewise f
 
 from itertools import count
 
+from . import exact
+from .definitions import DEFINITIONS, written_out
 from .normal import mentions_binder, normal
+from .operations import OPERATIONS
 from .sorts import FUNCTION, REAL, VECTOR
 from .statement import Statement, defined
 from .terms import ORIGIN, TRUE, Term, all_of, equal, make, rebuild, shift, subterms, variable
@@ -15,20 +18,29 @@ def _is_about_all(formula: Term) -> bool:
     return formula.op == "forall" and formula.args[0].value[1] in (REAL, VECTOR)
 
 
+def _meaning(formula: Term) -> Term:
+    """Of a defined predicate, through any that it stands for."""
+    return _meaning(DEFINITIONS[formula.op].meaning(*formula.args)) if formula.op in DEFINITIONS else formula
+
+
+def _has_no_value(op: str) -> bool:
+    return OPERATIONS[op].value is None and op not in exact.OPERATIONS
+
+
 def _opened(show: Term, taken: set[str]) -> Term:
     """The conclusion at new variables, in place of those that it begins by quantifying."""
     if show.op == "implies":
         return make("implies", show.args[0], _opened(show.args[1], taken))
-    if not _is_about_all(show):
+    if not _is_about_all(meaning := _meaning(show)):
         return show
-    stem, sort = show.args[0].value
+    stem, sort = meaning.args[0].value
     name = next(name for i in count() if (name := f"{stem}_{i}" if i else stem) not in taken)
-    return _opened(show.args[0](variable(name, sort)), taken | {name})
+    return _opened(meaning.args[0](variable(name, sort)), taken | {name})
 
 
 def _at_constants(given: Term, levels: dict[Term, Term]) -> Term:
     """That the given is defined and true, where each of these functions is constant at its level."""
-    whole, read = all_of(defined(given), given), dict[Term, Term]()
+    whole, read = written_out(all_of(defined(given), given), _has_no_value), dict[Term, Term]()
     for part in subterms(whole):
         result = rebuild(part, args := tuple(read[arg] for arg in part.args))
         match part.op if args and args[0] in levels else None:
@@ -52,7 +64,7 @@ def special_case(statement: Statement) -> Statement:
     """A function that only the givens speak of, one of them for all vectors, becomes a number of the same name."""
     names = [name.value[0] for name in statement.variables]
     show = _opened(statement.show, set(names))
-    general = [given for given in statement.given if any(map(_is_about_all, subterms(given)))]
+    general = [x for x in statement.given if any(map(_is_about_all, subterms(written_out(x, _has_no_value))))]
     if show is statement.show and not general:
         return statement
     levels = {

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
+from .definitions import DEFINITIONS
 from .errors import SortError
-from .sorts import BOOL, FOLDS, INT, OUTCOME, REAL, VECTOR, is_random
+from .operations import OPERATIONS
+from .sorts import BINDERS, BOOL, FOLDS, INT, OUTCOME, REAL, VECTOR, is_random
 from .terms import (
     EVENTS,
     OMEGA,
@@ -13,12 +15,10 @@ from .terms import (
     Term,
     all_of,
     bind,
-    equal,
     for_all_values,
     fresh,
     function,
     implies,
-    is_natural,
     make,
     ordered,
     substitute,
@@ -29,27 +29,18 @@ _SCOPES = dict.fromkeys([*FOLDS, "forall_in"], "forall_in") | {"forall_from": "f
 
 def _domain(term: Term) -> Term:
     """Where the outermost operation is defined, given that its arguments are."""
-    match term.op, term.args:
-        case ("div", (_, x)) | ("inv", (x,)):
-            return ~equal(x, 0)
-        case "sqrt", (x,):
-            return x >= 0
-        case "log", (x,):
-            return x > 0
-        case "pow", (x, y) if not is_natural(y):
-            integral = TRUE if y.sort == INT else equal(make("floor", y), y)
-            return (x > 0) | ((x >= 0) & (y >= 0)) | all_of(x < 0, integral)
-        case "minimum" | "maximum", (_, low, high):
-            return low <= high
-        case "conditional", (integrand, field, _):
-            return make("conditionally_integrable", integrand, field)
-    return _finite(term)
+    if domain := term.op in OPERATIONS and OPERATIONS[term.op].domain:
+        return domain(*term.args)
+    if term.op in DEFINITIONS:
+        return substitute(
+            _domain_of_meaning(term.op), dict(zip(DEFINITIONS[term.op].parameters, term.args, strict=True))
+        )
+    return TRUE
 
 
-def _finite(term: Term) -> Term:
-    if term.op == "probability":
-        return make("measurable", term.args[0], EVENTS)
-    return make("integrable", term.args[0]) if term.op == "expectation" else TRUE
+@cache
+def _domain_of_meaning(op: str) -> Term:
+    return defined(DEFINITIONS[op].body)
 
 
 def _says_eventually(formula: Term, start: Term) -> bool:
@@ -95,7 +86,7 @@ def _wherever_evaluated(term: Term, condition: Callable[[Term], Term], *, stop_a
                 return [visit(start), visit(count), TRUE if each is TRUE else bind("forall_in", k, each, 0, count - 1)]
             case "lambda", _:
                 return [inside(part)]
-            case op, (body, *rest) if body.op == "lambda" and op not in ("eq", "apply"):
+            case op, (_, *rest) if op in BINDERS:
                 return [*map(visit, rest), inside(part)]
         return [visit(arg) for arg in part.args]
 
@@ -141,7 +132,7 @@ def finiteness(formula: Term) -> Term:
     def condition(part: Term) -> Term:
         if part.op != "expectation" or any(is_random(name.sort) for name in part.free - formula.free):
             return TRUE
-        return implies(surely(defined(part.args[0](OMEGA))), _finite(part))
+        return implies(surely(defined(part.args[0](OMEGA))), _domain(part))
 
     return surely(_wherever_evaluated(formula, condition))
 

@@ -16,7 +16,7 @@ from weakref import WeakValueDictionary
 from flint import fmpq
 
 from .errors import LimitError, SortError
-from .sorts import BINDERS, INT, OUTCOME, REAL, Sort, fits, is_sort, result_sort
+from .sorts import BINDERS, BOOL, FIELD, INT, OUTCOME, REAL, VECTOR, Sort, declare, fits, is_sort, result_sort, takes
 
 MAX_DEPTH = 200
 _MAX_RECENT = 600_000
@@ -62,11 +62,6 @@ class Term:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (self.op, self.args, self.value)
-
-    def __repr__(self) -> str:
-        from .printing import text  # printing is built on terms
-
-        return text(self)
 
     def __bool__(self) -> bool:
         if self.sort == "bool":
@@ -374,8 +369,14 @@ def ordered(terms: frozenset[Term] | set[Term]) -> list[Term]:
     return sorted(terms, key=lambda term: term.order)
 
 
-TRUE, FALSE, ORIGIN, EVENTS = Term("true"), Term("false"), Term("origin"), Term("events")
-ZERO, ONE, PI, DIMENSION = number(0), number(1), Term("pi"), Term("dimension")
+def _constant(op: str, sort: Sort) -> Term:
+    declare(op, takes(gives=sort))
+    return Term(op)
+
+
+TRUE, FALSE = _constant("true", BOOL), _constant("false", BOOL)
+ZERO, ONE, PI = number(0), number(1), _constant("pi", REAL)
+ORIGIN, DIMENSION, EVENTS = _constant("origin", VECTOR), _constant("dimension", INT), _constant("events", FIELD)
 
 # A statement about random quantities mentions this outcome; E, P and "almost surely" bind it.
 OMEGA = variable("#outcome", OUTCOME)

@@ -3,7 +3,6 @@
 from random import Random
 
 import pytest
-from finite_model import Model
 from proving import statement_of, trust
 from sympy import Symbol, log
 
@@ -18,6 +17,8 @@ from proofcheck.language.errors import InputError
 from proofcheck.language.notation import Reader, parse
 from proofcheck.language.translate import Translator
 from proofcheck.refute.witness import read_witness
+
+from .finite_model import Model
 
 LET = {"a": "seq", "u": "vector", "v": "vector", "f": "function", "Y": "random"}
 

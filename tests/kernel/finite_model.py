@@ -44,7 +44,7 @@ class Quadratic(NamedTuple):
 
 OPERATIONS = {
     **{"exp": math.exp, "sin": math.sin, "cos": math.cos, "floor": math.floor, "abs": abs, "min": min, "max": max},
-    **{"pow": power, "eq": equal, "inner": inner, "norm": abs, "value": Quadratic.value, "grad": Quadratic.grad},
+    **{"pow": power, "eq": equal, "inner": inner, "norm": abs},
     **{"true": lambda: True, "false": lambda: False, "origin": lambda: 0j, "pi": lambda: math.pi},
     "add": lambda *parts: sum(parts),
     "mul": lambda *parts: math.prod(parts),
@@ -68,6 +68,9 @@ OPERATIONS = {
     "forall_in": lambda p, m, n: all(map(p, range(m, n + 1))),
     "forall_from": lambda p, m: all(map(p, range(m, max(m, WINDOW) + 1))),
     "coordinate": lambda u, i: {1: u.real, 2: u.imag}.get(i, 0),
+    "value": lambda f, u: f.value(u),
+    "grad": lambda f, u: f.grad(u),
+    "lipschitz": lambda f, c: c >= 0 and not any(f.curvatures),
     "convex": lambda f: min(f.curvatures) >= 0,
     "strongly_convex": lambda f, c: min(f.curvatures) >= c,
     "smooth": lambda f, c: max(map(abs, f.curvatures)) <= c,

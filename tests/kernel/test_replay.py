@@ -17,7 +17,7 @@ from proofcheck.kernel.rules import Theorem
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import FALSE, OMEGA, TRUE, Term, abstract, number, variable
 
-FIRST_FORMAT = Path(__file__).parent / "certificates"  # never regenerated: they stand for files that users have kept
+FIRST_FORMAT = Path(__file__).parents[1] / "certificates"  # never regenerated: they stand for files that users keep
 SHOWN = {
     "growing_sum": "b[0] + T <= b[T]",
     "sine_on_an_interval": "x/2 <= sin(x)",

@@ -5,13 +5,14 @@ from itertools import product
 from random import Random
 
 import pytest
-from finite_model import Model, equal
 
 from proofcheck.kernel.errors import SortError
 from proofcheck.kernel.normal import negate, normal
 from proofcheck.kernel.sorts import BASE_SORTS, INT, REAL
 from proofcheck.kernel.terms import OMEGA, Term, abstract, fresh, make, number, shift, specialise, variable
 from proofcheck.language.notation import parse
+
+from .finite_model import Model, equal
 
 
 def bound(index, sort=INT):

@@ -1,27 +1,26 @@
 """Whatever a rule accepts is true in small random models, with zeros, empty ranges, undefined terms and null outcomes.
 
-`enclosure` is tested in test_kernel_calculus.py and `axiom` mostly in test_axioms.py. `solver` checks nothing.
+`enclosure` is tested in test_calculus.py, and `axiom` and `definition` in theories/. `solver` checks nothing.
 """
 
-import math
 from collections import Counter
 from contextlib import suppress
 from itertools import product
 from random import Random
 
 import pytest
-from finite_model import OPERATIONS, REALS, Model
 from flint import fmpq
 from proving import statement_of
-from test_axioms import instances
 
-from proofcheck.kernel import axioms, rules
+from proofcheck.kernel import rules
 from proofcheck.kernel.calculus import CALCULUS, increasing
 from proofcheck.kernel.errors import KernelError
 from proofcheck.kernel.normal import normal
 from proofcheck.kernel.propositional import satisfiable
 from proofcheck.kernel.terms import OMEGA, ONE, ZERO, equal, make, number, total, variable
 from proofcheck.language.notation import parse
+
+from .finite_model import OPERATIONS, REALS, Model
 
 LET = {"n": "int", "m": "int", "a": "seq", "u": "vector", "X": "random", "F": "field_seq"}
 x, y, n, m = variable("x"), variable("y"), variable("n", "int"), variable("m", "int")
@@ -60,27 +59,7 @@ def formula(random, atoms, depth=2):
 
 def test_every_rule_is_accounted_for():
     here = ["assume", "discharge", "deduce", "generalise", "instantiate", "incompatible", "increasing"]
-    assert sorted(rules.RULES | CALCULUS) == sorted([*here, "enclosure", "axiom", "solver"])
-
-
-@pytest.mark.parametrize(
-    "name", [name for name, takes in axioms.PARAMETERS.items() if {"m", "n"} <= set(takes) and name != "history"]
-)
-def test_an_axiom_of_ranges_is_true_however_its_ends_lie(name):
-    """Random ends seldom hit the one case in which a bound is off by one."""
-    formula = next(instances(name))
-    ends = [end for end in formula.free if end.sort == "int"]
-    for model, values in product(models(12 if len(ends) < 3 else 3), product(range(-1, 3), repeat=len(ends))):
-        model.values |= zip(ends, values, strict=True)
-        assert model(formula), model.values
-
-
-@pytest.mark.parametrize("name", [name for name in axioms.AXIOMS if name.startswith(("sin", "cos"))])
-def test_an_axiom_of_waves_is_true_all_around_the_circle(name):
-    formula, model = next(instances(name)), Model(Random(0))
-    for angles in product([k * math.pi / 6 for k in range(-7, 14)], repeat=len(formula.free)):
-        model.values = dict(zip(formula.free, angles, strict=True))
-        assert model(formula), model.values
+    assert sorted(rules.RULES | CALCULUS) == sorted([*here, "enclosure", "definition", "axiom", "solver"])
 
 
 def logical_step(random, atoms, known):
