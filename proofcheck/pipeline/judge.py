@@ -4,9 +4,11 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..kernel.operations import theories_in
 from ..kernel.sorts import is_random
 from ..kernel.statement import Statement, finiteness
 from ..kernel.terms import FALSE, TRUE, Term
+from ..kernel.theories import in_order
 from ..language.problem import VERDICTS, Problem, Step, declaring
 from ..prove import Hints
 from ..report.reading import assumptions, remarks
@@ -167,6 +169,8 @@ class Judge:
                 line.found.cut_short |= earlier.found.cut_short
         if line.gap and not line.found.falsity:  # the early proof cut the search for a counterexample short
             yield from self._sample(line, _BRIEF_SHARE)
+        if line.found.falsity:
+            line.theories = theories_in(*self.problem.statement.given, line.step.show)
 
     def _sample(self, line: Line, share: float) -> Generator[Request, Any, None]:
         """Search further for a counterexample alone."""
@@ -204,7 +208,8 @@ class Judge:
         certified = yield from self._replay(entry, tuple(filter(None, lemmas)), closed, example)
         if certified is None or certified.proved.statement != statement:
             return None
-        for line in closed:
+        for line, theories in zip(closed, certified.proved.theories_by_proof, strict=True):
+            line.theories = theories
             inherited = [earlier.trust for earlier in line.used_steps]
             inherited += [cited.proved.trust for lemma in line.used_claims if (cited := self.lemmas[lemma].certified)]
             on_solver = (line.found.proof and line.found.proof.on_solver) or "solver" in inherited
@@ -232,6 +237,7 @@ class Judge:
         own: dict[str, Any] = {
             "cut_short": is_cut_short,
             "trust": evidence and evidence.proved.trust,
+            "theories": in_order(evidence.proved.theories) if evidence else worst.theories,
             "seconds": round(sum(line.found.seconds for line in (*self.lines, self.givens)) + self.replay_seconds, 4),
             "show": conclusion.show,
             "location": problem.location,

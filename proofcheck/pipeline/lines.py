@@ -9,6 +9,7 @@ from typing import Any
 
 from ..kernel.printing import text
 from ..kernel.terms import Term, subterms
+from ..kernel.theories import in_order
 from ..language.problem import Problem, Step
 from ..prove import Citation, Hints
 from ..report.result import StepResult
@@ -26,6 +27,7 @@ class Line:
     search: str = ""  # its identity, for the cache
     gap: str | None = None  # an unproved step or claim that its proof leans on
     trust: str | None = None
+    theories: frozenset[str] = frozenset()  # on which its verdict rests
 
     @property
     def used_steps(self) -> list[Line]:
@@ -45,6 +47,7 @@ class Line:
             "seconds": round(found.seconds, 4),
             "show": self.step.written or text(self.step.show),
             "location": self.step.location,
+            "theories": in_order(self.theories),
         }
         if found.falsity:
             return StepResult(**vars(found.falsity), **about)

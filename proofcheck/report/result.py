@@ -10,6 +10,7 @@ from ..kernel.certificate import Json
 from ..language.errors import Location
 from ..language.problem import Problem
 from .explanation import explanation
+from .terminal import describe
 
 FALSE_VERDICTS = ("refuted", "undefined")
 OPEN_VERDICTS = ("unknown", "tested")
@@ -23,6 +24,7 @@ class StepResult:
 
     verdict: str
     trust: str | None = None  # of a proof: "certificate" or "solver"
+    theories: tuple[str, ...] = ()  # of the kernel, on which the proof or the counterexample rests
     seconds: float = 0.0
     show: str = ""
     location: Location | None = None
@@ -91,8 +93,6 @@ class Result(StepResult):
         return self.as_expected
 
     def __str__(self) -> str:
-        from .terminal import describe  # which is built on results
-
         return "\n".join(describe(self))
 
     def _repr_pretty_(self, printer: Any, _: bool) -> None:

@@ -1,17 +1,21 @@
 """Results as lines of text: coloured, with progress, on a terminal, and plain in a pipe."""
 
+from __future__ import annotations
+
 import json
 import os
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from ..language.errors import excerpt
 from ..language.problem import VERDICTS
 from .reading import is_routine
-from .result import FALSE_VERDICTS, Result, StepResult
 from .safe import printable
+
+if TYPE_CHECKING:
+    from .result import Result, StepResult
 
 CUT_SHORT = "  cut short by the clock"
 
@@ -69,9 +73,7 @@ def _details(result: Result) -> Iterator[str]:
     labels = [f"step {number}" for number in range(1, len(result.steps) + 1)]
     for label, step in zip([*labels, "the conclusion"], [*result.steps, result.conclusion], strict=True):
         if step.verdict != "proved":
-            state = (
-                "false" if step.verdict == "refuted" else "undefined" if step.verdict in FALSE_VERDICTS else "unproved"
-            )
+            state = {"refuted": "false", "undefined": "undefined"}.get(step.verdict, "unproved")
             yield f"{label}{f' ({step.location})' if step.location else ''} is {state}: {step.show}"
             repeated = f"fails   {excerpt(step.show, _MAX_LINE)}"
             yield from (f"    {line}" for line in evidence(step) if line != repeated)
@@ -97,6 +99,8 @@ def describe(
         details = [*([f"in      {place}"] if place else []), *_details(result), *details]
     else:
         details += [f"note    {remark}" for remark in result.remarks if not is_routine(remark)]
+    if verbose and result.theories:
+        details.append(f"uses    {', '.join(result.theories)}")
     if explain and (proof := result.explain()):
         details += ["proof", *(excerpt(line, 4 * _MAX_LINE) for line in proof)]
     return [line, *(f"    {printable(detail)}" for detail in details)]

@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from graphlib import TopologicalSorter
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from ...language.problem import Problem
-from ..result import Result
+
+if TYPE_CHECKING:
+    from ..result import Result
 
 _LETTER, _PADDING, _GAP, _ROW, _MAX_LABEL = 6.7, 12, 44, 26, 32  # in pixels, and the last in characters
 

@@ -1,10 +1,12 @@
 """Fills the templates, which escape everything that is not marked as markup."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -14,11 +16,13 @@ from ...kernel.sorts import FUNCTION
 from ...language.errors import excerpt
 from ...language.problem import VERDICTS, Problem
 from ..reading import assumptions, remarks
-from ..result import Result, StepResult
 from ..safe import printable
 from ..terminal import evidence, summary
 from .graph import diagrams, linked
 from .typesetting import Typesetter
+
+if TYPE_CHECKING:
+    from ..result import Result, StepResult
 
 _LABEL = 8  # the width of "given   ", "for all " and the like
 _MAX_PROOF_LINE = 2400
