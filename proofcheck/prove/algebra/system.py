@@ -86,6 +86,7 @@ class Product:
 def as_term(p: fmpq_mpoly | fmpq, generators: Sequence[Term]) -> Term:
     if not isinstance(p, fmpq_mpoly):
         return number(p)
+    budget.check(6 * len(p))
     return total(
         *(
             times(number(c), *(generators[i] if e == 1 else generators[i] ** e for i, e in enumerate(row) if e))
