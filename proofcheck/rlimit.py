@@ -11,7 +11,7 @@ _PATIENCE = 20  # Z3 counts too little of its arithmetic on large numbers, so it
 
 def answer(solver: Any, seconds: float) -> tuple[str, float]:
     """One of sat, unsat and unknown, within these nominal seconds, and how many of them were used."""
-    allowed, started = min(_PATIENCE * max(seconds, 0.05), clock.remaining()), monotonic()
+    allowed, started = min(_PATIENCE * max(seconds, 0.1), clock.remaining()), monotonic()
     solver.set(rlimit=max(1, int(seconds * _STEPS)), timeout=max(1, int(1000 * allowed) + 1))
     result = str(solver.check())
     if result != "unknown":

@@ -124,8 +124,8 @@ class _Turns:
         if hints != Hints():  # such a statement is likely to be true
             yield from ((self.prove, 0.8 * scale), (self.refute, 0.04), (self.prove, 1.0 * scale))
         else:
-            yield from ((self.refute, 0.003), (self.prove, 0.05 * scale))
-            yield from ((self.refute, 0.02), (self.prove, 0.5 * scale))
+            yield from ((self.refute, 0.002), (self.prove, 0.05 * scale))
+            yield from ((self.refute, 0.015), (self.prove, 0.5 * scale))
         for turn, seconds in (
             *((self.refute, 0.5), (self.contradict, 0.3)),
             *((self.prove, 2.5), (self.refute, 1.5), (self.cross_check, 0.3), (self.contradict, 1.0)),

@@ -330,10 +330,10 @@ class Search:
             yield None
         evidence.work += 100_000
         try:
-            values = smt.model(instance, 0.1)
+            values = smt.model(instance, 0.03)
         except Undecided:
             self._solver_failures += 1
-            evidence.work += 300_000
+            evidence.work += 150_000
             return
         if values is not None:
             plan = sampler.plan
