@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from .kernel.confirm import with_finite_history
 from .kernel.statement import Statement
 from .kernel.terms import FALSE
+from .refute.choices import Choices
 from .refute.cross_check import drawn_samples
 from .refute.evidence import Evidence
-from .refute.genes import Genes
 from .refute.sampler import Sampler
 from .refute.search import Search
 
@@ -124,7 +124,7 @@ def points(claim: Claim) -> st.SearchStrategy[dict[str, Any]]:
             if len(search.samplers) >= _SHAPES:
                 break
 
-    def confirmed(case: tuple[Sampler, Genes]) -> dict[str, Any] | None:
+    def confirmed(case: tuple[Sampler, Choices]) -> dict[str, Any] | None:
         evidence = Evidence(statement)
         with np.errstate(all="ignore"):
             evidence.check_sample(*case)

@@ -7,42 +7,42 @@ from typing import Any
 
 import numpy as np
 
-from .floats import Floats, Program, scale
-from .genes import Breeder
+from .choices import Distribution
 from .graph import Node
 from .plan import relations
+from .program import Floats, Program, scale
 from .sampler import Batch, Sampler
 
-BROOD = 16  # children on each island
+OFFSPRING = 16  # children on each island
 MAX_POLISHED = 70  # unknowns
 _DIFFERENCE = 1e-6
 
 
-def evolve(sampler: Sampler, breeder: Breeder, start: Batch, generations: int) -> Iterator[Batch]:
+def evolve(sampler: Sampler, distribution: Distribution, start: Batch, generations: int) -> Iterator[Batch]:
     """Each generation. Islands never mix, because a true limit of equality would draw them all away."""
-    rng, width = breeder.rng, len(start.margin)
-    islands = max(width // BROOD, 1)
-    brood, ranked = width // islands, np.argsort(start.fitness, kind="stable")
+    rng, width = distribution.rng, len(start.margin)
+    islands = max(width // OFFSPRING, 1)
+    offspring, ranked = width // islands, np.argsort(start.fitness, kind="stable")
     spread = rng.random(islands) ** 2 * max(start.is_met.sum(), islands) * (np.arange(islands) % 2)
     chosen = ranked[np.minimum(np.arange(islands) + spread.astype(int), width - 1)]
-    parents, fitness = start.genes.columns(chosen), start.fitness[chosen]
+    parents, fitness = start.choices.columns(chosen), start.fitness[chosen]
     earlier = parents.numbers.copy()
     for generation in range(generations):
         with np.errstate(all="ignore"):
             # Drawing mutations costs more than trying them, so each island tries those of all the others.
             if generation % islands == 0:
-                mutations = breeder.mutations(start.genes.columns(rng.integers(width, size=islands * brood)))
-            children = mutations.rolled(generation * brood).children(parents.repeated(brood))
+                mutations = distribution.mutations(start.choices.columns(rng.integers(width, size=islands * offspring)))
+            children = mutations.rolled(generation * offspring).children(parents.repeated(offspring))
             for child, reach in enumerate((0.5, 2.0)):  # onward along the recent path, which follows a valley
                 ratio = parents.numbers / earlier
-                children.numbers[:, child::brood] = parents.numbers * np.where(ratio > 0, ratio**reach, 1)
-                children.is_relative[:, child::brood] = parents.is_relative
+                children.numbers[:, child::offspring] = parents.numbers * np.where(ratio > 0, ratio**reach, 1)
+                children.is_relative[:, child::offspring] = parents.is_relative
         batch = sampler.run(children)
         yield batch
         if generation % 4 == 3:
             earlier = parents.numbers.copy()
         scores = batch.fitness
-        best = scores.reshape(islands, brood).argmin(axis=1) + np.arange(islands) * brood
+        best = scores.reshape(islands, offspring).argmin(axis=1) + np.arange(islands) * offspring
         better = scores[best] <= fitness
         fitness[better] = scores[best[better]]
         parents.numbers[:, better] = children.numbers[:, best[better]]

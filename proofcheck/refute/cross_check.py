@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import clock
-from ..floats import Table, operations
+from ..numeric.operations import Table, operations
+from .choices import Choices
 from .evidence import Evidence
-from .genes import Genes
 from .graph import Node, reachable
 from .sampler import Sampler
 
@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 DIGITS = 60
 
 
-def _may_fail(evidence: Evidence, sampler: Sampler, genes: Genes) -> bool:
+def _may_fail(evidence: Evidence, sampler: Sampler, choices: Choices) -> bool:
     """Whether mpmath finds the conclusion anything but clearly true at a sample."""
     from mpmath import mp
 
     evidence.work += 8 * sampler.program.cost
-    batch = sampler.run(genes)
+    batch = sampler.run(choices)
     values: dict[Node, Any] = {}
     table: Table = operations(mp) | {
         "not": lambda x: -x,
@@ -53,29 +53,29 @@ def _may_fail(evidence: Evidence, sampler: Sampler, genes: Genes) -> bool:
 
 
 def recheck_tightest(evidence: Evidence, limit: float) -> None:
-    for _, sampler, genes in evidence.tightest:
+    for _, sampler, choices in evidence.tightest:
         clock.check()
-        if evidence.work < limit and not evidence.is_refuted and _may_fail(evidence, sampler, genes):
-            evidence.check_sample(sampler, genes)
+        if evidence.work < limit and not evidence.is_refuted and _may_fail(evidence, sampler, choices):
+            evidence.check_sample(sampler, choices)
 
 
 class _Enough(BaseException):
     """Ends a run of Hypothesis, which would take an ordinary exception for a failure to shrink."""
 
 
-def drawn_samples(samplers: list[Sampler]) -> "SearchStrategy[tuple[Sampler, Genes]]":
+def drawn_samples(samplers: list[Sampler]) -> "SearchStrategy[tuple[Sampler, Choices]]":
     """A Hypothesis strategy for one of the samplers, with one sample for it."""
     from hypothesis import strategies as st
 
     numbers = st.integers(-20, 20).map(float) | st.floats(-10, 10) | st.floats(-1e12, 1e12, allow_subnormal=False)
 
-    def genes(drawn: list[tuple[float, bool]]) -> Genes:
-        return Genes(np.array([[number] for number, _ in drawn]), np.array([[mode] for _, mode in drawn]))
+    def choices(drawn: list[tuple[float, bool]]) -> Choices:
+        return Choices(np.array([[number] for number, _ in drawn]), np.array([[mode] for _, mode in drawn]))
 
-    def cases(sampler: Sampler) -> "SearchStrategy[tuple[Sampler, Genes]]":
+    def cases(sampler: Sampler) -> "SearchStrategy[tuple[Sampler, Choices]]":
         size = len(sampler.plan.order)
         return st.tuples(
-            st.just(sampler), st.lists(st.tuples(numbers, st.booleans()), min_size=size, max_size=size).map(genes)
+            st.just(sampler), st.lists(st.tuples(numbers, st.booleans()), min_size=size, max_size=size).map(choices)
         )
 
     return st.one_of(*map(cases, samplers))
@@ -113,13 +113,13 @@ def draw_structured(evidence: Evidence, samplers: list[Sampler], limit: float) -
 
     @seed(0)
     @given(drawn_samples(samplers))
-    def attempt(case: tuple[Sampler, Genes]) -> None:
-        sampler, genes = case
-        batch = sampler.run(genes)
+    def attempt(case: tuple[Sampler, Choices]) -> None:
+        sampler, choices = case
+        batch = sampler.run(choices)
         evidence.count(sampler, batch)
         evidence.work += 3000 + 300 * len(sampler.plan.order)
-        if batch.is_met[0] and not evidence.pursue_violations(sampler, batch) and _may_fail(evidence, sampler, genes):
-            evidence.check_sample(sampler, genes)
+        if batch.is_met[0] and not evidence.pursue_violations(sampler, batch) and _may_fail(evidence, sampler, choices):
+            evidence.check_sample(sampler, choices)
         if evidence.is_refuted or evidence.work >= limit or clock.remaining() < 0:
             raise _Enough
 

@@ -13,11 +13,11 @@ from ..kernel.errors import KernelError
 from ..kernel.exact import Number, identity
 from ..kernel.point import Point
 from ..kernel.statement import Statement
-from .genes import Genes
+from .choices import Choices
 from .plan import Plan
 from .rounding import exact_point, held_limits, rational, recognised
 from .sampler import Batch, Sampler
-from .shrinking import awkwardness, shrink
+from .shrinking import complexity, shrink
 
 SMALL = 1500  # the size of an instance whose exact evaluation is cheap
 _KEPT = 12  # tightest samples
@@ -43,10 +43,10 @@ class Evidence:
         self.found: Confirmed | None = None
         self.example: Point | None = None  # the first that the kernel confirmed to meet the givens
         self.samples = self.attempts = 0
-        self.lead: tuple[Sampler, Genes] | None = None  # the sample behind the last refutation
+        self.lead: tuple[Sampler, Choices] | None = None  # the sample behind the last refutation
         self._tried: set[tuple[object, ...]] = set()
         self.smallest_slack: float | None = None
-        self.tightest: list[tuple[float, Sampler, Genes]] = []
+        self.tightest: list[tuple[float, Sampler, Choices]] = []
         self.work = 0.0  # counted and not measured, so that runs repeat
 
     @property
@@ -71,9 +71,11 @@ class Evidence:
         except KernelError:
             return False
 
-    def check_sample(self, sampler: Sampler, genes: Genes, digits: Sequence[int] = (0,), tolerance: float = 0) -> bool:
+    def check_sample(
+        self, sampler: Sampler, choices: Choices, digits: Sequence[int] = (0,), tolerance: float = 0
+    ) -> bool:
         """With a tolerance, the values are first moved to simple numbers that near."""
-        batch, plan = sampler.run(genes), sampler.plan
+        batch, plan = sampler.run(choices), sampler.plan
         values = sampler.values(batch)[:, 0].tolist()
         if not all(map(math.isfinite, values)):
             return False
@@ -89,17 +91,17 @@ class Evidence:
             self.check_values(plan, wanted, held, n)
             for n in (digits if any(map(any, held)) else sorted({digits[0], digits[-1]}, reverse=True))
         ):
-            self.lead = (sampler, genes) if self.is_refuted else None
+            self.lead = (sampler, choices) if self.is_refuted else None
             return True
         self._tried.add(key)
         return False
 
-    def simplest(self, sampler: Sampler, batch: Batch, among: NDArray[np.bool_], count: int = 1) -> list[Genes]:
+    def simplest(self, sampler: Sampler, batch: Batch, among: NDArray[np.bool_], count: int = 1) -> list[Choices]:
         columns = np.flatnonzero(among)
         if not len(columns):
             return []
-        _, first = np.unique(awkwardness(sampler.values(batch)[:, columns]), return_index=True)
-        return [batch.genes.columns([column]) for column in columns[first[:count]]]
+        _, first = np.unique(complexity(sampler.values(batch)[:, columns]), return_index=True)
+        return [batch.choices.columns([column]) for column in columns[first[:count]]]
 
     def count(self, sampler: Sampler, batch: Batch) -> None:
         self.work += batch.effort * (150 + sampler.program.cost + 6 * len(sampler.plan.order))
@@ -113,7 +115,7 @@ class Evidence:
     def keep_tightest(self, sampler: Sampler, batch: Batch) -> None:
         column = int(np.argmin(batch.fitness))
         if batch.is_met[column] and sampler.plan.instance.size < SMALL:
-            self.tightest.append((float(batch.fitness[column]), sampler, batch.genes.columns([column])))
+            self.tightest.append((float(batch.fitness[column]), sampler, batch.choices.columns([column])))
             self.tightest = sorted(self.tightest, key=lambda entry: entry[0])[:_KEPT]
 
     def pursue_violations(self, sampler: Sampler, batch: Batch) -> bool:
@@ -121,27 +123,27 @@ class Evidence:
         if not batch.is_violated.any():
             return False
         self.work += 5 * sampler.program.cost
-        batch = sampler.run(batch.genes.columns(np.flatnonzero(batch.is_violated)), is_careful=True)
+        batch = sampler.run(batch.choices.columns(np.flatnonzero(batch.is_violated)), is_careful=True)
         if not batch.is_violated.any():
             return False
-        clearest = batch.genes.columns([int(np.argmin(batch.fitness))])
-        [genes] = self.simplest(sampler, batch, batch.is_violated)
+        clearest = batch.choices.columns([int(np.argmin(batch.fitness))])
+        [choices] = self.simplest(sampler, batch, batch.is_violated)
         if (size := sampler.plan.instance.size) >= SMALL / 4:  # unrounded values would make the exact check slow
-            if not self._check_shrunk(sampler, genes, (2, 4, 8, 0) if size < 2 * SMALL else (8, 0)):
+            if not self._check_shrunk(sampler, choices, (2, 4, 8, 0) if size < 2 * SMALL else (8, 0)):
                 self.check_sample(sampler, clearest, (12, 0) if size < SMALL else (12,))
             return True
-        for candidate, digits in ((genes, (0,)), (clearest, (12, 0))):
+        for candidate, digits in ((choices, (0,)), (clearest, (12, 0))):
             if self.check_sample(sampler, candidate, digits):
                 if self.simplify:
                     self._check_shrunk(sampler, candidate, (2, 4, 8, 0))
                 break
         return True
 
-    def _check_shrunk(self, sampler: Sampler, genes: Genes, digits: Sequence[int]) -> bool:
+    def _check_shrunk(self, sampler: Sampler, choices: Choices, digits: Sequence[int]) -> bool:
         self.work += 20 * sampler.program.cost
-        return self.check_sample(sampler, shrink(sampler, genes, attrgetter("is_violated")), digits)
+        return self.check_sample(sampler, shrink(sampler, choices, attrgetter("is_violated")), digits)
 
     def pursue_undefined(self, sampler: Sampler, batch: Batch) -> None:
-        for genes in self.simplest(sampler, batch, batch.is_undefined) if self.found is None else ():
-            if self.check_sample(sampler, genes):
-                self.check_sample(sampler, shrink(sampler, genes, attrgetter("is_undefined")))
+        for choices in self.simplest(sampler, batch, batch.is_undefined) if self.found is None else ():
+            if self.check_sample(sampler, choices):
+                self.check_sample(sampler, shrink(sampler, choices, attrgetter("is_undefined")))

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from ..kernel import exact
 from ..kernel.exact import Number
-from .floats import Floats
+from .program import Floats
 from .rounding import rational
 from .surds import times
 

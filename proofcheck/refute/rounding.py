@@ -10,9 +10,9 @@ from flint import fmpq
 from ..kernel import exact
 from ..kernel.exact import Number
 from ..kernel.point import Point
-from .floats import Floats
 from .graph import ExactValues
 from .plan import Plan
+from .program import Floats
 from .solving import Limits
 from .surds import tidy, times
 

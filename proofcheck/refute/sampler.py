@@ -1,4 +1,4 @@
-"""From genes to values that keep within their limits, and to how those values fare."""
+"""From choices to values that keep within their limits, and to how those values fare."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .floats import TIE, Floats, Program, recheck
-from .genes import Genes
+from .choices import Choices
 from .graph import Node
 from .plan import Plan
+from .program import TIE, Floats, Program, recheck
 from .solving import Limits
 
 UNMET = 2.0  # a fitness from here up is of a sample that does not meet the givens
@@ -22,24 +22,24 @@ def _unless_undefined(value: Any, otherwise: Callable[[], Any]) -> Any:
     return np.where(is_undefined, otherwise(), value) if is_undefined.any() else value
 
 
-def _within(low: Any, high: Any, gene: Floats) -> Any:
-    """The value of a relative gene."""
-    size = abs(gene)
+def _within(low: Any, high: Any, choice: Floats) -> Any:
+    """The value of a relative choice."""
+    size = abs(choice)
     if low is None or high is None:
         value = high - size if low is None else low + size
     else:
         part = (high - low) * (size / (1 + size))
-        value = np.where(np.signbit(gene), high - part, low + part)
+        value = np.where(np.signbit(choice), high - part, low + part)
         value = _unless_undefined(value, lambda: np.fmax(low + size, high - size))
-    return _unless_undefined(value, lambda: gene)
+    return _unless_undefined(value, lambda: choice)
 
 
 def _tightest(pick: np.ufunc, limits: list[Any]) -> Any:
     return reduce(pick, limits) if limits else None
 
 
-def _place(limits: Limits, is_integer: bool, gene: tuple[Floats, Any], *values: Any) -> Any:
-    number, is_relative = gene
+def _place(limits: Limits, is_integer: bool, choice: tuple[Floats, Any], *values: Any) -> Any:
+    number, is_relative = choice
     rest = iter(values)
     lows, highs = ([(next(rest), is_open) for _, is_open in side] for side in (limits.lows, limits.highs))
     holes, roots = [(next(rest), next(rest)) for _ in limits.holes], list(rest)
@@ -80,7 +80,7 @@ def _place(limits: Limits, is_integer: bool, gene: tuple[Floats, Any], *values: 
 
 @dataclass
 class Batch:
-    genes: Genes
+    choices: Choices
     nodes: dict[Node, Any]
     shortfall: Floats  # zero where the givens are met
     margin: Floats  # of the conclusion
@@ -118,28 +118,28 @@ class Sampler:
         self.givens = [given for given in (*instance.givens, *plan.extra) if isinstance(given, Node)]
         self.goal = instance.graph.lift(instance.goal)
         self.program = Program()
-        self.inputs = [Node("gene", (), None, -1) for _ in plan.order]
-        for unknown, limits, gene in zip(plan.order, plan.limits, self.inputs, strict=True):
+        self.inputs = [Node("choice", (), None, -1) for _ in plan.order]
+        for unknown, limits, choice in zip(plan.order, plan.limits, self.inputs, strict=True):
             self.program.include(limits.nodes)
             place = partial(_place, limits, unknown.value.is_integer)
-            self.program.add(unknown, place, (gene, *limits.nodes), 4 + 14 * len(limits.nodes))
+            self.program.add(unknown, place, (choice, *limits.nodes), 4 + 14 * len(limits.nodes))
         self.parts = [part for given in self.givens for part in (given.args if given.op == "every" else [given])]
         self.program.include([*self.parts, self.goal])
 
-    def run(self, genes: Genes, is_careful: bool = False) -> Batch:
-        nodes = self.program.run(zip(self.inputs, zip(genes.numbers, genes.is_relative, strict=True), strict=True))
+    def run(self, choices: Choices, is_careful: bool = False) -> Batch:
+        nodes = self.program.run(zip(self.inputs, zip(choices.numbers, choices.is_relative, strict=True), strict=True))
         if is_careful:
             recheck([*self.parts, self.goal], nodes)
-        margins = self.rows(nodes, [*self.parts, self.goal], genes)
+        margins = self.rows(nodes, [*self.parts, self.goal], choices)
         shortfall = np.fmin(np.maximum(-margins[:-1], 0), 1.5).sum(axis=0)
-        return Batch(genes, nodes, shortfall, margins[-1])
+        return Batch(choices, nodes, shortfall, margins[-1])
 
     def values(self, batch: Batch) -> Floats:
-        return self.rows(batch.nodes, self.plan.order, batch.genes)
+        return self.rows(batch.nodes, self.plan.order, batch.choices)
 
     @staticmethod
-    def rows(values: dict[Node, Any], nodes: list[Node], genes: Genes) -> Floats:
-        rows = np.empty((len(nodes), genes.numbers.shape[1]))
+    def rows(values: dict[Node, Any], nodes: list[Node], choices: Choices) -> Floats:
+        rows = np.empty((len(nodes), choices.numbers.shape[1]))
         for row, node in enumerate(nodes):
             rows[row] = values[node]
         return rows

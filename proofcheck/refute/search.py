@@ -13,20 +13,20 @@ from ..kernel.exact import Number, Undecided
 from ..kernel.statement import Statement
 from ..kernel.terms import subterms
 from . import landmarks, smt
+from .choices import Choices, Distribution
 from .climbing import MAX_POLISHED, evolve, polish
 from .evidence import SMALL, Evidence
-from .floats import TIE, as_float
-from .genes import Breeder, Genes
 from .instance import Instance
 from .merging import merged_instance
 from .plan import Plan, relations
+from .program import TIE, as_float
 from .rounding import approximately
 from .sampler import UNMET, Batch, Sampler
 from .shapes import TABLE, Shape, Shapes
 
 Task = Iterator[float | None]  # a number is the share that the task asks for from now on
-Hint = tuple[Sampler, Genes]  # a sample at another shape
-Start = tuple[Sampler, Breeder, Batch]
+Hint = tuple[Sampler, Choices]  # a sample at another shape
+Start = tuple[Sampler, Distribution, Batch]
 
 MAX_SHAPES = 80
 MAX_ROUNDS = 200  # on one instance
@@ -49,7 +49,7 @@ class Search:
         numbers = {float(abs(as_float(x.value))) for x in subterms(*statement.formulas) if x.op == "number"}
         self.constants = sorted(x for x in numbers if 0 < x < 1e100)[:24]
         self._queue: list[tuple[float, int, float, Task]] = []
-        self._best: dict[Shape, tuple[float, Sampler, Genes]] = {}
+        self._best: dict[Shape, tuple[float, Sampler, Choices]] = {}
         self._ties_checked = self._solver_failures = 0
         self._serial, self._clock = itertools.count(), 0.0
         self._start(self._sweep(), share=1)
@@ -76,8 +76,8 @@ class Search:
             or not instance.unknowns
         ):
             return False
-        sampler, breeder, start = self._sampler(Plan(instance, self.random.randrange(3)))
-        for batch in itertools.chain([start], evolve(sampler, breeder, start, 10)):
+        sampler, distribution, start = self._sampler(Plan(instance, self.random.randrange(3)))
+        for batch in itertools.chain([start], evolve(sampler, distribution, start, 10)):
             self.evidence.work += 350
             if self._look(sampler, batch):
                 self.evidence.work += 10_000
@@ -105,29 +105,29 @@ class Search:
                 self._start(task, share=1 / (1 + rank / 2), delay=1000)
                 rank += 1
                 if rank == 1:
-                    self._start(self._start_ladders(), share=1, delay=6000)
+                    self._start(self._start_growing(), share=1, delay=6000)
             if rank >= MAX_SHAPES or failures > 20 + 5 * rank:
                 break
         if not rank:
-            yield from self._start_ladders()
+            yield from self._start_growing()
 
-    def _start_ladders(self) -> Task:
-        ladders = self.shapes.ladders()
-        for ladder in ladders:
-            self._start(self._climb(ladder), share=3 / len(ladders))
+    def _start_growing(self) -> Task:
+        sequences = self.shapes.growing()
+        for shapes in sequences:
+            self._start(self._grow(shapes), share=3 / len(sequences))
         yield None
 
-    def _climb(self, ladder: Iterator[Shape]) -> Task:
-        """Each rung starts from the best sample of the one below, and gets more time while the slack keeps falling."""
+    def _grow(self, shapes: Iterator[Shape]) -> Task:
+        """Each shape starts from the best sample of the last, and gets more time while the slack keeps falling."""
         slack, hint = UNMET, None
-        for shape in (shape for shape in ladder if shape not in self.seen):
+        for shape in (shape for shape in shapes if shape not in self.seen):
             if (instance := self._instance(shape)) is None:
                 return
             yield None
             if not instance.is_empty:
-                sampler, breeder, batch = yield from self._first_look(instance, hint)
-                task = self._explore(MAX_SHAPES, sampler, breeder, batch)
-                # Paid in advance, as setting up the next rung cannot be interrupted.
+                sampler, distribution, batch = yield from self._first_look(instance, hint)
+                task = self._explore(MAX_SHAPES, sampler, distribution, batch)
+                # Paid in advance, as setting up the next shape cannot be interrupted.
                 self.evidence.work += 4 * instance.work + 10 * sampler.plan.work + 2 * sampler.program.cost
                 yield from itertools.islice(task, 4 if instance.size < 5 * SMALL else 2)
                 below = slack
@@ -138,18 +138,18 @@ class Search:
                 yield 12 if is_falling else 3
 
     def _sampler(self, plan: Plan, hint: Hint | None = None) -> Start:
-        sampler, breeder = Sampler(plan), Breeder(plan.order, self.constants, self.rng)
+        sampler, distribution = Sampler(plan), Distribution(plan.order, self.constants, self.rng)
         size = len(sampler.program.instructions) + plan.instance.series_steps / 20
         width = 1 if not plan.order else 192 if size < 2000 else 96 if size < 10_000 else 48
-        is_bred = plan.order and plan.instance.shape.pieces != TABLE and not plan.extra
-        if is_bred and self.evidence.found is None and self.evidence.work > _WIDEN_AFTER:
+        is_evolved = plan.order and plan.instance.shape.pieces != TABLE and not plan.extra
+        if is_evolved and self.evidence.found is None and self.evidence.work > _WIDEN_AFTER:
             width *= 12 if size < 80 else 4 if size < 400 else 1
         self.evidence.work += 600 + 20 * plan.work + 2 * sampler.program.cost + 60 * len(plan.order)
-        genes = breeder.draw(width)
+        choices = distribution.draw(width)
         if hint is not None and hint[0].plan.order and plan.order:
             carried = hint[1].carried(hint[0].plan.order, plan.order)
-            genes = carried.beside(genes.columns(list(range(len(carried.numbers[0]), width))))
-        return sampler, breeder, sampler.run(genes)
+            choices = carried.beside(choices.columns(list(range(len(carried.numbers[0]), width))))
+        return sampler, distribution, sampler.run(choices)
 
     def _look(self, sampler: Sampler, batch: Batch) -> bool:
         evidence, instance = self.evidence, sampler.plan.instance
@@ -157,12 +157,12 @@ class Search:
         fitness = batch.fitness
         column = int(np.argmin(fitness))
         if not sampler.plan.extra and fitness[column] < self._best.get(instance.shape, [UNMET])[0]:
-            self._best[instance.shape] = (fitness[column], sampler, batch.genes.columns([column]))
+            self._best[instance.shape] = (fitness[column], sampler, batch.choices.columns([column]))
         strict_ties = batch.is_met & (batch.margin == -TIE)
         if instance.size < SMALL and strict_ties.any() and self._ties_checked < 5 + evidence.work / 20_000:
             self._ties_checked += 1
-            for genes in evidence.simplest(sampler, batch, strict_ties, 2):
-                evidence.check_sample(sampler, genes, tolerance=1e-14)
+            for choices in evidence.simplest(sampler, batch, strict_ties, 2):
+                evidence.check_sample(sampler, choices, tolerance=1e-14)
         return self.evidence.pursue_violations(sampler, batch)
 
     def _check_simplest(self, sampler: Sampler, batch: Batch) -> None:
@@ -172,19 +172,19 @@ class Search:
             evidence.pursue_undefined(sampler, batch)
             chosen = evidence.simplest(sampler, batch, batch.is_tie)
             if batch.is_tie.any():
-                chosen.append(batch.genes.columns([self.rng.choice(np.flatnonzero(batch.is_tie))]))
+                chosen.append(batch.choices.columns([self.rng.choice(np.flatnonzero(batch.is_tie))]))
             if instance.size < SMALL and not instance.unknowns:
-                chosen = [batch.genes]
-            any(evidence.check_sample(sampler, genes) for genes in chosen if not evidence.is_refuted)
-        for genes in evidence.simplest(sampler, batch, batch.is_met, 2) if instance.size < 10 * SMALL else ():
+                chosen = [batch.choices]
+            any(evidence.check_sample(sampler, choices) for choices in chosen if not evidence.is_refuted)
+        for choices in evidence.simplest(sampler, batch, batch.is_met, 2) if instance.size < 10 * SMALL else ():
             if evidence.example is None:
-                evidence.check_sample(sampler, genes)
+                evidence.check_sample(sampler, choices)
 
     def _first_look(self, instance: Instance, hint: Hint | None = None) -> Generator[None, None, Start]:
         """In stages, as a short first turn of the search ends within it."""
         plan = Plan(instance, 0)
         yield None
-        sampler, breeder, batch = self._sampler(plan, hint)
+        sampler, distribution, batch = self._sampler(plan, hint)
         self._look(sampler, batch)
         if instance.size < SMALL:
             self.samplers.append(sampler)
@@ -192,9 +192,9 @@ class Search:
         if not self.evidence.is_refuted:
             self._check_simplest(sampler, batch)
         yield None
-        return sampler, breeder, batch
+        return sampler, distribution, batch
 
-    def _explore(self, rank: int, sampler: Sampler, breeder: Breeder, batch: Batch) -> Task:
+    def _explore(self, rank: int, sampler: Sampler, distribution: Distribution, batch: Batch) -> Task:
         evidence, instance = self.evidence, sampler.plan.instance
         is_small = instance.size < SMALL
         if not np.ptp(sampler.values(batch), axis=1).any():  # the givens leave nothing to choose
@@ -208,16 +208,16 @@ class Search:
         for turn in range(MAX_ROUNDS):
             if turn == 1 and len(instance.unknowns) <= 6 and instance.size < 300:
                 evidence.work += 10 * sampler.program.cost
-                self._look(sampler, sampler.run(breeder.grid(4000)))
+                self._look(sampler, sampler.run(distribution.grid(4000)))
             if turn:
-                sampler, breeder, batch = self._sampler(self._another_plan(instance, turn))
+                sampler, distribution, batch = self._sampler(self._another_plan(instance, turn))
                 self._look(sampler, batch)
                 if turn < 4 or turn % 8 == 0 or not evidence.samples:
                     self._check_simplest(sampler, batch)
                 yield None
             start, leads = batch, 0
             generations = 0 if instance.shape.pieces == TABLE else min(12 + 8 * turn, 60)
-            for batch in evolve(sampler, breeder, start, generations):
+            for batch in evolve(sampler, distribution, start, generations):
                 evidence.work += batch.effort * (350 + 25 * len(instance.unknowns))
                 leads += self._look(sampler, batch)
                 yield None
@@ -243,20 +243,20 @@ class Search:
         nearness = batch.shortfall[column] + (batch.is_met[column] and not batch.is_tie[column]) * batch.margin[column]
         if not nearness > 1e-3 and len(sampler.plan.order) <= 12 and sampler.plan.instance.series_steps < SMALL:
             for tolerance in (1e-2, self.random.choice([1e-3, 1e-4, 1e-6])):
-                self.evidence.check_sample(sampler, batch.genes.columns([column]), tolerance=tolerance)
+                self.evidence.check_sample(sampler, batch.choices.columns([column]), tolerance=tolerance)
 
     def _polish(self, sampler: Sampler, evolved: Batch, drawn: Batch) -> Task:
         ordinary = np.flatnonzero(np.isin(np.arange(len(drawn.margin)) % 10, (3, 4)))
         starts = [sampler.values(evolved)[:, self.random.choice(np.argsort(evolved.fitness)[:4])]]
         starts.append(sampler.values(drawn)[:, self.rng.choice(ordinary)])
-        generic = Genes.plain(self.rng.uniform(-1, 2, (len(sampler.plan.order), 8)))
+        generic = Choices.plain(self.rng.uniform(-1, 2, (len(sampler.plan.order), 8)))
         starts.append(sampler.values(batch := sampler.run(generic))[:, np.argmin(batch.fitness)])
         for start in (start for start in reversed(starts) if np.isfinite(start).all()):
             path, work = polish(sampler, start, self.random)
             self.evidence.work += work
-            batch = sampler.run(Genes.plain(path))
+            batch = sampler.run(Choices.plain(path))
             if not self._look(sampler, batch):
-                self._check_touching(sampler, sampler.run(Genes.plain(path[:, -1:])))
+                self._check_touching(sampler, sampler.run(Choices.plain(path[:, -1:])))
             yield None
 
     def reduce(self) -> Task:
@@ -282,11 +282,11 @@ class Search:
         instance = self._instance(shape)
         if instance is None or instance.is_empty:
             return None
-        sampler, breeder, start = self._sampler(Plan(instance, hint[0].plan.variant), hint)
-        for batch in itertools.chain([start], evolve(sampler, breeder, start, 6) if instance.unknowns else ()):
+        sampler, distribution, start = self._sampler(Plan(instance, hint[0].plan.variant), hint)
+        for batch in itertools.chain([start], evolve(sampler, distribution, start, 6) if instance.unknowns else ()):
             self.evidence.count(sampler, batch)
-            for genes in self.evidence.simplest(sampler, batch, batch.is_violated):
-                return sampler, genes
+            for choices in self.evidence.simplest(sampler, batch, batch.is_violated):
+                return sampler, choices
         return None
 
     def _hazards(self, instance: Instance) -> Task:
@@ -295,12 +295,12 @@ class Search:
             hazards = [(hazard,) for hazard in instance.hazard_relations()]
             failure = tuple(relations(instance.graph, instance.goal, self.random, wanted=False))
             for extra in [*self.random.sample(hazards, min(len(hazards), 8)), *[failure] * bool(failure)]:
-                sampler, breeder, batch = self._sampler(Plan(instance, variant, extra))
+                sampler, distribution, batch = self._sampler(Plan(instance, variant, extra))
                 if not self._look(sampler, batch):
-                    for genes in self.evidence.simplest(sampler, batch, batch.is_met, 2):
-                        self.evidence.check_sample(sampler, genes)
+                    for choices in self.evidence.simplest(sampler, batch, batch.is_met, 2):
+                        self.evidence.check_sample(sampler, choices)
                     if sampler.plan.unsolved and variant < 2:
-                        self._approach(sampler, breeder, batch)
+                        self._approach(sampler, distribution, batch)
                 yield None
 
     def _start_landmarks(self, sampler: Sampler, batch: Batch, share: float) -> None:
@@ -316,9 +316,9 @@ class Search:
             self.evidence.check_values(plan, wanted, _unheld(plan), 0)
             yield None
 
-    def _approach(self, sampler: Sampler, breeder: Breeder, start: Batch) -> None:
+    def _approach(self, sampler: Sampler, distribution: Distribution, start: Batch) -> None:
         """Close in on an equation that has no solution in closed form."""
-        *_, last = evolve(sampler, breeder, start, 12)
+        *_, last = evolve(sampler, distribution, start, 12)
         self.evidence.work += 12 * (500 + sampler.program.cost)
         self._check_touching(sampler, last)
 
@@ -339,5 +339,5 @@ class Search:
             plan = sampler.plan
             wanted = [values[unknown] for unknown in plan.order]
             evidence.check_values(plan, wanted, _unheld(plan), 0)
-            self._look(sampler, sampler.run(Genes.plain(np.array([[approximately(x)] for x in wanted]))))
+            self._look(sampler, sampler.run(Choices.plain(np.array([[approximately(x)] for x in wanted]))))
         yield None

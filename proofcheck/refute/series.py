@@ -11,8 +11,8 @@ from ..kernel.exact import Number, Undecided
 from ..kernel.point import Point
 from ..kernel.sorts import FOLDS, INT, REAL
 from ..kernel.terms import Term, ordered, subterms
-from .floats import Program
 from .graph import Graph
+from .program import Program
 
 MIN_LENGTH = 48
 MAX_LENGTH = 300_000

@@ -91,30 +91,30 @@ class Shapes:
         candidates = (self._shape(values) for total in totals for values in choices(self.axes, total))
         return (shape for shape in islice(candidates, _MAX_TRIED) if self._allows(dict(shape.sizes)))
 
-    def ladders(self) -> list[Iterator[Shape]]:
+    def growing(self) -> list[Iterator[Shape]]:
         """Ever longer ranges: of each name alone, of all together, and in step with the dimension."""
         first = next(self.small(), None)
         if first is None or not self.names:
             return []
 
-        def ladder(growing: list[Term], lengths: tuple[int, ...]) -> Iterator[Shape]:
+        def longer(names: list[Term], lengths: tuple[int, ...]) -> Iterator[Shape]:
             for length in lengths:
                 for others in range(3):  # stay as they are, or are 2, or grow too
-                    sizes = {name: length if name in growing else (x, 2, length)[others] for name, x in first.sizes}
+                    sizes = {name: length if name in names else (x, 2, length)[others] for name, x in first.sizes}
                     if self._allows(sizes):
                         yield replace(first, sizes=tuple(sizes.items()))
                         break
 
-        found = [ladder([name], _LONG) for name in self.names]
+        found = [longer([name], _LONG) for name in self.names]
         if len(self.names) > 1:
-            found.append(ladder(self.names, (3, 5, *_LONG)))
+            found.append(longer(self.names, (3, 5, *_LONG)))
         has_functions = first.pieces > 1
         if has_functions:
-            found.append(replace(shape, pieces=3) for shape in ladder(self.names, (4, 6, 9, 14)))
+            found.append(replace(shape, pieces=3) for shape in longer(self.names, (4, 6, 9, 14)))
         if len(self.axes[len(self.names)]) > 1:
             pieces = TABLE if has_functions else 1
             found.append(
                 replace(shape, dimension=max(size for _, size in shape.sizes) + has_functions, pieces=pieces)
-                for shape in ladder(self.names, (2, 3, 4, 5, 6, 7, 10, 17, 26))
+                for shape in longer(self.names, (2, 3, 4, 5, 6, 7, 10, 17, 26))
             )
         return found

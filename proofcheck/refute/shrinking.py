@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .floats import Floats
-from .genes import Genes
+from .choices import Choices
 from .graph import reachable
+from .program import Floats
 from .rounding import ON_LIMIT
 from .sampler import Batch, Sampler
 
 Failing = Callable[[Batch], NDArray[np.bool_]]
 
 MAX_WORK = 120_000
-_FAR = 1e300  # a plain gene that is clipped to its limit
+_FAR = 1e300  # a plain choice that is clipped to its limit
 _NICE = [0, 1, -1, 2, -2, 3, 1 / 2, -3, 4, -1 / 2, 5, 10, -4, 1 / 4, 1 / 3, 3 / 2, 2 / 3, 3 / 4, 6, 8, 1 / 10]
 _NICE += [-5, 9, 25, -10, -1 / 4, -1 / 3, -3 / 2, 20, 9 / 10, 100, 1 / 100, -100, 1000, 1 / 1000, 1e4, 1e-4, 1e6, 1e-6]
 _DIGITS = (1, 2, 3, 4, 5, 6, 8, 10)
@@ -28,7 +28,7 @@ def rounded(values: Floats, digits: int) -> Floats:
         return np.where(unit > 0, np.round(values / unit) * unit, values)
 
 
-def awkwardness(values: Floats) -> Floats:
+def complexity(values: Floats) -> Floats:
     """For each column, roughly how hard its numbers are to work with by hand."""
     with np.errstate(all="ignore"):
         size = abs(values) + (values == 0)
@@ -44,7 +44,7 @@ def _is_broken(x: Floats) -> NDArray[np.bool_]:
     return abs(x - np.round(x)) > 1e-13 * x
 
 
-def _choices(value: float) -> list[float]:
+def _candidates(value: float) -> list[float]:
     near = [float(f"{value:.{digits}g}") for digits in _DIGITS]
     others = [
         x + step * 10 ** (np.floor(np.log10(abs(x))) - i) for i, x in enumerate(near[:5]) if x for step in (0, 1, -1)
@@ -55,12 +55,12 @@ def _choices(value: float) -> list[float]:
 
 
 def _as_plain(sampler: Sampler, batch: Batch) -> tuple[Floats, Floats]:
-    """The values of a sample, and plain genes for it under which what sits on a moving limit follows that limit."""
+    """The values of a sample, and plain choices for it under which what sits on a moving limit follows that limit."""
     values = sampler.values(batch)[:, 0]
     numbers = values.copy()
     for row, limits in enumerate(sampler.plan.limits):
         if len(limits.roots) > 1:
-            numbers[row] = batch.genes.numbers[row, 0]
+            numbers[row] = batch.choices.numbers[row, 0]
         for far, side in ((-_FAR, limits.lows), (_FAR, limits.highs)) if not limits.roots else ():
             edges = [batch.nodes[node] for node, is_open in side if not is_open and node.op != "number"]
             if any(np.all(abs(values[row] - edge) <= ON_LIMIT * abs(edge)) for edge in edges):
@@ -69,9 +69,9 @@ def _as_plain(sampler: Sampler, batch: Batch) -> tuple[Floats, Floats]:
 
 
 class _Shrinker:
-    def __init__(self, sampler: Sampler, genes: Genes, fails: Failing) -> None:
+    def __init__(self, sampler: Sampler, choices: Choices, fails: Failing) -> None:
         self.sampler, self.fails = sampler, fails
-        self.values, self.numbers = _as_plain(sampler, sampler.run(genes))
+        self.values, self.numbers = _as_plain(sampler, sampler.run(choices))
         # Square roots that come out whole spare both the reader and the kernel.
         self.roots = [node for node in reachable([*sampler.parts, sampler.goal]) if node.op == "sqrt"][:4]
         self.runs_left = max(MAX_WORK // (sampler.program.cost + 150), 4)
@@ -79,13 +79,13 @@ class _Shrinker:
     def adopt(self, trials: Floats) -> bool:
         """Move to the simplest of the trials that fail, if any does."""
         self.runs_left -= 1
-        batch = self.sampler.run(Genes.plain(trials))
+        batch = self.sampler.run(Choices.plain(trials))
         works = np.flatnonzero(self.fails(batch))
         found = self.sampler.values(batch)[:, works]
-        roots = Sampler.rows(batch.nodes, self.roots, batch.genes)[:, works]
-        for rank in np.argsort(awkwardness(found) + awkwardness(roots), kind="stable")[:6]:
+        roots = Sampler.rows(batch.nodes, self.roots, batch.choices)[:, works]
+        for rank in np.argsort(complexity(found) + complexity(roots), kind="stable")[:6]:
             is_clear = not abs(batch.margin[works[rank]]) < 1e-6 and abs(found[:, rank]).max() < 1e5
-            if is_clear or self.fails(self.sampler.run(batch.genes.columns([works[rank]]), is_careful=True))[0]:
+            if is_clear or self.fails(self.sampler.run(batch.choices.columns([works[rank]]), is_careful=True))[0]:
                 self.numbers, self.values = trials[:, works[rank]], found[:, rank]
                 return True
         return False
@@ -112,12 +112,12 @@ class _Shrinker:
             )
 
 
-def shrink(sampler: Sampler, genes: Genes, fails: Failing) -> Genes:
+def shrink(sampler: Sampler, choices: Choices, fails: Failing) -> Choices:
     """Of one failing sample."""
-    state, order = _Shrinker(sampler, genes, fails), sampler.plan.order
+    state, order = _Shrinker(sampler, choices, fails), sampler.plan.order
     free = [row for row, limits in enumerate(sampler.plan.limits) if not limits.roots]
     if not free or not state.adopt(np.array([state.numbers, state.values]).T):
-        return genes
+        return choices
     groups: dict[str, list[int]] = {}
     for row in free:
         groups.setdefault(order[row].value.name, []).append(row)
@@ -131,7 +131,7 @@ def shrink(sampler: Sampler, genes: Genes, fails: Failing) -> Genes:
             state.rescale(rows)
         for row in sorted(free, key=lambda row: len(groups[order[row].value.name])):
             if 0 < abs(state.values[row]) < _FAR and state.runs_left > 0:
-                state.vary([row], [[value] for value in _choices(state.values[row])])
+                state.vary([row], [[value] for value in _candidates(state.values[row])])
         if np.array_equal(before, state.values):
             break
-    return Genes.plain(state.numbers[:, None])
+    return Choices.plain(state.numbers[:, None])

@@ -34,9 +34,10 @@ from .canonical import rewriting
 from .enclosing import ball, holds_at
 from .fractions import divided, fraction, without_denominators, without_signed_factors
 from .pieces import PIECEWISE, pieces_of
-from .sampling import POINTS, sample
+from .points import interior_points
 
 MAX_CORNERS = 8
+EDGE_STRIDE = 16  # one in so many points is moved to the edges
 GUESS, GUESS_SHARE = "guess", 0.6
 
 Attempt = Callable[[], Theorem | None]
@@ -190,7 +191,7 @@ class Region:
         """Points of the region at which these terms have values. There are none if it has no interior."""
         names = self.names.union(*(term.free for term in terms))
         if names not in self._points:
-            self._points[names] = sample(self.hypotheses, ordered(names))
+            self._points[names] = interior_points(self.hypotheses, ordered(names))
         return self._points[names]
 
     def values(self, term: Term, *others: Term) -> list[arb]:
@@ -208,7 +209,7 @@ class Region:
         moves = [{name: end} for name in names for end in (*weak[name], ZERO)]
         corners = islice(product(*([(name, end) for end in weak[name]] for name in names if weak[name])), MAX_CORNERS)
         for move in [*moves, dict.fromkeys(names, ZERO), *map(dict, corners)]:
-            for point in self.points(formula)[:: POINTS // 3]:
+            for point in self.points(formula)[::EDGE_STRIDE]:
                 moved = {name: ball(move.get(name, name), point) for name in ordered(self.names | formula.free)}
                 if all(holds_at(hypothesis, moved) for hypothesis in self.hypotheses):
                     yield moved

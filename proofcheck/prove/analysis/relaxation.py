@@ -19,8 +19,8 @@ from ..signs import facts_about, sign
 from .canonical import is_transcendental
 from .laws import as_instance
 from .pieces import renamed
+from .points import PRECISION
 from .region import Workspace
-from .sampling import PRECISION
 from .solver import solve
 
 MAX_LEAVES = 14

@@ -48,7 +48,7 @@ class Problem:
     @cached_property
     def ansatz(self) -> Ansatz | None:
         """Over the rows that matter, if the goal holds at some sample values of the parameters."""
-        from . import samples  # slow to load
+        from .support import points_in, support  # slow to load
 
         vectors = list(self.space.basis(self.rows, 0))
         if len(vectors) > MAX_VECTORS or not any(row.kind == "lt" for row in self.rows):
@@ -56,10 +56,10 @@ class Problem:
         self.domain.distinguish_ties()
         used: set[Row] = set()
         parameters = self.domain.linked(i for row in self.rows for i in row.parameters)
-        points = samples.points_in(self.domain, parameters, SAMPLES if parameters else 1)
+        points = points_in(self.domain, parameters, SAMPLES if parameters else 1)
         self.seems_empty = not len(points)
         for point in points:
-            if (found := samples.support(self.space, self.rows, vectors, point)) is None:
+            if (found := support(self.space, self.rows, vectors, point)) is None:
                 return None
             used |= found
         parameters = {i for row in used for i in row.parameters}

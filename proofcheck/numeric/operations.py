@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from .kernel.exact import OPERATIONS
+from ..kernel.exact import OPERATIONS
 
 Table = dict[str, Callable[..., Any]]
 

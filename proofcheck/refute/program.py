@@ -8,7 +8,7 @@ import numpy as np
 from flint import arb, fmpq
 from numpy.typing import NDArray
 
-from ..floats import Table, operations
+from ..numeric.operations import Table, operations
 from .graph import RELATIONS, Node, reachable
 
 Floats = NDArray[np.float64]

@@ -1,6 +1,6 @@
 """Random choices for a batch of samples, one column each, and their mutations.
 
-A gene is a number and a mode. A plain gene is the value itself, clipped to its limits. A relative one is a distance
+A choice is a number and a mode. A plain choice is the value itself, clipped to its limits. A relative one is a distance
 from the lower limit or, if its sign is negative and there are two, from the upper: zero sits on the limit.
 """
 
@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .floats import Floats
 from .graph import Node
+from .program import Floats
 
 _SIMPLE = np.array([0, 0, 1, 1, 1, 1, 2, 2, 3, 4, 0.5, 0.5])
 _FRACTIONS = np.array([0, 1, 2, 3, 5, 7, 10, 100, 1000, 1 / 2, 1 / 3, 2 / 3, 1 / 4, 3 / 4, 3 / 2, 0.1, 0.01, 0.001])
@@ -27,29 +27,29 @@ def _groups(unknowns: list[Node]) -> dict[object, list[int]]:
     return members
 
 
-def _chosen(choice: NDArray[np.intp], options: list[Any]) -> NDArray[Any]:
+def _chosen(picks: NDArray[np.intp], options: list[Any]) -> NDArray[Any]:
     """As np.choose, which is slow."""
     result: NDArray[Any] = options[0]
     for number, option in enumerate(options[1:], 1):
-        result = np.where(choice == number, option, result)
+        result = np.where(picks == number, option, result)
     return result
 
 
 @dataclass
-class Genes:
+class Choices:
     numbers: Floats  # a row for each unknown
     is_relative: NDArray[np.bool_]
 
-    def columns(self, chosen: NDArray[np.intp] | list[int]) -> "Genes":
-        return Genes(self.numbers[:, chosen], self.is_relative[:, chosen])
+    def columns(self, chosen: NDArray[np.intp] | list[int]) -> "Choices":
+        return Choices(self.numbers[:, chosen], self.is_relative[:, chosen])
 
-    def repeated(self, count: int) -> "Genes":
-        return Genes(self.numbers.repeat(count, axis=1), self.is_relative.repeat(count, axis=1))
+    def repeated(self, count: int) -> "Choices":
+        return Choices(self.numbers.repeat(count, axis=1), self.is_relative.repeat(count, axis=1))
 
-    def beside(self, other: "Genes") -> "Genes":
-        return Genes(np.hstack([self.numbers, other.numbers]), np.hstack([self.is_relative, other.is_relative]))
+    def beside(self, other: "Choices") -> "Choices":
+        return Choices(np.hstack([self.numbers, other.numbers]), np.hstack([self.is_relative, other.is_relative]))
 
-    def carried(self, old: list[Node], new: list[Node]) -> "Genes":
+    def carried(self, old: list[Node], new: list[Node]) -> "Choices":
         """The same choices for an instance of another shape: sequences are stretched, or cut or continued."""
         sources, targets = _groups(old), _groups(new)
         rows = np.full((2, len(new)), -1)
@@ -58,18 +58,18 @@ class Genes:
             rows[0, targets[group]] = source[places * len(source) // len(places)]
             rows[1, targets[group]] = source[np.minimum(places, len(source) - 1)]
         numbers = np.hstack([np.where(row[:, None] < 0, 0.0, self.numbers[row]) for row in rows])
-        return Genes(numbers, np.hstack([self.is_relative[row] for row in rows]))
+        return Choices(numbers, np.hstack([self.is_relative[row] for row in rows]))
 
     @staticmethod
-    def plain(values: Floats) -> "Genes":
-        return Genes(values, np.zeros(values.shape, dtype=bool))
+    def plain(values: Floats) -> "Choices":
+        return Choices(values, np.zeros(values.shape, dtype=bool))
 
 
 class Mutations(NamedTuple):
-    """Changes that do not depend on the genes that they are made to."""
+    """Changes that do not depend on the choices that they are made to."""
 
     factor: Floats
-    shift: Floats  # relative to the size of the gene
+    shift: Floats  # relative to the size of the choice
     is_replaced: NDArray[np.bool_]
     numbers: Floats
     is_relative: NDArray[np.bool_]
@@ -77,16 +77,16 @@ class Mutations(NamedTuple):
     def rolled(self, columns: int) -> "Mutations":
         return Mutations._make(np.roll(part, columns, axis=1) for part in self)
 
-    def children(self, parents: Genes) -> Genes:
+    def children(self, parents: Choices) -> Choices:
         scaled, size = parents.numbers * self.factor, abs(parents.numbers)
         moved = scaled + self.shift * (size + np.minimum(size.mean(axis=0), 1) + 1e-9)
-        return Genes(
+        return Choices(
             np.where(self.is_replaced, self.numbers, np.where(self.shift == 0, scaled, moved)),  # -0.0 stays so
             np.where(self.is_replaced, self.is_relative, parents.is_relative),
         )
 
 
-class Breeder:
+class Distribution:
     """The cells of one sequence form a group, and often follow one pattern."""
 
     def __init__(self, unknowns: list[Node], constants: list[float], rng: np.random.Generator) -> None:
@@ -115,7 +115,7 @@ class Breeder:
         chances: Floats = self.rng.random((self.groups, width))[self.group]
         return chances
 
-    def draw(self, width: int) -> Genes:
+    def draw(self, width: int) -> Choices:
         rng, rows = self.rng, len(self.group)
         style = np.maximum(np.arange(width) % (len(_DECADES) + 1) - 1, 0)
         negative = np.array([0.05, 0.3, 0.5])[rng.integers(3, size=width)]
@@ -128,7 +128,7 @@ class Breeder:
         numbers = np.where(on_limit, np.copysign(0.0, numbers) * np.where(self._by_group(width) < 0.3, -1, 1), numbers)
         extreme = self.is_curvature & (rng.random(width) < 0.8)
         numbers = np.where(extreme, np.copysign(0.0, rng.random((rows, width)) - 0.5), numbers)
-        return Genes(numbers, is_relative | extreme)
+        return Choices(numbers, is_relative | extreme)
 
     def _patterns(self, independent: Floats, a: Floats, b: Floats) -> Floats:
         width, t, length = independent.shape[1], self.position, self.length
@@ -155,12 +155,12 @@ class Breeder:
         chosen = np.where(self.rng.random(width) < 0.3, self.rng.random(width), self._by_group(width))
         return _chosen((chosen * len(patterns)).astype(int), patterns)
 
-    def grid(self, width: int) -> Genes:
+    def grid(self, width: int) -> Choices:
         """Simple numbers of both signs, which meet the isolated points at which claims tend to fail."""
         numbers = self.rng.choice(_GRID, (len(self.group), width))
-        return Genes.plain(np.where(self.rng.random(numbers.shape) < 0.4, -numbers, numbers))
+        return Choices.plain(np.where(self.rng.random(numbers.shape) < 0.4, -numbers, numbers))
 
-    def mutations(self, fresh: Genes) -> Mutations:
+    def mutations(self, fresh: Choices) -> Mutations:
         """One for each column of a draw."""
         rng, (rows, width) = self.rng, fresh.numbers.shape
         chance, pivot = rng.random((5, width)), rng.integers(rows, size=width)

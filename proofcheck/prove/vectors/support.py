@@ -1,6 +1,7 @@
 """Solve a problem in floating point at a few values of the parameters, to see whether it holds and what it needs."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import clarabel
@@ -8,58 +9,34 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ...kernel.terms import Term
+from ...kernel.terms import Term, equal, variable
+from ...numeric.sampling import Samples
 from .. import budget
 from ..algebra import conic
+from ..algebra.system import as_term
 from .forms import Row, Space
 from .parameters import Domain
 
 Array = NDArray[Any]
 
-DRAWS = 400
-SPREADS = (0.6, 1.5, 3.0, 6.0)  # of the logarithms of the parameters; moderate values are solved more accurately
 SLACK = 1e-7  # by which a quadratic form may fail to be semidefinite
 NEGLIGIBLE = 1e-4  # a multiplier, relative to the largest
 
 
-def _monomials(row: Row, points: Array) -> Array:
-    """The value of each term of the row at each point."""
+def _monomials(row: Row, point: Array) -> Array:
+    """The value of each term of the row."""
     exponents = np.array([exponents[:-1] for exponents, _ in row.terms], dtype=float)
-    return np.asarray(np.prod(points[:, None, :] ** exponents, axis=2) * [float(c) for _, c in row.terms])
+    return np.asarray(np.prod(point**exponents, axis=1) * [float(c) for _, c in row.terms])
 
 
-def _roots(equation: Row, i: int, points: Array, generator: np.random.Generator) -> Array:
-    """At each point a random root in parameter i of the monic equation; not a number if it is not real."""
-    points[:, i] = 1
-    powers = np.array([exponents[i] for exponents, _ in equation.terms])
-    values, degree = np.nan_to_num(_monomials(equation, points)), powers.max()
-    companions = np.tile(np.eye(degree, k=-1), (len(points), 1, 1))
-    for power in range(degree):
-        companions[:, power, -1] = -values[:, powers == power].sum(axis=1)
-    roots = np.linalg.eigvals(companions)[np.arange(len(points)), generator.integers(degree, size=len(points))]
-    return np.where(np.abs(roots.imag) < 1e-9, roots.real, np.nan)
-
-
-def points_in(domain: Domain, parameters: set[int], count: int) -> Array:
-    """Up to `count` random points of the domain."""
-    generator, size = np.random.default_rng(0), len(domain.space.parameters)
-    bounds = domain.bounds_on(parameters)
-    signed = [i for bound in bounds if len(bound.form) == 1 and bound.terms[0][1] > 0 for i in bound.parameters]
-    found = np.zeros((0, size))
-    for spread in SPREADS:
-        signs = generator.choice([1, 1, 1, -1], size=(DRAWS, size))
-        signs[:, signed] = 1
-        points = signs * np.exp(spread * generator.standard_normal((DRAWS, size)))
-        for rule in sorted(domain.rules, key=lambda rule: len(rule.equation.parameters)):
-            if rule.degree > 1 and rule.parameter in parameters:
-                points[:, rule.parameter] = _roots(rule.equation, rule.parameter, points, generator)
-        points = points[np.isfinite(points).all(axis=1)]
-        for bound in bounds:
-            points = points[_monomials(bound, points).sum(axis=1) > 0]
-        found = np.vstack([found, points])
-        if len(found) >= count:
-            break
-    return found[:count]
+def points_in(domain: Domain, parameters: set[int], count: int) -> list[Array]:
+    """Up to `count` random points inside the domain."""
+    names = [variable(f"#parameter{i}") for i in range(len(domain.space.parameters))]
+    formulas = [as_term(bound.form, names) > 0 for bound in domain.bounds_on(parameters)]
+    rules = (rule for rule in domain.rules if rule.degree > 1 and rule.parameter in parameters)
+    formulas += [equal(as_term(rule.equation.form, names), 0) for rule in rules]
+    models = islice(Samples(formulas, budget.check), count)
+    return [np.array([model.read((name,), name.sort) for name in names]) for model in models]
 
 
 def multipliers(space: Space, rows: Sequence[Row], vectors: Sequence[Term], point: Array) -> Array | None:
@@ -68,7 +45,7 @@ def multipliers(space: Space, rows: Sequence[Row], vectors: Sequence[Term], poin
     products = [space.product_number(0, u, v) for i, u in enumerate(vectors) for v in vectors[: i + 1]]
     matrix = np.zeros((len(space.unknowns), len(rows)))
     for j, row in enumerate(rows):
-        np.add.at(matrix[:, j], [exponents[-1] for exponents, _ in row.terms], _monomials(row, point[None])[0])
+        np.add.at(matrix[:, j], [exponents[-1] for exponents, _ in row.terms], _monomials(row, point))
     matrix /= np.maximum(np.abs(matrix).max(axis=0), 1e-30)
     numbers = [n for n, unknown in enumerate(space.unknowns) if not unknown.vectors and matrix[n].any()]
     diagonal = np.eye(len(vectors), dtype=bool)[np.tri(len(vectors), dtype=bool)]
