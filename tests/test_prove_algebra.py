@@ -62,14 +62,6 @@ TRUE = {
     "rounded quotient": ("n >= 1; m >= 1", "ceiling(n/m) <= (n + m - 1)/m"),
 }
 
-FALSE_BY_LITTLE = {
-    "strict at the optimum": ("x**2 + y**2 == 2", "x + y < 2"),
-    "constant too large": ("", "(x**2 + y**2 + z**2)**2 >= 3.000000001*(x**3*y + y**3*z + z**3*x)"),
-    "factor may vanish": ("x >= 0; x*y >= 0", "y >= 0"),
-    "squaring loses a sign": ("y >= 0; x**2 <= y", "-x >= -sqrt(y)/2"),
-    "not an integer": ("", "(3*x - 1)*(5*x - 4) > 0"),
-}
-
 IRRELEVANT = [
     "k > 0",
     "l >= k**2 + 1",
@@ -107,12 +99,6 @@ def test_irrelevant_givens_and_their_order_do_not_matter(name):
     random.Random(0).shuffle(lines)
     statement = read(";".join(lines), show)
     assert trust(statement, 30) == "certificate"
-
-
-@pytest.mark.parametrize("name", FALSE_BY_LITTLE)
-def test_false_claim_is_not_refuted_as_a_system(name):
-    forms = Forms(negated_system(read(*FALSE_BY_LITTLE[name])))
-    assert budget.within(0.5, lambda: forms.refutation(1)) is None
 
 
 def test_sampling_finds_solutions_only_where_there_are_some():

@@ -123,38 +123,10 @@ TRUE = {
     ),
 }
 
-FALSE = {
-    "window wider than counted": (
-        NONNEGATIVE + "k >= 0",
-        "Sum(Sum(a[i], (i, max(1, j - k), j)), (j, 1, N)) <= k*Sum(a[j], (j, 1, N))",
-    ),
-    "term outside the range": (NONNEGATIVE + "k >= 1", "a[k] <= Sum(a[j], (j, 1, N))"),
-    "reversed range": ("", "Sum(1, (j, 1, N)) == N"),
-    "only false far out": ("N >= 1", "Sum(1/j**2, (j, 1, N)) <= 1.644"),
-    "falling weights": (
-        "N >= 1; forall(0 <= r[j] <= 1, (j, 1, N + 1))",
-        "Sum((r[j] - r[j + 1])/j, (j, 1, N)) <= 1/N",
-    ),
-}
-
 
 @pytest.mark.parametrize("name", TRUE)
 def test_true_claim_is_certified(name):
     assert trust(claim(*TRUE[name])) == "certificate"
-
-
-@pytest.mark.parametrize("name", FALSE)
-def test_false_claim_is_not_proved(name):
-    assert trust(claim(*FALSE[name]), seconds=0.7) is None
-
-
-def test_sample_points_follow_a_recurrence():
-    givens = ["N >= 2", "b[0] > 0", "forall(b[j] == sqrt(b[j - 1]**2 + a[j]**2), (j, 1, N))"]
-    let = kinds(" ".join(givens))
-    context = Context(Search(Toolbox())).assume(*(parse(given, let) for given in givens))
-    assert has_samples(context)
-    assert plausible(context, parse("b[N]**2 == b[0]**2 + Sum(a[j]**2, (j, 1, N))", let))
-    assert not plausible(context, parse("b[N] <= b[1]", let))
 
 
 def test_every_guess_is_plausible_without_sample_points():

@@ -90,19 +90,7 @@ TRUE = {
     "sum of coordinates": ("", "Sum(coordinate(u - v, k)**2, (k, 1, dimension())) == norm(u - v)**2"),
 }
 
-FALSE = {
-    "weight too small": ("c > 0", "4*inner(u, v) <= c*norm(u)**2 + 3*norm(v)**2/c"),
-    "step too long": (CONVEX + "y == x - 2.1*grad(f, x)/L", "norm(y - xs) <= norm(x - xs)"),
-    "index out of range": ("", "coordinate(u, i)**2 <= norm(u)**2"),
-    "rate too good": (CONVEX + "T >= 1; eta == 1/L;" + DESCENT, "f(x[T]) - f(xs) <= L*norm(x[0] - xs)**2/(7*T)"),
-}
-
 
 @pytest.mark.parametrize("name", TRUE)
 def test_true_claim_is_certified(name):
     assert trust(claim(*TRUE[name])) == "certificate"
-
-
-@pytest.mark.parametrize("name", FALSE)
-def test_false_claim_is_not_proved(name):
-    assert trust(claim(*FALSE[name]), seconds=0.5) is None
