@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
+from ..kernel.definitions import DEFINITIONS
 from ..kernel.errors import SortError
 from ..kernel.printing import MAX_SIZE, kind, text
-from ..kernel.sorts import BOOL, FIELD, INT, OUTCOME, REAL, VECTOR, Sort, is_random
+from ..kernel.sorts import BINDERS, BOOL, FIELD, INT, OUTCOME, REAL, VECTOR, Sort, is_random
 from ..kernel.statement import surely
 from ..kernel.terms import DIMENSION, OMEGA, ONE, ORIGIN, TRUE, ZERO, Term, all_of, bind, fresh, implies, make
 from .errors import InputError, excerpt
@@ -36,12 +37,17 @@ def operation(op: str, *args: Term) -> Term:
     """A kernel operation, in which a literal 0 is the zero vector wherever a vector belongs."""
     if op in _TAKE_VECTORS or (op in ("add", "eq", "if") and any(arg.sort == VECTOR for arg in args)):
         args = tuple(ORIGIN if arg is ZERO else arg for arg in args)
+    elif op in DEFINITIONS:
+        vectors = [i for i, parameter in enumerate(DEFINITIONS[op].parameters) if parameter.sort == VECTOR]
+        args = tuple(ORIGIN if arg is ZERO and i in vectors else arg for i, arg in enumerate(args))
     try:
         return make(op, *args)
     except SortError:
         culprits = {arg.sort: arg for arg in args}.values() if len(args) > 3 else args
         found = " and ".join(map(_described, culprits)) or "nothing"
         advice = f"; {_ADVICE[op]}" if op in _ADVICE else ""
+        if op in DEFINED:
+            advice = f"; it takes ({', '.join(kind(parameter.sort) for parameter in DEFINITIONS[op].parameters)})"
         raise InputError(f"`{_SIGNS.get(op, op)}` does not apply to {found}{advice}") from None
 
 
@@ -225,6 +231,9 @@ FUNCTIONS: dict[str, Callable[..., Term]] = {
     "uniform": lambda index: make("uniform", _integer(index, "index"), OMEGA),
     "history": lambda index: make("history", _integer(index, "index")),
 }
+
+# Whatever else the kernel defines is called by its name, unless a claim gives that name a meaning of its own.
+DEFINED = {op: partial(operation, op) for op in DEFINITIONS if op not in FUNCTIONS and op not in BINDERS}
 
 # Written `tends_to(a[t], t, 0)`: the second argument is an integer that runs to infinity, and is passed first here.
 ASYMPTOTICS: dict[str, Callable[..., Term]] = {

@@ -79,6 +79,16 @@ def smooth(f: Expression, L: Expression) -> Expression:
     return _condition("smooth", f, L)
 
 
+def lipschitz(f: Expression, G: Expression) -> Expression:
+    """The values of f are G-Lipschitz."""
+    return _condition("lipschitz", f, G)
+
+
+def bregman(f: Expression, u: Expression, v: Expression) -> Expression:
+    """f(u) - f(v) - inner(grad(f, v), u - v)."""
+    return node("bregman", f, u, v)
+
+
 def minimizer(f: Expression, x: Expression) -> Expression:
     """x is a global minimizer of f."""
     return _condition("minimizer", f, x)
