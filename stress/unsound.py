@@ -23,7 +23,7 @@ _LIKELIEST = {
     "replay": "certificate",
     "meaning": "statement",
     "normal": "certificate",
-    "definitions": "theory",
+    "definitions": "theory specialising interpolation",
 }
 
 

@@ -14,6 +14,8 @@ from .exact import HALF, ZERO, Undecided
 from .point import Row
 from .terms import Term
 
+CLASSES = frozenset({"convex", "strongly_convex", "smooth", "lipschitz", "minimizer"})
+
 
 def curvatures(at: Evaluator, function: Term) -> tuple[Any, Any]:
     """The least and the greatest curvature that the classes allow; None where there is no limit."""
@@ -84,6 +86,8 @@ def _above(at: Evaluator, slope: Any, excess: Any, curvature: Any) -> Any:
 
 def require_functions(at: Evaluator) -> None:
     """Raises `Undecided` unless every table extends to a function for which the classes that `at` met are true."""
+    if not {op for op, _, _ in at.classes} <= CLASSES:
+        raise Undecided("no condition is known under which a table extends to a function of the class")
     for function in {name for _, name, _ in at.classes} | set(at.point.tables):
         if not all(conditions(at, function, at.point.tables.get(function, []))):
             raise Undecided("no function of the class is known to pass through the table")

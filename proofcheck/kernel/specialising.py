@@ -9,18 +9,13 @@ from . import exact
 from .definitions import DEFINITIONS, written_out
 from .normal import mentions_binder, normal
 from .operations import OPERATIONS
-from .sorts import FUNCTION, REAL, VECTOR
+from .sorts import FUNCTION, INT, REAL, VECTOR
 from .statement import Statement, defined
 from .terms import ORIGIN, TRUE, Term, all_of, equal, make, rebuild, shift, subterms, variable
 
 
 def _is_about_all(formula: Term) -> bool:
     return formula.op == "forall" and formula.args[0].value[1] in (REAL, VECTOR)
-
-
-def _meaning(formula: Term) -> Term:
-    """Of a defined predicate, through any that it stands for."""
-    return _meaning(DEFINITIONS[formula.op].meaning(*formula.args)) if formula.op in DEFINITIONS else formula
 
 
 def _has_no_value(op: str) -> bool:
@@ -31,11 +26,22 @@ def _opened(show: Term, taken: set[str]) -> Term:
     """The conclusion at new variables, in place of those that it begins by quantifying."""
     if show.op == "implies":
         return make("implies", show.args[0], _opened(show.args[1], taken))
-    if not _is_about_all(meaning := _meaning(show)):
+    if show.op in DEFINITIONS:
+        return _opened_definition(show, taken)
+    if not _is_about_all(show):
         return show
-    stem, sort = meaning.args[0].value
+    stem, sort = show.args[0].value
     name = next(name for i in count() if (name := f"{stem}_{i}" if i else stem) not in taken)
-    return _opened(meaning.args[0](variable(name, sort)), taken | {name})
+    return _opened(show.args[0](variable(name, sort)), taken | {name})
+
+
+def _opened_definition(show: Term, taken: set[str]) -> Term:
+    """Its arguments must still be defined, also those that its meaning does not reach."""
+    meaning = DEFINITIONS[show.op].meaning(*show.args)
+    opened, partial = _opened(meaning, taken), [arg for arg in show.args if defined(arg) is not TRUE]
+    if opened is meaning or any(arg.sort not in (INT, REAL, VECTOR) for arg in partial):
+        return show
+    return all_of(*(equal(arg, arg) for arg in partial), opened)
 
 
 def _at_constants(given: Term, levels: dict[Term, Term]) -> Term:

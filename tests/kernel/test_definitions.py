@@ -6,7 +6,7 @@ import pytest
 from flint import fmpq
 
 from proofcheck.kernel import definitions, operations, rules, sorts
-from proofcheck.kernel.axioms import E, absolute, every_in, log, subfield
+from proofcheck.kernel.axioms import E, absolute, binder, every_in, log, subfield
 from proofcheck.kernel.certificate import replay, write_certificate, write_claim, write_proof
 from proofcheck.kernel.confirm import check_point
 from proofcheck.kernel.errors import KernelError
@@ -131,6 +131,17 @@ def test_it_is_defined_where_its_meaning_and_all_its_arguments_are(define):
 def test_the_index_of_a_function_must_be_defined_though_the_meaning_ignores_it(define):
     define("anything", [FUNCTION], lambda _: TRUE)
     assert verdict(make("anything", variable("f", (INT, FUNCTION))(make("floor", 1 / x))), x=0) == "undefined"
+
+
+def test_an_opened_conclusion_is_still_undefined_where_an_argument_is(define):
+    define("hopeless", [REAL], lambda _: binder("forall", REAL, "y")(lambda z: z > 0))
+    show = special_case(Statement((), make("hopeless", 1 / x))).show
+    assert [verdict(show, x=0), verdict(show, x=1)] == ["undefined", "refuted"]
+
+
+def test_a_class_that_interpolation_does_not_know_is_never_met(define):
+    define("impossible", [FUNCTION], lambda _: FALSE, value=operations.OPERATIONS["convex"].value)
+    assert not check_point(Statement((make("impossible", f),), FALSE), Point()).meets_givens
 
 
 def table(*rows):

@@ -1,4 +1,4 @@
-"""One file for each theory: its operations, its definitions and its axioms. Each uses only those before it."""
+"""One file for each theory: its operations, its definitions and its axioms. Each imports only those before it."""
 
 from collections.abc import Collection
 

@@ -3,19 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..axioms import (
-    Body,
-    E,
-    absolute,
-    binder,
-    dot,
-    every_from,
-    integrable,
-    measurable,
-    size,
-    some,
-    sure,
-)
+from ..axioms import Body, E, absolute, binder, dot, every_from, integrable, measurable, size, some, sure
 from ..evaluation import Bound, Evaluator
 from ..sorts import BOOL, OUTCOME, REAL, VECTOR, Signature, Sort, one_of, takes
 from ..terms import EVENTS, Term, all_of, equal, implies, make

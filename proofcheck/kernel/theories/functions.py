@@ -68,7 +68,6 @@ _class(
 )
 
 # The fundamental theorem of calculus along a segment, and Fermat's rule.
-
 _AXIOMS: dict[str, Callable[..., Term]] = {
     "descent": lambda f, c, u, v: implies(
         make("smooth", f, c),
