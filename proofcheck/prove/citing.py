@@ -13,7 +13,7 @@ from .derive import at, conclude, for_all, under
 from .hints import Citation
 from .instances import resolve
 from .logic import name_witnesses
-from .matching import best_values
+from .matching import closest
 from .probability.outcomes import W, almost_surely, is_random, pointwise
 from .scope import fresh
 from .shapes import comparison, parts
@@ -46,7 +46,7 @@ def _found_values(
         return {}
     patterns = [normal(substitute(at_outcome(formula), values)) for formula in (statement.show, *statement.given)]
     targets = [normal(at_outcome(show)), *reversed(pointwise(context).known)]
-    return budget.within(MATCHING_SECONDS, lambda: best_values(patterns, targets, missing)) or {}
+    return budget.within(MATCHING_SECONDS, lambda: closest(patterns, targets, missing)) or {}
 
 
 def witness_names(show: Term, own: set[Term]) -> tuple[list[Term], Term]:

@@ -18,7 +18,7 @@ Factors = Theorem | Sequence[Theorem | Term]
 def combine(goal: Term, *products: Factors) -> Theorem:
     """A comparison that is known to be a linear consequence of the products, with each monomial as an unknown."""
     goal = normal(goal)
-    if goal.op == "eq":
+    if goal.op == "eq" and comparison(goal):
         gap = goal.args[0]
         return antisymmetry(gap, combine(gap >= 0, *products), combine(gap <= 0, *products))
     facts = [product for product in products if isinstance(product, Theorem)]

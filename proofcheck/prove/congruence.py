@@ -11,7 +11,7 @@ from ..kernel.polynomial import Polynomial, as_term
 from ..kernel.rules import Theorem
 from ..kernel.sorts import FOLDS, INT, fits
 from ..kernel.terms import ORIGIN, ZERO, Term, bind, equal, substitute
-from .analysis.exponential import log_increasing, log_monotone, log_product
+from .analysis.laws import log_increasing, log_monotone, log_product
 from .context import Context
 from .derive import axiom, conclude
 from .instances import instances

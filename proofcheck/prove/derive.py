@@ -1,15 +1,13 @@
 """Derived rules: short, fixed combinations of the kernel's."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import wraps
-from itertools import compress
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ..kernel import rules
 from ..kernel.errors import KernelError
 from ..kernel.normal import negate, normal
 from ..kernel.rules import Theorem, assume, deduce, discharge, generalise, instantiate
-from ..kernel.sorts import Sort, fits
-from ..kernel.terms import FALSE, ONE, TRUE, Operand, Term, abstract, equal, number, substitute
+from ..kernel.sorts import fits
+from ..kernel.terms import FALSE, ONE, TRUE, Operand, Term, abstract, equal, number, ordered, substitute
 from . import budget
 from .scope import fresh, memoised
 from .shapes import relation
@@ -20,7 +18,7 @@ TRIVIAL = deduce(TRUE, [])
 def certainly(theorem: Theorem | None) -> Theorem:
     """A step that is known to succeed."""
     if theorem is None:
-        raise KernelError("a step in one of the prover's lemmas was not found")
+        raise KernelError("a step in a derived rule was not found")
     return theorem
 
 
@@ -103,28 +101,6 @@ def without_witness(existence: Theorem, name: Term, proof: Theorem) -> Theorem:
     return by_contradiction(goal, deduce(FALSE, [none, existence]))
 
 
-def lemma(*sorts: Sort) -> Callable[[Callable[..., Theorem]], Callable[..., Theorem]]:
-    """Turn a proof about variables of these sorts into a function from terms to instances. It is proved once."""
-
-    def decorate(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
-        @memoised(None)
-        def general() -> tuple[Theorem, list[bool]]:
-            names = [fresh("v", sort) for sort in sorts]
-            theorem = proof(*names)
-            occurs = [name in theorem.conclusion.free for name in names]
-            return for_all(theorem, *names), occurs
-
-        @wraps(proof)
-        @memoised()
-        def instance(*values: Operand) -> Theorem:
-            theorem, occurs = general()
-            return at(theorem, *compress(values, occurs))
-
-        return instance
-
-    return decorate
-
-
 Summand = tuple[Term, Term, Sequence[int]]  # weight, root of a square, positions of relations
 
 
@@ -145,3 +121,19 @@ def trichotomy(term: Term) -> Theorem:
 def antisymmetry(term: Term, nonnegative: Theorem, nonpositive: Theorem) -> Theorem:
     """term == 0, from term >= 0 and term <= 0."""
     return deduce(equal(term, 0), [trichotomy(term), nonnegative, nonpositive])
+
+
+_generalised = memoised()(generalise)
+
+
+def _specialised(theorem: Theorem, values: Mapping[Term, Term]) -> Theorem:
+    """The theorem with values for variables on which it assumes nothing. No value mentions one of them."""
+    for name, value in values.items():
+        if name in theorem.conclusion.free:
+            theorem = instantiate(_generalised(theorem, name), value)
+    return theorem
+
+
+def as_instance(proof: Theorem, values: Mapping[Term, Term]) -> Theorem:
+    """That the proof's hypotheses imply its conclusion, with values for its variables."""
+    return _specialised(under(proof, *ordered(proof.hypotheses)), values)

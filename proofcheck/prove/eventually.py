@@ -7,9 +7,9 @@ from ..kernel.rules import Theorem, assume, generalise
 from ..kernel.sorts import INT, REAL
 from ..kernel.terms import ONE, Term, any_of, implies, make, number, ordered
 from .context import Context
-from .derive import at, conclude, lemma, under, with_witness
-from .lemmas import follows
+from .derive import at, conclude, under, with_witness
 from .logic import unpacked
+from .rows import Lemma
 from .scope import fresh
 from .shapes import mentions, parts
 
@@ -25,11 +25,6 @@ def late_part(formula: Term, t: Term) -> Term | None:
     options, early = parts("or", normal(onward.args[0](t))), normal(t < threshold)
     claim = any_of(*(part for part in options if part is not early))
     return claim if early in options and threshold not in claim.free else None
-
-
-@lemma(INT, INT, INT)
-def _past_both(t: Term, m: Term, n: Term) -> Theorem:
-    return follows(implies(t >= make("max", m, n), (t >= m) & (t >= n)))
 
 
 def for_all_large(context: Context, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
@@ -50,7 +45,7 @@ def for_all_large(context: Context, goal: Term, facts: Sequence[Theorem], effort
             return None
         latest, orders = start, []
         for n in thresholds.values():
-            orders.append(_past_both(t, latest, n))
+            orders.append(Lemma("past_both").at(t, latest, n))
             latest = make("max", latest, n)
         body = conclude(implies(t >= latest, claim), under(proof, *bounds), *orders)
         onward = generalise(conclude(normal(goal.args[0](latest)).args[0](t), body), t)

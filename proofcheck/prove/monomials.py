@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 
 from ..kernel.normal import expand
-from ..kernel.polynomial import Monomial, Polynomial, as_term
+from ..kernel.polynomial import Monomial, Polynomial, as_term, atoms
 from ..kernel.terms import Term
+from .shapes import whole_subterms
 
 
 def grouped(p: Polynomial, chosen: Callable[[Term], bool]) -> dict[Monomial, Polynomial]:
@@ -36,3 +37,13 @@ def line(term: Term, name: Term) -> tuple[Term, Term] | None:
     parts = grouped(expand(term), lambda atom: name in atom.free)
     slope, offset = parts.pop(((name, 1),), None), parts.pop((), {})
     return (as_term(slope), as_term(offset)) if slope and not parts else None
+
+
+def slope(term: Term, atom: Term, power: int = 1) -> Term | None:
+    """The coefficient of an atom that occurs in the number, only to this power, and in none of its other atoms."""
+    parts = coefficients(expand(term), atom)
+    if set(parts) - {0} != {power}:
+        return None
+    if any(atom in whole_subterms(other) for other in atoms(parts[power])):
+        return None
+    return as_term(parts[power])

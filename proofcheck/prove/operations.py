@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from ..kernel.normal import negate
 from ..kernel.rules import Theorem, assume
-from ..kernel.sorts import REAL
-from ..kernel.terms import ONE, Term, all_of, equal, implies, make
+from ..kernel.terms import ONE, Term, all_of, equal
 from .combination import combine
 from .context import Context
-from .derive import axiom, by_cases, by_identity, conclude, lemma, under
+from .derive import axiom, by_cases, by_identity, certainly, conclude, under
 from .instances import conjuncts
+from .rows import Lemma
 from .scope import memoised
-from .shapes import opposite, relation, root_degree
+from .shapes import relation, root_degree
 from .signs import sign
 
 
@@ -20,19 +20,14 @@ def inverse_cancels(x: Term, nonzero: Theorem) -> Theorem:
     return conclude(equal(x * (1 / x), 1), axiom("inverse", x), combine(~equal(x, 0), nonzero))
 
 
-@lemma(REAL)
-def _inverse_sign(x: Term) -> Theorem:
-    positive = assume(x > 0)
-    unit = inverse_cancels(x, positive)
-    relations = [opposite("lt", 1 / x), x > 0, relation("eq", x * (1 / x) - 1)]
-    summands = [(ONE, ONE, [0, 1]), (ONE, ONE, [2]), (ONE, ONE, [])]
-    return under(by_identity(1 / x > 0, relations, summands, [positive, unit]), x > 0)
-
-
 @memoised()
 def _inverse(x: Term, direction: int, known: Theorem, signed: bool) -> tuple[Theorem, ...]:
     unit = inverse_cancels(x, known)
-    return (unit, conclude(direction / x > 0, _inverse_sign(direction * x), known), known) if signed else (unit, known)
+    return (
+        (unit, conclude(direction / x > 0, Lemma("inverse_positive").at(direction * x), known), known)
+        if signed
+        else (unit, known)
+    )
 
 
 def inverse_facts(context: Context, atom: Term) -> Iterator[Theorem]:
@@ -61,36 +56,6 @@ def root_facts(context: Context, atom: Term) -> Iterator[Theorem]:
         yield from _root(atom, degree, known.theorem, known.kind == "lt")
 
 
-def _by_sign_of(gap: Term, goals: list[Term], cases: tuple[Term, Term], *facts: Theorem) -> Theorem:
-    """The goals, and each case's own consequence, where all are linear once the sign of `gap` is known."""
-    size, branches = make("abs", gap), []
-    claim = all_of(*goals, implies(gap >= 0, cases[0]), implies(gap < 0, cases[1]))
-    for case, value, consequence in ((gap >= 0, gap, cases[0]), (gap < 0, -gap, cases[1])):
-        known = assume(case)
-        meaning = conclude(equal(size, value), axiom("abs", gap), combine(value >= 0, known))
-        each = [combine(goal, known, meaning, *facts) for goal in (*goals, consequence)]
-        branches.append((case, conclude(claim, known, *each)))
-    return by_cases(claim, branches)
-
-
-@lemma(REAL)
-def _abs(x: Term) -> Theorem:
-    size = make("abs", x)
-    return _by_sign_of(x, [size >= x, size >= -x], (equal(size, x), equal(size, -x)))
-
-
-@lemma(REAL, REAL)
-def _max(x: Term, y: Term) -> Theorem:
-    top = make("max", x, y)
-    return _by_sign_of(x - y, [top >= x, top >= y], (equal(top, x), equal(top, y)), axiom("max", x, y))
-
-
-@lemma(REAL, REAL)
-def _min(x: Term, y: Term) -> Theorem:
-    low = make("min", x, y)
-    return _by_sign_of(y - x, [low <= x, low <= y], (equal(low, x), equal(low, y)), axiom("min", x, y))
-
-
 @memoised()
 def _pieces(atom: Term) -> tuple[list[Theorem], Theorem, list[tuple[Term, Term]]]:
     """Bounds on a piecewise atom, a theorem that gives its values, and each (case, equation)."""
@@ -98,9 +63,9 @@ def _pieces(atom: Term) -> tuple[list[Theorem], Theorem, list[tuple[Term, Term]]
         case "if", (test, yes, no):
             return [], axiom("if", test, yes, no), [(test, equal(atom, yes)), (negate(test), equal(atom, no))]
         case "abs", (x,):
-            meaning, gap, y = _abs(x), x, -x
+            meaning, gap, y = Lemma("abs_cases").at(x), x, -x
         case _, (x, y):
-            meaning, gap = (_max(x, y), x - y) if atom.op == "max" else (_min(x, y), y - x)
+            meaning, gap = Lemma(f"{atom.op}_cases").at(x, y), x - y if atom.op == "max" else y - x
     bounds = [conclude(atom <= side if atom.op == "min" else atom >= side, meaning) for side in (x, y)]
     if atom.op == "abs":
         bounds.append(combine(atom >= 0, *bounds))
@@ -149,3 +114,8 @@ def floor_facts(context: Context, atom: Term) -> Iterator[Theorem]:
             summands = [(ONE, ONE, [position]) for position in range(3)]
             yield by_identity(atom >= level, relations, summands, [*bounds, known])
             return
+
+
+def unit(context: Context, x: Term) -> Theorem:
+    """x * (1/x) == 1, where x is evidently not zero."""
+    return inverse_cancels(x, certainly(context.quick(~equal(x, 0))))

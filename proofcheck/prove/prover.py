@@ -20,7 +20,7 @@ from .probability.independence import with_independence
 from .probability.outcomes import is_random
 from .recursion import construct, measurability, with_witnesses
 from .scope import Scope
-from .search import MAX_EFFORT, SECONDS, Search
+from .search import MAX_EFFORT, SECONDS, Search, Toolbox
 from .sums.induction import by_induction
 from .sums.invariants import needing_signs
 from .sums.recurrences import recurrences
@@ -47,8 +47,8 @@ class Prover:
     Seconds are nominal: they count work (see `budget`), so the same calls give the same results in any process.
     """
 
-    def __init__(self, statement: Statement, hints: Hints) -> None:
-        self._statement, self._hints, self._effort = statement, hints, 0
+    def __init__(self, statement: Statement, hints: Hints, tools: Toolbox = TOOLS) -> None:
+        self._statement, self._hints, self._tools, self._effort = statement, hints, tools, 0
         self._scope = Scope("search")
         self._search = self._scope.run(self._new_search)
         self.work = 0.0  # nominal seconds so far
@@ -56,7 +56,7 @@ class Prover:
     def _new_search(self) -> Search:
         cases = [case for case in map(at_outcome, self._hints.cases) if is_random(case)]
         witnesses = [at_outcome(term) for term in self._hints.witnesses]
-        return Search(TOOLS, witnesses=witnesses, cases=cases, numbering=Counter())
+        return Search(self._tools, witnesses=witnesses, cases=cases, numbering=Counter())
 
     @property
     def remaining(self) -> Term:

@@ -43,6 +43,7 @@ class Technique:
     efforts: Sequence[int] = range(MAX_EFFORT + 1)  # at which it is worth a try
     nesting: int = 1  # how many uses of it may be open at once
     share: float = 1.0  # of `SECONDS`
+    is_certified: bool = True  # and does not take a solver's word
 
 
 @dataclass(frozen=True)

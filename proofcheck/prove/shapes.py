@@ -11,6 +11,8 @@ from ..kernel.sorts import INT, REAL, VECTOR
 from ..kernel.terms import Term, equal, make, subterms
 from .scope import memoised
 
+_ARITHMETIC = {"add", "mul", "pow", "inv", "number", "origin", "variable", "bound", "apply", "lambda"}
+
 
 def comparison(formula: Term) -> tuple[str, Polynomial] | None:
     """A normal comparison of numbers as (kind, p): 0 <= p is "le", 0 < p "lt", 0 == p "eq" and 0 != p "ne"."""
@@ -111,3 +113,9 @@ def constant(term: Term) -> fmpq | None:
 def is_index_comparison(formula: Term) -> bool:
     """Whether the formula compares integers only, as the guard of a range does."""
     return comparison(formula) is not None and all(atom.sort == INT for atom in atoms(formula))
+
+
+@memoised(50_000)
+def operations(term: Term) -> frozenset[str]:
+    """Those that occur in the term, under binders too, apart from the arithmetic that the normal form rearranges."""
+    return frozenset({term.op} - _ARITHMETIC).union(*map(operations, term.args))

@@ -9,11 +9,16 @@ from .denial import by_denial
 from .eventually import eventually
 from .orders import by_hidden_constant
 from .search import Technique, Toolbox
+from .triggers import by_close_rows, by_general_given, by_one_row, by_other_rows
 
 _CORE = Toolbox(
     structure={"and": logic.conjunction, "or": logic.disjunction, "forall": logic.universal},
     techniques=[
         Technique(by_casework, rank=-1, efforts=[1]),
+        Technique(by_general_given, rank=9),
+        Technique(by_one_row, rank=11, share=3),
+        Technique(by_close_rows, rank=11, share=4),
+        Technique(by_other_rows, rank=38, share=4),
         Technique(by_changed_parts, rank=36, nesting=3, share=4),
         Technique(by_equal_integrand, rank=40),
         Technique(both_directions, rank=40, nesting=3),

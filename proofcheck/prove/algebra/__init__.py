@@ -15,7 +15,7 @@ TOOLS = Toolbox(
         Technique(by_residues, rank=19, nesting=2),
         Technique(by_range_ends, rank=21, efforts=(0, 1)),
         Technique(by_refutation(by_all_means), rank=60, efforts=(1, 2, 3), nesting=2, share=0.9),
-        Technique(by_solver, rank=90, efforts=(2, 3), share=0.4),
+        Technique(by_solver, rank=90, efforts=(2, 3), share=0.4, is_certified=False),
     ],
     joint_facts=[doubtful_inverses, related_floors],
 )

@@ -19,9 +19,19 @@ from ..equations import Definition
 from ..monomials import coefficients, grouped
 from ..shapes import atoms, occurrences, root_degree
 from ..signs import sign
-from .exponential import exp_inverse, exp_of_log, exp_sum, log_of_exp, log_product
 from .fractions import Quotient, fraction, identity
-from .powers import as_exp, log_power, power_of_power, power_of_zero, power_product
+from .laws import (
+    as_exp,
+    exp_inverse,
+    exp_of_log,
+    exp_sum,
+    log_of_exp,
+    log_power,
+    log_product,
+    power_of_power,
+    power_of_zero,
+    power_product,
+)
 from .trigonometry import (
     KNOWN_SINES,
     RIGHT,

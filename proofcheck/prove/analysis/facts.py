@@ -14,13 +14,12 @@ from ..context import Context
 from ..derive import congruence
 from ..instances import conjuncts
 from ..monomials import coefficients
+from ..rows import Lemma
 from ..shapes import atoms, constant, root_degree
 from ..signs import sign
-from . import exponential, powers, trigonometry
+from . import laws, trigonometry
 from .canonical import is_transcendental, log_step, rewriting
 from .fractions import identity
-from .laws import Law
-from .parity import whole_power_sum
 
 MAX_RELATED = (5, 7, 9, 12)  # atoms of one kind that are compared in pairs, at each effort
 MAX_SHIFT = 4  # x**(k + n) is related to x**k up to this n
@@ -28,19 +27,19 @@ MAX_SHIFT = 4  # x**(k + n) is related to x**k up to this n
 Found = Iterator[Theorem | None]
 
 # Laws that are tried in turn, until the premises of one are evident.
-_EXP_ORDER = exponential.exp_increasing, exponential.exp_monotone
-_LOG_ORDER = exponential.log_increasing, exponential.log_monotone
-_BASE_ORDER = powers.base_increasing, powers.base_monotone, powers.base_antitone
-_POWER_SUMS = powers.power_sum, powers.power_sum_from_zero
+_EXP_ORDER = laws.exp_increasing, laws.exp_monotone
+_LOG_ORDER = laws.log_increasing, laws.log_monotone
+_BASE_ORDER = laws.base_increasing, laws.base_monotone, laws.base_antitone
+_POWER_SUMS = laws.power_sum, laws.power_sum_from_zero
 
 
-def _first(context: Context, laws: Sequence[Law], *values: Term) -> Theorem | None:
-    return next(filter(None, (law(context, *values) for law in laws)), None)
+def _first(context: Context, lemmas: Sequence[Lemma], *values: Term) -> Theorem | None:
+    return next(filter(None, (law(context, *values) for law in lemmas)), None)
 
 
 def exp_facts(context: Context, atom: Term) -> Iterable[Theorem]:
     [x] = atom.args
-    found: list[Theorem | None] = [exponential.exp_positive(x)]
+    found: list[Theorem | None] = [laws.exp_positive(x)]
     if x.free:
         found.append(_first(context, _EXP_ORDER, x, ZERO) or _first(context, _EXP_ORDER, ZERO, x))
     return filter(None, found)
@@ -57,7 +56,7 @@ def power_facts(context: Context, atom: Term) -> Iterable[Theorem]:
     if root_degree(atom):
         return []
     size = _first(context, _BASE_ORDER, x, ONE, p), _first(context, _BASE_ORDER, ONE, x, p)
-    return filter(None, [_first(context, (powers.power_positive, powers.power_nonnegative), x, p), *size])
+    return filter(None, [_first(context, (laws.power_positive, laws.power_nonnegative), x, p), *size])
 
 
 def wave_facts(context: Context, atom: Term) -> Iterable[Theorem]:
@@ -94,12 +93,14 @@ def _ordered(context: Context, x: Term, y: Term, effort: int) -> Context | None:
     return context.extend(order) if order else None
 
 
-def _with_order(context: Context, laws: Sequence[Law], x: Term, y: Term, effort: int, *rest: Term) -> Theorem | None:
+def _with_order(
+    context: Context, lemmas: Sequence[Lemma], x: Term, y: Term, effort: int, *rest: Term
+) -> Theorem | None:
     known = _ordered(context, x, y, effort)
-    return _first(known, laws, x, y, *rest) if known else None
+    return _first(known, lemmas, x, y, *rest) if known else None
 
 
-def _chords(context: Context, chord: Law, arguments: Sequence[Term], ends: Sequence[Term]) -> Found:
+def _chords(context: Context, chord: Lemma, arguments: Sequence[Term], ends: Sequence[Term]) -> Found:
     for x in arguments:
         for low, high in permutations([end for end in dict.fromkeys(ends) if end is not x], 2):
             yield chord(context, low, x, high) if x.free else None
@@ -122,10 +123,10 @@ def _about_logs(context: Context, logs: Sequence[Term], marks: Sequence[Term], e
         if x.free or y.free:
             budget.check(150)
             if effort or ONE in (x, y) or not x.free.isdisjoint(y.free):
-                yield exponential.log_tangent(context, x, y)
+                yield laws.log_tangent(context, x, y)
             yield _with_order(context, _LOG_ORDER, x, y, effort)
     if effort:
-        yield from _chords(context, exponential.log_chord, arguments, [*marks, *arguments, ONE][: MAX_RELATED[0]])
+        yield from _chords(context, laws.log_chord, arguments, [*marks, *arguments, ONE][: MAX_RELATED[0]])
 
 
 def _about_exps(context: Context, arguments: Sequence[Term], effort: int) -> Found:
@@ -138,15 +139,15 @@ def _about_exps(context: Context, arguments: Sequence[Term], effort: int) -> Fou
         if x.free or y.free:
             budget.check(100)
             if effort or y is ZERO or x is ZERO:
-                yield exponential.exp_tangent(context, x, y)
+                yield laws.exp_tangent(context, x, y)
             yield _with_order(context, _EXP_ORDER, x, y, effort)
     for x, y in combinations_with_replacement(points[:-1], 2):
         if normal(x + y) in points or (sign(context, x + y) and not context.quick(x * y >= 0)):
-            yield exponential.exp_sum(x, y)
+            yield laws.exp_sum(x, y)
     for x, y in combinations(points[:-1], 2):
-        yield exponential.exp_sum(y, x - y) if not normal(x - y).free else None
+        yield laws.exp_sum(y, x - y) if not normal(x - y).free else None
     if effort:
-        yield from _chords(context, exponential.exp_chord, arguments, [*marks, *arguments, ZERO][: MAX_RELATED[0]])
+        yield from _chords(context, laws.exp_chord, arguments, [*marks, *arguments, ZERO][: MAX_RELATED[0]])
 
 
 def _shift(context: Context, x: Term, low: Term, steps: int) -> Found:
@@ -155,15 +156,15 @@ def _shift(context: Context, x: Term, low: Term, steps: int) -> Found:
     if whole or low.sort != INT:
         yield whole
     else:
-        yield from (powers.power_step(context, x, normal(low + step)) for step in range(steps))
+        yield from (laws.power_step(context, x, normal(low + step)) for step in range(steps))
 
 
 def _about_one_base(context: Context, x: Term, exponents: Sequence[Term], effort: int) -> Found:
     order = (
-        powers.exponent_increasing,
-        powers.exponent_monotone,
-        powers.exponent_antitone,
-        powers.exponent_antitone_from_zero,
+        laws.exponent_increasing,
+        laws.exponent_monotone,
+        laws.exponent_antitone,
+        laws.exponent_antitone_from_zero,
     )
     for p, q in permutations(exponents, 2):
         gap = constant(q - p)
@@ -175,7 +176,7 @@ def _about_one_base(context: Context, x: Term, exponents: Sequence[Term], effort
         for r in (ZERO, *exponents):
             gap = constant(p + q - r)
             if gap is not None and abs(gap) <= MAX_SHIFT:
-                whole = [whole_power_sum] if p.sort == q.sort == INT else []
+                whole = [laws.whole_power_sum] if p.sort == q.sort == INT else []
                 yield _first(context, [*_POWER_SUMS, *whole], x, p, q)
                 if gap and r is not ZERO:
                     yield _first(context, _POWER_SUMS, x, *((r, p + q - r) if gap > 0 else (p + q, r - p - q)))
@@ -183,11 +184,11 @@ def _about_one_base(context: Context, x: Term, exponents: Sequence[Term], effort
         for mark in [ONE, *(_landmarks(context, p) if effort else ())]:
             yield _first(context, order, x, mark, p) or _first(context, order, x, p, mark)
         if x.op == "pow":
-            yield _first(context, (powers.power_of_power, powers.power_of_power_from_zero), *x.args, p)
+            yield _first(context, (laws.power_of_power, laws.power_of_power_from_zero), *x.args, p)
 
 
 def _about_one_exponent(context: Context, p: Term, bases: Sequence[Term], effort: int) -> Found:
-    tangents = (powers.convex_tangent, powers.concave_tangent, powers.falling_tangent)
+    tangents = (laws.convex_tangent, laws.concave_tangent, laws.falling_tangent)
     for x, y in permutations(dict.fromkeys([*bases, ONE]), 2):
         if y is ONE or x is not ONE or effort:
             yield _first(context, tangents, x, y, p) or _whole_tangent(context, x, y, p)
@@ -196,12 +197,12 @@ def _about_one_exponent(context: Context, p: Term, bases: Sequence[Term], effort
     for x, y in combinations_with_replacement(bases, 2):
         for z in (ONE, *bases):
             if z not in (x, y) and z.free <= x.free | y.free and (same := identity(context, x * y, z)):
-                yield _first(context, (powers.power_product, powers.power_product_from_zero), x, y, p)
+                yield _first(context, (laws.power_product, laws.power_product_from_zero), x, y, p)
                 yield congruence(lambda base: base**p, x * y, z, same)
 
 
 def _whole_tangent(context: Context, x: Term, y: Term, p: Term) -> Theorem | None:
-    return powers.whole_tangent(context, x, y, p) if p.sort == INT else None
+    return laws.whole_tangent(context, x, y, p) if p.sort == INT else None
 
 
 def _about_powers(context: Context, present: Sequence[Term], effort: int) -> Found:
@@ -218,7 +219,7 @@ def _about_powers(context: Context, present: Sequence[Term], effort: int) -> Fou
     for (x, p), (y, q) in permutations((atom.args for atom in present), 2):
         gap = constant(q - p)
         if x is not y and p is not q and context.quick(p <= q) and context.quick(y >= 1):
-            yield _with_order(context, (powers.both_increasing, powers.both_monotone), x, y, effort, p, q)
+            yield _with_order(context, (laws.both_increasing, laws.both_monotone), x, y, effort, p, q)
         if x is not y and gap and gap.q == 1 and 0 < gap <= MAX_SHIFT and x not in by_exponent[q]:
             yield from _shift(context, x, p, int(gap.p))
             yield from _about_one_exponent(context, q, [x, y], effort)
@@ -233,7 +234,7 @@ def _joint(context: Context, present: Sequence[Term], effort: int) -> Found:
     exponents = [atom.args[0] for atom in exps]
     for atom in raised if exps else ():
         x, p = atom.args
-        yield powers.power_below_exp(context, x, p)
+        yield laws.power_below_exp(context, x, p)
         exponents.append(normal(p * (x - 1)))
     if logs:
         yield from _about_logs(context, logs, [*exps, *raised] if effort else [], effort)

@@ -16,13 +16,15 @@ from ..combination import combine
 from ..equations import unfolding
 from ..linear import linear
 from ..monomials import coefficients, grouped
+from ..rows import Lemma
 from ..shapes import atoms, occurrences, root_degree
 from ..signs import sign
 from .canonical import is_transcendental, rewriting
-from .exponential import below_by_logs
 from .fractions import MAX_FACTORED, cleared, fraction, from_signs
-from .laws import below_by_squares
+from .laws import below_by_logs
 from .region import Attempt, Region, is_linear
+
+_UNSQUARE = {"le": Lemma("unsquare"), "lt": Lemma("unsquare_strictly")}
 
 
 class Form(NamedTuple):
@@ -136,7 +138,7 @@ def squares(region: Region, op: str, form: Form) -> Iterator[Attempt]:
         if not (size and plain):
             return None
         order = combine(make(op, small * small, large * large), plain, *difference.reasons)
-        return form.finish(below_by_squares[op].sure(region.context.extend(size, order), large, small))
+        return form.finish(_UNSQUARE[op].sure(region.context.extend(size, order), small, large))
 
     for root in (atom for atom in atoms(form.term) if atom.free and root_degree(atom) == 2):
         parts = coefficients(expand(form.term), root)

@@ -18,10 +18,15 @@ from ..context import Context
 from ..derive import TRIVIAL, axiom, conclude
 from ..linear import linear
 from ..monomials import coefficients
+from ..operations import unit
+from ..rows import Lemma
 from ..shapes import atoms, root_degree
 from ..signs import product_sign, sign
-from .laws import cancel, cancel_strictly, unit
 from .trigonometry import pythagoras
+
+cancel = Lemma("cancel")
+cancel_strictly = Lemma("cancel_strictly")
+
 
 MAX_FACTORED = 400  # monomials
 MAX_SIDE_CONDITION = 6

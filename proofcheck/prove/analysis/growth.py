@@ -13,14 +13,13 @@ from ..context import Context
 from ..equations import unfolding
 from ..linear import linear
 from ..monomials import grouped, line
+from ..operations import unit
 from ..shapes import atoms, constant, occurrences
 from ..signs import sign
 from .canonical import needing_signs, rewriting
-from .exponential import below_by_logs, log_increasing, log_of_exp, log_tangent
 from .fractions import cleared, fraction, from_signs
-from .laws import unit
+from .laws import below_by_logs, log_increasing, log_of_exp, log_power, log_tangent
 from .pieces import PIECEWISE, by_pieces, pieces_of
-from .powers import log_power
 
 MAX_DEPTH = 9
 MAX_POWER = 12  # that stands for a multiple of a logarithm

@@ -10,10 +10,10 @@ from ...kernel.terms import ZERO, Term, equal, make, ordered, substitute
 from ..combination import combine
 from ..derive import replace, transported, under
 from ..monomials import line
+from ..operations import unit
 from ..shapes import occurrences, whole_subterms
 from ..splitting import each_case
 from .canonical import is_transcendental
-from .laws import unit
 from .region import Attempt, Region, using
 
 

@@ -6,7 +6,7 @@ from ...kernel.terms import Term, is_natural, substitute
 from ..context import Context
 from ..linear import linear
 from ..shapes import occurrences
-from .powers import exponent_monotone
+from .laws import exponent_monotone
 
 MAX_DEGREE = 8  # of a power that stands in for a larger one
 

@@ -1,142 +1,68 @@
-"""Lemmas with side conditions, and the small steps that their proofs are made of."""
+"""The laws of exp, log and powers that techniques apply by name."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
-from inspect import signature
-
+from ...kernel.axioms import exp, log
 from ...kernel.normal import negate, normal
-from ...kernel.rules import Theorem, assume, deduce, generalise, instantiate
-from ...kernel.sorts import INT, REAL
-from ...kernel.terms import FALSE, ZERO, Operand, Term, equal, make, ordered, substitute
-from .. import budget, operations
-from ..combination import combine
+from ...kernel.rules import Theorem
+from ...kernel.terms import Term, equal, make
 from ..context import Context
-from ..derive import (
-    as_terms,
-    axiom,
-    by_cases,
-    by_contradiction,
-    certainly,
-    conclude,
-    transported,
-    under,
-)
-from ..operations import inverse_cancels
-from ..scope import apart, fresh, memoised
-from ..search import Search, Toolbox
+from ..derive import axiom, conclude, under
+from ..rows import Lemma
 
-_generalised = memoised()(generalise)
+exp_of_log = Lemma("exp_of_log")
+exp_tangent = Lemma("exp_tangent")
+exp_monotone = Lemma("exp_monotone")
+exp_increasing = Lemma("exp_increasing")
+exp_chord = Lemma("exp_chord")
+exp_inverse = Lemma("exp_inverse")
+log_tangent = Lemma("log_tangent")
+log_monotone = Lemma("log_monotone")
+log_increasing = Lemma("log_increasing")
+log_chord = Lemma("log_chord")
+log_product = Lemma("log_product")
 
-
-def specialised(theorem: Theorem, values: Mapping[Term, Term]) -> Theorem:
-    """The theorem with values for variables on which it assumes nothing. No value mentions one of them."""
-    for name, value in values.items():
-        if name in theorem.conclusion.free:
-            theorem = instantiate(_generalised(theorem, name), value)
-    return theorem
-
-
-def as_instance(proof: Theorem, values: Mapping[Term, Term]) -> Theorem:
-    """That the proof's hypotheses imply its conclusion, with values for its variables."""
-    return specialised(under(proof, *ordered(proof.hypotheses)), values)
-
-
-def by_sign(context: Context, goal: Term, term: Term, prove: Callable[[Context, bool], Theorem]) -> Theorem:
-    """The goal, which `prove` gives both when the term is positive (True) and when it is not."""
-    cases = [(normal(term > 0), True), (normal(term <= 0), False)]
-    return by_cases(goal, [(case, prove(context.assume(case), positive)) for case, positive in cases])
-
-
-def at_zero(context: Context, goal: Term, name: Term, prove: Callable[[Term], Theorem]) -> Theorem:
-    """The goal, where `name` is evidently zero and `prove` gives the goal with zero put in."""
-    proof = prove(normal(substitute(goal, {name: ZERO})))
-    return transported(goal, name, ZERO, certainly(context.quick(equal(name, 0))), proof)
-
-
-def _exp_positive(_: Context, atom: Term) -> list[Theorem]:
-    return [conclude(atom > 0, axiom("exp_sum", atom.args[0], 0))]
+as_exp = Lemma("as_exp")
+power_positive = Lemma("power_positive")
+power_of_zero = Lemma("power_of_zero")
+power_nonnegative = Lemma("power_nonnegative")
+log_power = Lemma("log_power")
+power_step = Lemma("power_step")
+power_sum = Lemma("power_sum")
+power_sum_from_zero = Lemma("power_sum_from_zero")
+whole_power_sum = Lemma("whole_power_sum")
+power_product = Lemma("power_product")
+power_product_from_zero = Lemma("power_product_from_zero")
+power_of_power = Lemma("power_of_power")
+power_of_power_from_zero = Lemma("power_of_power_from_zero")
+base_monotone = Lemma("base_monotone")
+base_increasing = Lemma("base_increasing")
+base_antitone = Lemma("base_antitone")
+exponent_monotone = Lemma("exponent_monotone")
+exponent_increasing = Lemma("exponent_increasing")
+exponent_antitone = Lemma("exponent_antitone")
+exponent_antitone_from_zero = Lemma("exponent_antitone_from_zero")
+both_monotone = Lemma("both_monotone")
+both_increasing = Lemma("both_increasing")
+power_below_exp = Lemma("power_below_exp")
+concave_tangent = Lemma("concave_tangent")
+convex_tangent = Lemma("convex_tangent")
+falling_tangent = Lemma("falling_tangent")
+whole_tangent = Lemma("whole_tangent")
 
 
-_BASICS = Toolbox(atom_facts={"inv": [operations.inverse_facts], "exp": [_exp_positive]})
+def exp_sum(x: Term, y: Term) -> Theorem:
+    return conclude(equal(exp(x + y), exp(x) * exp(y)), axiom("exp_sum", x, y))
 
 
-class Law:
-    """A lemma about numbers, proved when first used. Its parameters m and n are integers, and the others real."""
-
-    def __init__(self, premises: Callable[..., list[Term]], proof: Callable[..., Theorem]) -> None:
-        self._names = [fresh(name, INT if name in ("m", "n") else REAL) for name in signature(premises).parameters]
-        self._state, self._proof = premises, proof
-
-    @cached_property
-    def _premises(self) -> list[Term]:
-        return [normal(premise) for premise in self._state(*self._names)]
-
-    @cached_property
-    def _proved(self) -> tuple[Term, Theorem]:
-        """The conclusion, and the theorem that the premises imply it."""
-        theorem = apart(lambda: self._proof(Context(Search(_BASICS)).assume(*self._premises), *self._names), "law")
-        return theorem.conclusion, under(theorem, *self._premises)
-
-    def _put(self, formula: Term, values: Sequence[Operand]) -> Term:
-        return normal(substitute(formula, dict(zip(self._names, as_terms(values), strict=True))))
-
-    def _instantiated_premises(self, *values: Operand) -> list[Term]:
-        return [self._put(premise, values) for premise in self._premises]
-
-    def _apply(self, values: tuple[Operand, ...], premises: tuple[Theorem, ...]) -> Theorem:
-        conclusion, implication = self._proved
-        instance = specialised(implication, dict(zip(self._names, as_terms(values), strict=True)))
-        return deduce(self._put(conclusion, values), [instance, *premises])
-
-    # All laws share one memory, as they live as long as their modules.
-    _premises_at = memoised(20_000)(_instantiated_premises)
-    _applied = memoised(20_000)(_apply)
-
-    def __call__(self, context: Context, *values: Operand) -> Theorem | None:
-        """The conclusion at these values, if the premises are evident."""
-        budget.charge(5)
-        proofs = []
-        for premise in self._premises_at(*values):
-            if not (proof := context.quick(premise)):
-                return None
-            proofs.append(proof)
-        return self._applied(values, tuple(proofs))
-
-    def sure(self, context: Context, *values: Operand) -> Theorem:
-        return certainly(self(context, *values))
+def exp_positive(x: Term) -> Theorem:
+    return conclude(exp(x) > 0, axiom("exp_sum", x, 0))
 
 
-def law(premises: Callable[..., list[Term]]) -> Callable[[Callable[..., Theorem]], Law]:
-    """The decorated function takes a context that holds the premises, then the variables, and proves the law."""
-    return lambda proof: Law(premises, proof)
+def log_of_exp(x: Term) -> Theorem:
+    return conclude(equal(log(exp(x)), x), axiom("log", x))
 
 
-def evidently(context: Context, goal: Term) -> Theorem:
-    return certainly(context.quick(goal))
-
-
-def unit(context: Context, x: Term) -> Theorem:
-    """x * (1/x) == 1, where x is evidently not zero."""
-    return inverse_cancels(x, evidently(context, ~equal(x, 0)))
-
-
-def _root_order(known: Context, x: Term, y: Term, op: str) -> Theorem:
-    goal = normal(make(op, y, x))
-    denial, size, squares = assume(negate(goal)), evidently(known, x >= 0), evidently(known, make(op, y * y, x * x))
-    return by_contradiction(goal, combine(FALSE, [denial, denial], [denial, size], squares))
-
-
-below_by_squares = {
-    "le": Law(lambda x, y: [x >= 0, y * y <= x * x], partial(_root_order, op="le")),
-    "lt": Law(lambda x, y: [x >= 0, y * y < x * x], partial(_root_order, op="lt")),
-}
-
-
-@law(lambda a, x: [a > 0, a * x >= 0])
-def cancel(known: Context, a: Term, x: Term) -> Theorem:
-    return combine(x >= 0, [evidently(known, a * x >= 0), evidently(known, 1 / a > 0)], [unit(known, a), x])
-
-
-@law(lambda a, x: [a > 0, a * x > 0])
-def cancel_strictly(known: Context, a: Term, x: Term) -> Theorem:
-    return combine(x > 0, [evidently(known, a * x > 0), evidently(known, 1 / a > 0)], [unit(known, a), x])
+def below_by_logs(context: Context, x: Term, y: Term, order: Theorem, op: str = "lt") -> Theorem:
+    """x < y from log(x) < log(y), or the same for <=. Both are evidently positive."""
+    goal = normal(make(op, x, y))
+    reverse = (log_increasing if op == "le" else log_monotone).sure(context.assume(negate(goal)), y, x)
+    return conclude(goal, under(reverse, negate(goal)), order)

@@ -2,32 +2,22 @@
 
 from collections.abc import Iterator
 
-from ...kernel.axioms import floor
 from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term
-from ...kernel.rules import Theorem, assume, generalise
-from ...kernel.sorts import INT, REAL
-from ...kernel.terms import Term, bind, implies
+from ...kernel.rules import Theorem, generalise
+from ...kernel.sorts import INT
+from ...kernel.terms import Term
 from ..context import Context
-from ..derive import axiom, certainly, conclude, lemma, under, with_witness
+from ..derive import under
 from ..eventually import for_all_large, late_part
-from ..instances import candidates, conjuncts, instance, slots
-from ..linear import linear
+from ..instances import candidates, instance, slots
 from ..monomials import grouped
-from ..scope import fresh
+from ..rows import Lemma
 from ..shapes import atoms, comparison, gap_of, is_index_comparison, literals, occurrences, parts
 from ..splitting import each_case
 from .growth import Growth
 from .pieces import PIECEWISE, pieces_of, renamed
 from .relaxation import leaves
-
-
-@lemma(REAL)
-def _unbounded(x: Term) -> Theorem:
-    t, n, start = fresh("t", INT), fresh("n", INT), floor(x) + 1
-    goal = normal(bind("exists", n, bind("forall_from", t, t >= x, n)))
-    late = certainly(linear(normal(t >= x), [assume(t >= start), *conjuncts(axiom("floor", x))]))
-    return with_witness(goal, start, generalise(conclude(implies(t >= start, t >= x), under(late, t >= start)), t))
 
 
 def _is_explicit(term: Term, t: Term) -> bool:
@@ -83,7 +73,7 @@ def _late_facts(context: Context, needs: list[list[list[Term]]], t: Term) -> lis
                 break
     used = {start: normal(t >= start) for start in growth.thresholds}
     used = {start: late for start, late in used.items() if any(late in proof.hypotheses for proof in proofs)}
-    return [*map(_unbounded, used), *(generalise(under(proof, *used.values()), t) for proof in proofs)]
+    return [*map(Lemma("archimedes").at, used), *(generalise(under(proof, *used.values()), t) for proof in proofs)]
 
 
 def by_growth(context: Context, goal: Term, effort: int) -> Theorem | None:

@@ -3,15 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ...kernel.axioms import absolute
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume
-from ...kernel.terms import Term, equal, make
+from ...kernel.terms import Term, make
 from ..combination import combine
 from ..context import Context
 from ..derive import by_cases, transported, under
-from ..operations import piecewise_facts
-from .laws import Law
+from ..rows import Lemma
 
 PIECEWISE = ("abs", "min", "max")
 
@@ -23,23 +21,7 @@ class Piece(NamedTuple):
     value: Term
 
 
-def _piece(atom: Callable[[Term, Term], Term]) -> Law:
-    """The atom, written in terms of a piece's value x and its gap y, equals that value."""
-
-    def proof(known: Context, x: Term, y: Term) -> Theorem:
-        whole = normal(atom(x, y))
-        return combine(equal(whole, x), *piecewise_facts(known, whole))
-
-    return Law(lambda x, y: [y >= 0], proof)
-
-
-_VALUES = {
-    "max": _piece(lambda x, y: make("max", x, x - y)),
-    "min": _piece(lambda x, y: make("min", x, x + y)),
-    "abs": Law(
-        lambda x, y: [x >= 0], lambda known, x, y: combine(equal(absolute(x), x), *piecewise_facts(known, absolute(x)))
-    ),
-}
+_VALUES = {op: Lemma(f"{op}_piece") for op in PIECEWISE}
 
 
 def renamed(term: Term, names: dict[Term, Term]) -> Term:

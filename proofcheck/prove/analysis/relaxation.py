@@ -13,11 +13,11 @@ from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import FALSE, Term, ordered
 from ..context import Context
+from ..derive import as_instance
 from ..search import Search
 from ..shapes import comparison, literals, occurrences, root_degree
 from ..signs import facts_about, sign
 from .canonical import is_transcendental
-from .laws import as_instance
 from .pieces import renamed
 from .points import PRECISION
 from .region import Workspace

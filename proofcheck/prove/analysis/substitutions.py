@@ -11,19 +11,17 @@ from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.terms import Term, equal, ordered, substitute
 from ..combination import combine
 from ..context import Context
-from ..derive import replace, transported
+from ..derive import as_instance, replace, transported
 from ..equations import unfolding
 from ..instances import conjuncts
 from ..monomials import line
 from ..operations import floor_facts
 from ..shapes import atoms, occurrences, root_degree, whole_subterms
 from .canonical import is_transcendental, rewriting
-from .exponential import exp_monotone, exp_positive
 from .fractions import cleared, fraction
 from .large_powers import unexpanded_powers
-from .laws import as_instance
+from .laws import base_monotone, exp_monotone, exp_positive
 from .pieces import renamed
-from .powers import base_monotone
 from .region import Attempt, Region
 from .trigonometry import pythagoras, within_unit
 

@@ -10,7 +10,6 @@ from .limits import dominated_convergence, failure_has_no_chance
 from .measurability import is_measurable, is_subfield
 from .moments import by_one_moment_bound, moment_facts
 from .multipliers import by_multipliers
-from .powers import by_change_of_centre
 from .processes import by_adding_terms, by_taking_expectations, tower_facts
 from .reductions import (
     at_some_outcome,
@@ -26,7 +25,6 @@ TOOLS = Toolbox(
     structure={"almost_surely": outcome_by_outcome},
     techniques=[
         Technique(with_coins_reduced, rank=20, share=2),
-        Technique(by_change_of_centre, rank=20, share=2),
         Technique(by_multipliers, rank=21, share=2),
         Technique(by_linear_stand_in, rank=22, share=3, nesting=2),
         Technique(by_square_roots, rank=22, share=3),

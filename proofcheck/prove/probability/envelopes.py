@@ -8,21 +8,16 @@ from typing import NamedTuple
 from ...kernel.axioms import dot, size
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Monomial, as_term, monomial_term
-from ...kernel.rules import Theorem, assume
-from ...kernel.sorts import BOOL, EXTREMA, FUNCTION, INT, REAL, VECTOR, Sort
-from ...kernel.terms import DIMENSION, ONE, ORIGIN, ZERO, Term, implies, make, substitute, total
-from ..combination import combine
+from ...kernel.rules import Theorem
+from ...kernel.sorts import BOOL, EXTREMA, VECTOR
+from ...kernel.terms import ONE, ORIGIN, ZERO, Term, make, substitute, total
 from ..context import Context
-from ..derive import at, axiom, conclude, lemma, under
 from ..equations import solutions
 from ..instances import instances
-from ..lemmas import follows
-from ..scope import memoised
+from ..rows import Lemma
 from ..shapes import atoms, comparison, literals, root_degree, whole_subterms
 from ..signs import facts_about
 from ..sums.ranges import series
-from ..vectors.norms import cauchy_schwarz, triangle
-from .extrema import size_of_extremum
 from .means import PLAIN, Mean, mean_in
 from .measurability import nearby
 from .outcomes import is_random, pointwise
@@ -37,11 +32,6 @@ class Envelope(NamedTuple):
 
     bound: Term
     rule: Callable[[], Theorem] | None = None
-
-
-@lemma(REAL, REAL, REAL)
-def _between(low: Term, x: Term, high: Term) -> Theorem:
-    return follows(implies((low <= x) & (x <= high), size(x) <= size(low) + size(high)))
 
 
 def finite_integrands(context: Context, mean: Mean, term: Term) -> list[tuple[Term, Theorem]]:
@@ -80,11 +70,6 @@ def _simplest(terms: list[Term]) -> list[Term]:
     return sorted(dict.fromkeys(terms), key=lambda term: (is_random(term), term.depth))[:MAX_BOUNDS]
 
 
-@lemma(VECTOR, INT)
-def _coordinate_size(vector: Term, i: Term) -> Theorem:
-    return follows(implies((i >= 1) & (i <= DIMENSION), size(make("coordinate", vector, i)) <= size(vector)))
-
-
 def _size_bound(atom: Term) -> Term:
     """For an operation that grows no faster than its arguments."""
     if atom.op in ("sin", "cos"):
@@ -93,31 +78,20 @@ def _size_bound(atom: Term) -> Term:
     return total(*sizes) if len(sizes) > 1 else 1 + sizes[0]
 
 
-@memoised(None)
-def _slow_growth(op: str, sorts: tuple[Sort, ...], *exponent: Term) -> Callable[..., Theorem]:
-    @lemma(*sorts)
-    def proof(*args: Term) -> Theorem:
-        atom = make(op, *args, *exponent)
-        bound = size(atom) <= _size_bound(atom)
-        return follows(implies(args[0] >= 0, bound) if exponent else bound, effort=2)
-
-    return proof
-
-
 def _by_operation(context: Context, atom: Term) -> Iterator[Envelope]:
+    rule = Lemma(f"growth_of_{atom.op}").at
     match atom.op, atom.args:
         case "min" | "max" | "if" | "floor" | "sin" | "cos", args if atom.sort != VECTOR:
-            sorts = tuple(BOOL if arg.sort == BOOL else REAL for arg in args)
-            yield Envelope(_size_bound(atom), partial(_slow_growth(atom.op, sorts), *args))
+            yield Envelope(_size_bound(atom), partial(rule, *args))
         case "pow", (x, exponent) if root_degree(atom):
-            yield Envelope(_size_bound(atom), partial(_slow_growth("pow", (REAL,), exponent), x))
+            yield Envelope(_size_bound(atom), partial(Lemma("growth_of_root").at, x, exponent))
         case "coordinate", (vector, index):
-            yield Envelope(size(vector), partial(_coordinate_size, vector, index))
+            yield Envelope(size(vector), partial(rule, vector, index))
         case "value" | "grad", (f, x):
             for fact in context.facts("smooth"):
                 if fact.conclusion.args[0] is f:
                     terms = f, fact.conclusion.args[1], x
-                    yield Envelope(_growth(atom.op, *terms), partial(_smooth_growth(atom.op), *terms))
+                    yield Envelope(_growth(atom.op, *terms), partial(rule, *terms))
         case "inv" | "exp", (x,):
             yield from (Envelope(make(atom.op, limit)) for limit in _limits(context, x, upper=atom.op == "exp"))
 
@@ -125,24 +99,6 @@ def _by_operation(context: Context, atom: Term) -> Iterator[Envelope]:
 def _growth(op: str, f: Term, L: Term, x: Term) -> Term:
     slope = size(make("grad", f, ORIGIN)) + L * size(x)
     return slope if op == "grad" else size(make("value", f, ORIGIN)) + slope * size(x)
-
-
-@memoised(None)
-def _smooth_growth(op: str) -> Callable[..., Theorem]:
-    @lemma(FUNCTION, REAL, VECTOR)
-    def proof(f: Term, L: Term, x: Term) -> Theorem:
-        smooth, start = assume(make("smooth", f, L)), make("grad", f, ORIGIN)
-        goal = size(make(op, f, x)) <= _growth(op, f, L, x)
-        if op == "grad":
-            lipschitz = axiom("smooth", f, L)
-            each = conclude(lipschitz.conclusion.args[0].args[1], lipschitz, smooth)
-            bound = combine(goal, at(each, x, ORIGIN), triangle(make("grad", f, x) - start, start))
-        else:
-            facts = [axiom("descent", f, L, ORIGIN, x), cauchy_schwarz(start, x), cauchy_schwarz(-start, x)]
-            bound = follows(goal, smooth, *facts)
-        return under(bound, smooth.conclusion)
-
-    return proof
 
 
 def _limits(context: Context, term: Term, upper: bool) -> Iterator[Term]:
@@ -170,11 +126,12 @@ def envelopes(context: Context, mean: Mean, monomial: Term) -> Iterator[Envelope
         [(extremum, power)] = key
         whole = series(extremum)
         sizes = whole.of(lambda t: size(whole.body(t) ** power))
-        yield Envelope(sizes.term, partial(size_of_extremum(whole.op, power), *extremum.args))
+        row = Lemma(f"{'size' if power == 1 else 'square'}_of_{whole.op}")
+        yield Envelope(sizes.term, partial(row.at, *extremum.args) if power <= 2 else None)
     if monomial.sort != VECTOR:
         lower, upper = bounds(context, monomial)
         for high, low in product(upper, lower):
-            yield Envelope(size(low) + size(high), partial(_between, low, monomial, high))
+            yield Envelope(size(low) + size(high), partial(Lemma("abs_between").at, low, monomial, high))
     stated = [fact.conclusion for fact in (*inner.facts("le", "lt", "eq", "or"), *instances(inner, monomial))]
     for formula in dict.fromkeys(formula for formula in stated if is_atom and monomial in whole_subterms(formula)):
         cases = [dict(solutions(case)).get(monomial) if case.op == "eq" else None for case in literals(formula)]

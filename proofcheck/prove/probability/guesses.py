@@ -10,7 +10,7 @@ from ...kernel.terms import ZERO, Term, make, substitute, total
 from ..context import Context
 from ..scope import fresh
 from ..shapes import atoms, comparison, occurrences
-from .hoelder import is_indicator
+from .covariances import is_indicator
 from .means import PLAIN
 from .outcomes import is_random
 from .ranges import stated_range, two_values

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 from functools import reduce
 
 from ...kernel import polynomial as poly
-from ...kernel.axioms import dot, exp, size
+from ...kernel.axioms import dot, size
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, generalise
-from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import EVENTS, ONE, TRUE, ZERO, Term, abstract, implies, make, number, total
+from ...kernel.sorts import INT, VECTOR
+from ...kernel.terms import EVENTS, ONE, TRUE, ZERO, Term, abstract, make, number, total
 from .. import budget
-from ..analysis.exponential import exp_sum
+from ..analysis.laws import exp_sum
 from ..combination import combine
 from ..context import Context
-from ..derive import TRIVIAL, axiom, conclude, lemma, under
+from ..derive import TRIVIAL, axiom, conclude, under
 from ..equations import Definition, unfold, unfolding
 from ..instances import learn, recall, resolve
-from ..lemmas import follows
+from ..rows import Lemma
 from ..shapes import atoms, occurrences
 from .envelopes import envelopes, exponential_rate, finite_integrands
 from .means import PLAIN, Linear, Mean, mean_in
@@ -74,11 +74,6 @@ def _from_conditional_mean(context: Context, given: Mean, term: Term, fact: Theo
     return conclude(PLAIN.finite(term), rule, whole.finite, outer, sign)
 
 
-@lemma(REAL, REAL)
-def _below_exp(rate: Term, x: Term) -> Theorem:
-    return follows(implies((rate > 0) & (x >= 0), size(x) <= exp(rate * x) / rate))
-
-
 def _by_exponential(context: Context, mean: Mean, term: Term) -> Theorem | None:
     """A nonnegative variable with an exponential moment."""
     for integrand, fact in finite_integrands(context, mean, term):
@@ -87,7 +82,9 @@ def _by_exponential(context: Context, mean: Mean, term: Term) -> Theorem | None:
         premises = surely(context, (rate > 0) & (term >= 0), 0), context.quick(measurable(term, EVENTS))
         if premises[0] and premises[1] and (known := mean.known(context, 1 / rate)):
             bound = mean.scaled(1 / rate, known, mean.itself(integrand, fact))
-            below = conclude(size(term) <= bound.term, _below_exp(rate, term), at_outcome(premises[0]))
+            below = conclude(
+                size(term) <= bound.term, Lemma("growth_below_exp").at(rate, term), at_outcome(premises[0])
+            )
             return mean.dominated(term, bound.term, premises[1], bound.finite, integrated(below, premises[0]))
     return None
 
@@ -179,6 +176,9 @@ class _Majorants:
             yield self._of_product(left, 2, right, 2) if power == 1 else None
         if term.op == "sum" and power == BOUNDED:
             yield self._of_sum(term)
+        if term.op == "exp" and power == BOUNDED and (exponent := self.of(term.args[0], BOUNDED)):
+            rule = Lemma("growth_of_exp").at(exponent.term, exponent.bound)
+            yield Majorant(term, 1, make("exp", exponent.bound), rule, exponent.theorem)
         if power and self.of(term, BOUNDED):
             yield self._of_product(term, BOUNDED, ONE, power)
         yield from self._by_envelopes(term, power, term)

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 from flint import fmpq
 
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
-from ...kernel.rules import Theorem, assume
-from ...kernel.sorts import INT, OUTCOME, REAL, VECTOR
-from ...kernel.terms import EVENTS, FALSE, ONE, ZERO, Term, equal, make
+from ...kernel.rules import Theorem
+from ...kernel.sorts import INT, VECTOR
+from ...kernel.terms import EVENTS, ONE, ZERO, Term, equal, make
 from .. import budget
 from ..combination import combine
 from ..context import Context
-from ..derive import TRIVIAL, axiom, by_contradiction, conclude, lemma, under
+from ..derive import TRIVIAL, axiom, conclude
 from ..instances import instances
+from ..rows import Lemma
 from ..scope import function
 from ..search import QUICK
 from ..shapes import atoms, comparison, mentions, occurrences, relation
@@ -27,6 +29,7 @@ from .outcomes import (
     as_function,
     at_outcome,
     integrated,
+    is_random,
     is_single_step,
     outside,
     pointwise,
@@ -36,16 +39,6 @@ from .outcomes import (
 from .sums import mean_of_sum
 
 SPLITTING_SECONDS = 0.6  # for showing that each monomial of one integrand has a finite mean
-
-
-@lemma((OUTCOME, REAL))
-def _positive_mean(variable: Term) -> Theorem:
-    x = variable(W)
-    finite, positive, denial = assume(PLAIN.finite(x)), assume(sure(normal(x > 0))), assume(PLAIN.of(x) <= 0)
-    nonnegative = integrated(combine(x >= 0, at_outcome(positive)), positive)
-    zero = conclude(sure(normal(equal(x, 0))), axiom("mean_zero", variable), finite, nonnegative, denial)
-    absurd = integrated(combine(FALSE, at_outcome(positive), at_outcome(zero)), positive, zero)
-    return under(by_contradiction(PLAIN.of(x) > 0, absurd), finite.conclusion, positive.conclusion)
 
 
 def _of_value(kind: str, linear: Linear, fact: Theorem) -> Theorem:
@@ -71,7 +64,7 @@ def _sign_facts(context: Context, atom: Term) -> Iterator[Theorem]:
             strong = surely(context, signed > 0, QUICK)
             finite = context.quick(PLAIN.finite(signed)) if strong or signed is not term else None
             if strong and finite:
-                yield conclude(PLAIN.of(signed) > 0, _positive_mean(as_function(signed)), finite, strong)
+                yield conclude(PLAIN.of(signed) > 0, Lemma("positive_mean").at(as_function(signed)), finite, strong)
             else:
                 yield PLAIN.nonnegative(signed, weak)
             if signed is not term and finite:
@@ -196,12 +189,18 @@ def _has_mean_inside(goal: Term) -> bool:
     return any(mentions(atom, "expectation") and not mean_behind(atom) for atom in atoms(goal))
 
 
+def _is_unlikely(goal: Term) -> bool:
+    """Sums of means alone are mostly compared term by term."""
+    formula = normal(goal.args[0](W)) if goal.op == "almost_surely" else goal
+    return _has_mean_inside(goal) or all(atom.op == "sum" for atom in atoms(formula) if mean_behind(atom))
+
+
 def integrate_first(context: Context, goal: Term, effort: int) -> Theorem | None:
-    return None if _has_mean_inside(goal) else integrate(context, goal, effort)
+    return None if _is_unlikely(goal) else integrate(context, goal, effort)
 
 
 def integrate_later(context: Context, goal: Term, effort: int) -> Theorem | None:
-    return integrate(context, goal, effort) if _has_mean_inside(goal) else None
+    return integrate(context, goal, effort) if _is_unlikely(goal) else None
 
 
 def integrate(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -213,9 +212,12 @@ def integrate(context: Context, goal: Term, effort: int) -> Theorem | None:
     if kind == "le" and is_single_step(context, goal):
         return None  # `by_multipliers` starts with the same inequality
     means = [mean for atom in atoms(formula) if (mean := mean_behind(atom)) and (mean == PLAIN) == (formula is goal)]
-    if all(atom.op == "sum" for atom in atoms(formula) if mean_behind(atom)):
-        return None  # sums of means alone are compared term by term
     context = outside(context)
+    of_sums = (occurrences(fact.conclusion, "sum") for fact in pointwise(context).facts("le", "eq"))
+    if all(atom.op == "sum" for atom in atoms(formula) if mean_behind(atom)) and not any(
+        map(is_random, chain(*of_sums))
+    ):
+        return None
     for mean in dict.fromkeys(means):
         if not (linear := as_one_mean(context, mean, as_term(p))):
             continue

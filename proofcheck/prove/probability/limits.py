@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from ...kernel.axioms import size
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
-from ...kernel.rules import Theorem, assume, generalise
-from ...kernel.sorts import BOOL, INT, REAL
-from ...kernel.terms import EVENTS, ONE, Term, abstract, all_of, bind, equal, implies, make, total
+from ...kernel.rules import Theorem, generalise
+from ...kernel.sorts import INT, REAL
+from ...kernel.terms import EVENTS, ONE, Term, abstract, bind, equal, implies, make, total
 from ..context import Context
-from ..derive import at, axiom, by_cases, by_contradiction, conclude, lemma, under
+from ..derive import at, axiom, by_contradiction, conclude, under
 from ..eventually import for_all_large, late_part
 from ..instances import instances
-from ..lemmas import follows
 from ..logic import unpacked
+from ..rows import Lemma
 from ..scope import fresh
 from ..shapes import atoms, comparison, literals, mentions, occurrences
 from .means import PLAIN, mean_in
@@ -96,19 +96,6 @@ def _vanishing_means(context: Context, t: Term) -> Iterator[tuple[Term, Theorem]
                     yield mean_in(mean)[1], fact
 
 
-@lemma(BOOL, REAL)
-def _failure(event: Term, x: Term) -> Theorem:
-    """What the indicator that an event fails is, and when it is at most x."""
-    failure, branches = make("if", event, 0, 1), []
-    bounds = [failure >= 0, size(failure) <= 1]
-    claim = all_of(*bounds, implies(equal(failure, 0), event), implies((x >= 0) & (event | (x >= 1)), failure <= x))
-    for case, value in ((event, 0), (~event, 1)):
-        known = conclude(equal(failure, value), axiom("if", event, 0, 1), assume(case))
-        facts = [*bounds, implies(x >= value, failure <= x), ~equal(failure, 1 - value)]
-        branches.append((case, conclude(claim, assume(case), *(follows(fact, known) for fact in facts))))
-    return by_cases(claim, branches)
-
-
 def _below_every_margin(context: Context, chance: Term, below: Theorem, limit: Theorem, effort: int) -> Theorem | None:
     """That a number is at most 0, as it lies below every term, from the first on, of a sequence that tends to 0."""
     denial = context.assume(chance > 0).extend(at(limit, chance / 2))
@@ -130,14 +117,16 @@ def failure_has_no_chance(context: Context, goal: Term, effort: int) -> Theorem 
     vanishing = dict(_vanishing_means(context, t))
     if not vanishing or not (variable := context.quick(measurable(failure, EVENTS))):
         return None
-    meaning = _failure(event, 0)
+    meaning = Lemma("failure_indicator").at(event, 0)
     nonnegative, bounded = (integrated(conclude(part, meaning)) for part in (failure >= 0, size(failure) <= 1))
     finite = PLAIN.dominated(failure, ONE, variable, axiom("mean_constant", ONE), bounded)
     chance, inside = PLAIN.of(failure), context.extend(finite).assume(t >= 1)
     for term, limit in vanishing.items():
         if not (premise := surely(inside, (term >= 0) & (event | (term >= 1)), effort)):
             continue
-        cover = integrated(conclude(failure <= term, _failure(event, term), at_outcome(premise)), premise)
+        cover = integrated(
+            conclude(failure <= term, Lemma("failure_indicator").at(event, term), at_outcome(premise)), premise
+        )
         below = inside.extend(cover).prove(chance <= PLAIN.of(term), effort)
         if below and (null := _below_every_margin(context, chance, generalise(under(below, t >= 1), t), limit, effort)):
             rule = axiom("mean_zero", as_function(failure))

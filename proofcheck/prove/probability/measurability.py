@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from ...kernel.axioms import BOREL
 from ...kernel.normal import negate, normal
-from ...kernel.rules import Theorem, assume, generalise
-from ...kernel.sorts import EXTREMA, FIELD, FOLDS, INT, REAL, VECTOR
-from ...kernel.terms import DIMENSION, EVENTS, Term, bind, implies, make
+from ...kernel.rules import Theorem
+from ...kernel.sorts import EXTREMA, FOLDS, INT, REAL, VECTOR
+from ...kernel.terms import DIMENSION, EVENTS, Term, bind, make
 from ..context import Context
-from ..derive import at, axiom, conclude, lemma, under
+from ..derive import axiom, conclude
 from ..equations import solutions
 from ..instances import instances
 from ..logic import evidently_all
-from ..scope import fresh, function
+from ..rows import Lemma
+from ..scope import function
 from ..shapes import occurrences
-from .extrema import measurable_extremum
 from .outcomes import W, almost_surely, as_function, is_random, outside, pointwise
 
 
@@ -35,20 +35,6 @@ def _increasing(fields: Term) -> Term:
     return make("forall", function(INT, lambda t: make("subfield", fields(t - 1), fields(t))))
 
 
-@lemma((INT, FIELD), INT)
-def _filtration(fields: Term, start: Term) -> Theorem:
-    n = fresh("n", INT)
-    claim = function(INT, lambda t: make("subfield", fields(start), fields(t)))
-    transitive = axiom("subfield", fields(start), fields(n + 1), fields(n))
-    step = conclude(
-        implies(n >= start, implies(claim(n), claim(n + 1))), transitive, at(assume(_increasing(fields)), n + 1)
-    )
-    induction = axiom("induction", claim, start)
-    return under(
-        conclude(make("forall_from", claim, start), induction, generalise(step, n), transitive), _increasing(fields)
-    )
-
-
 def is_subfield(context: Context, goal: Term) -> Theorem | None:
     small, large = goal.args
     if large in (small, EVENTS):
@@ -58,11 +44,7 @@ def is_subfield(context: Context, goal: Term) -> Theorem | None:
     if small.op == large.op == "apply" and small.args[0] is large.args[0]:
         fields, start, end = *small.args, large.args[1]
         if (given := context.lookup(normal(_increasing(fields)))) and (order := context.quick(start <= end)):
-            return conclude(
-                goal,
-                at(conclude(_filtration(fields, start).conclusion.args[-1], _filtration(fields, start), given), end),
-                order,
-            )
+            return conclude(goal, Lemma("filtration").at(fields, start, end), given, order)
     for fact in nearby(context, small, "subfield"):
         if fact.conclusion.args[0] is small and (rest := context.quick(subfield(fact.conclusion.args[1], large))):
             return conclude(goal, axiom("subfield", small, large, fact.conclusion.args[1]), fact, rest)
@@ -99,7 +81,7 @@ def _by_parts(context: Context, goal: Term, term: Term, field: Term) -> Theorem 
         premise = evidently_all(context, normal(make("forall_in", each, *ends) if ends else make("forall", each)))
         if term.op in EXTREMA:
             proper = premise and context.quick(ends[0] <= ends[1])
-            law = measurable_extremum(term.op)
+            law = Lemma(f"measurable_{term.op}").at
             return conclude(goal, law(family, *ends, field), premise, proper) if premise and proper else None
         name = "measurable_countable" if term.op == "forall" else f"measurable_{term.op}"
         return conclude(goal, axiom(name, family, *ends, field), premise) if premise else None

@@ -16,9 +16,8 @@ from ..saturation import gather
 from ..shapes import atoms, comparison, occurrences
 from ..sums.plausibility import plausible
 from .conditioning import evaluations
-from .exponentials import hoeffding
+from .covariances import covariances, monomials, power_means
 from .guesses import lines, lower_degrees, partial_means, supports, tails, unions
-from .hoelder import covariances, monomials, power_means
 from .integrability import linearised
 from .integration import integral_of
 from .means import PLAIN, mean_in
@@ -85,9 +84,6 @@ def moment_facts(context: Context, present: Sequence[Term], effort: int) -> list
             yield from _integrals(context, guesses if effort else filter(is_at_hand, guesses), effort)
             yield from _integrals(context, filter(is_at_hand, tails(context, term, integrands)), effort)
         if effort:
-            for term in integrands:
-                for bound in hoeffding(context, term):
-                    yield from _integral(context, bound.conclusion.args[1], almost_surely(context, bound))
             for term, sign in _stated(context, integrands, fixed):
                 yield from _integral(context, term, almost_surely(context, sign))
             yield from _integrals(context, unions(integrands), effort)

@@ -27,20 +27,20 @@ def sure(formula: Term) -> Term:
 
 
 @memoised(20_000)
-def _opened(formula: Term) -> Term | None:
+def opened(formula: Term) -> Term | None:
     """The formula about `W` that holds almost surely just when this one holds, if there is one."""
     if formula.op == "almost_surely":
         return normal(formula.args[0](W))
     if formula.op == "forall" and formula.args[0].value[1] == INT:
         index = fresh("t", INT)
-        body = _opened(normal(formula.args[0](index)))
+        body = opened(normal(formula.args[0](index)))
         return None if body is None else normal(bind("forall", index, body))
     if formula.op in ("and", "or"):
-        opened = [_opened(part) for part in formula.args]
-        random = sum(part is not None for part in opened)
+        each = [opened(part) for part in formula.args]
+        random = sum(part is not None for part in each)
         if random == 1 or (random and formula.op == "and"):
             return normal(
-                make(formula.op, *(old if new is None else new for old, new in zip(formula.args, opened, strict=True)))
+                make(formula.op, *(old if new is None else new for old, new in zip(formula.args, each, strict=True)))
             )
     return None
 
@@ -68,12 +68,12 @@ def pointwise(context: Context) -> Context:
         # It grows in step with the outer context, so that what is remembered of an ancestor is found again.
         before = pointwise(outer.parent) if outer.parent else None
         facts = outer.facts("almost_surely", "forall", "or")
-        opened = {fact.conclusion: formula for fact in facts if (formula := _opened(fact.conclusion)) is not None}
-        if not opened and before is outer.parent:
+        formulas = {fact.conclusion: formula for fact in facts if (formula := opened(fact.conclusion)) is not None}
+        if not formulas and before is outer.parent:
             return outer
-        new = [assume(formula) for formula in opened.values() if not before or formula not in before.known]
+        new = [assume(formula) for formula in formulas.values() if not before or formula not in before.known]
         inner = Context(outer.search, before, [*outer.added, *new])
-        inner.hide([fact for fact in inner.facts("forall", "or") if _opened(fact.conclusion) is not None])
+        inner.hide([fact for fact in inner.facts("forall", "or") if opened(fact.conclusion) is not None])
         inner.remember("outside", lambda: outer)
         return inner
 
@@ -82,7 +82,7 @@ def pointwise(context: Context) -> Context:
 
 def at_outcome(theorem: Theorem) -> Theorem:
     """What the theorem says almost surely, as an assumption about `W` for `integrated` to remove."""
-    formula = _opened(theorem.conclusion)
+    formula = opened(theorem.conclusion)
     return theorem if formula is None else assume(formula)
 
 

@@ -7,9 +7,8 @@ from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import Term, all_of, make, ordered, substitute
-from ..analysis.laws import as_instance
 from ..context import Context
-from ..derive import conclude
+from ..derive import as_instance, conclude
 from ..equations import Definition, definitions, refold, unfold, unfold_theorem
 from ..scope import fresh
 from ..search import Search

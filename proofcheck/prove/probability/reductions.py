@@ -5,26 +5,25 @@ from flint import fmpq
 from ...kernel import polynomial as poly
 from ...kernel.axioms import dot, size
 from ...kernel.normal import expand, normal
-from ...kernel.rules import Theorem, assume
-from ...kernel.sorts import OUTCOME, VECTOR
+from ...kernel.rules import Theorem
+from ...kernel.sorts import VECTOR
 from ...kernel.terms import FALSE, Term, abstract, equal, make, number, times, total
-from ..analysis.laws import evidently
 from ..analysis.pieces import renamed
 from ..combination import combine
 from ..context import Context
-from ..derive import TRIVIAL, axiom, by_contradiction, conclude, congruence, lemma, under
+from ..derive import TRIVIAL, axiom, certainly, conclude, congruence
 from ..equations import Definition, refold, solutions, unfold
 from ..linear import linear
+from ..rows import Lemma
 from ..scope import fresh
 from ..search import QUICK
 from ..shapes import atoms, comparison, occurrences, root_degree
 from ..sums.polynomials import eliminating
-from ..vectors.norms import cauchy_schwarz, nonnegative_norm
 from .integrability import linearised
-from .integration import as_one_mean, integral_of, mean_behind
+from .integration import as_one_mean, mean_behind
 from .means import PLAIN, mean_in
 from .multipliers import by_multipliers
-from .outcomes import W, as_function, integrated, is_random, is_single_step, outside, pointwise, surely
+from .outcomes import as_function, is_random, is_single_step, outside, pointwise, surely
 from .plain import PlainClaim, outer_means
 from .ranges import two_values
 from .slopes import gradient
@@ -96,7 +95,7 @@ def _stand_ins(context: Context, atom: Term, helps: bool) -> list[tuple[Term, li
     if not (whole := as_one_mean(context, PLAIN, inside)):
         return []
     mean, mean_size = PLAIN.of(whole.term), PLAIN.of(size(whole.term))
-    jensen = conclude(size(mean) <= mean_size, _jensen(as_function(whole.term)), whole.finite)
+    jensen = conclude(size(mean) <= mean_size, Lemma("norm_of_mean").at(as_function(whole.term)), whole.finite)
     equations = congruence(size, mean, inside, whole.equation), congruence(size, atom.args[0], inside, same)
     return [(mean_size, [combine(atom <= mean_size, jensen, *equations)])]
 
@@ -175,7 +174,7 @@ def by_square_roots(context: Context, goal: Term, effort: int) -> Theorem | None
         bias = normal(gradient(gap, mean) / (2 * weight))
         root = _square_root(dot(bias, bias) - gap / weight)
         if root is not None and (proof := context.prove(size(bias) <= root, effort)):
-            return combine(goal, [proof, proof], [proof, evidently(context, size(bias) >= 0)])
+            return combine(goal, [proof, proof], [proof, certainly(context.quick(size(bias) >= 0))])
     return None
 
 
@@ -203,18 +202,3 @@ def by_concavity(context: Context, goal: Term, effort: int) -> Theorem | None:
             if reduction and rest and (known := context.prove(jensen, max(effort, 1))):
                 return reduction.back(rest, known)
     return None
-
-
-@lemma((OUTCOME, VECTOR))
-def _jensen(variable: Term) -> Theorem:
-    x = variable(W)
-    finite, centre, mean_size = assume(PLAIN.finite(x)), PLAIN.of(x), PLAIN.of(size(x))
-    sized = conclude(PLAIN.finite(size(x)), PLAIN.finite_size(x, finite))
-    gap = PLAIN.added(
-        PLAIN.scaled(size(centre), TRIVIAL, PLAIN.itself(size(x), sized)),
-        PLAIN.scaled(-centre, TRIVIAL, PLAIN.itself(x, finite)),
-    )
-    integral = integral_of(gap, integrated(cauchy_schwarz(centre, x)))
-    sign, denial = PLAIN.nonnegative(size(x), integrated(nonnegative_norm(x))), assume(normal(size(centre) > mean_size))
-    absurdity = combine(FALSE, integral, [denial, denial], [denial, sign])
-    return under(by_contradiction(size(centre) <= mean_size, absurdity), finite.conclusion)

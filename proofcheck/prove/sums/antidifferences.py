@@ -10,9 +10,9 @@ from ...kernel.terms import ONE, ZERO, Term, make, number, substitute, times
 from ..context import Context
 from ..equations import solutions
 from ..instances import instances
-from ..monomials import coefficients
+from ..monomials import coefficients, slope
 from ..shapes import atoms, constant, occurrences, root_degree
-from .polynomials import sides, slope, tidied
+from .polynomials import sides, tidied
 from .ranges import series
 from .recurrences import recursive_cells
 

@@ -12,13 +12,13 @@ from ..combination import combine
 from ..context import Context
 from ..derive import at, conclude, replace
 from ..instances import instances, range_ends
-from ..monomials import coefficients
+from ..monomials import coefficients, slope
 from ..shapes import atoms, comparison, constant, is_index_comparison, occurrences, parts, root_degree
 from .convexity import sums_at_hand
 from .extrema import bounds_each_term, direction
 from .moves import by_squares
 from .plausibility import has_samples, plausible
-from .polynomials import is_nested, sides, slope, subtracting, tidied
+from .polynomials import is_nested, sides, subtracting, tidied
 from .ranges import INDEX, Series, in_terms_of, nonnegative_sum, series, summation, within
 
 

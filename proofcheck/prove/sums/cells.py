@@ -14,7 +14,7 @@ from ..combination import combine
 from ..context import Context
 from ..derive import conclude
 from ..instances import instances
-from ..monomials import coefficients
+from ..monomials import coefficients, slope
 from ..scope import function
 from ..shapes import occurrences
 from .antidifferences import levels
@@ -24,7 +24,7 @@ from .horizon import Attempts, step
 from .induction import up_to
 from .laws import telescope
 from .plausibility import plausible
-from .polynomials import sides, slope, tidied
+from .polynomials import sides, tidied
 from .ranges import Attempt, Body, Series, in_terms_of, summation, within, zero_sum
 from .recurrences import readings, recursive_cells
 

@@ -16,7 +16,7 @@ from ..combination import combine
 from ..context import Context
 from ..derive import axiom, by_cases, by_identity
 from ..instances import instances
-from ..monomials import coefficients
+from ..monomials import coefficients, slope
 from ..shapes import atoms, constant, mentions, occurrences, root_degree, whole_subterms
 from ..signs import sign
 from ..vectors.classes import classes, points_of
@@ -24,10 +24,9 @@ from ..vectors.squares import is_cross_product
 from .antidifferences import has_potential
 from .attempts import directly
 from .estimates import Estimate, Fact, by_attempt, by_fact, by_larger_terms
-from .hoelder import power_estimates
 from .laws import cauchy_schwarz
 from .plausibility import plausible
-from .polynomials import slope, tidied
+from .polynomials import tidied
 from .ranges import INDEX, Attempt, Body, Series, in_terms_of, nonnegative_sum, series, within
 from .recurrences import mentions_cells
 from .termwise import ranges_of, recombined
@@ -319,7 +318,6 @@ def _of_inner_sums(context: Context, whole: Series) -> Iterator[Estimate]:
 
 def convexity_estimates(context: Context, goal: Term, whole: Series) -> Iterator[Estimate]:
     at_hand = sums_at_hand(context, goal)
-    yield from power_estimates(context, goal, whole, at_hand)
     yield from _by_tangents(context, goal, whole, at_hand)
     yield from _by_cauchy_schwarz(context, whole, at_hand)
     yield from _by_young(context, whole, at_hand)

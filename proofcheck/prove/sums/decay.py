@@ -7,32 +7,21 @@ from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
 from ...kernel.terms import ONE, Term, equal, substitute
-from ..analysis.laws import cancel, evidently, law, unit
-from ..analysis.powers import concave_tangent, power_step
+from ..analysis.laws import power_step
 from ..combination import Factors, combine
 from ..context import Context
+from ..monomials import slope
+from ..operations import unit
+from ..rows import Lemma
 from ..shapes import atoms, constant
 from .antidifferences import earlier, powers
 from .estimates import Estimate, by_attempt, by_larger_terms, loosened
 from .laws import telescoped, telescoped_bound
 from .plausibility import plausible
-from .polynomials import slope
 from .ranges import INDEX, Attempt, Body, Series, in_terms_of, series, within
 from .recurrences import mentions_cells
 
-
-@law(lambda x, r, q: [x >= 0, r > 0, r < 1, q >= 0, q <= 1])
-def _concave_mean(known: Context, x: Term, r: Term, q: Term) -> Theorem:
-    """Jensen's inequality for a power, between x and x + 1 / (1 - r) with the weights 1 - r and r."""
-    y, inverse = 1 / (1 - r), unit(known, 1 - r)
-    mean = x + y - 1
-    known = known.extend(
-        combine(mean > 0, [evidently(known, y > 0), evidently(known, r > 0)], inverse, evidently(known, x >= 0))
-    )
-    near, far = (concave_tangent.sure(known, point, mean, q) for point in (x, x + y))
-    room = mean**q - (1 - r) * x**q - r * (x + y) ** q
-    weighted = [near, evidently(known, r < 1)], [far, evidently(known, r > 0)]
-    return cancel.sure(known.extend(combine(mean * room >= 0, *weighted, [inverse, q * mean**q])), mean, room)
+_concave_mean = Lemma("concave_mean")
 
 
 def _by_mean_lag(context: Context, whole: Series, geometric: Term, x: Term, p: Term, scale: Term) -> Iterator[Estimate]:

@@ -15,7 +15,7 @@ from ..combination import combine
 from ..context import Context
 from ..equations import solutions
 from ..instances import instances
-from ..monomials import coefficients
+from ..monomials import coefficients, slope
 from ..shapes import atoms, comparison, constant, occurrences, root_degree, whole_subterms
 from ..vectors.norms import squares_in_order
 from . import antidifferences
@@ -23,7 +23,7 @@ from .attempts import directly
 from .extrema import extremum_facts
 from .laws import telescoped, telescoped_bound
 from .plausibility import plausible
-from .polynomials import eliminating, sides, slope, tidied
+from .polynomials import eliminating, sides, tidied
 from .ranges import Attempt, Body, Series, in_terms_of, nonnegative_sum, series, split, summation, within
 from .recurrences import mentions_cells, recursive_cells
 

@@ -7,13 +7,14 @@ from ...kernel.rules import Theorem
 from ...kernel.terms import ZERO, Term, equal, substitute
 from ..combination import combine
 from ..context import Context
+from ..monomials import slope
 from ..shapes import atoms, constant
 from . import antidifferences
 from .antidifferences import earlier
 from .estimates import Estimate
 from .induction import up_to
 from .plausibility import plausible
-from .polynomials import slope, tidied
+from .polynomials import tidied
 from .ranges import Attempt, Series, in_terms_of, reflected, series, shifted, split, summation, within, zero_sum
 from .telescoping import in_two_parts
 

@@ -1,6 +1,6 @@
 """The minimum or the maximum over a range: it bounds each term, and it is one of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...kernel.normal import expand, normal
@@ -8,15 +8,12 @@ from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import EXTREMA, INT
 from ...kernel.terms import ZERO, Term, equal, make
-from ..analysis.laws import evidently
-from ..combination import combine
 from ..context import Context
-from ..derive import at, axiom, by_cases, certainly, conclude, lemma, under, without_witness
+from ..derive import at, axiom, conclude, under, without_witness
 from ..instances import candidates, instances, slots
-from ..operations import piecewise_facts
-from ..scope import function, memoised
+from ..rows import Lemma
+from ..scope import function
 from ..shapes import comparison, occurrences, relation
-from .laws import SEQUENCE, bare
 from .ranges import INDEX, Attempt, Body, Series, in_terms_of, series, within
 
 MAX_INDICES = 6  # at which one extremum is compared with its terms
@@ -71,36 +68,12 @@ def encloses(context: Context, whole: Series, part: Series) -> Theorem | None:
     return from_each_term(context, part, partial(beyond, whole), one_term)
 
 
-@memoised(None)
-def _split_law(op: str) -> Callable[..., Theorem]:
-    @lemma(INT, INT, INT, SEQUENCE)
-    def law(m: Term, k: Term, n: Term, a: Term) -> Theorem:
-        context, whole = bare(m <= k, k < n), Series(op, function(INT, a), m, n)
-        parts = whole.over(m, k), whole.over(k + 1, n)
-        joined = normal(whole.join(*(part.term for part in parts)))
-        *above_parts, either = piecewise_facts(context, joined)
-
-        def one_term(inside: Context, goal: Term) -> Theorem:
-            t, _ = within(context, m, n)
-            cases = zip((t <= k, t > k), parts, strict=True)
-            bounds = [(case, certainly(bounds_term(inside.assume(case), part, t))) for case, part in cases]
-            return by_cases(goal, [(case, combine(goal, bound, *above_parts)) for case, bound in bounds])
-
-        short = certainly(from_each_term(context, whole, lambda z: direction(whole) * (joined - z) >= 0, one_term))
-        known = context.extend(short, *(certainly(encloses(context, whole, part)) for part in parts))
-        goal = equal(whole.term, joined)
-        pieces = [(case, evidently(known.assume(case), goal)) for case in either.conclusion.args]
-        return under(by_cases(goal, pieces, either), m <= k, k < n)
-
-    return law
-
-
 def split_extremum(context: Context, whole: Series, last: Term) -> Theorem | None:
     """The extremum from that up to `last` and that of the rest, if evidently neither is empty."""
     if not (inside := context.quick((whole.low <= last) & (last < whole.high))):
         return None
     joined = whole.join(whole.over(whole.low, last).term, whole.over(last + 1, whole.high).term)
-    law = _split_law(whole.op)(whole.low, normal(last), whole.high, whole.body)
+    law = Lemma(f"split_{whole.op}").at(whole.low, normal(last), whole.high, whole.body)
     return conclude(equal(whole.term, joined), law, inside)
 
 

@@ -1,6 +1,6 @@
 """Induction over a range whose end stays fixed, so that givens about the whole range remain usable."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume, generalise
@@ -128,14 +128,19 @@ def from_some_start(
     return by_cases(goal, [(name < start, below), (name >= start, above)]) if below and above else None
 
 
-def by_induction(context: Context, goal: Term, name: Term, effort: int) -> Theorem | None:
-    """Any goal, by induction on its free integer variable `name`."""
+def by_induction(
+    context: Context, goal: Term, name: Term, effort: int, at_index: Sequence[Theorem] = ()
+) -> Theorem | None:
+    """Any goal, by induction on its free integer variable `name`. A step from n has these universal facts at n."""
     attempt = at_effort(effort)
 
     def claim(n: Term) -> Term:
         return substitute(goal, {name: n})
 
+    def step(inner: Context, n: Term) -> Theorem | None:
+        return attempt(inner.extend(*(at(fact, n) for fact in at_index)), claim(n + 1))
+
     def onward(inner: Context, start: Term) -> Theorem | None:
-        return up_to(inner, claim, start, name, attempt, lambda step, n: attempt(step, claim(n + 1)))
+        return up_to(inner, claim, start, name, attempt, step)
 
     return from_some_start(context, goal, name, effort, onward)

@@ -13,30 +13,28 @@ from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import FOLDS, INT, REAL, VECTOR, fits
 from ...kernel.terms import DIMENSION, ONE, Term, all_of, equal, make, substitute, subterms
-from ..analysis.exponential import log_tangent
 from ..analysis.fractions import identity
+from ..analysis.laws import log_tangent
 from ..combination import combine
 from ..context import Context
 from ..derive import axiom, conclude, transported
-from ..monomials import coefficients
+from ..monomials import coefficients, slope
 from ..shapes import atoms, constant, occurrences, relation, root_degree
 from ..signs import sign
 from ..vectors.norms import unsquare
 from .attempts import directly
-from .basel import inverse_square_estimates
 from .cells import accumulated, cell_estimates
 from .convexity import convexity_estimates, size_bounds, squared_bounds, squared_norm_bounds, sums_at_hand
 from .decay import decay_estimates
 from .estimates import Estimate, closed_form, estimates, joint_estimates, ready
 from .exchange import reorderings
 from .plausibility import has_samples, plausible
-from .polynomials import Reduction, eliminating, is_nested, multiplied_out, put, sides, slope, subtracting, tidied
+from .polynomials import Reduction, eliminating, is_nested, multiplied_out, put, sides, subtracting, tidied
 from .products import product_estimates
 from .ranges import INDEX, Attempt, Series, in_terms_of, series, summation
 from .recurrences import mentions_cells, recursive_cells
 from .telescoping import telescopes
 from .termwise import ranges_of, recombined
-from .windows import window_estimates
 
 
 class Move(NamedTuple):
@@ -114,9 +112,7 @@ def _estimates(context: Context, goal: Term, atom: Term, direction: int) -> Iter
         case "sum":
             whole = _signed(atom, direction)
             yield from estimates(context, whole)
-            yield from window_estimates(context, whole)
             yield from decay_estimates(context, whole)
-            yield from inverse_square_estimates(context, goal, whole)
             yield from reorderings(context, whole)
             yield from convexity_estimates(context, goal, whole)
         case "product":

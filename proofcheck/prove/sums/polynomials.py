@@ -16,7 +16,7 @@ from ..combination import combine
 from ..context import Context
 from ..derive import Summand, by_identity
 from ..linear import linear
-from ..monomials import coefficients, without_inverse_pairs
+from ..monomials import coefficients, slope, without_inverse_pairs
 from ..scope import memoised
 from ..shapes import atoms, comparison, opposite, relation, root_degree, whole_subterms
 from ..signs import product_sign, sign
@@ -72,16 +72,6 @@ def _tidied(term: Term) -> Term:
         if following == p:
             return as_term(p)
         p = following
-
-
-def slope(term: Term, atom: Term, power: int = 1) -> Term | None:
-    """The coefficient of an atom that occurs in the number, only to this power, and in none of its other atoms."""
-    parts = coefficients(expand(term), atom)
-    if set(parts) - {0} != {power}:
-        return None
-    if any(atom in whole_subterms(other) for other in poly.atoms(parts[power])):
-        return None
-    return as_term(parts[power])
 
 
 def put(term: Term, old: Term, new: Term) -> Term:

@@ -7,13 +7,12 @@ from ...kernel.axioms import exp, log
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import REAL
-from ...kernel.terms import FALSE, ONE, Term, equal
-from ..analysis.exponential import exp_increasing, exp_monotone, exp_of_log, exp_positive, log_of_exp
-from ..analysis.laws import evidently, law, unit
-from ..analysis.powers import as_exp, base_monotone
-from ..combination import Factors, combine
+from ...kernel.terms import ONE, Term, equal
+from ..analysis.laws import exp_positive
+from ..combination import combine
 from ..context import Context
-from ..derive import at, by_cases, by_contradiction, conclude, congruence, under
+from ..derive import at, by_cases, conclude, congruence, under
+from ..rows import Lemma
 from .attempts import directly
 from .estimates import Estimate
 from .laws import product_above_exp, product_below_exp
@@ -21,6 +20,8 @@ from .plausibility import plausible
 from .polynomials import tidied
 from .ranges import Attempt, Series, in_terms_of, throughout, within
 from .recurrences import mentions_cells
+
+_below_mean = Lemma("below_arithmetic_mean")
 
 
 def _bounded(context: Context, whole: Series, exponents: Series, direction: int, attempt: Attempt) -> Theorem | None:
@@ -58,21 +59,6 @@ def _geometric_mean(product: Term, weights: Term) -> Term:
 def _tangent_bound(weight: Term, weighted: Term, y: Term) -> Term:
     """Of weight * log(z), from weight * z and the tangent at y."""
     return weight * log(y) + weighted / y - weight
-
-
-@law(lambda p, w, total: [p > 0, w > 0, p <= exp(_tangent_bound(w, total, _geometric_mean(p, w)))])
-def _below_mean(known: Context, p: Term, w: Term, total: Term) -> Theorem:
-    y, short = _geometric_mean(p, w), assume(total < w * _geometric_mean(p, w))
-    exponent = _tangent_bound(w, total, y)
-    logs: list[Factors] = [[log_of_exp(log(p) / w), w], [unit(known, w), log(p)]]
-    smaller = combine(exponent < log(p), [short, evidently(known, 1 / y > 0)], [unit(known, y), w], *logs)
-    rising = exp_increasing.sure(known.extend(smaller), exponent, log(p))
-    absurd = combine(FALSE, rising, exp_of_log.sure(known, p), evidently(known, p <= exp(exponent)))
-    enough = by_contradiction(normal(total >= w * y), absurd)
-    below = combine(y <= total / w, [enough, evidently(known, 1 / w > 0)], [unit(known, w), y])
-    known = known.extend(below, combine(log(p) <= w * log(y), *logs))
-    facts = base_monotone.sure(known, y, total / w, w), exp_monotone.sure(known, log(p), w * log(y))
-    return combine(p <= (total / w) ** w, *facts, as_exp.sure(known, y, w), exp_of_log.sure(known, p))
 
 
 def _arithmetic_bound(

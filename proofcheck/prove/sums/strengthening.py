@@ -12,11 +12,12 @@ from ...kernel.terms import ONE, Term, make, rebuild, substitute, subterms
 from .. import budget
 from ..context import Context
 from ..instances import instances
+from ..monomials import slope
 from ..scope import function
 from ..shapes import atoms, occurrences, relation
 from ..signs import sign
 from .plausibility import plausible
-from .polynomials import multiplied_out, sides, slope, tidied
+from .polynomials import multiplied_out, sides, tidied
 from .ranges import INDEX, Body, in_terms_of, series, within
 from .recurrences import mentions_cells, readings, recursive_cells
 

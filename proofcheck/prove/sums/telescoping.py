@@ -11,11 +11,11 @@ from ...kernel.terms import ZERO, Term
 from ..context import Context
 from ..equations import solutions
 from ..instances import instances
-from ..monomials import coefficients
+from ..monomials import coefficients, slope
 from ..shapes import atoms, occurrences, whole_subterms
 from .antidifferences import earlier
 from .estimates import Estimate, by_potential, given_facts, loosened
-from .polynomials import sides, slope, tidied
+from .polynomials import sides, tidied
 from .ranges import Series, in_terms_of, within
 from .recurrences import recursive_cells
 

@@ -3,20 +3,21 @@
 from itertools import product
 
 from ...kernel.normal import expand, normal
-from ...kernel.rules import Theorem, assume
-from ...kernel.sorts import EXTREMA, FOLDS, INT, REAL, VECTOR
-from ...kernel.terms import ONE, Term, equal, make, substitute
+from ...kernel.rules import Theorem
+from ...kernel.sorts import EXTREMA, FOLDS, INT, VECTOR
+from ...kernel.terms import Term, equal, make, substitute
 from .. import budget
-from ..analysis.powers import power_step
+from ..analysis.laws import power_step
 from ..combination import Factors, combine
 from ..context import Context
-from ..derive import TRIVIAL, axiom, by_cases, by_identity, conclude, congruence, lemma, under
+from ..derive import TRIVIAL, conclude, congruence
 from ..equations import Definition, solutions, unfold, unfolding
 from ..instances import instances
+from ..monomials import slope
+from ..rows import Lemma
 from ..shapes import constant, occurrences
 from .attempts import directly
 from .extrema import split_extremum
-from .polynomials import slope
 from .ranges import Series, series, split, within, zero_sum
 
 MAX_STRIDE = 4  # by which the end of a range, or an exponent, may move
@@ -113,21 +114,6 @@ def _ends_later(atom: Term, n: Term) -> bool:
     return beyond is not None and beyond > 0
 
 
-@lemma(REAL, REAL)
-def _scaled_size(c: Term, x: Term) -> Theorem:
-    size, scaled, signed = make("abs", x), make("abs", c * x), assume(c >= 0)
-    goal, branches = equal(scaled, c * size), []
-    for direction in (1, -1):
-        case = assume(direction * x >= 0)
-        inner = conclude(equal(size, direction * x), axiom("abs", x), case)
-        outer = conclude(
-            equal(scaled, direction * c * x), axiom("abs", c * x), combine(direction * c * x >= 0, [signed, case])
-        )
-        branches.append((case.conclusion, combine(goal, outer, [inner, c])))
-    either = by_identity((x >= 0) | (x <= 0), [x < 0, x > 0], [(ONE, ONE, [0]), (ONE, ONE, [1])], [])
-    return under(by_cases(goal, branches, either), c >= 0)
-
-
 def stepped_sizes(context: Context, goal: Term, hypothesis: Term) -> list[Definition]:
     """The absolute value of a cell that a recurrence gives as a nonnegative multiple of one in the hypothesis."""
     found = []
@@ -138,6 +124,6 @@ def stepped_sizes(context: Context, goal: Term, hypothesis: Term) -> list[Defini
                 c = slope(value, x) if atom is cell else None
                 if c and normal(c * x) is value and (signed := directly(0)(context, c >= 0)):
                     same = congruence(lambda z: make("abs", z), cell, value, fact)
-                    scaled = conclude(equal(make("abs", value), c * earlier), _scaled_size(c, x), signed)
+                    scaled = conclude(equal(make("abs", value), c * earlier), Lemma("abs_scaled").at(c, x), signed)
                     found.append(Definition(size, normal(c * earlier), combine(equal(size, c * earlier), same, scaled)))
     return found

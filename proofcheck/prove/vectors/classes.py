@@ -9,16 +9,22 @@ from typing import NamedTuple
 
 from ...kernel.axioms import convex, every_vector, grad, inner, norm, value
 from ...kernel.normal import normal
-from ...kernel.rules import Theorem, assume, generalise
-from ...kernel.sorts import FUNCTION, REAL, VECTOR
+from ...kernel.rules import Theorem
+from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, ORIGIN, ZERO, Term, equal, make
 from ..context import Context
-from ..derive import at, axiom, by_cases, by_contradiction, by_identity, conclude, lemma, replace, under
+from ..derive import at, axiom, by_identity, conclude
 from ..equations import definitions, unfold_theorem
 from ..instances import instances
+from ..rows import Lemma
 from ..scope import fresh, memoised
-from .norms import discriminant
 from .universals import as_class
+
+_convex_curvature = Lemma("convex_curvature").at
+_smooth_curvature = Lemma("smooth_curvature").at
+_convexity = Lemma("convexity").at
+_interpolation = Lemma("interpolation").at
+_self_bounding = Lemma("self_bounding").at
 
 _OPS = ("convex", "strongly_convex", "smooth", "minimizer")
 MAX_POINTS = (3, 4, 5, 5)  # between which the polynomial provers are given inequalities, at each effort
@@ -37,52 +43,10 @@ def _above_parabolas(f: Term, mu: Term) -> Term:
     return every_vector(lambda u: every_vector(lambda v: _excess(f, mu, u, v) >= 0))
 
 
-def _from_parabolas(f: Term, mu: Term, proof: Callable[[Term, Term], Theorem]) -> Theorem:
-    u, v = fresh("u", VECTOR), fresh("v", VECTOR)
-    return conclude(_strongly_convex(f, mu), axiom("strongly_convex", f, mu), generalise(generalise(proof(u, v), v), u))
-
-
-@lemma(FUNCTION)
-def _convex_curvature(f: Term) -> Theorem:
-    proof = conclude(_strongly_convex(f, ZERO), axiom("convex", f), axiom("strongly_convex", f, 0), assume(convex(f)))
-    return under(proof, convex(f))
-
-
-@lemma(FUNCTION, REAL)
-def _smooth_curvature(f: Term, L: Term) -> Theorem:
-    smooth = assume(make("smooth", f, L))
-    proof = _from_parabolas(
-        f, -L, lambda u, v: conclude(_excess(f, -L, u, v) >= 0, axiom("descent", f, L, u, v), smooth)
-    )
-    return under(proof, smooth.conclusion)
-
-
 @memoised(1_000)
 def _parabolas(curved: Theorem) -> Theorem:
     f, mu = curved.conclusion.args
     return conclude(_above_parabolas(f, mu), axiom("strongly_convex", f, mu), curved)
-
-
-@lemma(FUNCTION, REAL)
-def _convexity(f: Term, mu: Term) -> Theorem:
-    curved = assume(_strongly_convex(f, mu))
-
-    def above_tangent(u: Term, v: Term) -> Theorem:
-        relations = [_excess(f, ZERO, u, v) < 0, _excess(f, mu, u, v) >= 0, mu >= 0]
-        summands = [(ONE, ONE, [0]), (ONE, ONE, [1]), (ONE, v - u, [2])]
-        return by_identity(
-            _excess(f, ZERO, u, v) >= 0, relations, summands, [at(_parabolas(curved), u, v), assume(mu >= 0)]
-        )
-
-    flat = _from_parabolas(f, ZERO, above_tangent)
-    return under(
-        conclude(convex(f), axiom("convex", f), axiom("strongly_convex", f, 0), flat), curved.conclusion, mu >= 0
-    )
-
-
-def tangent_plane(is_convex: Theorem, u: Term, v: Term) -> Theorem:
-    [f] = is_convex.conclusion.args
-    return at(_parabolas(conclude(_strongly_convex(f, ZERO), _convex_curvature(f), is_convex)), u, v)
 
 
 def _descent(smooth: Theorem, u: Term, v: Term) -> Theorem:
@@ -100,46 +64,12 @@ def _interpolation_formula(f: Term, mu: Term, L: Term, u: Term, v: Term) -> Term
     return inner(slope, slope) <= (L - mu) * _excess(f, mu, u, v)
 
 
-@lemma(FUNCTION, REAL, REAL, VECTOR, VECTOR)
-def _interpolation(f: Term, mu: Term, L: Term, u: Term, v: Term) -> Theorem:
-    """Compare the parabola below f at u with the one above it at v, at the point where they are closest."""
-    curved, smooth = assume(_strongly_convex(f, mu)), assume(make("smooth", f, L))
-    goal, slope = _interpolation_formula(f, mu, L, u, v), grad(f, v) - grad(f, u) - mu * (v - u)
-    top = _excess(f, mu, u, v)
-
-    def at_step(step: Term) -> list[Theorem]:
-        return [at(_parabolas(curved), u, v - step * slope), _descent(smooth, v, v - step * slope)]
-
-    regular = discriminant(top, L - mu, inner(slope, slope), at_step)
-    # With L < mu no two points differ.
-    distance = inner(v - u, v - u)
-    relations = [distance > 0, mu > L, top >= 0, _excess(f, L, u, v) <= 0]
-    summands = [(ONE, ONE, [0, 1]), (ONE, ONE, [2]), (ONE, ONE, [3])]
-    premises = [axiom("inner_definite", v - u), assume(mu > L), at(_parabolas(curved), u, v), _descent(smooth, u, v)]
-    same = by_identity(equal(v, u), relations, summands, premises)
-    degenerate = by_contradiction(goal, replace(assume(~goal), v, u, same))
-    return under(by_cases(goal, [(mu > L, degenerate)], regular), curved.conclusion, smooth.conclusion)
-
-
 def _lower_bound_formula(f: Term, low: Term) -> Term:
     return every_vector(lambda v: value(f, v) >= low)
 
 
 def _self_bounding_formula(f: Term, L: Term, low: Term, u: Term) -> Term:
     return inner(grad(f, u), grad(f, u)) <= 2 * L * (value(f, u) - low)
-
-
-@lemma(FUNCTION, REAL, REAL, VECTOR)
-def _self_bounding(f: Term, L: Term, low: Term, u: Term) -> Theorem:
-    """A gradient step cannot descend below a lower bound."""
-    smooth, bounded, slope = assume(make("smooth", f, L)), assume(_lower_bound_formula(f, low)), grad(f, u)
-
-    def at_step(step: Term) -> list[Theorem]:
-        return [at(bounded, u - step * slope), _descent(smooth, u, u - step * slope)]
-
-    best = discriminant(2 * (value(f, u) - low), L, inner(slope, slope), at_step)
-    proof = conclude(_self_bounding_formula(f, L, low, u), best, _constant_sign(smooth))
-    return under(proof, smooth.conclusion, bounded.conclusion)
 
 
 class Grade(Enum):

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...kernel.axioms import Sum, coordinate, inner, norm
+from ...kernel.axioms import coordinate, inner, norm
 from ...kernel.normal import expand
-from ...kernel.rules import Theorem, assume, generalise
-from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import DIMENSION, ONE, ORIGIN, Term, equal
-from ..combination import combine
+from ...kernel.rules import Theorem
+from ...kernel.sorts import INT
+from ...kernel.terms import DIMENSION, ONE, ORIGIN, Term
 from ..context import Context
-from ..derive import axiom, by_identity, conclude, lemma, under
-from ..scope import fresh, function
+from ..derive import axiom, conclude
+from ..rows import Lemma
+from ..scope import fresh
 from ..shapes import atoms, occurrences
 from .norms import nonnegative_norm, unsquare
 
@@ -19,27 +19,11 @@ def _is_index(i: Term) -> Term:
     return (i >= 1) & (i <= DIMENSION)
 
 
-@lemma(VECTOR, INT)
-def _coordinate_bound(v: Term, i: Term) -> Theorem:
-    squares, inside = function(INT, lambda j: coordinate(v, j) ** 2), assume(_is_index(i))
-    j = fresh("j", INT)
-    each = by_identity(squares(j) >= 0, [squares(j) < 0], [(ONE, ONE, [0]), (ONE, coordinate(v, j), [])], [])
-    facts = [conclude(equal(inner(v, v), Sum(squares, 1, DIMENSION)), axiom("coordinates", v, v))]
-    for low, last in ((ONE, i - 1), (i, i)):
-        parts = equal(Sum(squares, low, DIMENSION), Sum(squares, low, last) + Sum(squares, last + 1, DIMENSION))
-        reaches = combine(last <= DIMENSION, conclude(i <= DIMENSION, inside))
-        facts.append(conclude(parts, axiom("sum_split", squares, low, last, DIMENSION), inside, reaches))
-    for low, high in ((ONE, i - 1), (i + 1, DIMENSION)):
-        always = generalise(conclude((j < low) | (j > high) | (squares(j) >= 0), each), j)
-        facts.append(conclude(Sum(squares, low, high) >= 0, axiom("sum_nonnegative", squares, low, high), always))
-    return under(combine(squares(i) <= inner(v, v), *facts), _is_index(i))
-
-
 def coordinate_bounds(context: Context, vector: Term, i: Term) -> Iterator[Theorem]:
     """The square of a coordinate is at most that of the norm, and then the coordinate at most the norm."""
     if inside := context.quick(_is_index(i)):
         entry = coordinate(vector, i)
-        yield (square := conclude(entry**2 <= inner(vector, vector), _coordinate_bound(vector, i), inside))
+        yield (square := conclude(entry**2 <= inner(vector, vector), Lemma("coordinate_square").at(vector, i), inside))
         for side in (entry, -entry):
             yield conclude(side <= norm(vector), unsquare(side, norm(vector)), square, nonnegative_norm(vector))
 

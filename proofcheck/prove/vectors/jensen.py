@@ -1,57 +1,27 @@
 """Jensen's inequality: a convex function at a weighted mean of points is at most the mean of its values."""
 
 from ...kernel import polynomial as poly
-from ...kernel.axioms import Sum, convex, every_in, grad, inner, value
+from ...kernel.axioms import Sum, value
 from ...kernel.normal import components, normal
-from ...kernel.rules import Theorem, assume, generalise
-from ...kernel.sorts import FUNCTION, INT, REAL, VECTOR
+from ...kernel.rules import Theorem
+from ...kernel.sorts import INT
 from ...kernel.terms import ONE, ZERO, Term, abstract, equal, substitute
 from ..combination import combine
 from ..context import Context
-from ..derive import at, axiom, by_identity, conclude, lemma, under
+from ..derive import by_identity, conclude
 from ..equations import unfold, unfolding
-from ..scope import fresh, function
+from ..rows import Lemma
+from ..scope import fresh
 from ..shapes import atoms, opposite, relation
 from ..sums.ranges import throughout
-from .classes import classes, tangent_plane
+from .classes import classes
 from .norms import vector_definitions
 from .potentials import by_potential
-
-WEIGHTS, VECTORS = (INT, REAL), (INT, VECTOR)
-
-
-def _nonnegative(w: Term, m: Term, n: Term) -> Term:
-    return every_in(lambda t: w(t) >= 0, m, n)
 
 
 def _jensen_formula(f: Term, w: Term, x: Term, m: Term, n: Term, share: Term) -> Term:
     mean = share * Sum(lambda t: w(t) * x(t), m, n)
     return value(f, mean) <= share * Sum(lambda t: w(t) * value(f, x(t)), m, n)
-
-
-@lemma(FUNCTION, WEIGHTS, VECTORS, INT, INT, REAL)
-def _jensen(f: Term, w: Term, x: Term, m: Term, n: Term, share: Term) -> Theorem:
-    """The tangent at the mean lies below all values, and its slope drops out of their mean."""
-    t, points = fresh("t", INT), function(INT, lambda t: w(t) * x(t))
-    whole, weight = Sum(points, m, n), Sum(w, m, n)
-    mean, signed, unit = share * whole, assume(_nonnegative(w, m, n)), equal(1, share * weight)
-    slope = grad(f, mean)
-    height = value(f, x(t)) - value(f, mean) - inner(slope, x(t) - mean)
-    each = by_identity(
-        (t < m) | (t > n) | (w(t) * height >= 0),
-        [w(t) * height < 0, w(t) >= 0, height >= 0],
-        [(ONE, ONE, [0]), (ONE, ONE, [1, 2])],
-        [at(signed, t), tangent_plane(assume(convex(f)), mean, x(t))],
-    )
-    heights = abstract(t, w(t) * height)
-    summed = conclude(Sum(heights, m, n) >= 0, axiom("sum_nonnegative", heights, m, n), generalise(each, t))
-    along = equal(inner(whole, slope), Sum(lambda s: inner(points(s), slope), m, n))
-    goal = _jensen_formula(f, w, x, m, n, share)
-    relations = [goal.args[1] < goal.args[0], Sum(heights, m, n) >= 0, share >= 0, unit, along]
-    offset = value(f, mean) - inner(slope, mean)
-    summands = [(ONE, ONE, [0]), (ONE, ONE, [1, 2]), (offset, ONE, [3]), (share, ONE, [4])]
-    premises = [summed, assume(share >= 0), assume(unit), axiom("sum_inner", points, m, n, slope)]
-    return under(by_identity(goal, relations, summands, premises), convex(f), signed.conclusion, share >= 0, unit)
 
 
 def _at_mean(context: Context, atom: Term) -> tuple[Term, Theorem] | None:
@@ -73,7 +43,7 @@ def _at_mean(context: Context, atom: Term) -> tuple[Term, Theorem] | None:
     if not all(premises):
         return None
     formula = _jensen_formula(f, w, x, low, high, share)
-    proof = conclude(formula, _jensen(f, w, x, low, high, share), *filter(None, premises))
+    proof = conclude(formula, Lemma("jensen_sums").at(f, w, x, low, high, share), *filter(None, premises))
     return formula.args[1], combine(atom <= formula.args[1], proof, unfolding(atom, known))
 
 

@@ -1,24 +1,27 @@
 """What norms and inner products satisfy: signs, Cauchy-Schwarz, the triangle inequality, and definiteness."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
 from ...kernel import polynomial as poly
-from ...kernel.axioms import absolute, inner, norm
+from ...kernel.axioms import inner, norm
 from ...kernel.normal import components, expand, negate, normal
-from ...kernel.rules import Theorem, assume, generalise
-from ...kernel.sorts import REAL, VECTOR
-from ...kernel.terms import ONE, ORIGIN, ZERO, Term, bind, equal, number, total
+from ...kernel.rules import Theorem
+from ...kernel.terms import ONE, ORIGIN, ZERO, Term, equal, number, total
 from ..combination import combine
 from ..context import Context
-from ..derive import antisymmetry, at, axiom, by_cases, by_identity, conclude, lemma, under
+from ..derive import axiom, by_identity, conclude, under
 from ..equations import Definition, definitions, unfold, unfolding
 from ..instances import instances
-from ..lemmas import follows
-from ..operations import inverse_cancels
-from ..scope import fresh
-from ..shapes import atoms, constant, is_vector_equation, opposite, relation
+from ..rows import Lemma
+from ..shapes import atoms, constant, is_vector_equation
 from .squares import is_cross_product, nonnegative_square, positive_square
+
+unsquare = Lemma("unsquare").at
+squared_cauchy_schwarz = Lemma("squared_cauchy_schwarz").at
+cauchy_schwarz = Lemma("inner_below_norms").at
+triangle = Lemma("triangle").at
+scaled_norm = Lemma("scaled_norm").at
 
 MAX_NORMS = (4, 6, 8, 8)  # that are related to each other, at each effort
 MAX_PARTS = 3  # of a vector, in one triangle inequality
@@ -26,82 +29,6 @@ MAX_PARTS = 3  # of a vector, in one triangle inequality
 
 def nonnegative_norm(vector: Term) -> Theorem:
     return conclude(norm(vector) >= 0, axiom("norm", vector))
-
-
-def _above_parabola(top: Term, curvature: Term, gain: Term, step: Term) -> Term:
-    return top >= (2 * step - curvature * step**2) * gain
-
-
-@lemma(REAL, REAL, REAL)
-def _discriminant(top: Term, curvature: Term, gain: Term) -> Theorem:
-    name = fresh("s", REAL)
-    always = assume(bind("forall", name, _above_parabola(top, curvature, gain, name)))
-    gap, steps = curvature * top - gain, (1 / curvature, (top + 1) / (2 * gain))
-    near, far = (_above_parabola(top, curvature, gain, step) for step in steps)
-    unit, curved = curvature / curvature - 1, assume(curvature > 0)
-    inverse = inverse_cancels(curvature, curved)
-    relations = [opposite("le", gap), curvature > 0, near, relation("eq", unit)]
-    summands = [(ONE, ONE, [0]), (ONE, ONE, [1, 2]), (-unit * gain, ONE, [3])]
-    when_curved = by_identity(gap >= 0, relations, summands, [curved, at(always, steps[0]), inverse])
-    flat = antisymmetry(curvature, assume(curvature >= 0), assume(curvature <= 0))
-    relations = [opposite("le", gap), relation("eq", curvature), relation("eq", gain)]
-    no_gain = by_identity(
-        (gap >= 0) | ~equal(gain, 0), relations, [(ONE, ONE, [0]), (top, ONE, [1]), (-ONE, ONE, [2])], [flat]
-    )
-    relations = [far, relation("eq", curvature), relation("eq", gain / gain - 1)]
-    summands = [(ONE, ONE, [0]), (-(steps[1] ** 2) * gain, ONE, [1]), (top + 1, ONE, [2]), (ONE, ONE, [])]
-    when_flat = by_identity(
-        gap >= 0, relations, summands, [at(always, steps[1]), flat, no_gain, axiom("inverse", gain)]
-    )
-    both = by_cases(gap >= 0, [(curvature > 0, when_curved), (curvature <= 0, when_flat)])
-    return under(both, curvature >= 0, always.conclusion)
-
-
-def discriminant(top: Term, curvature: Term, gain: Term, facts: Callable[[Term], Iterable[Theorem]]) -> Theorem:
-    """gain <= curvature * top or curvature < 0, if top >= (2*s - curvature*s**2) * gain is linear in facts(s)."""
-    step = fresh("s", REAL)
-    always = generalise(combine(_above_parabola(top, curvature, gain, step), *facts(step)), step)
-    return conclude((curvature < 0) | (gain <= curvature * top), _discriminant(top, curvature, gain), always)
-
-
-@lemma(REAL, REAL)
-def unsquare(low: Term, high: Term) -> Theorem:
-    squares = low * low <= high * high
-    summands = [(ONE, ONE, [0, 0]), (number(2), ONE, [0, 1]), (ONE, ONE, [2])]
-    return by_identity((high < 0) | ~squares | (low <= high), [high < low, high >= 0, squares], summands, [])
-
-
-@lemma(VECTOR, VECTOR)
-def squared_cauchy_schwarz(u: Term, v: Term) -> Theorem:
-    top, curvature, gain = inner(u, u), inner(v, v), inner(u, v) ** 2
-    best = discriminant(top, curvature, gain, lambda step: [nonnegative_square(u - step * inner(u, v) * v)])
-    return conclude(gain <= curvature * top, best, nonnegative_square(v))
-
-
-@lemma(VECTOR, VECTOR)
-def cauchy_schwarz(u: Term, v: Term) -> Theorem:
-    bound = norm(u) * norm(v)
-    relations, summands = [bound < 0, norm(u) >= 0, norm(v) >= 0], [(ONE, ONE, [0]), (ONE, ONE, [1, 2])]
-    signed = by_identity(bound >= 0, relations, summands, [nonnegative_norm(u), nonnegative_norm(v)])
-    return conclude(inner(u, v) <= bound, unsquare(inner(u, v), bound), signed, squared_cauchy_schwarz(u, v))
-
-
-@lemma(VECTOR, VECTOR)
-def triangle(u: Term, v: Term) -> Theorem:
-    bound = norm(u) + norm(v)
-    signed = combine(bound >= 0, nonnegative_norm(u), nonnegative_norm(v))
-    return conclude(norm(u + v) <= bound, unsquare(norm(u + v), bound), signed, cauchy_schwarz(u, v))
-
-
-@lemma(REAL, VECTOR)
-def scaled_norm(c: Term, v: Term) -> Theorem:
-    size, scaled = absolute(c), norm(c * v)
-    bound, unsigned = size * norm(v), follows(size >= 0, effort=0)
-    relations, summands = [bound < 0, size >= 0, norm(v) >= 0], [(ONE, ONE, [0]), (ONE, ONE, [1, 2])]
-    signed = by_identity(bound >= 0, relations, summands, [unsigned, nonnegative_norm(v)])
-    below = conclude(scaled <= bound, unsquare(scaled, bound), signed)
-    above = conclude(bound <= scaled, unsquare(bound, scaled), nonnegative_norm(c * v))
-    return antisymmetry(bound - scaled, below, above)
 
 
 def norm_facts(context: Context, atom: Term) -> Iterator[Theorem]:

@@ -14,12 +14,12 @@ from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL, VECTOR
 from ...kernel.terms import ONE, ORIGIN, TRUE, ZERO, Term, abstract, equal, number, subterms, times, total
 from .. import budget
-from ..analysis.exponential import exp_tangent
-from ..analysis.laws import unit
+from ..analysis.laws import exp_tangent
 from ..context import Context
 from ..derive import TRIVIAL, axiom, by_identity, conclude, congruence
 from ..equations import Definition, definitions, solutions, unfold, unfold_theorem
 from ..instances import approach, candidates, conjuncts, instances, instances_of, slots
+from ..operations import unit
 from ..scope import fresh
 from ..shapes import atoms, comparison, constant, is_vector_equation, occurrences, opposite, relation, whole_subterms
 from ..signs import sign

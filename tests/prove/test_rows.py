@@ -1,0 +1,71 @@
+"""The library's rows: each is what its source says, has a certificate that replays, and can be proved again."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import proofcheck.prove
+from proofcheck.build_library import Draft
+from proofcheck.kernel.certificate import replay_proof
+from proofcheck.library import source
+from proofcheck.prove.rows import CERTIFICATES, LIBRARY, write_row
+
+SOURCES = {each.name: each for each in source.sources()}
+OUT_OF_DATE = "run `python -m proofcheck.build_library`"
+
+
+def test_the_index_has_each_row_as_it_is_written():
+    assert list(LIBRARY.index) == list(SOURCES), OUT_OF_DATE
+    assert {path.stem for path in CERTIFICATES.iterdir()} == {"index", *SOURCES}
+    for name, each in SOURCES.items():
+        assert json.loads(json.dumps(write_row(Draft(each).row()))) == LIBRARY.index[name], f"{name}: {OUT_OF_DATE}"
+
+
+def test_each_certificate_proves_its_row_from_earlier_ones():
+    earlier = {}
+    for name in LIBRARY.index:
+        stored = json.loads((CERTIFICATES / f"{name}.json").read_bytes())
+        theorem, on_solver = replay_proof(stored["proof"])
+        earlier_ones = {earlier[used] for used in stored["uses"]}
+        earlier[name] = LIBRARY.row(name).theorem.conclusion
+        assert (theorem.conclusion, theorem.hypotheses, on_solver) == (earlier[name], earlier_ones, False), name
+
+
+def test_each_row_that_a_technique_names_exists():
+    texts = (path.read_text(encoding="utf-8") for path in Path(proofcheck.prove.__file__).parent.rglob("*.py"))
+    named = {name for text in texts for name in re.findall(r'Lemma\("(\w+)"\)', text)}
+    assert named
+    assert named <= set(SOURCES)
+
+
+NEW_ROWS = """
+[[row]]
+name = "exp_above_one(x)"
+given = ["x >= 0"]
+show = "exp(x) >= 1"
+using = ["exp_above_line(x)"]
+
+[[row]]
+name = "wrong(x)"
+given = ["x >= 0"]
+show = "x < 0"
+"""
+
+
+def test_the_command_proves_a_row_again_and_a_new_one_and_names_a_false_one(tmp_path):
+    package = shutil.copytree(Path(proofcheck.__file__).parent, tmp_path / "proofcheck")
+    certificates = package / "library" / "certificates"
+    (package / "library" / "rows" / "99_new.toml").write_text(NEW_ROWS, encoding="utf-8")
+    (certificates / "exp_tangent.json").unlink()
+    command = [sys.executable, "-m", "proofcheck.build_library"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.splitlines()[0]) == (1, "99_new.toml: wrong: x < 0"), done.stderr
+    assert not (certificates / "wrong.json").exists()
+    assert "wrong" not in json.loads((certificates / "index.json").read_bytes())
+    for name in ("exp_tangent", "exp_above_one"):
+        stored = json.loads((certificates / f"{name}.json").read_bytes())
+        assert stored["uses"]
+        assert not replay_proof(stored["proof"])[1]
