@@ -25,16 +25,16 @@ from .language.errors import InputError
 from .language.notation import Reader
 from .library.source import Source, sources
 from .prove import Hints, Prover
-from .prove.citing import at_outcome
-from .prove.context import Context
-from .prove.derive import at, conclude, congruence, for_all, under
-from .prove.logic import settled, unpacked
-from .prove.probability.outcomes import W, integrated
-from .prove.rows import CERTIFICATES, LIBRARY, NotInLibrary, Row, closure, read_row
-from .prove.search import Toolbox
-from .prove.shapes import parts
-from .prove.sums.induction import by_induction
-from .prove.toolbox import TOOLS
+from .prove.engine.context import Context
+from .prove.engine.derive import at, conclude, congruence, for_all, under
+from .prove.engine.rows import CERTIFICATES, LIBRARY, NotInLibrary, Row, closure, read_row
+from .prove.engine.search import Toolbox
+from .prove.engine.shapes import parts
+from .prove.logic.connectives import settled, unpacked
+from .prove.logic.induction import by_induction
+from .prove.logic.outcomes import W, integrated
+from .prove.matching.citing import at_outcome
+from .prove.strategy.toolbox import TOOLS
 
 WORK = 4.0  # nominal seconds for each step
 KINDS = {"field": FIELD, "statement": BOOL}

@@ -6,7 +6,7 @@ os.environ["PROOFCHECK_DEBUG"] = "1"
 import pytest
 
 from proofcheck.pipeline import judge
-from proofcheck.prove import scope
+from proofcheck.prove.engine import scope
 
 
 @pytest.fixture(autouse=True)

@@ -15,7 +15,8 @@ from proofcheck import clock
 from proofcheck.kernel import terms
 from proofcheck.kernel.certificate import write_proof
 from proofcheck.pipeline.search import Search
-from proofcheck.prove import Hints, Prover, budget, scope
+from proofcheck.prove import Hints, Prover
+from proofcheck.prove.engine import budget, scope
 from proofcheck.refute import Refuter
 
 STATEMENTS = [

@@ -11,7 +11,7 @@ import proofcheck.prove
 from proofcheck.build_library import Draft
 from proofcheck.kernel.certificate import replay_proof
 from proofcheck.library import source
-from proofcheck.prove.rows import CERTIFICATES, LIBRARY, write_row
+from proofcheck.prove.engine.rows import CERTIFICATES, LIBRARY, write_row
 
 SOURCES = {each.name: each for each in source.sources()}
 OUT_OF_DATE = "run `python -m proofcheck.build_library`"

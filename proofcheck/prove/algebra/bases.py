@@ -9,7 +9,7 @@ from itertools import combinations, count
 
 from flint import fmpq
 
-from .. import budget
+from ..engine import budget
 from .pool import BITS, Need, Pool
 from .symmetry import Symmetries
 from .system import Constraint, System

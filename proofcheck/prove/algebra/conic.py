@@ -7,7 +7,7 @@ import clarabel
 from scipy import sparse
 
 from ... import clock
-from .. import budget
+from ..engine import budget
 
 # Short of its tolerances the last iterate is often good enough, as callers check. After any other status the vectors
 # are a certificate of infeasibility, or nothing.

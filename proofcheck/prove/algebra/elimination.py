@@ -8,11 +8,11 @@ from math import comb, prod
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import REAL
 from ...kernel.terms import Term, equal, number
-from .. import budget
-from ..derive import TRIVIAL, congruence
-from ..operations import inverse_cancels
-from ..scope import fresh
+from ..engine import budget
+from ..engine.derive import TRIVIAL, congruence
+from ..engine.scope import fresh
 from .integers import rounded
+from .operations import inverse_cancels
 from .relevance import without_idle
 from .simplify import ONE, positivity, strict_sign, tidied
 from .system import Constraint, Product, Slack, System, coefficients

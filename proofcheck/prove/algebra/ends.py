@@ -2,8 +2,8 @@
 
 from ...kernel.rules import Theorem
 from ...kernel.terms import FALSE, Term
-from ..context import Context
-from ..instances import instance, range_ends, resolve
+from ..engine.context import Context
+from ..engine.instances import instance, range_ends, resolve
 
 MAX_UNIVERSALS = 6
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from ...kernel.rules import Theorem
 from ...kernel.terms import Term, equal
-from ..context import Context
-from ..derive import axiom
+from ..engine.context import Context
+from ..engine.derive import axiom
 
 
 def doubtful_inverses(context: Context, present: Sequence[Term], effort: int) -> Iterator[Theorem]:

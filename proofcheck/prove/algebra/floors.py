@@ -10,11 +10,11 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT
 from ...kernel.terms import Term, equal, substitute
-from ..combination import combine
-from ..context import Context
-from ..derive import axiom, conclude, transported, under
-from ..instances import conjuncts
-from ..shapes import comparison, constant, occurrences
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import axiom, conclude, transported, under
+from ..engine.instances import conjuncts
+from ..engine.shapes import comparison, constant, occurrences
 
 MAX_FLOORS = 4
 MAX_CASES = 6

@@ -5,9 +5,10 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-from .. import budget
+from ..engine import budget
 
 Cells = Mapping[Any, fmpq]
+Combination = Mapping[int, fmpq]  # of the elements of a basis, by position
 
 
 def combined(parts: Iterable[tuple[fmpq, Cells]]) -> dict[Any, fmpq]:

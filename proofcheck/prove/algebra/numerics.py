@@ -16,10 +16,9 @@ from flint import fmpq, fmpz_mat
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-from .. import budget
+from ..engine import budget
 from . import conic
-from .matrices import Cells
-from .semidefinite import Combination
+from .matrices import Cells, Combination
 
 Array = NDArray[Any]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
-from .. import budget
+from ..engine import budget
 from .system import Constraint, Exponents, Product, System, terms_of
 
 BITS = 16  # a monomial is packed into one integer, so that multiplying is adding and dividing is subtracting

@@ -8,7 +8,7 @@ from itertools import combinations
 from flint import fmpq
 
 from ...kernel.rules import Theorem
-from .. import budget
+from ..engine import budget
 from .pool import MAX_DEGREE, Need, Pool
 from .programming import cancelling_weights
 from .system import System

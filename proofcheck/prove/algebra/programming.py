@@ -7,8 +7,8 @@ from math import log2
 from flint import fmpq
 
 from ... import clock
-from .. import budget
-from ..linear import farkas
+from ..engine import budget
+from ..engine.linear import farkas
 from .matrices import Cells, weights_for
 
 Column = tuple[str, Cells]  # kind "le", "lt" or "eq", and the coefficient of each monomial

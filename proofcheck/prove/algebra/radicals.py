@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flint import fmpq_mpoly
 
 from ...kernel.rules import Theorem
-from .. import budget
+from ..engine import budget
 from .relevance import relevant
 from .simplify import ONE, evident_refutation, tidied
 from .system import Constraint, Product, Refuter, System, coefficients

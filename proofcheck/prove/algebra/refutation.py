@@ -6,13 +6,13 @@ from collections.abc import Callable, Hashable
 from functools import cached_property, partial
 
 from ...kernel.rules import Theorem
-from .. import budget, scope
-from ..saturation import Gathered
+from ..engine import budget, scope
 from .elimination import contrapositive, in_slack_variables, without_denominators, without_equations
 from .integers import by_branching
 from .products import by_products
 from .radicals import by_raising
 from .relevance import around_goal, essential
+from .saturation import Gathered
 from .simplify import evident_refutation
 from .squares import Programs
 from .subdivision import by_subdivision

@@ -8,7 +8,7 @@ import numpy as np
 from flint import fmpq_mpoly
 from numpy.typing import NDArray
 
-from .. import budget
+from ..engine import budget
 from .system import Constraint, System, coefficients
 
 Array = NDArray[Any]

@@ -17,14 +17,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq, fmpq_mat
 
-from .. import budget
-from .matrices import Cells, combined, weights_for
+from ..engine import budget
+from .matrices import Cells, Combination, combined, weights_for
 
 if TYPE_CHECKING:
     from .numerics import Approximation
 
 Block = Sequence[Sequence[Cells]]
-Combination = Mapping[int, fmpq]  # of the elements of a basis, by position
 
 MAX_SOLVES = 8
 MAX_WORK = 1.5e10  # the sum of the cubes of the blocks' numbers of entries, which is what an iteration costs

@@ -9,7 +9,7 @@ from math import prod
 from flint import fmpq, fmpq_mpoly
 
 from ...kernel.rules import Theorem
-from .. import budget
+from ..engine import budget
 from .system import Constraint, Product, System, terms_of
 
 MAX_FACTORED = 400  # monomials

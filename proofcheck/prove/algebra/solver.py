@@ -7,11 +7,11 @@ from ...kernel.normal import negate
 from ...kernel.rules import Theorem, assume, deduce, solver
 from ...kernel.sorts import INT
 from ...kernel.terms import FALSE, Term, any_of
-from .. import budget
-from ..context import Context
-from ..derive import by_contradiction
-from ..saturation import gather
-from ..shapes import atoms, comparison, literals
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import by_contradiction
+from ..engine.shapes import atoms, comparison, literals
+from .saturation import gather
 
 MAX_DEGREE = 24
 MAX_TERMS = 400

@@ -9,7 +9,7 @@ from math import prod
 from flint import fmpq
 
 from ...kernel.rules import Theorem
-from .. import budget
+from ..engine import budget
 from .bases import Multipliers, Plan, dense_programs, sparse_programs
 from .matrices import Cells
 from .pool import Pool

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ...kernel.rules import Theorem
-from .. import budget
+from ..engine import budget
 from .system import Constraint, Exponents, Product, System, terms_of
 
 MAX_CONES = (24, 120, 500, 2_000)  # at each effort

@@ -14,10 +14,10 @@ from ...kernel.polynomial import UNIT, Polynomial
 from ...kernel.rules import Theorem, assume, discharge, generalise, instantiate
 from ...kernel.sorts import INT
 from ...kernel.terms import FALSE, Term, number, times, total
-from .. import budget
-from ..derive import TRIVIAL, Summand, by_cases, by_identity, conclude
-from ..saturation import Gathered
-from ..shapes import atoms, comparison, opposite, relation
+from ..engine import budget
+from ..engine.derive import TRIVIAL, Summand, by_cases, by_identity, conclude
+from ..engine.shapes import atoms, comparison, opposite, relation
+from .saturation import Gathered
 
 Exponents = tuple[int, ...]
 SPARE_GENERATORS = 16  # for changes of variable

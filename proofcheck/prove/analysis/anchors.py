@@ -13,8 +13,8 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.sorts import INT
 from ...kernel.terms import ONE, PI, ZERO, Term, number, ordered
-from ..monomials import grouped, line
-from ..shapes import occurrences, root_degree
+from ..engine.monomials import grouped, line
+from ..engine.shapes import occurrences, root_degree
 from .canonical import rewriting
 from .enclosing import ball
 from .fractions import fraction

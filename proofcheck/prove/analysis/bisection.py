@@ -9,10 +9,10 @@ from ...kernel.boxes import LEAF, Box, ball, balls_of, certain, enclosure, halve
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, deduce
 from ...kernel.terms import Term, any_of, number, ordered
-from .. import budget
-from ..combination import combine
-from ..derive import certainly
-from ..shapes import comparison, constant, gap_of, literals
+from ..engine import budget
+from ..engine.combination import combine
+from ..engine.derive import certainly
+from ..engine.shapes import comparison, constant, gap_of, literals
 from .constants import closed_formula, limits
 from .region import Region
 

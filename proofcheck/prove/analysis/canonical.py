@@ -11,14 +11,14 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Monomial, Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import ONE, PI, ZERO, Term, equal, is_natural, make, number, substitute, times
-from .. import budget
-from ..combination import combine
-from ..context import Context
-from ..derive import TRIVIAL, conclude, congruence
-from ..equations import Definition
-from ..monomials import coefficients, grouped
-from ..shapes import atoms, occurrences, root_degree
-from ..signs import sign
+from ..engine import budget
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL, conclude, congruence
+from ..engine.equations import Definition
+from ..engine.monomials import coefficients, grouped
+from ..engine.shapes import atoms, occurrences, root_degree
+from ..engine.signs import sign
 from .fractions import Quotient, fraction, identity
 from .laws import (
     as_exp,

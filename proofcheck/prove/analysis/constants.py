@@ -7,8 +7,8 @@ from ...kernel.boxes import LEAF, ball, certain, enclosure
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem
 from ...kernel.terms import Term, equal
-from ..context import Context
-from ..scope import memoised
+from ..engine.context import Context
+from ..engine.scope import memoised
 
 PRECISIONS = (64, 256, 2_048, 16_384)
 BITS = 20  # of the rational bounds on a constant: enough for most claims, and kind to linear programs

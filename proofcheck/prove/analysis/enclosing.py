@@ -5,7 +5,7 @@ from flint import arb
 from ...kernel import boxes
 from ...kernel.boxes import Values
 from ...kernel.terms import Term
-from .. import budget
+from ..engine import budget
 
 
 def ball(term: Term, point: Values) -> arb:

@@ -8,15 +8,15 @@ from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
 from ...kernel.terms import ONE, ZERO, Term, make
-from .. import budget
-from ..combination import combine
-from ..context import Context
-from ..derive import congruence
-from ..instances import conjuncts
-from ..monomials import coefficients
-from ..rows import Lemma
-from ..shapes import atoms, constant, root_degree
-from ..signs import sign
+from ..engine import budget
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import congruence
+from ..engine.instances import conjuncts
+from ..engine.monomials import coefficients
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms, constant, root_degree
+from ..engine.signs import sign
 from . import laws, trigonometry
 from .canonical import is_transcendental, log_step, rewriting
 from .fractions import identity

@@ -12,13 +12,13 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import Term, make, total
-from ..combination import combine
-from ..equations import unfolding
-from ..linear import linear
-from ..monomials import coefficients, grouped
-from ..rows import Lemma
-from ..shapes import atoms, occurrences, root_degree
-from ..signs import sign
+from ..engine.combination import combine
+from ..engine.equations import unfolding
+from ..engine.linear import linear
+from ..engine.monomials import coefficients, grouped
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms, occurrences, root_degree
+from ..engine.signs import sign
 from .canonical import is_transcendental, rewriting
 from .fractions import MAX_FACTORED, cleared, fraction, from_signs
 from .laws import below_by_logs

@@ -12,16 +12,16 @@ from ...kernel.normal import expand, normal, without_squared_sizes
 from ...kernel.polynomial import Polynomial, as_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import ONE, TRUE, Term, equal, make, number, times
-from .. import budget
-from ..combination import Factors, combine
-from ..context import Context
-from ..derive import TRIVIAL, axiom, conclude
-from ..linear import linear
-from ..monomials import coefficients
-from ..operations import unit
-from ..rows import Lemma
-from ..shapes import atoms, root_degree
-from ..signs import product_sign, sign
+from ..algebra.operations import unit
+from ..engine import budget
+from ..engine.combination import Factors, combine
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL, axiom, conclude
+from ..engine.linear import linear
+from ..engine.monomials import coefficients
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms, root_degree
+from ..engine.signs import product_sign, sign
 from .trigonometry import pythagoras
 
 cancel = Lemma("cancel")

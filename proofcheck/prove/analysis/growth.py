@@ -7,15 +7,15 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.terms import ONE, Term, total
-from .. import budget
-from ..combination import Factors, combine
-from ..context import Context
-from ..equations import unfolding
-from ..linear import linear
-from ..monomials import grouped, line
-from ..operations import unit
-from ..shapes import atoms, constant, occurrences
-from ..signs import sign
+from ..algebra.operations import unit
+from ..engine import budget
+from ..engine.combination import Factors, combine
+from ..engine.context import Context
+from ..engine.equations import unfolding
+from ..engine.linear import linear
+from ..engine.monomials import grouped, line
+from ..engine.shapes import atoms, constant, occurrences
+from ..engine.signs import sign
 from .canonical import needing_signs, rewriting
 from .fractions import cleared, fraction, from_signs
 from .laws import below_by_logs, log_increasing, log_of_exp, log_power, log_tangent

@@ -7,12 +7,12 @@ from itertools import product
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.terms import ZERO, Term, equal, make, ordered, substitute
-from ..combination import combine
-from ..derive import replace, transported, under
-from ..monomials import line
-from ..operations import unit
-from ..shapes import occurrences, whole_subterms
-from ..splitting import each_case
+from ..algebra.operations import unit
+from ..engine.combination import combine
+from ..engine.derive import replace, transported, under
+from ..engine.monomials import line
+from ..engine.shapes import occurrences, whole_subterms
+from ..engine.splitting import each_case
 from .canonical import is_transcendental
 from .region import Attempt, Region, using
 

@@ -4,9 +4,9 @@ from ...kernel.axioms import exp, log
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem
 from ...kernel.terms import Term, equal, make
-from ..context import Context
-from ..derive import axiom, conclude, under
-from ..rows import Lemma
+from ..engine.context import Context
+from ..engine.derive import axiom, conclude, under
+from ..engine.rows import Lemma
 
 exp_of_log = Lemma("exp_of_log")
 exp_tangent = Lemma("exp_tangent")

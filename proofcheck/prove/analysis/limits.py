@@ -7,14 +7,14 @@ from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT
 from ...kernel.terms import Term
-from ..context import Context
-from ..derive import under
-from ..eventually import for_all_large, late_part
-from ..instances import candidates, instance, slots
-from ..monomials import grouped
-from ..rows import Lemma
-from ..shapes import atoms, comparison, gap_of, is_index_comparison, literals, occurrences, parts
-from ..splitting import each_case
+from ..engine.context import Context
+from ..engine.derive import under
+from ..engine.instances import candidates, instance, slots
+from ..engine.monomials import grouped
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms, comparison, gap_of, is_index_comparison, literals, occurrences, parts
+from ..engine.splitting import each_case
+from ..logic.eventually import for_all_large, late_part
 from .growth import Growth
 from .pieces import PIECEWISE, pieces_of, renamed
 from .relaxation import leaves

@@ -12,11 +12,11 @@ from ...kernel.calculus import derivative, increasing
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, deduce, generalise
 from ...kernel.terms import ZERO, Term, make, number, substitute
-from .. import signs
-from ..combination import combine
-from ..derive import under
-from ..shapes import occurrences, whole_subterms
-from ..splitting import each_case
+from ..engine import signs
+from ..engine.combination import combine
+from ..engine.derive import under
+from ..engine.shapes import occurrences, whole_subterms
+from ..engine.splitting import each_case
 from .anchors import landmarks, minima, roots
 from .canonical import is_transcendental, rewriting
 from .enclosing import ball

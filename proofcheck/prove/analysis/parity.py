@@ -9,10 +9,10 @@ from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
 from ...kernel.terms import ONE, PI, Term, substitute
-from ..context import Context
-from ..equations import definitions, unfold, unfolding
-from ..rows import Lemma
-from ..shapes import atoms
+from ..engine.context import Context
+from ..engine.equations import definitions, unfold, unfolding
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms
 from .canonical import MAX_MULTIPLE
 
 even_power = Lemma("even_power")

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.terms import Term, make
-from ..combination import combine
-from ..context import Context
-from ..derive import by_cases, transported, under
-from ..rows import Lemma
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import by_cases, transported, under
+from ..engine.rows import Lemma
 
 PIECEWISE = ("abs", "min", "max")
 

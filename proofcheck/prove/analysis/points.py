@@ -8,8 +8,8 @@ from flint import arb
 from ...kernel.boxes import Values
 from ...kernel.terms import Term, make
 from ...numeric.sampling import Samples
-from .. import budget
-from ..monomials import line
+from ..engine import budget
+from ..engine.monomials import line
 from .enclosing import ball, holds_at
 
 PRECISION = 192

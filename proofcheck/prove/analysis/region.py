@@ -18,18 +18,18 @@ from ...kernel.polynomial import Monomial, as_term
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.sorts import REAL
 from ...kernel.terms import TRUE, ZERO, Term, all_of, any_of, equal, ordered, substitute
-from .. import budget
-from ..context import Context
-from ..derive import by_cases, under
-from ..equations import unfold_theorem
-from ..instances import conjuncts
-from ..linear import linear
-from ..monomials import line
-from ..operations import piecewise_facts
-from ..scope import fresh
-from ..shapes import atoms, comparison, whole_subterms
-from ..signs import sign
-from ..splitting import each_case
+from ..algebra.operations import piecewise_facts
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import by_cases, under
+from ..engine.equations import unfold_theorem
+from ..engine.instances import conjuncts
+from ..engine.linear import linear
+from ..engine.monomials import line
+from ..engine.scope import fresh
+from ..engine.shapes import atoms, comparison, whole_subterms
+from ..engine.signs import sign
+from ..engine.splitting import each_case
 from .canonical import rewriting
 from .enclosing import ball, holds_at
 from .fractions import divided, fraction, without_denominators, without_signed_factors

@@ -12,11 +12,11 @@ from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import FALSE, Term, ordered
-from ..context import Context
-from ..derive import as_instance
-from ..search import Search
-from ..shapes import comparison, literals, occurrences, root_degree
-from ..signs import facts_about, sign
+from ..engine.context import Context
+from ..engine.derive import as_instance
+from ..engine.search import Search
+from ..engine.shapes import comparison, literals, occurrences, root_degree
+from ..engine.signs import facts_about, sign
 from .canonical import is_transcendental
 from .pieces import renamed
 from .points import PRECISION
@@ -26,7 +26,6 @@ from .solver import solve
 MAX_LEAVES = 14
 MAX_GAPS = 8
 RADIUS = 3  # how many hypotheses away from the goal the search looks
-SOLVER_RANK = 90  # techniques from this rank on take a solver's word
 
 
 def leaves(formula: Term) -> frozenset[Term]:
@@ -81,7 +80,8 @@ def _hypotheses(context: Context, goal: Term) -> Iterator[list[Theorem]]:
 
 def _workspace(context: Context) -> Workspace:
     tools = context.root.search.tools
-    others = [t for t in tools.techniques if t.rank < SOLVER_RANK and t.method.__module__ != __name__]
+    own = by_calculus_first, by_calculus_later, by_calculus_of_roots
+    others = [t for t in tools.techniques if t.is_certified and t.method not in own]
     narrower = replace(tools, techniques=others)
     return context.root.remember("workspace", lambda: Workspace(Context(Search(narrower)), solve))
 

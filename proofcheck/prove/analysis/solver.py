@@ -7,14 +7,14 @@ from itertools import chain, islice
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, deduce
 from ...kernel.terms import FALSE, Term, equal, make, ordered
-from .. import budget
-from ..combination import combine
-from ..derive import under
-from ..equations import unfolding
-from ..linear import linear
-from ..shapes import atoms, comparison, occurrences, whole_subterms
-from ..signs import sign
-from ..splitting import both_ways, each_part
+from ..engine import budget
+from ..engine.combination import combine
+from ..engine.derive import under
+from ..engine.equations import unfolding
+from ..engine.linear import linear
+from ..engine.shapes import atoms, comparison, occurrences, whole_subterms
+from ..engine.signs import sign
+from ..engine.splitting import both_ways, each_part
 from . import hypotheses, substitutions
 from .bisection import by_bisection
 from .canonical import is_transcendental, needing_signs, rewriting

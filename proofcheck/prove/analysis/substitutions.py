@@ -8,22 +8,26 @@ from ...kernel.axioms import cos, log, sin
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, assume, deduce
-from ...kernel.terms import Term, equal, ordered, substitute
-from ..combination import combine
-from ..context import Context
-from ..derive import as_instance, replace, transported
-from ..equations import unfolding
-from ..instances import conjuncts
-from ..monomials import line
-from ..operations import floor_facts
-from ..shapes import atoms, occurrences, root_degree, whole_subterms
+from ...kernel.terms import Term, equal, is_natural, ordered, substitute
+from ..algebra.operations import floor_facts
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import as_instance, replace, transported
+from ..engine.equations import unfolding
+from ..engine.instances import conjuncts
+from ..engine.monomials import line
+from ..engine.shapes import atoms, occurrences, root_degree, whole_subterms
 from .canonical import is_transcendental, rewriting
 from .fractions import cleared, fraction
-from .large_powers import unexpanded_powers
 from .laws import base_monotone, exp_monotone, exp_positive
 from .pieces import renamed
 from .region import Attempt, Region
 from .trigonometry import pythagoras, within_unit
+
+
+def _unexpanded_powers(formula: Term) -> list[Term]:
+    """Powers of sums that are too large for the normal form to write out."""
+    return [atom for atom in occurrences(formula, "pow") if is_natural(atom.args[1]) and atom.args[0].op == "add"]
 
 
 def _generalised(
@@ -41,7 +45,7 @@ def _change(
     region: Region, goal: Term, old: Term, new: Term, forward: Term, back: Term, extra: Sequence[Theorem] = ()
 ) -> Theorem | None:
     """Call `forward` new, so that `old` becomes `back`. The extra facts are about the atom `forward`."""
-    if any(old in atom.free for formula in (goal, *region.hypotheses) for atom in unexpanded_powers(formula)):
+    if any(old in atom.free for formula in (goal, *region.hypotheses) for atom in _unexpanded_powers(formula)):
         return None  # with a shorter base it would be written out, and not return to being an atom
     round_trip = normal(substitute(back, {new: forward}))
     simple, steps = rewriting(region.context, round_trip)

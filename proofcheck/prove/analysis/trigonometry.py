@@ -4,8 +4,8 @@ from flint import fmpq
 
 from ...kernel.rules import Theorem
 from ...kernel.terms import PI, Term, number
-from ..derive import axiom
-from ..rows import Lemma
+from ..engine.derive import axiom
+from ..engine.rows import Lemma
 
 within_unit = Lemma("within_unit")
 sin_positive = Lemma("sin_positive")

@@ -8,17 +8,17 @@ from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import EXTREMA, VECTOR
 from ...kernel.terms import Term
-from ..context import Context
-from ..shapes import occurrences
+from ..engine.context import Context
+from ..engine.shapes import occurrences
+from ..logic.outcomes import almost_surely, is_random, outside, pointwise, surely
+from ..logic.ranges import Series, series, throughout
 from ..sums.attainment import has_bounds, with_bounds
 from ..sums.averages import Bound, against_sums, bound_of
 from ..sums.extrema import direction
 from ..sums.polynomials import eliminating
-from ..sums.ranges import Series, series, throughout
 from .integrability import linearised
 from .integration import integral_of, integrate
 from .means import PLAIN, mean_in
-from .outcomes import almost_surely, is_random, outside, pointwise, surely
 
 
 def _means_of_terms(whole: Series) -> Series:

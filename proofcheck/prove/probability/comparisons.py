@@ -6,13 +6,13 @@ from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import FALSE, ONE, Term, make, substitute
-from ..context import Context
-from ..shapes import atoms, occurrences
+from ..engine.context import Context
+from ..engine.shapes import atoms, occurrences
+from ..logic.outcomes import W, is_random, outside, pointwise, sure, surely
 from .envelopes import bounds, exponential_rate
 from .integration import integrate
 from .means import PLAIN, mean_in
 from .measurability import nearby
-from .outcomes import W, is_random, outside, pointwise, sure, surely
 
 
 def _tangents(context: Context, wanted: Term, given: Term) -> Iterator[Term]:

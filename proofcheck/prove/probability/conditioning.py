@@ -8,17 +8,17 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import FALSE, TRUE, Term, equal, make, substitute
-from ..context import Context
-from ..derive import axiom, conclude
-from ..equations import Definition, unfold, unfolding
-from ..instances import instances, slots
-from ..logic import distinguish
-from ..search import QUICK
-from ..shapes import atoms, occurrences, whole_subterms
+from ..engine.context import Context
+from ..engine.derive import axiom, conclude
+from ..engine.equations import Definition, unfold, unfolding
+from ..engine.instances import instances, slots
+from ..engine.search import QUICK
+from ..engine.shapes import atoms, occurrences, whole_subterms
+from ..logic.connectives import distinguish
+from ..logic.outcomes import W, almost_surely, as_function, is_random, outside, pointwise, sure, surely
 from .integrability import factored_exponentials, linearised
 from .means import Linear, Mean, mean_in
 from .measurability import defining_equations
-from .outcomes import W, almost_surely, as_function, is_random, outside, pointwise, sure, surely
 
 MAX_UNFOLDINGS = 4
 

@@ -9,14 +9,14 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import ONE, ZERO, Term, all_of, make, times
-from .. import budget
-from ..context import Context
-from ..derive import conclude
-from ..rows import Lemma
-from ..search import QUICK
-from ..shapes import atoms, root_degree
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import conclude
+from ..engine.rows import Lemma
+from ..engine.search import QUICK
+from ..engine.shapes import atoms, root_degree
+from ..logic.outcomes import as_function, is_random, surely
 from .means import PLAIN
-from .outcomes import as_function, is_random, surely
 from .ranges import two_values
 
 Exponents = dict[Term, fmpq]

@@ -11,16 +11,16 @@ from ...kernel.polynomial import Monomial, as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import BOOL, EXTREMA, VECTOR
 from ...kernel.terms import ONE, ORIGIN, ZERO, Term, make, substitute, total
-from ..context import Context
-from ..equations import solutions
-from ..instances import instances
-from ..rows import Lemma
-from ..shapes import atoms, comparison, literals, root_degree, whole_subterms
-from ..signs import facts_about
-from ..sums.ranges import series
+from ..engine.context import Context
+from ..engine.equations import solutions
+from ..engine.instances import instances
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms, comparison, literals, root_degree, whole_subterms
+from ..engine.signs import facts_about
+from ..logic.outcomes import is_random, pointwise
+from ..logic.ranges import series
 from .means import PLAIN, Mean, mean_in
 from .measurability import nearby
-from .outcomes import is_random, pointwise
 from .sizes import subadditive
 from .slopes import cancelled
 

@@ -7,12 +7,12 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.sorts import INT, REAL, VECTOR
 from ...kernel.terms import ZERO, Term, make, substitute, total
-from ..context import Context
-from ..scope import fresh
-from ..shapes import atoms, comparison, occurrences
+from ..engine.context import Context
+from ..engine.scope import fresh
+from ..engine.shapes import atoms, comparison, occurrences
+from ..logic.outcomes import is_random
 from .covariances import is_indicator
 from .means import PLAIN
-from .outcomes import is_random
 from .ranges import stated_range, two_values
 from .slopes import cancelled, gradient
 

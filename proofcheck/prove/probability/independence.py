@@ -8,14 +8,14 @@ from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import FIELD, INT, REAL, VECTOR
 from ...kernel.terms import EVENTS, ONE, Term, make, substitute, subterms, total
-from ..context import Context
-from ..derive import at, axiom, conclude, for_all, under
-from ..instances import conjuncts
-from ..scope import fresh
-from ..shapes import mentions, occurrences, parts, whole_subterms
+from ..engine.context import Context
+from ..engine.derive import at, axiom, conclude, for_all, under
+from ..engine.instances import conjuncts
+from ..engine.scope import fresh
+from ..engine.shapes import mentions, occurrences, parts, whole_subterms
+from ..logic.outcomes import W, as_function, is_random, sure
 from .means import PLAIN, Mean
 from .measurability import measurable
-from .outcomes import W, as_function, is_random, sure
 
 
 def _leaves(term: Term) -> list[Term]:

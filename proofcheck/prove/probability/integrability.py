@@ -9,19 +9,19 @@ from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import EVENTS, ONE, TRUE, ZERO, Term, abstract, make, number, total
-from .. import budget
 from ..analysis.laws import exp_sum
-from ..combination import combine
-from ..context import Context
-from ..derive import TRIVIAL, axiom, conclude, under
-from ..equations import Definition, unfold, unfolding
-from ..instances import learn, recall, resolve
-from ..rows import Lemma
-from ..shapes import atoms, occurrences
+from ..engine import budget
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL, axiom, conclude, under
+from ..engine.equations import Definition, unfold, unfolding
+from ..engine.instances import learn, recall, resolve
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms, occurrences
+from ..logic.outcomes import almost_surely, as_function, at_outcome, integrated, is_random, outside, pointwise, surely
 from .envelopes import envelopes, exponential_rate, finite_integrands
 from .means import PLAIN, Linear, Mean, mean_in
 from .measurability import measurable, nearby
-from .outcomes import almost_surely, as_function, at_outcome, integrated, is_random, outside, pointwise, surely
 from .sizes import Majorant, sum_majorant
 from .sums import mean_of_sum
 

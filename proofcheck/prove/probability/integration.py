@@ -11,20 +11,16 @@ from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import EVENTS, ONE, ZERO, Term, equal, make
-from .. import budget
-from ..combination import combine
-from ..context import Context
-from ..derive import TRIVIAL, axiom, conclude
-from ..instances import instances
-from ..rows import Lemma
-from ..scope import function
-from ..search import QUICK
-from ..shapes import atoms, comparison, mentions, occurrences, relation
-from .conditioning import unfoldings
-from .envelopes import finite_integrands
-from .integrability import linearised
-from .means import PLAIN, Linear, Mean, mean_in
-from .outcomes import (
+from ..engine import budget
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL, axiom, conclude
+from ..engine.instances import instances
+from ..engine.rows import Lemma
+from ..engine.scope import function
+from ..engine.search import QUICK
+from ..engine.shapes import atoms, comparison, mentions, occurrences, relation
+from ..logic.outcomes import (
     W,
     as_function,
     at_outcome,
@@ -36,6 +32,10 @@ from .outcomes import (
     sure,
     surely,
 )
+from .conditioning import unfoldings
+from .envelopes import finite_integrands
+from .integrability import linearised
+from .means import PLAIN, Linear, Mean, mean_in
 from .sums import mean_of_sum
 
 SPLITTING_SECONDS = 0.6  # for showing that each monomial of one integrand has a finite mean

@@ -8,17 +8,17 @@ from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import EVENTS, ONE, Term, abstract, bind, equal, implies, make, total
-from ..context import Context
-from ..derive import at, axiom, by_contradiction, conclude, under
-from ..eventually import for_all_large, late_part
-from ..instances import instances
-from ..logic import unpacked
-from ..rows import Lemma
-from ..scope import fresh
-from ..shapes import atoms, comparison, literals, mentions, occurrences
+from ..engine.context import Context
+from ..engine.derive import at, axiom, by_contradiction, conclude, under
+from ..engine.instances import instances
+from ..engine.rows import Lemma
+from ..engine.scope import fresh
+from ..engine.shapes import atoms, comparison, literals, mentions, occurrences
+from ..logic.connectives import unpacked
+from ..logic.eventually import for_all_large, late_part
+from ..logic.outcomes import W, as_function, at_outcome, integrated, outside, pointwise, sure, surely
 from .means import PLAIN, mean_in
 from .measurability import measurable
-from .outcomes import W, as_function, at_outcome, integrated, outside, pointwise, sure, surely
 
 
 def _vanishes(term: Term, t: Term) -> Term:

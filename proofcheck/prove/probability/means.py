@@ -9,12 +9,12 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import EVENTS, Term, abstract, bind, equal, total
-from ..context import Context
-from ..derive import TRIVIAL, axiom, conclude
-from ..monomials import grouped
-from ..scope import fresh
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL, axiom, conclude
+from ..engine.monomials import grouped
+from ..engine.scope import fresh
+from ..logic.outcomes import W, as_function, at_outcome, integrated, is_random, sure
 from .measurability import measurable
-from .outcomes import W, as_function, at_outcome, integrated, is_random, sure
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import EXTREMA, FOLDS, INT, REAL, VECTOR
 from ...kernel.terms import DIMENSION, EVENTS, Term, bind, make
-from ..context import Context
-from ..derive import axiom, conclude
-from ..equations import solutions
-from ..instances import instances
-from ..logic import evidently_all
-from ..rows import Lemma
-from ..scope import function
-from ..shapes import occurrences
-from .outcomes import W, almost_surely, as_function, is_random, outside, pointwise
+from ..engine.context import Context
+from ..engine.derive import axiom, conclude
+from ..engine.equations import solutions
+from ..engine.instances import instances
+from ..engine.rows import Lemma
+from ..engine.scope import function
+from ..engine.shapes import occurrences
+from ..logic.connectives import evidently_all
+from ..logic.outcomes import W, almost_surely, as_function, is_random, outside, pointwise
 
 
 def measurable(term: Term, field: Term) -> Term:

@@ -1,29 +1,27 @@
 """Inequalities between the expectations present, each the integral of one that holds at every outcome."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import chain, combinations, islice
+from itertools import combinations
 
 from ...kernel.normal import normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, Term
-from .. import budget
-from ..combination import combine
-from ..context import Context
-from ..saturation import gather
-from ..shapes import atoms, comparison, occurrences
-from ..sums.plausibility import plausible
+from ..algebra.saturation import gather
+from ..engine import budget
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.plausibility import plausible
+from ..engine.shapes import atoms, comparison, occurrences
+from ..logic.outcomes import almost_surely, is_random, outside, pointwise, surely
 from .conditioning import evaluations
 from .covariances import covariances, monomials, power_means
 from .guesses import lines, lower_degrees, partial_means, supports, tails, unions
 from .integrability import linearised
 from .integration import integral_of
 from .means import PLAIN, mean_in
-from .multipliers import by_multipliers
-from .outcomes import almost_surely, is_random, is_single_step, outside, pointwise, surely
-from .plain import PlainClaim, outer_means
+from .plain import PlainClaim
 
 
 def _integral(context: Context, term: Term, sign: Theorem | None) -> list[Theorem]:
@@ -94,26 +92,3 @@ def moment_facts(context: Context, present: Sequence[Term], effort: int) -> list
             yield from _integrals(context, (guess for term in integrands for guess in partial_means(term)), 0)
 
     return context.remember(("moments", frozenset(means), min(effort, 2)), lambda: list(facts()))
-
-
-def _jensen_for_powers(context: Context, means: Sequence[Term]) -> Iterator[Theorem]:
-    for mean in means:
-        term = mean_in(mean)[1]
-        if term.op == "pow" and not is_random(p := term.args[1]) and (base := PLAIN.of(term.args[0])) in means:
-            gaps = (normal(side * (mean - base**p) >= 0) for side in (1, -1))
-            yield from islice(filter(None, (by_multipliers(context, goal, 1) for goal in gaps)), 1)
-
-
-def by_one_moment_bound(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """The givens and a single bound on a mean, as a plain claim: the provers that are lost among many can use one."""
-    if goal.op not in ("le", "lt") or not is_single_step(context, goal):
-        return None
-    context, wanted = outside(context), outer_means(goal)
-    givens = context.facts("le", "lt", "eq")
-    means = outer_means(goal, *(fact.conclusion for fact in givens))
-    for bound in chain(_jensen_for_powers(context, means), moment_facts(context, means, effort)):
-        if not set(wanted).isdisjoint(outer_means(bound.conclusion)):
-            claim = PlainClaim(context, goal, bound)
-            if claim.is_plausible() and (proof := budget.within(budget.remaining() / 2, partial(claim.proof, effort))):
-                return proof
-    return None

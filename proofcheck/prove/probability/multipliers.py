@@ -14,14 +14,14 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL, VECTOR
 from ...kernel.terms import FALSE, TRUE, ZERO, Term, equal, is_natural, ordered, substitute
-from .. import budget
-from ..combination import combine
-from ..context import Context
-from ..derive import TRIVIAL, axiom, by_cases, conclude, congruence
-from ..shapes import atoms, gap_of, occurrences, whole_subterms
+from ..engine import budget
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL, axiom, by_cases, conclude, congruence
+from ..engine.shapes import atoms, gap_of, occurrences, whole_subterms
+from ..logic.outcomes import almost_surely, as_function, is_random, is_single_step, outside, pointwise, sure, surely
 from .integration import as_one_mean, integral_of
 from .means import PLAIN, Linear, mean_in
-from .outcomes import almost_surely, as_function, is_random, is_single_step, outside, pointwise, sure, surely
 from .plain import PlainClaim, cells, outer_means, plainly
 from .ranges import centre_of, lower_end
 from .slopes import cancelled, gradient

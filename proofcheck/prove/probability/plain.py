@@ -7,15 +7,15 @@ from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import Term, all_of, make, ordered, substitute
-from ..context import Context
-from ..derive import as_instance, conclude
-from ..equations import Definition, definitions, refold, unfold, unfold_theorem
-from ..scope import fresh
-from ..search import Search
-from ..shapes import occurrences, whole_subterms
-from ..sums.plausibility import plausible
+from ..engine.context import Context
+from ..engine.derive import as_instance, conclude
+from ..engine.equations import Definition, definitions, refold, unfold, unfold_theorem
+from ..engine.plausibility import plausible
+from ..engine.scope import fresh
+from ..engine.search import Search
+from ..engine.shapes import occurrences, whole_subterms
+from ..logic.outcomes import W, is_random, outside
 from ..vectors.norms import nonnegative_norm, scaled_norm
-from .outcomes import W, is_random, outside
 from .ranges import range_facts
 
 GIVENS = ("le", "lt", "eq", "not", "or", "convex", "strongly_convex", "smooth", "minimizer")

@@ -9,23 +9,23 @@ from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import ONE, Term, all_of, equal, ordered, substitute, subterms, total
-from ..combination import combine
-from ..context import Context
-from ..derive import axiom, conclude, replace
-from ..equations import Definition, refold, unfold, unfolding
-from ..instances import conjuncts, instance, instances, range_ends, resolve
-from ..logic import settled
-from ..shapes import atoms, comparison, gap_of, mentions, occurrences, relation
-from ..sums.induction import from_some_start, induct, up_to
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import axiom, conclude, replace
+from ..engine.equations import Definition, refold, unfold, unfolding
+from ..engine.instances import conjuncts, instance, instances, range_ends, resolve
+from ..engine.shapes import atoms, comparison, gap_of, mentions, occurrences, relation
+from ..logic.connectives import settled
+from ..logic.induction import from_some_start, induct, up_to
+from ..logic.outcomes import almost_surely, at_outcome, integrated, is_random, outside, pointwise
+from ..logic.ranges import at_effort, for_each_index, in_terms_of, series, within
 from ..sums.planner import plan
-from ..sums.ranges import at_effort, for_each_index, in_terms_of, series, within
 from ..sums.recurrences import recurrences
 from ..sums.unrolling import unrolled
 from .integrability import factored_exponentials, linearised
 from .integration import integral_of, integrate
 from .means import PLAIN, mean_in
 from .measurability import nearby
-from .outcomes import almost_surely, at_outcome, integrated, is_random, outside, pointwise
 from .plain import cells, outer_means
 
 

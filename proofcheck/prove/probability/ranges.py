@@ -7,16 +7,16 @@ from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import ZERO, Term, equal
-from ..context import Context
-from ..derive import TRIVIAL, conclude
-from ..equations import solutions
-from ..search import QUICK
-from ..shapes import atoms, constant, occurrences
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL, conclude
+from ..engine.equations import solutions
+from ..engine.search import QUICK
+from ..engine.shapes import atoms, constant, occurrences
+from ..logic.outcomes import is_random, pointwise, surely
 from .envelopes import bounds
 from .integrability import linearised
 from .integration import as_one_mean, integral_of, sign_facts
 from .means import PLAIN, mean_in
-from .outcomes import is_random, pointwise, surely
 
 
 def two_values(context: Context, variable: Term) -> list[Term]:

@@ -6,26 +6,24 @@ from ...kernel import polynomial as poly
 from ...kernel.axioms import dot, size
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
-from ...kernel.sorts import VECTOR
-from ...kernel.terms import FALSE, Term, abstract, equal, make, number, times, total
+from ...kernel.terms import FALSE, Term, abstract, equal, make, number, times
 from ..analysis.pieces import renamed
-from ..combination import combine
-from ..context import Context
-from ..derive import TRIVIAL, axiom, certainly, conclude, congruence
-from ..equations import Definition, refold, solutions, unfold
-from ..linear import linear
-from ..rows import Lemma
-from ..scope import fresh
-from ..search import QUICK
-from ..shapes import atoms, comparison, occurrences, root_degree
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL, axiom, certainly, conclude, congruence
+from ..engine.equations import Definition, refold, solutions, unfold
+from ..engine.linear import linear
+from ..engine.rows import Lemma
+from ..engine.scope import fresh
+from ..engine.search import QUICK
+from ..engine.shapes import atoms, comparison, occurrences, root_degree
+from ..logic.outcomes import as_function, is_random, is_single_step, outside, pointwise, surely
 from ..sums.polynomials import eliminating
 from .integrability import linearised
 from .integration import as_one_mean, mean_behind
 from .means import PLAIN, mean_in
 from .multipliers import by_multipliers
-from .outcomes import as_function, is_random, is_single_step, outside, pointwise, surely
 from .plain import PlainClaim, outer_means
-from .ranges import two_values
 from .slopes import gradient
 
 
@@ -39,12 +37,6 @@ def _is_constrained_at_outcome(context: Context, goal: Term) -> bool:
 def evidently_at_some_outcome(context: Context, goal: Term) -> Theorem | None:
     """What is not random holds if it does almost surely, as a <= b follows from a <= X <= b."""
     return surely(context, goal, QUICK) if _is_constrained_at_outcome(context, goal) else None
-
-
-def at_some_outcome(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if not _is_constrained_at_outcome(context, goal) or occurrences(goal, "expectation"):
-        return None
-    return surely(context, goal, effort)
 
 
 def _with_named_means(context: Context, term: Term) -> tuple[Term, Theorem]:
@@ -121,37 +113,6 @@ def by_linear_stand_in(context: Context, goal: Term, effort: int) -> Theorem | N
                 if facts and (proof := linear(goal, facts) or context.extend(*facts).prove(goal, effort)):
                     return proof
     return None
-
-
-def _on_two_values(context: Context, term: Term) -> Term:
-    """The term with each higher power of a variable with two values replaced by the line that agrees with it."""
-    parts = []
-    for monomial, coefficient in expand(term).items():
-        factors = []
-        for base, count in monomial:
-            if count > 1 and is_random(base) and base.sort != VECTOR and (values := two_values(context, base)):
-                low, high = values
-                slope = total(*(times(*[low] * i, *[high] * (count - 1 - i)) for i in range(count)))
-                factors.append(low**count + slope * (base - low))
-            else:
-                factors += [base] * count
-        parts.append(times(number(coefficient), *factors))
-    return normal(total(*parts)) if parts else term
-
-
-def with_coins_reduced(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """Make each integrand linear in the variables with two values, so that the cross terms of a mixture cancel."""
-    if not comparison(goal) or not is_single_step(context, goal) or not pointwise(context).facts("or"):
-        return None
-    context, known = outside(context), []
-    for mean in outer_means(goal):
-        term = mean_in(mean)[1]
-        if (simpler := _on_two_values(context, term)) is term or not (part := linearised(context, PLAIN, simpler)):
-            continue
-        if same := surely(context, equal(term, simpler), effort):
-            known.append(Definition(mean, part.value, PLAIN.version(term, same, part).equation))
-    proof = context.prove(unfold(goal, known), effort) if known else None
-    return proof and refold(goal, known, proof)
 
 
 def _square_root(term: Term) -> Term | None:

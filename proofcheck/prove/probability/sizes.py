@@ -4,9 +4,9 @@ from ...kernel.axioms import dot, size
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import Term, make
-from ..combination import combine
-from ..derive import conclude
-from ..rows import Lemma
+from ..engine.combination import combine
+from ..engine.derive import conclude
+from ..engine.rows import Lemma
 from ..vectors.norms import nonnegative_norm, scaled_norm, triangle
 
 

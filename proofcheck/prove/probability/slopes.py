@@ -8,9 +8,9 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.sorts import INT, REAL, VECTOR
 from ...kernel.terms import ONE, ORIGIN, Term, make, number, substitute, times, total
-from ..monomials import without_inverse_pairs
-from ..scope import fresh
-from ..shapes import whole_subterms
+from ..engine.monomials import without_inverse_pairs
+from ..engine.scope import fresh
+from ..engine.shapes import whole_subterms
 
 
 def _variation(term: Term, atom: Term, direction: Term, is_smooth: Callable[[Term], bool]) -> Term:

@@ -3,13 +3,13 @@
 from ...kernel.normal import normal
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import Term, equal, make
-from ..context import Context
-from ..derive import conclude
-from ..logic import evidently_all
-from ..rows import Lemma
-from ..scope import function
+from ..engine.context import Context
+from ..engine.derive import conclude
+from ..engine.rows import Lemma
+from ..engine.scope import function
+from ..logic.connectives import evidently_all
+from ..logic.outcomes import as_function, is_random, sure
 from .means import Linear, Mean
-from .outcomes import as_function, is_random, sure
 
 
 def _all_finite(mean: Mean, cell: Term, low: Term, high: Term) -> Term:

@@ -7,13 +7,13 @@ from ...kernel import polynomial as poly
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.terms import ONE, ZERO, Term, make, number, substitute, times
-from ..context import Context
-from ..equations import solutions
-from ..instances import instances
-from ..monomials import coefficients, slope
-from ..shapes import atoms, constant, occurrences, root_degree
+from ..engine.context import Context
+from ..engine.equations import solutions
+from ..engine.instances import instances
+from ..engine.monomials import coefficients, slope
+from ..engine.shapes import atoms, constant, occurrences, root_degree
+from ..logic.ranges import series
 from .polynomials import sides, tidied
-from .ranges import series
 from .recurrences import recursive_cells
 
 MAX_DEGREE = 8  # of a polynomial that is summed exactly

@@ -7,20 +7,20 @@ from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import EXTREMA, INT, VECTOR
 from ...kernel.terms import FALSE, Term, substitute, subterms
-from .. import budget
-from ..arithmetic import both_directions
-from ..context import Context
-from ..derive import with_witness
-from ..instances import instances, range_ends
-from ..logic import settled
-from ..scope import function
-from ..shapes import comparison, is_index_comparison, mentions, occurrences, parts, relation
+from ..algebra.arithmetic import both_directions
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import with_witness
+from ..engine.instances import instances, range_ends
+from ..engine.plausibility import plausible
+from ..engine.scope import function
+from ..engine.shapes import comparison, is_index_comparison, mentions, occurrences, parts, relation
+from ..logic.connectives import settled
+from ..logic.ranges import INDEX, Series, in_terms_of, series, within
 from .averages import Bound, against_sums, bound_of, by_averaging
 from .extrema import direction, encloses, from_each_term, split_extremum
 from .moves import harm
-from .plausibility import plausible
 from .polynomials import sides
-from .ranges import INDEX, Series, in_terms_of, series, within
 
 MAX_EXTREMA = 6  # that are followed in one goal
 

@@ -8,16 +8,16 @@ from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import DIMENSION, ONE, Term, is_natural, substitute, subterms
-from .. import budget
 from ..analysis.relaxation import by_calculus
-from ..context import Context
-from ..instances import approach
-from ..logic import settled
-from ..shapes import atoms, comparison, occurrences, whole_subterms
-from ..signs import sign
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.instances import approach
+from ..engine.plausibility import has_samples, plausible
+from ..engine.shapes import atoms, comparison, occurrences, whole_subterms
+from ..engine.signs import sign
+from ..logic.connectives import settled
+from ..logic.ranges import INDEX, Attempt, series
 from .facts import range_facts
-from .plausibility import has_samples, plausible
-from .ranges import INDEX, Attempt, series
 
 SECONDS = (0.3, 0.9, 2.5, 8.0)  # for one subgoal, at each effort
 CALCULUS = 1.2  # times as long, for its first turn

@@ -8,18 +8,18 @@ from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, ZERO, Term, equal, substitute
-from ..combination import combine
-from ..context import Context
-from ..derive import at, conclude, replace
-from ..instances import instances, range_ends
-from ..monomials import coefficients, slope
-from ..shapes import atoms, comparison, constant, is_index_comparison, occurrences, parts, root_degree
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import at, conclude, replace
+from ..engine.instances import instances, range_ends
+from ..engine.monomials import coefficients, slope
+from ..engine.plausibility import has_samples, plausible
+from ..engine.shapes import atoms, comparison, constant, is_index_comparison, occurrences, parts, root_degree
+from ..logic.ranges import INDEX, Series, in_terms_of, nonnegative_sum, series, summation, within
 from .convexity import sums_at_hand
 from .extrema import bounds_each_term, direction
 from .moves import by_squares
-from .plausibility import has_samples, plausible
 from .polynomials import is_nested, sides, subtracting, tidied
-from .ranges import INDEX, Series, in_terms_of, nonnegative_sum, series, summation, within
 
 
 class Bound(NamedTuple):

@@ -10,22 +10,22 @@ from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import Term, equal, subterms
-from ..combination import combine
-from ..context import Context
-from ..derive import conclude
-from ..instances import instances
-from ..monomials import coefficients, slope
-from ..scope import function
-from ..shapes import occurrences
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import conclude
+from ..engine.instances import instances
+from ..engine.monomials import coefficients, slope
+from ..engine.plausibility import plausible
+from ..engine.scope import function
+from ..engine.shapes import occurrences
+from ..logic.induction import up_to
+from ..logic.ranges import Attempt, Body, Series, in_terms_of, summation, within, zero_sum
 from .antidifferences import levels
 from .attempts import directly
 from .estimates import Estimate
 from .horizon import Attempts, step
-from .induction import up_to
 from .laws import telescope
-from .plausibility import plausible
 from .polynomials import sides, tidied
-from .ranges import Attempt, Body, Series, in_terms_of, summation, within, zero_sum
 from .recurrences import readings, recursive_cells
 
 

@@ -12,22 +12,22 @@ from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, ZERO, Term, make, ordered, substitute, subterms, times
-from ..combination import combine
-from ..context import Context
-from ..derive import axiom, by_cases, by_identity
-from ..instances import instances
-from ..monomials import coefficients, slope
-from ..shapes import atoms, constant, mentions, occurrences, root_degree, whole_subterms
-from ..signs import sign
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import axiom, by_cases, by_identity
+from ..engine.instances import instances
+from ..engine.monomials import coefficients, slope
+from ..engine.plausibility import plausible
+from ..engine.shapes import atoms, constant, mentions, occurrences, root_degree, whole_subterms
+from ..engine.signs import sign
+from ..logic.ranges import INDEX, Attempt, Body, Series, in_terms_of, nonnegative_sum, series, within
 from ..vectors.classes import classes, points_of
 from ..vectors.squares import is_cross_product
 from .antidifferences import has_potential
 from .attempts import directly
 from .estimates import Estimate, Fact, by_attempt, by_fact, by_larger_terms
 from .laws import cauchy_schwarz
-from .plausibility import plausible
 from .polynomials import tidied
-from .ranges import INDEX, Attempt, Body, Series, in_terms_of, nonnegative_sum, series, within
 from .recurrences import mentions_cells
 from .termwise import ranges_of, recombined
 

@@ -7,18 +7,18 @@ from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
 from ...kernel.terms import ONE, Term, equal, substitute
+from ..algebra.operations import unit
 from ..analysis.laws import power_step
-from ..combination import Factors, combine
-from ..context import Context
-from ..monomials import slope
-from ..operations import unit
-from ..rows import Lemma
-from ..shapes import atoms, constant
+from ..engine.combination import Factors, combine
+from ..engine.context import Context
+from ..engine.monomials import slope
+from ..engine.plausibility import plausible
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms, constant
+from ..logic.ranges import INDEX, Attempt, Body, Series, in_terms_of, series, within
 from .antidifferences import earlier, powers
 from .estimates import Estimate, by_attempt, by_larger_terms, loosened
 from .laws import telescoped, telescoped_bound
-from .plausibility import plausible
-from .ranges import INDEX, Attempt, Body, Series, in_terms_of, series, within
 from .recurrences import mentions_cells
 
 _concave_mean = Lemma("concave_mean")

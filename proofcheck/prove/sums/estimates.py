@@ -11,20 +11,20 @@ from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import EXTREMA, fits
 from ...kernel.terms import ONE, ZERO, Term, make, number, substitute, times
-from ..combination import combine
-from ..context import Context
-from ..equations import solutions
-from ..instances import instances
-from ..monomials import coefficients, slope
-from ..shapes import atoms, comparison, constant, occurrences, root_degree, whole_subterms
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.equations import solutions
+from ..engine.instances import instances
+from ..engine.monomials import coefficients, slope
+from ..engine.plausibility import plausible
+from ..engine.shapes import atoms, comparison, constant, occurrences, root_degree, whole_subterms
+from ..logic.ranges import Attempt, Body, Series, in_terms_of, nonnegative_sum, series, split, summation, within
 from ..vectors.norms import squares_in_order
 from . import antidifferences
 from .attempts import directly
 from .extrema import extremum_facts
 from .laws import telescoped, telescoped_bound
-from .plausibility import plausible
 from .polynomials import eliminating, sides, tidied
-from .ranges import Attempt, Body, Series, in_terms_of, nonnegative_sum, series, split, summation, within
 from .recurrences import mentions_cells, recursive_cells
 
 MAX_MONOMIALS = 16  # of a term that is treated as a whole

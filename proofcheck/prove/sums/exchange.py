@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.terms import ZERO, Term, equal, substitute
-from ..combination import combine
-from ..context import Context
-from ..monomials import slope
-from ..shapes import atoms, constant
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.monomials import slope
+from ..engine.plausibility import plausible
+from ..engine.shapes import atoms, constant
+from ..logic.induction import up_to
+from ..logic.ranges import Attempt, Series, in_terms_of, reflected, series, shifted, split, summation, within, zero_sum
 from . import antidifferences
 from .antidifferences import earlier
 from .estimates import Estimate
-from .induction import up_to
-from .plausibility import plausible
 from .polynomials import tidied
-from .ranges import Attempt, Series, in_terms_of, reflected, series, shifted, split, summation, within, zero_sum
 from .telescoping import in_two_parts
 
 Grid = Callable[[Term, Term], Term]  # the term in a row and a column

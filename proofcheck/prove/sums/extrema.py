@@ -8,13 +8,13 @@ from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import EXTREMA, INT
 from ...kernel.terms import ZERO, Term, equal, make
-from ..context import Context
-from ..derive import at, axiom, conclude, under, without_witness
-from ..instances import candidates, instances, slots
-from ..rows import Lemma
-from ..scope import function
-from ..shapes import comparison, occurrences, relation
-from .ranges import INDEX, Attempt, Body, Series, in_terms_of, series, within
+from ..engine.context import Context
+from ..engine.derive import at, axiom, conclude, under, without_witness
+from ..engine.instances import candidates, instances, slots
+from ..engine.rows import Lemma
+from ..engine.scope import function
+from ..engine.shapes import comparison, occurrences, relation
+from ..logic.ranges import INDEX, Attempt, Body, Series, in_terms_of, series, within
 
 MAX_INDICES = 6  # at which one extremum is compared with its terms
 

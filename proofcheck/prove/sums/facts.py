@@ -7,15 +7,14 @@ from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import FALSE, ONE, Term, equal, make, number
-from .. import budget
-from ..context import Context
-from ..derive import axiom, by_contradiction, conclude, under
-from ..instances import slots
-from ..linear import linear
-from ..scope import memoised
-from ..shapes import atoms, constant, is_index_comparison
-from . import laws
-from .ranges import (
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import axiom, by_contradiction, conclude, under
+from ..engine.instances import slots
+from ..engine.linear import linear
+from ..engine.scope import memoised
+from ..engine.shapes import atoms, constant, is_index_comparison
+from ..logic.ranges import (
     INDEX,
     Series,
     emptiness,
@@ -30,6 +29,7 @@ from .ranges import (
     within,
     zero_sum,
 )
+from . import laws
 
 MAX_RELATED = 24  # sums that are compared in pairs
 

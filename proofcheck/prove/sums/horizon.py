@@ -9,18 +9,18 @@ from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import FOLDS, INT
 from ...kernel.terms import DIMENSION, ONE, Term, all_of, ordered, substitute, subterms
-from ..combination import combine
-from ..context import Context
-from ..derive import at, by_cases, conclude
-from ..equations import refold, unfold, unfold_theorem
-from ..instances import approach, instances
-from ..logic import distinguish
-from ..shapes import atoms, comparison, constant, occurrences
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import at, by_cases, conclude
+from ..engine.equations import refold, unfold, unfold_theorem
+from ..engine.instances import approach, instances
+from ..engine.plausibility import plausible
+from ..engine.shapes import atoms, comparison, constant, occurrences
+from ..logic.connectives import distinguish
+from ..logic.induction import from_some_start, strongly_up_to, up_to
+from ..logic.ranges import Attempt, Body, throughout, within
 from .attempts import directly, strangers, within_reach
-from .induction import from_some_start, strongly_up_to, up_to
-from .plausibility import plausible
 from .polynomials import Reduction, by_factors, eliminating, is_nested, sides, subtracting
-from .ranges import Attempt, Body, throughout, within
 from .recurrences import recursive_cells, recursive_means
 from .strengthening import rates, strengthened
 from .unrolling import stepped_sizes, unrolled

@@ -8,19 +8,19 @@ from ...kernel.normal import normal
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import Term, is_natural, make, subterms
-from .. import budget
-from ..combination import combine
-from ..context import Context
-from ..derive import under
-from ..instances import instances_of
-from ..scope import function, memoised
-from ..search import FULL_REACH
-from ..shapes import atoms
+from ..engine import budget
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import under
+from ..engine.instances import instances_of
+from ..engine.plausibility import has_samples, plausible
+from ..engine.scope import function, memoised
+from ..engine.search import FULL_REACH
+from ..engine.shapes import atoms
+from ..logic.induction import induct
+from ..logic.ranges import Attempt, Body, summation
 from .attempts import directly
-from .induction import induct
 from .laws import telescoped
-from .plausibility import has_samples, plausible
-from .ranges import Attempt, Body, summation
 from .recurrences import Recurrence, readings, recurrences
 
 SECONDS = 0.6  # for the invariants of one sequence

@@ -4,12 +4,12 @@ from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
 from ...kernel.terms import ZERO, Term, all_of, equal, total
-from ..combination import combine
-from ..context import Context
-from ..derive import conclude
-from ..rows import Lemma
-from ..scope import function
-from .ranges import INDEX, Attempt, Body, Series, nonnegative_sum, split, throughout
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import conclude
+from ..engine.rows import Lemma
+from ..engine.scope import function
+from ..logic.ranges import INDEX, Attempt, Body, Series, nonnegative_sum, split, throughout
 
 count = Lemma("count").at
 telescope = Lemma("telescope").at

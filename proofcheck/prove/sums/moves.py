@@ -15,12 +15,14 @@ from ...kernel.sorts import FOLDS, INT, REAL, VECTOR, fits
 from ...kernel.terms import DIMENSION, ONE, Term, all_of, equal, make, substitute, subterms
 from ..analysis.fractions import identity
 from ..analysis.laws import log_tangent
-from ..combination import combine
-from ..context import Context
-from ..derive import axiom, conclude, transported
-from ..monomials import coefficients, slope
-from ..shapes import atoms, constant, occurrences, relation, root_degree
-from ..signs import sign
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import axiom, conclude, transported
+from ..engine.monomials import coefficients, slope
+from ..engine.plausibility import has_samples, plausible
+from ..engine.shapes import atoms, constant, occurrences, relation, root_degree
+from ..engine.signs import sign
+from ..logic.ranges import INDEX, Attempt, Series, in_terms_of, series, summation
 from ..vectors.norms import unsquare
 from .attempts import directly
 from .cells import accumulated, cell_estimates
@@ -28,10 +30,8 @@ from .convexity import convexity_estimates, size_bounds, squared_bounds, squared
 from .decay import decay_estimates
 from .estimates import Estimate, closed_form, estimates, joint_estimates, ready
 from .exchange import reorderings
-from .plausibility import has_samples, plausible
 from .polynomials import Reduction, eliminating, is_nested, multiplied_out, put, sides, subtracting, tidied
 from .products import product_estimates
-from .ranges import INDEX, Attempt, Series, in_terms_of, series, summation
 from .recurrences import mentions_cells, recursive_cells
 from .telescoping import telescopes
 from .termwise import ranges_of, recombined

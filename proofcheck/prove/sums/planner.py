@@ -15,23 +15,23 @@ from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import DIMENSION, ZERO, Term, equal, ordered, substitute, subterms
-from .. import budget
-from ..context import Context
-from ..derive import by_cases, conclude, transported, under
-from ..logic import settled
-from ..scope import memoised
-from ..shapes import atoms, occurrences, root_degree
-from ..splitting import each_part
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import by_cases, conclude, transported, under
+from ..engine.plausibility import has_samples, plausible
+from ..engine.scope import memoised
+from ..engine.shapes import atoms, occurrences, root_degree
+from ..engine.splitting import each_part
+from ..logic.connectives import settled
+from ..logic.induction import lower_bounds
+from ..logic.ranges import INDEX, series
 from .antidifferences import exact
 from .attempts import SECONDS, directly, handed_over, strangers, with_signs, within_reach
 from .cells import accumulated
 from .estimates import HEAD
 from .horizon import Attempts, horizons, on_dimension, on_horizon
-from .induction import lower_bounds
 from .moves import Move, moves
-from .plausibility import has_samples, plausible
 from .polynomials import sides
-from .ranges import INDEX, series
 from .recurrences import recursive_cells
 from .termwise import by_equal_shares, by_terms
 
@@ -60,11 +60,12 @@ def _has_closed_form(atom: Term) -> bool:
 
 def _horizons(context: Context, goal: Term) -> list[Term]:
     """Not the variable of an induction under way, nor the end of a range whose index is in the goal."""
-    indices = [name for name in ordered(goal.free) if name.sort == INT and name.value[0].startswith("t#")]
+    is_index = context.search.is_index
+    indices = [name for name in ordered(goal.free) if name.sort == INT and is_index.get(name)]
     return [
         name
         for name in horizons(context, goal)
-        if not name.value[0].startswith("n#") and not any(t is not name and context.quick(t <= name) for t in indices)
+        if is_index.get(name, True) and not any(t is not name and context.quick(t <= name) for t in indices)
     ]
 
 

@@ -9,19 +9,19 @@ from ...kernel.polynomial import Monomial, Polynomial, as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
 from ...kernel.terms import ONE, TRUE, Term, equal, substitute, times, total
-from .. import budget
 from ..algebra.ring import Ring
 from ..analysis.fractions import identity
-from ..combination import combine
-from ..context import Context
-from ..derive import Summand, by_identity
-from ..linear import linear
-from ..monomials import coefficients, slope, without_inverse_pairs
-from ..scope import memoised
-from ..shapes import atoms, comparison, opposite, relation, root_degree, whole_subterms
-from ..signs import product_sign, sign
+from ..engine import budget
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import Summand, by_identity
+from ..engine.linear import linear
+from ..engine.monomials import coefficients, slope, without_inverse_pairs
+from ..engine.plausibility import has_samples, plausible
+from ..engine.scope import memoised
+from ..engine.shapes import atoms, comparison, opposite, relation, root_degree, whole_subterms
+from ..engine.signs import product_sign, sign
 from .attempts import directly
-from .plausibility import has_samples, plausible
 
 MAX_FACTORED = 30  # monomials
 

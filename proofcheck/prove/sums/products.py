@@ -9,16 +9,16 @@ from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import REAL
 from ...kernel.terms import ONE, Term, equal
 from ..analysis.laws import exp_positive
-from ..combination import combine
-from ..context import Context
-from ..derive import at, by_cases, conclude, congruence, under
-from ..rows import Lemma
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import at, by_cases, conclude, congruence, under
+from ..engine.plausibility import plausible
+from ..engine.rows import Lemma
+from ..logic.ranges import Attempt, Series, in_terms_of, throughout, within
 from .attempts import directly
 from .estimates import Estimate
 from .laws import product_above_exp, product_below_exp
-from .plausibility import plausible
 from .polynomials import tidied
-from .ranges import Attempt, Series, in_terms_of, throughout, within
 from .recurrences import mentions_cells
 
 _below_mean = Lemma("below_arithmetic_mean")

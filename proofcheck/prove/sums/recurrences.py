@@ -8,11 +8,11 @@ from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL, VECTOR
 from ...kernel.terms import Term, rebuild, subterms
-from ..context import Context
-from ..instances import range_ends, slots
-from ..scope import function, memoised
-from ..shapes import constant, mentions, occurrences
-from .ranges import INDEX
+from ..engine.context import Context
+from ..engine.instances import range_ends, slots
+from ..engine.scope import function, memoised
+from ..engine.shapes import constant, mentions, occurrences
+from ..logic.ranges import INDEX
 
 
 class Recurrence(NamedTuple):

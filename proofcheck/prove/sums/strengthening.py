@@ -9,16 +9,16 @@ from ...kernel.normal import components, normal
 from ...kernel.polynomial import as_term
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import ONE, Term, make, rebuild, substitute, subterms
-from .. import budget
-from ..context import Context
-from ..instances import instances
-from ..monomials import slope
-from ..scope import function
-from ..shapes import atoms, occurrences, relation
-from ..signs import sign
-from .plausibility import plausible
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.instances import instances
+from ..engine.monomials import slope
+from ..engine.plausibility import plausible
+from ..engine.scope import function
+from ..engine.shapes import atoms, occurrences, relation
+from ..engine.signs import sign
+from ..logic.ranges import INDEX, Body, in_terms_of, series, within
 from .polynomials import multiplied_out, sides, tidied
-from .ranges import INDEX, Body, in_terms_of, series, within
 from .recurrences import mentions_cells, readings, recursive_cells
 
 Guess = tuple[Body, Term]  # a number that is to be nonnegative at each n, and the first n

@@ -8,15 +8,15 @@ from ...kernel.axioms import dot
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.terms import ZERO, Term
-from ..context import Context
-from ..equations import solutions
-from ..instances import instances
-from ..monomials import coefficients, slope
-from ..shapes import atoms, occurrences, whole_subterms
+from ..engine.context import Context
+from ..engine.equations import solutions
+from ..engine.instances import instances
+from ..engine.monomials import coefficients, slope
+from ..engine.shapes import atoms, occurrences, whole_subterms
+from ..logic.ranges import Series, in_terms_of, within
 from .antidifferences import earlier
 from .estimates import Estimate, by_potential, given_facts, loosened
 from .polynomials import sides, tidied
-from .ranges import Series, in_terms_of, within
 from .recurrences import recursive_cells
 
 MAX_ANCHORS = 3

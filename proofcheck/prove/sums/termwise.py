@@ -6,13 +6,13 @@ from ...kernel.polynomial import Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import Term, total
-from ..combination import combine
-from ..context import Context
-from ..shapes import is_vector_equation, occurrences, relation
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.plausibility import has_samples, plausible
+from ..engine.shapes import is_vector_equation, occurrences, relation
+from ..logic.ranges import INDEX, Attempt, Series, in_terms_of, nonnegative_sum, summation, zero_sum
 from .attempts import directly
-from .plausibility import has_samples, plausible
 from .polynomials import sides
-from .ranges import INDEX, Attempt, Series, in_terms_of, nonnegative_sum, summation, zero_sum
 
 
 def recombined(p: Polynomial, low: Term, high: Term) -> tuple[Series, Polynomial]:

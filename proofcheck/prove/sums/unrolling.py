@@ -6,19 +6,19 @@ from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import EXTREMA, FOLDS, INT, VECTOR
 from ...kernel.terms import Term, equal, make, substitute
-from .. import budget
 from ..analysis.laws import power_step
-from ..combination import Factors, combine
-from ..context import Context
-from ..derive import TRIVIAL, conclude, congruence
-from ..equations import Definition, solutions, unfold, unfolding
-from ..instances import instances
-from ..monomials import slope
-from ..rows import Lemma
-from ..shapes import constant, occurrences
+from ..engine import budget
+from ..engine.combination import Factors, combine
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL, conclude, congruence
+from ..engine.equations import Definition, solutions, unfold, unfolding
+from ..engine.instances import instances
+from ..engine.monomials import slope
+from ..engine.rows import Lemma
+from ..engine.shapes import constant, occurrences
+from ..logic.ranges import Series, series, split, within, zero_sum
 from .attempts import directly
 from .extrema import split_extremum
-from .ranges import Series, series, split, within, zero_sum
 
 MAX_STRIDE = 4  # by which the end of a range, or an exponent, may move
 

@@ -14,9 +14,10 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mpoly
 
 from ...kernel.terms import Term
-from .. import budget
 from ..algebra import semidefinite
+from ..algebra.matrices import Combination
 from ..algebra.system import Exponents, terms_of
+from ..engine import budget
 from .forms import Form, Row, parameters_in
 from .parameters import Domain, Product, independent
 from .scaling import Scaling
@@ -284,7 +285,7 @@ class Ansatz:
             products += [Product(space.one * weight, block.factors, self._root(block, root)) for weight, root in roots]
         return products
 
-    def _root(self, block: _Block, combination: semidefinite.Combination) -> fmpq_mpoly | dict[Term, fmpq_mpoly]:
+    def _root(self, block: _Block, combination: Combination) -> fmpq_mpoly | dict[Term, fmpq_mpoly]:
         zero = self.domain.space.zero
         if block.basis[0][0] is None:
             return self._moved(sum((c * block.basis[i][1] for i, c in combination.items()), zero), -1)

@@ -12,13 +12,13 @@ from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, ORIGIN, ZERO, Term, equal, make
-from ..context import Context
-from ..derive import at, axiom, by_identity, conclude
-from ..equations import definitions, unfold_theorem
-from ..instances import instances
-from ..rows import Lemma
-from ..scope import fresh, memoised
-from .universals import as_class
+from ..engine.context import Context
+from ..engine.derive import at, axiom, by_identity, conclude
+from ..engine.equations import definitions, unfold_theorem
+from ..engine.instances import instances
+from ..engine.rows import Lemma
+from ..engine.scope import fresh, memoised
+from ..engine.spelled_out import as_class
 
 _convex_curvature = Lemma("convex_curvature").at
 _smooth_curvature = Lemma("smooth_curvature").at

@@ -7,11 +7,11 @@ from ...kernel.normal import expand
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
 from ...kernel.terms import DIMENSION, ONE, ORIGIN, Term
-from ..context import Context
-from ..derive import axiom, conclude
-from ..rows import Lemma
-from ..scope import fresh
-from ..shapes import atoms, occurrences
+from ..engine.context import Context
+from ..engine.derive import axiom, conclude
+from ..engine.rows import Lemma
+from ..engine.scope import fresh
+from ..engine.shapes import atoms, occurrences
 from .norms import nonnegative_norm, unsquare
 
 

@@ -8,11 +8,11 @@ from flint import fmpq_mpoly
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.terms import FALSE, Term, equal
-from ..combination import combine
-from ..context import Context
-from ..derive import antisymmetry, by_cases, by_contradiction, under
-from ..shapes import atoms, comparison, occurrences
-from ..splitting import each_case
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import antisymmetry, by_cases, by_contradiction, under
+from ..engine.shapes import atoms, comparison, occurrences
+from ..engine.splitting import each_case
 from .ansatz import WORK, Ansatz, TooLarge, highest
 from .classes import classes, points_of
 from .forms import Row, needed, rows_of, space_for

@@ -11,12 +11,12 @@ from ...kernel.axioms import exp, grad, inner, value
 from ...kernel.normal import components, expand, normal
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import ONE, ZERO, Term, substitute, times, total
-from ..context import Context
-from ..derive import TRIVIAL
-from ..equations import unfold
-from ..instances import instance, range_ends
-from ..monomials import grouped
-from ..shapes import occurrences
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL
+from ..engine.equations import unfold
+from ..engine.instances import instance, range_ends
+from ..engine.monomials import grouped
+from ..engine.shapes import occurrences
 from .classes import Grade, classes
 from .forms import Row, needed, rows_of, space_for
 from .parameters import Domain

@@ -20,9 +20,9 @@ from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import FALSE, ONE, Term, total
 from ..algebra.system import Exponents, as_term, terms_of
-from ..context import Context
-from ..derive import TRIVIAL
-from ..shapes import atoms, comparison, root_degree
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL
+from ..engine.shapes import atoms, comparison, root_degree
 from .classes import Fact
 from .surroundings import ingredients, known
 

@@ -7,10 +7,10 @@ from ...kernel.normal import normal
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import Term, all_of, implies, make, substitute
-from ..context import Context
-from ..derive import at, conclude
-from ..monomials import slope
-from ..shapes import atoms, whole_subterms
+from ..engine.context import Context
+from ..engine.derive import at, conclude
+from ..engine.monomials import slope
+from ..engine.shapes import atoms, whole_subterms
 from .squares import is_cross_product
 
 

@@ -6,14 +6,14 @@ from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
 from ...kernel.terms import ONE, ZERO, Term, abstract, equal, substitute
-from ..combination import combine
-from ..context import Context
-from ..derive import by_identity, conclude
-from ..equations import unfold, unfolding
-from ..rows import Lemma
-from ..scope import fresh
-from ..shapes import atoms, opposite, relation
-from ..sums.ranges import throughout
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import by_identity, conclude
+from ..engine.equations import unfold, unfolding
+from ..engine.rows import Lemma
+from ..engine.scope import fresh
+from ..engine.shapes import atoms, opposite, relation
+from ..logic.ranges import throughout
 from .classes import classes
 from .norms import vector_definitions
 from .potentials import by_potential

@@ -8,13 +8,13 @@ from ...kernel.axioms import inner, norm
 from ...kernel.normal import components, expand, negate, normal
 from ...kernel.rules import Theorem
 from ...kernel.terms import ONE, ORIGIN, ZERO, Term, equal, number, total
-from ..combination import combine
-from ..context import Context
-from ..derive import axiom, by_identity, conclude, under
-from ..equations import Definition, definitions, unfold, unfolding
-from ..instances import instances
-from ..rows import Lemma
-from ..shapes import atoms, constant, is_vector_equation
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import axiom, by_identity, conclude, under
+from ..engine.equations import Definition, definitions, unfold, unfolding
+from ..engine.instances import instances
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms, constant, is_vector_equation
 from .squares import is_cross_product, nonnegative_square, positive_square
 
 unsquare = Lemma("unsquare").at

@@ -11,13 +11,13 @@ from flint import fmpq, fmpq_mpoly
 
 from ...kernel.rules import Theorem
 from ...kernel.terms import FALSE, ONE, Term
-from .. import budget
 from ..algebra.ring import common_factor
 from ..algebra.system import Exponents, terms_of
-from ..context import Context
-from ..derive import TRIVIAL, Summand, antisymmetry, by_identity
-from ..linear import farkas
-from ..shapes import opposite, relation
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL, Summand, antisymmetry, by_identity
+from ..engine.linear import farkas
+from ..engine.shapes import opposite, relation
 from .forms import Form, Row, Space, Vector, parameters_in
 
 MAX_UNKNOWNS = 6  # in a row from which a bound is sought

@@ -7,14 +7,14 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, OUTCOME, VECTOR
 from ...kernel.terms import ONE, ZERO, Term, equal, ordered, subterms
-from .. import budget
-from ..context import Context
-from ..derive import by_identity
-from ..instances import range_ends, slots
-from ..logic import settled
-from ..search import MAX_EFFORT, SECONDS
-from ..shapes import comparison, occurrences, opposite, relation
-from ..sums.induction import from_some_start, up_to
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import by_identity
+from ..engine.instances import range_ends, slots
+from ..engine.search import MAX_EFFORT, SECONDS
+from ..engine.shapes import comparison, occurrences, opposite, relation
+from ..logic.connectives import settled
+from ..logic.induction import from_some_start, up_to
 from .ansatz import WORK, TooLarge
 from .classes import Grade, classes
 from .estimation import by_estimation, by_sign, is_about_vectors

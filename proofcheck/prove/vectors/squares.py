@@ -9,11 +9,11 @@ from ...kernel.polynomial import Polynomial
 from ...kernel.rules import Theorem
 from ...kernel.terms import ONE, ORIGIN, Term, equal, total
 from ..algebra.ring import Ring, common_factor
-from ..context import Context
-from ..derive import axiom, by_identity, conclude
-from ..linear import linear
-from ..scope import memoised
-from ..shapes import atoms, comparison, opposite, relation
+from ..engine.context import Context
+from ..engine.derive import axiom, by_identity, conclude
+from ..engine.linear import linear
+from ..engine.scope import memoised
+from ..engine.shapes import atoms, comparison, opposite, relation
 
 MAX_MONOMIALS = 300
 

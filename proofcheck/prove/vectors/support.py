@@ -11,9 +11,9 @@ from scipy import sparse
 
 from ...kernel.terms import Term, equal, variable
 from ...numeric.sampling import Samples
-from .. import budget
 from ..algebra import conic
 from ..algebra.system import as_term
+from ..engine import budget
 from .forms import Row, Space
 from .parameters import Domain
 

@@ -13,16 +13,25 @@ from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL, VECTOR
 from ...kernel.terms import ONE, ORIGIN, TRUE, ZERO, Term, abstract, equal, number, subterms, times, total
-from .. import budget
+from ..algebra.operations import unit
 from ..analysis.laws import exp_tangent
-from ..context import Context
-from ..derive import TRIVIAL, axiom, by_identity, conclude, congruence
-from ..equations import Definition, definitions, solutions, unfold, unfold_theorem
-from ..instances import approach, candidates, conjuncts, instances, instances_of, slots
-from ..operations import unit
-from ..scope import fresh
-from ..shapes import atoms, comparison, constant, is_vector_equation, occurrences, opposite, relation, whole_subterms
-from ..signs import sign
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL, axiom, by_identity, conclude, congruence
+from ..engine.equations import Definition, definitions, solutions, unfold, unfold_theorem
+from ..engine.instances import approach, candidates, conjuncts, instances, instances_of, slots
+from ..engine.scope import fresh
+from ..engine.shapes import (
+    atoms,
+    comparison,
+    constant,
+    is_vector_equation,
+    occurrences,
+    opposite,
+    relation,
+    whole_subterms,
+)
+from ..engine.signs import sign
 from .classes import Fact, Grade, classes, points_of
 
 MAX_FACTS = 80

@@ -15,9 +15,9 @@ from ...kernel.normal import expand, normal
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, Term, total, variable
 from ..algebra.ring import common_factor
-from ..derive import TRIVIAL
-from ..equations import unfold
-from ..shapes import atoms
+from ..engine.derive import TRIVIAL
+from ..engine.equations import unfold
+from ..engine.shapes import atoms
 from .ansatz import Ansatz, Degrees, highest
 from .classes import Grade
 from .features import Feature, Method, at

@@ -2,61 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...kernel.axioms import grad, inner, norm, value
-from ...kernel.normal import expand, normal
-from ...kernel.polynomial import as_term
-from ...kernel.rules import Theorem, generalise
-from ...kernel.sorts import VECTOR
-from ...kernel.terms import ZERO, Term, make, subterms, total
-from ..context import Context
-from ..derive import at, axiom, conclude
-from ..instances import candidates, instances_of, slots
-from ..monomials import coefficients
-from ..scope import fresh, memoised
-from ..shapes import constant, occurrences
+from ...kernel.axioms import value
+from ...kernel.rules import Theorem
+from ...kernel.terms import Term, subterms, total
+from ..engine.context import Context
+from ..engine.instances import candidates, instances_of, slots
+from ..engine.spelled_out import as_class, is_about_all
 
 MAX_USES = 8  # of functions, whose points are paired
 
 
-def _is_about_all(formula: Term) -> bool:
-    return formula.op == "forall" and formula.args[0].value[1] == VECTOR
-
-
 def at_pairs_of_points(context: Context, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
-    general = (fact for fact in context.facts("forall") if _is_about_all(fact.conclusion) and not as_class(fact))
-    for fact in (fact for fact in general if any(map(_is_about_all, subterms(fact.conclusion.args[0])))):
+    general = (fact for fact in context.facts("forall") if is_about_all(fact.conclusion) and not as_class(fact))
+    for fact in (fact for fact in general if any(map(is_about_all, subterms(fact.conclusion.args[0])))):
         used = [atom for atom in present if atom.op in ("value", "grad")][:MAX_USES]
         together = total(*(value(*atom.args) for atom in used))
         yield from instances_of(context, fact, candidates(fact.conclusion, slots(together)), together)
-
-
-def _coefficient(gap: Term, atom: Term) -> Term:
-    return as_term(coefficients(expand(gap), normal(atom)).get(1, {}))
-
-
-def _guesses(f: Term, gap: Term, u: Term, v: Term) -> Iterator[tuple[Term, Term]]:
-    """Each class that `0 <= gap` may define, with what its definition says of the two points."""
-    slopes, distance = norm(grad(f, u) - grad(f, v)), norm(u - v)
-    if size := constant(_coefficient(gap, slopes)):
-        L = normal(_coefficient(gap, distance) / -size)
-        yield make("smooth", f, L), slopes <= L * distance
-    if size := constant(_coefficient(gap, value(f, v))):
-        excess = value(f, v) - value(f, u) - inner(grad(f, u), v - u)
-        mu = normal(-2 * _coefficient(gap, inner(v, v)) / size)
-        name = make("convex", f) if mu is ZERO else make("strongly_convex", f, mu)
-        yield name, 2 * excess >= mu * inner(v - u, v - u)
-
-
-@memoised(1_000)
-def as_class(fact: Theorem) -> Theorem | None:
-    """That a function is smooth, convex or strongly convex, if the fact is the definition of that."""
-    u, v = fresh("u", VECTOR), fresh("v", VECTOR)
-    if not (_is_about_all(fact.conclusion) and _is_about_all(at(fact, u).conclusion)):
-        return None
-    for here in (at(fact, u, v), at(fact, v, u)):
-        formula = here.conclusion
-        for slope in occurrences(formula, "grad")[:1] if formula.op == "le" else ():
-            for name, meaning in _guesses(slope.args[0], formula.args[1], u, v):
-                if normal(meaning) is formula and not {u, v} & name.free:
-                    return conclude(name, axiom(name.op, *name.args), generalise(generalise(here, v), u))
-    return None

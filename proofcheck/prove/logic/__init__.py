@@ -1,0 +1,1 @@
+"""Connectives, quantifiers, outcomes, ranges and induction."""

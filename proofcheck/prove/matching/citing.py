@@ -1,0 +1,111 @@
+"""Use a cited lemma: choose values for its variables, and prove its hypotheses at them."""
+
+from collections.abc import Iterable, Mapping
+
+from ...kernel.normal import normal
+from ...kernel.rules import Theorem, assume
+from ...kernel.sorts import INT
+from ...kernel.statement import Statement
+from ...kernel.terms import OMEGA, TRUE, Term, all_of, implies, ordered, substitute, variable
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import at, conclude, for_all, under
+from ..engine.instances import resolve
+from ..engine.scope import fresh
+from ..engine.shapes import comparison, parts
+from ..logic.connectives import name_witnesses
+from ..logic.outcomes import W, almost_surely, is_random, pointwise
+from .hints import Citation
+from .matcher import closest
+
+MATCHING_SECONDS = 1.0
+
+
+def at_outcome(term: Term) -> Term:
+    return substitute(term, {OMEGA: W})
+
+
+def _conjuncts(formulas: Iterable[Term]) -> list[Term]:
+    return [part for formula in formulas for part in parts("and", normal(formula)) if part is not TRUE]
+
+
+def _instance(statement: Statement, values: Mapping[Term, Term]) -> Theorem:
+    body = normal(implies(all_of(*statement.hypotheses), statement.goal))
+    names = [name for name in statement.variables if name in body.free]  # the normal form drops an idle quantifier
+    return at(assume(statement.closure), *(values.get(name, name) for name in names))
+
+
+def _found_values(
+    context: Context, statement: Statement, values: Mapping[Term, Term], own: set[Term], show: Term
+) -> Mapping[Term, Term]:
+    """Values for the variables that the citing claim does not share, by matching. Indices are matched later."""
+    missing = frozenset(
+        name for name in statement.variables if name not in own and name not in values and name.sort != INT
+    )
+    if not missing:
+        return {}
+    patterns = [normal(substitute(at_outcome(formula), values)) for formula in (statement.show, *statement.given)]
+    targets = [normal(at_outcome(show)), *reversed(pointwise(context).known)]
+    return budget.within(MATCHING_SECONDS, lambda: closest(patterns, targets, missing)) or {}
+
+
+def witness_names(show: Term, own: set[Term]) -> tuple[list[Term], Term]:
+    """The author's names for what a statement says exists, as far as they are free to use, and what is said of them."""
+    names = []
+    while show.op == "exists" and (name := variable(*show.args[0].value)) not in own:
+        names.append(name)
+        show = show.args[0](name)
+    return names, show
+
+
+def _without_guards(context: Context, theorem: Theorem) -> Theorem | None:
+    """Strike out the guards that are evident, also under quantifiers."""
+    if theorem.conclusion.op != "forall":
+        return resolve(context, theorem)
+    name = fresh("t", theorem.conclusion.args[0].value[1])
+    body = _without_guards(context, at(theorem, name))
+    return for_all(body, name) if body else None
+
+
+def cite(context: Context, citation: Citation, own: set[Term], show: Term, effort: int) -> list[Theorem]:
+    """The lemma's conclusion, or nothing if a hypothesis is not proved. `own` are the citing claim's variables.
+
+    A variable that both share stands for itself. An index stays universal, with its range as a guard.
+    """
+    statement = citation.statement
+    values = {name: at_outcome(value) for name, value in citation.values}
+    values |= _found_values(context, statement, values, own, show)
+    stated = _conjuncts(statement.hypotheses)
+    general = {
+        name: fresh(*name.value)
+        for name in statement.variables
+        if name not in values
+        and (
+            name not in own
+            or (
+                name.sort == INT
+                and name in statement.show.free
+                and all(comparison(h) for h in stated if name in h.free)
+            )
+        )
+    }
+    loose = ordered({name for value in values.values() for name in value.free if name not in own} - {W})
+    names, values = [*general.values(), *loose], {**values, **general}
+    random = any(map(is_random, values.values()))
+    hypotheses = _conjuncts(substitute(hypothesis, values) for hypothesis in stated)
+    guards = [hypothesis for hypothesis in hypotheses if not hypothesis.free.isdisjoint(names)]
+    inner = pointwise(context) if random else context
+    proofs = []
+    for hypothesis in hypotheses:
+        if not (proof := assume(hypothesis) if hypothesis in guards else inner.prove(hypothesis, effort)):
+            return []
+        proofs.append(proof)
+    conclusion = conclude(substitute(statement.goal, values), _instance(statement, values), *proofs)
+    open_ended = under(conclusion, *guards)
+    shared = {new: name for name, new in general.items() if name in own and new in open_ended.conclusion.free}
+    others = for_all(open_ended, *(name for name in names if name not in shared))
+    theorems = [for_all(others, *shared)]
+    if shared:
+        theorems += filter(None, [_without_guards(inner, at(theorems[0], *shared.values()))])
+    name_witnesses(context, theorems[-1].conclusion, witness_names(statement.show, own)[0])
+    return [almost_surely(context, theorem) for theorem in theorems] if random else theorems

@@ -1,0 +1,214 @@
+"""Use the library's rows, and the givens about all numbers or vectors, where they match a goal.
+
+A row is tried where its triggers occur, as a quantified formula is in an SMT solver: see Detlefs, Nelson and Saxe,
+"Simplify: a theorem prover for program checking" (2005).
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from ...kernel.normal import negate, normal
+from ...kernel.rules import Theorem, assume
+from ...kernel.sorts import BINDERS, BOOL, REAL, VECTOR, is_random
+from ...kernel.terms import FALSE, TRUE, Term, all_of, substitute
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import at, conclude
+from ..engine.equations import unfold, unfold_theorem
+from ..engine.linear import linear
+from ..engine.plausibility import plausible
+from ..engine.rows import LIBRARY, Row
+from ..engine.scope import fresh, memoised
+from ..engine.shapes import atoms, comparison, gap_of, occurrences, operations, parts, whole_subterms
+from ..logic.outcomes import W, opened, pointwise
+from .matcher import General, Values, apart_from, realignment, solutions_of
+
+MAX_MATCHES = 24  # of one row with one goal
+MAX_USED = 4  # instances, for one goal
+MAX_GIVENS = 20  # that a linear step from a row may use
+MAX_DEPTH = 2  # of open techniques, up to which rows are added as facts
+MATCHING_SECONDS = 0.03  # for one row or given
+
+_UNSAMPLED = {"integrable", "conditionally_integrable", "measurable"}
+_UNKNOWNS = (*BINDERS, "inner", "pi")
+
+
+class Instance(NamedTuple):
+    row: Row
+    values: tuple[Term, ...]
+
+    @property
+    def conclusion(self) -> Term:
+        return _at_outcome(self.row.put(self.row.conclusion, self.values))
+
+    @property
+    def premises(self) -> list[Term]:
+        return [self.row.put(premise, self.values) for premise in self.row.premises]
+
+
+def _at_outcome(formula: Term) -> Term:
+    found = opened(formula)
+    return formula if found is None else found
+
+
+@memoised(None)
+def _patterns(name: str) -> tuple[list[Term], list[Term], Term]:
+    """A row's variables, its triggers and its premises about numbers, under names that no goal has."""
+    row = LIBRARY.row(name)
+    names, [condition, *triggers] = apart_from(row.variables, all_of(*filter(comparison, row.premises)), *row.triggers)
+    return list(names.values()), triggers, condition
+
+
+class _Surroundings:
+    """Where a trigger after the first may occur: in the goal, or in a given without quantifiers."""
+
+    def __init__(self, context: Context, goal: Term) -> None:
+        known = pointwise(context).known
+        self.facts = [formula for formula in known if formula.op not in ("forall", "exists", "or", "almost_surely")]
+        self.terms = dict.fromkeys(part for formula in (goal, *self.facts) for part in whole_subterms(formula))
+        budget.charge(len(self.terms))
+
+    def matches(self, triggers: Sequence[Term], condition: Term, general: General, values: Values) -> Iterator[Values]:
+        if normal(substitute(condition, values)) is FALSE:
+            return
+        if not triggers:
+            yield values
+            return
+        trigger = normal(substitute(triggers[0], values))
+        if general.isdisjoint(trigger.free):
+            is_present = trigger.sort == BOOL or all(atom in self.terms or not atom.free for atom in atoms(trigger))
+            yield from self.matches(triggers[1:], condition, general, values) if is_present else ()
+            return
+        for pattern, target in self._places(trigger, general):
+            for more in solutions_of(pattern, target, general, values):
+                yield from self.matches(triggers[1:], condition, general, more)
+
+    def _places(self, trigger: Term, general: General) -> Iterator[tuple[Term, Term]]:
+        if trigger.op != "le":
+            return ((trigger, term) for term in self.terms if term.op == trigger.op)
+        fixed = {atom for atom in atoms(trigger) if general.isdisjoint(atom.free)}
+        bounds = (fact for fact in self.facts if fact.op in ("le", "lt") and not fixed.isdisjoint(atoms(fact)))
+        return ((trigger, normal(gap_of(fact) >= 0)) for fact in bounds)
+
+
+def _around(context: Context, goal: Term) -> _Surroundings:
+    return context.remember(("surroundings", goal), lambda: _Surroundings(context, goal))
+
+
+def _matched(name: str, terms: Sequence[Term], around: _Surroundings, found: list[Instance]) -> None:
+    (names, triggers, condition), row = _patterns(name), LIBRARY.row(name)
+    general, is_about_means = frozenset(names), any(is_random(name.sort) for name in names)
+    firsts = (values for term in terms for values in solutions_of(triggers[0], term, general, {}))
+    for values in islice(
+        (more for first in firsts for more in around.matches(triggers[1:], condition, general, first)), MAX_MATCHES
+    ):
+        if general <= values.keys() and not (is_about_means and any(W in value.free for value in values.values())):
+            found.append(Instance(row, tuple(values[name] for name in names)))
+
+
+def _is_possible(context: Context, instance: Instance) -> bool:
+    """Whether the conclusion says something, and no premise fails at a sample point."""
+    if instance.conclusion is TRUE:
+        return False
+    testable = (x for x in map(_at_outcome, instance.premises) if operations(x).isdisjoint(_UNSAMPLED))
+    return all(plausible(pointwise(context) if W in x.free else context, x) for x in testable)
+
+
+def _instances(context: Context, goal: Term) -> list[Instance]:
+    places: dict[str, list[Term]] = {}
+    for term in whole_subterms(goal):
+        for name, needed in LIBRARY.by_head.get(term.op, ()):
+            if needed <= operations(term):
+                places.setdefault(name, []).append(term)
+    found: list[Instance] = []
+    for name, terms in places.items():
+        budget.within(MATCHING_SECONDS, partial(_matched, name, terms, _around(context, goal), found))
+    return list(dict.fromkeys(found))
+
+
+def _triggered(context: Context, goal: Term) -> list[Instance]:
+    """A goal at an outcome is left to the almost sure goal that it comes from."""
+    if not comparison(formula := _at_outcome(goal)):
+        return []
+    found = context.remember(("rows", goal), lambda: _instances(context, formula))
+    return [
+        x
+        for x in found
+        if W not in goal.free or W not in x.conclusion.free or operations(x.conclusion).isdisjoint(BINDERS)
+    ]
+
+
+def _proved(context: Context, instance: Instance, goal: Term, effort: int) -> Theorem | None:
+    """The conclusion, with its sums over the goal's ranges."""
+    if not _is_possible(context, instance):
+        return None
+    proofs = []
+    for premise in instance.premises:
+        if not (proof := context.quick(premise) or context.prove(premise, effort)):
+            return None
+        proofs.append(proof)
+    theorem = instance.row.applied(instance.values, proofs)
+    return unfold_theorem(theorem, realignment(theorem.conclusion, goal))
+
+
+def by_one_row(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A goal that is a row's conclusion, or is weaker by a linear step."""
+    formula = _at_outcome(goal)
+    for instance in _triggered(context, goal):
+        conclusion = unfold(instance.conclusion, realignment(instance.conclusion, formula))
+        step = linear(formula, [assume(conclusion), *pointwise(context).facts("le", "lt", "eq")[:MAX_GIVENS]])
+        if step and conclusion in step.hypotheses and (fact := _proved(context, instance, formula, effort)):
+            return context.extend(fact).quick(goal) or context.extend(fact).prove(goal, effort)
+    return None
+
+
+def _by_rows(context: Context, goal: Term, effort: int, is_close: bool) -> Theorem | None:
+    """The goal, with the conclusions of the rows that it triggers as further facts."""
+    formula = _at_outcome(goal)
+    instances = _triggered(context, goal) if context.search.depth <= MAX_DEPTH else []
+
+    def brings_nothing_new(instance: Instance) -> bool:
+        parts = occurrences(unfold(instance.conclusion, realignment(instance.conclusion, formula)), *_UNKNOWNS)
+        return all(part in _around(context, formula).terms for part in parts)
+
+    chosen = (instance for instance in instances if brings_nothing_new(instance) == is_close)
+    facts = (budget.within(budget.remaining() / 2, partial(_proved, context, x, formula, effort)) for x in chosen)
+    informed = context.extend(*islice(filter(None, facts), MAX_USED))
+    return None if informed is context else informed.prove(goal, effort)
+
+
+def by_close_rows(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Rows that speak only of the sums, means and inner products at hand are likely to be meant."""
+    return _by_rows(context, goal, effort, is_close=True)
+
+
+def by_other_rows(context: Context, goal: Term, effort: int) -> Theorem | None:
+    return _by_rows(context, goal, effort, is_close=False)
+
+
+@memoised(1_000)
+def _opened(universal: Term) -> tuple[list[Term], Term]:
+    """The variables of a statement about all numbers or vectors, and what it says of them."""
+    names: list[Term] = []
+    while universal.op == "forall" and (names or universal.args[0].value[1] in (REAL, VECTOR)):
+        names.append(fresh("z", universal.args[0].value[1]))
+        universal = normal(universal.args[0](names[-1]))
+    return names, universal
+
+
+def by_general_given(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A goal that is an instance of a given, whatever the terms that its variables stand for."""
+    for fact in context.facts("forall") if context.search.depth == 1 and comparison(goal) else ():
+        names, body = _opened(fact.conclusion)
+        for part in parts("and", parts("or", body)[-1]) if names else ():
+            found = solutions_of(part, goal, frozenset(names), {}) if part.op == goal.op else iter(())
+            values = budget.within(MATCHING_SECONDS / 3, partial(next, found, None))
+            if values and len(values) == len(names):
+                instance = at(fact, *(values[name] for name in names))
+                guards = all_of(*map(negate, parts("or", body)[:-1]))
+                if met := context.prove(substitute(guards, values), effort):
+                    known = conclude(substitute(part, values), instance, met)
+                    return conclude(goal, unfold_theorem(known, realignment(known.conclusion, goal)))
+    return None
