@@ -15,7 +15,7 @@ from .claims import Claim
 from .solver_oracle import counterexample_query, is_impossible
 from .tally import CLAIMS, SOLVER, Tally
 
-# CPU seconds. A search that cannot succeed uses all of its time, so that is where a run's time goes.
+# Nominal seconds. A search that cannot succeed uses all of its time, so that is where a run's time goes.
 TO_REFUTE, TO_PROVE, TO_PROVE_REFUTED = 0.003, 0.03, 0.005
 PATIENCE = {1: 99, 10: 1}  # factors on these, with their weights, so that the later techniques get a turn too
 
