@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 from ...kernel.rules import Theorem
 from ..engine import budget, scope
+from ..engine.shapes import mentions
 from .elimination import contrapositive, in_slack_variables, without_denominators, without_equations
 from .integers import by_branching
 from .products import by_products
@@ -140,7 +141,9 @@ class Forms:
             self._once(("cones", level), cones, 0.7)
             self._once(("products", 0, 0), first, 0.5)
         finish = nested if self.depth < MAX_DEPTH else None
-        self._once(("squares", level), lambda: self._programs.refutation(level, finish), 0.7)
+        # About the cells of sequences, a first program seldom succeeds, and takes long to fail.
+        is_brief = not level and any(mentions(term, "apply") for term in self.original.generators)
+        self._once(("squares", level), lambda: self._programs.refutation(level, finish), 0.15 if is_brief else 0.7)
         self._once(("cones", level), cones, 0.5)
         if not self.depth:
             self._once(("raising", level), lambda: by_raising(self.polynomial, nested), 0.7)

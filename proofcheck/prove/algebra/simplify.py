@@ -108,6 +108,12 @@ def _root_of_zero(system: System, equation: Constraint, base: fmpq_mpoly) -> Con
     )
 
 
+def _is_plainly_irreducible(p: fmpq_mpoly) -> bool:
+    """Whether it is m*x + r, where no generator of the monomial m divides r. Factoring is slow to see this."""
+    linear = (i for i, degree in enumerate(p.degrees()) if degree == 1)
+    return p.term_content().is_constant() and any(len(p.derivative(i)) == 1 for i in linear)
+
+
 def reduced(system: System, constraint: Constraint) -> list[Constraint]:
     """The constraint with coprime integer coefficients and without factors of known sign; then what these add."""
     budget.charge(13 * len(constraint.polynomial))
@@ -116,7 +122,7 @@ def reduced(system: System, constraint: Constraint) -> list[Constraint]:
         return [constraint]
     if (common := content(p)) != 1:  # both have the same normal form, and so the same theorem
         constraint = replace(constraint, polynomial=p / common)
-    if p.total_degree() < 2:
+    if p.total_degree() < 2 or _is_plainly_irreducible(p):
         return [constraint]
     factors = (p if len(p) <= MAX_FACTORED else p.term_content()).factor()[1]
     if len(factors) == 1 and factors[0][1] == 1 and len(p) <= MAX_FACTORED:

@@ -113,16 +113,23 @@ def adding_to_zero(rows: Sequence[tuple[str, Polynomial]]) -> tuple[dict[int, fm
     return multipliers, [(number(slack), ONE, [])] if slack else []
 
 
+@memoised(30_000)
+def _contradiction(formulas: tuple[Term, ...]) -> tuple[int, list[int], list[Summand]]:
+    """The work, the positions of the comparisons that clash, if any do, and the summands that show it."""
+    before = budget.spent()
+    multipliers, slack = adding_to_zero([shape for formula in formulas if (shape := comparison(formula))]) or ({}, [])
+    summands: list[Summand] = [(number(factor), ONE, [i]) for i, factor in enumerate(multipliers.values())]
+    return budget.spent() - before, [*multipliers], [*summands, *slack]
+
+
 def linear(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
     """A normal inequality, disequation or False that follows linearly from those facts that are comparisons."""
     budget.charge(20 + 3.5 * len(facts))
     formulas = [negate(goal), *[fact.conclusion for fact in facts]]
-    usable = _able_to_cancel(formulas)
-    if not usable or not (found := adding_to_zero([shape for i in usable if (shape := comparison(formulas[i]))])):
+    if not (usable := _able_to_cancel(formulas)):
         return None
-    multipliers, slack = found
-    used = [usable[position] for position in multipliers]
-    summands = [(number(factor), ONE, [i]) for i, factor in enumerate(multipliers.values())]
-    return by_identity(
-        goal, [as_relation(formulas[i]) for i in used], [*summands, *slack], [facts[i - 1] for i in used if i]
-    )
+    work, positions, summands = _contradiction(tuple([formulas[i] for i in usable]))
+    budget.check(work)
+    if not (used := [usable[position] for position in positions]):
+        return None
+    return by_identity(goal, [as_relation(formulas[i]) for i in used], summands, [facts[i - 1] for i in used if i])
