@@ -30,7 +30,8 @@ READINGS = r"""
 \frac12 x + \tfrac1{y} - \dfrac\eta2 + \frac L2   ==>  x/2 + 1/y - eta/2 + L/2
 \frac{x}{y}\frac{1}{z} \cdot 0.5 \times 10^{-3}   ==>  x/y/z/2000
 2xy/z + x/(2y) + x/\sqrt{T} + 1/2 \cdot x   ==>  2*x*y/z + x/(2*y) + x/sqrt(T) + x/2
-\sqrt[3]{x} + \sqrt2 x + \sqrt{x}^3   ==>  x**(1/3) + sqrt(2)*x + sqrt(x)**3
+\sqrt[3]{x}   ==>  Piecewise((x**(1/3), x >= 0), (-(-x)**(1/3), True))
+\sqrt[4]{x} + \sqrt2 x + \sqrt{x}^3   ==>  x**(1/4) + sqrt(2)*x + sqrt(x)**3
 -x^2 + x^{1/2} y^{-p} + 2^{T+1} + x^2y   ==>  -(x**2) + x**(1/2)*y**(-p) + 2**(T+1) + x**2*y
 \eta(1 - \eta L)\left[x + y\right]\bigl\{z\bigr\}   ==>  eta*(1 - eta*L)*(x + y)*z
 \displaystyle x\,y\;z\!\ p~q \le 1 \,.   ==>  x*y*z*p*q <= 1
@@ -111,7 +112,7 @@ X \in \mathcal{F}_n \text{ and } Y \perp\!\!\!\perp \mathcal{F}_n   ==>  measura
 \sum_{t=1}^T \psi_t(w_t) + \nabla \psi_{T}(u)^\top v   ==>  Sum(psi[t](w[t]), (t, 1, T)) + inner(grad(psi[T], u), v)
 \lim_{k \to \infty} \|g_k\| + 1 = c   ==>  tends_to(norm(g[k]) + 1, k, c)
 Z_T \to 0 \quad \text{a.s.}   ==>  tends_to(Z[T], T, 0)
-\frac1t \rightarrow 0 \text{ as } t \to +\infty   ==>  tends_to(1/t, t, 0)
+\frac1n \rightarrow 0 \text{ as } n \to +\infty   ==>  tends_to(1/n, n, 0)
 a_T = \mathcal{O}(1/\sqrt{T}) \quad (T \to \infty)   ==>  big_o(a[T], T, 1/sqrt(T))
 a_t \le x - y + O(t), \ t \to \infty   ==>  big_o(max(a[t] - x + y, 0), t, t)
 a_t = o(b_t), \ t \to \infty   ==>  tends_to(a[t]/b[t], t, 0)
@@ -138,7 +139,17 @@ a_t \ge 0 \qquad (t \ge 1)   ==>  forall(a[t] >= 0, (t, 1, oo))
 a_n \ge 0 \text{ for } n \ge 2   ==>  forall(a[n] >= 0, (n, 2, oo))
 \forall t \in [T] \; \|g_t\| \le G   ==>  forall(norm(g[t]) <= G, (t, 1, T))
 T \ge 1 \text{ and } a_t > 0 \ \forall t \in [T]   ==>  T >= 1 and forall(a[t] > 0, (t, 1, T))
-\sqrt{t} \le t \ \forall t \ge 1   ==>  forall(sqrt(t) <= t, (t, 1, oo))
+\sqrt{n} \le n \ \forall n \ge 1   ==>  forall(sqrt(n) <= n, (n, 1, oo))
+a_t > 0, \quad t = K - 1, \dots, 0   ==>  forall(a[t] > 0, (t, 0, K - 1))
+a_t > 0, \quad t = K, K - 1, \dots, n   ==>  forall(a[t] > 0, (t, n, K))
+a_t > 0, \quad t = n, \dots, n - K   ==>  forall(a[t] > 0, (t, n - K, n))
+a_t > 0, \quad t = n, n + 1, \dots, K   ==>  forall(a[t] > 0, (t, n, K))
+a_t = 0 \ \forall t < 1   ==>  forall(implies(t < 1, a[t] == 0), (t, int))
+a_t = 0 \ \forall t \le -n   ==>  forall(implies(t <= -n, a[t] == 0), (t, int))
+X \ge 1 \text{ a.s.} \implies \mathbb{E}[X] \ge 1   ==>  implies(almost_surely(X >= 1), E(X) >= 1)
+\mathcal{M} + \mathsf{M} + {\bf M}_0 \le M   ==>  Mcal + Msf + Mbf0 <= M
+\Bar{x} + \Tilde y + {\sf q} + \rVert u \rVert   ==>  xbar + ytilde + q + norm(u)
+L(u - v) = \frac{1}{L} u   ==>  L*(u - v) == u/L
 h_{t,i} > 0 \ \forall t \ge 1,\ \forall i \in [d]   ==>  forall(forall(h[t, i] > 0, (i, 1, d)), (t, 1, oo))
 a_t > 0 \ \forall t   ==>  forall(a[t] > 0, (t, int))
 |h_{t,i}| \le G \ \forall t \in [T], i \in [d]   ==>  forall(forall(abs(h[t, i]) <= G, (i, 1, d)), (t, 1, T))
@@ -154,7 +165,21 @@ REFUSALS = r"""
 x/yz   ==>  two ways
 1/2x   ==>  two ways
 1/{2L}   ==>  two ways
-x/y(1+z)   ==>  two ways
+x/y(1+y)   ==>  two ways
+q(x + y)   ==>  a function or a factor
+\Pi(u) = \Pi u   ==>  could be a matrix
+u^\top \mathbf{Q} u > 0   ==>  could be a matrix
+(A + B)u = 0   ==>  could be a matrix
+\mathbf{A} \mathbf{B} = 0   ==>  could be a matrix
+\forall k > 0: k^2 \ge k   ==>  integer or not
+\sin(\pi t) \to 0, \ t \to \infty   ==>  integer or not
+\sum_{gap=1}^T 1   ==>  only a name
+\sum_{\mathrm{gap}=1}^T 1   ==>  declared real
+a_t > 0 \ \forall t \le 3   ==>  needs a first one
+a_t > 0, \ t = T, \dots, n   ==>  upwards or downwards
+\sum_{t=T}^0 a_t   ==>  downwards or be empty
+X > 0 \implies \mathbb{E}[X] > 0   ==>  at one outcome
+\int_0^1 x \, dx   ==>  `notation`
 \log x y   ==>  where the argument ends
 \log 2T   ==>  where the argument ends
 \log 1/\delta   ==>  where the argument ends
@@ -216,7 +241,7 @@ a_1 \ge \dots \ge a_T   ==>  dots are read
 x \quad y \le 1   ==>  product or a comma
 0 < x \hspace{1cm} y   ==>  product or a comma
 a_t \ge 0 \ (1 \le t \le T)   ==>  no factor
-{x(y + 1)}^2   ==>  how much
+{x(x + 1)}^2   ==>  how much
 {\log(x)}^2   ==>  how much
 x < \infty   ==>  finite
 |x| y |z|   ==>  two ways
@@ -325,7 +350,8 @@ def test_refusals(latex, cause):
 def test_declarations_decide():
     assert parse("$x^+$", {"xplus": "vector"}) is parse("xplus", {"xplus": "vector"})
     assert parse("$e^x$", {"e": "real"}) is parse("e**x", {"e": "real"})
-    assert parse("$f(x)$") is parse("f*x")
+    assert parse("$f(x)$", {"f": "real"}) is parse("f*x")
+    assert Reader({}, ["$f > 0$"]).term("$f(x)$") is parse("f*x")
     assert parse("$b_0$") is parse("b0")
     assert parse(r"$x > 0 \ \forall x$", {"x": "real"}) is parse("forall(x > 0, (x, real))")
 
@@ -341,6 +367,37 @@ def test_two_symbols_cannot_share_a_name_across_statements():
     reader.statement("$x^* > 0$")
     with pytest.raises(InputError, match="both be named"):
         reader.statement("$x_s > 0$")
+
+
+def test_a_letter_in_two_fonts_is_two_names_across_statements():
+    texts = [r"$\mathcal{K} > 0$", "$K > 0$"]
+    assert [*map(Reader({}, texts).term, texts)] == [parse("Kcal > 0"), parse("K > 0")]
+    reader = Reader({})
+    reader.term(texts[0])
+    with pytest.raises(InputError, match="both be named"):
+        reader.term(texts[1])
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (r"$\exists c \in \mathbb{R}: X \le c \text{ a.s.}$", "exists(almost_surely(X <= c), (c, real))"),
+        ("exists(Z[t] > 0, (t, 1, T))", "exists(almost_surely(Z[t] > 0), (t, 1, T))"),
+        ("implies(x > 0, exists(X <= c, (c, real)))", "implies(x > 0, exists(almost_surely(X <= c), (c, real)))"),
+    ],
+)
+def test_a_witness_does_not_depend_on_the_outcome(written, meant):
+    assert_same_meaning(Reader(LET).statement(written), parse(meant, LET))
+
+
+@pytest.mark.parametrize("text", ["eventually(Z[t] > 0, t)", "big_o(Z[t], t, 1)", "P(exists(Z[t] > 0, (t, 1, T))) > 0"])
+def test_limits_and_events_are_read_outcome_by_outcome(text):
+    assert_same_meaning(Reader(LET).statement(text), parse(text, LET))
+
+
+def test_a_witness_beside_a_random_condition_is_refused():
+    with pytest.raises(InputError, match="may depend on the outcome"):
+        Reader(LET).statement("implies(Y > 0, exists(X <= c, (c, real)))")
 
 
 def test_errors_name_the_line_and_the_place(tmp_path):
@@ -387,5 +444,5 @@ def test_a_slip_of_the_keyboard_is_read_or_refused(row, start, length, piece):
 
 
 def test_the_parser_is_loaded_only_for_latex():
-    code = "import sys; from proofcheck.language.notation import parse; parse('x'); sys.exit('lark' in sys.modules)"
+    code = "import sys; from proofcheck.language.notation import parse; parse('x'); sys.exit('proofcheck.language.latex.parser' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

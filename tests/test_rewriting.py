@@ -23,7 +23,7 @@ r | y | r > 0 \text{ or } r \le 0 | y > 0 or y <= 0
 REFUSALS = r"""
 W(y) | p + q | 2 W(y) > 0 | braces are invisible
 W(y) | pq | W(y)^2 > 0 | how much this script covers
-W(z) | w | W(y) > 0 | occurs in no statement
+W(z) | w | W > 0 | occurs in no statement
 W#1 | #1 | W y > 0 | how far an argument
 W(#1) | #2 | W(y) > 0 | does not occur on the left
 W{ | w | W > 0 | braces match

@@ -71,7 +71,6 @@ a &\le b \\ &\quad (c + d) | could continue the one above
 p_t &\le a \quad \forall t \ge 1 \\ &\le b \quad \forall t \ge 2 | which rows this range covers
 \begin{aligned} p_t &\le a, \\ q_t &\le b \quad \forall t \in [T] \end{aligned} | could also cover
 \forall t \in [T]: p_t &\le a, \\ q_t &\le b | could also cover
-\mathcal{L} &\le 2L | two fonts
 &\le b | is missing
 a + b | no relation
 a &\le (b | do not match

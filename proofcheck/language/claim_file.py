@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 MAX_CLAIMS = 50_000  # in one file
 
 _SHARED = ("let", "define", "given", "tex", "notation")
-_PRODUCT = "{}(...) is read as a product; for a different meaning, use `let`, `define` or `notation`"
 _HEADER = re.compile(r"""\s*\[\[\s*["']?claim["']?\s*\]\]""")
 _SHARED_HEADER = re.compile(r"\s*\[\s*(let|define|notation)\s*\]")
 _DEFINING = re.compile(r":=|=:|\\(?:coloneqq|eqqcolon|triangleq)")
@@ -120,7 +119,7 @@ class _Claims:
         with located(find("let") if "let" in keys else self._shared.section.find("let"), "in `let`: "):
             let = _merged(self._shared.declarations, table.declarations)
             reader = Reader(let, written)
-        glossary, hints = Glossary(reader, let, written), Hints(reader, paper, self._problems)
+        glossary, hints = Glossary(reader), Hints(reader, paper, self._problems)
         for left, entry in defining:
             glossary.define(left, entry)
 
@@ -147,7 +146,6 @@ class _Claims:
             constant=_constant(table, names),
             source=keys.get("source"),
             note=keys.get("note"),
-            remarks=tuple(map(_PRODUCT.format, reader.products)),
         )
         return glossary.by_name(problem, givens, entries)
 

@@ -1,9 +1,8 @@
 """The definitions of one claim: reading them, and showing the claim with their names."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from ..kernel.printing import text
 from ..kernel.statement import Statement
@@ -11,7 +10,7 @@ from ..kernel.terms import Term
 from .definitions import Definition
 from .entries import Entry, Paper
 from .errors import InputError, excerpt, located
-from .notation import Reader, parse
+from .notation import Reader
 from .problem import Problem, lines_by_name
 from .tables import Table
 
@@ -30,17 +29,15 @@ def equations(table: Table, paper: Paper) -> Iterator[tuple[str | None, Entry]]:
 
 
 class Glossary:
-    def __init__(self, reader: Reader, let: Mapping[str, Any], texts: Sequence[str]) -> None:
-        self._reader, self._let, self._texts = reader, let, texts
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
         self._definitions: list[tuple[Definition, str]] = []
 
     def define(self, left: str | None, entry: Entry) -> None:
         body = entry.text
         if left is None:
-            from .latex.translator import Translator  # most claims never need its parser
-
             with located(entry.location, entry.context):
-                left, body = Translator(self._let, self._texts, (), parse).definition(entry.text)
+                left, body = self._reader.latex.definition(entry.text)
         with located(entry.location, f"in the definition of {excerpt(left.strip(), 40)}: "):
             self._definitions.append((self._reader.define(left, body), body))
 

@@ -8,7 +8,22 @@ from ..kernel.errors import SortError
 from ..kernel.printing import MAX_SIZE, kind, text
 from ..kernel.sorts import BINDERS, BOOL, FIELD, INT, OUTCOME, REAL, VECTOR, Sort, is_random
 from ..kernel.statement import surely
-from ..kernel.terms import DIMENSION, OMEGA, ONE, ORIGIN, TRUE, ZERO, Term, all_of, bind, fresh, implies, make
+from ..kernel.terms import (
+    DIMENSION,
+    FALSE,
+    OMEGA,
+    ONE,
+    ORIGIN,
+    PI,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    bind,
+    fresh,
+    implies,
+    make,
+)
 from .errors import InputError, excerpt
 
 MAX_NESTING = 100  # leaves proofs room below the kernel's own limit
@@ -171,7 +186,7 @@ def _tends_to(name: Term, value: Term, limit: Term) -> Term:
 
 
 def _up_to_a_constant(name: Term, compare: Callable[[Term], Term]) -> Term:
-    factor = fresh("c", REAL)
+    factor = fresh("" if OMEGA in compare(ONE).free else "c", REAL)  # one without a name may depend on the outcome
     return bind("exists", factor, (factor > 0) & _eventually(name, compare(factor)))
 
 
@@ -214,9 +229,11 @@ RELATIONS: dict[str, Callable[[Term, Term], Term]] = {
     "!=": lambda x, y: ~operation("eq", x, y),
 }
 
+CONSTANTS = {"pi": PI, "True": TRUE, "False": FALSE}
+NUMERIC = ("sqrt", "exp", "log", "abs", "floor", "ceiling", "sin", "cos", "tanh", "cosh", "sinh")
+
 FUNCTIONS: dict[str, Callable[..., Term]] = {
-    **{op: _unary(op) for op in ("sqrt", "exp", "log", "abs", "floor", "ceiling", "norm", "convex")},
-    **{op: _unary(op) for op in ("sin", "cos", "tanh", "cosh", "sinh")},
+    **{op: _unary(op) for op in (*NUMERIC, "norm", "convex")},
     **{op: _binary(op) for op in ("implies", "inner", "grad", "strongly_convex", "smooth", "minimizer", "subfield")},
     **{op: partial(_nested, op) for op in ("min", "max")},
     "E": lambda value, given=None: _mean(_random(value, "E"), given),
@@ -264,6 +281,42 @@ def _refuse_fixed_equal_to_random(formula: Term, alternative: bool = False) -> N
                 )
 
 
+def _with_fixed_witnesses(formula: Term, guard: Term | None = None) -> Term:
+    """A name that is said to exist is not random, so "almost surely" goes inside its quantifier.
+
+    The index from which on something holds is an exception, as in a limit. `guard` is a random condition before it.
+    """
+    if OMEGA not in formula.free:
+        return formula
+    match formula.op, formula.args:
+        case "and" | "or" | "implies", parts:
+            guards = [] if formula.op == "and" else [part for part in parts if OMEGA in part.free]
+            fixed = list(parts)
+            for index in range(formula.op == "implies", len(parts)):
+                other = next((part for part in guards if part is not parts[index]), guard)
+                fixed[index] = _with_fixed_witnesses(parts[index], other)
+            return make(formula.op, *fixed)
+        case "not", (Term(op="forall_in" | "forall_from", args=(body, *ends)) as none,) if body.args[0].op == "not":
+            name = fresh(*body.value)
+            return ~bind(none.op, name, ~_witnessed(name, body(name).args[0], guard), *ends)
+        case "forall" | "forall_in" | "forall_from" | "exists", (body, *ends):
+            inside = body(name := fresh(*body.value))
+            if formula.op != "exists":
+                return bind(formula.op, name, _with_fixed_witnesses(inside, guard), *ends)
+            if body.value[0] and not (inside.op == "forall_from" and inside.args[1] is name):
+                return bind("exists", name, _witnessed(name, inside, guard))
+    return formula
+
+
+def _witnessed(name: Term, formula: Term, guard: Term | None) -> Term:
+    if guard is not None:
+        raise InputError(
+            f"it is unclear whether {quoted(name)} may depend on the outcome, beside the random {quoted(guard)}; "
+            "put `exists` first if not, or else put the whole statement in almost_surely(...)"
+        )
+    return surely(_with_fixed_witnesses(formula))
+
+
 def within_limits(term: Term) -> Term:
     if term.depth > MAX_NESTING:
         raise InputError(f"this is nested more than {MAX_NESTING} deep")
@@ -277,4 +330,4 @@ def whole_statement(term: Term, *, check_declarations: bool = True) -> Term:
     within_limits(term)
     if check_declarations:
         _refuse_fixed_equal_to_random(term)
-    return statement(term)
+    return _with_fixed_witnesses(statement(term))

@@ -9,18 +9,14 @@ from .tree import Node, joined
 _FORM = r"dots run between terms that differ in one subscript, from a number on, as in a_1, \dots, a_T; or write \sum"
 
 
-def _shape(node: Node | None) -> object:
-    return node and (node.kind, node.text, node.marks, [*map(_shape, (*node.parts, node.sub, node.sup))])
-
-
 def _with_index(first: Node, last: Node, index: Node, ends: list[tuple[Node, Node]]) -> Node:
     """`last`, with the index wherever its subscript differs from that of `first`. `ends` collects those pairs."""
-    if (first.kind, first.text, first.marks, len(first.parts)) != (last.kind, last.text, last.marks, len(last.parts)):
+    if len({(x.kind, x.text, x.marks, x.font, len(x.parts)) for x in (first, last)}) > 1:
         raise Refusal(first.at, _FORM)
     sub = last.sub
-    if _shape(first.sup) != _shape(last.sup) or (first.sub is None) != (sub is None):
+    if first.sup != last.sup or (first.sub is None) != (sub is None):
         raise Refusal(first.at, _FORM)
-    if first.sub and sub and _shape(first.sub) != _shape(sub):
+    if first.sub and sub and first.sub != sub:
         ends.append((first.sub, sub))
         sub = index
     parts = tuple(_with_index(*pair, index, ends) for pair in zip(first.parts, last.parts, strict=True))
@@ -34,7 +30,7 @@ def run(start: Sequence[Node], dots: Node, last: Node, name: str) -> tuple[Node,
     for term in start:
         ends: list[tuple[Node, Node]] = []
         general = _with_index(term, last, index, ends)
-        if len({str([*map(_shape, pair)]) for pair in ends}) != 1 or ends[0][0].kind != "number":
+        if len(set(ends)) != 1 or ends[0][0].kind != "number":
             raise Refusal(term.at, _FORM)
         subscripts, end = [*subscripts, ends[0][0]], ends[0][1]
     if end is None or (end.kind == "number" and float(end.text) < float(subscripts[-1].text)):

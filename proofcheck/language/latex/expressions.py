@@ -1,24 +1,19 @@
-"""Sums, products, names and their scripts, as plain notation."""
+"""Sums, products and scripts, read into the syntax tree. Here is decided how far each reaches."""
 
 from abc import ABC, abstractmethod
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ...kernel.normal import normal
-from ...kernel.sorts import VECTOR
-from ...kernel.terms import OMEGA
+from ..syntax import TRUE, Syntax, form, function, number
 from .dots import summed
-from .names import Names
+from .letters import free_letters, open_letters
 from .refusal import Refusal
-from .symbols import BIG_OPERATORS, ELEMENTARY, MAKE_IT_A_NAME, ORDERS_OF_GROWTH
-from .tree import UNCLEAR_BASE, Node, joined, listed
+from .symbols import BIG_OPERATORS, ELEMENTARY, OTHER_PRODUCTS, OTHER_SIGNS
+from .tree import UNCLEAR_BASE, Node, joined, listed, not_read
 
-_MAX_OUTPUT = 1_000_000  # characters over all parts, since \iff and Var repeat theirs
-
-_COMMA = Node("LINK", ",", 0)
-_FENCES = {"abs": "abs", "norm": "norm", "floor": "floor", "ceil": "ceiling"}
-_CALLED = ("function", "function_seq", "map", "map_seq")  # a map is a definition with arguments
+_FENCES = {"abs": "abs", "floor": "floor", "ceil": "ceiling"}
 _MISPLACED = {
     "braces": "braces are invisible, so readers would not see this group; use ( )",
     "DOTS": r"dots are read as in t = 1, \dots, T or a_1 + \dots + a_T or a_1, \dots, a_T > 0; else use \forall",
@@ -28,21 +23,11 @@ _MISPLACED = {
 }
 
 
-def _is_index(superscript: Node, *, is_vector: bool, is_second: bool) -> bool:
-    """A vector has no powers, so x^k and x_i^k are iterates. But g_t^2 is how papers square each coordinate."""
-    if superscript.is_a("group", "(") and superscript.is_bare:
-        return is_vector or not is_second
-    is_counter = superscript.pieces("sum")[0].kind == "NAME"
-    return is_vector and not superscript.is_a("NAME", "T") and (is_counter or not is_second)
-
-
 class Factors(deque[Node]):
     """What remains to be read of one product."""
 
     def __init__(self, node: Node) -> None:
         super().__init__(node.pieces("term"))
-        self.indices: set[str] = set()  # of the sums that run to its end
-        self.open_mean: Node | None = None  # an expectation with no square bracket to end it
         self.is_linear = True  # not within a divisor or the argument of a function
 
     def next_is(self, kind: str, *texts: str) -> bool:
@@ -56,111 +41,144 @@ class Factors(deque[Node]):
             raise Refusal(operator.at, "this has nothing to apply to; put its operand in brackets")
 
 
+def product(factors: Sequence[Syntax]) -> Syntax:
+    return factors[0] if len(factors) == 1 else form("product", *factors)
+
+
+def _has_differential(term: Node) -> bool:
+    factors = [part for part in term.walk() if part.kind == "NAME"]
+    return any(part.text == "d" and part.is_bare for part in factors[-4:-1])
+
+
 class Expressions(ABC):
-    """Each method returns plain notation. That of a factor can stand in a product without brackets."""
-
-    def __init__(self, names: Names, source: str) -> None:
-        self.names, self._source = names, source
-        self._output = 0
+    def __init__(self, source: str) -> None:
+        self._source = source
 
     @abstractmethod
-    def statement(self, node: Node, *, is_event: bool = False) -> str: ...
+    def statement(self, node: Node, *, is_event: bool = False) -> Syntax: ...
 
     @abstractmethod
-    def _operator(self, node: Node, factors: Factors) -> str:
+    def _operator(self, node: Node, factors: Factors) -> Syntax:
         """An operator, with the factors that it applies to."""
 
-    def expression(self, node: Node) -> str:
-        text = self.statement(node) if node.kind in ("formula", "chain") else self._sum(node)
-        self._output += len(text)
-        if self._output > _MAX_OUTPUT:
-            raise Refusal(node.at, "this is too long or nested too deeply")
-        return text
+    @abstractmethod
+    def _named(self, node: Node, factors: Factors) -> Syntax:
+        """A name, with its scripts and any arguments."""
 
-    def _sum(self, node: Node) -> str:
+    @abstractmethod
+    def _new_index(self) -> str:
+        """A letter that nothing here mentions."""
+
+    def _unknown(self, nodes: Sequence[Node], refusal: Refusal) -> Syntax:
+        """What has no meaning here, or two. A paper takes it for an opaque term."""
+        raise refusal
+
+    def expression(self, node: Node) -> Syntax:
+        try:
+            return self.statement(node) if node.kind in ("formula", "chain") else self._sum(node)
+        except Refusal as refusal:
+            return self._unknown([node], refusal)
+
+    def _sum(self, node: Node) -> Syntax:
         if node.kind == "sum" and any(part.kind == "DOTS" for part in node.parts):
             node = summed(node, self._new_index())
-        pieces: list[str] = []
-        indices: set[str] = set()
-        for part in node.pieces("sum"):
-            if part.kind == "SIGN":
-                pieces.append(part.text)
-                continue
-            for left, right in pairwise(part.pieces("term")):
+        parts, terms, start = node.pieces("sum"), [], 0
+        for sign in (part for part in parts if part.is_a("SIGN", *OTHER_SIGNS)):
+            raise not_read(sign.text, sign.at)
+        while start < len(parts):
+            first = start + (parts[start].kind == "SIGN")
+            last, refusal = self._reach(parts, first)
+            term = self._unknown(parts[start : last + 1], refusal) if refusal else self._term(parts[first])
+            terms.append(form("neg", term) if parts[start].is_a("SIGN", "-") and not refusal else term)
+            start = last + 1
+        return terms[0] if len(terms) == 1 else form("add", *terms)
+
+    def _reach(self, parts: Sequence[Node], first: int) -> tuple[int, Refusal | None]:
+        """The last term that an operator in this one may cover, and why that is in doubt if it is a later one."""
+        term, last, refusal = parts[first], first, None
+        if any(part.is_a("OPERATOR", "int", "iint") for part in term.pieces("term")) and not _has_differential(term):
+            return len(parts) - 1, not_read(r"\int", term.at)
+        letters = open_letters(term)
+        for index in range(first + 2, len(parts), 2) if letters else ():
+            for letter in sorted(letters & free_letters([parts[index]])):
+                cause = f"a sum or product ends at + or -, yet `{letter}` recurs here; bracket its terms"
+                last, refusal = index, Refusal(parts[index].at, cause)
+        return last, refusal
+
+    def _term(self, node: Node) -> Syntax:
+        factors = node.pieces("term")
+        try:
+            for left, right in pairwise(factors):
                 self._check_neighbours(left, right)
-            start, factors = len(self.names.used), Factors(part)
-            pieces.append(self._product(factors))
-            for index in sorted(indices.intersection(self.names.used[start:])):
-                raise Refusal(part.at, f"a sum or product ends at + or -, yet `{index}` recurs here; bracket its terms")
-            indices |= factors.indices
-        return " ".join(pieces)
+            for part in factors:  # how tightly these bind is not known
+                if part.kind == "UNKNOWN" or part.is_a("TIMES", *OTHER_PRODUCTS):
+                    raise not_read(part.text, part.at)
+        except Refusal as refusal:
+            return self._unknown(factors, refusal)
+        return product(self._factors(Factors(node)))
 
-    def _new_index(self) -> str:
-        return self.names.unused("i", self._source)
-
-    def _is_vector(self, text: str) -> bool:
-        return any("vector" in kind for kind in self.names.kinds.values()) and self.names.term(text).sort == VECTOR
-
-    def _is_random(self, text: str) -> bool:
-        return OMEGA in self.names.term(text).free
-
-    def _product(self, factors: Factors) -> str:
-        text = self._side_by_side(factors)
+    def _factors(self, factors: Factors) -> list[Syntax]:
+        """All that remain."""
+        found: list[Syntax] = []
         while factors:
-            sign = factors.popleft()
-            if sign.text == "/":
-                text += "/" + self._operand(factors)
-                if factors and not factors.next_is("TIMES"):
-                    raise Refusal(sign.at, r"a/bc can be read in two ways; write a/(bc), (a/b)c or \frac")
-                continue
-            right = self._side_by_side(factors)
-            is_inner = sign.text == "." and self._is_vector(right) and self._is_vector(text)
-            text = f"inner({text}, {right})" if is_inner else f"{text}*{right}"
-        return text
+            rest = tuple(factors)
+            try:
+                found += self._after_sign(factors) if found and factors.next_is("TIMES") else [self._next(factors)]
+            except Refusal as refusal:
+                factors.clear()
+                return [*found, self._unknown(rest, refusal)]
+            if factors.next_is("group", "(") and factors[0].parts[0].kind == "chain":
+                raise Refusal(factors[0].at, r"a statement is no factor; put \quad before a range, or \mathbb{1}")
+        return found
 
-    def _side_by_side(self, factors: Factors) -> str:
-        texts = [self._next(factors)]
-        while factors and not factors.next_is("TIMES"):
-            node = factors[0]
-            if node.is_a("group", "(") and node.parts[0].kind == "chain":
-                raise Refusal(node.at, r"a statement is no factor; put \quad before a range, or \mathbb{1}")
-            texts.append(self._next(factors))
-            if self._is_vector(texts[-1]) and any(map(self._is_vector, texts[:-1])):
-                raise Refusal(node.at, r"this multiplies two vectors; write \langle u, v \rangle or u^\top v")
-        return "*".join(texts)
+    def _after_sign(self, factors: Factors) -> list[Syntax]:
+        sign = factors.popleft()
+        factors.require_operand(sign)
+        if sign.text != "/":
+            return [*[form("dot")] * (sign.text == "."), self._next(factors)]
+        divisor = self._operand(factors)
+        if factors and not factors.next_is("TIMES"):
+            raise Refusal(sign.at, r"a/bc can be read in two ways; write a/(bc), (a/b)c or \frac")
+        return [form("over", divisor)]
 
-    def _next(self, factors: Factors) -> str:
+    def _next(self, factors: Factors) -> Syntax:
         """The next factor, with all that it applies to."""
-        mean, node = factors.open_mean, factors.popleft()
+        node = factors.popleft()
         if node.kind in ("NAME", "WORD"):
-            text = self._named(node, factors)
-        elif node.is_a("number", "1") and node.sub is not None:
-            text = self._operator(replace(node, kind="OPERATOR", text="indicator"), factors)
-        elif node.kind == "braces" and not node.is_bare:
-            text = self._scripted(self._call_in_braces(node), node, factors)
-        elif node.kind == "OPERATOR":
-            text = self._operator(node, factors)
-        else:
-            text = self._scripted(self._atom(node), node, factors)
-        if mean is not None and self._is_random(text):
-            raise Refusal(mean.at, r"it is unclear where this expectation ends; write \mathbb{E}[...]")
-        return text
+            return self._named(node, factors)
+        if node.is_a("number", "1") and (node.sub is not None or node.font):
+            return self._one(node, factors)
+        if node.kind == "OPERATOR":
+            return self._operator(node, factors)
+        try:
+            is_call = node.kind == "braces" and not node.is_bare
+            return self._scripted(self._call_in_braces(node) if is_call else self._atom(node), node)
+        except Refusal as refusal:
+            if node.kind != "group":  # anything else may be an operator
+                raise
+            return self._unknown([node], refusal)
 
-    def _call_in_braces(self, node: Node) -> str:
+    def _one(self, node: Node, factors: Factors) -> Syntax:
+        """A 1 with a font or a subscript."""
+        return self._operator(replace(node, kind="OPERATOR", text="indicator"), factors)
+
+    def _call_in_braces(self, node: Node) -> Syntax:
         """{f(x)}^2 is what it looks like, and {xy}^2 is not."""
         inside = Factors(node.parts[0])
         is_call = inside[-1].is_a("group", "(", "[") and inside[-1].is_bare
-        is_call &= not inside.next_is("OPERATOR", *ELEMENTARY, *BIG_OPERATORS, *["E"] * (len(inside) > 2))
-        text = self._next(inside)
-        if inside or not is_call:
+        is_call &= not inside.next_is("OPERATOR", *ELEMENTARY, *BIG_OPERATORS)
+        found = self._next(inside)
+        if inside or not is_call or (found.op == "open_mean" and len(node.parts[0].parts) > 2):
             raise Refusal(node.at, UNCLEAR_BASE)
-        return text
+        return found
 
-    def _operand(self, factors: Factors) -> str:
+    def _operand(self, factors: Factors) -> Syntax:
         was_linear, factors.is_linear = factors.is_linear, False
-        text = self._next(factors)
+        found = [self._next(factors)]
+        if found[0].op == "transpose" and factors and not factors.next_is("TIMES"):
+            found.append(self._next(factors))
         factors.is_linear = was_linear
-        return text
+        return product(found)
 
     def _check_neighbours(self, left: Node, right: Node) -> None:
         before = self._source[right.at - 1]
@@ -169,149 +187,93 @@ class Expressions(ABC):
         if right.kind == "FRAC" and all(part.kind == "number" and part.is_bare for part in (left, *right.parts)):
             raise Refusal(left.at, r"this could be a mixed number or a product; write + or \cdot")
 
-    def _scripted(self, text: str, node: Node, factors: Factors) -> str:
-        """`text` with the scripts of `node`, which is not a name."""
+    def _scripted(self, base: Syntax, node: Node) -> Syntax:
+        """`base` with the scripts of `node`, which is not a name."""
+        if node.is_a("group", "norm"):
+            return self._raised(base, replace(node, marks=()))
         if node.marks == ("plus",) and node.is_a("group", "(", "[", "{") and node.sub is None:
-            return self._raised(f"max({text}, 0)", replace(node, marks=()), factors)
+            return self._raised(function("max", base, number(0)), replace(node, marks=()))
         if set(node.marks) - {"top"}:
             raise Refusal(node.at, "a star, a prime or an accent can only be part of a name")
-        if node.sub is not None and node.is_a("group", "norm"):
-            text = self._norm(text.removeprefix("norm"), node.sub)
-        elif node.sub is not None:
-            if not (node.is_a("group", "(", "[") and self._is_vector(text)):
+        if node.sub is not None:
+            if not node.is_a("group", "(", "["):
                 raise Refusal(node.sub.at, "a subscript belongs on a name, or on a bracketed vector for a coordinate")
-            text = f"coordinate({text}, {self.expression(node.sub)})"
-        return self._raised(text, node, factors)
+            base = self._coordinate(base, node.sub)
+        return self._raised(base, node)
 
-    def _norm(self, vector: str, order: Node) -> str:
-        if not order.is_bare or order.text not in ("1", "2", "oo"):
-            raise Refusal(order.at, r"the norms are the Euclidean one, \|u\|_1 and \|u\|_\infty")
-        if order.text == "2":
-            return f"norm{vector}"
-        i = self.names.unused("i", vector)
-        return f"{'Sum' if order.text == '1' else 'Max'}(abs(coordinate({vector}, {i})), ({i}, 1, dimension()))"
+    def _coordinate(self, base: Syntax, index: Node) -> Syntax:
+        return form("index", base, self.expression(index), at=index.at)
 
-    def _raised(self, text: str, node: Node, factors: Factors) -> str:
+    def _norm(self, operand: Syntax, node: Node) -> Syntax:
+        if node.marks:
+            raise Refusal(node.at, "a star, a prime or an accent can only be part of a name")
+        order = "" if node.sub is None else node.sub.text if node.sub.is_bare and node.sub.text else "other"
+        return form("norm", operand, text=order, at=(node.sub or node).at)
+
+    def _raised(self, base: Syntax, node: Node) -> Syntax:
         power, transposes = node.sup, node.marks.count("top")
-        if power is not None and power.is_a("NAME", "T") and power.is_bare and self._is_vector(text):
-            power, transposes = None, transposes + 1
+        if power is not None and power.is_a("NAME", "T") and power.is_bare and not transposes:
+            return form("raised_T", base, self.expression(power), at=node.at)
         if power is not None:
-            text = f"{text}**({self.expression(power)})"
-        if not transposes:
-            return text
-        if transposes > 1 or not self._is_vector(text):
-            raise Refusal(node.at, "only a vector can be transposed, once; declare it in `let`, as `vector`")
-        right: list[str] = []
-        while not (right and self._is_vector(right[-1])):
-            if not factors or factors.next_is("TIMES"):
-                raise Refusal(node.at, r"a transpose must be followed by a vector, as in u^\top v")
-            right.append(self._next(factors))
-        return f"inner({text}, {'*'.join(right)})"
+            base = form("pow", base, self.expression(power))
+        if transposes > 1:
+            raise Refusal(node.at, "only a vector can be transposed, once")
+        return form("transpose", base, at=node.at) if transposes else base
 
-    def _atom(self, node: Node) -> str:
+    def _atom(self, node: Node) -> Syntax:
         match node.kind, node.parts:
             case "number", _:
-                return node.text
-            case "FRAC", (top, bottom):
-                if len(bottom.parts) == 2 and all(part.pieces("term")[0].is_a("NAME", "d") for part in node.parts):
-                    raise Refusal(node.at, r"derivatives are not read; write \nabla f(x), or \cdot for a product")
-                return f"(({self.expression(top)})/({self.expression(bottom)}))"
+                return number(node.text)
+            case "FRAC", (top, bottom) if node.text == "frac":
+                return self._fraction(node, top, bottom)
             case "SQRT", (radicand,):
-                return f"sqrt({self.expression(radicand)})"
-            case "SQRT", (radicand, degree):
-                return f"(({self.expression(radicand)})**(1/({self.expression(degree)})))"
-            case "CASES", rows:
+                return function("sqrt", self.expression(radicand))
+            case "SQRT", parts:
+                return form("root", *map(self.expression, parts))
+            case "CASES", rows if node.text == "cases":
                 return self._cases(rows)
-            case "group", (inside,) if node.text == "inner":
-                if len(pair := listed(inside)) != 2:
-                    raise Refusal(node.at, r"an inner product has two arguments: \langle u, v \rangle")
-                return f"inner({', '.join(map(self.expression, pair))})"
-            case "group", (inside,) if node.text not in ("(]", "[)"):
-                return f"{_FENCES.get(node.text, '')}({self.expression(inside)})"
-            case "group", _:
-                raise Refusal(node.at, r"these brackets do not match; an interval can only follow \in")
+            case "group", (inside,):
+                return self._group(node, inside)
             case "braces", (inside,) if inside.kind == "term":
-                return f"({self.expression(inside)})"  # the whole of a term: any other has been merged into its own
+                return self.expression(inside)  # the whole of a term: any other has been merged into its own
+            case "flaw", _:
+                raise Refusal(node.at, node.text)
+            case "CASES" | "FRAC", _:
+                raise not_read(rf"\begin{{{node.text}}}" if node.kind == "CASES" else rf"\{node.text}", node.at)
+            case "UNKNOWN", _:
+                raise not_read(node.text, node.at)
         raise Refusal(node.at, _MISPLACED.get(node.kind, "this is out of place"))
 
-    def _cases(self, rows: tuple[Node, ...]) -> str:
-        """The first case that applies. Where none does, the value is undefined."""
-        values = [self.expression(row.parts[0]) for row in rows]
-        *tests, last = (self._case_test(row.parts[1], row is rows[-1]) for row in rows)
-        others = f"not ({' or '.join(['False', *tests])})"
-        if last != "True" and normal(self.names.term(last)) is not normal(self.names.term(others)):
-            values[-1] = f"({values[-1]})/indicator({last})"
-        return f"Piecewise({', '.join(map('({}, {})'.format, values, [*tests, 'True']))})"
+    def _fraction(self, node: Node, top: Node, bottom: Node) -> Syntax:
+        first, below = (part.pieces("term")[0] for part in (top, bottom))
+        is_total = len(bottom.parts) == 2 and first.is_a("NAME", "d") and below.is_a("NAME", "d") and below.is_bare
+        if is_total or below.is_a("OPERATOR", "partial"):
+            raise Refusal(node.at, r"derivatives are not read; write \nabla f(x), or \cdot for a product")
+        return form("div", self.expression(top), self.expression(bottom))
 
-    def _case_test(self, condition: Node, is_last: bool) -> str:
+    def _group(self, node: Node, inside: Node) -> Syntax:
+        if node.text == "inner":
+            if len(pair := listed(inside, "given")) != 2:
+                raise Refusal(node.at, r"an inner product has two arguments: \langle u, v \rangle")
+            return function("inner", *map(self.expression, pair))
+        if node.text in ("(]", "[)"):
+            raise Refusal(node.at, r"these brackets do not match; an interval can only follow \in")
+        value = self.expression(inside)
+        if node.text == "norm":
+            return self._norm(value, node)
+        return function(_FENCES[node.text], value) if node.text in _FENCES else value
+
+    def _cases(self, rows: tuple[Node, ...]) -> Syntax:
+        if not rows or any(len(row.parts) != 2 for row in rows):
+            raise Refusal(rows[0].at if rows else None, "each case is a value, an &, and a condition")
+        pairs = [(self.expression(row.parts[0]), self._case_test(row.parts[1], row is rows[-1])) for row in rows]
+        return form("cases", *(part for pair in pairs for part in pair))
+
+    def _case_test(self, condition: Node, is_last: bool) -> Syntax:
         if condition.kind == "OTHERWISE":
             if not is_last:
                 raise Refusal(condition.at, r"only the last case can be \text{otherwise}")
-            return "True"
+            return TRUE
         parts = condition.pieces("formula")
         parts = parts[1:] if len(parts) > 1 and parts[0].is_a("LINK", "if", "for") else parts
         return self.statement(joined("formula", parts), is_event=True)
-
-    def _named(self, node: Node, factors: Factors) -> str:
-        name, index = self.names.resolve(node)
-        kind = self.names.kinds.get(name)
-        if kind in _CALLED:
-            function, (point, bracket) = self._function(node), self._point(node, factors)
-            return self._scripted(f"{function}({point})", bracket, factors)
-        if kind is None and factors.next_is_bracket():
-            if node.text in ("E", "P") and (name == node.text or node.sub is not None):
-                return self._operator(replace(node, kind="OPERATOR"), factors)
-            self._check_product(node, name, factors[0])
-        if kind is None and name == "e":
-            if node.sup is None:
-                return self._raised("exp(1)", node, factors)
-            return self._raised(f"exp({self.expression(node.sup)})", replace(node, sup=None), factors)
-        self.names.used.append(name)
-        is_counter = node.sup is not None and node.sup.is_a("group", "(") and node.sup.is_bare
-        if self.names.is_sequence(name):
-            if node.sup is not None and _is_index(node.sup, is_vector="vector" in (kind or ""), is_second=bool(index)):
-                above = (node.sup.parts[0] if is_counter else node.sup).pieces("formula")
-                index = joined("formula", (*index.pieces("formula"), _COMMA, *above) if index else above)
-                node, is_counter = replace(node, sup=None), False
-            name = self._cell(node, name, index)
-        if is_counter:
-            raise Refusal(node.at, "x^{(k)} could be a power or an index; drop the brackets, or use a subscript")
-        return self._raised(name, node, factors)
-
-    def _cell(self, node: Node, name: str, index: Node | None) -> str:
-        if index is None:
-            raise Refusal(node.at, f"`{name}` is a sequence and needs a subscript")
-        return f"{name}[{', '.join(map(self._index, listed(index)))}]"
-
-    def _function(self, node: Node) -> str:
-        name, index = self.names.resolve(node)
-        return self._cell(node, name, index) if self.names.is_sequence(name) else name
-
-    def _check_product(self, node: Node, name: str, bracket: Node) -> None:
-        """An undeclared name times a bracket, unless it has the look of something else."""
-        inside = bracket.parts[0]
-        if node.text in ORDERS_OF_GROWTH and node.sub is None:
-            fix = r"write a_T = O(1/T) \text{ as } T \to \infty, or \cdot for a product"
-            raise Refusal(node.at, f"an order of growth ends a statement that says what grows; {fix}")
-        if name == "Gamma" or self.names.kinds.get(node.text) == "function":
-            raise Refusal(node.at, rf"`{name}` is not a known function; declare it in `let`, or write \cdot")
-        if len(listed(inside)) > 1 and all(part.kind not in ("chain", "group") for part in listed(inside)):
-            raise Refusal(node.at, f"`{name}` is not a known function; put it in `define`, {MAKE_IT_A_NAME}")
-        if bracket.text == "[" and inside.kind == "NAME" and inside.is_bare and inside.text in self.names.bound:
-            raise Refusal(node.at, f"`{name}` has an index but is not a sequence; declare it and use a subscript")
-        if bracket.text == "(" and inside.kind not in ("sum", "term", "FRAC"):  # brackets that no product needs
-            self.names.products.add(name)
-
-    def _index(self, node: Node) -> str:
-        if node.kind == "term" and all(part.kind == "NAME" for part in node.parts):
-            raise Refusal(node.at, r"this could be several indices or their product; write a comma or \cdot")
-        return self.expression(node)
-
-    def _point(self, function: Node, factors: Factors) -> tuple[str, Node]:
-        if function.sup is not None or "top" in function.marks or not factors.next_is("group", "(", "["):
-            raise Refusal(function.at, "a function is followed directly by its argument, as in f(x) or f(x)^2")
-        bracket = factors.popleft()
-        arguments = listed(bracket.parts[0])
-        if len(arguments) > 1 and self.names.kinds[self.names.resolve(function)[0]].startswith("function"):
-            raise Refusal(function.at, f"a `function` takes one vector; leave out the rest, {MAKE_IT_A_NAME}")
-        return ", ".join(map(self.expression, arguments)), bracket

@@ -11,9 +11,13 @@ from .tree import Node, joined
 def _is_open(operand: Node) -> bool:
     r"""Whether it has an operator that could take in what follows, as in \log x or \sum_t (a_t)."""
     return any(
-        factor.kind == "OPERATOR" and factor.text != "nabla" and (after.kind != "group" or _has_range(factor))
+        _is_operator(factor) and (after.kind != "group" or _has_range(factor))
         for factor, after in pairwise(operand.pieces("term"))
     )
+
+
+def _is_operator(factor: Node) -> bool:
+    return (factor.kind == "OPERATOR" and factor.text != "nabla") or (factor.is_a("NAME", "E") and bool(factor.font))
 
 
 def _has_range(operator: Node) -> bool:

@@ -1,28 +1,36 @@
 """The shapes in which a paper states a limit or an order of growth."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from ..syntax import Syntax, form, function, number
 from .ranges import is_infinite
 from .refusal import Refusal
 from .symbols import ORDERS_OF_GROWTH
 from .tree import Node, is_name, joined
 
-_TENDS_TO = "tends_to({value}, {t}, {target})"
-_ABOVE, _BELOW = "big_o({value}, {t}, {target})", "big_omega({value}, {t}, {target})"
-_GROWTH = {
+# The statement, from the name that grows, the value, and the limit or the rate.
+_Form = Callable[[Syntax, Syntax, Syntax], Syntax]
+
+
+def _built_in(word: str) -> _Form:
+    return lambda *args: form("asymptotic", *args, text=word)
+
+
+_TENDS_TO, _ABOVE, _BELOW = map(_built_in, ("tends_to", "big_o", "big_omega"))
+_GROWTH: dict[tuple[str, str], _Form] = {
     ("==", "O"): _ABOVE,
-    ("<=", "O"): "big_o(max({value}, 0), {t}, {target})",
-    ("==", "o"): "tends_to(({value})/({target}), {t}, 0)",
+    ("<=", "O"): lambda t, value, rate: _ABOVE(t, function("max", value, number(0)), rate),
+    ("==", "o"): lambda t, value, rate: _TENDS_TO(t, form("div", value, rate), number(0)),
     ("==", "Omega"): _BELOW,
     (">=", "Omega"): _BELOW,
-    ("==", "Theta"): f"({_ABOVE} and {_BELOW})",
+    ("==", "Theta"): lambda *args: form("and", _ABOVE(*args), _BELOW(*args)),
 }
 
 
 @dataclass(frozen=True)
 class Limit:
-    form: str  # in plain notation, with places for the rest
+    form: _Form
     value: Node
     target: Node  # the limit or the rate
     index: Node | None = None  # the name that grows, if it is stated

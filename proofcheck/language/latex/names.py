@@ -1,18 +1,14 @@
-"""Which variable a decorated letter stands for, and what is bound where."""
+"""Which variable of a claim a decorated letter stands for."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count
 
-from ...kernel.terms import Term
 from .refusal import Refusal
 from .symbols import GREEK
 from .tree import Node
 
 _TAKEN = GREEK | {"oo", "or", "and", "not"}  # p_i is not pi, and m_u is not mu
-
-Read = Callable[[str, Mapping[str, str]], Term]  # plain notation, given the kinds of the names that are bound in it
 
 
 def plain_words(texts: Iterable[str]) -> list[str]:
@@ -20,15 +16,18 @@ def plain_words(texts: Iterable[str]) -> list[str]:
 
 
 class Names:
-    """The names of one claim."""
-
-    def __init__(self, kinds: Mapping[str, str], written: Collection[str], bound: Iterable[str], read: Read) -> None:
-        self.kinds = dict(kinds)  # of the declared names and the bound ones
+    def __init__(self, kinds: Mapping[str, str], written: Collection[str]) -> None:
+        self.kinds = dict(kinds)  # of the declared names and the defined ones
         self.written = frozenset({*kinds, *written})  # as the claim spells them outside LaTeX
-        self.bound, self._read = frozenset(bound), read
-        self.used: list[str] = []  # each free occurrence so far
-        self.products: set[str] = set()  # the names that look applied, and are read as factors
+        self.fonts: dict[tuple[str, str], set[str]] = {}  # in which each letter, with its marks, is set
         self._origins: dict[str, tuple[str, ...]] = {}
+
+    def note_fonts(self, tree: Node) -> None:
+        below = {id(part.sub) for part in tree.walk() if part.sub}
+        for part in tree.walk():
+            is_operator = part.font and part.text in ("E", "P")
+            if part.kind == "NAME" and id(part) not in below and not is_operator:
+                self.fonts.setdefault((part.text, _marks(part)), set()).add(part.font)
 
     def introduce(self, node: Node) -> None:
         """Accept the word or the + of a name that is being defined."""
@@ -40,64 +39,60 @@ class Names:
         return self.kinds.get(name, "").endswith(("seq", "filtration"))
 
     def names_sequence(self, node: Node) -> bool:
-        return self.is_sequence(self._spelled(node.text, _marks(node)))
+        return self.is_sequence(self._spelled(node.text, self._suffix(node)))
 
     def is_filtration(self, node: Node) -> bool:
-        return node.kind == "NAME" and self.kinds.get(self._spelled(node.text, _marks(node))) == "filtration"
+        return node.kind == "NAME" and self.kinds.get(self._spelled(node.text, self._suffix(node))) == "filtration"
 
     def unused(self, letter: str, text: str) -> str:
         """A name to bind around `text`, which neither it nor a definition can mention."""
         taken = {*self.written, *self.kinds, *re.findall(r"\w+", text), *text}
         return next(name for name in (letter + "_" * length for length in count()) if name not in taken)
 
-    def term(self, text: str) -> Term:
-        """What the plain reader makes of a piece of the translation, here."""
-        return self._read(text, {name: self.kinds[name] for name in self.bound})
-
-    @contextmanager
-    def binding(self, name: str, kind: str) -> Iterator[None]:
-        kinds, bound, start = self.kinds, self.bound, len(self.used)
-        self.kinds, self.bound = kinds | {name: kind}, bound | {name}
-        try:
-            yield
-        finally:
-            self.kinds, self.bound = kinds, bound
-            self.used[start:] = [used for used in self.used[start:] if used != name]
-
     def stem(self, node: Node) -> str:
         """The name without its subscript."""
         return self._spelling(node, "")
 
-    def resolve(self, node: Node) -> tuple[str, Node | None]:
+    def resolve(self, node: Node, bound: Collection[str] = ()) -> tuple[str, Node | None]:
         """The name, and its subscript if that is an index."""
         if node.sub is None:
             return self.stem(node), None
         is_label = node.sub.kind in ("WORD", "INFINITY") or node.sub.is_a("OPERATOR", "min", "max", "inf", "sup")
-        stem = self._spelled(node.text, _marks(node))
+        stem = self._spelled(node.text, self._suffix(node))
         if self.names_sequence(node) and not is_label:
             return self.stem(node), node.sub
         parts = list(_label(node.sub))
-        used = [self._spelled(part.text, "") for part in parts if part.kind == "NAME"]
-        indexes_letter = self.is_sequence(self._spelled(node.text, "")) and not is_label
-        if any(part.kind == "formula" for part in parts) or self.bound.intersection(used) or indexes_letter:
+        is_bound = any(part.kind == "NAME" and self._spelled(part.text, "") in bound for part in parts)
+        indexes_letter = self.is_sequence(self._spelled(node.text, "")) and not is_label and not self._font(node)
+        if any(part.kind == "formula" for part in parts) or is_bound or indexes_letter:
             fix = f'declare it in `let`, as {stem} = "seq" or "vector_seq"'
             if self.kinds.get(stem, "").endswith("vector"):
                 fix = f"write [{node.text}]_i for a coordinate, or {fix}"
             raise Refusal(node.at, f"`{stem}` has an index but is not a sequence; {fix}")
-        self.used += used
         return self._spelling(node, "".join("_" if part.kind == "LINK" else part.text for part in parts)), None
 
+    def _font(self, node: Node) -> str:
+        """A font is part of a name only where the claim has the letter in two, or spells the name with it."""
+        is_shared = len(self.fonts.get((node.text, _marks(node)), ())) > 1
+        is_spelled = node.text + node.font + _marks(node) in self.kinds
+        return node.font if is_spelled or (is_shared and self.kinds.get(node.text) != "filtration") else ""
+
+    def _suffix(self, node: Node) -> str:
+        return self._font(node) + _marks(node)
+
     def _spelling(self, node: Node, label: str) -> str:
-        marks = _marks(node)
+        marks = self._suffix(node)
         name = self._spelled(node.text, marks + label)
         if node.kind == "WORD" and name not in self.written:
             raise Refusal(
                 node.at, f"`{node.text}` is not a known function or word; if it is a name, declare it in `let`"
             )
+        if {"minus", "perp"} & set(node.marks) and name not in self.written:
+            raise Refusal(node.at, f"this script is not read; if it is part of a name, declare `{name}` in `let`")
         if "plus" in node.marks and name not in self.written:
             fix = f"write (x)_+, or declare `{name}` in `let`"
             raise Refusal(node.at, f"this + could mean a positive part or a next iterate; {fix}")
-        origin = (node.text, marks, label)
+        origin = (node.text, _marks(node), label, "" if self.kinds.get(name) == "filtration" else node.font)
         if self._origins.setdefault(name, origin) != origin:
             raise Refusal(node.at, f"this and a different symbol would both be named `{name}`; rename one")
         return name

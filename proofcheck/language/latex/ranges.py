@@ -1,6 +1,7 @@
 """Sets of numbers, and the conditions under a sum or after a quantifier that say what a name ranges over."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from .refusal import Refusal
 from .tree import Node, is_name, listed
@@ -48,18 +49,43 @@ def _between(low: End | None, high: End | None) -> Range:
     )
 
 
-def _successor(first: Node, second: Node) -> bool:
-    numbers = all(node.kind == "number" and node.is_bare and node.text.isdigit() for node in (first, second))
-    return numbers and len(first.text + second.text) < 20 and int(second.text) == int(first.text) + 1
+def is_numeral(node: Node) -> bool:
+    return node.kind == "number" and node.is_bare
+
+
+def _offset(node: Node) -> tuple[tuple[Node, ...], int]:
+    """T - 1 as the terms of T, and -1."""
+    *rest, last = node.pieces("sum")
+    if not (is_numeral(last) and last.text.isdigit() and len(last.text) < 10):
+        return node.pieces("sum"), 0
+    return tuple(rest[:-1]), -int(last.text) if rest and rest[-1].text == "-" else int(last.text)
+
+
+def _descends(first: Node, last: Node) -> bool:
+    """Whether dots between these count downwards."""
+    (start, a), (end, b) = _offset(first), _offset(last)
+    if start == end:
+        return a > b
+    if not start or is_infinite(last, "+") or start[0].is_a("SIGN", "-"):
+        return bool(end) and end[0].is_a("SIGN", "-") and not start
+    if not end or (end[: len(start)] == start and end[len(start)].text == "-"):
+        return True
+    begins, ends = (any(part.kind == "NAME" and part.text.isupper() for part in side.walk()) for side in (first, last))
+    if begins and not ends:  # a capital is a horizon
+        raise Refusal(first.at, r"this could count upwards or downwards; write the range as in s \le t \le T")
+    return False
 
 
 def _counted(items: list[Node]) -> Range:
-    """1, ..., T or 1, 2, ..., T or 0, 1, 2, ..."""
+    """1, ..., T or 1, 2, ..., T or 0, 1, 2, ... or T - 1, ..., 0"""
     dots = next(index for index, item in enumerate(items) if item.kind == "DOTS")
     start, rest = items[:dots], items[dots + 1 :]
-    if not start or len(rest) > 1 or not all(map(_successor, start, start[1:])) or not items[dots].is_bare:
-        raise Refusal(items[0].at, r"dots count upwards by one; write 1, \dots, T")
-    return replace(_between(End(start[0]), End(rest[0]) if rest else None), kind="int")
+    steps = {_offset(b)[1] - _offset(a)[1] if _offset(a)[0] == _offset(b)[0] else 0 for a, b in pairwise(start)}
+    if not start or len(rest) > 1 or steps not in (set(), {1}, {-1} if rest else {1}) or not items[dots].is_bare:
+        raise Refusal(items[0].at, r"dots count upwards by one, or downwards; write 1, \dots, T")
+    ends = [End(start[0]), End(rest[0]) if rest else None]
+    is_reversed = steps == {-1} or (not steps and bool(rest) and _descends(start[0], rest[0]))
+    return replace(_between(*(ends[::-1] if is_reversed else ends)), kind="int")
 
 
 def has_dots(items: list[Node]) -> bool:
@@ -123,6 +149,8 @@ def binders(items: list[Node], last: Node | None = None) -> list[list[tuple[Node
         if [sign.text for sign in item.parts[1::2]] != ["=="]:
             found = _from_chain(item)
         elif last is not None:
+            if not _offset(last)[0] and _offset(last)[1] <= 1 and _descends(item.parts[2], last):
+                raise Refusal(item.at, "this could count downwards or be empty; put the smaller end below")
             found, last = [(item.parts[0], replace(_between(End(item.parts[2]), End(last)), kind="int"))], None
         else:
             count = next((index for index, later in enumerate(items) if later.kind == "chain"), len(items))

@@ -1,24 +1,28 @@
-"""Relations, connectives and quantifiers, as plain notation."""
+"""Relations, connectives and quantifiers, read into the syntax tree."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from ...kernel.sorts import BOOL, INT, REAL, VECTOR
-from .binding import QUANTIFIERS, Binding, bound_letters, free_letters, letters_of
+from ..syntax import TRUE, Syntax, form, function, joined, name
+from .binding import Binding
 from .dots import run
 from .extrema import with_extrema
+from .letters import QUANTIFIERS, bound_letters, free_letters, letters_of
 from .limits import Limit, read_limit
 from .ranges import End, Range, binders, has_dots, literal, members
 from .refusal import Refusal
-from .tree import Node, is_name, listed
+from .symbols import OTHER_RELATIONS
+from .tree import Node, is_name, listed, not_read
 
 _MAX_CLAUSES = 100
-_SORTS = {"int": (INT,), "real": (INT, REAL), "vector": (VECTOR,)}
 _CONNECTIVES = {"and": "and", "wedge": "and", "or": "or", "vee": "or"}
 _LINK_ADVICE = {
     "given": r"condition on a filtration, inside \mathbb{E}[...] or \Pr[...]",
     "for": r"write \forall for a range, or \implies for a condition",
+    "surely": "`almost surely` can only end a statement, or what is before an arrow",
+    ";": r"join statements with \text{ and }",
     "if": r"write \implies",
     "where": "put what follows it in `define` or `given`",
     "as": r"it can only end a limit or an order of growth, as in a_t \to 0 \text{ as } t \to \infty",
@@ -51,10 +55,13 @@ def _could_be_one_chain(left: Node, right: Node) -> bool:
 
 
 class Statements(Binding):
-    def statement(self, node: Node, *, is_event: bool = False) -> str:
+    @abstractmethod
+    def _is_field(self, node: Node) -> bool: ...
+
+    def statement(self, node: Node, *, is_event: bool = False) -> Syntax:
         return self._clauses(node.pieces("formula"), is_event)
 
-    def _clauses(self, parts: _Parts, is_event: bool = False) -> str:
+    def _clauses(self, parts: _Parts, is_event: bool = False) -> Syntax:
         if len(parts) > 2 * _MAX_CLAUSES:
             raise Refusal(parts[0].at, f"there are more than {_MAX_CLAUSES} clauses here; split the statement")
         parts = self._with_extrema(_trimmed(parts, parts[0]))
@@ -72,13 +79,16 @@ class Statements(Binding):
         if len(arrows) > 1:
             raise Refusal(parts[arrows[1]].at, "a run of arrows can be read in two ways; add brackets, or use `steps`")
         if arrows:
-            left, right = map(self._clauses, _split(parts, arrows))
-            converse = f" and implies({right}, {left})" if parts[arrows[0]].text == "iff" else ""
-            return f"(implies({left}, {right}){converse})"
+            before, after = _split(parts, arrows)
+            is_sure = len(before) > 1 and before[-1].is_a("LINK", "surely")
+            left = function("almost_surely", self._clauses(before[:-1])) if is_sure else self._clauses(before)
+            right, arrow = self._clauses(after), parts[arrows[0]]
+            converse = [form("arrow", right, left, at=arrow.at)] * (arrow.text == "iff")
+            return joined("and", [form("arrow", left, right, at=arrow.at), *converse])
         if cuts := _find(parts[:quantifier], *_CONNECTIVES):
             return self._connected(parts, cuts, is_event)
         if parts[0].is_a("LINK", "not") and (parts[1:2] and (len(parts) == 2 or quantifier == 1)):
-            return f"(not {self._clauses(parts[1:])})"
+            return form("not", self._clauses(parts[1:]))
         for before, link, after in zip(parts, parts[1:], parts[2:], strict=False):
             is_gap = link.is_a("LINK", ",") and self._source.startswith((r"\quad", r"\qquad", r"\hspace"), link.at)
             if is_gap and (before.kind not in ("chain", "group", "LINK") or (after is parts[-1] and is_name(after))):
@@ -99,22 +109,21 @@ class Statements(Binding):
         if len(operands) < len(signs) or any(part.kind == "LINK" for part in operands):
             return parts
         inside = (part for operand in operands for part in operand.walk())
-        if any(part.kind == "chain" for part in inside) and self.names.term(self.expression(operands[0])).sort == BOOL:
+        if any(part.kind == "chain" for part in inside) and self.expression(operands[0]).is_statement:
             return parts
         return [with_extrema(parts)]
 
-    def _limit(self, limit: Limit) -> str:
+    def _limit(self, limit: Limit) -> Syntax:
         index = limit.index
         if index is None:
-            letters = self._indices([limit.value]) & free_letters([limit.value]) - self.names.bound
+            letters = self._indices([limit.value]) & free_letters([limit.value]) - self.bound.keys()
             if len(letters) != 1:
                 raise Refusal(limit.value.at, r"say what grows, as in \text{ as } t \to \infty")
             index = Node("NAME", letters.pop(), limit.value.at)
-        name = self.names.resolve(index)[0]
         if self._kind(index, Range(End(literal("1", index.at))), self._indices([limit.value, limit.target])) != "int":
             raise Refusal(index.at, "only an integer can grow in a limit; declare it in `let`, as `int`")
-        with self.names.binding(name, "int"):
-            return limit.form.format(value=self.expression(limit.value), t=name, target=self.expression(limit.target))
+        with self._binding(growing := self._bound_name(index), "int"):
+            return limit.form(name(growing), self.expression(limit.value), self.expression(limit.target))
 
     def _with_quantifier_shown(self, parts: _Parts) -> _Parts:
         """Papers leave out the \\forall in `a_t > 0, t = 1, ..., T`, and may put the range in brackets."""
@@ -132,7 +141,9 @@ class Statements(Binding):
             ranged = {side.text for side in sides[:2] if side.kind == "NAME" and side.is_bare} & self._indices(before)
             is_counted = has_dots(list(takewhile(lambda part: part.kind != "chain", rest[1:])))
             # An undeclared index cannot be free. After a mere comma, a declared one may be.
-            is_index = ranged if parts[cut].text == "for" else ranged - self.names.kinds.keys()
+            is_index = (
+                ranged if parts[cut].text == "for" else {letter for letter in ranged if not self._declared(letter)}
+            )
             if len(sides) > 1 and (is_counted or is_index):
                 return [*before, replace(parts[cut], text="forall"), *rest]
         return parts
@@ -144,41 +155,41 @@ class Statements(Binding):
                 raise Refusal(part.at, f"this is out of place; {fix}")
         return [part for part in parts if part.kind != "LINK"]
 
-    def _connected(self, parts: _Parts, cuts: list[int], is_event: bool) -> str:
+    def _connected(self, parts: _Parts, cuts: list[int], is_event: bool) -> Syntax:
         connective, clauses = _CONNECTIVES[parts[cuts[0]].text], _split(parts, cuts)
         for cut, (left, right) in zip(cuts, pairwise(clauses), strict=True):
             if _CONNECTIVES[parts[cut].text] != connective or (connective == "or" and _find([*left, *right], ",")):
                 raise Refusal(parts[cut].at, "`or` is mixed with `and` or a comma; add brackets")
             if parts[cut].text in ("wedge", "vee") and _could_be_one_chain(left[-1], right[0]):
                 raise Refusal(parts[cut].at, r"this could join statements or numbers; write \land, \lor, \min or \max")
-        return "(" + f" {connective} ".join(self._clauses(clause, is_event) for clause in clauses) + ")"
+        return form(connective, *(self._clauses(clause, is_event) for clause in clauses))
 
-    def _list(self, items: list[Node], is_event: bool) -> str:
+    def _list(self, items: list[Node], is_event: bool) -> Syntax:
         """Statements separated by commas, in which `G, D > 0` speaks of both."""
         if len(items) == 1:
             return self._chain(items[0]) if items[0].kind == "chain" else self.expression(items[0])
         first = items[0].pieces("chain")
         if len(first) == 3 and first[0].kind == "number" and all(map(is_name, [first[2], *items[1:]])):
-            items = [items[0], *(replace(items[0], parts=(*items[0].parts[:2], name)) for name in items[1:])]
-            return "(" + " and ".join(map(self._chain, items)) + ")"  # 0 < a, b
-        texts: list[str] = []
+            items = [items[0], *(replace(items[0], parts=(*items[0].parts[:2], item)) for item in items[1:])]
+            return form("and", *map(self._chain, items))  # 0 < a, b
+        found: list[Syntax] = []
         subjects: list[Node] = []
         earlier: list[Node] = []
         for item in items:
             if item.kind == "chain":
                 if earlier and not is_event:
                     self._check_comma(earlier, item, subjects)
-                texts += [self._chain(replace(item, parts=(x, *item.parts[1:]))) for x in (*subjects, item.parts[0])]
+                found += [self._chain(replace(item, parts=(x, *item.parts[1:]))) for x in (*subjects, item.parts[0])]
                 earlier, subjects = [*earlier, *subjects, item], []
-            elif item.kind == "group" and not subjects and self.names.term(text := self.expression(item)).sort == BOOL:
+            elif item.kind == "group" and not subjects and (inside := self.expression(item)).is_statement:
                 if earlier and not is_event:
                     self._check_comma(earlier, item.parts[0], subjects)
-                texts, earlier = [*texts, text], [*earlier, item]
+                found, earlier = [*found, inside], [*earlier, item]
             else:
                 subjects.append(item)
         for stray in subjects or [item for item in items if item.kind == "number"]:
             raise Refusal(stray.at, r"a comma or a wide space is out of place; join statements with \text{ and }")
-        return "(" + " and ".join(texts) + ")"
+        return joined("and", found)
 
     def _check_comma(self, earlier: list[Node], chain: Node, subjects: list[Node]) -> None:
         last = earlier[-1]
@@ -193,35 +204,33 @@ class Statements(Binding):
         if any(is_name(side) and _symbol(side) in before for side in restricted):
             raise Refusal(chain.at, r"this could be a condition or a second statement; write \forall or \text{ and }")
 
-    def _chain(self, chain: Node) -> str:
+    def _chain(self, chain: Node) -> Syntax:
         signs = [sign.text for sign in chain.parts[1::2]]
+        for sign in (sign for sign in chain.parts[1::2] if sign.text in OTHER_RELATIONS):
+            raise not_read(sign.text, sign.at)
         if "to" in signs:
             raise Refusal(chain.at, r"an arrow is read only as a whole limit, a_t \to 0; otherwise write \implies")
-        if signs in (["independent"], ["in"]) and self.names.is_filtration(chain.parts[2]):
+        if signs in (["independent"], ["in"]) and self._is_field(chain.parts[2]):
             word = "measurable" if signs == ["in"] else "independent"
-            return f"{word}({', '.join(map(self.expression, chain.parts[::2]))})"
+            return function(word, *map(self.expression, chain.parts[::2]))
         if "independent" in signs:
             raise Refusal(chain.at, r"write X \perp \mathcal{F}_t for a `filtration`, or \langle u, v \rangle = 0")
         if signs.count("!=") > 1 or "in" in signs[:-1]:
             raise Refusal(chain.at, r"split this chain with \text{ and }, and end a leading range with a colon")
         parts = chain.parts[:-2] if signs[-1] == "in" else chain.parts
-        pieces = [part.text if part.kind == "RELATION" else self.expression(part) for part in parts]
-        tests = [" ".join(pieces)] if len(pieces) > 1 else []
-        if signs[-1] == "in":
-            tests.append(self._member(pieces[-1], chain.parts[-1]))
-        return f"({' and '.join(tests)})"
+        sides = [self.expression(side) for side in parts[::2]]
+        tests = [form(sign, *pair) for sign, pair in zip(signs, pairwise(sides), strict=False)]
+        return joined("and", [*tests, self._member(sides[-1], chain.parts[-1])] if signs[-1] == "in" else tests)
 
-    def _member(self, value: str, node: Node) -> str:
+    def _member(self, value: Syntax, node: Node) -> Syntax:
         if node.is_a("group", "{") and node.is_bare and not has_dots(items := listed(node.parts[0])):
-            return "(" + " or ".join(f"{value} == {self.expression(item)}" for item in items) + ")"
+            if len(items) > 1 or items[0].kind not in ("formula", "chain"):
+                return joined("or", [form("==", value, self.expression(item)) for item in items])
         span = members(node)
-        if self.names.term(value).sort not in _SORTS[span.kind or "real"]:
-            raise Refusal(
-                node.at, rf"declare the member of this set as `{span.kind or 'real'}`, or bind it with \forall"
-            )
-        return self._within(value, span) or "True"
+        bounds = joined("and", self._within(value, span) or [TRUE])
+        return form("member", value, bounds, text=span.kind or "real", at=node.at)
 
-    def _leading_quantifier(self, parts: _Parts) -> str:
+    def _leading_quantifier(self, parts: _Parts) -> Syntax:
         head, rest = parts[0], parts[1:]
         stop = next((i for i, part in enumerate(rest) if part.kind == "LINK" and part.text != ","), len(rest))
         if stop == len(rest) or not rest[stop].is_a("LINK", ":", "not", *QUANTIFIERS):
@@ -234,7 +243,7 @@ class Statements(Binding):
             raise Refusal(head.at, "this could cover the first statement alone or all that follow; add brackets")
         return self._over(head.text, conditions, body, lambda: self._clauses(body))
 
-    def _trailing_quantifier(self, body: _Parts, parts: _Parts) -> str:
+    def _trailing_quantifier(self, body: _Parts, parts: _Parts) -> Syntax:
         for part in parts:
             if part.is_a("LINK", "exists"):
                 raise Refusal(part.at, r"put \exists before its statement, and a colon between them")
@@ -251,12 +260,12 @@ class Statements(Binding):
         cuts = [cut for cut in cuts if body[cut - 1].kind in ("chain", "group") and not bound & letters_of(*body[:cut])]
         outside, inside = (body[: cuts[-1]], _trimmed(body[cuts[-1] + 1 :], parts[0])) if cuts else ((), body)
 
-        def over(remaining: list[list[Node]]) -> str:
+        def over(remaining: list[list[Node]]) -> Syntax:
             if not remaining:
                 return self._clauses(inside)
             return self._over("forall", remaining[0], body, lambda: over(remaining[1:]))
 
-        return f"({self._clauses(outside)} and {over(lists)})" if outside else over(lists)
+        return form("and", self._clauses(outside), over(lists)) if outside else over(lists)
 
 
 def _symbol(node: Node) -> tuple[str, tuple[str, ...], tuple[str, ...]]:

@@ -18,16 +18,34 @@ def _words(words: str) -> frozenset[str]:
 GREEK = _words(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi varpi "
     "rho varrho sigma varsigma tau upsilon phi varphi chi psi omega ell "
-    "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+    "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega "
+    "varGamma varDelta varTheta varLambda varXi varPi varSigma varUpsilon varPhi varPsi varOmega imath jmath"
 )
 ELEMENTARY = _words("exp log ln sin cos tanh cosh sinh")
 NAMED_OPERATORS = {name: name for name in (*ELEMENTARY, "min", "max", "Var", "Cov")} | {"Pr": "P", "Prob": "P"}
 ORDERS_OF_GROWTH = _words("O o Omega Theta")
-BIG_OPERATORS = {"sum": "Sum", "prod": "Product", "min": "Min", "inf": "Min", "max": "Max", "sup": "Max"}
+BIG_OPERATORS = {
+    "sum": "sum",
+    "prod": "product",
+    "min": "minimum",
+    "inf": "minimum",
+    "max": "maximum",
+    "sup": "maximum",
+}
+# These are parsed, and have no meaning yet. Each binds a name, and so may reach past a + or a -.
+OTHER_BINDERS = _words("int iint iiint oint lim limsup liminf argmin argmax bigcup bigcap bigotimes bigoplus bigvee")
+OTHER_RELATIONS = _words(
+    r"\approx \sim \simeq \lesssim \gtrsim \ll \gg \asymp \propto \cong \preceq \succeq \prec \succ \preccurlyeq "
+    r"\succcurlyeq \subset \subseteq \supset \supseteq \notin \ni \gets \leftarrow \mapsto \downarrow \uparrow "
+    r"\searrow \nearrow \rightrightarrows \rightharpoonup \nleq \ngeq"
+)
+OTHER_SIGNS = _words(r"\pm \mp \cup \cap \setminus \backslash \oplus \ominus \bmod \mod")  # as loose as + or looser
+OTHER_PRODUCTS = _words(r"\odot \circ \otimes \oslash \bullet \div \diamond")
 
 SYMBOLS = {
     **{f"\\{name}": ("NAME", name) for name in GREEK},
-    **{f"\\{name}": ("OPERATOR", name) for name in (*ELEMENTARY, *BIG_OPERATORS, "nabla", "lim")},
+    **{f"\\{name}": ("OPERATOR", name) for name in (*ELEMENTARY, *BIG_OPERATORS, "nabla", "partial", *OTHER_BINDERS)},
+    **{f"\\{name}": ("WORD", name) for name in _words("det dim ker deg tan cot arctan arcsin arccos lg arg")},
     **_all("∇", "OPERATOR", "nabla"),
     **_all(r"\Pr", "OPERATOR", "P"),
     **_all(r"\le \leq \leqslant \leqq <= ≤ ⩽", "RELATION", "<="),
@@ -39,6 +57,11 @@ SYMBOLS = {
     **_all(r"\in ∈", "RELATION", "in"),
     **_all(r"\to \rightarrow \longrightarrow →", "RELATION", "to"),
     **_all(r"\perp", "RELATION", "independent"),
+    **{name: ("RELATION", name) for name in OTHER_RELATIONS},
+    **{name: ("SIGN", name) for name in OTHER_SIGNS},
+    **{name: ("TIMES", name) for name in OTHER_PRODUCTS},
+    **_all("!", "FACTORIAL", "!"),
+    **_all(r"\binom \tbinom \dbinom", "FRAC", "binom"),
     **_all("+", "SIGN", "+"),
     **_all("- \N{MINUS SIGN}", "SIGN", "-"),
     **_all(r"\cdot · ⋅", "TIMES", "."),
@@ -64,14 +87,14 @@ SYMBOLS = {
     **_all(r"\star", "MARK", "s"),
     **_all(r"\dagger", "MARK", "dagger"),
     **_all(r"\top \intercal", "MARK", "top"),
-    **_all(r"\dots \ldots \cdots \dotsc ...", "DOTS", "..."),
+    **_all(r"\dots \ldots \cdots \dotsc \dotsb \dotsm \vdots \ddots ... …", "DOTS", "..."),
     **_all(r"\infty ∞", "INFINITY", "oo"),
     **_all(r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac", "FRAC", "frac"),
     **_all(r"\sqrt", "SQRT", "sqrt"),
-    **_all(r"\hat \widehat", "ACCENT", "hat"),
-    **_all(r"\bar \overline", "ACCENT", "bar"),
-    **_all(r"\tilde \widetilde", "ACCENT", "tilde"),
-    **{f"\\{name}": ("ACCENT", name) for name in ("underline", "check", "breve")},
+    **_all(r"\hat \widehat \Hat", "ACCENT", "hat"),
+    **_all(r"\bar \overline \Bar \widebar", "ACCENT", "bar"),
+    **_all(r"\tilde \widetilde \Tilde", "ACCENT", "tilde"),
+    **{f"\\{name}": ("ACCENT", name) for name in ("underline", "check", "breve", "dot", "ddot", "mathring")},
     **{f"\\{name}{star}": ("FENCE", name) for name in ("norm", "abs", "floor", "ceil") for star in ("", "*")},
     **_all("{", "_LBRACE", "{"),
     **_all("}", "_RBRACE", "}"),
@@ -92,7 +115,7 @@ SYMBOLS = {
     **_all(r"\lVert", "OPEN", "norm"),
     **_all(r"\rVert", "CLOSE", "norm"),
     **_all(r"| \vert", "BAR", "abs"),
-    **_all(r"\| \Vert \parallel ‖", "BAR", "norm"),
+    **_all(r"\| \Vert \parallel \Arrowvert ‖", "BAR", "norm"),
     **_all(r"\begin{cases} \begin{dcases}", "CASES", "cases"),
     **_all(r"\end{cases} \end{dcases}", "_END", "cases"),
     **_all("&", "_COLUMN", "&"),
@@ -113,17 +136,28 @@ PHRASES = {
 # Commands that change only how a formula looks.
 LAYOUT = _words(
     r"\, \; \: \! \> ~ \thinspace \medspace \thickspace \enspace \displaystyle \textstyle \limits \nolimits "
-    r"\displaylimits \scriptstyle \scriptscriptstyle \nonumber \notag"
+    r"\negthinspace \displaylimits \scriptstyle \scriptscriptstyle \nonumber \notag"
 )
 SIZE = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
-TEXT_FONTS = _words("text textrm textit textnormal textup textbf mbox operatorname")
+TEXT_FONTS = _words("text textrm textit textnormal textup textbf textsf texttt textsc mbox hbox operatorname")
 WORD_FONTS = _words("mathrm mathit mathsf mathtt")  # in which several letters are one name
-FONTS = WORD_FONTS | _words(
-    "mathbf boldsymbol bm pmb mathcal mathscr mathfrak mathbb mathbbm mathds Bbb vec bf rm it cal"
-)
+# Each with what sets its letters apart from others. Italic is no font of its own.
+FAMILIES = {
+    **dict.fromkeys(_words("mathbf boldsymbol bm pmb bf textbf mathbold"), "bf"),
+    **dict.fromkeys(_words("mathbb mathbbm mathds Bbb"), "bb"),
+    **dict.fromkeys(_words("mathcal cal"), "cal"),
+    **dict.fromkeys(_words("mathsf sf textsf"), "sf"),
+    **dict.fromkeys(_words("mathtt tt texttt"), "tt"),
+    **dict.fromkeys(_words("mathrm rm text textrm textnormal textup operatorname mbox hbox"), "rm"),
+    **dict.fromkeys(_words("mathit it textit mathnormal"), ""),
+    **dict.fromkeys(_words("vec Vec overrightarrow"), "vec"),
+    **{"mathscr": "scr", "mathfrak": "frak"},
+}
+FONTS = frozenset(FAMILIES) - TEXT_FONTS
+FONT_SWITCHES = _words("bf rm it cal sf tt")  # which hold to the end of their group
 
 # Typed without a backslash, these are not meant as products.
-WORDS = _words("Var Cov var cov sign sgn sup inf lim arg argmin argmax prox proj clip erf tan and for")
+WORDS = _words("Var Cov var cov sign sgn sup inf lim arg argmin argmax prox proj clip erf tan and for tr Tr KL")
 
 MAKE_IT_A_NAME = "or give it a name in `notation`"
 ADVICE = {
@@ -137,6 +171,7 @@ ADVICE = {
     **dict.fromkeys(_words(r"\begin \end"), "give one formula, and put the rows of a derivation in `steps`"),
     **{f"\\{name}": r"keep only words in it, as in \text{for all } t" for name in TEXT_FONTS},
     **dict.fromkeys(_words(r"\gets \leftarrow"), "give the new value a name of its own, and write ="),
+    **dict.fromkeys(_words(r"\int \partial"), "give this term a name in `notation`"),
     r"\notin": r"write \neg(x \in ...)",
     r"\E": r"write \mathbb{E}",
     r"\R": r"write \mathbb{R}",

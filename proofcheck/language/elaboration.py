@@ -1,0 +1,289 @@
+"""The one elaborator, from the syntax tree to kernel terms. What a name stands for is left to its two users."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from inspect import Signature, signature
+
+from flint import fmpq, fmpz
+
+from ..kernel.normal import normal
+from ..kernel.printing import KINDS
+from ..kernel.sorts import INT, REAL, VECTOR, Sort
+from ..kernel.terms import DIMENSION, OMEGA, ONE, TRUE, ZERO, Term, any_of, equal, fresh, make, number, subterms
+from . import operations as ops
+from .errors import InputError, suggestion
+from .latex.refusal import Refusal
+from .operations import ASYMPTOTICS, CONSTANTS, FUNCTIONS, RELATIONS, operation
+from .syntax import Syntax
+
+_KINDS = KINDS | {"filtration": KINDS["field_seq"]}
+_MEMBERS = {"int": (INT,), "real": (INT, REAL), "vector": (VECTOR,)}
+
+_signature: Callable[[Callable[..., Term]], Signature] = cache(signature)
+
+
+def sort_of(kind: object) -> Sort:
+    if not isinstance(kind, str) or kind not in _KINDS:
+        raise InputError(f"{kind!r} is not a kind" + (suggestion(str(kind), _KINDS) or f"; use {', '.join(_KINDS)}"))
+    return _KINDS[kind]
+
+
+def _called(name: str, function: Callable[..., Term], *args: Term) -> Term:
+    try:
+        _signature(function).bind(*args)
+    except TypeError:
+        raise InputError(f"`{name}` cannot take {len(args)} argument(s) in this form") from None
+    return function(*args)
+
+
+def _number(digits: str) -> Term:
+    whole, _, decimals = digits.partition(".")
+    return number(fmpq(digits) if "/" in digits else fmpq(fmpz(whole + decimals), fmpz(10) ** len(decimals)))
+
+
+def _times(factors: Sequence[Term]) -> Term:
+    return operation("mul", *factors) if len(factors) > 1 else factors[0] if factors else ONE
+
+
+def _root(radicand: Term, degree: Term) -> Term:
+    """An odd root of a negative number is negative."""
+    exponent = number(1 / degree.value) if degree.op == "number" and degree.value else operation("div", ONE, degree)
+    root = operation("pow", radicand, exponent)
+    is_odd = normal(equal(2 * make("floor", degree / 2) + 1, degree))
+    if is_odd.op == "false" or normal(radicand >= 0) is TRUE:
+        return root
+    if is_odd is TRUE:
+        return make("if", radicand >= 0, root, -((-radicand) ** exponent))
+    return make("if", (radicand < 0) & is_odd, -((-radicand) ** exponent), root)
+
+
+class Elaborator(ABC):
+    def __init__(self) -> None:
+        self.bound: dict[str, Term] = {}
+
+    @abstractmethod
+    def _named(self, node: Syntax) -> Term: ...
+
+    @abstractmethod
+    def _call(self, head: Syntax, arguments: Sequence[Syntax]) -> Term: ...
+
+    def _opaque(self, label: str, args: Sequence[Term], sort: Sort, refusal: Exception) -> Term:
+        """An operation that has no meaning here. A paper makes an unknown function of it."""
+        raise refusal
+
+    def _is_matrix(self, node: Syntax) -> bool:
+        return False
+
+    def _mean(self, op: str, args: Sequence[Term]) -> Term:
+        return FUNCTIONS[op](*args)
+
+    def _reach_of_mean(self, node: Syntax, random: list[int]) -> int:
+        """The last factor that a mean without brackets covers, given which are random."""
+        if len(random) > 1:
+            raise Refusal(node.at, r"it is unclear where this expectation ends; write \mathbb{E}[...]")
+        return random[0]
+
+    @contextmanager
+    def binding(self, sorts: Mapping[str, Sort]) -> Iterator[tuple[Term, ...]]:
+        """A new variable for each of these names."""
+        outer, bound = self.bound, {name: fresh(name, sort) for name, sort in sorts.items()}
+        self.bound = outer | bound
+        try:
+            yield tuple(bound.values())
+        finally:
+            self.bound = outer
+
+    def elaborate(self, node: Syntax) -> Term:
+        read = self.elaborate
+        match node.op, node.args:
+            case "name", _:
+                return self._named(node)
+            case "number", _:
+                return _number(node.text)
+            case "call", (head, *arguments):
+                return self._call(head, arguments)
+            case "add", (first, *rest):  # a subtracted number keeps its minus sign
+                later = (operation("neg", read(x.args[0])) if x.op == "neg" else read(x) for x in rest)
+                return operation("add", read(first), *later)
+            case "mul" | "and" | "or" | "not", parts:
+                return operation(node.op, *map(read, parts))
+            case "neg", (operand,):
+                value = read(operand)
+                return number(-value.value) if value.op == "number" else operation("neg", value)
+            case "div", (top, bottom):
+                return self._quotient(read(top), read(bottom))
+            case "pow", (base, exponent):
+                return self._applied("pow", read(base), read(exponent))
+            case op, (left, right) if op in RELATIONS:
+                return RELATIONS[op](read(left), read(right))
+            case "function", args:
+                return self._function(node.text, [*map(read, args)])
+            case "range", (index, body, *ends):
+                low, *high = map(read, ends)
+                with self.binding({self._counter(index.text): INT}) as [name]:
+                    return ops.over_range(node.text, name, read(body), low, high[0] if high else None)
+            case "quantifier", (index, body, kind):
+                with self.binding({index.text: sort_of(kind.text)}) as [name]:
+                    implied = [ops.is_filtration(name)] if kind.text == "filtration" else []
+                    return ops.quantified(node.text, name, read(body), implied)
+            case "asymptotic", (index, *parts):
+                with self.binding({self._counter(index.text): INT}) as [name]:
+                    return _called(node.text, ASYMPTOTICS[node.text], name, *map(read, parts))
+            case "piecewise", parts:
+                return ops.piecewise(*zip(map(read, parts[::2]), map(read, parts[1::2]), strict=True))
+        return self._typeset(node)
+
+    def _counter(self, name: str) -> str:
+        """A name that is about to be bound over the integers."""
+        return name
+
+    def _applied(self, op: str, *args: Term) -> Term:
+        """An operation on numbers. A paper may mean it of each coordinate, or of a matrix."""
+        try:
+            return operation(op, *args)
+        except InputError as error:
+            if not any(arg.sort == VECTOR for arg in args):
+                raise
+            return self._opaque(op, args, VECTOR, error)
+
+    def _quotient(self, top: Term, bottom: Term) -> Term:
+        is_fraction = all(part.op == "number" and part.sort == INT for part in (top, bottom)) and bottom.value != 0
+        return number(top.value / bottom.value) if is_fraction else self._applied("div", top, bottom)
+
+    def _function(self, name: str, args: list[Term]) -> Term:
+        if name in CONSTANTS:
+            return CONSTANTS[name]
+        if name in ("E", "P"):
+            return self._mean(name, args)
+        if name in ops.NUMERIC and len(args) == 1:
+            return self._applied(name, *args)
+        return _called(name, FUNCTIONS[name], *args)
+
+    def _typeset(self, node: Syntax) -> Term:
+        read = self.elaborate
+        match node.op, node.args:
+            case "product", factors:
+                return self._product(factors)
+            case "transpose" | "raised_T" | "open_mean", _:
+                return self._product([node])
+            case "norm", (operand, *order):
+                return self._norm(node, operand, [*map(read, order)])
+            case "index", (base, index):
+                if (vector := read(base)).sort != VECTOR:
+                    raise Refusal(node.at, "a subscript belongs on a name, or on a bracketed vector for a coordinate")
+                return FUNCTIONS["coordinate"](vector, read(index))
+            case "root", (radicand, degree):
+                base, order = read(radicand), read(degree)
+                return (
+                    _root(base, order) if {base.sort, order.sort} <= {INT, REAL} else self._applied("pow", base, order)
+                )
+            case "cases", parts:
+                return self._cases([*map(read, parts[::2])], [ops.statement(read(test)) for test in parts[1::2]])
+            case "member", (value, bounds):
+                if read(value).sort not in _MEMBERS[node.text]:
+                    raise Refusal(node.at, rf"declare the member of this set as `{node.text}`, or bind it with \forall")
+                return read(bounds)
+            case "arrow", (left, right):
+                return self._arrow(node, read(left), read(right))
+        raise Refusal(node.at, "this is out of place")
+
+    def _arrow(self, node: Syntax, premise: Term, conclusion: Term) -> Term:
+        has_mean = any(part.op in ("expectation", "conditional", "probability") for part in subterms(conclusion))
+        if OMEGA in premise.free and has_mean:
+            fix = r"end it with \text{ a.s.}, or write implies(...) in plain notation for each outcome"
+            raise Refusal(node.at, f"what is before this arrow could hold almost surely, or at one outcome; {fix}")
+        return operation("implies", premise, conclusion)
+
+    def _norm(self, node: Syntax, operand: Syntax, order: Sequence[Term]) -> Term:
+        length = operation("norm", self.elaborate(operand))
+        if node.text in ("", "2"):
+            return length
+        if node.text not in ("1", "oo"):
+            raise Refusal(node.at, r"the norms are the Euclidean one, \|u\|_1 and \|u\|_\infty")
+        i = fresh("i", INT)
+        size = make("abs", make("coordinate", length.args[0], i))
+        return ops.over_range("sum" if node.text == "1" else "maximum", i, size, ONE, DIMENSION)
+
+    def _cases(self, values: list[Term], tests: list[Term]) -> Term:
+        """The first case that applies. Where none does, the value is undefined."""
+        *earlier, last = tests
+        if last is not TRUE and normal(last) is not normal(~any_of(*earlier)):
+            values[-1] = operation("div", values[-1], make("if", last, ONE, ZERO))
+        return ops.piecewise(*zip(values, [*earlier, TRUE], strict=True))
+
+    def _product(self, factors: Sequence[Syntax]) -> Term:
+        r"""Numbers commute and are set aside. Vectors and matrices keep their order, and u^\top v is a number."""
+        numbers: list[Term] = []
+        arrays: list[tuple[str, Term, Syntax]] = []  # each a "vector", a "row" or a "matrix"
+        follows_dot = False
+        for factor in factors:
+            if factor.op == "dot":
+                follows_dot = True
+                continue
+            if factor.op == "over":
+                if (divisor := self.elaborate(factor.args[0])).sort == VECTOR:
+                    numbers, arrays = [], [("vector", self._quotient(self._word(numbers, arrays), divisor), factor)]
+                else:
+                    numbers = [self._quotient(_times(numbers), divisor)]
+                continue
+            shape, value = self._factor(factor)
+            start = next((i for i in reversed(range(len(arrays))) if arrays[i][0] != "matrix"), None)
+            if shape == "vector" and start is not None and (arrays[start][0] == "row" or follows_dot):
+                right = self._word([], [*arrays[start + 1 :], (shape, value, factor)])
+                numbers, arrays = [*numbers, operation("inner", arrays[start][1], right)], arrays[:start]
+            elif shape == "number":
+                numbers.append(value)
+                continue
+            else:
+                arrays.append((shape, value, factor))
+            follows_dot = False
+        return self._word(numbers, arrays)
+
+    def _factor(self, factor: Syntax) -> tuple[str, Term]:
+        if factor.op == "open_mean":
+            value = self._open_mean(factor)
+        else:
+            value = self.elaborate(factor.args[0] if factor.op in ("transpose", "raised_T") else factor)
+        if factor.op == "raised_T" and value.sort != VECTOR:
+            return "number", operation("pow", value, self._named(factor.args[1]))
+        is_transposed = factor.op in ("transpose", "raised_T")
+        if is_transposed and (value.sort != VECTOR or self._is_matrix(factor.args[0])):
+            refusal = Refusal(factor.at, "only a vector can be transposed, once; declare it in `let`, as `vector`")
+            return "matrix", self._opaque("transpose", [value], VECTOR, refusal)
+        if value.sort != VECTOR:
+            return "number", value
+        return "row" if is_transposed else "matrix" if self._is_matrix(factor) else "vector", value
+
+    def _word(self, numbers: list[Term], arrays: Sequence[tuple[str, Term, Syntax]]) -> Term:
+        """The product, grouped from the right."""
+        result = None
+        for shape, value, factor in reversed(arrays):
+            if shape == "row":
+                refusal = Refusal(factor.at, r"a transpose must be followed by a vector, as in u^\top v")
+                value = self._opaque("transpose", [value], VECTOR, refusal)
+            refusal = Refusal(factor.at, r"this multiplies two vectors; write \langle u, v \rangle or u^\top v")
+            result = value if result is None else self._opaque("times", [value, result], VECTOR, refusal)
+        return _times(numbers if result is None else [*numbers, result])
+
+    def _open_mean(self, node: Syntax) -> Term:
+        """What is not random may stand inside a mean or after it, with the same value."""
+        factors, given = node.args[0].args, [*map(self.elaborate, node.args[1:])]
+        values = (None if x.op == "dot" else self.elaborate(x.args[0] if x.op in _WRAPPED else x) for x in factors)
+        random = [index for index, value in enumerate(values) if value is not None and OMEGA in value.free]
+        end = self._reach_of_mean(node, random) + 1 if random else len(factors)
+        if any(factor.op in ("dot", "transpose", "raised_T") for factor in factors) or self._has_arrays(factors[end:]):
+            end = len(factors)
+        mean = self._mean("E", [self._product(factors[:end]), *given])
+        for factor in factors[end:]:
+            is_divisor = factor.op == "over"
+            value = self.elaborate(factor.args[0] if is_divisor else factor)
+            mean = self._quotient(mean, value) if is_divisor else operation("mul", mean, value)
+        return mean
+
+    def _has_arrays(self, factors: Sequence[Syntax]) -> bool:
+        return any(x.op != "over" and self.elaborate(x).sort == VECTOR for x in factors)
+
+
+_WRAPPED = ("over", "transpose", "raised_T")

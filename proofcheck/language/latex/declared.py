@@ -1,0 +1,171 @@
+"""The names in a claim's LaTeX, which are what its `let` and `define` say."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ..syntax import Syntax, form, function, name, number
+from .expressions import Factors
+from .lexer import BARE
+from .names import Names
+from .refusal import Refusal
+from .statements import Statements
+from .symbols import MAKE_IT_A_NAME, ORDERS_OF_GROWTH, SYMBOLS
+from .tree import Node, joined, listed, not_read
+from .usage import Usage
+
+_COMMA = Node("LINK", ",", 0)
+_CALLED = ("function", "function_seq", "map", "map_seq")  # a map is a definition with arguments
+_OPERATORS = {"E": "E", "P": "P"}
+_BLACKBOARD = _OPERATORS | {"V": "Var", "I": "indicator"}
+_NAME_THE_FIELD = (
+    r"name what is known, as in \mathbb{E}[X \mid \mathcal{F}_{t-1}], or say in `notation` that "
+    r"\mathbb{E}_{#1} is \mathbb{E}_{\mathcal{F}_{#1-1}}"
+)
+
+
+def operator_of(node: Node) -> str | None:
+    r"""What a letter such as \mathbb{E} stands for."""
+    if node.kind != "NAME" or node.font not in ("bb", "bf", "rm", "sf"):
+        return None
+    return (_BLACKBOARD if node.font == "bb" else _OPERATORS).get(node.text)
+
+
+def _is_index(superscript: Node, *, is_vector: bool, is_second: bool) -> bool:
+    """A vector has no powers, so x^k and x_i^k are iterates. But g_t^2 is how papers square each coordinate."""
+    if superscript.is_a("group", "(") and superscript.is_bare:
+        return is_vector or not is_second
+    is_counter = superscript.pieces("sum")[0].kind == "NAME"
+    return is_vector and not superscript.is_a("NAME", "T") and (is_counter or not is_second)
+
+
+class Declared(Statements):
+    def __init__(
+        self, source: str, names: Names, usage: Usage, doubtful: dict[str, bool], parameters: Mapping[str, str]
+    ) -> None:
+        super().__init__(source)
+        self._names, self._usage, self._doubtful, self.bound = names, usage, doubtful, dict(parameters)
+
+    def whole(self, node: Node) -> Syntax:
+        for part in node.walk():  # these explain more than the errors that they would lead to
+            if part.kind in ("UNKNOWN", "flaw"):
+                raise not_read(part.text, part.at) if part.kind == "UNKNOWN" else Refusal(part.at, part.text)
+        return super().whole(node)
+
+    def _new_index(self) -> str:
+        return self._names.unused("i", self._source)
+
+    def _bound_name(self, node: Node) -> str:
+        found, index = self._names.resolve(node, self.bound)
+        if index is not None:
+            raise Refusal(node.at, "only a name can be bound, not a term of a sequence; end the range with a colon")
+        return found
+
+    def _declared(self, name: str) -> str | None:
+        return self.bound.get(name) or self._names.kinds.get(name)
+
+    def _index_of(self, node: Node) -> Node | None:
+        return node.sub or node.sup if self._names.names_sequence(node) else None
+
+    def _is_field(self, node: Node) -> bool:
+        return self._names.is_filtration(node)
+
+    def _field(self, operator: Node, condition: Sequence[Node]) -> list[Syntax]:
+        if operator.sup is not None or (operator.sub and (condition or not self._is_field(operator.sub))):
+            raise Refusal(operator.at, f"this operator takes no scripts; {_NAME_THE_FIELD}")
+        known = joined("formula", tuple(condition)) if condition else operator.sub
+        return [] if known is None else [self.expression(known)]
+
+    def _gradient(self, operator: Node, factors: Factors) -> Syntax:
+        if not operator.is_bare:
+            fix = "only the whole gradient is read, so name this one in `notation`"
+            raise Refusal(operator.at, f"this operator takes no scripts; {fix}")
+        node = factors.popleft()
+        if node.kind not in ("NAME", "WORD") or self._kind_of(node) not in ("function", "function_seq"):
+            raise Refusal(operator.at, rf'write \nabla f(x) and declare f = "function" in `let`, {MAKE_IT_A_NAME}')
+        points, bracket = self._arguments(node, factors)
+        return self._scripted(function("grad", self._function(node), *points), replace(bracket, kind="call"))
+
+    def _kind_of(self, node: Node) -> str | None:
+        return self._declared(self._names.resolve(node, self.bound)[0])
+
+    def _named(self, node: Node, factors: Factors) -> Syntax:
+        if operator := operator_of(node):
+            return self._operator(replace(node, kind="OPERATOR", text=operator), factors)
+        if node.font == BARE:
+            fix = f"\\{node.text}" if f"\\{node.text}" in SYMBOLS else f"\\mathrm{{{node.text}}}"
+            raise Refusal(
+                node.at, f"`{node.text}` would be a product of letters; write {fix}, or put spaces between them"
+            )
+        word, index = self._names.resolve(node, self.bound)
+        kind = self._declared(word)
+        if kind in _CALLED:
+            head, (points, bracket) = self._function(node), self._arguments(node, factors)
+            return self._scripted(form("call", head, *points), bracket)
+        if kind is None and factors.next_is_bracket():
+            if node.text in ("E", "P") and (word == node.text or node.sub is not None):
+                return self._operator(replace(node, kind="OPERATOR"), factors)
+            self._check_product(node, word, factors[0])
+        if kind is None and word == "e":
+            exponent = number(1) if node.sup is None else self.expression(node.sup)
+            return self._raised(function("exp", exponent), replace(node, sup=None))
+        if kind is None and word == "pi":
+            return self._raised(function("pi"), node)
+        if kind is None and (node.font == "bf" or word[0].isupper()) and not self._is_number(node, word):
+            self._doubtful[word] = node.font == "bf"
+        return self._variable(node, word, index, is_vector="vector" in (kind or ""))
+
+    def _variable(self, node: Node, word: str, index: Node | None, *, is_vector: bool) -> Syntax:
+        is_counter = node.sup is not None and node.sup.is_a("group", "(") and node.sup.is_bare
+        value = name(word)
+        if self._names.is_sequence(word) and word not in self.bound:
+            if node.sup is not None and _is_index(node.sup, is_vector=is_vector, is_second=bool(index)):
+                above = (node.sup.parts[0] if is_counter else node.sup).pieces("formula")
+                index = joined("formula", (*index.pieces("formula"), _COMMA, *above) if index else above)
+                node, is_counter = replace(node, sup=None), False
+            value = self._cell(node, word, index)
+        if is_counter:
+            raise Refusal(node.at, "x^{(k)} could be a power or an index; drop the brackets, or use a subscript")
+        raised = self._raised(value, node)
+        return form("transpose", value, at=node.at) if is_vector and raised.op == "raised_T" else raised
+
+    def _cell(self, node: Node, word: str, index: Node | None) -> Syntax:
+        if index is None:
+            raise Refusal(node.at, f"`{word}` is a sequence and needs a subscript")
+        for item in listed(index):
+            if item.kind == "term" and all(part.kind == "NAME" for part in item.parts):
+                raise Refusal(item.at, r"this could be several indices or their product; write a comma or \cdot")
+        return name(word, *map(self.expression, listed(index)))
+
+    def _function(self, node: Node) -> Syntax:
+        word, index = self._names.resolve(node, self.bound)
+        return self._cell(node, word, index) if self._names.is_sequence(word) else name(word)
+
+    def _is_number(self, node: Node, word: str) -> bool:
+        return word in self._names.written or self._usage.numbers[node.text, node.font, node.marks, node.sub] > 0
+
+    def _check_product(self, node: Node, word: str, bracket: Node) -> None:
+        """An undeclared name times a bracket, if the rest of the claim shows that it is a number."""
+        inside = bracket.parts[0]
+        if node.text in ORDERS_OF_GROWTH and node.sub is None:
+            fix = r"write a_T = O(1/T) \text{ as } T \to \infty, or \cdot for a product"
+            raise Refusal(node.at, f"an order of growth ends a statement that says what grows; {fix}")
+        if word == "Gamma" or self._names.kinds.get(node.text) == "function":
+            raise Refusal(node.at, rf"`{word}` is not a known function; declare it in `let`, or write \cdot")
+        if len(items := listed(inside, ";")) > 1 and all(part.kind not in ("chain", "group") for part in items):
+            raise Refusal(node.at, f"`{word}` is not a known function; put it in `define`, {MAKE_IT_A_NAME}")
+        if bracket.text == "[" and inside.kind == "NAME" and inside.is_bare and inside.text in self.bound:
+            raise Refusal(node.at, f"`{word}` has an index but is not a sequence; declare it and use a subscript")
+        is_factor = self._usage.factors[node.text, node.font, node.marks, node.sub] > 0
+        is_power = node.sup is not None and word == "e"
+        if not (self._is_number(node, word) or is_factor or is_power or word == "pi"):
+            fix = rf'write \cdot or declare {word} = "real" in `let`; or else `define` it, {MAKE_IT_A_NAME}'
+            raise Refusal(node.at, f"`{word}` could be a function or a factor; for a factor, {fix}")
+
+    def _arguments(self, function: Node, factors: Factors) -> tuple[list[Syntax], Node]:
+        if function.sup is not None or "top" in function.marks or not factors.next_is("group", "(", "["):
+            raise Refusal(function.at, "a function is followed directly by its argument, as in f(x) or f(x)^2")
+        bracket = factors.popleft()
+        arguments = listed(bracket.parts[0], ";")
+        if len(arguments) > 1 and (self._kind_of(function) or "").startswith("function"):
+            raise Refusal(function.at, f"a `function` takes one vector; leave out the rest, {MAKE_IT_A_NAME}")
+        return [*map(self.expression, arguments)], bracket

@@ -1,0 +1,66 @@
+"""The one syntax tree. Plain notation and LaTeX are read into it, for claim files and papers alike. It has no kinds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
+_STATEMENTS = frozenset({*RELATIONS, "and", "or", "not", "arrow", "member", "quantifier", "asymptotic"})
+_PREDICATES = ("implies", "measurable", "independent", "almost_surely", "forall", "exists")
+
+
+@dataclass(frozen=True, slots=True)
+class Syntax:
+    """`op` is one of these, with its `text` and `args`:
+
+    number (digits); name (the name; indices); call (a name, arguments); function (a built-in one; arguments)
+    add, neg, mul, div, pow, and, or, not, and each of `RELATIONS`; index (a vector, a coordinate)
+    range (a fold or a quantifier; name, body, low, high if any); quantifier (which; name, body, kind)
+    asymptotic (which; name, parts); piecewise (value, condition, ...)
+
+    These are typeset forms, whose meaning depends on kinds:
+
+    product (factors, among them `dot` and `over`); transpose; raised_T; open_mean (product, field if any)
+    norm (the order; vector, ...); root (radicand, degree); cases; member (the kind; value, bounds); arrow
+    unknown (its shape, with a box for each argument; arguments)
+    """
+
+    op: str
+    args: tuple[Syntax, ...] = ()
+    text: str = ""
+    at: int | None = field(default=None, compare=False)  # its place in the LaTeX
+    hidden: frozenset[str] = field(default=frozenset(), compare=False)  # names that it depends on and does not show
+
+    def walk(self) -> Iterator[Syntax]:
+        pending = [self]
+        while pending:
+            yield (node := pending.pop())
+            pending += reversed(node.args)
+
+    @property
+    def is_statement(self) -> bool:
+        return self.op in _STATEMENTS or (self.op in ("function", "range") and self.text in _PREDICATES)
+
+
+def form(op: str, *args: Syntax, text: str = "", at: int | None = None) -> Syntax:
+    return Syntax(op, args, text, at)
+
+
+def name(text: str, *indices: Syntax) -> Syntax:
+    return Syntax("name", indices, text)
+
+
+def number(digits: str | int) -> Syntax:
+    return Syntax("number", (), str(digits))
+
+
+def function(text: str, *args: Syntax) -> Syntax:
+    return Syntax("function", args, text)
+
+
+def joined(op: str, parts: list[Syntax]) -> Syntax:
+    return parts[0] if len(parts) == 1 else Syntax(op, tuple(parts))
+
+
+TRUE = function("True")
