@@ -94,9 +94,10 @@ def test_reports_show_definitions_by_name():
     )
 
 
-def test_a_product_that_looks_like_a_call_is_pointed_out():
-    [remark] = read_claim("product", show=r"$W(y) \le c(1 - y)$").remarks
-    assert remark.startswith("W(...) is read as a product")
+def test_a_bracket_after_a_name_is_a_product_only_if_the_claim_shows_a_number():
+    with pytest.raises(InputError, match="`W` could be a function or a factor"):
+        read_claim("call", given=["$c > 0$"], show=r"$W(y) \le c(1 - y)$")
+    assert str(read_claim("product", given=["$c > 0$"], show=r"$y \le c(1 - y)$").statement.show) == "y <= c*(1 - y)"
 
 
 def test_shared_keys_reach_every_claim(tmp_path):

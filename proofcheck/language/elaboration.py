@@ -62,6 +62,7 @@ def _root(radicand: Term, degree: Term) -> Term:
 class Elaborator(ABC):
     def __init__(self) -> None:
         self.bound: dict[str, Term] = {}
+        self._done: dict[int, tuple[Syntax, Term]] = {}  # the middle of a chain stands in the tree twice
 
     @abstractmethod
     def _named(self, node: Syntax) -> Term: ...
@@ -88,14 +89,19 @@ class Elaborator(ABC):
     @contextmanager
     def binding(self, sorts: Mapping[str, Sort]) -> Iterator[tuple[Term, ...]]:
         """A new variable for each of these names."""
-        outer, bound = self.bound, {name: fresh(name, sort) for name, sort in sorts.items()}
-        self.bound = outer | bound
+        outer, bound = (self.bound, self._done), {name: fresh(name, sort) for name, sort in sorts.items()}
+        self.bound, self._done = self.bound | bound, {}
         try:
             yield tuple(bound.values())
         finally:
-            self.bound = outer
+            self.bound, self._done = outer
 
     def elaborate(self, node: Syntax) -> Term:
+        if id(node) not in self._done:
+            self._done[id(node)] = node, self._term(node)
+        return self._done[id(node)][1]
+
+    def _term(self, node: Syntax) -> Term:
         read = self.elaborate
         match node.op, node.args:
             case "name", _:

@@ -113,6 +113,8 @@ class Expressions(ABC):
             for part in factors:  # how tightly these bind is not known
                 if part.kind == "UNKNOWN" or part.is_a("TIMES", *OTHER_PRODUCTS):
                     raise not_read(part.text, part.at)
+                if part.kind == "DOTS":
+                    raise Refusal(part.at, _MISPLACED["DOTS"])
         except Refusal as refusal:
             return self._unknown(factors, refusal)
         return product(self._factors(Factors(node)))
