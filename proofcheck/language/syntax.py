@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
-_STATEMENTS = frozenset({*RELATIONS, "and", "or", "not", "arrow", "member", "quantifier", "asymptotic"})
+_STATEMENTS = frozenset({*RELATIONS, "event", "and", "or", "not", "arrow", "member", "quantifier", "asymptotic"})
 _PREDICATES = ("implies", "measurable", "independent", "almost_surely", "forall", "exists")
 
 
@@ -23,7 +23,11 @@ class Syntax:
 
     product (factors, among them `dot` and `over`); transpose; raised_T; open_mean (product, field if any)
     norm (the order; vector, ...); root (radicand, degree); cases; member (the kind; value, bounds); arrow
-    unknown (its shape, with a box for each argument; arguments)
+
+    Only papers have these:
+
+    unknown, and event, array and matrix if their kind is known (a shape, with a box for each name; the names)
+    gradient (a name, arguments); entry (an array, its place); set_sum (name, body, the set); field (its shape, names)
     """
 
     op: str
@@ -31,6 +35,7 @@ class Syntax:
     text: str = ""
     at: int | None = field(default=None, compare=False)  # its place in the LaTeX
     hidden: frozenset[str] = field(default=frozenset(), compare=False)  # names that it depends on and does not show
+    is_bold: bool = field(default=False, compare=False)
 
     def walk(self) -> Iterator[Syntax]:
         pending = [self]

@@ -1,0 +1,244 @@
+"""What a paper's letters and scripts are, judged by how the whole paper uses them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from ..language.latex.letters import arithmetic_letters, subjects
+from ..language.latex.ranges import is_numeral
+from ..language.latex.tree import Node, listed
+from ..language.latex.usage import Usage, is_argument_list
+from .shapes import shape
+
+_COUNTERS = frozenset("ijkt")  # in a script, these are indices with no further evidence
+_EXPONENTS = frozenset("pqr")
+
+Stem = tuple[str, str, tuple[str, ...]]  # a letter, its font and its marks
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """A name as it occurs. Its power and its transpose are left in `rest`."""
+
+    name: str
+    indices: tuple[Node, ...]
+    hidden: frozenset[str]  # the letters in its label
+    rest: Node
+
+
+def stem(node: Node) -> Stem:
+    return node.text, node.font, tuple(mark for mark in node.marks if mark != "top")
+
+
+def _items(script: Node) -> list[Node]:
+    return listed(script.parts[0] if script.is_a("group", "(", "[") and script.is_bare else script, ";")
+
+
+def _is_integer(node: Node) -> bool:
+    return is_numeral(node) and node.text.isdigit()
+
+
+def _is_shift(item: Node) -> bool:
+    """Whether it is like t + 1, which is an index whatever its letter."""
+    parts = item.pieces("sum")
+    return len(parts) == 3 and parts[0].kind == "NAME" and _is_integer(parts[2])
+
+
+class Lexicon:
+    def __init__(self, trees: Iterable[Node]) -> None:
+        self.index_letters = set(_COUNTERS)
+        self.ranges: defaultdict[str, set[tuple[Node, Node | None]]] = defaultdict(set)  # of the sums over a letter
+        self.has_dual_norm = False
+        self._usage = Usage(self._key)
+        self._fonts: defaultdict[str, set[str]] = defaultdict(set)
+        self._sequences: set[tuple[Stem, str]] = set()  # with "sub" or "sup"
+        self._iterated: set[Stem] = set()  # whose superscript is surely an index
+        self._continuous: set[str] = set()
+        self._bracketed: Counter[tuple[Stem, bool]] = Counter()  # by whether a bracket or a norm follows
+        self._arguments: set[Stem] = set()  # that are subscripted, applied, defined or stand in a subscript
+        self._names: dict[tuple[object, ...], str] = {}
+        self._taken: set[tuple[str, int]] = set()
+        trees = list(trees)
+        nodes = [list(tree.walk()) for tree in trees]
+        for part in (part for parts in nodes for part in parts):
+            self._note_letters(part)
+        self.index_letters -= {letter for letter in self._continuous if letter not in self.ranges}
+        for parts in nodes:
+            summed = {name.text for part in parts if _is_sum(part) and part.sub for name in subjects(part.sub)}
+            for part in parts:
+                self._note_scripts(part, summed)
+        for tree in trees:
+            self._usage.note(tree)
+
+    def _note_letters(self, node: Node) -> None:
+        if _is_sum(node) and node.sub is not None:
+            letters = [name.text for name in subjects(node.sub)]
+            self.index_letters |= {*letters, *arithmetic_letters(node.sup)}
+            if node.sub.kind == "chain" and len(letters) == 1:
+                self.ranges[letters[0]].add((node.sub, node.sup))
+        elif node.kind == "NAME":
+            self._fonts[node.text].add(node.font)
+            shifts = (item for item in (_items(node.sub) if node.sub else ()) if _is_shift(item))
+            self.index_letters |= {item.parts[0].text for item in shifts}
+        elif node.kind == "term":
+            is_integral = any(part.is_a("OPERATOR", "int") for part in node.parts)
+            for left, right in zip(node.parts, node.parts[1:], strict=False):
+                if is_integral and left.is_a("NAME", "d") and left.is_bare and right.kind == "NAME":
+                    self._continuous.add(right.text)
+        elif node.is_a("group", "norm"):
+            self.has_dual_norm |= "s" in node.marks
+
+    def _note_scripts(self, node: Node, summed: set[str]) -> None:
+        if node.kind in ("NAME", "WORD"):
+            for place, script in (("sub", node.sub), ("sup", node.sup)):
+                for item in _items(script) if script else ():
+                    letters = arithmetic_letters(item)
+                    if self._is_index(item) and (_is_shift(item) or letters & (_COUNTERS | summed)):
+                        self._sequences.add((stem(node), place))
+            if node.sub is not None:
+                self._arguments |= {stem(node), *(stem(part) for part in node.sub.walk() if part.kind == "NAME")}
+            if node.sup is not None and (node.sup.is_a("number", "0") or node.sup.is_a("group", "(")):
+                self._iterated.add(stem(node))
+        elif node.kind == "chain" and node.parts[1].text == "==" and node.parts[0].kind == "NAME":
+            self._arguments.add(stem(node.parts[0]))
+            self._iterated |= {stem(node.parts[0])} if node.parts[0].sup and _is_shift(node.parts[0].sup) else set()
+        elif node.kind == "group" and node.parts[0].kind == "NAME" and node.parts[0].sup is not None:
+            self._iterated |= {stem(node.parts[0])} if node.sup or node.text == "{" else set()
+        elif node.kind == "term":
+            for left, right in zip(node.parts, (*node.parts[1:], None), strict=True):
+                if left.kind == "NAME":
+                    is_bracketed = right is not None and (right.kind in ("group", "OPERATOR"))
+                    self._bracketed[stem(left), is_bracketed] += 1
+                    if right is not None and right.is_a("group", "(") and is_argument_list(right) and left.sup is None:
+                        self._arguments.add(stem(left))
+
+    def _key(self, node: Node) -> object:
+        is_cell = node.sub is not None and (stem(node), "sub") in self._sequences
+        is_iterate = node.sup is not None and any(map(self._mentions_index, _items(node.sup)))
+        return stem(node), is_cell or node.sub, is_iterate
+
+    def _mentions_index(self, item: Node) -> bool:
+        return bool(arithmetic_letters(item) & self.index_letters)
+
+    def _is_index(self, item: Node) -> bool:
+        """Whether it is made of whole numbers and of letters that count."""
+        if item.kind == "NAME":
+            is_plain = set(item.marks) <= {"prime", "s", "bar", "hat", "tilde"} and item.font == ""
+            return item.text in self.index_letters and is_plain and (item.sup is None or item.sub is not None)
+        if item.kind == "sum":
+            terms = [part for part in item.parts if part.kind != "SIGN"]
+            is_added = all(part.text in ("+", "-") for part in item.parts if part.kind == "SIGN")
+            is_offset = [part.kind == "NAME" and part.sup is None and part.text not in self._continuous for part in terms]
+            known = [*map(self._is_index, terms)]
+            return is_added and any(known) and known[0] and all(map(max, known, is_offset))
+        if item.kind == "term":
+            return item.parts[0].kind != "NAME" and all(map(self._is_index, item.parts))
+        return _is_integer(item) or (item.is_a("group", "(") and item.is_bare and self._is_index(item.parts[0]))
+
+    def is_number(self, node: Node) -> bool:
+        return self._usage.numbers[self._key(node)] > 0
+
+    def is_factor(self, node: Node, bracket: Node) -> bool:
+        """Whether the name multiplies the bracket after it. Until the paper shows that, it is applied to it."""
+        key, usage = self._key(node), self._usage
+        if len(listed(bracket.parts[0], ";", "given", "parallel")) > 1:
+            return False
+        if usage.applied[key] or (is_argument_list(bracket) and bracket.is_bare):
+            return not is_argument_list(bracket) and usage.numbers[key] > 5 * usage.applied[key]
+        is_bare_power = node.sup is not None and self.is_number(replace(node, sup=None))
+        return usage.numbers[key] > 0 or (is_bare_power and self._is_power(node)) or usage.factors[key] > 1
+
+    def is_operator(self, node: Node) -> bool:
+        """Whether an E or a P that is not in blackboard bold is nearly always followed by its operand."""
+        return self._bracketed[stem(node), True] > 2 * self._bracketed[stem(node), False]
+
+    def is_constant(self, node: Node) -> bool:
+        """Whether e or pi is the number. Both also name errors, policies and unit vectors."""
+        if node.sub is not None or node.font or node.marks:
+            return False
+        if node.text == "pi":
+            return stem(node) not in self._arguments and stem(node) not in self._iterated and node.sup is None
+        return node.sup is not None and not (self._is_index(node.sup) and stem(node) in self._iterated)
+
+    def _is_power(self, node: Node) -> bool:
+        """Whether its superscript is an exponent. A superscript k is an index until the paper shows otherwise."""
+        above, bare = node.sup, replace(node, sup=None)
+        if above is None or above.kind == "WORD" or (above.is_a("group", "(", "[") and above.is_bare):
+            return False
+        is_base = self.is_number(bare) and stem(node) not in self._iterated
+        is_base |= node.text in self.index_letters and node.sub is None and stem(node) not in self._iterated
+        if above.pieces("sum")[0].is_a("SIGN", "-") or above.kind == "FRAC":
+            return True
+        if is_numeral(above):
+            return is_base or (stem(node), "sup") not in self._sequences or (above.text == "2" and self.is_number(node))
+        if above.kind == "formula" or any(part.kind == "MARK" for part in above.walk()):
+            return False
+        if above.is_a("NAME", "T"):
+            return True
+        is_lettered = all(part.kind == "NAME" and len(part.text) == 1 for part in above.pieces("term"))
+        if is_lettered and len(above.parts) > 2:
+            return False
+        is_label = self._mentions_index(above) or (is_lettered and above.text not in _EXPONENTS)
+        return is_base or (not is_label and (stem(node), "sup") not in self._sequences)
+
+    def ends_sequence(self, node: Node) -> bool:
+        """Whether x^T could be the last of the x^k."""
+        return (stem(node), "sup") in self._sequences and not self.is_number(replace(node, sup=None))
+
+    def symbol(self, node: Node, *, is_iterate: bool = False) -> Symbol:
+        is_power = not is_iterate and self._is_power(node)
+        indices: list[Node] = []
+        hidden: set[str] = set()
+        labels = [
+            self._label(script, (stem(node), place) in self._sequences, indices, hidden)
+            for place, script in (("sub", node.sub), ("sup", None if is_power else node.sup))
+        ]
+        rest = Node("NAME", "", node.at, sup=node.sup if is_power else None, marks=("top",) * node.marks.count("top"))
+        return Symbol(self._name(stem(node), labels, len(indices)), tuple(indices), frozenset(hidden), rest)
+
+    def _label(self, script: Node | None, is_sequence: bool, indices: list[Node], hidden: set[str]) -> str:
+        """The script with a box for each index."""
+        texts = []
+        for item in _items(script) if script else ():
+            letters = item.pieces("term")
+            if is_sequence and self._is_index(item):
+                indices.append(item)
+                texts.append("□")
+            elif 1 < len(letters) <= 3 and all(x.kind == "NAME" and self._is_index(x) for x in letters):
+                indices += letters
+                texts.append("□" * len(letters))
+            else:
+                texts.append(self._literal(item, indices, hidden, is_compound=item.kind != "NAME" or not item.is_bare))
+        is_bracketed = script is not None and script.kind == "group" and script.is_bare
+        return f"({','.join(texts)})" if is_bracketed and "□" not in texts else ",".join(texts)
+
+    def _literal(self, item: Node, indices: list[Node], hidden: set[str], *, is_compound: bool) -> str:
+        is_word = item.kind == "term" and all(part.kind == "NAME" and part.is_bare for part in item.parts)
+
+        def letter(node: Node) -> tuple[str, Node]:
+            if is_compound and not is_word and node.is_bare and self._is_index(node):
+                indices.append(node)
+                return "□", node
+            if not is_word or len(item.parts) < 3:
+                hidden.add(self._name(stem(node), ["", ""], 0))
+            return node.font + node.text + "".join(node.marks), replace(node, marks=())
+
+        return shape(item, letter)
+
+    def _name(self, base: Stem, labels: list[str], arity: int) -> str:
+        """One that reads well, and that no other symbol has."""
+        if (key := (base, *labels)) not in self._names:
+            letter, font, marks = base
+            words = [word for label in labels if (word := re.sub(r"\W", "", label))]
+            text = letter + font * (len(self._fonts[letter]) > 1) + "".join(marks)
+            text = "_".join([text, *words])
+            while (text, arity) in self._taken:
+                text += "_"
+            self._taken.add((text, arity))
+            self._names[key] = text
+        return self._names[key]
+
+
+def _is_sum(node: Node) -> bool:
+    return node.is_a("OPERATOR", "sum", "prod")

@@ -1,0 +1,205 @@
+"""A paper's formulas, read into the syntax tree. What has no meaning for us, or two, becomes an opaque term."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from ..language.latex.declared import operator_of
+from ..language.latex.expressions import Factors
+from ..language.latex.letters import free_letters, subjects
+from ..language.latex.lexer import BARE
+from ..language.latex.ranges import Range, is_infinite
+from ..language.latex.refusal import Refusal
+from ..language.latex.statements import Statements
+from ..language.latex.symbols import NAMED_OPERATORS, ORDERS_OF_GROWTH
+from ..language.latex.tree import Node, is_name, joined, listed
+from ..language.syntax import TRUE, Syntax, form, function, name, number
+from .lexicon import Lexicon
+from .shapes import shape
+
+_EUCLIDEAN = {"2": "2", "F": "F", "f": "F", "Fro": "F", "fro": "F", "ell 2": "2"}
+_SPECTRAL = ("op", "o p", "sp", "nuc")
+
+
+class Notation(Statements):
+    def __init__(self, source: str, lexicon: Lexicon) -> None:
+        super().__init__(source)
+        self._lexicon = lexicon
+        self.is_loose = False  # whether it has an order of growth, a sign left open, or an infinite value
+
+    def _new_index(self) -> str:
+        return "i_"
+
+    def _bound_name(self, node: Node) -> str:
+        symbol = self._lexicon.symbol(node)
+        if symbol.indices:
+            raise Refusal(node.at, "only a name can be bound")
+        return symbol.name
+
+    def _declared(self, name: str) -> str | None:
+        return self.bound.get(name)
+
+    def _index_of(self, node: Node) -> Node | None:
+        indices = self._lexicon.symbol(node).indices
+        return joined("formula", indices) if indices else None
+
+    def _is_field(self, node: Node) -> bool:
+        return False
+
+    def symbol(self, node: Node, *, is_iterate: bool = False) -> tuple[Syntax, Node]:
+        """A name with its indices, and the scripts that are left."""
+        if node.text == self._new_index():
+            return name(node.text), node
+        found = self._lexicon.symbol(node, is_iterate=is_iterate)
+        indices = tuple(map(self.expression, found.indices))
+        is_bold = "bf" in node.font or node.font == "vec"
+        return Syntax("name", indices, found.name, node.at, found.hidden, is_bold), found.rest
+
+    def _unknown(self, nodes: Sequence[Node], refusal: Refusal | None = None, *, op: str = "unknown") -> Syntax:
+        names: list[Syntax] = []
+
+        def letter(node: Node) -> tuple[str, Node]:
+            found, rest = self.symbol(node)
+            names.append(found)
+            return "□", rest
+
+        for part in (part for node in nodes for part in node.pieces("sum")):
+            first = part.pieces("term")[0]
+            self.is_loose |= part.is_a("SIGN", r"\pm", r"\mp") or first.kind == "INFINITY" or first.text == "const"
+        text = " ".join(shape(node, letter) for node in nodes)
+        return Syntax(op, tuple(names), text)
+
+    def _event(self, node: Node) -> Syntax:
+        try:
+            found = self.statement(node, is_event=True)
+        except Refusal:
+            return self._unknown([node], op="event")
+        return found if found.is_statement else self._unknown([node], op="event")
+
+    def _one(self, node: Node, factors: Factors) -> Syntax:
+        operand = node.sub or (factors[0] if factors.next_is_bracket() else None)
+        if operand is not None and any(part.kind == "chain" for part in operand.walk()):
+            return super()._one(node, factors)
+        ones = Node("NAME", "ones", node.at, sub=node.sub, sup=node.sup, marks=node.marks, font="bf")
+        return self._named(ones, factors)
+
+    def _named(self, node: Node, factors: Factors) -> Syntax:
+        if operator := self._operator_named(node, factors):
+            return self._operator(replace(node, kind="OPERATOR", text=operator), factors)
+        if node.text in ("e", "pi") and node.text not in self.bound and self._lexicon.is_constant(node):
+            return function("pi") if node.sup is None else function("exp", self.expression(node.sup))
+        is_last = not factors or factors.next_is("TIMES")
+        is_final = node.sup is not None and node.sup.is_a("NAME", "T") and self._lexicon.ends_sequence(node)
+        head, rest = self.symbol(node, is_iterate=is_final and is_last)
+        if factors.next_is_bracket() and "top" not in rest.marks and head.text not in self.bound:
+            is_transposed = rest.sup is not None and rest.sup.is_a("NAME", "T")
+            if not is_transposed and (node.kind == "WORD" or not self._lexicon.is_factor(node, factors[0])):
+                self.is_loose |= node.text in ORDERS_OF_GROWTH or node.text.lower() in ("poly", "polylog")
+                return self._call(node, head, rest, factors)
+        if node.kind == "WORD" and not is_last and node.sub is None:
+            raise Refusal(node.at, "this could be an operator")
+        return self._raised(head, rest)
+
+    def _operator_named(self, node: Node, factors: Factors) -> str | None:
+        if node.font == BARE:
+            return NAMED_OPERATORS.get(node.text) or (node.text if node.text in ("sup", "inf", "lim") else None)
+        if node.font == "bb":
+            return operator_of(node) if node.text in "EP" or node.sub or factors.next_is_bracket() else None
+        if node.text not in ("E", "P") or node.marks or not factors or node.font == "cal":
+            return None
+        if node.text == "P":
+            has_relation = factors.next_is_bracket() and any(part.kind == "chain" for part in factors[0].parts[0].walk())
+            return "P" if has_relation else None
+        is_mean = self._lexicon.is_operator(node) and not self._lexicon.is_number(node)
+        return "E" if is_mean and (node.font or factors.next_is("group", "[")) else None
+
+    def _call(self, node: Node, head: Syntax, rest: Node, factors: Factors) -> Syntax:
+        bracket = factors.popleft()
+        if rest.sup is not None:  # f^2(x) may be a square or an iterate, and f^{-1}(x) is no power
+            return self._unknown([node, bracket])
+        call = form("call", head, *self._arguments(bracket))
+        if bracket.sup is not None and self._lexicon.is_number(node):  # c(x)^2 as a product would square only x
+            return self._unknown([node, bracket])
+        return self._scripted(call, bracket)
+
+    def _arguments(self, bracket: Node) -> list[Syntax]:
+        items = listed(bracket.parts[0], ";", "given", "parallel")
+        return [self._unknown([item]) if item.kind in ("chain", "formula") else self.expression(item) for item in items]
+
+    def _gradient(self, operator: Node, factors: Factors) -> Syntax:
+        node = factors.popleft()
+        if node.kind not in ("NAME", "WORD") or operator_of(node) or not factors.next_is("group", "(", "["):
+            if node.kind == "NAME" and not operator_of(node) and (not factors or factors.next_is("TIMES")):
+                node, rest = replace(node, sup=None, marks=()), node
+                if rest.sup is None and not rest.marks:
+                    return self._unknown([operator, node], op="array")
+            raise Refusal(operator.at, "it is unclear what this differentiates")
+        (head, rest), bracket = self.symbol(node), factors.popleft()
+        if not rest.is_bare:
+            return self._unknown([operator, node, bracket], op="array")
+        if operator.is_bare:
+            return self._scripted(form("gradient", head, *self._arguments(bracket)), bracket)
+        variant = self._unknown([operator, node], op="matrix" if operator.sup == Node("number", "2", 0) else "array")
+        return self._scripted(form("call", variant, *self._arguments(bracket)), bracket)
+
+    def _field(self, operator: Node, condition: Sequence[Node]) -> list[Syntax]:
+        if operator.sup is not None and operator.sup.kind == "number":
+            raise Refusal(operator.at, "this could be a power of the mean")
+        if operator.is_bare and not condition:
+            return []
+        if any(part.kind == "chain" for node in condition for part in node.pieces("formula")):
+            raise Refusal(operator.at, "this conditions on an event")
+        scripts = Node("OPERATOR", "E", operator.at, sub=operator.sub, sup=operator.sup)
+        known = [self.symbol(node)[0] for node in condition if node.kind == "NAME" and not node.font.endswith(("cal", "scr"))]
+        return [form("field", self._unknown([scripts, *condition]), *known)]
+
+    def _coordinate(self, base: Syntax, index: Node) -> Syntax:
+        return form("entry", base, self._unknown([index]))
+
+    def _norm(self, operand: Syntax, node: Node) -> Syntax:
+        if node.sub is None and not node.marks:
+            return form("norm", operand)
+        below = "" if node.sub is None else shape(node.sub, lambda letter: (letter.text, letter))
+        if not node.marks and below in _EUCLIDEAN:
+            return form("norm", operand, text=_EUCLIDEAN[below])
+        order = self._unknown([replace(node, kind="MARK", text="norm", parts=(), sup=None)])
+        return form("norm", operand, order, text="op" if below in _SPECTRAL else below or "dual")
+
+    def _member(self, value: Syntax, node: Node) -> Syntax:
+        if node.kind == "SET" and node.text.startswith("R^") and node.text[2:] not in ("+", "*", "1"):
+            return form("member", value, TRUE, text="matrix" if "times" in node.text else "vector")
+        return super()._member(value, node)
+
+    def _kind(self, letter: Node, span: Range, indices: set[str]) -> str:
+        if letter.text in indices and letter.text not in self._lexicon.index_letters:
+            raise Refusal(letter.at, "this could be an integer or not")
+        return super()._kind(letter, span, indices)
+
+    def _big_operator(
+        self, operator: Node, factors: tuple[Node, ...], body: Callable[[], Syntax], *, is_linear: bool
+    ) -> Syntax:
+        """A sum over a set that we do not know runs through an unknown list of its members."""
+        letters = subjects(operator.sub) if operator.sub else []
+        if operator.sub is not None and operator.sup is None and is_name(operator.sub):
+            match [*self._lexicon.ranges.get(operator.sub.text, ())]:
+                case [(below, above)] if operator.sub.is_bare:  # the paper has only this range for the letter
+                    operator = replace(operator, sub=below, sup=above)
+        if operator.sub is None or operator.sup is not None or _is_counted(operator.sub):
+            return super()._big_operator(operator, factors, body, is_linear=is_linear)
+        is_endless = any(part.kind in ("SET", "INFINITY") or part.text in (">=", ">") for part in operator.sub.walk())
+        if not is_linear or len(letters) != 1 or is_endless or letters[0].text not in free_letters(factors):
+            raise Refusal(operator.at, "this range is not read")
+        sides, letter = operator.sub.pieces("chain"), self._bound_name(letters[0])
+        members = self._unknown(sides[2:] if len(sides) == 3 and sides[1].text == "in" else [operator.sub])
+        if len(sides) != 3 or sides[1].text != "in":
+            members = replace(members, args=tuple(number(0) if x.text == letter else x for x in members.args))
+        with self._binding(letter, "int"):
+            return form("set_sum", name(letter), body(), members)
+
+
+def _is_counted(condition: Node) -> bool:
+    r"""Whether it gives both ends of a range, as t \in [T] and 1 \le t \le T do."""
+    first, *rest = listed(condition)
+    parts = first.pieces("chain") if first.kind == "chain" or not rest else rest[-1].pieces("chain")
+    if len(parts) == 3 and parts[1].text == "in":
+        return parts[2].kind == "group" and not any(is_infinite(part, "+") for part in parts[2].walk())
+    return len(parts) > 3 or (len(parts) == 3 and bool(rest) and parts[1].text == "==")

@@ -1,0 +1,170 @@
+"""A paper's formulas as kernel terms, with the kinds and the randomness that its text gives them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from ..kernel.sorts import BOOL, FIELD, FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort
+from ..kernel.terms import OMEGA, ONE, ORIGIN, ZERO, Term, fresh, make, subterms, variable
+from ..language import operations as ops
+from ..language.elaboration import Elaborator
+from ..language.errors import InputError
+from ..language.latex.refusal import Refusal
+from ..language.syntax import Syntax
+from .kinds import MATRIX, NUMBER, OPAQUE, Key, Kinds, key, symbols
+
+NORM = "norm_"  # how the names of the norms that are not Euclidean begin
+
+
+@dataclass(frozen=True)
+class Signature:
+    """What the names are in one part of a paper."""
+
+    kinds: Kinds
+    integers: Collection[Key]
+    random: Collection[Key]
+    dependence: Mapping[Key, frozenset[str]]  # the letters in a symbol's definition that its name does not show
+    has_general_norm: bool
+
+
+def _unknown_function(name: str, indices: Sequence[Term], args: Sequence[Term], image: Sort, is_random: bool) -> Term:
+    sort = reduce(lambda later, arg: (REAL if arg.sort == INT else arg.sort, later), reversed(args), image)
+    sort = reduce(lambda later, _: (INT, later), indices, (OUTCOME, sort) if is_random else sort)
+    return ops.cell(variable(name, sort), *indices)(*args)
+
+
+class Terms(Elaborator):
+    def __init__(self, signature: Signature, integers: Collection[Key] = ()) -> None:
+        super().__init__()
+        self._signature, self._integers = signature, integers
+        self.hidden: set[str] = set()  # the letters that the terms depend on and do not show
+
+    def _sort(self, node: Syntax) -> Sort:
+        if self._signature.kinds.of(node) != NUMBER:
+            return VECTOR
+        return INT if key(node) in self._integers or key(node) in self._signature.integers else REAL
+
+    def _is_matrix(self, node: Syntax) -> bool:
+        return self._signature.kinds.of(node) == MATRIX
+
+    def _is_random(self, node: Syntax) -> bool:
+        return key(node) in self._signature.random
+
+    def _hidden(self, node: Syntax) -> list[Term]:
+        """The bound letters that a name depends on and does not show."""
+        letters = node.hidden | self._signature.dependence.get(key(node) or ("", 0, False), frozenset())
+        self.hidden |= letters - self.bound.keys()
+        return [self.bound[letter] for letter in sorted(letters & self.bound.keys())]
+
+    def _cell(self, node: Syntax, args: Sequence[Term], image: Sort, is_random: bool) -> Term:
+        """A name or an opaque term, at its indices and at these arguments."""
+        if node.op == "name":
+            text, inside = node.text, [*map(self.elaborate, node.args), *self._hidden(node)]
+        else:
+            text, inside = self._opaque_name(node)
+            is_random = is_random or any(symbol in self._signature.random for symbol in symbols(node))
+        indices = [term for term in inside if term.sort == INT]
+        others = [term for term in inside if term.sort != INT]
+        if image == FUNCTION and others:
+            raise InputError(f"`{text}` has an index that is not an integer")
+        return _unknown_function(text, indices, [*others, *args], image, is_random)
+
+    def _opaque_name(self, node: Syntax) -> tuple[str, list[Term]]:
+        """Its shape with the names filled in, and all in it that can vary."""
+        first, *pieces = node.text.split("□")
+        inside: list[Term] = []
+        for part, piece in zip(node.args, pieces, strict=False):
+            if part.op != "name":
+                first += f"{part.text}{piece}"
+            elif not part.args and (part.text in self.bound or (self._sort(part) == INT and len(part.text) == 1)):
+                first, inside = f"{first}□{piece}", [*inside, self.elaborate(part)]
+            else:
+                self.hidden.add(part.text)
+                first += part.text + "[□]" * len(part.args) + piece
+                inside += [*map(self.elaborate, part.args), *self._hidden(part)]
+        return first, inside
+
+    def _named(self, node: Syntax) -> Term:
+        if not node.args and node.text in self.bound:
+            return self.bound[node.text]
+        return self._cell(node, (), self._sort(node), self._is_random(node))
+
+    def _call(self, head: Syntax, arguments: Sequence[Syntax]) -> Term:
+        call, args = Syntax("call", (head, *arguments)), [*map(self.elaborate, arguments)]
+        image, is_random = self._sort(call), self._is_random(call)
+        if image == REAL and [arg.sort for arg in args] == [VECTOR] and head.op == "name":
+            return make("value", self._cell(head, (), FUNCTION, is_random), *args)
+        if all(arg.sort == INT for arg in args) and head.op == "name":
+            inside = [*map(self.elaborate, head.args), *self._hidden(head), *args]
+            return _unknown_function(f"{head.text}_at", inside, (), image, is_random)
+        return self._cell(head, args, image, is_random)
+
+    def _opaque(self, label: str, args: Sequence[Term], sort: Sort, refusal: Exception) -> Term:
+        return _unknown_function(label + "_", (), args, sort, False)
+
+    def _mean(self, op: str, args: Sequence[Term]) -> Term:
+        if OMEGA not in args[0].free:
+            raise InputError("nothing under this expectation was found to be random")
+        return super()._mean(op, args)
+
+    def _reach_of_mean(self, node: Syntax, random: list[int]) -> int:
+        return random[-1]
+
+    def _typeset(self, node: Syntax) -> Term:
+        read = self.elaborate
+        match node.op, node.args:
+            case op, _ if op in OPAQUE:
+                return self._cell(node, (), BOOL if op == "event" else self._sort(node), self._is_random(node))
+            case "gradient", (head, *arguments):
+                args, is_random = [*map(read, arguments)], self._is_random(Syntax("call", node.args))
+                if [arg.sort for arg in args] == [VECTOR] and self._sort(Syntax("call", node.args)) == REAL:
+                    return make("grad", self._cell(head, (), FUNCTION, is_random), *args)
+                return self._cell(Syntax("name", head.args, f"grad_{head.text}", None, head.hidden), args, VECTOR, is_random)
+            case "field", (known, *_):
+                text, inside = self._opaque_name(known)
+                if any(OMEGA in term.free or term.sort != INT for term in inside):
+                    raise InputError("this conditions on something at a random index")
+                return _unknown_function(text, inside, (), FIELD, False)
+            case "entry", (array, place):
+                return self._cell(Syntax("unknown", place.args, f"entry {place.text}"), [read(array)], REAL, False)
+            case "set_sum", (letter, body, members):
+                return self._set_sum(letter.text, body, members)
+            case "member", (_, bounds):
+                if node.text == "int" and read(node.args[0]).sort != INT:
+                    raise InputError("this says that a number is whole")
+                return read(bounds)
+        return super()._typeset(node)
+
+    def _set_sum(self, letter: str, body: Syntax, members: Syntax) -> Term:
+        text, inside = self._opaque_name(members)
+        is_random = any(symbol in self._signature.random for symbol in symbols(members))
+        size, position = _unknown_function(f"size of {text}", inside, (), INT, is_random), fresh(letter, INT)
+        member = _unknown_function(f"member of {text}", [*inside, position], (), INT, is_random)
+        with self.binding({letter: INT}):
+            self.bound[letter] = member
+            return ops.over_range("sum", position, self.elaborate(body), ONE, size)
+
+    def _norm(self, node: Syntax, operand: Syntax, order: Sequence[Term]) -> Term:
+        value, is_matrix = self.elaborate(operand), self._is_matrix(operand)
+        value = ORIGIN if value is ZERO else value
+        if value.sort != VECTOR:
+            raise InputError("a norm is taken of what elsewhere is a number")
+        is_plain = node.text == "2" or (node.text == "" and not self._signature.has_general_norm)
+        if node.text == "F" or (is_plain and not is_matrix):
+            return make("norm", value)
+        if len(node.args) == 1:
+            return _unknown_function(NORM + (node.text or "plain"), (), [value], REAL, False)
+        kind = node.args[1]
+        return self._cell(Syntax("unknown", kind.args, NORM + kind.text.removeprefix("norm_")), [value], REAL, False)
+
+    def statement(self, node: Syntax) -> Term:
+        """Raises `InputError` if it cannot be typed."""
+        try:
+            term = ops.statement(ops.within_limits(self.elaborate(node)))
+        except Refusal as refusal:
+            raise InputError(refusal.cause) from None
+        return term
+
+
+def has_mean(term: Term) -> bool:
+    return any(part.op in ("expectation", "conditional", "probability") for part in subterms(term))
