@@ -12,6 +12,7 @@ from ..language.latex.usage import Usage, is_argument_list
 from .shapes import shape
 
 _COUNTERS = frozenset("ijkt")  # in a script, these are indices with no further evidence
+_POINTS = frozenset({*"uvwxyz", "theta"})
 _EXPONENTS = frozenset("pqr")
 
 Stem = tuple[str, str, tuple[str, ...]]  # a letter, its font and its marks
@@ -55,6 +56,7 @@ class Lexicon:
         self._sequences: set[tuple[Stem, str]] = set()  # with "sub" or "sup"
         self._iterated: set[Stem] = set()  # whose superscript is surely an index
         self._continuous: set[str] = set()
+        self._shifted: set[str] = set()
         self._bracketed: Counter[tuple[Stem, bool]] = Counter()  # by whether a bracket or a norm follows
         self._arguments: set[Stem] = set()  # that are subscripted, applied, defined or stand in a subscript
         self._names: dict[tuple[object, ...], str] = {}
@@ -63,6 +65,7 @@ class Lexicon:
         nodes = [list(tree.walk()) for tree in trees]
         for part in (part for parts in nodes for part in parts):
             self._note_letters(part)
+        self.index_letters |= self._shifted
         self.index_letters -= {letter for letter in self._continuous if letter not in self.ranges}
         for parts in nodes:
             summed = {name.text for part in parts if _is_sum(part) and part.sub for name in subjects(part.sub)}
@@ -80,7 +83,7 @@ class Lexicon:
         elif node.kind == "NAME":
             self._fonts[node.text].add(node.font)
             shifts = (item for item in (_items(node.sub) if node.sub else ()) if _is_shift(item))
-            self.index_letters |= {item.parts[0].text for item in shifts}
+            self._shifted |= {item.parts[0].text for item in shifts}
         elif node.kind == "term":
             is_integral = any(part.is_a("OPERATOR", "int") for part in node.parts)
             for left, right in zip(node.parts, node.parts[1:], strict=False):
@@ -135,6 +138,14 @@ class Lexicon:
         if item.kind == "term":
             return item.parts[0].kind != "NAME" and all(map(self._is_index, item.parts))
         return _is_integer(item) or (item.is_a("group", "(") and item.is_bare and self._is_index(item.parts[0]))
+
+    def is_running(self, letter: str) -> bool:
+        """Whether it is an index that takes many values, and no horizon or particular time."""
+        return letter.islower() and (letter in _COUNTERS or letter in self.ranges or letter in self._shifted)
+
+    def is_point(self, name: str) -> bool:
+        """Whether it is a bare letter such as papers give the argument of a function."""
+        return name.removesuffix("prime").removesuffix("bf") in _POINTS
 
     def is_number(self, node: Node) -> bool:
         return self._usage.numbers[self._key(node)] > 0

@@ -29,7 +29,7 @@ class Notation(Statements):
     def _new_index(self) -> str:
         return "i_"
 
-    def _bound_name(self, node: Node) -> str:
+    def bound_name(self, node: Node) -> str:
         symbol = self._lexicon.symbol(node)
         if symbol.indices:
             raise Refusal(node.at, "only a name can be bound")
@@ -188,7 +188,7 @@ class Notation(Statements):
         is_endless = any(part.kind in ("SET", "INFINITY") or part.text in (">=", ">") for part in operator.sub.walk())
         if not is_linear or len(letters) != 1 or is_endless or letters[0].text not in free_letters(factors):
             raise Refusal(operator.at, "this range is not read")
-        sides, letter = operator.sub.pieces("chain"), self._bound_name(letters[0])
+        sides, letter = operator.sub.pieces("chain"), self.bound_name(letters[0])
         members = self._unknown(sides[2:] if len(sides) == 3 and sides[1].text == "in" else [operator.sub])
         if len(sides) != 3 or sides[1].text != "in":
             members = replace(members, args=tuple(number(0) if x.text == letter else x for x in members.args))

@@ -125,6 +125,8 @@ class Terms(Elaborator):
                 if any(OMEGA in term.free or term.sort != INT for term in inside):
                     raise InputError("this conditions on something at a random index")
                 return _unknown_function(text, inside, (), FIELD, False)
+            case "class", (function, *rest):
+                return ops.operation(node.text, self._cell(function.args[0], (), FUNCTION, self._is_random(function)), *map(read, rest))
             case "entry", (array, place):
                 return self._cell(Syntax("unknown", place.args, f"entry {place.text}"), [read(array)], REAL, False)
             case "set_sum", (letter, body, members):

@@ -21,7 +21,7 @@ class Binding(Operators):
         self._unstated_start: Node | None = None
 
     @abstractmethod
-    def _bound_name(self, node: Node) -> str:
+    def bound_name(self, node: Node) -> str:
         """The name of a letter that is to be bound."""
 
     @abstractmethod
@@ -56,7 +56,7 @@ class Binding(Operators):
                 found |= arithmetic_letters(self._index_of(part))
         return found
 
-    def _within(self, value: Syntax, span: Range) -> list[Syntax]:
+    def within(self, value: Syntax, span: Range) -> list[Syntax]:
         low = [form("<" if span.low.is_strict else "<=", self.expression(span.low.value), value)] if span.low else []
         high = (
             [form("<" if span.high.is_strict else "<=", value, self.expression(span.high.value))] if span.high else []
@@ -73,7 +73,7 @@ class Binding(Operators):
             raise Refusal(operator.at, f"give the range, as in {example}")
         found = [binder for condition in binders(listed(operator.sub), operator.sup) for binder in condition]
         self._check_order(found)
-        if len(found) > 1 and any(self._bound_name(letter) in self.bound for letter, _ in found):
+        if len(found) > 1 and any(self.bound_name(letter) in self.bound for letter, _ in found):
             raise Refusal(operator.at, "one of these names is bound already; write one sum for each index")
         indices = self._indices(factors) if is_extremum else set()
         for letter, span in found:
@@ -109,7 +109,7 @@ class Binding(Operators):
 
     def _kind(self, letter: Node, span: Range, indices: set[str]) -> str:
         """What a quantified name ranges over. Taking a real number for an integer would prove something else."""
-        if kind := span.kind or self._declared(self._bound_name(letter)):
+        if kind := span.kind or self._declared(self.bound_name(letter)):
             return kind
         if letter.text in indices or span.is_interval:
             return "int" if letter.text in indices else "real"
@@ -118,7 +118,7 @@ class Binding(Operators):
     def _bind(self, word: str, found: list[tuple[Node, Range, str]], inside: Callable[[], Syntax]) -> Syntax:
         if not found:
             return inside()
-        (node, span, kind), bound = found[0], self._bound_name(found[0][0])
+        (node, span, kind), bound = found[0], self.bound_name(found[0][0])
         ends = (part for end in (span.low, span.high) if end for part in end.value.walk())
         if any(
             (part.kind, part.text, part.marks, part.sub) == (node.kind, node.text, node.marks, node.sub)
@@ -128,7 +128,7 @@ class Binding(Operators):
         is_range = kind == "int" and bool(span.low or span.high) and not _is_unbounded_below(span)
         limits = self._limits(node, span) if is_range else []
         with self._binding(bound, kind):
-            guard = [] if is_range else self._within(name(bound), span)
+            guard = [] if is_range else self.within(name(bound), span)
             body = self._bind(word, found[1:], inside)
         if is_range:
             return form("range", name(bound), body, *limits, text=word)

@@ -54,7 +54,7 @@ class Declared(Statements):
     def _new_index(self) -> str:
         return self._names.unused("i", self._source)
 
-    def _bound_name(self, node: Node) -> str:
+    def bound_name(self, node: Node) -> str:
         found, index = self._names.resolve(node, self.bound)
         if index is not None:
             raise Refusal(node.at, "only a name can be bound, not a term of a sequence; end the range with a colon")

@@ -67,7 +67,7 @@ class Statements(Binding):
         parts = self._with_extrema(_trimmed(parts, parts[0]))
         if limit := read_limit(parts):
             return self._limit(limit)
-        parts = self._with_quantifier_shown(parts)
+        parts = self.with_quantifier_shown(parts)
         if parts[0].is_a("LINK", *QUANTIFIERS):
             return self._leading_quantifier(parts)
         quantifier = next(iter(_find(parts, *QUANTIFIERS)), len(parts))
@@ -122,10 +122,10 @@ class Statements(Binding):
             index = Node("NAME", letters.pop(), limit.value.at)
         if self._kind(index, Range(End(literal("1", index.at))), self._indices([limit.value, limit.target])) != "int":
             raise Refusal(index.at, "only an integer can grow in a limit; declare it in `let`, as `int`")
-        with self._binding(growing := self._bound_name(index), "int"):
+        with self._binding(growing := self.bound_name(index), "int"):
             return limit.form(name(growing), self.expression(limit.value), self.expression(limit.target))
 
-    def _with_quantifier_shown(self, parts: _Parts) -> _Parts:
+    def with_quantifier_shown(self, parts: _Parts) -> _Parts:
         """Papers leave out the \\forall in `a_t > 0, t = 1, ..., T`, and may put the range in brackets."""
         if _find(parts, *QUANTIFIERS):
             return parts
@@ -227,7 +227,7 @@ class Statements(Binding):
             if len(items) > 1 or items[0].kind not in ("formula", "chain"):
                 return joined("or", [form("==", value, self.expression(item)) for item in items])
         span = members(node)
-        bounds = joined("and", self._within(value, span) or [TRUE])
+        bounds = joined("and", self.within(value, span) or [TRUE])
         return form("member", value, bounds, text=span.kind or "real", at=node.at)
 
     def _leading_quantifier(self, parts: _Parts) -> Syntax:

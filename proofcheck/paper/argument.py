@@ -1,0 +1,86 @@
+"""What a paper says: its steps, its facts, and the results that they belong to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from ..language.errors import Location
+from ..language.syntax import Syntax
+from .formulas import Bound, Link
+from .kinds import Key, symbols
+
+Standing = Literal["definition", "assumption", "hypothesis", "supposition", "step", "remark"]
+
+
+@dataclass(eq=False)
+class Fact:
+    location: Location
+    syntax: Syntax
+    standing: Standing  # a supposition is a case or an induction hypothesis, and a remark stands in running text
+    general: frozenset[str] = frozenset()  # the letters of which it speaks for all values
+    bounds: tuple[Bound, ...] = ()
+    defines: Key | None = None
+    steps: tuple[Step, ...] = ()  # that establish it
+    labels: frozenset[str] = frozenset()
+    is_on_event: bool = False  # it may hold only with some probability
+    position: int = 0  # in reading order
+    section: int = 0
+
+    @cached_property
+    def symbols(self) -> frozenset[Key]:
+        return symbols(self.syntax)
+
+
+@dataclass(eq=False)
+class Part:
+    """A result with its proofs, or the running text of a section. Within one, a letter has one kind."""
+
+    title: str
+    location: Location
+    position: int
+    section: int
+    is_result: bool = False
+    labels: set[str] = field(default_factory=set)
+    invokes: set[str] = field(default_factory=set)  # the labels that its statement refers to
+    cites: set[str] = field(default_factory=set)  # those that its proof refers to
+    context: tuple[Fact, ...] = ()  # what the text around it supposes
+    hypotheses: list[Fact] = field(default_factory=list)
+    conclusions: list[tuple[Fact, tuple[Fact, ...]]] = field(default_factory=list)  # each with hypotheses of its own
+    has_unread_hypothesis: bool = False
+    has_proof: bool = False
+    is_assumption: bool = False
+    proof_position: int = 0
+    definitions: list[Fact] = field(default_factory=list)  # in any of its passages
+    formulas: list[Syntax] = field(default_factory=list)  # all that it mentions, in any mood
+    doubts: list[tuple[int, frozenset[Key]]] = field(default_factory=list)  # where it says what we cannot use, and of what
+    established: list[Fact] = field(default_factory=list)  # in its proof, outside all cases
+
+
+@dataclass(eq=False)
+class Step:
+    location: Location
+    link: Link
+    part: Part
+    position: int
+    latex: str
+    assumed_as: str = ""  # such as "a definition"
+    facts: tuple[Fact, ...] = ()  # of its part that are in force, oldest first
+    bounds: tuple[Bound, ...] = ()  # of the letters that it is stated for all values of
+    redefined: frozenset[Key] = frozenset()  # of which the rest of the paper says nothing here
+    cites: set[str] = field(default_factory=set)  # in and around its sentence
+    follows: Step | None = None  # the link before it in its chain
+    is_conclusion: bool = False  # of its result
+    is_on_event: bool = False
+    is_asserted: bool = True  # plainly, and not as a goal or under words that we do not understand
+
+
+@dataclass
+class Argument:
+    steps: list[Step] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    definitions: list[Fact] = field(default_factory=list)  # outside results and proofs, with the update rules
+    assumptions: list[Fact] = field(default_factory=list)
+    cited: dict[str, list[tuple[Fact, Part]]] = field(default_factory=dict)  # what each label of a display stands for
+    words: list[str] = field(default_factory=list)  # the text of each sentence

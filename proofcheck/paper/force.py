@@ -1,0 +1,103 @@
+"""What is in force at a step, beyond its own passage: definitions, assumptions, and other results."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from .argument import Argument, Fact, Part, Step
+from .kinds import Key
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A fact that a step may use, if it can show the hypotheses."""
+
+    fact: Fact
+    hypotheses: tuple[Fact, ...] = ()
+    is_cited: bool = False
+    result: Part | None = None  # that it comes from
+
+
+class Force:
+    def __init__(self, argument: Argument) -> None:
+        self._argument = argument
+        self._results = [part for part in argument.parts if part.is_result]
+        self._invoked = {label for part in self._results for label in part.invokes}
+        self._rivals: defaultdict[object, list[Fact]] = defaultdict(list)  # the definitions of one thing
+        for fact in argument.definitions:
+            if fact.defines:
+                self._rivals[fact.defines, fact.general and True or fact.syntax.args[0]].append(fact)
+        self.assumptions, self._definitions, self._rests_on = map(cache, (self._find_assumptions, self._find_definitions, self._find_results))
+
+    def _named(self, labels: set[str]) -> list[Part]:
+        return [part for part in self._results if part.labels & labels]
+
+    def _find_assumptions(self, part: Part) -> list[Fact]:
+        """Those that it invokes. If it invokes none: those that its proof cites, and those that no result singles out."""
+        everything = self._argument.assumptions
+        invoked = part.invokes.union(*(other.invokes for other in self._named(part.invokes)))
+        if any(block.labels & invoked for block in self._argument.parts if block.is_assumption):
+            return [fact for fact in everything if fact.labels & invoked]
+        sections = (part.section, everything[0].section if everything else 0)
+        is_standing = (x.position < part.position and x.section in sections and not x.labels & self._invoked for x in everything)
+        return [fact for fact, stands in zip(everything, is_standing, strict=True) if stands or fact.labels & part.cites]
+
+    def _find_definitions(self, part: Part) -> list[Fact]:
+        """Of several for one symbol, that which it refers to, or else the last in its own section."""
+        found = []
+        for rivals in self._rivals.values():
+            earlier = [x for x in rivals if x.position < max(part.position, part.proof_position) or x.labels & (part.invokes | part.cites)]
+            choices = (
+                [fact for fact in earlier if fact.labels & part.invokes],
+                [fact for fact in earlier if fact.labels & part.cites],
+                [fact for fact in earlier if fact.section == part.section and fact.position < part.position][-1:],
+                earlier,
+            )
+            chosen = next((choice for choice in choices if choice), [])
+            found += chosen[-1:] if len({fact.syntax for fact in chosen}) == 1 else ()
+        return found
+
+    def _find_results(self, part: Part) -> set[Part]:
+        """All that its proof cites, directly or not."""
+        found, pending = {part}, [part]
+        while pending:
+            labels = pending.pop().cites
+            cited = {*self._named(labels), *(other for label in labels for _, other in self._argument.cited.get(label, ()))}
+            pending += cited - found
+            found |= cited
+        return found
+
+    def offers(self, step: Step) -> list[Offer]:
+        """From the farthest to the nearest."""
+        part = step.part
+        own = [*step.facts, *(part.established if step.is_conclusion else ())]
+        hidden = step.redefined | _defined(own)
+        shared = [*self._definitions(part), *self.assumptions(part)]
+        shared = [fact for fact in shared if not fact.symbols & step.redefined and fact.defines not in hidden]
+        cited = [*self._cited(step, {fact.syntax for fact in (*shared, *own)}, _defined(shared) | hidden)]
+        claimed = {fact.syntax for fact, _ in part.conclusions}
+        elsewhere = [*(Offer(fact, (), bool(fact.labels & step.cites)) for fact in shared), *cited]
+        here = (Offer(fact, (), bool(fact.labels & step.cites)) for fact in own if not (fact.standing == "supposition" and fact.syntax == step.link.syntax))
+        return [*(offer for offer in elsewhere if offer.fact.syntax not in claimed), *here]
+
+    def _cited(self, step: Step, known: set[object], defined: frozenset[Key]) -> Iterator[Offer]:
+        part = step.part
+        facts = [(fact, own, other) for other in self._named(step.cites) for fact, own in other.conclusions]
+        for fact, other in (entry for label in sorted(step.cites) for entry in self._argument.cited.get(label, ())):
+            facts.append((fact, next((own for conclusion, own in other.conclusions if conclusion is fact), ()), other))
+        for fact, own, other in dict.fromkeys(facts):
+            is_same = any(f"proves {label}" in part.labels for label in other.labels)
+            is_circular = part in self._rests_on(other) if other.is_result else other is part or fact.position > step.position
+            if is_same or is_circular or other.has_unread_hypothesis or fact.symbols & step.redefined:
+                continue
+            if other.is_result and not {*self.assumptions(other)} <= {*self.assumptions(part)}:
+                continue
+            asked = [x for x in (*other.context, *other.hypotheses, *own) if x.syntax not in known]
+            notation = [x for x in asked if x.defines and x.defines not in defined and not any(x.defines in y.symbols for y in part.hypotheses)]
+            asked = [x for x in asked if x not in notation and not (x in other.context and x.standing == "definition")]
+            yield Offer(fact, tuple(asked), True, other)
+
+
+def _defined(facts: list[Fact]) -> frozenset[Key]:
+    return frozenset(fact.defines for fact in facts if fact.defines and (fact.general or not fact.defines[1]))

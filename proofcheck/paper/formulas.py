@@ -1,0 +1,219 @@
+"""The formulas of a paper as relations, ranges and names. One that cannot be read costs itself and no more."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from ..language.document.outline import Block, Display, Heading, Inline, Item, Side
+from ..language.latex.claims import MAX_LENGTH, looks_like_word
+from ..language.latex.letters import subjects
+from ..language.latex.parser import parsed
+from ..language.latex.ranges import binders
+from ..language.latex.refusal import Refusal
+from ..language.latex.symbols import SYMBOLS
+from ..language.latex.tree import Node, is_name, joined, listed
+from ..language.syntax import RELATIONS, TRUE, Syntax, form, name
+from .lexicon import Lexicon
+from .notation import Notation
+
+MAX_SIZE = 5_000  # nodes in one formula
+
+_WORD = re.compile(r"[A-Za-z]?(?=[a-z]*[aeiou])[a-z]{3,}|[A-Z][aeiou][a-z]")
+_DEFINES = re.compile(r":\s*=|\\(?:coloneqq?|triangleq|doteq|equiv)")
+_ASSIGNS = (r"\gets", r"\leftarrow")
+_WHOLE_SPACES = ("R", "Z", "N")
+
+
+@dataclass(frozen=True)
+class Link:
+    """One relation. It has a syntax tree, or a reason why it cannot be checked."""
+
+    syntax: Syntax | None
+    reason: str = ""
+    is_read: bool = True
+    is_definition: bool = False  # by its sign
+
+
+@dataclass(frozen=True)
+class Bound:
+    """What a quantified letter ranges over."""
+
+    letter: str
+    guards: tuple[Syntax, ...] = ()
+    domain: Syntax | None = None  # a set that we know nothing of
+
+
+def _is_word(run: str) -> bool:
+    return looks_like_word(run) or _WORD.fullmatch(run) is not None
+
+
+def latex_of(items: Iterable[Item]) -> Iterator[str]:
+    for item in items:
+        match item:
+            case Inline(latex, _, None):
+                yield latex
+            case Block():
+                yield from latex_of((*item.title, *item.body))
+            case Heading():
+                yield from latex_of(item.title)
+            case Display():
+                for chain in item.chains:
+                    yield from latex_of((*chain.lead, *(part for link in chain.relations for part in link.after)))
+                    yield from (side.latex for side in chain.sides if not side.fault)
+                yield from (text for brace in item.braces for text in (brace.part, brace.note))
+
+
+def _chains(items: Iterable[Item]) -> Iterator[tuple[Side, str, Side]]:
+    for item in items:
+        if isinstance(item, Block):
+            yield from _chains(item.body)
+        for chain in item.chains if isinstance(item, Display) else ():
+            yield from zip(chain.sides, (link.sign for link in chain.relations), chain.sides[1:], strict=False)
+
+
+def conjuncts(statement: Syntax) -> list[Syntax]:
+    return [x for part in statement.args for x in conjuncts(part)] if statement.op == "and" else [statement]
+
+
+class Formulas:
+    def __init__(self, items: tuple[Item, ...]) -> None:
+        self._trees: dict[str, Node | str] = {}
+        self._sides: dict[str, Link] = {}
+        self._inlines: dict[str, tuple[list[Link], list[Bound] | None]] = {}
+        trees = [tree for latex in dict.fromkeys(latex_of(items)) if (tree := self.tree(latex))]
+        for left, sign, right in _chains(items):  # how a side is compared tells what it is
+            if (first := self.tree(left.latex)) and (second := self.tree(right.latex)):
+                relation = Node("RELATION", SYMBOLS.get(sign, ("", sign))[1], 0)
+                trees.append(Node("chain", "", 0, (first, relation, second)))
+        self.lexicon = Lexicon(trees)
+
+    def tree(self, latex: str) -> Node | None:
+        if latex not in self._trees:
+            try:
+                if len(latex) > MAX_LENGTH:
+                    raise Refusal(None, f"it has more than {MAX_LENGTH} characters")
+                self._trees[latex] = parsed(f"${latex}$", _is_word, lambda _: False)
+            except Refusal as refusal:
+                self._trees[latex] = refusal.cause.partition(";")[0]
+            except RecursionError:
+                self._trees[latex] = "it is nested too deeply"
+        tree = self._trees[latex]
+        return None if isinstance(tree, str) else tree
+
+    def _read(self, latex: str, tree: Node | None = None, *, is_statement: bool = False) -> Link:
+        if (tree := tree or self.tree(latex)) is None:
+            return Link(None, f"it was not read: {self._trees[latex]}", is_read=False)
+        if any(part.is_a("flaw", "the formula is incomplete") for part in tree.walk()):
+            return Link(None, "it was not read: the formula is incomplete", is_read=False)
+        notation = Notation(f"${latex}$", self.lexicon)
+        try:
+            found = notation.statement(tree) if is_statement else notation.whole(tree)
+        except (Refusal, RecursionError):
+            return Link(None, "this kind of statement is not checked")
+        if next(islice(found.walk(), MAX_SIZE, None), None):
+            return Link(None, f"it was not read: it has more than {MAX_SIZE} parts", is_read=False)
+        if notation.is_loose:
+            return Link(None, "orders of growth, infinite values and open signs are not checked")
+        return Link(found)
+
+    def side(self, side: Side) -> Link:
+        if side.fault or not side.latex:
+            return Link(None, f"it was not read: {side.fault or 'a side is missing'}", is_read=False)
+        if side.latex not in self._sides:
+            self._sides[side.latex] = self._read(side.latex)
+        return self._sides[side.latex]
+
+    def link(self, left: Side, sign: str, right: Side) -> Link:
+        op, is_definition = SYMBOLS.get(sign, ("", sign))[1], sign in (":=", "=:", *_ASSIGNS)
+        first, second = self.side(left), self.side(right)
+        for side in sorted((first, second), key=lambda side: side.is_read):
+            if side.syntax is None:
+                return replace(side, is_definition=is_definition)
+        if op == "in" or any((tree := self.tree(side.latex)) and tree.kind == "formula" for side in (left, right)):
+            return replace(self._read(f"{left.latex} {sign} {right.latex}", is_statement=True), is_definition=is_definition)
+        if (op not in RELATIONS and sign not in _ASSIGNS) or not (first.syntax and second.syntax):
+            return Link(None, f"the relation {sign} is not checked")
+        sides = (second.syntax, first.syntax) if sign == "=:" else (first.syntax, second.syntax)
+        return Link(form("==" if is_definition else op, *sides), is_definition=is_definition)
+
+    def inline(self, formula: Inline) -> tuple[list[Link], list[Bound] | None]:
+        """Its relations, and the ranges that follow them. None stands for a qualification that is not understood."""
+        if formula.latex not in self._inlines:
+            self._inlines[formula.latex] = self._inline(formula.latex)
+        return ([], []) if formula.fault else self._inlines[formula.latex]
+
+    def _inline(self, latex: str) -> tuple[list[Link], list[Bound] | None]:
+        latex = re.sub(r"\\(?:gets|leftarrow)(?![A-Za-z])", ":=", latex)
+        tree = self.tree(latex)
+        if tree is None or not any(part.kind == "chain" for part in tree.pieces("formula")):
+            return [], []
+        parts = Notation(f"${latex}$", self.lexicon).with_quantifier_shown(tree.pieces("formula"))
+        cut = next((index for index, part in enumerate(parts) if part.is_a("LINK", "forall", "for")), len(parts))
+        body = [*parts[:cut]]
+        while body and body[-1].is_a("LINK", ","):
+            body.pop()
+        if not body or any(part.kind == "LINK" and part.text not in (",", "and") for part in body):
+            return [Link(None, "this kind of statement is not checked")], None
+        found = self._read(latex, joined("formula", tuple(body)), is_statement=True)
+        is_definition = _DEFINES.search(latex) is not None
+        links = [Link(part) for part in conjuncts(found.syntax)] if found.syntax else [found]
+        links[0] = replace(links[0], is_definition=is_definition)
+        return links, self._bounds(latex, parts[cut:]) if cut < len(parts) else []
+
+    def bounds(self, formula: Inline) -> list[Bound] | None:
+        """The formula as what follows "for all"."""
+        tree = None if formula.fault else self.tree(formula.latex)
+        return self._bounds(formula.latex, tree.pieces("formula")) if tree else None
+
+    def _bounds(self, latex: str, parts: Iterable[Node]) -> list[Bound] | None:
+        parts = list(parts)
+        if any(part.kind == "LINK" and part.text not in (",", "forall", "for", "and") for part in parts):
+            return None
+        notation, found = Notation(f"${latex}$", self.lexicon), []
+        groups: list[list[Node]] = [[]]
+        for item in (part for part in parts if part.kind != "LINK"):
+            is_new = any(earlier.kind == "chain" for earlier in groups[-1])
+            is_counted = is_new and any(x.kind == "chain" and x.parts[1].text == "==" for x in groups[-1])
+            if is_new and (item.kind == "chain" or not is_counted):
+                groups.append([])
+            groups[-1].append(item)
+        for group in groups:
+            try:
+                for letter, span in (binder for condition in binders(group) for binder in condition):
+                    value = name(notation.bound_name(letter))
+                    kind = [form("member", value, TRUE, text="vector")] * (span.kind == "vector")
+                    found.append(Bound(value.text, (*kind, *notation.within(value, span))))
+            except Refusal:
+                sides = group[-1].pieces("chain") if group else ()
+                letters = [*group[:-1], *sides[:1]]
+                if len(sides) != 3 or sides[1].text != "in" or not all(map(is_name, letters)):
+                    return None
+                is_whole = sides[2].kind == "SET" and sides[2].text[0] in _WHOLE_SPACES and "+" not in sides[2].text[:3]
+                domain = None if is_whole or sides[2].text.startswith("N") else notation.expression(sides[2])
+                found += [Bound(notation.symbol(letter)[0].text, (), domain) for letter in letters]
+        return found
+
+    def names(self, formula: Inline) -> list[Syntax]:
+        r"""The symbols that a sentence speaks of in f, g or f(x) or f: X \to Y or \eta > 0 or \{\eta_t\}."""
+        tree = None if formula.fault else self.tree(formula.latex)
+        if tree is None:
+            return []
+        parts = tree.pieces("formula")
+        end = next((index for index, part in enumerate(parts) if part.is_a("LINK", ":")), len(parts))
+        notation, found = Notation(f"${formula.latex}$", self.lexicon), []
+        for item in (part for part in parts[:end] if part.kind not in ("LINK", "DOTS")):
+            node = (subjects(item) or item.parts)[0] if item.kind == "chain" else item
+            node = node.parts[0] if node.is_a("group", "{", "(") else node
+            head, *rest = node.pieces("term")
+            if head.kind not in ("NAME", "WORD") or len(rest) > 1 or (rest and not rest[0].is_a("group", "(")):
+                return []
+            if rest and len(listed(rest[0].parts[0], ";")) > 1:
+                return []
+            symbol, scripts = notation.symbol(head)
+            found += [symbol] * scripts.is_bare
+        return found
+
+    def expression(self, formula: Inline) -> Syntax | None:
+        found = None if formula.fault else self.side(Side(formula.latex)).syntax
+        return None if found is None or found.is_statement else found

@@ -1,0 +1,119 @@
+"""The stock phrases of the field, such as "f is L-smooth" and "the step size", as facts about symbols."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from ..language.document.outline import Inline
+from ..language.syntax import Syntax, form, name, number
+from .formulas import Formulas
+from .kinds import Key, key
+from .sentences import Sentence
+
+_FORMULA = r"\$\d+"
+_LIST = rf"{_FORMULA}(?: (?:,|and|, and) {_FORMULA})*"
+_QUALITIES = (
+    "a|an|all|both|each|also|and|,|twice|continuously|continuous|differentiable|proper|closed|lower|semicontinuous|bounded"
+    "|below|from|smooth|convex|strongly|lipschitz|function|functions|non|nonconvex|possibly|assumed|to|be|-|has|have|with"
+    "|gradient|gradients|real|valued|nonnegative"
+)
+_PREDICATE = re.compile(rf"(?P<subject>{_LIST}) (?:'s )?(?:is|are|be|has|have) (?P<said>(?:(?:{_QUALITIES}|{_FORMULA}(?= -| strongly| smooth| lipschitz))(?: |$))+)(?P<rest>.{{0,24}})")
+_ATTRIBUTE = re.compile(rf"(?P<said>(?:(?:{_FORMULA} - (?:smooth|strongly convex)|convex|differentiable|and|,) )+)(?:function|objective|loss) (?P<subject>{_FORMULA})(?P<rest>.{{0,24}})")
+_CLASSES = {
+    "smooth": re.compile(rf"(?P<constant>{_FORMULA}) (?:- )?(?:(?:lipschitz (?:- )?)?smooth|lipschitz (?:continuous )?gradient)"),
+    "strongly_convex": re.compile(rf"(?P<constant>{_FORMULA}) (?:- )?strongly (?:- )?convex"),
+    "convex": re.compile(r"(?<!- )(?<!non )(?<!possibly )(?<!\w)convex"),
+}
+_OTHERWISE = re.compile(r"(?:with respect|w\.r\.t|relative|in (?:the|its|each|\$)|along|near|around|locally|set|subset|if\b|when\b|or\b)")
+_OF_ANOTHER = re.compile(r"(?:of|in|on|to|over|by) (?:\w+ )?$")
+_MINIMIZER = (
+    rf"(?:with|has|admits|attains) (?:an? |the |its )?(?:unique |global )*(?:minimizer|minimiser|minimum at) (?P<point>{_FORMULA})",
+    rf"(?P<point>{_FORMULA}) (?:is|be|denotes?) (?:an?|the) (?:unique |global )*(?:minimizer|minimiser) of (?P<subject>{_FORMULA})",
+)
+_STEP_SIZE = r"(?:step (?:- )?(?:sizes?|lengths?)|stepsizes?|learning (?:- )?rates?)"
+_COUNT = r"(?:number of (?:[a-z-]+ ){0,2}[a-z]+|batch (?:- )?sizes?|batchsize|horizon|dimension)"
+_CONSTANT = r"(?:constants?|(?:hyper)?parameters?|weights?|tolerance|accuracy|radius|diameter)"
+_SIGNED = re.compile(
+    rf"(?P<subject>{_LIST}) (?:is|are|be|being) (?:an? |all |strictly )*(?P<sign>positive|non (?:- )?negative|nonnegative)(?! (?:semi|def|-))"
+    rf"|(?P<leading>positive|non (?:- )?negative|nonnegative) (?:real |absolute |universal )?(?:constants?|numbers?|reals?|scalars?|integers?|{_STEP_SIZE}) (?P<named>{_LIST})"
+)
+_KNOWN = re.compile(rf"(?P<mean>{_FORMULA}) (?:is|be|denotes?) the (?:conditional )?expectation (?:conditioned|conditional|given)(?: on)? (?P<known>{_LIST})")
+_DRAWN = re.compile(rf"(?:random \w+|sampl\w+|draw\w*|noise) (?P<after>{_FORMULA})|(?P<before>{_FORMULA}) (?:is|are|be) (?:\w+ ){{0,2}}(?:random|sampled|drawn|i\.i\.d\.)")
+
+
+def _called(noun: str) -> re.Pattern[str]:
+    return re.compile(rf"{noun} (?:, |of |is |as )?(?P<after>{_LIST})|(?P<before>{_LIST}) (?:is|are|be|denotes?|being) (?:an? |the |some )?(?:\w+ ){{0,2}}{noun}")
+
+
+_POSITIVE, _FIXED = _called(f"(?:{_STEP_SIZE}|{_COUNT})"), _called(_CONSTANT)
+
+
+@dataclass
+class Roles:
+    """What the paper calls its symbols, anywhere."""
+
+    positive: set[Key] = field(default_factory=set)  # step sizes, counts and the constants of classes
+    fixed: set[Key] = field(default_factory=set)  # these, and all other constants
+    drawn: set[Key] = field(default_factory=set)  # at random
+
+
+class Phrases:
+    def __init__(self, formulas: Formulas) -> None:
+        self._formulas, self.roles = formulas, Roles()
+
+    def _inlines(self, sentence: Sentence, text: str | None) -> list[Inline]:
+        found = (sentence.formulas[int(place[1:])] for place in re.findall(_FORMULA, text or ""))
+        return [formula for formula in found if isinstance(formula, Inline)]
+
+    def _names(self, sentence: Sentence, text: str | None) -> list[Syntax]:
+        return [found for formula in self._inlines(sentence, text) for found in self._formulas.names(formula)]
+
+    def _keys(self, sentence: Sentence, pattern: re.Pattern[str]) -> set[Key]:
+        texts = (found["after"] or found["before"] for found in pattern.finditer(sentence.text))
+        return {symbol for text in texts for part in self._names(sentence, text) if (symbol := key(part))}
+
+    def note_roles(self, sentence: Sentence) -> None:
+        if sentence.formulas:
+            self.roles.positive |= self._keys(sentence, _POSITIVE)
+            self.roles.fixed |= self.roles.positive | self._keys(sentence, _FIXED)
+            self.roles.drawn |= self._keys(sentence, _DRAWN)
+
+    def facts(self, sentence: Sentence) -> Iterator[tuple[int, Syntax]]:
+        """Each with the position of its subject among the sentence's formulas."""
+        text, last_function = sentence.text, None
+        for found in (*_PREDICATE.finditer(text), *_ATTRIBUTE.finditer(text)) if sentence.formulas else ():
+            if not _OTHERWISE.match(found["rest"].strip()) and not _OF_ANOTHER.search(text[: found.start()]):
+                for head in map(_any_member, self._names(sentence, found["subject"])):
+                    last_function = head
+                    yield from ((_place(found["subject"]), fact) for fact in self._classes(sentence, head, found["said"]))
+        for found in (found for pattern in _MINIMIZER for found in re.finditer(pattern, text)):
+            heads = self._names(sentence, found.groupdict().get("subject")) or [last_function]
+            for point in self._names(sentence, found["point"]) if heads[0] and not re.match(r" (?:on|over|in)\b", text[found.end() :]) else ():
+                yield _place(found["point"]), form("class", form("call", *filter(None, heads[:1])), point, text="minimizer")
+        for found in _SIGNED.finditer(text):
+            subject, sign = found["subject"] or found["named"], found["sign"] or found["leading"]
+            for value in self._names(sentence, subject):
+                yield _place(subject), form(">" if sign == "positive" else ">=", value, number(0))
+        for found in _KNOWN.finditer(text):
+            for mean in self._inlines(sentence, found["mean"]):
+                value = self._formulas.expression(replace(mean, latex=f"{mean.latex}[0]"))
+                for known in self._names(sentence, found["known"]) if value and value.text == "E" and value.args[1:] else ():
+                    yield _place(found["mean"]), form("function", known, *(value.args[1:] if value else ()), text="measurable")
+
+    def _classes(self, sentence: Sentence, head: Syntax, said: str) -> Iterator[Syntax]:
+        for kind, pattern in _CLASSES.items():
+            if found := pattern.search(said):
+                constants = [self._formulas.expression(x) for x in self._inlines(sentence, found.groupdict().get("constant"))]
+                if len(known := [x for x in constants if x and x.op != "unknown"]) == (kind != "convex"):
+                    self.roles.positive |= {symbol for part in known if part.op == "name" and (symbol := key(part))}
+                    self.roles.fixed |= self.roles.positive
+                    yield form("class", form("call", head), *known, text=kind)
+
+
+def _place(text: str) -> int:
+    return int(re.findall(r"\d+", text)[0])
+
+
+def _any_member(head: Syntax) -> Syntax:
+    """What is said of f_1, ..., f_n is said of each f_i."""
+    return replace(head, args=(name("i"),)) if len(head.args) == 1 and head.args[0].text.isupper() else head

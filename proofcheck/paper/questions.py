@@ -1,0 +1,186 @@
+"""Each step as a question in kernel terms: its goal, and the premises that are worth offering."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ..kernel.errors import KernelError
+from ..kernel.printing import text
+from ..kernel.sorts import INT
+from ..kernel.terms import OMEGA, TRUE, Term, all_of, subterms, substitute, variable
+from ..language.errors import InputError
+from ..language.syntax import RELATIONS, Syntax, form
+from .argument import Fact, Part, Step
+from .force import Force, Offer
+from .kinds import Key, infer, key, occurrences, symbols
+from .passages import Paper, counters
+from .randomness import is_mean, outside_means, random_symbols
+from .terms import Signature, Terms, has_mean
+
+MAX_PREMISES = 60  # offered to one step
+
+_GENERAL_NORM = re.compile(r"\b(?:(?:dual|arbitrary|general|generic|any|given|some|non - euclidean) norm|normed|banach|(?:be|is) a norm)\b")
+_CONSTRAINED = re.compile(r"\b(?:(?:feasible|constraint|convex|compact) (?:sub)?set|(?<!un)constrained|projection|subgradients?|non (?:- )?smooth|nonsmooth)\b")
+
+
+@dataclass(frozen=True)
+class Premise:
+    formula: Term
+    general: tuple[Term, ...] = ()  # the variables of which it speaks for all values
+    guards: tuple[Term, ...] = ()  # on those
+    confined: tuple[Term, ...] = ()  # those of them that range over a set which we do not know
+    hypothesis: Term = TRUE  # that must be shown first
+    is_definition: bool = False
+    is_cited: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    goal: Term
+    given: tuple[Term, ...]  # the range that the step is stated for
+    premises: tuple[Premise, ...]  # from the farthest to the nearest
+    positive: frozenset[str]  # the names of step sizes, counts and the constants of classes
+    counters: frozenset[str]
+    doubted: frozenset[str]  # the names of which the paper says something that is not among the premises
+    is_asserted: bool
+
+
+def _integers(formula: Syntax) -> set[Key]:
+    """What stands in an index or in the limit of a range."""
+    found: set[Key] = set()
+    for node in formula.walk():
+        pending = [*(node.args if node.op == "name" else node.args[2:] if node.op == "range" else ())]
+        pending += node.args[:1] if node.op == "member" and node.text == "int" else ()
+        while pending:
+            if (part := pending.pop()).op in ("add", "neg", "product"):
+                pending += part.args
+            elif symbol := key(part):
+                found.add(symbol)
+    return found
+
+
+def _measurability(fact: Fact) -> Iterator[Fact]:
+    """If the mean of g given the past is the gradient at x, then x is known."""
+    if fact.syntax.op == "==" and fact.standing in ("assumption", "hypothesis") and is_mean(mean := fact.syntax.args[0]):
+        value = fact.syntax.args[1]
+        for known in occurrences(value) if len(mean.args) > 1 and not any(map(is_mean, value.walk())) else ():
+            if known.op == "name" and known.args:
+                yield replace(fact, syntax=form("function", known, mean.args[1], text="measurable"))
+
+
+def _step_sizes(definitions: Sequence[Fact]) -> Iterator[Key]:
+    """The factor in an update x_{t+1} = x_t - eta g."""
+    for fact in definitions:
+        match fact.syntax.args:
+            case Syntax("name", [_, *_], point), Syntax("add", [Syntax("name", _, same), Syntax("neg", [Syntax("product", [size, *_])])]):
+                if point == same and size.op == "name" and size.text[0].islower() and (symbol := key(size)):
+                    yield symbol
+
+
+class Questions:
+    def __init__(self, paper: Paper) -> None:
+        argument, self._lexicon = paper.argument, paper.formulas.lexicon
+        self._argument, self.force = argument, Force(argument)
+        roles, words = paper.phrases.roles, "\n".join(argument.words)
+        self._kinds = infer({part: part.formulas for part in argument.parts})
+        roles.positive |= {*_step_sizes(argument.definitions)}
+        roles.fixed |= {symbol for symbol in roles.positive if not symbol[1]}
+        self._positive = frozenset(symbol[0] for symbol in roles.positive)
+        self._random = random_symbols(argument, roles)
+        self._has_general_norm = self._lexicon.has_dual_norm or _GENERAL_NORM.search(words) is not None
+        self._is_constrained = _CONSTRAINED.search(words) is not None
+        self._signatures: dict[Part, Signature] = {}
+        self._premises: dict[tuple[Part, Fact], Premise | None] = {}
+        self._known: dict[Fact, list[Fact]] = {}
+
+    def _signature(self, part: Part) -> Signature:
+        if part not in self._signatures:
+            definitions = (x for x in (*self._argument.definitions, *part.hypotheses, *part.definitions) if x.defines)
+            dependence = {x.defines or ("", 0, False): frozenset(filter(self._lexicon.is_running, _free_counters(x))) for x in definitions}
+            integers = set().union(*map(_integers, part.formulas))
+            self._signatures[part] = Signature(self._kinds[part], integers, self._random, dependence, self._has_general_norm)
+        return self._signatures[part]
+
+    def _premise(self, part: Part, fact: Fact) -> Premise | None:
+        if (part, fact) not in self._premises:
+            self._premises[part, fact] = None
+            with suppress(InputError, KernelError, RecursionError):
+                self._premises[part, fact] = self._elaborated(part, fact)
+        return self._premises[part, fact]
+
+    def _elaborated(self, part: Part, fact: Fact) -> Premise | None:
+        if fact.syntax.op == "class" and fact.syntax.text != "convex":
+            if self._is_constrained if fact.syntax.text == "minimizer" else self._has_general_norm:
+                return None
+        guards = [guard for bound in fact.bounds for guard in bound.guards]
+        terms = Terms(self._signature(part), set().union(*map(_integers, (fact.syntax, *guards))))
+        formula, conditions = terms.statement(fact.syntax), tuple(map(terms.statement, guards))
+        general = [x for x in formula.free if x.value[0] in fact.general - terms.hidden and isinstance(x.sort, str)]
+        # A plain mean that equals something random is meant as a conditional one, at a time that is not stated.
+        is_plain = any(x.op == "expectation" for x in subterms(formula))
+        if is_plain and OMEGA in formula.free and not any(x.op == "conditional" for x in subterms(formula)):
+            general = []
+        general.sort(key=lambda name: name.value[0])
+        confined = tuple(x for x in general if any(bound.letter == x.value[0] and bound.domain for bound in fact.bounds))
+        if formula is TRUE:
+            return None
+        return Premise(formula, tuple(general), tuple(x for x in conditions if x is not TRUE), confined, TRUE, bool(fact.defines))
+
+    def _offers(self, step: Step, syntax: Syntax) -> list[Offer]:
+        """Those that share a symbol with the step, or with a definition of something in it."""
+        offers = self.force.offers(step)
+        for offer in offers[:]:
+            if offer.fact not in self._known:
+                self._known[offer.fact] = [*_measurability(offer.fact)]
+            offers += (replace(offer, fact=fact) for fact in self._known[offer.fact])
+        near = set(symbols(syntax))
+        for _ in range(2):
+            near.update(*(offer.fact.symbols for offer in offers if offer.fact.defines in near))
+        letters = {symbol for symbol in near if symbol[0] in self._lexicon.index_letters and not symbol[1]}
+        relevant = [x for x in offers if x.fact.symbols & (near - letters) or x.fact.symbols <= near]
+        kept = {id(x) for x in sorted(relevant, key=lambda x: (x.fact.standing != "step" or x.is_cited))[-MAX_PREMISES:]}
+        return [offer for offer in relevant if id(offer) in kept]
+
+    def shown(self, step: Step, syntax: Syntax) -> str:
+        try:
+            return text(Terms(self._signature(step.part)).statement(syntax))
+        except (InputError, KernelError):
+            return step.latex
+
+    def ask(self, step: Step, syntax: Syntax, excluded: set[Step]) -> tuple[Question, list[Offer]]:
+        """Raises `InputError` if the step cannot be typed. Each premise comes from the offer at its position."""
+        guards = [guard for bound in step.bounds for guard in bound.guards]
+        terms = Terms(self._signature(step.part), set().union(*map(_integers, guards)))
+        goal, given = terms.statement(syntax), [*map(terms.statement, guards)]
+        for mean in (node for node in syntax.walk() if is_mean(node) and len(node.args) > 1):
+            for known in mean.args[1].args[1:]:
+                with suppress(InputError):
+                    given += [x for x in [terms.statement(form("function", known, mean.args[1], text="measurable"))] if x.free <= goal.free]
+        premises, offers, doubted = [], [], set[Key]()
+        for offer in self._offers(step, syntax):
+            parts = [self._premise(step.part, fact) for fact in (offer.fact, *offer.hypotheses) if fact.syntax.op != "member" or fact.syntax.args[1].op != "function"]
+            is_barred = excluded.intersection(offer.fact.steps) or (offer.fact.is_on_event and (has_mean(goal) or not step.is_on_event))
+            if not parts or is_barred or None in parts:
+                doubted |= offer.fact.symbols if parts and not excluded.intersection(offer.fact.steps) else set()
+                continue
+            premise, *hypotheses = filter(None, parts)
+            premises.append(replace(premise, hypothesis=all_of(*(x.formula for x in hypotheses)), is_cited=offer.is_cited))
+            offers.append(offer)
+        # A step that is stated for all t is about a new t, of which only general facts say anything.
+        special = {x for premise, offer in zip(premises, offers, strict=True) if offer.fact.standing != "hypothesis" for x in premise.formula.free if x not in premise.general}
+        letters = {bound.letter for bound in step.bounds} if any(x.fact.standing == "supposition" for x in offers) else set()
+        renamed = {x: variable(f"{x.value[0]}#any", x.sort) for x in goal.free & special if x.value[0] in letters}
+        goal, *given = (substitute(term, renamed) for term in (goal, *given))
+        doubted.update(*(found for position, found in step.part.doubts))
+        running = frozenset(x.value[0] for x in goal.free if x.sort == INT and x.value[0] in counters(syntax))
+        names = frozenset(symbol[0] for symbol in doubted)
+        return Question(goal, tuple(x for x in given if x is not TRUE), tuple(premises), self._positive, running, names, step.is_asserted), offers
+
+
+def _free_counters(fact: Fact) -> set[str]:
+    """The index letters that a definition has on its right side alone."""
+    left, right = fact.syntax.args
+    bound = {node.args[0].text for node in right.walk() if node.op in ("range", "set_sum")}
+    bound |= {part.text for node in right.walk() if node.op == "unknown" for part in node.args if not part.args}
+    return counters(right) - bound - {node.text for node in left.walk()}

@@ -1,0 +1,296 @@
+"""The walk through a paper: which passage is what, which result a proof is for, and what holds beyond a passage."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..language.document.outline import Block, Break, Citation, Heading, Item, Label, Outline, Reference
+from ..language.errors import Location
+from .argument import Fact, Part
+from .formulas import Formulas
+from .kinds import Key
+from .passages import Paper, Passage, Setting
+from .phrases import Phrases
+from .sentences import Mood, Sentence, sentences
+
+_SETUP = re.compile(r"prelim|setting|set - up|setup|problem|notation|assumption|introduction|background|formulation|model")
+_ELSEWHERE = re.compile(r"experiment|numerical|simulation|related|literature|empirical|conclusion|implementation|example")
+_NUMBERED = re.compile(r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]* ?\)? ?(?:,|and|-|to|, and)? ?)+)")
+_PASSING = re.compile(r"\b(?:example|instance|e\.g\.|special|particular|cases?|previous|prior|existing)\b|†")
+_DESCRIPTIVE = re.compile(
+    r"(?:(?:an?|the|any|all|some|our|arbitrary|given|fixed|positive|real|two|also|further|in addition) )*(?:\$\d+|§|\(|assumptions?|conditions?"
+    r"|(?:sequences?|iterates?|outputs?|points?|vectors?|numbers?|constants?|step ?sizes?|learning rates?|functions?|generated|produced"
+    r"|defined|given|chosen|set|computed|obtained|updated|as|convex|differentiable|satisfied|true|we|positive|arbitrary)\b)"
+)
+_WORDS_BEFORE_PROOF = 120  # that may stand between a result and the proof that is taken to be its own
+
+
+@dataclass
+class _Proof:
+    items: Sequence[Item]
+    title: Sentence
+    location: Location
+    before: Part | None  # the result that it follows
+    heading: Sentence | None
+    facts: tuple[Fact, ...]
+    section: int
+    position: int
+
+
+def _blocks(items: Sequence[Item]) -> Iterator[Block]:
+    for item in items:
+        if isinstance(item, Block):
+            yield item
+            yield from _blocks(item.body)
+
+
+def _own_labels(block: Block) -> set[str]:
+    inside = (item for part in (block, *(x for x in block.body if isinstance(x, Block) and x.role == "list")) for item in (*part.title, *part.body))
+    return {item.name for item in inside if isinstance(item, Label)} | {f"{block.name} {block.number}".lower()}
+
+
+class _Walk:
+    def __init__(self, outline: Outline) -> None:
+        formulas = Formulas(outline.items)
+        self.paper = Paper(formulas, Phrases(formulas))
+        self._argument = self.paper.argument
+        self._order = [_own_labels(block) for block in _blocks(outline.items) if block.role == "assumption"]
+        self._proofs: list[_Proof] = []
+        self._quoted: list[Part] = []
+        self._standing: list[Fact] = []  # what the text supposes throughout
+        self._section, self._title, self._heading = 0, "", None
+        self._last_result: Part | None = None
+        self._words_since = 0
+        self._in_appendix = False
+        self._read_text(outline.items, Location(str(outline.files[0]), 1))
+        for proof in self._proofs:  # which grows, if a proof holds another
+            self._read_proof(proof)
+        for step in self._argument.steps:
+            if step.is_conclusion and step.part in self._quoted and not step.part.has_proof:
+                step.assumed_as = "a result that is quoted from elsewhere"
+
+    def _part(self, title: str, location: Location, *, is_result: bool = False) -> Part:
+        part = Part(title, location, next(self.paper.clock), self._section, is_result)
+        self._argument.parts.append(part)
+        return part
+
+    def _cited(self, sentence: Sentence) -> set[str]:
+        """The labels that it refers to. A block's printed name and number is one too."""
+        found: set[str] = set()
+        references = sentence.references
+        spans = [x.labels for x in references if x.is_span]
+        places = [place.start() for place in re.finditer("§", sentence.text)]
+        for index, (start, end) in enumerate(zip(places, places[1:], strict=False)):
+            if re.fullmatch(r"§[ )]*(?:- ?|–|to|through)+[ (]*", sentence.text[start:end]) and index + 1 < len(references):
+                spans.append((references[index].labels[-1], references[index + 1].labels[0]))
+        for noun, numbers in _NUMBERED.findall(sentence.text):
+            listed = [f"{noun} {number.rstrip('.')}" for number in re.findall(r"[a-z]?\d[\d.]*", numbers)]
+            found.update(listed)
+            spans += [(listed[0], listed[-1])] * bool(re.search("-|to", numbers))
+        for span in spans:
+            ends = [next((i for i, labels in enumerate(self._order) if label in labels), None) for label in (span[0], span[-1])]
+            if ends[0] is not None and ends[1] is not None:
+                found.update(*self._order[ends[0] : ends[1] + 1])
+        return found.union(*(reference.labels for reference in references))
+
+    def _read_text(self, items: Sequence[Item], start: Location) -> None:
+        """Section by section. One that is headed "Proof of ..." is a proof, with or without the environment."""
+        groups: list[tuple[Heading | None, list[Item]]] = [(None, [])]
+        for item in items:
+            if isinstance(item, Heading) and (item.level <= 3 or "proof" in Sentence(list(item.title)).text):
+                groups.append((item, []))
+            else:
+                groups[-1][1].append(Break("paragraph") if isinstance(item, Heading) else item)
+        context: list[Fact] = []
+        proving: Heading | None = None
+        for heading, body in groups:
+            title = Sentence(list(heading.title)) if heading else Sentence()
+            if heading and heading.level <= 1:
+                self._section, self._title, context = self._section + 1, title.text, []
+            self._in_appendix |= bool(heading and heading.is_in_appendix)
+            if heading and (proving is None or heading.level <= proving.level or self._cited(title)):
+                proving = heading if re.search(r"\bproofs? (?:of|for)\b", title.text) else None
+            self._heading = Sentence(list(proving.title)) if proving else None
+            self._last_result = None
+            part = self._part(title.text or "the text", heading.location if heading else start)
+            passage = Passage(self.paper, part, "text", [*self._standing, *context])
+            if self._heading and self._cited(self._heading) and not any(x.role == "proof" for x in _blocks(body)):
+                self._proofs.append(_Proof(body, self._heading, part.location, None, None, tuple(passage.facts), self._section, part.position))
+                continue
+            passage.is_usable = not _ELSEWHERE.search(f"{self._title} {title.text}")
+            self._read(body, passage)
+            context += self._lasting(passage, is_local=bool(heading and heading.level > 1 and not _SETUP.search(title.text)))
+
+    def _lasting(self, passage: Passage, *, is_local: bool) -> list[Fact]:
+        """What the text supposes holds to the end of its section, or for good if the section sets up the problem."""
+        kept = [fact for fact, sentence, _ in passage.stated if fact.standing == "hypothesis" and fact in passage.facts]
+        if passage.is_usable and (self._section == 0 or _SETUP.search(self._title)):
+            self._standing += kept
+            return []
+        self._standing += [fact for fact, sentence, _ in passage.stated if fact in kept and "throughout" in sentence.text]
+        return [] if is_local else kept
+
+    def _read(self, items: Sequence[Item], passage: Passage) -> None:
+        for item in sentences(items):
+            if isinstance(item, Sentence):
+                self._words_since += len(item.items)
+                cited, known = self._cited(item), len(passage.stated)
+                (passage.part.invokes if passage.setting == "result" else passage.part.cites).update(cited)
+                passage.read(item, cited)
+                if passage.setting == "text":
+                    self._keep(passage, passage.stated[known:])
+            elif isinstance(item, Block):
+                self._block(item, passage)
+            elif passage.setting == "assumption" and item == Break("item"):
+                passage.labels = frozenset(passage.part.labels)
+            elif passage.setting in ("proof", "text", "remark"):
+                passage.end_paragraph(is_item=item != Break("paragraph"))
+
+    def _keep(self, passage: Passage, stated: list[tuple[Fact, Sentence, Mood]]) -> None:
+        """Of running text, only definitions hold elsewhere. What it says in passing does not even hold there."""
+        is_conditional = any(mood is Mood.IF for _, _, mood in stated)
+        for fact, sentence, mood in stated:
+            is_passing = is_conditional or _PASSING.search(sentence.text) is not None
+            is_value = fact.syntax.op == "==" and fact.standing == "hypothesis" and not any(x.text == "E" for x in fact.syntax.walk())
+            if fact.standing == "definition" and passage.is_usable and not is_conditional:
+                self._argument.definitions.append(fact)
+            elif fact.standing == "hypothesis" and (is_passing or is_value or mood is Mood.CHOOSE):
+                fact.standing = "supposition"
+            elif fact.standing == "step" and not is_conditional and all(x.standing != "supposition" for x in passage.facts):
+                self._note_labels([fact], passage.part)
+
+    def _note_labels(self, facts: Sequence[Fact], part: Part) -> None:
+        for fact in facts:
+            for label in fact.labels - part.labels:
+                self._argument.cited.setdefault(label, []).append((fact, part))
+
+    def _block(self, block: Block, outer: Passage) -> None:
+        context = tuple(fact for fact in outer.facts if fact.standing in ("hypothesis", "definition") and fact not in outer.part.hypotheses)
+        match block.role:
+            case "list":
+                self._read(block.body, outer)
+                if outer.setting in ("proof", "text"):
+                    outer.end_case()
+            case "proof" if outer.setting != "remark":
+                before = self._last_result if self._words_since < _WORDS_BEFORE_PROOF else None
+                self._proofs.append(_Proof(block.body, Sentence(list(block.title)), block.location, before, self._heading, context, self._section, next(self.paper.clock)))
+                self._last_result = None
+            case "result":
+                self._result(block, context)
+            case "assumption" | "definition" | "algorithm":
+                self._declarations(block, block.role, outer)
+            case "branch":
+                self._read(block.body, Passage(self.paper, outer.part, "algorithm"))
+            case _:
+                self._read(block.body, Passage(self.paper, self._part(_name(block), block.location), "remark", context))
+
+    def _declarations(self, block: Block, setting: Setting, outer: Passage) -> None:
+        passage = Passage(self.paper, self._part(_name(block), block.location), setting)
+        passage.part.labels = {x.name for x in (*block.title, *block.body) if isinstance(x, Label)} | {_name(block).lower()}
+        passage.labels, passage.part.is_assumption = frozenset(passage.part.labels), setting == "assumption"
+        self._read(block.body, passage)
+        conditional = [sentence for _, sentence, mood in passage.stated if mood is Mood.IF and setting != "algorithm"]
+        for fact, sentence, mood in passage.stated:
+            if any(sentence is other for other in conditional) or mood is Mood.IF:
+                passage.part.doubts.append((fact.position, fact.symbols))
+            elif fact.standing == "definition" and outer.setting == "proof":
+                outer.facts.append(fact)
+            elif fact.standing == "definition" and outer.is_usable and setting != "assumption":
+                self._argument.definitions.append(fact)
+            elif setting == "assumption":
+                self._argument.assumptions.append(fact)
+
+    def _result(self, block: Block, context: tuple[Fact, ...]) -> None:
+        if len(block.body) == 1 and isinstance(restated := block.body[0], Reference):
+            self._last_result = next((x for x in self._argument.parts if x.is_result and x.labels & set(restated.labels)), None)
+            self._words_since = 0
+            return
+        part = self._part(_name(block), block.location, is_result=True)
+        part.labels, part.context = _own_labels(block), context
+        passage = Passage(self.paper, part, "result", context)
+        self._read(block.body, passage)
+        _split(part, passage)
+        self._note_labels([fact for fact, _ in part.conclusions], part)
+        part.has_unread_hypothesis |= any(map(_supposes_in_words, sentences(block.body)))
+        if any(isinstance(item, Citation) for item in (*block.title, *block.body[:8])):
+            self._quoted.append(part)
+        self._last_result, self._words_since = part, 0
+
+    def _target(self, proof: _Proof) -> Part | None:
+        for title in (proof.title, None, proof.heading):
+            cited = self._cited(title) if title else set()
+            found = [part for part in self._argument.parts if part.is_result and part.labels & cited]
+            if cited:
+                is_restated = proof.before is not None and title is proof.title and not proof.before.has_proof
+                return found[0] if len(found) == 1 else proof.before if is_restated and not found else None
+            if title is None and proof.before:
+                return proof.before
+        return None
+
+    def _read_proof(self, proof: _Proof) -> None:
+        self._section, self._heading, self._last_result = proof.section, None, None
+        part = self._target(proof) or self._part("a proof", proof.location)
+        # A result that is stated again in an appendix must not rest on its first statement.
+        part.labels |= {f"proves {label}" for title in (proof.title, proof.heading) if title for label in self._cited(title)}
+        facts = dict.fromkeys((*part.context, *proof.facts, *part.hypotheses))
+        passage = Passage(self.paper, part, "proof", [x for x in facts if x in part.hypotheses or x.defines not in _defined(part)])
+        part.proof_position = proof.position
+        self._read(proof.items, passage)
+        passage.end_case()
+        part.has_proof |= bool(passage.steps)
+        part.established += [fact for fact in passage.facts if fact.standing != "hypothesis"]
+        self._note_labels([fact for fact in passage.facts if fact.standing == "step"], part)
+
+
+def _supposes_in_words(item: object) -> bool:
+    """Whether a statement asks something of a symbol that is neither a stock phrase nor a mere description."""
+    if not isinstance(item, Sentence):
+        return isinstance(item, Block) and any(map(_supposes_in_words, sentences(item.body)))
+    supposed = re.split(r"\b(?:then|we have|it holds)\b", item.text)[0]
+    clauses = re.findall(r"(?:\b(?:is|are|be|has|have) |\b(?:if|when|suppose|assume) (?:that )?(?!that))([^,.;]*)", supposed)
+    return any(not _DESCRIPTIVE.match(clause) for clause in clauses if clause.strip())
+
+
+def _name(block: Block) -> str:
+    return f"{block.name} {block.number}".strip()
+
+
+def _defined(part: Part) -> frozenset[Key]:
+    return frozenset(fact.defines for fact in part.hypotheses if fact.defines)
+
+
+def _split(part: Part, passage: Passage) -> None:
+    """The hypotheses of a result and its conclusions. A hypothesis of one among several conclusions is not shared."""
+    stated = passage.stated
+    if stated and not any(step.is_asserted or not step.assumed_as for step in passage.steps):
+        last = next((fact for fact, _, mood in reversed(stated) if fact.standing == "hypothesis" and fact.syntax.op != "member"), None)
+        stated = [item for item in stated if item[0] is not last]  # it may be the conclusion, in words that we missed
+        for step in passage.steps:
+            step.assumed_as = "" if last and step.link.syntax is last.syntax else step.assumed_as
+    concluding = [sentence for fact, sentence, _ in stated if fact.standing == "step"]
+    first = min((step.position for step in passage.steps if not step.assumed_as), default=None)
+    own: dict[Fact, Sentence] = {}
+    for fact, sentence, mood in stated:
+        has_others = any(other is not sentence for other in concluding)
+        is_later = first is not None and fact.position > first and not any(other is sentence for other in concluding[:1])
+        if fact.standing == "hypothesis" and has_others and (is_later or (mood is Mood.IF and any(other is sentence for other in concluding))):
+            own[fact] = sentence
+        elif fact.standing in ("hypothesis", "definition"):
+            part.hypotheses.append(fact)
+    for fact, sentence, _ in stated:
+        if fact.standing == "step":
+            part.conclusions.append((fact, tuple(x for x, where in own.items() if where is sentence or x.position < fact.position)))
+    for step in passage.steps:
+        step.is_conclusion = not step.assumed_as
+        step.facts = (*part.context, *part.hypotheses, *(x for x in step.facts if x in own and x.position < step.position and any(own[x] is s and step in f.steps for f, s, _ in stated)))
+    part.hypotheses += [Fact(part.location, guard, "hypothesis") for step in passage.steps[:1] for bound in step.bounds for guard in bound.guards if len(concluding) <= 1 or len({id(x) for x in concluding}) == 1]
+
+
+def read_argument(outline: Outline) -> Paper:
+    paper = _Walk(outline).paper
+    paper.argument.steps.sort(key=lambda step: (outline_order(outline, step.location), step.location.line or 0))
+    return paper
+
+
+def outline_order(outline: Outline, location: Location) -> int:
+    return [*map(str, outline.files)].index(location.file)
