@@ -53,15 +53,15 @@ def _parser() -> argparse.ArgumentParser:
     def on_claims(name: str, summary: str, statuses: str, seconds: float, per: str) -> argparse.ArgumentParser:
         command = searching(name, summary, statuses, seconds, per)
         add = command.add_argument
-        add("targets", nargs="+", metavar="TARGET", help="a claim file, Python file, folder or package")
-        add("--only", action="append", metavar="NAME", help="take just this claim; may be a repeated glob")
+        add("targets", nargs="+", metavar="TARGET", help="a claim file, Python file, folder or package; or a paper")
+        add("--only", action="append", metavar="NAME", help="take just this claim (a glob), or in a paper the lines FILE:FIRST-LAST; may be repeated")
         return command
 
-    statuses = "0 all as expected, 1 a verdict against `expect`, 2 bad input, 3 a claim left undecided"
-    check = on_claims("check", "prove or refute claims", statuses, DEFAULT_TIMEOUT, "claim or step")
+    statuses = "0 all as expected, 1 a suspect step or a verdict against `expect`, 2 bad input, 3 something undecided"
+    check = on_claims("check", "check each step of a paper, or prove or refute claims", statuses, DEFAULT_TIMEOUT, "claim or step")
     check.set_defaults(command=_check)
     check.add_argument("--no-cache", action="store_true", help="search afresh, and keep no proofs for later runs")
-    check.add_argument("-v", "--verbose", action="store_true", help="also show the statements of proved claims")
+    check.add_argument("-v", "--verbose", action="store_true", help="also show proved claims, and every step of a paper")
 
     statuses = "0 proved, 1 refuted, undefined or vacuous, 2 bad input, 3 undecided"
     prove = searching("prove", "prove or refute one statement", statuses, DEFAULT_TIMEOUT, "step")
@@ -134,7 +134,15 @@ def _report(
     return [finished[problem] for problem in problems if problem in finished]
 
 
+def _cache(options: argparse.Namespace) -> Path | None:
+    return None if options.no_cache else Path(os.environ.get("PROOFCHECK_CACHE") or ".proofcheck_cache")
+
+
 def _check(options: argparse.Namespace) -> int:
+    if any(Path(target).suffix.lower() in (".tex", ".ltx") for target in options.targets):
+        from .paper.command import check_papers
+
+        return check_papers(options, _cache(options))
     return _judge(options, _problems(options))
 
 
@@ -163,8 +171,7 @@ def _judge(options: argparse.Namespace, problems: list[Problem]) -> int:
     colour = terminal.is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
     width = min(48, max(len(problem.name) for problem in problems))
     describe = partial(terminal.describe, verbose=options.verbose, explain=options.explain, colour=colour, width=width)
-    cache = None if options.no_cache else Path(os.environ.get("PROOFCHECK_CACHE") or ".proofcheck_cache")
-    results = _report(options, problems, inquire, describe, cache)
+    results = _report(options, problems, inquire, describe, _cache(options))
     interrupted = len(results) < len(problems)  # there is then no time to write out proofs
     explain = options.explain and not interrupted
     print(terminal.as_json(results, explain=explain) if options.json else terminal.summary(results))

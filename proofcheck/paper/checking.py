@@ -1,22 +1,22 @@
 """A paper's way to its verdicts."""
 
+import re
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from ..kernel.errors import KernelError
 from ..kernel.printing import text
 from ..language.document.reading import read_outline
 from ..language.errors import InputError, Location
-from ..pipeline.workers import Pool, single_threaded_libraries, worker_count
+from ..pipeline.capacity import worker_count
+from ..pipeline.workers import Pool
 from ..report.paper import LemmaResult, PaperResult, PaperStep, Use
 from .argument import Part, Step
 from .force import Offer
 from .questions import Questions
 from .scopes import read_argument
-
-with single_threaded_libraries():
-    from .trial import Outcome, Trial
+from .trial import Outcome, Trial
 
 Progress = Callable[[int, int, str], None]  # the steps that are done, all that are to be, and where the work is
 
@@ -28,17 +28,33 @@ def check_paper(
     *,
     timeout: float,
     jobs: int | None,
-    wanted: Callable[[Location], bool] = lambda _: True,
+    only: Sequence[str] = (),
+    cache: Path | None = None,
     progress: Progress = lambda *_: None,
 ) -> PaperResult:
     workers, outline = worker_count(timeout, jobs), read_outline(path)
-    paper = read_argument(outline)
-    steps = [step for step in paper.argument.steps if wanted(step.location)]
+    spans, paper = [_span(lines, outline.files) for lines in only], read_argument(outline)
+    steps = [
+        step
+        for step in paper.argument.steps
+        if not spans or any(step.location.file == file and step.location.line in lines for file, lines in spans)
+    ]
     with Pool(workers, _PRELOAD) as pool:
         run = _Run(Questions(paper), pool, timeout, progress)
         run.check(steps)
     lemmas = [_lemma(part, steps, run) for part in paper.argument.parts if part.is_result and any(x.part is part for x in steps)]
     return PaperResult(str(Location(str(path))), tuple(run.results[step] for step in steps), tuple(lemmas), outline.notices)
+
+
+def _span(lines: str, files: Sequence[Path]) -> tuple[str, range]:
+    if not (found := re.fullmatch(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", lines)):
+        raise InputError(f"for a paper, --only takes FILE:FIRST-LAST or FILE:LINE, and not {lines!r}")
+    wanted = Path(found[1])
+    matches = {file for file in files if file.resolve() == wanted.resolve()}
+    matches = matches or {file for file in files if file.parts[-len(wanted.parts) :] == wanted.parts}
+    if len(matches) != 1:
+        raise InputError(f"the paper loads {'several files' if matches else 'no file'} called {wanted}")
+    return str(matches.pop()), range(int(found[2]), int(found[3] or found[2]) + 1)
 
 
 class _Run:
