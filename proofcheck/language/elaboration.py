@@ -127,7 +127,7 @@ class Elaborator(ABC):
             case "function", args:
                 return self._function(node.text, [*map(read, args)])
             case "range", (index, body, *ends):
-                low, *high = map(read, ends)
+                low, *high = map(self._limit, ends)
                 with self.binding({self._counter(index.text): INT}) as [name]:
                     return ops.over_range(node.text, name, read(body), low, high[0] if high else None)
             case "quantifier", (index, body, kind):
@@ -140,6 +140,9 @@ class Elaborator(ABC):
             case "piecewise", parts:
                 return ops.piecewise(*zip(map(read, parts[::2]), map(read, parts[1::2]), strict=True))
         return self._typeset(node)
+
+    def _limit(self, node: Syntax) -> Term:
+        return self.elaborate(node)
 
     def _counter(self, name: str) -> str:
         """A name that is about to be bound over the integers."""
@@ -268,9 +271,10 @@ class Elaborator(ABC):
         for shape, value, factor in reversed(arrays):
             if shape == "row":
                 refusal = Refusal(factor.at, r"a transpose must be followed by a vector, as in u^\top v")
-                value = self._opaque("transpose", [value], VECTOR, refusal)
+                value = self._opaque("row", [value], VECTOR, refusal)
             refusal = Refusal(factor.at, r"this multiplies two vectors; write \langle u, v \rangle or u^\top v")
-            result = value if result is None else self._opaque("times", [value, result], VECTOR, refusal)
+            label = "entrywise" if shape == arrays[-1][0] == "vector" else f"times {arrays[-1][0]}"
+            result = value if result is None else self._opaque(label, [value, result], VECTOR, refusal)
         return _times(numbers if result is None else [*numbers, result])
 
     def _open_mean(self, node: Syntax) -> Term:

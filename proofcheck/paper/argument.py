@@ -23,7 +23,9 @@ class Fact:
     bounds: tuple[Bound, ...] = ()
     defines: Key | None = None
     steps: tuple[Step, ...] = ()  # that establish it
+    conditions: tuple[Fact, ...] = ()  # the suppositions of the closed case that it was derived in
     labels: frozenset[str] = frozenset()
+    is_range: bool = False  # of a letter that its result speaks of for all values
     is_on_event: bool = False  # it may hold only with some probability
     position: int = 0  # in reading order
     section: int = 0
@@ -50,11 +52,13 @@ class Part:
     conclusions: list[tuple[Fact, tuple[Fact, ...]]] = field(default_factory=list)  # each with hypotheses of its own
     has_unread_hypothesis: bool = False
     has_proof: bool = False
+    is_quoted: bool = False  # from another work
+    remarks: list[Fact] = field(default_factory=list)  # the steps of running text that hold beyond it
     is_assumption: bool = False
     proof_position: int = 0
     definitions: list[Fact] = field(default_factory=list)  # in any of its passages
     formulas: list[Syntax] = field(default_factory=list)  # all that it mentions, in any mood
-    doubts: list[tuple[int, frozenset[Key]]] = field(default_factory=list)  # where it says what we cannot use, and of what
+    doubted: set[Key] = field(default_factory=set)  # of which it says something that we cannot use
     established: list[Fact] = field(default_factory=list)  # in its proof, outside all cases
 
 
@@ -73,6 +77,7 @@ class Step:
     follows: Step | None = None  # the link before it in its chain
     is_conclusion: bool = False  # of its result
     is_on_event: bool = False
+    is_in_case: bool = False
     is_asserted: bool = True  # plainly, and not as a goal or under words that we do not understand
 
 

@@ -15,7 +15,7 @@ from ..report.paper import LemmaResult, PaperResult, PaperStep, Use
 from .argument import Part, Step
 from .force import Offer
 from .questions import Questions
-from .scopes import read_argument
+from .walk import read_argument
 from .trial import Outcome, Trial
 
 Progress = Callable[[int, int, str], None]  # the steps that are done, all that are to be, and where the work is
@@ -107,7 +107,7 @@ class _Run:
         reason = "the search was cut short by the time limit" if found.cut_short and found.verdict == "unchecked" else found.reason
         self.results[step] = PaperStep(
             step.location, found.verdict, shown, step.part.title, reason, True, uses, tuple(found.conventions), tuple(found.needs),
-            found.repair, found.counterexample, round(seconds, 3), found.log
+            found.slip and found.slip.repair, found.counterexample, round(seconds, 3), found.log
         )
 
 

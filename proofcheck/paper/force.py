@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from .argument import Argument, Fact, Part, Step
-from .kinds import Key
+from .kinds import Key, symbols
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Force:
         self._argument = argument
         self._results = [part for part in argument.parts if part.is_result]
         self._invoked = {label for part in self._results for label in part.invokes}
+        self._assumption_labels = {label for part in argument.parts if part.is_assumption for label in part.labels}
+        self._assumption_labels.update(*(fact.labels for fact in argument.assumptions))
         self._rivals: defaultdict[object, list[Fact]] = defaultdict(list)  # the definitions of one thing
         for fact in argument.definitions:
             if fact.defines:
@@ -33,12 +35,17 @@ class Force:
     def _named(self, labels: set[str]) -> list[Part]:
         return [part for part in self._results if part.labels & labels]
 
+    def _invoked_by(self, part: Part) -> set[str]:
+        return part.invokes.union(*(other.invokes for other in self._named(part.invokes)))
+
+    def _invokes_any(self, part: Part) -> bool:
+        return not self._assumption_labels.isdisjoint(self._invoked_by(part))
+
     def _find_assumptions(self, part: Part) -> list[Fact]:
         """Those that it invokes. If it invokes none: those that its proof cites, and those that no result singles out."""
         everything = self._argument.assumptions
-        invoked = part.invokes.union(*(other.invokes for other in self._named(part.invokes)))
-        if any(block.labels & invoked for block in self._argument.parts if block.is_assumption):
-            return [fact for fact in everything if fact.labels & invoked]
+        if self._invokes_any(part):
+            return [fact for fact in everything if fact.labels & self._invoked_by(part)]
         sections = (part.section, everything[0].section if everything else 0)
         is_standing = (x.position < part.position and x.section in sections and not x.labels & self._invoked for x in everything)
         return [fact for fact, stands in zip(everything, is_standing, strict=True) if stands or fact.labels & part.cites]
@@ -82,21 +89,25 @@ class Force:
         return [*(offer for offer in elsewhere if offer.fact.syntax not in claimed), *here]
 
     def _cited(self, step: Step, known: set[object], defined: frozenset[Key]) -> Iterator[Offer]:
-        part = step.part
-        facts = [(fact, own, other) for other in self._named(step.cites) for fact, own in other.conclusions]
+        part, wanted = step.part, symbols(step.link.syntax) if step.link.syntax else frozenset()
+        named = self._named(step.cites | part.cites)
+        settled = [x for x in self._results if max(x.position, x.proof_position) < min(part.position, step.position) and (x.has_proof or x.is_quoted)]
+        facts = [(fact, own, other) for other in (*settled, *named) for fact, own in other.conclusions]
+        facts += ((fact, (), other) for other in self._argument.parts if other.position < part.position for fact in other.remarks)
         for fact, other in (entry for label in sorted(step.cites) for entry in self._argument.cited.get(label, ())):
             facts.append((fact, next((own for conclusion, own in other.conclusions if conclusion is fact), ()), other))
-        for fact, own, other in dict.fromkeys(facts):
+        for fact, own, other in (entry for entry in dict.fromkeys(facts) if entry[0].symbols & wanted):
             is_same = any(f"proves {label}" in part.labels for label in other.labels)
             is_circular = part in self._rests_on(other) if other.is_result else other is part or fact.position > step.position
             if is_same or is_circular or other.has_unread_hypothesis or fact.symbols & step.redefined:
                 continue
-            if other.is_result and not {*self.assumptions(other)} <= {*self.assumptions(part)}:
+            is_implied = bool((fact.labels | other.labels) & part.cites) and not self._invokes_any(part)
+            if not is_implied and not {*self.assumptions(other)} <= {*self.assumptions(part)}:
                 continue
-            asked = [x for x in (*other.context, *other.hypotheses, *own) if x.syntax not in known]
+            asked = [x for x in (*other.context, *other.hypotheses, *own) if x.syntax not in known and not x.is_range]
             notation = [x for x in asked if x.defines and x.defines not in defined and not any(x.defines in y.symbols for y in part.hypotheses)]
             asked = [x for x in asked if x not in notation and not (x in other.context and x.standing == "definition")]
-            yield Offer(fact, tuple(asked), True, other)
+            yield Offer(fact, tuple(asked), bool((fact.labels | other.labels) & step.cites), other)
 
 
 def _defined(facts: list[Fact]) -> frozenset[Key]:

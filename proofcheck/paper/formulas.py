@@ -19,7 +19,7 @@ from .notation import Notation
 
 MAX_SIZE = 5_000  # nodes in one formula
 
-_WORD = re.compile(r"[A-Za-z]?(?=[a-z]*[aeiou])[a-z]{3,}|[A-Z][aeiou][a-z]")
+_WORD = re.compile(r"[A-Za-z]?(?=[a-z]*[aeiou])[a-z]{3,}|[A-Z][aeiou][a-z]|OPT|ALG")
 _DEFINES = re.compile(r":\s*=|\\(?:coloneqq?|triangleq|doteq|equiv)")
 _ASSIGNS = (r"\gets", r"\leftarrow")
 _WHOLE_SPACES = ("R", "Z", "N")
@@ -41,7 +41,7 @@ class Bound:
 
     letter: str
     guards: tuple[Syntax, ...] = ()
-    domain: Syntax | None = None  # a set that we know nothing of
+    is_confined: bool = False  # to a set that we know nothing of
 
 
 def _is_word(run: str) -> bool:
@@ -190,8 +190,8 @@ class Formulas:
                 if len(sides) != 3 or sides[1].text != "in" or not all(map(is_name, letters)):
                     return None
                 is_whole = sides[2].kind == "SET" and sides[2].text[0] in _WHOLE_SPACES and "+" not in sides[2].text[:3]
-                domain = None if is_whole or sides[2].text.startswith("N") else notation.expression(sides[2])
-                found += [Bound(notation.symbol(letter)[0].text, (), domain) for letter in letters]
+                is_whole |= sides[2].kind == "SET" and sides[2].text.startswith("N")
+                found += [Bound(notation.symbol(letter)[0].text, (), not is_whole) for letter in letters]
         return found
 
     def names(self, formula: Inline) -> list[Syntax]:
@@ -213,6 +213,10 @@ class Formulas:
             symbol, scripts = notation.symbol(head)
             found += [symbol] * scripts.is_bare
         return found
+
+    def relation_count(self, formula: Inline) -> int:
+        tree = self.tree(formula.latex)
+        return sum(len(part.parts) // 2 for part in tree.pieces("formula") if part.kind == "chain") if tree else 0
 
     def expression(self, formula: Inline) -> Syntax | None:
         found = None if formula.fault else self.side(Side(formula.latex)).syntax

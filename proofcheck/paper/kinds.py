@@ -1,5 +1,6 @@
 """Which of a paper's symbols are numbers, vectors and matrices. Each use casts a vote, and votes nearby count first."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
@@ -21,8 +22,10 @@ def key(node: Syntax) -> Key | None:
     """The symbol that a node is an occurrence of."""
     if node.op == "call":
         return (*(key(node.args[0]) or ("", 0))[:2], True)
+    if node.op == "entry":
+        return f"{node.args[1].text} of {sorted(symbols(node.args[0]))}", 0, False
     if node.op in OPAQUE:
-        return f"{node.text} {' '.join(part.text for part in node.args if not part.args or part.op == 'name')}", 0, False
+        return " ".join([node.text, *(part.text for part in node.args)]), 0, False
     return (node.text, len(node.args), False) if node.op == "name" else None
 
 
@@ -46,6 +49,10 @@ def symbols(node: Syntax) -> frozenset[Key]:
 
 def _is_capital(node: Syntax) -> bool:
     return node.op == "name" and node.text[0].isupper()
+
+
+def is_identity(node: Syntax) -> bool:
+    return node.op == "name" and not node.args and re.fullmatch(r"I(?:d|bf|rm|sf|bb)?(?:_[dnmNp])?", node.text) is not None
 
 
 def _is_greek(node: Syntax) -> bool:
@@ -79,7 +86,7 @@ class Kinds:
                 return VECTOR if node.op == "array" else MATRIX
             case "call", (head, *_) if head.op != "name":
                 return self.of(head)
-            case "name" | "call" | "unknown", _:
+            case "name" | "call" | "unknown" | "entry", _:
                 symbol = key(node) or ("", 0, False)
                 return self._here.get(symbol) or self._everywhere.get(symbol) or (NUMBER if self._is_final else None)
             case "number", _:
@@ -130,7 +137,7 @@ class Kinds:
         if kind is None:
             return
         match node.op, node.args:
-            case "name" | "call" | "unknown", _:
+            case "name" | "call" | "unknown" | "entry", _:
                 self._votes[key(node) or ("", 0, False)][kind] += weight
             case "add" | "cases", parts:
                 for part in parts[:: 1 + (node.op == "cases")]:
@@ -169,6 +176,9 @@ class Kinds:
                 if node.is_bold and self._guesses and self.of(node) is None:
                     self._expect(node, ARRAY)
             case "add" | "==" | "!=", parts:
+                terms = (name for part in parts for name in _operands(part)) if node.op == "add" else ()
+                for name in filter(is_identity, terms):
+                    self._expect(name, MATRIX if self._shared(parts) != NUMBER else None, _DECLARED)
                 for part in parts:
                     self._expect(part, self._shared(parts) if self.of(part) is None else None)
             case op, sides if op in _ORDERS and self._shared(sides) in (None, NUMBER):
@@ -243,6 +253,11 @@ def infer(parts: dict[Hashable, list[Syntax]]) -> dict[Hashable, Kinds]:
     for kinds in found.values():
         kinds._known, kinds._is_final = {}, True
     return found
+
+
+def alone(formula: Syntax) -> Kinds:
+    """The kinds that one formula suggests by itself."""
+    return infer({None: [formula]})[None]
 
 
 def _looks_like_matrix(symbol: Key) -> bool:

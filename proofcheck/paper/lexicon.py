@@ -50,11 +50,12 @@ class Lexicon:
     def __init__(self, trees: Iterable[Node]) -> None:
         self.index_letters = set(_COUNTERS)
         self.ranges: defaultdict[str, set[tuple[Node, Node | None]]] = defaultdict(set)  # of the sums over a letter
-        self.has_dual_norm = False
         self._usage = Usage(self._key)
         self._fonts: defaultdict[str, set[str]] = defaultdict(set)
         self._sequences: set[tuple[Stem, str]] = set()  # with "sub" or "sup"
         self._iterated: set[Stem] = set()  # whose superscript is surely an index
+        self._numbered: set[Stem] = set()  # with a superscript 1
+        self._defined: set[Stem] = set()
         self._continuous: set[str] = set()
         self._shifted: set[str] = set()
         self._bracketed: Counter[tuple[Stem, bool]] = Counter()  # by whether a bracket or a norm follows
@@ -89,8 +90,6 @@ class Lexicon:
             for left, right in zip(node.parts, node.parts[1:], strict=False):
                 if is_integral and left.is_a("NAME", "d") and left.is_bare and right.kind == "NAME":
                     self._continuous.add(right.text)
-        elif node.is_a("group", "norm"):
-            self.has_dual_norm |= "s" in node.marks
 
     def _note_scripts(self, node: Node, summed: set[str]) -> None:
         if node.kind in ("NAME", "WORD"):
@@ -103,7 +102,10 @@ class Lexicon:
                 self._arguments |= {stem(node), *(stem(part) for part in node.sub.walk() if part.kind == "NAME")}
             if node.sup is not None and (node.sup.is_a("number", "0") or node.sup.is_a("group", "(")):
                 self._iterated.add(stem(node))
+            if node.sup is not None and node.sup.is_a("number", "1"):
+                self._numbered.add(stem(node))
         elif node.kind == "chain" and node.parts[1].text == "==" and node.parts[0].kind == "NAME":
+            self._defined |= {stem(node.parts[0])} if node.parts[0].is_bare else set()
             self._arguments.add(stem(node.parts[0]))
             self._iterated |= {stem(node.parts[0])} if node.parts[0].sup and _is_shift(node.parts[0].sup) else set()
         elif node.kind == "group" and node.parts[0].kind == "NAME" and node.parts[0].sup is not None:
@@ -170,7 +172,9 @@ class Lexicon:
             return False
         if node.text == "pi":
             return stem(node) not in self._arguments and stem(node) not in self._iterated and node.sup is None
-        return node.sup is not None and not (self._is_index(node.sup) and stem(node) in self._iterated)
+        if node.sup is None:
+            return self.is_number(node) and stem(node) not in self._defined and not self._usage.applied[self._key(node)]
+        return not (self._is_index(node.sup) and stem(node) in self._iterated)
 
     def _is_power(self, node: Node) -> bool:
         """Whether its superscript is an exponent. A superscript k is an index until the paper shows otherwise."""
@@ -182,7 +186,8 @@ class Lexicon:
         if above.pieces("sum")[0].is_a("SIGN", "-") or above.kind == "FRAC":
             return True
         if is_numeral(above):
-            return is_base or (stem(node), "sup") not in self._sequences or (above.text == "2" and self.is_number(node))
+            is_square = above.text == "2" and stem(node) not in self._numbered
+            return is_base or is_square or (stem(node), "sup") not in self._sequences
         if above.kind == "formula" or any(part.kind == "MARK" for part in above.walk()):
             return False
         if above.is_a("NAME", "T"):

@@ -17,7 +17,7 @@ from .lexicon import Lexicon
 from .shapes import shape
 
 _EUCLIDEAN = {"2": "2", "F": "F", "f": "F", "Fro": "F", "fro": "F", "ell 2": "2"}
-_SPECTRAL = ("op", "o p", "sp", "nuc")
+_SPECTRAL = ("op", "o p", "sp")
 
 
 class Notation(Statements):
@@ -64,9 +64,20 @@ class Notation(Statements):
 
         for part in (part for node in nodes for part in node.pieces("sum")):
             first = part.pieces("term")[0]
-            self.is_loose |= part.is_a("SIGN", r"\pm", r"\mp") or first.kind == "INFINITY" or first.text == "const"
+            self.is_loose |= part.is_a("SIGN", r"\pm", r"\mp") or first.kind == "INFINITY" or nodes[0].kind == "DOTS" or first.text == "const"
         text = " ".join(shape(node, letter) for node in nodes)
         return Syntax(op, tuple(names), text)
+
+    def _operator(self, node: Node, factors: Factors) -> Syntax:
+        r"""The braces of \max_t \{a_t\} b end what it covers."""
+        is_extremum = node.text in ("max", "min", "sup", "inf") and node.sub is not None
+        if not (is_extremum and factors.next_is("group", "{") and factors[0].is_bare):
+            return super()._operator(node, factors)
+        operand = factors.popleft()
+        try:
+            return super()._operator(node, Factors(operand))
+        except Refusal:
+            return self._unknown([node, operand])
 
     def _event(self, node: Node) -> Syntax:
         try:
@@ -86,15 +97,19 @@ class Notation(Statements):
         if operator := self._operator_named(node, factors):
             return self._operator(replace(node, kind="OPERATOR", text=operator), factors)
         if node.text in ("e", "pi") and node.text not in self.bound and self._lexicon.is_constant(node):
-            return function("pi") if node.sup is None else function("exp", self.expression(node.sup))
+            return function("pi") if node.text == "pi" else function("exp", self.expression(node.sup) if node.sup else number(1))
         is_last = not factors or factors.next_is("TIMES")
         is_final = node.sup is not None and node.sup.is_a("NAME", "T") and self._lexicon.ends_sequence(node)
         head, rest = self.symbol(node, is_iterate=is_final and is_last)
         if factors.next_is_bracket() and "top" not in rest.marks and head.text not in self.bound:
             is_transposed = rest.sup is not None and rest.sup.is_a("NAME", "T")
-            if not is_transposed and (node.kind == "WORD" or not self._lexicon.is_factor(node, factors[0])):
+            is_order = node.text in ("O", "o") and node.sub is None
+            if not is_transposed and (node.kind == "WORD" or is_order or not self._lexicon.is_factor(node, factors[0])):
                 self.is_loose |= node.text in ORDERS_OF_GROWTH or node.text.lower() in ("poly", "polylog")
                 return self._call(node, head, rest, factors)
+        is_increment = node.text in ("Delta", "delta", "D") and node.is_bare and factors.next_is("NAME")
+        if is_increment and not self._lexicon.is_number(node):
+            raise Refusal(node.at, "this could be an increment or a derivative")
         if node.kind == "WORD" and not is_last and node.sub is None:
             raise Refusal(node.at, "this could be an operator")
         return self._raised(head, rest)
@@ -136,7 +151,9 @@ class Notation(Statements):
         (head, rest), bracket = self.symbol(node), factors.popleft()
         if not rest.is_bare:
             return self._unknown([operator, node, bracket], op="array")
-        if operator.is_bare:
+        is_own = operator.sub is not None and is_name(operator.sub) and len(listed(bracket.parts[0], ";")) == 1
+        is_own &= operator.sub is not None and operator.sub.sub is None and operator.sub.text == bracket.parts[0].text
+        if operator.is_bare or (is_own and operator.sup is None and not operator.marks):
             return self._scripted(form("gradient", head, *self._arguments(bracket)), bracket)
         variant = self._unknown([operator, node], op="matrix" if operator.sup == Node("number", "2", 0) else "array")
         return self._scripted(form("call", variant, *self._arguments(bracket)), bracket)
@@ -162,7 +179,11 @@ class Notation(Statements):
         if not node.marks and below in _EUCLIDEAN:
             return form("norm", operand, text=_EUCLIDEAN[below])
         order = self._unknown([replace(node, kind="MARK", text="norm", parts=(), sup=None)])
-        return form("norm", operand, order, text="op" if below in _SPECTRAL else below or "dual")
+        if below in _SPECTRAL or (not below and node.marks == ("s",)):
+            return form("norm", operand, order, text="op" if below else "dual")
+        is_letter = node.sub is not None and not node.marks and node.sub.kind == "NAME" and node.sub.text[0].isupper()
+        weight = [self.expression(node.sub)] if node.sub and is_letter else []
+        return form("norm", operand, order, *weight, text="other" if node.marks else below)
 
     def _member(self, value: Syntax, node: Node) -> Syntax:
         if node.kind == "SET" and node.text.startswith("R^") and node.text[2:] not in ("+", "*", "1"):
@@ -183,14 +204,16 @@ class Notation(Statements):
             match [*self._lexicon.ranges.get(operator.sub.text, ())]:
                 case [(below, above)] if operator.sub.is_bare:  # the paper has only this range for the letter
                     operator = replace(operator, sub=below, sup=above)
-        if operator.sub is None or operator.sup is not None or _is_counted(operator.sub):
+        is_filtered = operator.sub is not None and any(part.is_a("RELATION", "!=", "in") for part in operator.sub.walk())
+        if operator.sub is None or (not is_filtered if operator.sup else _is_counted(operator.sub)):
             return super()._big_operator(operator, factors, body, is_linear=is_linear)
-        is_endless = any(part.kind in ("SET", "INFINITY") or part.text in (">=", ">") for part in operator.sub.walk())
+        is_endless = any(part.kind in ("SET", "INFINITY") or part.text in (">=", ">") for part in operator.walk())
         if not is_linear or len(letters) != 1 or is_endless or letters[0].text not in free_letters(factors):
             raise Refusal(operator.at, "this range is not read")
         sides, letter = operator.sub.pieces("chain"), self.bound_name(letters[0])
-        members = self._unknown(sides[2:] if len(sides) == 3 and sides[1].text == "in" else [operator.sub])
-        if len(sides) != 3 or sides[1].text != "in":
+        is_set = len(sides) == 3 and sides[1].text == "in" and operator.sup is None
+        members = self._unknown(sides[2:] if is_set else [operator])
+        if not is_set:
             members = replace(members, args=tuple(number(0) if x.text == letter else x for x in members.args))
         with self._binding(letter, "int"):
             return form("set_sum", name(letter), body(), members)

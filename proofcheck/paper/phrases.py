@@ -8,7 +8,7 @@ from ..language.document.outline import Inline
 from ..language.syntax import Syntax, form, name, number
 from .formulas import Formulas
 from .kinds import Key, key
-from .sentences import Sentence
+from .sentences import Mention, Sentence
 
 _FORMULA = r"\$\d+"
 _LIST = rf"{_FORMULA}(?: (?:,|and|, and) {_FORMULA})*"
@@ -78,8 +78,11 @@ class Phrases:
             self.roles.fixed |= self.roles.positive | self._keys(sentence, _FIXED)
             self.roles.drawn |= self._keys(sentence, _DRAWN)
 
-    def facts(self, sentence: Sentence) -> Iterator[tuple[int, Syntax]]:
-        """Each with the position of its subject among the sentence's formulas."""
+    def facts(self, sentence: Sentence) -> Iterator[tuple[Mention, Syntax]]:
+        """Each with the mention of its subject."""
+        return ((sentence.mentions[place], fact) for place, fact in self._facts(sentence))
+
+    def _facts(self, sentence: Sentence) -> Iterator[tuple[int, Syntax]]:
         text, last_function = sentence.text, None
         for found in (*_PREDICATE.finditer(text), *_ATTRIBUTE.finditer(text)) if sentence.formulas else ():
             if not _OTHERWISE.match(found["rest"].strip()) and not _OF_ANOTHER.search(text[: found.start()]):

@@ -12,15 +12,18 @@ from ..kernel.terms import OMEGA, TRUE, Term, all_of, subterms, substitute, vari
 from ..language.errors import InputError
 from ..language.syntax import RELATIONS, Syntax, form
 from .argument import Fact, Part, Step
+from .consequences import consequences
 from .force import Force, Offer
-from .kinds import Key, infer, key, occurrences, symbols
-from .passages import Paper, counters
-from .randomness import is_mean, outside_means, random_symbols
+from .forms import counters, is_mean
+from .kinds import MATRIX, Key, alone, infer, key, occurrences, symbols
+from .passages import Paper
+from .randomness import random_symbols
 from .terms import Signature, Terms, has_mean
 
 MAX_PREMISES = 60  # offered to one step
 
 _GENERAL_NORM = re.compile(r"\b(?:(?:dual|arbitrary|general|generic|any|given|some|non - euclidean) norm|normed|banach|(?:be|is) a norm)\b")
+_EUCLIDEAN = re.compile(r"\$\d+ (?:\w+ ){1,3}the (?:standard |usual )?euclidean norm")
 _CONSTRAINED = re.compile(r"\b(?:(?:feasible|constraint|convex|compact) (?:sub)?set|(?<!un)constrained|projection|subgradients?|non (?:- )?smooth|nonsmooth)\b")
 
 
@@ -33,6 +36,7 @@ class Premise:
     hypothesis: Term = TRUE  # that must be shown first
     is_definition: bool = False
     is_cited: bool = False
+    is_hypothesis: bool = False  # of the result that is being proved
 
 
 @dataclass(frozen=True)
@@ -41,9 +45,10 @@ class Question:
     given: tuple[Term, ...]  # the range that the step is stated for
     premises: tuple[Premise, ...]  # from the farthest to the nearest
     positive: frozenset[str]  # the names of step sizes, counts and the constants of classes
-    counters: frozenset[str]
+    weights: frozenset[str]  # the names of the matrices in the subscripts of norms
     doubted: frozenset[str]  # the names of which the paper says something that is not among the premises
     is_asserted: bool
+    is_in_case: bool  # where what is false in general may be true, or be derived on purpose
 
 
 def _integers(formula: Syntax) -> set[Key]:
@@ -58,15 +63,6 @@ def _integers(formula: Syntax) -> set[Key]:
             elif symbol := key(part):
                 found.add(symbol)
     return found
-
-
-def _measurability(fact: Fact) -> Iterator[Fact]:
-    """If the mean of g given the past is the gradient at x, then x is known."""
-    if fact.syntax.op == "==" and fact.standing in ("assumption", "hypothesis") and is_mean(mean := fact.syntax.args[0]):
-        value = fact.syntax.args[1]
-        for known in occurrences(value) if len(mean.args) > 1 and not any(map(is_mean, value.walk())) else ():
-            if known.op == "name" and known.args:
-                yield replace(fact, syntax=form("function", known, mean.args[1], text="measurable"))
 
 
 def _step_sizes(definitions: Sequence[Fact]) -> Iterator[Key]:
@@ -87,8 +83,11 @@ class Questions:
         roles.positive |= {*_step_sizes(argument.definitions)}
         roles.fixed |= {symbol for symbol in roles.positive if not symbol[1]}
         self._positive = frozenset(symbol[0] for symbol in roles.positive)
-        self._random = random_symbols(argument, roles)
-        self._has_general_norm = self._lexicon.has_dual_norm or _GENERAL_NORM.search(words) is not None
+        self._random = random_symbols(argument, roles, self._lexicon.index_letters.__contains__)
+        norms = [node for part in argument.parts for formula in part.formulas for node in formula.walk() if node.op == "norm"]
+        self._weights = frozenset(node.args[2].text for node in norms if len(node.args) > 2)
+        has_dual = any(node.text == "dual" and self._kinds[argument.parts[0]].of(node.args[0]) != MATRIX for node in norms)
+        self._has_general_norm = has_dual or (_GENERAL_NORM.search(words) is not None and not _EUCLIDEAN.search(words))
         self._is_constrained = _CONSTRAINED.search(words) is not None
         self._signatures: dict[Part, Signature] = {}
         self._premises: dict[tuple[Part, Fact], Premise | None] = {}
@@ -122,7 +121,7 @@ class Questions:
         if is_plain and OMEGA in formula.free and not any(x.op == "conditional" for x in subterms(formula)):
             general = []
         general.sort(key=lambda name: name.value[0])
-        confined = tuple(x for x in general if any(bound.letter == x.value[0] and bound.domain for bound in fact.bounds))
+        confined = tuple(x for x in general if any(bound.letter == x.value[0] and bound.is_confined for bound in fact.bounds))
         if formula is TRUE:
             return None
         return Premise(formula, tuple(general), tuple(x for x in conditions if x is not TRUE), confined, TRUE, bool(fact.defines))
@@ -132,7 +131,7 @@ class Questions:
         offers = self.force.offers(step)
         for offer in offers[:]:
             if offer.fact not in self._known:
-                self._known[offer.fact] = [*_measurability(offer.fact)]
+                self._known[offer.fact] = [*consequences(offer.fact)]
             offers += (replace(offer, fact=fact) for fact in self._known[offer.fact])
         near = set(symbols(syntax))
         for _ in range(2):
@@ -152,30 +151,37 @@ class Questions:
         """Raises `InputError` if the step cannot be typed. Each premise comes from the offer at its position."""
         guards = [guard for bound in step.bounds for guard in bound.guards]
         terms = Terms(self._signature(step.part), set().union(*map(_integers, guards)))
-        goal, given = terms.statement(syntax), [*map(terms.statement, guards)]
+        try:
+            goal = terms.statement(syntax)
+        except InputError:  # papers use one letter for several things
+            terms = Terms(replace(self._signature(step.part), kinds=alone(syntax)), set().union(*map(_integers, guards)))
+            goal, step = terms.statement(syntax), replace(step, is_asserted=False)
+        given = []
+        for guard in guards:
+            with suppress(InputError):
+                given.append(terms.statement(guard))
         for mean in (node for node in syntax.walk() if is_mean(node) and len(node.args) > 1):
             for known in mean.args[1].args[1:]:
                 with suppress(InputError):
                     given += [x for x in [terms.statement(form("function", known, mean.args[1], text="measurable"))] if x.free <= goal.free]
         premises, offers, doubted = [], [], set[Key]()
         for offer in self._offers(step, syntax):
-            parts = [self._premise(step.part, fact) for fact in (offer.fact, *offer.hypotheses) if fact.syntax.op != "member" or fact.syntax.args[1].op != "function"]
+            parts = [self._premise(step.part, fact) for fact in (offer.fact, *offer.hypotheses, *offer.fact.conditions) if fact.syntax.op != "member" or fact.syntax.args[1].op != "function"]
             is_barred = excluded.intersection(offer.fact.steps) or (offer.fact.is_on_event and (has_mean(goal) or not step.is_on_event))
             if not parts or is_barred or None in parts:
                 doubted |= offer.fact.symbols if parts and not excluded.intersection(offer.fact.steps) else set()
                 continue
             premise, *hypotheses = filter(None, parts)
-            premises.append(replace(premise, hypothesis=all_of(*(x.formula for x in hypotheses)), is_cited=offer.is_cited))
+            premises.append(replace(premise, hypothesis=all_of(*(x.formula for x in hypotheses)), is_cited=offer.is_cited, is_hypothesis=offer.fact in step.part.hypotheses))
             offers.append(offer)
         # A step that is stated for all t is about a new t, of which only general facts say anything.
         special = {x for premise, offer in zip(premises, offers, strict=True) if offer.fact.standing != "hypothesis" for x in premise.formula.free if x not in premise.general}
         letters = {bound.letter for bound in step.bounds} if any(x.fact.standing == "supposition" for x in offers) else set()
         renamed = {x: variable(f"{x.value[0]}#any", x.sort) for x in goal.free & special if x.value[0] in letters}
         goal, *given = (substitute(term, renamed) for term in (goal, *given))
-        doubted.update(*(found for position, found in step.part.doubts))
-        running = frozenset(x.value[0] for x in goal.free if x.sort == INT and x.value[0] in counters(syntax))
+        doubted |= step.part.doubted
         names = frozenset(symbol[0] for symbol in doubted)
-        return Question(goal, tuple(x for x in given if x is not TRUE), tuple(premises), self._positive, running, names, step.is_asserted), offers
+        return Question(goal, tuple(x for x in given if x is not TRUE), tuple(premises), self._positive, self._weights, names, step.is_asserted, step.is_in_case), offers
 
 
 def _free_counters(fact: Fact) -> set[str]:

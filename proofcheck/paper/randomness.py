@@ -1,17 +1,13 @@
 """Which symbols are random. Whatever stands under an expectation is, until the paper shows otherwise."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ..language.syntax import RELATIONS, Syntax
 from .argument import Argument
+from .forms import counters, defined_symbol, is_declaration, is_mean
 from .kinds import Key, key, occurrences, symbols
-from .passages import counters, defined_symbol, is_declaration
 from .phrases import Roles
-
-
-def is_mean(node: Syntax) -> bool:
-    return node.op == "open_mean" or (node.op == "function" and node.text in ("E", "P"))
 
 
 def outside_means(node: Syntax, *, or_conditional: bool = False) -> Syntax:
@@ -26,14 +22,14 @@ def _limits(formulas: Sequence[Syntax]) -> Iterator[Key]:
         yield from (symbol for end in node.args[2:] for symbol in symbols(end) if not symbol[1])
 
 
-def random_symbols(argument: Argument, roles: Roles) -> set[Key]:
+def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], bool]) -> set[Key]:
     formulas = list(dict.fromkeys(formula for part in argument.parts for formula in part.formulas))
     means = [node for formula in formulas for node in formula.walk() if is_mean(node)]
     if not means:
         return set()
     everything = {symbol for formula in formulas for symbol in symbols(formula)}
     averaged = {symbol for mean in means for symbol in symbols(mean.args[0])}
-    letters = {(letter, 0, False) for formula in formulas for letter in counters(formula)} - roles.drawn
+    letters = {(letter, 0, False) for formula in formulas for letter in counters(formula) if is_index(letter)} - roles.drawn
     facts = [*argument.definitions, *argument.assumptions, *(x for part in argument.parts for x in (*part.hypotheses, *part.established))]
     definitions = [(symbol, symbols(outside_means(formula.args[1]))) for formula in formulas if (symbol := defined_symbol(formula))]
     stated = {(fact.defines, symbols(outside_means(fact.syntax.args[1]))) for fact in facts if fact.defines}
@@ -54,7 +50,7 @@ def random_symbols(argument: Argument, roles: Roles) -> set[Key]:
     for mean in means:  # one that averages over nothing would be pointless
         if not (inside := symbols(mean.args[0])) & random:
             candidates = inside - letters - roles.positive
-            random |= {symbol for symbol in candidates if symbol[2]} or candidates - roles.fixed
+            random |= {symbol for symbol in candidates if symbol[2]} or candidates - roles.fixed or inside
     is_defined = {symbol for symbol, _ in stated}
     sources = [*stated, *((symbol, found) for symbol, found in definitions if symbol not in is_defined and not symbol[2])]
     while more := {symbol for symbol, found in sources if symbol and found & random and not symbol[2]} - random - letters:

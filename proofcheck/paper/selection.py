@@ -1,144 +1,180 @@
-"""Which premises to try for a step: first those on its parameters, then definitions, then the most similar facts."""
+"""Which premises to try for a step, and in what order: as Sledgehammer does, by what they share with it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..kernel.normal import normal
-from ..kernel.sorts import BOOL, FIELD, FOLDS, FUNCTION, INT, REAL, VECTOR
+from ..kernel.sorts import FOLDS, INT, REAL
 from ..kernel.statement import defined
-from ..kernel.terms import OMEGA, TRUE, Term, bind, make, ordered, subterms
-from .matching import Instance, Ranges, cells, instances, pointwise
+from ..kernel.terms import OMEGA, TRUE, Term, bind, ordered, subterms
+from .laws import laws
+from .matching import Instance, instances
+from .parts import Parts, application, cells, closed, head, is_parameter, pointwise, quantities
 from .questions import Question
-from .terms import NORM, has_mean
+from .terms import has_mean
 
-MAX_SIGNS, MAX_DEFINITIONS, MAX_FACTS = 14, 6, 6
+MAX_LAWS, MAX_PARAMETERS, MAX_DEFINITIONS, MAX_FACTS = 24, 8, 6, 6
+
 _CLASSES = ("smooth", "convex", "strongly_convex", "minimizer", "measurable")
+_SHORT = 40  # operations in a fact about parameters
 
 
-def head(cell: Term) -> Term:
-    while cell.op in ("apply", "value", "grad"):
-        cell = cell.args[0]
-    return cell
-
-
-def is_parameter(cell: Term) -> bool:
-    """Whether it is a number that depends on no vector."""
-    return cell.sort in (INT, REAL) and not any(part.sort == VECTOR for part in subterms(cell))
-
-
-def closed(formula: Term, ranges: Ranges) -> Term:
-    for name, (low, high) in reversed(ranges.items()):
-        formula = bind("forall_in", name, formula, low, high) if name in formula.free else formula
-    return formula
-
-
-def _conjuncts(formula: Term) -> list[Term]:
-    return [x for part in formula.args for x in _conjuncts(part)] if formula.op == "and" else [formula] * (formula is not TRUE)
-
-
-@dataclass
+@dataclass(frozen=True)
 class Selection:
-    ranges: Ranges
-    changed: frozenset[Term]  # the cells that do not cancel between the two sides
     conventions: list[Term]
     guesses: list[Term]  # signs that the paper was not seen to state
-    basic: list[Instance]  # on parameters and classes
+    signs: list[Instance]  # and classes of functions, and laws
+    parameters: list[Instance]  # relations between those
     definitions: list[Instance]
     facts: list[Instance]  # the likeliest first
 
+    @property
+    def everything(self) -> list[Instance]:
+        return [*self.signs, *self.parameters, *self.definitions, *self.facts]
+
 
 def select(question: Question) -> Selection:
-    ranges: Ranges = {}
-    present = cells(question.goal, ranges)
-    changed = cells(normal(pointwise(question.goal)), dict(ranges)) or present
-    definitions = _definitions(question, present, changed, ranges)
-    known = present.union(*(x.cells for x in definitions))
-    near = changed.union(*(x.cells for x in definitions))
-    others = [
-        found
-        for source, premise in enumerate(question.premises)
-        for found in instances(premise, source, known, ranges)
-        if normal(found.formula) is not TRUE and all(found.formula is not x.formula for x in definitions)
-    ]
-    others = [*{normal(found.formula): found for found in others}.values()]
-    is_basic = {x: x.body.op in _CLASSES or (all(map(is_parameter, x.cells)) and not has_mean(x.body) and x.body.size < 25) for x in others}
-    scored = [(_score(x, question, known, near), x) for x in others if not is_basic[x]]
-    facts = [x for score, x in sorted(scored, key=lambda pair: -pair[0]) if score > 0][:MAX_FACTS]
-    known = known.union(*(x.cells for x in facts[:3]))
-    basic = _basic([x for x in others if is_basic[x]], known, question.goal)
-    conventions, guesses = _signs(question, known.union(*(x.cells for x in basic)), ranges, [*basic, *definitions, *facts])
-    return Selection(ranges, changed, conventions, guesses, basic, definitions, facts)
+    step = Parts().add(question.goal)
+    present = frozenset(step.cells)
+    changed = cells(normal(pointwise(question.goal))) or present
+    unfoldings = _unfoldings(question, step, changed)
+    found = [x for source, premise in enumerate(question.premises) for x in instances(premise, source, step)]
+    found = [x for x in {normal(x.formula): x for x in found}.values() if normal(x.formula) is not TRUE]
+    near = changed.union(*(x.cells for x in unfoldings))
+    others = [x for x in found if not _is_basic(x) and all(x.formula is not y.formula for y in unfoldings)]
+    scores = {x: _score(x, question, frozenset(step.cells), near, changed) for x in others}
+    facts = sorted((x for x in others if scores[x] > 0), key=lambda x: -scores[x])[:MAX_FACTS]
+    definitions = _useful(unfoldings, present, facts)
+    whole = Parts().add(question.goal)
+    for instance in (*definitions, *facts[:3]):
+        whole.add(instance.body)
+        step.add(instance.body)
+    found += [x for source, premise in enumerate(question.premises) if _is_short(premise.formula) for x in instances(premise, source, whole)]
+    basic = [*{normal(x.formula): x for x in found if _is_basic(x) and normal(x.formula) is not TRUE}.values()]
+    signs, parameters = _basic([x for x in basic if x not in definitions], whole, question.goal)
+    signs += [Instance(closed(law, whole.ranges), -1, law) for law in laws(whole, question.weights)][:MAX_LAWS]
+    for instance in (*signs, *parameters):
+        whole.add(instance.body)
+    conventions, guesses = _conventions(question, whole, [*signs, *parameters, *definitions, *facts])
+    return Selection(conventions, guesses, signs, parameters, definitions, facts)
 
 
-def _definitions(question: Question, present: frozenset[Term], changed: frozenset[Term], ranges: Ranges) -> list[Instance]:
-    """Of what has changed, and of what those mention, unless they lead to times that the step does not."""
+def _is_short(formula: Term) -> bool:
+    return formula.op in _CLASSES or formula.size < _SHORT
+
+
+def _is_basic(found: Instance) -> bool:
+    is_numeric = all(map(is_parameter, found.cells)) and not has_mean(found.body)
+    return found.body.op in _CLASSES or (is_numeric and _is_short(found.body))
+
+
+def _defined_cell(definition: Instance) -> Term:
+    left = definition.body.args[0]
+    return normal(left.args[0] if left.op == "pow" else left)
+
+
+def _unfoldings(question: Question, step: Parts, changed: frozenset[Term]) -> list[Instance]:
+    """The definitions of what has changed, and of what those mention, unless they lead to yet earlier times."""
     found: dict[Term, Instance] = {}
-    wanted, known = changed, present
-    for depth in range(2):
+    wanted, present = changed, frozenset(step.cells)
+    for depth in range(3):
         for source, premise in reversed([*enumerate(question.premises)]):
-            for x in instances(premise, source, known, ranges) if premise.is_definition else ():
-                left = cells(x.body.args[0], dict(ranges))
-                defined_here = max(left, key=lambda cell: cell.size, default=None)
-                earlier = {cell for cell in x.cells - known if defined_here is not None and head(cell) is head(defined_here)}
-                is_used = defined_here in wanted or (not depth and not earlier and len(x.cells) > 2 and x.cells - {defined_here} <= present and defined_here in present)
-                if is_used and (not earlier or (not depth and (x.cells - left) & present - set(filter(is_parameter, present)))):
+            for x in instances(premise, source, step) if premise.is_definition else ():
+                cell = _defined_cell(x)
+                is_earlier = any(head(other) == head(cell) for other in x.cells - step.cells.keys())
+                is_shared = any(not is_parameter(other) or is_parameter(cell) for other in (x.cells - cells(cell)) & present)
+                if cell in wanted and (not is_earlier or (not depth and is_shared)):
                     found.setdefault(normal(x.formula), x)
-        for x in [*found.values()][:MAX_DEFINITIONS]:
-            cells(x.body, ranges)
-        wanted = frozenset().union(*(x.cells for x in found.values())) - known
-        known = known | wanted
-    return [*found.values()][:MAX_DEFINITIONS]
+        before = frozenset(step.cells)
+        for x in found.values():
+            step.add(x.body)
+        wanted = frozenset(step.cells) - before
+    return [*found.values()]
 
 
-def _score(found: Instance, question: Question, known: frozenset[Term], near: frozenset[Term]) -> float:
+def _useful(unfoldings: list[Instance], present: frozenset[Term], facts: list[Instance]) -> list[Instance]:
+    """Those that lead to something that the step, a fact or another of them has too."""
+    kept = unfoldings
+    for _ in range(2):
+        kept = [x for x in kept if _leads_somewhere(x, present.union(*(y.cells for y in (*facts[:3], *kept) if y is not x)))]
+    return kept[:MAX_DEFINITIONS]
+
+
+def _leads_somewhere(definition: Instance, others: frozenset[Term]) -> bool:
+    cell, body = _defined_cell(definition), cells(definition.body.args[1])
+    essential = {part for part in body if not is_parameter(part)} or body
+    return is_parameter(cell) or not body or bool(essential & others) or definition.body.args[1].sort != cell.sort
+
+
+def _score(found: Instance, question: Question, known: frozenset[Term], near: frozenset[Term], changed: frozenset[Term]) -> float:
     """By how much of it is in the step, whether it touches what has changed, and whether it is cited or recent."""
     weight = {cell: 0.3 if is_parameter(cell) and OMEGA not in cell.free and not cell.args else 1.0 for cell in found.cells}
-    total = sum(weight.values())
-    if not total or not any(weight[cell] == 1 or all(map(is_parameter, near)) for cell in found.cells & near):
+    is_numeric = all(map(is_parameter, changed))
+    if not any(weight[cell] == 1 or is_numeric for cell in found.cells & near):
         return 0.0
-    shared, touched = (sum(weight[cell] for cell in found.cells & part) for part in (known, near))
-    covered = len(found.cells & near) / len(near)
-    recency = (found.source + 1) / len(question.premises)
-    is_cited = question.premises[found.source].is_cited
-    score = 2 * shared / total + touched / total + covered + 0.5 * recency**4 + 0.7 * is_cited
-    return score if shared / total >= (0.4 if is_cited or recency == 1 else 0.6) else 0.0
+    shared = sum(weight[cell] for cell in found.cells & known) / sum(weight.values())
+    own, wanted = quantities(found.body), quantities(question.goal)
+    overlap = len(own & wanted) / len(own) + len(own & wanted) / len(wanted) if own and wanted else 0.0
+    premise, recency = question.premises[found.source], (found.source + 1) / len(question.premises)
+    if shared < (0.35 if premise.is_cited or recency == 1 or overlap else 0.6):
+        return 0.0
+    covered = len(found.cells & changed) / len(changed)
+    return 2 * shared + overlap + covered + 0.5 * recency**4 + 0.6 * premise.is_cited - 0.5 * (premise.hypothesis is not TRUE)
 
 
-def _basic(found: list[Instance], known: frozenset[Term], goal: Term) -> list[Instance]:
-    """Those that say something of the step's own symbols, the nearest first."""
-    heads = {head(cell) for cell in known} | goal.free
-    classes = [x for x in found if x.body.op in _CLASSES and head(x.body.args[0].args[0] if x.body.op == "measurable" else x.body.args[0]) in heads]
-    known = known.union(*(x.cells for x in classes))
-    numeric = [x for x in found if x.body.op not in _CLASSES and (x.cells & known or (not x.cells and x.body.free & goal.free))]
-    numeric.sort(key=lambda x: (len(x.cells - known), -x.source))
-    return [*classes, *(x for x in numeric[:MAX_SIGNS] if len(x.cells - known) <= 2)]
+def _basic(found: list[Instance], step: Parts, goal: Term) -> tuple[list[Instance], list[Instance]]:
+    """Those on the step's own symbols, and on the symbols that these lead to."""
+    names = {head(cell) for cell in step.cells}
+    subjects = {x: x.body.args[0](OMEGA) if x.body.op == "measurable" else x.body.args[0] for x in found if x.body.op in _CLASSES}
+    classes = [x for x, subject in subjects.items() if head(subject) in names and (x.body.op != "measurable" or has_mean(goal))]
+    known, letters = {*step.cells}.union(*(x.cells for x in classes)), goal.free
+    numeric = sorted((x for x in found if x not in subjects), key=lambda x: (len(x.cells - known), -x.source))
+    related = [x for x in numeric if len(x.cells) > 1 or (x.body.op == "eq" and x.cells)]
+    parameters = [x for x in related if x.cells & known and len(x.cells - known) <= 2][:MAX_PARAMETERS]
+    known = known.union(*(x.cells for x in parameters))
+    letters = letters.union(*(x.body.free for x in parameters))
+    signs = [x for x in numeric if x not in related and x.cells <= known and (x.cells or x.body.free & letters)]
+    return [*classes, *signs[-3 * MAX_PARAMETERS :]], parameters
 
 
-def _signs(question: Question, known: frozenset[Term], ranges: Ranges, used: list[Instance]) -> tuple[list[Term], list[Term]]:
-    goal = question.goal
-    conventions = [*_conjuncts(defined(goal)), *_finite_terms(goal), *(guard for x in used for guard in x.usual)]
-    guesses: list[Term] = []
-    limits = {name for term in (goal, *(x.body for x in used)) for part in subterms(term) if part.op in FOLDS for name in part.args[2].free}
-    for name in ordered(frozenset().union(goal.free, *(x.body.free for x in used))):
-        if name.sort == INT and name not in ranges:
-            is_count = name.value[0] in question.positive or (name in limits and name.value[0] not in question.counters and name.value[0] not in "ijkst")
-            (conventions if is_count or name.value[0] in question.counters else guesses).append(name >= int(is_count or name.value[0] not in question.counters))
-    for cell in ordered(known):
-        name = head(cell).value[0]
-        if name.startswith(NORM):
-            conventions.append(closed(cell >= 0, ranges))
-        elif cell.sort == REAL and is_parameter(cell) and name in question.positive:
-            conventions.append(closed(cell > 0, ranges))
-        elif cell.sort == REAL and is_parameter(cell) and name.isidentifier() and OMEGA not in cell.free:
-            if not any(x.cells == {cell} or (x.body.op == "eq" and x.body.args[0] is cell) for x in used):
-                guesses.append(closed(cell > 0, ranges))
-    return [*dict.fromkeys(conventions)], guesses
+def _conjuncts(formula: Term) -> list[Term]:
+    if formula.op == "and":
+        return [x for part in formula.args for x in _conjuncts(part)]
+    return [] if normal(formula) is TRUE else [formula]
 
 
-def _finite_terms(goal: Term) -> Iterator[Term]:
+def _finite_terms(step: Parts) -> Iterator[Term]:
     """Each term that is written under a mean has one."""
-    for mean in (part for part in subterms(goal) if part.op in ("expectation", "conditional") and not part.loose):
-        body = mean.args[0](OMEGA)
-        for term in body.args if body.op == "add" else ():
+    for mean in (part for part in step.written if part.op in ("expectation", "conditional")):
+        pending = [mean.args[0](OMEGA)]
+        while pending:
+            term = pending.pop()
+            random = [part for part in term.args if OMEGA in part.free]
+            if term.op == "add" or (term.op in ("neg", "mul", "div") and len(random) == 1 and (term.op != "div" or random[0] is term.args[0])):
+                pending += random
+            elif term.op == "sum" and len(random) == 1 and random[0].op == "lambda":
+                pending.append(term.args[0](step.index_of(term)))
             if OMEGA in term.free:
-                yield from _conjuncts(defined(bind(mean.op, OMEGA, term.args[0] if term.op == "neg" else term, *mean.args[1:])))
+                finite = bind("integrable", OMEGA, term) if mean.op == "expectation" else bind("conditionally_integrable", OMEGA, term, mean.args[1])
+                yield closed(finite, step.ranges)
+
+
+def _conventions(question: Question, step: Parts, used: list[Instance]) -> tuple[list[Term], list[Term]]:
+    terms = [question.goal, *(x.body for x in used)]
+    conventions = [*_conjuncts(defined(question.goal)), *_finite_terms(step), *(guard for x in used for guard in x.usual)]
+    guesses: list[Term] = []
+    limits = {name for part in subterms(*terms) if part.op in FOLDS for name in part.args[2].free}
+    indices = {name for cell in step.cells for index in (application(cell) or (cell, []))[1] if index.sort == INT for name in index.free}
+    for name in ordered(frozenset().union(*(term.free for term in terms)) - step.ranges.keys()):
+        if name.sort == INT:
+            is_count = name.value[0] in question.positive or (name in limits and name.value[0] not in "ijkst" and name not in indices - limits)
+            is_count &= name.value[0][0].isupper() or name not in indices or name.value[0] in question.positive
+            (conventions if is_count or name in indices | limits else guesses).append(name >= int(is_count or name not in indices | limits))
+    signed = {normal(side) for x in used if x.body.op in ("le", "lt", "eq") for side, other in (x.body.args, x.body.args[::-1]) if other.op == "number" or x.body.op == "eq"}
+    for cell in (cell for cell in step.cells if cell.sort == REAL and is_parameter(cell)):
+        is_plain = all(index.sort == INT for index in (application(cell) or (cell, []))[1]) and head(cell).isidentifier()
+        if head(cell) in question.positive:
+            conventions.append(closed(cell > 0, step.ranges))
+        elif is_plain and OMEGA not in cell.free and cell not in signed:
+            guesses.append(closed(cell > 0, step.ranges))
+    return [*dict.fromkeys(conventions)], guesses

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -106,7 +106,11 @@ class Sentence:
     @property
     def is_qualified(self) -> bool:
         """Whether it limits what it asserts in a way that we cannot state."""
-        return _QUALIFIED.search(self.text) is not None
+        return _QUALIFIED.search(self.text) is not None or re.search(r"\$\d+ (?:, )?or \$", self.text) is not None
+
+    @property
+    def has_stock_condition(self) -> bool:
+        return re.search(r"\b(?:if|when) \$\d+ (?:is|are) (?:\$\d+ - )?(?:smooth|(?:strongly )?convex)", self.text) is not None
 
     @property
     def is_on_event(self) -> bool:
@@ -128,7 +132,16 @@ class Sentence:
             before, words = " ".join(words), []
             mood, cue = _mood_after(mood, cue, before, is_first=not found, is_display=isinstance(token, Chain), last=found[-1] if found else None, display=display)
             found.append(Mention(token, mood, cue, before, display))
-        return found
+        return _with_conclusion(found)
+
+
+def _with_conclusion(mentions: list[Mention]) -> list[Mention]:
+    """In "If a > 0, b > 0." and "For all x, f(x) > 0." the last formula is what is asserted."""
+    moods = [mention.mood for mention in mentions]
+    if len(moods) < 2 or moods[0] not in (Mood.IF, Mood.RANGE) or {Mood.ASSERT, Mood.NONE} & set(moods):
+        return mentions
+    last = max((i for i, x in enumerate(mentions) if x.before.strip() == "," and x.mood is moods[0]), default=0)
+    return [replace(x, mood=Mood.ASSERT) if i == last and last else x for i, x in enumerate(mentions)]
 
 
 def _mood_after(

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from functools import reduce
 
 from ..kernel.sorts import BOOL, FIELD, FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort
-from ..kernel.terms import OMEGA, ONE, ORIGIN, ZERO, Term, fresh, make, subterms, variable
+from ..kernel.terms import OMEGA, ONE, ORIGIN, ZERO, Term, fresh, make, ordered, subterms, variable
 from ..language import operations as ops
 from ..language.elaboration import Elaborator
 from ..language.errors import InputError
 from ..language.latex.refusal import Refusal
 from ..language.syntax import Syntax
-from .kinds import MATRIX, NUMBER, OPAQUE, Key, Kinds, key, symbols
+from . import matrices
+from .kinds import MATRIX, NUMBER, OPAQUE, Key, Kinds, is_identity, key, symbols
 
 NORM = "norm_"  # how the names of the norms that are not Euclidean begin
+_MINUS_ONE = Syntax("neg", (Syntax("number", (), "1"),))
+PLAIN, DUAL, SPECTRAL = (NORM + kind for kind in ("plain", "dual", "op"))
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,14 @@ class Signature:
 
 
 def _unknown_function(name: str, indices: Sequence[Term], args: Sequence[Term], image: Sort, is_random: bool) -> Term:
-    sort = reduce(lambda later, arg: (REAL if arg.sort == INT else arg.sort, later), reversed(args), image)
-    sort = reduce(lambda later, _: (INT, later), indices, (OUTCOME, sort) if is_random else sort)
-    return ops.cell(variable(name, sort), *indices)(*args)
+    sorts = [*[INT] * len(indices), *(REAL if arg.sort == INT else arg.sort for arg in args), *[OUTCOME] * is_random]
+    sort = reduce(lambda later, earlier: (earlier, later), reversed(sorts), image)
+    return ops.at_outcome(variable(name, sort)(*indices, *args))
+
+
+def _fixed_indices(term: Term) -> list[Term]:
+    """What is known by a random index, such as i_k, is known by the time k."""
+    return [term] if OMEGA not in term.free and term.sort == INT else [x for x in ordered(term.free) if x.sort == INT]
 
 
 class Terms(Elaborator):
@@ -87,6 +95,8 @@ class Terms(Elaborator):
     def _named(self, node: Syntax) -> Term:
         if not node.args and node.text in self.bound:
             return self.bound[node.text]
+        if is_identity(node) and self._is_matrix(node):
+            return matrices.IDENTITY
         return self._cell(node, (), self._sort(node), self._is_random(node))
 
     def _call(self, head: Syntax, arguments: Sequence[Syntax]) -> Term:
@@ -100,7 +110,19 @@ class Terms(Elaborator):
         return self._cell(head, args, image, is_random)
 
     def _opaque(self, label: str, args: Sequence[Term], sort: Sort, refusal: Exception) -> Term:
-        return _unknown_function(label + "_", (), args, sort, False)
+        match label, args:
+            case "times vector", (left, right):
+                return matrices.applied(left, right)
+            case "times matrix" | "times row", (left, right):
+                return matrices.times(left, right)
+            case "transpose" | "row", (only,) if only.sort == VECTOR:
+                return matrices.row(only) if label == "row" else matrices.transposed(only)
+        return _unknown_function(f"{label}_", (), args, sort, False)
+
+    def _limit(self, node: Syntax) -> Term:
+        """The size of a set is a whole number, though we take it for any."""
+        value = self.elaborate(node)
+        return make("floor", value) if value.sort == REAL else value
 
     def _mean(self, op: str, args: Sequence[Term]) -> Term:
         if OMEGA not in args[0].free:
@@ -109,6 +131,15 @@ class Terms(Elaborator):
 
     def _reach_of_mean(self, node: Syntax, random: list[int]) -> int:
         return random[-1]
+
+    def _term(self, node: Syntax) -> Term:
+        if node.op == "pow" and node.args[1].text == "2" and self._is_matrix(node.args[0]):
+            return matrices.times(*[self.elaborate(node.args[0])] * 2)
+        if node.op == "pow" and node.args[1] == _MINUS_ONE and self._is_matrix(node.args[0]):
+            return matrices.INVERSE(self.elaborate(node.args[0]))
+        if node.op == "pow" and node.args[1].text == "2" and node.args[0].op == "norm" and self._weight(node.args[0]):
+            return self.elaborate(node.args[0]).args[0]
+        return super()._term(node)
 
     def _typeset(self, node: Syntax) -> Term:
         read = self.elaborate
@@ -122,15 +153,17 @@ class Terms(Elaborator):
                 return self._cell(Syntax("name", head.args, f"grad_{head.text}", None, head.hidden), args, VECTOR, is_random)
             case "field", (known, *_):
                 text, inside = self._opaque_name(known)
-                if any(OMEGA in term.free or term.sort != INT for term in inside):
-                    raise InputError("this conditions on something at a random index")
-                return _unknown_function(text, inside, (), FIELD, False)
+                fixed = [index for term in inside for index in _fixed_indices(term)]
+                return _unknown_function(" ".join([text, *(x.value[0] for term in inside for x in ordered(term.free) if x.sort[0] == INT)]), fixed, (), FIELD, False)
             case "class", (function, *rest):
                 return ops.operation(node.text, self._cell(function.args[0], (), FUNCTION, self._is_random(function)), *map(read, rest))
             case "entry", (array, place):
-                return self._cell(Syntax("unknown", place.args, f"entry {place.text}"), [read(array)], REAL, False)
+                entry = Syntax("unknown", place.args, f"entry {place.text}")
+                return self._cell(entry, [read(array)], self._sort(node), False)
             case "set_sum", (letter, body, members):
                 return self._set_sum(letter.text, body, members)
+            case "norm", (operand, *_):
+                return self._norm(node, operand, ())
             case "member", (_, bounds):
                 if node.text == "int" and read(node.args[0]).sort != INT:
                     raise InputError("this says that a number is whole")
@@ -149,15 +182,23 @@ class Terms(Elaborator):
     def _norm(self, node: Syntax, operand: Syntax, order: Sequence[Term]) -> Term:
         value, is_matrix = self.elaborate(operand), self._is_matrix(operand)
         value = ORIGIN if value is ZERO else value
-        if value.sort != VECTOR:
-            raise InputError("a norm is taken of what elsewhere is a number")
         is_plain = node.text == "2" or (node.text == "" and not self._signature.has_general_norm)
-        if node.text == "F" or (is_plain and not is_matrix):
+        if value.sort == VECTOR and (node.text == "F" or (is_plain and not is_matrix)):
             return make("norm", value)
-        if len(node.args) == 1:
-            return _unknown_function(NORM + (node.text or "plain"), (), [value], REAL, False)
+        if weight := self._weight(node):
+            return make("sqrt", make("inner", value, matrices.applied(weight, value)))
+        if node.text == "0" or value.sort != VECTOR:  # which may be no norm
+            order = node.args[1] if node.args[1:] else Syntax("unknown", (), node.text)
+            return self._cell(Syntax("unknown", order.args, f"size {order.text}"), [value], REAL, False)
+        if node.text in ("", "2", "op", "dual", "1", "oo"):
+            return _unknown_function(NORM + {"": "plain", "2": "op"}.get(node.text, node.text), (), [value], REAL, False)
         kind = node.args[1]
         return self._cell(Syntax("unknown", kind.args, NORM + kind.text.removeprefix("norm_")), [value], REAL, False)
+
+    def _weight(self, norm: Syntax) -> Term | None:
+        """The matrix in the subscript of a norm of a vector."""
+        is_weighted = len(norm.args) > 2 and self._is_matrix(norm.args[2]) and self._signature.kinds.of(norm.args[0]) == "vector"
+        return self.elaborate(norm.args[2]) if is_weighted else None
 
     def statement(self, node: Syntax) -> Term:
         """Raises `InputError` if it cannot be typed."""

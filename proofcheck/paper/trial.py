@@ -2,25 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from .. import clock
-from ..kernel.certificate import replay_claim, write_claim, write_proof
 from ..kernel.errors import KernelError
 from ..kernel.normal import normal
 from ..kernel.printing import Printer
-from ..kernel.sorts import OUTCOME, Sort, is_random
-from ..kernel.statement import Statement, holds
-from ..kernel.terms import FALSE, OMEGA, TRUE, Term, function, substitute, variable
+from ..kernel.terms import FALSE, TRUE, Term
 from ..pipeline.tasks import Finding
-from ..prove import Hints, Prover
+from .conditions import conditions
 from .matching import Instance
+from .proving import prove
 from .questions import Question
 from .selection import Selection, select
-from .terms import has_mean
+from .slips import Slip, exceeds_grant, find_slip
+from .testing import counterexample
 
 WORK_SHARE = 0.1  # nominal seconds for each second of the time limit
+_TESTING = 0.008  # nominal seconds to look for a point that shows that some premises do not suffice
 
 
 @dataclass
@@ -30,43 +29,9 @@ class Outcome(Finding):
     uses: list[tuple[int, str]] = field(default_factory=list)  # the position of a premise, and its instance
     conventions: list[str] = field(default_factory=list)
     needs: list[str] = field(default_factory=list)
-    repair: str | None = None
+    slip: Slip | None = None
     counterexample: dict[str, Any] | None = None
     log: list[Any] = field(default_factory=list)
-
-
-def _fixed_sort(sort: Sort) -> Sort:
-    return sort[1] if sort[0] == OUTCOME else (sort[0], _fixed_sort(sort[1]))
-
-
-@lru_cache(maxsize=5_000)
-def _fixed(name: Term) -> Term:
-    """A random variable that takes the same value at every outcome."""
-
-    def lifted(value: Term, sort: Sort) -> Term:
-        return function(sort[0], lambda x: value if sort[0] == OUTCOME else lifted(value(x), sort[1]))
-
-    return lifted(variable(name.value[0], _fixed_sort(name.sort)), name.sort)
-
-
-def at_one_outcome(formulas: Sequence[Term]) -> list[Term]:
-    """Where nothing is averaged, a step holds outcome by outcome, and the search need not know what is random."""
-    if any(has_mean(formula) or "measurable" in formula.op for formula in formulas):
-        return list(formulas)
-    return [substitute(x, {name: _fixed(name) for name in x.free if is_random(name.sort)}) if OMEGA in x.free else x for x in formulas]
-
-
-def prove(goal: Term, given: Sequence[Term], work: float) -> tuple[list[Term] | None, float]:
-    """The givens that a proof uses, once the kernel has replayed it; and the work that was done."""
-    show, *read = at_one_outcome([goal, *given])
-    statement = Statement(tuple(read), show)
-    prover = Prover(statement, Hints())
-    if (theorem := prover.search(work, up_to=1)) is None:
-        return None, prover.work
-    if replay_claim(write_claim("step", statement, write_proof(theorem)), ()).trust != "certificate":
-        return None, prover.work
-    hypotheses = {normal(holds(formula)): original for formula, original in reversed([*zip(read, given, strict=True)])}
-    return [original for formula, original in reversed(hypotheses.items()) if formula in theorem.hypotheses], prover.work
 
 
 @dataclass(frozen=True)
@@ -85,37 +50,57 @@ class Trial:
         yield outcome
 
 
+def _rounds(selection: Selection) -> Iterator[list[Instance]]:
+    """Fewer premises make a faster search and a clearer answer."""
+    basic, definitions, facts = [*selection.signs, *selection.parameters], selection.definitions, selection.facts
+    yield from (selection.signs, basic, [*basic, *definitions], [*basic, *facts[:1]], [*basic, *facts[:3]])
+    yield from ([*basic, *definitions, *facts[:2]], selection.everything)
+
+
 class _Attempts:
     def __init__(self, question: Question, outcome: Outcome, work: float) -> None:
         self._question, self._outcome, self._work = question, outcome, work
+        self._selection, self._spent = select(question), 0.0
+
+    def _given(self, premises: Sequence[Instance]) -> list[Term]:
+        return [*self._question.given, *self._selection.conventions, *(x.formula for x in premises)]
 
     def run(self) -> None:
-        question = self._question
-        selection = self._selection = select(question)
-        if not has_mean(question.goal):
-            selection.basic = [x for x in selection.basic if x.body.op != "measurable"]
-        for share, premises in self._rounds(selection):
-            given = [*question.given, *selection.conventions, *(x.formula for x in premises)]
-            used, work = prove(question.goal, [*given, *selection.guesses], share * self._work)
-            self._outcome.log.append((len(premises), round(work, 3), used is not None))
-            if used is not None and set(used) & set(selection.guesses):
-                used = prove(question.goal, given, 2 * work + 0.02)[0] or used
-            if used is not None:
-                self._conclude(used, premises, work)
+        goal, selection = self._question.goal, self._selection
+        if normal(goal) is TRUE and self._attempt([], []):
+            return
+        everything = selection.everything
+        if self._is_false(everything, selection.guesses):
+            self._outcome.reason = "it does not follow from the facts that were found"
+            self._explain(everything)
+            return
+        for premises in dict.fromkeys(map(tuple, _rounds(selection))):
+            is_last = len(premises) == len(everything)
+            if self._spent > self._work * (1 if is_last else 0.7) or (not is_last and self._is_false(premises, selection.guesses)):
+                continue
+            if self._attempt(premises, selection.guesses):
                 return
 
-    def _rounds(self, selection: Selection) -> Iterator[tuple[float, list[Instance]]]:
-        basic, definitions, facts = selection.basic, selection.definitions, selection.facts
-        if normal(self._question.goal) is TRUE:
-            yield 0.1, []
-        rounds = [basic, [*basic, *definitions], [*basic, *facts[:2]], [*basic, *definitions, *facts]]
-        for premises in dict.fromkeys(map(tuple, rounds)):
-            yield 0.25, list(premises)
+    def _is_false(self, premises: Sequence[Instance], needs: Sequence[Term]) -> bool:
+        found = counterexample(self._question.goal, [*self._given(premises), *needs], _TESTING)
+        self._outcome.log += [(len(premises), "F")] * bool(found)
+        return found is not None
 
-    def _conclude(self, used: list[Term], premises: list[Instance], work: float) -> None:
-        outcome, question, selection = self._outcome, self._question, self._selection
-        sources = {x.formula: x.source for x in premises}
-        needs = [x for x in used if x in selection.guesses and x not in sources and x not in selection.conventions]
+    def _attempt(self, premises: Sequence[Instance], needs: Sequence[Term]) -> bool:
+        goal, given = self._question.goal, self._given(premises)
+        used, work = prove(goal, [*given, *needs], 0.3 * self._work)
+        self._spent += work
+        self._outcome.log.append((len(premises), round(work, 3), used is not None))
+        if used is not None and not set(used) <= set(given) and not self._is_false(premises, ()):
+            without = prove(goal, given, 2 * work + 0.02)[0]
+            used = used if without is None else without
+        if used is not None:
+            self._conclude(used, premises, [x for x in used if x not in given], work)
+        return used is not None
+
+    def _conclude(self, used: list[Term], premises: Sequence[Instance], needs: list[Term], work: float) -> None:
+        outcome, question = self._outcome, self._question
+        sources = dict.fromkeys(question.given, -1) | {x.formula: x.source for x in premises}
         if any(normal(need) is normal(question.goal) for need in needs):
             return
         if any(x in sources or x in needs for x in used) and prove(FALSE, used, work + 0.03)[0] is not None:
@@ -123,6 +108,23 @@ class _Attempts:
             return
         show = Printer([question.goal, *used])
         outcome.verdict, outcome.reason = "conditional" if needs else "proved", ""
-        outcome.uses = [(sources.get(x, -1), show(x)) for x in used if x in sources or x in question.given]
-        outcome.conventions = [show(x) for x in used if x not in sources and x not in needs and x not in question.given]
+        outcome.uses = [(sources[x], show(x)) for x in used if x in sources]
+        outcome.conventions = [show(x) for x in used if x not in sources and x not in needs]
         outcome.needs = [*map(show, needs)]
+
+    def _explain(self, everything: list[Instance]) -> None:
+        """Why a step that some point breaks may be wrong, or what more it needs."""
+        question, selection, outcome = self._question, self._selection, self._outcome
+        slip = find_slip(question, selection, self._given([*selection.signs, *selection.parameters]), 0.1 * self._work) if question.is_asserted else None
+        for needs in conditions(question.goal) if slip is None else ():
+            if not self._is_false([*selection.signs, *selection.parameters], [*selection.guesses, *needs]) and self._attempt([*selection.signs, *selection.parameters], [*selection.guesses, *needs]):
+                granted = exceeds_grant(question, selection, needs) if outcome.verdict == "conditional" else None
+                if granted is not None and question.is_asserted:
+                    show = Printer([granted, *needs])
+                    wanted = " and ".join(map(show, needs))
+                    slip = Slip(f"it needs {wanted}, but only {show(granted)} is granted", f"assume {wanted}")
+                break
+        point = slip and counterexample(question.goal, [*self._given(everything), *selection.guesses], 4 * _TESTING, simplify=True)
+        if point:
+            outcome.verdict, outcome.reason, outcome.slip = "suspect", slip.reason if slip else "", slip
+            outcome.counterexample, outcome.uses, outcome.conventions = point.counterexample, [], []

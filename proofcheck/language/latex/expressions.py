@@ -258,6 +258,8 @@ class Expressions(ABC):
             if len(pair := listed(inside, "given")) != 2:
                 raise Refusal(node.at, r"an inner product has two arguments: \langle u, v \rangle")
             return function("inner", *map(self.expression, pair))
+        if node.text == "other":
+            raise Refusal(node.at, "these brackets are not read")
         if node.text in ("(]", "[)"):
             raise Refusal(node.at, r"these brackets do not match; an interval can only follow \in")
         value = self.expression(inside)

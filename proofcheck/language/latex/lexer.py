@@ -40,6 +40,8 @@ _LEXEME = re.compile(
     |\{{\s*\\(?:rm|sf|tt|sc|it)\s+(?P<roman>[A-Za-z]{{2,}})\s*\}}
     |\\(?P<font>{"|".join(sorted(TEXT_FONTS | WORD_FONTS))})\*?\s*\{{(?P<text>(?:[A-Za-z\s.,:~]|\\[ ,;])*)\}}
     |\\(?:text|mbox)\s*\{{(?P<lead>[A-Za-z\s,]*)\$(?P<nested>[^$]*)\$\s*\}}
+    |\\(?:text|mbox)\s*\{{\s*\\(?:boldmath|bf)\s*\{{?\s*\$(?P<heavy>[^$]*)\$\s*\}}?\s*\}}
+    |(?P<wrapper>\\textbf(?=\s*\{{\s*(?:\d\}}|\\)))
     |(?P<prose>\\(?:{"|".join(sorted(TEXT_FONTS))})\*?\s*\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}})
     |\\(?P<size>left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])\s*(?P<sized>\\[A-Za-z]+|\\.|\S)
     |(?P<exponent>[0-9][eE][-+]?[0-9])
@@ -152,6 +154,11 @@ def _scan(source: str, start: int, end: int, is_word: IsWord) -> Iterator[Token]
             case "nested":
                 yield from _text(found["lead"], at)
                 yield from _scan(source, *found.span("nested"), is_word)
+            case "heavy":
+                yield from (Token("FONT", "bm", at), Token("_LBRACE", "{", at))
+                yield from (*_scan(source, *found.span("heavy"), is_word), Token("_RBRACE", "}", at))
+            case "wrapper":
+                yield Token("FONT", "bm", at)
             case "prose":
                 yield Token("UNKNOWN", "".join(written.split()), at)
             case "sized":
@@ -175,7 +182,7 @@ def _with_fonts(found: Iterator[Token]) -> Iterator[Token]:
         elif token.kind == "_RBRACE" and len(groups) > 1:
             groups.pop()
         elif token.kind in ("NAME", "DIGIT"):
-            token.font = token.font or font
+            token.font = font if "bf" in font else token.font or font
         coming = "" if token.kind in ("SUB", "SUP") else coming if token.kind == "ACCENT" else None
         yield token
 

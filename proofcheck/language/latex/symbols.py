@@ -106,6 +106,8 @@ SYMBOLS = {
     **_all(r"\} \rbrace", "CLOSE", "{"),
     **_all(r"\langle ⟨", "OPEN", "inner"),
     **_all(r"\rangle ⟩", "CLOSE", "inner"),
+    **_all(r"\llbracket", "OPEN", "other"),
+    **_all(r"\rrbracket", "CLOSE", "other"),
     **_all(r"\lfloor", "OPEN", "floor"),
     **_all(r"\rfloor", "CLOSE", "floor"),
     **_all(r"\lceil", "OPEN", "ceil"),

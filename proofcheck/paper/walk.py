@@ -9,19 +9,17 @@ from ..language.errors import Location
 from .argument import Fact, Part
 from .formulas import Formulas
 from .kinds import Key
-from .passages import Paper, Passage, Setting
+from .passages import Paper, Passage, Stated
 from .phrases import Phrases
 from .sentences import Mood, Sentence, sentences
+from .standing import Setting
+from .statements import split, supposes_in_words
 
 _SETUP = re.compile(r"prelim|setting|set - up|setup|problem|notation|assumption|introduction|background|formulation|model")
 _ELSEWHERE = re.compile(r"experiment|numerical|simulation|related|literature|empirical|conclusion|implementation|example")
+_PREVIEW = re.compile(r"introduction|overview|contribution|result|summary|discussion")
 _NUMBERED = re.compile(r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]* ?\)? ?(?:,|and|-|to|, and)? ?)+)")
 _PASSING = re.compile(r"\b(?:example|instance|e\.g\.|special|particular|cases?|previous|prior|existing)\b|†")
-_DESCRIPTIVE = re.compile(
-    r"(?:(?:an?|the|any|all|some|our|arbitrary|given|fixed|positive|real|two|also|further|in addition) )*(?:\$\d+|§|\(|assumptions?|conditions?"
-    r"|(?:sequences?|iterates?|outputs?|points?|vectors?|numbers?|constants?|step ?sizes?|learning rates?|functions?|generated|produced"
-    r"|defined|given|chosen|set|computed|obtained|updated|as|convex|differentiable|satisfied|true|we|positive|arbitrary)\b)"
-)
 _WORDS_BEFORE_PROOF = 120  # that may stand between a result and the proof that is taken to be its own
 
 
@@ -56,7 +54,6 @@ class _Walk:
         self._argument = self.paper.argument
         self._order = [_own_labels(block) for block in _blocks(outline.items) if block.role == "assumption"]
         self._proofs: list[_Proof] = []
-        self._quoted: list[Part] = []
         self._standing: list[Fact] = []  # what the text supposes throughout
         self._section, self._title, self._heading = 0, "", None
         self._last_result: Part | None = None
@@ -66,7 +63,7 @@ class _Walk:
         for proof in self._proofs:  # which grows, if a proof holds another
             self._read_proof(proof)
         for step in self._argument.steps:
-            if step.is_conclusion and step.part in self._quoted and not step.part.has_proof:
+            if step.is_conclusion and step.part.is_quoted and not step.part.has_proof:
                 step.assumed_as = "a result that is quoted from elsewhere"
 
     def _part(self, title: str, location: Location, *, is_result: bool = False) -> Part:
@@ -115,19 +112,21 @@ class _Walk:
             part = self._part(title.text or "the text", heading.location if heading else start)
             passage = Passage(self.paper, part, "text", [*self._standing, *context])
             if self._heading and self._cited(self._heading) and not any(x.role == "proof" for x in _blocks(body)):
-                self._proofs.append(_Proof(body, self._heading, part.location, None, None, tuple(passage.facts), self._section, part.position))
+                self._proofs.append(_Proof(body, self._heading, part.location, None, None, tuple(passage.scope.facts), self._section, part.position))
                 continue
             passage.is_usable = not _ELSEWHERE.search(f"{self._title} {title.text}")
+            part.context = tuple(passage.scope.facts)
             self._read(body, passage)
+            part.context += tuple(x.fact for x in passage.stated if x.fact.standing == "hypothesis")
             context += self._lasting(passage, is_local=bool(heading and heading.level > 1 and not _SETUP.search(title.text)))
 
     def _lasting(self, passage: Passage, *, is_local: bool) -> list[Fact]:
         """What the text supposes holds to the end of its section, or for good if the section sets up the problem."""
-        kept = [fact for fact, sentence, _ in passage.stated if fact.standing == "hypothesis" and fact in passage.facts]
+        kept = [x.fact for x in passage.stated if x.fact.standing == "hypothesis" and x.fact in passage.scope.facts]
         if passage.is_usable and (self._section == 0 or _SETUP.search(self._title)):
             self._standing += kept
             return []
-        self._standing += [fact for fact, sentence, _ in passage.stated if fact in kept and "throughout" in sentence.text]
+        self._standing += [x.fact for x in passage.stated if x.fact in kept and "throughout" in x.sentence.text]
         return [] if is_local else kept
 
     def _read(self, items: Sequence[Item], passage: Passage) -> None:
@@ -146,18 +145,19 @@ class _Walk:
             elif passage.setting in ("proof", "text", "remark"):
                 passage.end_paragraph(is_item=item != Break("paragraph"))
 
-    def _keep(self, passage: Passage, stated: list[tuple[Fact, Sentence, Mood]]) -> None:
+    def _keep(self, passage: Passage, stated: list[Stated]) -> None:
         """Of running text, only definitions hold elsewhere. What it says in passing does not even hold there."""
-        is_conditional = any(mood is Mood.IF for _, _, mood in stated)
-        for fact, sentence, mood in stated:
+        is_conditional = any(item.mood is Mood.IF for item in stated)
+        for fact, sentence, mood in ((item.fact, item.sentence, item.mood) for item in stated):
             is_passing = is_conditional or _PASSING.search(sentence.text) is not None
             is_value = fact.syntax.op == "==" and fact.standing == "hypothesis" and not any(x.text == "E" for x in fact.syntax.walk())
             if fact.standing == "definition" and passage.is_usable and not is_conditional:
                 self._argument.definitions.append(fact)
             elif fact.standing == "hypothesis" and (is_passing or is_value or mood is Mood.CHOOSE):
                 fact.standing = "supposition"
-            elif fact.standing == "step" and not is_conditional and all(x.standing != "supposition" for x in passage.facts):
+            elif fact.standing == "step" and not is_conditional and all(x.standing != "supposition" for x in passage.scope.facts):
                 self._note_labels([fact], passage.part)
+                passage.part.remarks += [fact] * (passage.is_usable and not is_passing and not _PREVIEW.search(self._title))
 
     def _note_labels(self, facts: Sequence[Fact], part: Part) -> None:
         for fact in facts:
@@ -165,12 +165,13 @@ class _Walk:
                 self._argument.cited.setdefault(label, []).append((fact, part))
 
     def _block(self, block: Block, outer: Passage) -> None:
-        context = tuple(fact for fact in outer.facts if fact.standing in ("hypothesis", "definition") and fact not in outer.part.hypotheses)
+        context = tuple(fact for fact in outer.scope.facts if fact.standing in ("hypothesis", "definition") and fact not in outer.part.hypotheses)
         match block.role:
             case "list":
+                outer.is_in_list = True
                 self._read(block.body, outer)
-                if outer.setting in ("proof", "text"):
-                    outer.end_case()
+                outer.is_in_list = False
+                outer.end_paragraph(is_item=True)
             case "proof" if outer.setting != "remark":
                 before = self._last_result if self._words_since < _WORDS_BEFORE_PROOF else None
                 self._proofs.append(_Proof(block.body, Sentence(list(block.title)), block.location, before, self._heading, context, self._section, next(self.paper.clock)))
@@ -189,12 +190,10 @@ class _Walk:
         passage.part.labels = {x.name for x in (*block.title, *block.body) if isinstance(x, Label)} | {_name(block).lower()}
         passage.labels, passage.part.is_assumption = frozenset(passage.part.labels), setting == "assumption"
         self._read(block.body, passage)
-        conditional = [sentence for _, sentence, mood in passage.stated if mood is Mood.IF and setting != "algorithm"]
-        for fact, sentence, mood in passage.stated:
-            if any(sentence is other for other in conditional) or mood is Mood.IF:
-                passage.part.doubts.append((fact.position, fact.symbols))
-            elif fact.standing == "definition" and outer.setting == "proof":
-                outer.facts.append(fact)
+        conditional = {id(x.sentence) for x in passage.stated if x.mood is Mood.IF}
+        for fact in (item.fact for item in passage.stated if id(item.sentence) not in conditional):
+            if fact.standing == "definition" and outer.setting == "proof":
+                outer.scope.facts.append(fact)
             elif fact.standing == "definition" and outer.is_usable and setting != "assumption":
                 self._argument.definitions.append(fact)
             elif setting == "assumption":
@@ -209,11 +208,11 @@ class _Walk:
         part.labels, part.context = _own_labels(block), context
         passage = Passage(self.paper, part, "result", context)
         self._read(block.body, passage)
-        _split(part, passage)
+        split(part, passage)
         self._note_labels([fact for fact, _ in part.conclusions], part)
-        part.has_unread_hypothesis |= any(map(_supposes_in_words, sentences(block.body)))
+        part.has_unread_hypothesis |= supposes_in_words(block.body)
         if any(isinstance(item, Citation) for item in (*block.title, *block.body[:8])):
-            self._quoted.append(part)
+            part.is_quoted = True
         self._last_result, self._words_since = part, 0
 
     def _target(self, proof: _Proof) -> Part | None:
@@ -236,19 +235,10 @@ class _Walk:
         passage = Passage(self.paper, part, "proof", [x for x in facts if x in part.hypotheses or x.defines not in _defined(part)])
         part.proof_position = proof.position
         self._read(proof.items, passage)
-        passage.end_case()
+        passage.scope.close_cases(with_choices=True)
         part.has_proof |= bool(passage.steps)
-        part.established += [fact for fact in passage.facts if fact.standing != "hypothesis"]
-        self._note_labels([fact for fact in passage.facts if fact.standing == "step"], part)
-
-
-def _supposes_in_words(item: object) -> bool:
-    """Whether a statement asks something of a symbol that is neither a stock phrase nor a mere description."""
-    if not isinstance(item, Sentence):
-        return isinstance(item, Block) and any(map(_supposes_in_words, sentences(item.body)))
-    supposed = re.split(r"\b(?:then|we have|it holds)\b", item.text)[0]
-    clauses = re.findall(r"(?:\b(?:is|are|be|has|have) |\b(?:if|when|suppose|assume) (?:that )?(?!that))([^,.;]*)", supposed)
-    return any(not _DESCRIPTIVE.match(clause) for clause in clauses if clause.strip())
+        part.established += [fact for fact in passage.scope.facts if fact.standing not in ("hypothesis", "supposition")]
+        self._note_labels([fact for fact in passage.scope.facts if fact.standing == "step"], part)
 
 
 def _name(block: Block) -> str:
@@ -257,33 +247,6 @@ def _name(block: Block) -> str:
 
 def _defined(part: Part) -> frozenset[Key]:
     return frozenset(fact.defines for fact in part.hypotheses if fact.defines)
-
-
-def _split(part: Part, passage: Passage) -> None:
-    """The hypotheses of a result and its conclusions. A hypothesis of one among several conclusions is not shared."""
-    stated = passage.stated
-    if stated and not any(step.is_asserted or not step.assumed_as for step in passage.steps):
-        last = next((fact for fact, _, mood in reversed(stated) if fact.standing == "hypothesis" and fact.syntax.op != "member"), None)
-        stated = [item for item in stated if item[0] is not last]  # it may be the conclusion, in words that we missed
-        for step in passage.steps:
-            step.assumed_as = "" if last and step.link.syntax is last.syntax else step.assumed_as
-    concluding = [sentence for fact, sentence, _ in stated if fact.standing == "step"]
-    first = min((step.position for step in passage.steps if not step.assumed_as), default=None)
-    own: dict[Fact, Sentence] = {}
-    for fact, sentence, mood in stated:
-        has_others = any(other is not sentence for other in concluding)
-        is_later = first is not None and fact.position > first and not any(other is sentence for other in concluding[:1])
-        if fact.standing == "hypothesis" and has_others and (is_later or (mood is Mood.IF and any(other is sentence for other in concluding))):
-            own[fact] = sentence
-        elif fact.standing in ("hypothesis", "definition"):
-            part.hypotheses.append(fact)
-    for fact, sentence, _ in stated:
-        if fact.standing == "step":
-            part.conclusions.append((fact, tuple(x for x, where in own.items() if where is sentence or x.position < fact.position)))
-    for step in passage.steps:
-        step.is_conclusion = not step.assumed_as
-        step.facts = (*part.context, *part.hypotheses, *(x for x in step.facts if x in own and x.position < step.position and any(own[x] is s and step in f.steps for f, s, _ in stated)))
-    part.hypotheses += [Fact(part.location, guard, "hypothesis") for step in passage.steps[:1] for bound in step.bounds for guard in bound.guards if len(concluding) <= 1 or len({id(x) for x in concluding}) == 1]
 
 
 def read_argument(outline: Outline) -> Paper:

@@ -1,0 +1,42 @@
+"""What a fact says beyond its formula: what a conditional mean takes as known, and the gradient of a definition."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..language.syntax import Syntax, form
+from .argument import Fact
+from .forms import is_mean
+from .kinds import occurrences, symbols
+
+
+def _known(fact: Fact) -> Iterator[Fact]:
+    """If the mean of g given the past is the gradient at x, then x is known."""
+    mean, value = fact.syntax.args
+    is_stated = fact.standing in ("assumption", "hypothesis", "definition") and is_mean(mean) and len(mean.args) > 1
+    for known in occurrences(value) if is_stated and not any(map(is_mean, value.walk())) else ():
+        if known.op == "name" and known.args:
+            yield replace(fact, syntax=form("function", known, mean.args[1], text="measurable"), defines=None)
+
+
+def _gradient(value: Syntax, point: Syntax) -> Syntax | None:
+    """Of a linear combination of functions at the point."""
+    varying = [part for part in value.args if point in part.walk()]
+    if value.op == "call":
+        return form("gradient", *value.args) if value.args[1:] == (point,) and value.args[0].op == "name" else None
+    is_linear = value.op in ("product", "div", "neg", "range") and len(varying) == 1 and value.text in ("", "sum")
+    if not (value.op == "add" and len(varying) == len(value.args)) and not is_linear:
+        return None
+    if value.op == "div" and varying[0] is not value.args[0]:
+        return None
+    parts = [_gradient(part, point) if part in varying else part for part in value.args]
+    return replace(value, args=tuple(filter(None, parts))) if all(parts) else None
+
+
+def consequences(fact: Fact) -> Iterator[Fact]:
+    if fact.syntax.op != "==":
+        return
+    yield from _known(fact)
+    left, right = fact.syntax.args
+    if fact.defines and left.op == "call" and len(left.args) == 2 and left.args[1].text in fact.general:
+        if (gradient := _gradient(right, left.args[1])) and symbols(gradient):
+            yield replace(fact, syntax=form("==", form("gradient", *left.args), gradient))

@@ -1,0 +1,33 @@
+"""Forms of statements that tell what a paper is doing: defining a symbol, or declaring its sign."""
+
+from ..language.syntax import RELATIONS, Syntax
+from .kinds import Key, key, occurrences
+
+
+def defined_symbol(syntax: Syntax | None) -> Key | None:
+    """The symbol that stands alone on the left of an equation, perhaps squared, and not on the right."""
+    if syntax is None or syntax.op != "==":
+        return None
+    left, right = syntax.args
+    left = left.args[0] if left.op == "pow" and left.args[1].op == "number" else left
+    if left.op == "call" and not all(part.op == "name" for part in left.args):
+        return None
+    return key(left) if left.op in ("name", "call") and left not in occurrences(right) else None
+
+
+def counters(syntax: Syntax) -> set[str]:
+    """The letters in its indices."""
+    cells = (part for part in syntax.walk() if part.op == "name")
+    return {x.text for cell in cells for index in cell.args for x in index.walk() if x.op == "name" and not x.args}
+
+
+def is_declaration(syntax: Syntax) -> bool:
+    """Whether it is like c > 0 or b in (0, 1]."""
+    if syntax.op == "member":
+        value, bounds = syntax.args
+        return value.op == "name" and all(part.op != "name" or part in value.walk() for part in bounds.walk())
+    return syntax.op in RELATIONS[:4] and sorted(part.op for part in syntax.args) == ["name", "number"]
+
+
+def is_mean(node: Syntax) -> bool:
+    return node.op == "open_mean" or (node.op == "function" and node.text in ("E", "P"))

@@ -1,0 +1,92 @@
+"""What makes a norm a norm, and a matrix symmetric, at the terms of one step. The kernel knows only the Euclidean norm."""
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from ..kernel.normal import normal
+from ..kernel.sorts import VECTOR
+from ..kernel.terms import ORIGIN, Term, bind, equal, fresh, make, times, total
+from . import matrices
+from .matrices import TIMES, factors
+from .parts import Parts, application, head
+from .terms import DUAL, NORM, PLAIN, SPECTRAL
+
+_CONJUGATE = {frozenset(pair) for pair in ((PLAIN, DUAL), (f"{NORM}1", f"{NORM}oo"))}
+
+
+def _operand(norm: Term) -> Term:
+    return (application(norm) or (norm, [*norm.args]))[1][-1]
+
+
+def _same_norm(norm: Term, vector: Term) -> Term:
+    return make("norm", vector) if norm.op == "norm" else norm.args[0](vector)
+
+
+def _bound(norm: Term, vector: Term) -> Term:
+    """By the triangle inequality and homogeneity, one level down."""
+    match vector.op, vector.args:
+        case "add", parts:
+            return total(*(_scaled(norm, part) for part in parts))
+        case "sum", (body, *ends):
+            return bind("sum", index := fresh(*body.value), _scaled(norm, body(index)), *ends)
+        case "mul" | "div" | "neg", _:
+            return _scaled(norm, vector, is_opened=True)
+    return _same_norm(norm, vector)
+
+
+def _scaled(norm: Term, vector: Term, *, is_opened: bool = False) -> Term:
+    if vector.op not in ("mul", "div", "neg"):
+        return _bound(norm, vector) if is_opened else _same_norm(norm, vector)
+    [inside] = [part for part in vector.args if part.sort == VECTOR]
+    sizes, rest = [make("abs", part) for part in vector.args if part is not inside], _scaled(norm, inside, is_opened=is_opened)
+    return rest / sizes[0] if vector.op == "div" else times(*sizes, rest)
+
+
+def _of_norms(norms: list[Term]) -> Iterator[Term]:
+    for norm in norms:
+        vector = _operand(norm)
+        yield norm >= 0
+        if (scaled := _scaled(norm, vector)) is not norm:
+            yield equal(norm, scaled)
+        if (bound := _bound(norm, vector)) not in (norm, scaled):
+            yield norm <= bound
+    for first, second in combinations(norms, 2):
+        if first.args[0] is second.args[0] and normal(_operand(first) + _operand(second)) is ORIGIN:
+            yield equal(first, second)
+    for whole, first, second in permutations(norms, 3) if len(norms) < 8 else ():
+        u, v, w = map(_operand, (whole, first, second))
+        if whole.args[0] is first.args[0] is second.args[0] and first.order < second.order:
+            if any(normal(u + a * v + b * w) is ORIGIN for a in (1, -1) for b in (1, -1)):
+                yield whole <= first + second
+
+
+def _between_norms(norms: list[Term], step: Parts) -> Iterator[Term]:
+    """Hölder's inequality, the order of the common norms, and the norm of a product."""
+    euclidean = [part for part in step.written if part.op == "norm"]
+    for first, second in combinations(norms, 2):
+        if frozenset((head(first), head(second))) in _CONJUGATE:
+            product = make("inner", _operand(first), _operand(second))
+            yield from (product <= first * second, -product <= first * second)
+    for norm in norms:
+        length = make("norm", _operand(norm))
+        if normal(length) in map(normal, euclidean) and head(norm) in (f"{NORM}1", f"{NORM}oo", SPECTRAL):
+            yield length <= norm if head(norm) == f"{NORM}1" else norm <= length
+    operators = [x for x in norms if head(x) in (PLAIN, SPECTRAL)] + euclidean
+    lengths = [x for x in norms if head(x) in (PLAIN, SPECTRAL)] + euclidean
+    for whole in lengths:
+        for left, right in ((x, y) for x in operators for y in operators if whole.op in (x.op, y.op) and x is not whole is not y):
+            if normal(matrices.times(_operand(left), _operand(right))) is normal(_operand(whole)) and (whole.op == "norm" or left.op == right.op):
+                yield whole <= left * right
+
+
+def _symmetry(step: Parts, weights: frozenset[str]) -> Iterator[Term]:
+    """A matrix that weighs a norm is symmetric."""
+    products = [pair for cell in step.cells if (pair := factors(cell)) and head(pair[0]) in weights]
+    for (matrix, u), (same, v) in combinations(products, 2):
+        if matrix is same:
+            yield equal(make("inner", u, TIMES(matrix, v)), make("inner", v, TIMES(matrix, u)))
+
+
+def laws(step: Parts, weights: frozenset[str]) -> list[Term]:
+    norms = [*{normal(x): x for x in step.written if x.op == "apply" and head(x).startswith(NORM) and _operand(x).sort == VECTOR}.values()]
+    return [*_of_norms(norms), *_between_norms(norms, step), *_symmetry(step, weights)]

@@ -1,0 +1,103 @@
+"""The facts that are in force at one place of a passage, as cases open and close and letters are defined again."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..language.syntax import RELATIONS
+from .argument import Fact
+from .forms import counters
+from .formulas import Bound
+from .kinds import Key
+from .lexicon import Lexicon
+
+
+@dataclass
+class _Case:
+    """A stretch of a proof that rests on a supposition, or on a choice of parameters."""
+
+    start: int
+    is_choice: bool
+    is_understood: bool = True  # whether its suppositions say all that it rests on
+    suppositions: list[Fact] = field(default_factory=list)
+
+
+class Scope:
+    def __init__(self, lexicon: Lexicon, facts: Sequence[Fact]) -> None:
+        self._lexicon = lexicon
+        self.facts = list(facts)
+        self.redefined: frozenset[Key] = frozenset()  # of which the rest of the paper says nothing here
+        self.ranges: dict[str, Bound] = {}  # that were last given for each letter
+        self.pinned: set[str] = set()  # the letters that stand for one particular value
+        self._cases: list[_Case] = []
+
+    @property
+    def case_start(self) -> int | None:
+        return next((case.start for case in self._cases if not case.is_choice), None)
+
+    def open_case(self, position: int, *, is_understood: bool) -> None:
+        self._cases.append(_Case(position, False, is_understood))
+
+    def suppose(self, fact: Fact, *, is_choice: bool) -> None:
+        self._cases.append(_Case(fact.position, is_choice, suppositions=[fact]))
+        self.facts.append(fact)
+
+    def close_cases(self, *, since: int = 0, with_choices: bool = False) -> None:
+        """What was derived in a case holds from now on only if the case's suppositions are shown."""
+        ending = [case for case in self._cases if case.start >= since and (with_choices or not case.is_choice)]
+        ending += [case for case in self._cases if case.is_choice and ending and case.start > ending[0].start]
+        for case in ending:
+            if case in self._cases:
+                self._close(case)
+
+    def close_choice_of(self, symbol: Key) -> None:
+        for case in [case for case in self._cases if any(fact.defines == symbol for fact in case.suppositions)]:
+            self._close(case)
+
+    def _close(self, case: _Case) -> None:
+        self._cases.remove(case)
+        kept = []
+        for fact in self.facts:
+            if fact.position < case.start or (fact.standing == "definition" and case.is_choice):
+                kept.append(fact)
+            elif fact.standing == "supposition":
+                kept += [fact] * (fact not in case.suppositions)
+            elif case.is_understood and case.suppositions and fact.standing != "definition":
+                kept.append(replace(fact, conditions=(*fact.conditions, *case.suppositions)))
+        self.facts = kept
+
+    def forget(self, symbols: Collection[Key], *, keeping: Collection[Fact] = ()) -> None:
+        """A letter that is defined again is a new letter."""
+        self.facts = [
+            fact
+            for fact in self.facts
+            if fact in keeping or all(part.symbols.isdisjoint(symbols) for part in (fact, *fact.conditions))
+        ]
+        self.redefined |= {*symbols}
+
+    def pin(self, fact: Fact) -> None:
+        """A hypothesis on t itself makes it special."""
+        if fact.syntax.op in RELATIONS:
+            self.pinned |= {side.text for side in fact.syntax.args if side.op == "name" and not side.args} - fact.general
+
+    def generalise(self, fact: Fact, bounds: Sequence[Bound]) -> None:
+        """A fact about t is about all t, unless the text has made t special."""
+        lexicon, syntax = self._lexicon, fact.syntax
+        confined: list[Bound] = []
+        if fact.defines:
+            left = syntax.args[0]
+            general = {letter for letter in counters(left) if letter in lexicon.index_letters}
+            general |= {x.text for x in left.args[1:] if left.op == "call" and not x.args}
+        elif fact.standing == "supposition":
+            general = set()
+        else:
+            general = {letter for letter in counters(syntax) if lexicon.is_running(letter)} - self.pinned
+            supposed = (other for other in self.facts if other.standing == "supposition")
+            general -= {symbol[0] for other in supposed for symbol in other.symbols if symbol[0] not in other.general}
+        if fact.standing == "assumption" and not fact.defines:
+            points = {symbol[0] for symbol in fact.symbols if symbol[1:] == (0, False) and lexicon.is_point(symbol[0])}
+            general |= points
+            confined = [Bound(letter, is_confined=True) for letter in points]
+        general |= {bound.letter for bound in bounds if (bound.letter, 0, False) in fact.symbols}
+        stated = {bound.letter: bound for bound in (*confined, *self.ranges.values(), *bounds)}
+        fact.general = frozenset(general)
+        fact.bounds = tuple(bound for letter, bound in stated.items() if letter in general)

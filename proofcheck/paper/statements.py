@@ -1,0 +1,65 @@
+"""The statement of a result, parted into its hypotheses and its conclusions."""
+
+import re
+from collections.abc import Sequence
+
+from ..language.document.outline import Block, Item
+from .argument import Fact, Part
+from .passages import Passage, Stated
+from .sentences import Mood, Sentence, sentences
+
+_CLAUSE = re.compile(r"(?:\b(?:is|are|be|has|have) |\b(?:if|when|suppose|assume) (?:that )?(?!that))([^,.;]*)")
+_DESCRIPTIVE = re.compile(
+    r"(?:(?:an?|the|any|all|some|our|arbitrary|given|fixed|positive|real|two|also|further|in addition) )*"
+    r"(?:\$\d+|§|\(|(?:assumptions?|conditions?|sequences?|iterates?|outputs?|points?|vectors?|numbers?|constants?"
+    r"|step ?sizes?|learning rates?|functions?|generated|produced|defined|given|chosen|set|computed|obtained|updated"
+    r"|as|convex|differentiable|satisfied|true|we|positive|arbitrary)\b)"
+)
+
+
+def supposes_in_words(items: Sequence[Item]) -> bool:
+    """Whether a statement asks something of a symbol that is neither a stock phrase nor a mere description."""
+    for item in sentences(items):
+        supposed = re.split(r"\b(?:then|we have|it holds)\b", item.text)[0] if isinstance(item, Sentence) else ""
+        if any(clause.strip() and not _DESCRIPTIVE.match(clause) for clause in _CLAUSE.findall(supposed)):
+            return True
+        if isinstance(item, Block) and supposes_in_words(item.body):
+            return True
+    return False
+
+
+def _without_hidden_conclusion(passage: Passage) -> list[Stated]:
+    """Every result concludes something. If we saw no conclusion, it may be what we took for the last hypothesis."""
+    if any(not step.assumed_as for step in passage.steps):
+        return passage.stated
+    doubtful = [x for x in passage.stated if x.fact.standing == "hypothesis" and x.fact.syntax.op != "member"][-1:]
+    mentions = [x for x in passage.stated if doubtful and x.fact.location == doubtful[0].fact.location]
+    for step in passage.steps:
+        step.assumed_as = "" if any(step.link.syntax is x.fact.syntax for x in mentions) else step.assumed_as
+    return [x for x in passage.stated if x not in doubtful and x.fact.syntax not in [step.link.syntax for step in passage.steps if not step.assumed_as]]
+
+
+def split(part: Part, passage: Passage) -> None:
+    """A hypothesis of one among several conclusions is not shared, and so is not in force in the proof."""
+    stated = _without_hidden_conclusion(passage)
+    conclusions = [step for step in passage.steps if not step.assumed_as]
+    concluding = {id(x.sentence): x.fact.position for x in reversed(stated) if x.fact.standing == "step"}
+    first = min((step.position for step in conclusions), default=None)
+    own: list[Stated] = []
+    for item in (item for item in stated if item.fact.standing in ("hypothesis", "definition")):
+        has_others = bool(concluding.keys() - {id(item.sentence)})
+        is_later = first is not None and item.fact.position > first
+        is_own = is_later or (item.mood is Mood.IF and id(item.sentence) in concluding) or item.is_in_list
+        if has_others and is_own and (item.fact.standing == "hypothesis" or item.mood is not Mood.DEFINE):
+            own.append(item)
+        else:
+            part.hypotheses.append(item.fact)
+    for item in (item for item in stated if item.fact.standing == "step"):
+        part.conclusions.append((item.fact, tuple(x.fact for x in own if x.fact.position < item.fact.position)))
+    for step in conclusions:
+        sentence = next((x.sentence for x in stated if step in x.fact.steps), None)
+        step.is_conclusion = True
+        step.facts = (*part.context, *part.hypotheses, *(x.fact for x in own if x.sentence is sentence))
+    if len(concluding) == 1:
+        guards = dict.fromkeys(guard for step in conclusions for bound in step.bounds for guard in bound.guards)
+        part.hypotheses += (Fact(part.location, guard, "hypothesis", is_range=True) for guard in guards)
