@@ -27,6 +27,7 @@ _PUBLIC = {
         "dimension uniform history inner norm coordinate grad convex strongly_convex smooth minimizer E P Eq "
         "indicator piecewise measurable integrable independent almost_surely all_of any_of implies forall exists "
         "function_sequence function_sequences minimum maximum eventually tends_to big_o big_omega iterate define "
+        "lipschitz bregman "
     ),
     "api": "check check_all sharpest audit",
 }

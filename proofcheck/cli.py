@@ -213,6 +213,7 @@ def _replay(options: argparse.Namespace) -> int:
     from .certificates import certificate_files
     from .kernel.errors import KernelError
     from .kernel.printing import statement_lines
+    from .kernel.theories import in_order
     from .pipeline.replaying import replayed
 
     files, rejected = list(certificate_files(options.paths)), 0
@@ -223,6 +224,7 @@ def _replay(options: argparse.Namespace) -> int:
                     raise KernelError(proved)
                 lines = [f"{'vacuous' if proved.is_vacuous else 'proved':9} {proved.name}  {proved.trust}"]
                 lines += [f"    {line}" for line in statement_lines(proved.statement)]
+                lines.append(f"    uses    {', '.join(in_order(proved.theories))}")
             except KernelError as error:
                 rejected += 1
                 lines = [f"rejected  {file}: {error}"]

@@ -214,6 +214,7 @@ class Instance(Evaluator):
         if self.shape.pieces == TABLE or not rows:
             self.givens += map(self._first_alternative, interpolation.conditions(self, function, rows))
             return
+        self.givens += interpolation.slopes(self, function, rows)
         low, high = interpolation.curvatures(self, function)
         for curvature in self.curvatures[function]:
             limits = [(low, curvature), (curvature, high), (ZERO if lowest else None, curvature)]

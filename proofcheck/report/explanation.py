@@ -100,6 +100,8 @@ class _Reader:
             case "axiom", (name, *_):
                 silent = _ROUTINE_AXIOMS.fullmatch(name)
                 return () if silent else [_Line(formula, f"axiom: {name.replace('_', ' ')}")]
+            case "definition", (name, *_):
+                return [_Line(formula, f"definition of {name}")]
             case "instantiate", (general, *_) if not general.hypotheses and not general.conclusion.free:
                 is_trivial = formula.op == "or" and len(_compared(formula)) == 1
                 return () if is_trivial else [_Line(formula, "standard fact")]
