@@ -15,7 +15,7 @@ from ..kernel.terms import DIMENSION, OMEGA, ONE, TRUE, ZERO, Term, any_of, equa
 from . import operations as ops
 from .errors import InputError, suggestion
 from .latex.refusal import Refusal
-from .operations import ASYMPTOTICS, CONSTANTS, FUNCTIONS, RELATIONS, operation
+from .operations import ASYMPTOTICS, CONSTANTS, DEFINED, FUNCTIONS, RELATIONS, operation
 from .syntax import Syntax
 
 _KINDS = KINDS | {"filtration": KINDS["field_seq"]}
@@ -168,7 +168,7 @@ class Elaborator(ABC):
             return self._mean(name, args)
         if name in ops.NUMERIC and len(args) == 1:
             return self._applied(name, *args)
-        return _called(name, FUNCTIONS[name], *args)
+        return _called(name, DEFINED.get(name) or FUNCTIONS[name], *args)
 
     def _typeset(self, node: Syntax) -> Term:
         read = self.elaborate

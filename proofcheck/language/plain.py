@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from types import UnionType
 
 from .errors import InputError
-from .operations import ASYMPTOTICS, CONSTANTS, FUNCTIONS
+from .operations import ASYMPTOTICS, CONSTANTS, DEFINED, FUNCTIONS
 from .syntax import Syntax, form, function, joined, name, number
 from .tokens import syntax_tree
 
@@ -89,6 +89,8 @@ class _Plain:
             if word in ("E", "P") and len(args) != 1:
                 raise InputError(f"`{word}` cannot take {len(args) + len(keywords)} argument(s) in this form")
             return function(operator, *map(self.read, [*args, *(keyword.value for keyword in keywords)]))
+        if word in DEFINED and word not in self._kinds:
+            return function(word, *map(self.read, args))
         if word in _BINDERS:
             return self._binder(word, args)
         if word in ASYMPTOTICS and len(args) >= 2:
