@@ -54,14 +54,23 @@ def _parser() -> argparse.ArgumentParser:
         command = searching(name, summary, statuses, seconds, per)
         add = command.add_argument
         add("targets", nargs="+", metavar="TARGET", help="a claim file, Python file, folder or package; or a paper")
-        add("--only", action="append", metavar="NAME", help="take just this claim (a glob), or in a paper the lines FILE:FIRST-LAST; may be repeated")
+        add(
+            "--only",
+            action="append",
+            metavar="NAME",
+            help="take just this claim (a glob), or in a paper the lines FILE:FIRST-LAST; may be repeated",
+        )
         return command
 
     statuses = "0 all as expected, 1 a suspect step or a verdict against `expect`, 2 bad input, 3 something undecided"
-    check = on_claims("check", "check each step of a paper, or prove or refute claims", statuses, DEFAULT_TIMEOUT, "claim or step")
+    check = on_claims(
+        "check", "check each step of a paper, or prove or refute claims", statuses, DEFAULT_TIMEOUT, "claim or step"
+    )
     check.set_defaults(command=_check)
     check.add_argument("--no-cache", action="store_true", help="search afresh, and keep no proofs for later runs")
-    check.add_argument("-v", "--verbose", action="store_true", help="also show proved claims, and every step of a paper")
+    check.add_argument(
+        "-v", "--verbose", action="store_true", help="also show proved claims, and every step of a paper"
+    )
 
     statuses = "0 proved, 1 refuted, undefined or vacuous, 2 bad input, 3 undecided"
     prove = searching("prove", "prove or refute one statement", statuses, DEFAULT_TIMEOUT, "step")

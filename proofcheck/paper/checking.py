@@ -15,8 +15,8 @@ from ..report.paper import LemmaResult, PaperResult, PaperStep, Use
 from .argument import Part, Step
 from .force import Offer
 from .questions import Questions
-from .walk import read_argument
 from .trial import Outcome, Trial
+from .walk import read_argument
 
 Progress = Callable[[int, int, str], None]  # the steps that are done, all that are to be, and where the work is
 
@@ -42,8 +42,14 @@ def check_paper(
     with Pool(workers, _PRELOAD) as pool:
         run = _Run(Questions(paper), pool, timeout, progress)
         run.check(steps)
-    lemmas = [_lemma(part, steps, run) for part in paper.argument.parts if part.is_result and any(x.part is part for x in steps)]
-    return PaperResult(str(Location(str(path))), tuple(run.results[step] for step in steps), tuple(lemmas), outline.notices)
+    lemmas = [
+        _lemma(part, steps, run)
+        for part in paper.argument.parts
+        if part.is_result and any(x.part is part for x in steps)
+    ]
+    return PaperResult(
+        str(Location(str(path))), tuple(run.results[step] for step in steps), tuple(lemmas), outline.notices
+    )
 
 
 def _span(lines: str, files: Sequence[Path]) -> tuple[str, range]:
@@ -70,7 +76,11 @@ class _Run:
         while pending:
             self._check_each(pending)
             self._suspect |= {step for step in pending if self.results[step].verdict == "suspect"}
-            pending = [step for step, offers in self.used.items() if any(self._suspect.intersection(x.fact.steps) for x in offers)]
+            pending = [
+                step
+                for step, offers in self.used.items()
+                if any(self._suspect.intersection(x.fact.steps) for x in offers)
+            ]
 
     def _check_each(self, steps: list[Step]) -> None:
         unstarted, pool = deque(steps), self._pool
@@ -78,9 +88,17 @@ class _Run:
             if unstarted and pool.has_room:
                 self._start(unstarted.popleft())
                 continue
-            self._progress(len(steps) - len(unstarted) - len(pool.busy), len(steps), str(pool.busy[0].owner[0].location))
+            self._progress(
+                len(steps) - len(unstarted) - len(pool.busy), len(steps), str(pool.busy[0].owner[0].location)
+            )
             for (step, shown, offers), found in pool.collect():
-                self._finish(step, shown, offers, found if isinstance(found, Outcome) else Outcome(reason="; ".join(found.troubles)), found.seconds)
+                self._finish(
+                    step,
+                    shown,
+                    offers,
+                    found if isinstance(found, Outcome) else Outcome(reason="; ".join(found.troubles)),
+                    found.seconds,
+                )
 
     def _start(self, step: Step) -> None:
         link, place = step.link, step.location
@@ -89,25 +107,48 @@ class _Run:
         if link.syntax is None:
             is_assumed = bool(step.assumed_as) and link.is_read
             reason = step.assumed_as if is_assumed else link.reason
-            self.results[step] = PaperStep(place, "assumed" if is_assumed else "unchecked", step.latex, title, reason, read=link.is_read)
+            self.results[step] = PaperStep(
+                place, "assumed" if is_assumed else "unchecked", step.latex, title, reason, read=link.is_read
+            )
             return
         try:
             if step.assumed_as:
-                self.results[step] = PaperStep(place, "assumed", self._questions.shown(step, link.syntax), title, step.assumed_as)
+                self.results[step] = PaperStep(
+                    place, "assumed", self._questions.shown(step, link.syntax), title, step.assumed_as
+                )
                 return
             question, offers = self._questions.ask(step, link.syntax, self._suspect)
         except (InputError, KernelError, RecursionError) as error:
-            self.results[step] = PaperStep(place, "unchecked", step.latex, title, f"it was not read: {error}", read=False)
+            self.results[step] = PaperStep(
+                place, "unchecked", step.latex, title, f"it was not read: {error}", read=False
+            )
             return
         self._pool.submit(Trial(question, self._timeout), (step, text(question.goal), offers))
 
     def _finish(self, step: Step, shown: str, offers: list[Offer], found: Outcome, seconds: float) -> None:
         self.used[step] = [offers[source] for source, _ in found.uses if source >= 0]
-        uses = tuple(Use(offers[source].fact.location if source >= 0 else step.location, show) for source, show in found.uses)
-        reason = "the search was cut short by the time limit" if found.cut_short and found.verdict == "unchecked" else found.reason
+        uses = tuple(
+            Use(offers[source].fact.location if source >= 0 else step.location, show) for source, show in found.uses
+        )
+        reason = (
+            "the search was cut short by the time limit"
+            if found.cut_short and found.verdict == "unchecked"
+            else found.reason
+        )
         self.results[step] = PaperStep(
-            step.location, found.verdict, shown, step.part.title, reason, True, uses, tuple(found.conventions), tuple(found.needs),
-            found.slip and found.slip.repair, found.counterexample, round(seconds, 3), found.log
+            step.location,
+            found.verdict,
+            shown,
+            step.part.title,
+            reason,
+            True,
+            uses,
+            tuple(found.conventions),
+            tuple(found.needs),
+            found.slip and found.slip.repair,
+            found.counterexample,
+            round(seconds, 3),
+            found.log,
         )
 
 
@@ -119,8 +160,14 @@ def _lemma(part: Part, steps: list[Step], run: _Run) -> LemmaResult:
     while pending and is_proved:
         step = pending.pop()
         offers = run.used.get(step, [])
-        is_proved = step in run.results and run.results[step].verdict in ("proved", "assumed") and not any(x.fact.standing == "remark" for x in offers)
+        is_proved = (
+            step in run.results
+            and run.results[step].verdict in ("proved", "assumed")
+            and not any(x.fact.standing == "remark" for x in offers)
+        )
         more = {earlier for offer in offers for earlier in offer.fact.steps} - needed
         needed |= more
         pending += more
-    return LemmaResult(part.title, part.location, is_proved, tuple(run.results[step] for step in steps if step.part is part))
+    return LemmaResult(
+        part.title, part.location, is_proved, tuple(run.results[step] for step in steps if step.part is part)
+    )

@@ -44,6 +44,8 @@ def _checked(path: Path, options: argparse.Namespace, cache: Path | None) -> Pap
         terminal.Progress(sys.stderr, total).show(done, [place])
 
     try:
-        return check_paper(path, timeout=options.timeout, jobs=options.jobs, only=options.only or (), cache=cache, progress=show)
+        return check_paper(
+            path, timeout=options.timeout, jobs=options.jobs, only=options.only or (), cache=cache, progress=show
+        )
     finally:
         terminal.Progress(sys.stderr, 0).clear()

@@ -22,7 +22,10 @@ def _is_constant(atom: Term) -> bool:
 def _reduced(coefficient: Polynomial) -> Polynomial:
     """Without the factors that all its terms share, and up to its sign."""
     shared = reduce(Counter.__and__, (Counter(dict(monomial)) for monomial in coefficient))
-    divided = {tuple((atom, n - shared[atom]) for atom, n in monomial if n > shared[atom]): c for monomial, c in coefficient.items()}
+    divided = {
+        tuple((atom, n - shared[atom]) for atom, n in monomial if n > shared[atom]): c
+        for monomial, c in coefficient.items()
+    }
     return poly.primitive(divided)[1]
 
 

@@ -29,8 +29,10 @@ class Force:
         self._rivals: defaultdict[object, list[Fact]] = defaultdict(list)  # the definitions of one thing
         for fact in argument.definitions:
             if fact.defines:
-                self._rivals[fact.defines, fact.general and True or fact.syntax.args[0]].append(fact)
-        self.assumptions, self._definitions, self._rests_on = map(cache, (self._find_assumptions, self._find_definitions, self._find_results))
+                self._rivals[fact.defines, (fact.general and True) or fact.syntax.args[0]].append(fact)
+        self.assumptions, self._definitions, self._rests_on = map(
+            cache, (self._find_assumptions, self._find_definitions, self._find_results)
+        )
 
     def _named(self, labels: set[str]) -> list[Part]:
         return [part for part in self._results if part.labels & labels]
@@ -47,14 +49,22 @@ class Force:
         if self._invokes_any(part):
             return [fact for fact in everything if fact.labels & self._invoked_by(part)]
         sections = (part.section, everything[0].section if everything else 0)
-        is_standing = (x.position < part.position and x.section in sections and not x.labels & self._invoked for x in everything)
-        return [fact for fact, stands in zip(everything, is_standing, strict=True) if stands or fact.labels & part.cites]
+        is_standing = (
+            x.position < part.position and x.section in sections and not x.labels & self._invoked for x in everything
+        )
+        return [
+            fact for fact, stands in zip(everything, is_standing, strict=True) if stands or fact.labels & part.cites
+        ]
 
     def _find_definitions(self, part: Part) -> list[Fact]:
         """Of several for one symbol, that which it refers to, or else the last in its own section."""
         found = []
         for rivals in self._rivals.values():
-            earlier = [x for x in rivals if x.position < max(part.position, part.proof_position) or x.labels & (part.invokes | part.cites)]
+            earlier = [
+                x
+                for x in rivals
+                if x.position < max(part.position, part.proof_position) or x.labels & (part.invokes | part.cites)
+            ]
             choices = (
                 [fact for fact in earlier if fact.labels & part.invokes],
                 [fact for fact in earlier if fact.labels & part.cites],
@@ -70,7 +80,10 @@ class Force:
         found, pending = {part}, [part]
         while pending:
             labels = pending.pop().cites
-            cited = {*self._named(labels), *(other for label in labels for _, other in self._argument.cited.get(label, ()))}
+            cited = {
+                *self._named(labels),
+                *(other for label in labels for _, other in self._argument.cited.get(label, ())),
+            }
             pending += cited - found
             found |= cited
         return found
@@ -85,27 +98,46 @@ class Force:
         cited = [*self._cited(step, {fact.syntax for fact in (*shared, *own)}, _defined(shared) | hidden)]
         claimed = {fact.syntax for fact, _ in part.conclusions}
         elsewhere = [*(Offer(fact, (), bool(fact.labels & step.cites)) for fact in shared), *cited]
-        here = (Offer(fact, (), bool(fact.labels & step.cites)) for fact in own if not (fact.standing == "supposition" and fact.syntax == step.link.syntax))
+        here = (
+            Offer(fact, (), bool(fact.labels & step.cites))
+            for fact in own
+            if not (fact.standing == "supposition" and fact.syntax == step.link.syntax)
+        )
         return [*(offer for offer in elsewhere if offer.fact.syntax not in claimed), *here]
 
     def _cited(self, step: Step, known: set[object], defined: frozenset[Key]) -> Iterator[Offer]:
         part, wanted = step.part, symbols(step.link.syntax) if step.link.syntax else frozenset()
         named = self._named(step.cites | part.cites)
-        settled = [x for x in self._results if max(x.position, x.proof_position) < min(part.position, step.position) and (x.has_proof or x.is_quoted)]
+        settled = [
+            x
+            for x in self._results
+            if max(x.position, x.proof_position) < min(part.position, step.position) and (x.has_proof or x.is_quoted)
+        ]
         facts = [(fact, own, other) for other in (*settled, *named) for fact, own in other.conclusions]
-        facts += ((fact, (), other) for other in self._argument.parts if other.position < part.position for fact in other.remarks)
+        facts += (
+            (fact, (), other)
+            for other in self._argument.parts
+            if other.position < part.position
+            for fact in other.remarks
+        )
         for fact, other in (entry for label in sorted(step.cites) for entry in self._argument.cited.get(label, ())):
             facts.append((fact, next((own for conclusion, own in other.conclusions if conclusion is fact), ()), other))
         for fact, own, other in (entry for entry in dict.fromkeys(facts) if entry[0].symbols & wanted):
             is_same = any(f"proves {label}" in part.labels for label in other.labels)
-            is_circular = part in self._rests_on(other) if other.is_result else other is part or fact.position > step.position
+            is_circular = (
+                part in self._rests_on(other) if other.is_result else other is part or fact.position > step.position
+            )
             if is_same or is_circular or other.has_unread_hypothesis or fact.symbols & step.redefined:
                 continue
             is_implied = bool((fact.labels | other.labels) & part.cites) and not self._invokes_any(part)
             if not is_implied and not {*self.assumptions(other)} <= {*self.assumptions(part)}:
                 continue
             asked = [x for x in (*other.context, *other.hypotheses, *own) if x.syntax not in known and not x.is_range]
-            notation = [x for x in asked if x.defines and x.defines not in defined and not any(x.defines in y.symbols for y in part.hypotheses)]
+            notation = [
+                x
+                for x in asked
+                if x.defines and x.defines not in defined and not any(x.defines in y.symbols for y in part.hypotheses)
+            ]
             asked = [x for x in asked if x not in notation and not (x in other.context and x.standing == "definition")]
             yield Offer(fact, tuple(asked), bool((fact.labels | other.labels) & step.cites), other)
 

@@ -131,7 +131,9 @@ class Formulas:
             if side.syntax is None:
                 return replace(side, is_definition=is_definition)
         if op == "in" or any((tree := self.tree(side.latex)) and tree.kind == "formula" for side in (left, right)):
-            return replace(self._read(f"{left.latex} {sign} {right.latex}", is_statement=True), is_definition=is_definition)
+            return replace(
+                self._read(f"{left.latex} {sign} {right.latex}", is_statement=True), is_definition=is_definition
+            )
         if (op not in RELATIONS and sign not in _ASSIGNS) or not (first.syntax and second.syntax):
             return Link(None, f"the relation {sign} is not checked")
         sides = (second.syntax, first.syntax) if sign == "=:" else (first.syntax, second.syntax)

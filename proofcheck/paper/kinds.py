@@ -52,7 +52,9 @@ def _is_capital(node: Syntax) -> bool:
 
 
 def is_identity(node: Syntax) -> bool:
-    return node.op == "name" and not node.args and re.fullmatch(r"I(?:d|bf|rm|sf|bb)?(?:_[dnmNp])?", node.text) is not None
+    return (
+        node.op == "name" and not node.args and re.fullmatch(r"I(?:d|bf|rm|sf|bb)?(?:_[dnmNp])?", node.text) is not None
+    )
 
 
 def _is_greek(node: Syntax) -> bool:
@@ -190,7 +192,7 @@ class Kinds:
                 self._expect(operand, MATRIX if node.text in ("F", "op") else ARRAY)
             case "function", (left, right) if node.text == "inner":
                 for side in (left, right):
-                    self._expect(side, self._shared([left, right]) == MATRIX and MATRIX or ARRAY)
+                    self._expect(side, (self._shared([left, right]) == MATRIX and MATRIX) or ARRAY)
             case "function", parts if node.text not in ("E", "P", "indicator"):
                 for part in parts:
                     self._expect(part, NUMBER if self.of(part) is None else None)
@@ -219,7 +221,9 @@ class Kinds:
             factors = [*node.args] if node.op == "product" else []
         names = [name for factor in factors for name in _operands(factor) if self.of(name) is None]
         capitals = [name for name in names if _is_capital(name)]
-        beside_array = any(self.of(x.args[0] if x.op in ("transpose", "raised_T") else x) in (VECTOR, MATRIX) for x in factors)
+        beside_array = any(
+            self.of(x.args[0] if x.op in ("transpose", "raised_T") else x) in (VECTOR, MATRIX) for x in factors
+        )
         if beside_array or len({name.text for name in capitals}) > 1:
             for name in capitals:
                 self._expect(name, MATRIX)

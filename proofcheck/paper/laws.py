@@ -38,7 +38,10 @@ def _scaled(norm: Term, vector: Term, *, is_opened: bool = False) -> Term:
     if vector.op not in ("mul", "div", "neg"):
         return _bound(norm, vector) if is_opened else _same_norm(norm, vector)
     [inside] = [part for part in vector.args if part.sort == VECTOR]
-    sizes, rest = [make("abs", part) for part in vector.args if part is not inside], _scaled(norm, inside, is_opened=is_opened)
+    sizes, rest = (
+        [make("abs", part) for part in vector.args if part is not inside],
+        _scaled(norm, inside, is_opened=is_opened),
+    )
     return rest / sizes[0] if vector.op == "div" else times(*sizes, rest)
 
 
@@ -74,8 +77,12 @@ def _between_norms(norms: list[Term], step: Parts) -> Iterator[Term]:
     operators = [x for x in norms if head(x) in (PLAIN, SPECTRAL)] + euclidean
     lengths = [x for x in norms if head(x) in (PLAIN, SPECTRAL)] + euclidean
     for whole in lengths:
-        for left, right in ((x, y) for x in operators for y in operators if whole.op in (x.op, y.op) and x is not whole is not y):
-            if normal(matrices.times(_operand(left), _operand(right))) is normal(_operand(whole)) and (whole.op == "norm" or left.op == right.op):
+        for left, right in (
+            (x, y) for x in operators for y in operators if whole.op in (x.op, y.op) and x is not whole is not y
+        ):
+            if normal(matrices.times(_operand(left), _operand(right))) is normal(_operand(whole)) and (
+                whole.op == "norm" or left.op == right.op
+            ):
                 yield whole <= left * right
 
 
@@ -88,5 +95,11 @@ def _symmetry(step: Parts, weights: frozenset[str]) -> Iterator[Term]:
 
 
 def laws(step: Parts, weights: frozenset[str]) -> list[Term]:
-    norms = [*{normal(x): x for x in step.written if x.op == "apply" and head(x).startswith(NORM) and _operand(x).sort == VECTOR}.values()]
+    norms = [
+        *{
+            normal(x): x
+            for x in step.written
+            if x.op == "apply" and head(x).startswith(NORM) and _operand(x).sort == VECTOR
+        }.values()
+    ]
     return [*_of_norms(norms), *_between_norms(norms, step), *_symmetry(step, weights)]

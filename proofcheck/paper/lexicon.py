@@ -134,7 +134,9 @@ class Lexicon:
         if item.kind == "sum":
             terms = [part for part in item.parts if part.kind != "SIGN"]
             is_added = all(part.text in ("+", "-") for part in item.parts if part.kind == "SIGN")
-            is_offset = [part.kind == "NAME" and part.sup is None and part.text not in self._continuous for part in terms]
+            is_offset = [
+                part.kind == "NAME" and part.sup is None and part.text not in self._continuous for part in terms
+            ]
             known = [*map(self._is_index, terms)]
             return is_added and any(known) and known[0] and all(map(max, known, is_offset))
         if item.kind == "term":

@@ -39,7 +39,9 @@ def _unify(pattern: Term, term: Term, general: tuple[Term, ...], found: Values) 
     if not names or pattern.op == "lambda":
         return pattern.sort == INT or normal(pattern) is normal(term)
     pairs = zip(pattern.args, term.args, strict=False)
-    return (pattern.op, len(pattern.args)) == (term.op, len(term.args)) and all(_unify(*x, general, found) for x in pairs)
+    return (pattern.op, len(pattern.args)) == (term.op, len(term.args)) and all(
+        _unify(*x, general, found) for x in pairs
+    )
 
 
 def _at_arguments(pattern: Term, cell: Term, general: tuple[Term, ...]) -> Values:
@@ -55,7 +57,9 @@ def _suggestions(premise: Premise, step: Parts) -> list[Values]:
     own, general = Parts().add(premise.formula), premise.general
     found = [_at_arguments(pattern, cell, general) for pattern in own.cells for cell in step.cells]
     for pattern in (part for part in own.written if part.op in ("norm", "inner") or head(part).startswith("norm_")):
-        found += (values for term in step.written if term.op == pattern.op and _unify(pattern, term, general, values := {}))
+        found += (
+            values for term in step.written if term.op == pattern.op and _unify(pattern, term, general, values := {})
+        )
     return sorted(filter(None, found), key=len, reverse=True)
 
 

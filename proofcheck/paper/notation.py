@@ -64,7 +64,12 @@ class Notation(Statements):
 
         for part in (part for node in nodes for part in node.pieces("sum")):
             first = part.pieces("term")[0]
-            self.is_loose |= part.is_a("SIGN", r"\pm", r"\mp") or first.kind == "INFINITY" or nodes[0].kind == "DOTS" or first.text == "const"
+            self.is_loose |= (
+                part.is_a("SIGN", r"\pm", r"\mp")
+                or first.kind == "INFINITY"
+                or nodes[0].kind == "DOTS"
+                or first.text == "const"
+            )
         text = " ".join(shape(node, letter) for node in nodes)
         return Syntax(op, tuple(names), text)
 
@@ -97,7 +102,11 @@ class Notation(Statements):
         if operator := self._operator_named(node, factors):
             return self._operator(replace(node, kind="OPERATOR", text=operator), factors)
         if node.text in ("e", "pi") and node.text not in self.bound and self._lexicon.is_constant(node):
-            return function("pi") if node.text == "pi" else function("exp", self.expression(node.sup) if node.sup else number(1))
+            return (
+                function("pi")
+                if node.text == "pi"
+                else function("exp", self.expression(node.sup) if node.sup else number(1))
+            )
         is_last = not factors or factors.next_is("TIMES")
         is_final = node.sup is not None and node.sup.is_a("NAME", "T") and self._lexicon.ends_sequence(node)
         head, rest = self.symbol(node, is_iterate=is_final and is_last)
@@ -122,7 +131,9 @@ class Notation(Statements):
         if node.text not in ("E", "P") or node.marks or not factors or node.font == "cal":
             return None
         if node.text == "P":
-            has_relation = factors.next_is_bracket() and any(part.kind == "chain" for part in factors[0].parts[0].walk())
+            has_relation = factors.next_is_bracket() and any(
+                part.kind == "chain" for part in factors[0].parts[0].walk()
+            )
             return "P" if has_relation else None
         is_mean = self._lexicon.is_operator(node) and not self._lexicon.is_number(node)
         return "E" if is_mean and (node.font or factors.next_is("group", "[")) else None
@@ -166,7 +177,9 @@ class Notation(Statements):
         if any(part.kind == "chain" for node in condition for part in node.pieces("formula")):
             raise Refusal(operator.at, "this conditions on an event")
         scripts = Node("OPERATOR", "E", operator.at, sub=operator.sub, sup=operator.sup)
-        known = [self.symbol(node)[0] for node in condition if node.kind == "NAME" and not node.font.endswith(("cal", "scr"))]
+        known = [
+            self.symbol(node)[0] for node in condition if node.kind == "NAME" and not node.font.endswith(("cal", "scr"))
+        ]
         return [form("field", self._unknown([scripts, *condition]), *known)]
 
     def _coordinate(self, base: Syntax, index: Node) -> Syntax:
@@ -204,7 +217,9 @@ class Notation(Statements):
             match [*self._lexicon.ranges.get(operator.sub.text, ())]:
                 case [(below, above)] if operator.sub.is_bare:  # the paper has only this range for the letter
                     operator = replace(operator, sub=below, sup=above)
-        is_filtered = operator.sub is not None and any(part.is_a("RELATION", "!=", "in") for part in operator.sub.walk())
+        is_filtered = operator.sub is not None and any(
+            part.is_a("RELATION", "!=", "in") for part in operator.sub.walk()
+        )
         if operator.sub is None or (not is_filtered if operator.sup else _is_counted(operator.sub)):
             return super()._big_operator(operator, factors, body, is_linear=is_linear)
         is_endless = any(part.kind in ("SET", "INFINITY") or part.text in (">=", ">") for part in operator.walk())

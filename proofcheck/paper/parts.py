@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ..kernel.normal import difference, normal
+from ..kernel.normal import difference, expand, normal
 from ..kernel.polynomial import Polynomial
-from ..kernel.normal import expand
 from ..kernel.sorts import FOLDS, INT, OUTCOME, REAL, VECTOR
 from ..kernel.terms import OMEGA, Term, bind, rebuild, subterms, variable
 
@@ -114,7 +113,9 @@ def quantities(comparison: Term) -> frozenset[tuple[Term, ...]]:
                 found.add(tuple(_unindexed(atom) for atom in atoms if not is_parameter(atom) or OMEGA in atom.free))
         return found
 
-    return frozenset(of(difference(*map(pointwise, comparison.args)), False) - {()} if comparison.op in ("le", "lt", "eq") else ())
+    return frozenset(
+        of(difference(*map(pointwise, comparison.args)), False) - {()} if comparison.op in ("le", "lt", "eq") else ()
+    )
 
 
 @lru_cache(maxsize=20_000)
@@ -122,4 +123,8 @@ def _unindexed(term: Term) -> Term:
     """With one letter for all that run in a sum."""
     if term.op == "variable":
         return variable("#", INT) if term.sort == INT and "#" in term.value[0] else term
-    return normal(rebuild(term, tuple(map(_unindexed, term.args)))) if term.args and not term.reach and term.args[0].op != "lambda" else term
+    return (
+        normal(rebuild(term, tuple(map(_unindexed, term.args))))
+        if term.args and not term.reach and term.args[0].op != "lambda"
+        else term
+    )

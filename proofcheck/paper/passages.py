@@ -18,7 +18,9 @@ from .sentences import Mood, Sentence
 from .standing import Circumstances, Setting, standing
 
 _NEW_CASE = re.compile(r"\b(?:cases?|otherwise|else|on the other hand|conversely|alternatively|scenario|regime)\b")
-_NO_CASE = re.compile(r"\b(?:(?:both|either|any|all|each|these|the two|the three) cases?|in general|in summary|altogether)\b")
+_NO_CASE = re.compile(
+    r"\b(?:(?:both|either|any|all|each|these|the two|the three) cases?|in general|in summary|altogether)\b"
+)
 _ENDS_CASE = re.compile(
     r"\b(?:contradict\w*|induction|inductive|suppos\w+|assum(?:e|ing)|similarly|next|finally|overall)\b"
     r"|^(?:\S+ ){0,2}(?:if|when|for|with)\b"
@@ -79,7 +81,11 @@ class Passage:
         self._is_on_event |= sentence.is_on_event
         self._has_cases |= _SUPPOSES.search(sentence.text) is not None
         found = relations(sentence, paper.formulas, self._last_side)
-        found.said += (Said(Link(fact), "", x.formula.location, x) for x, fact in paper.phrases.facts(sentence) if isinstance(x.formula, Inline))
+        found.said += (
+            Said(Link(fact), "", x.formula.location, x)
+            for x, fact in paper.phrases.facts(sentence)
+            if isinstance(x.formula, Inline)
+        )
         self._last_side = found.last_side
         if self.setting in ("proof", "text", "remark"):
             self._change_case(sentence, found, start)
@@ -103,7 +109,9 @@ class Passage:
         if is_new or _NO_CASE.search(opening) or (_ENDS_CASE.search(opening) and not is_range):
             self.scope.close_cases(with_choices=is_new and "other hand" not in opening)
         is_supposed = any(item.mention.mood in (Mood.SUPPOSE, Mood.IF) and item.link.syntax for item in found.said)
-        supposes = (is_new and "other hand" not in opening) or re.search(r"\b(?:suppose|assume)\b|^(?:if|when)\b", opening)
+        supposes = (is_new and "other hand" not in opening) or re.search(
+            r"\b(?:suppose|assume)\b|^(?:if|when)\b", opening
+        )
         if supposes and not is_supposed and not _NO_CASE.search(opening) and not sentence.references:
             self.scope.open_case(position, is_understood=False)
 
@@ -144,10 +152,18 @@ class Passage:
                 seen = self.part.position if self.setting == "proof" else position
                 paper.first_seen[symbol] = min(seen, paper.first_seen.get(symbol, seen))
         is_clear = item.is_clear if role == "definition" else is_clear
-        if syntax is None or role is None or not is_clear or item.conditions or not self._holds(item, syntax, role, sentence):
+        if (
+            syntax is None
+            or role is None
+            or not is_clear
+            or item.conditions
+            or not self._holds(item, syntax, role, sentence)
+        ):
             self._pass_over(item, role, position)
             return
-        fact = Fact(item.location, syntax, role, labels=item.labels | self.labels, position=position, section=self.part.section)
+        fact = Fact(
+            item.location, syntax, role, labels=item.labels | self.labels, position=position, section=self.part.section
+        )
         fact.defines = defined_symbol(syntax) if role == "definition" or mood is Mood.CHOOSE else None
         fact.steps = (step,) if step and role == "step" else ()
         fact.is_on_event = self._is_on_event and role in ("step", "remark")
@@ -167,9 +183,15 @@ class Passage:
             return True
         left, right = syntax.args
         is_assigned = item.link.is_definition and left in occurrences(right)
-        is_limit = role in ("remark", "assumption") and not left.args and left.text in self._paper.formulas.lexicon.index_letters
+        is_limit = (
+            role in ("remark", "assumption")
+            and not left.args
+            and left.text in self._paper.formulas.lexicon.index_letters
+        )
         is_instance = role == "supposition" and left.op == "name" and not left.args and bool(sentence.references)
-        is_instance &= item.mention.mood in (Mood.CHOOSE, Mood.WITH) and key(left) not in self._paper.phrases.roles.fixed
+        is_instance &= (
+            item.mention.mood in (Mood.CHOOSE, Mood.WITH) and key(left) not in self._paper.phrases.roles.fixed
+        )
         return not (is_assigned or is_limit or (is_instance and self._paper.formulas.lexicon.is_point(left.text)))
 
     def _pass_over(self, item: Said, role: Standing | None, position: int) -> None:
@@ -181,7 +203,9 @@ class Passage:
         if role == "supposition" and item.mention.mood is not Mood.CHOOSE and not is_membership and syntax is None:
             self.scope.open_case(position, is_understood=False)
 
-    def _step(self, item: Said, role: Standing | None, bounds: tuple[Bound, ...], position: int, is_clear: bool) -> Step:
+    def _step(
+        self, item: Said, role: Standing | None, bounds: tuple[Bound, ...], position: int, is_clear: bool
+    ) -> Step:
         conditions = (Fact(item.location, link.syntax, "supposition") for link in item.conditions if link.syntax)
         step = Step(item.location, item.link, self.part, position, item.latex, bounds=bounds, cites=set(self._cites))
         step.assumed_as = _STANDINGS.get(role or "") or _ASSUMED.get(self.setting, "")
@@ -205,8 +229,12 @@ class Passage:
             scope.close_choice_of(symbol)
             is_known = any(symbol in other.symbols for other in scope.facts if other.standing != "hypothesis")
             is_specialised = fact.standing != "definition" or symbol in self._paper.phrases.roles.fixed
-            if any(other.defines == symbol for other in earlier) or (self.setting == "proof" and is_known and not is_specialised):
-                scope.forget({symbol}, keeping=[x for x in self.part.hypotheses if is_specialised and x.defines != symbol])
+            if any(other.defines == symbol for other in earlier) or (
+                self.setting == "proof" and is_known and not is_specialised
+            ):
+                scope.forget(
+                    {symbol}, keeping=[x for x in self.part.hypotheses if is_specialised and x.defines != symbol]
+                )
         self.part.definitions += [fact] * bool(symbol)
         if fact.standing == "supposition":
             scope.suppose(fact, is_choice=mood in (Mood.CHOOSE, Mood.WITH))
@@ -216,7 +244,11 @@ class Passage:
     def _joined(self, fact: Fact, step: Step) -> Fact | None:
         """The relation between the start of a chain and the end of this link."""
         before = step.follows
-        links = (x for x in reversed(self.scope.facts[:-1]) if before and (before in x.steps[-1:] or x.syntax is before.link.syntax))
+        links = (
+            x
+            for x in reversed(self.scope.facts[:-1])
+            if before and (before in x.steps[-1:] or x.syntax is before.link.syntax)
+        )
         if (earlier := next(links, None)) is None or earlier.syntax.args[1] is not fact.syntax.args[0]:
             return None
         signs = {earlier.syntax.op, fact.syntax.op}

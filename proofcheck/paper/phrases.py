@@ -17,14 +17,22 @@ _QUALITIES = (
     "|below|from|smooth|convex|strongly|lipschitz|function|functions|non|nonconvex|possibly|assumed|to|be|-|has|have|with"
     "|gradient|gradients|real|valued|nonnegative"
 )
-_PREDICATE = re.compile(rf"(?P<subject>{_LIST}) (?:'s )?(?:is|are|be|has|have) (?P<said>(?:(?:{_QUALITIES}|{_FORMULA}(?= -| strongly| smooth| lipschitz))(?: |$))+)(?P<rest>.{{0,24}})")
-_ATTRIBUTE = re.compile(rf"(?P<said>(?:(?:{_FORMULA} - (?:smooth|strongly convex)|convex|differentiable|and|,) )+)(?:function|objective|loss) (?P<subject>{_FORMULA})(?P<rest>.{{0,24}})")
+_PREDICATE = re.compile(
+    rf"(?P<subject>{_LIST}) (?:'s )?(?:is|are|be|has|have) (?P<said>(?:(?:{_QUALITIES}|{_FORMULA}(?= -| strongly| smooth| lipschitz))(?: |$))+)(?P<rest>.{{0,24}})"
+)
+_ATTRIBUTE = re.compile(
+    rf"(?P<said>(?:(?:{_FORMULA} - (?:smooth|strongly convex)|convex|differentiable|and|,) )+)(?:function|objective|loss) (?P<subject>{_FORMULA})(?P<rest>.{{0,24}})"
+)
 _CLASSES = {
-    "smooth": re.compile(rf"(?P<constant>{_FORMULA}) (?:- )?(?:(?:lipschitz (?:- )?)?smooth|lipschitz (?:continuous )?gradient)"),
+    "smooth": re.compile(
+        rf"(?P<constant>{_FORMULA}) (?:- )?(?:(?:lipschitz (?:- )?)?smooth|lipschitz (?:continuous )?gradient)"
+    ),
     "strongly_convex": re.compile(rf"(?P<constant>{_FORMULA}) (?:- )?strongly (?:- )?convex"),
     "convex": re.compile(r"(?<!- )(?<!non )(?<!possibly )(?<!\w)convex"),
 }
-_OTHERWISE = re.compile(r"(?:with respect|w\.r\.t|relative|in (?:the|its|each|\$)|along|near|around|locally|set|subset|if\b|when\b|or\b)")
+_OTHERWISE = re.compile(
+    r"(?:with respect|w\.r\.t|relative|in (?:the|its|each|\$)|along|near|around|locally|set|subset|if\b|when\b|or\b)"
+)
 _OF_ANOTHER = re.compile(r"(?:of|in|on|to|over|by) (?:\w+ )?$")
 _MINIMIZER = (
     rf"(?:with|has|admits|attains) (?:an? |the |its )?(?:unique |global )*(?:minimizer|minimiser|minimum at) (?P<point>{_FORMULA})",
@@ -37,12 +45,18 @@ _SIGNED = re.compile(
     rf"(?P<subject>{_LIST}) (?:is|are|be|being) (?:an? |all |strictly )*(?P<sign>positive|non (?:- )?negative|nonnegative)(?! (?:semi|def|-))"
     rf"|(?P<leading>positive|non (?:- )?negative|nonnegative) (?:real |absolute |universal )?(?:constants?|numbers?|reals?|scalars?|integers?|{_STEP_SIZE}) (?P<named>{_LIST})"
 )
-_KNOWN = re.compile(rf"(?P<mean>{_FORMULA}) (?:is|be|denotes?) the (?:conditional )?expectation (?:conditioned|conditional|given)(?: on)? (?P<known>{_LIST})")
-_DRAWN = re.compile(rf"(?:random \w+|sampl\w+|draw\w*|noise) (?P<after>{_FORMULA})|(?P<before>{_FORMULA}) (?:is|are|be) (?:\w+ ){{0,2}}(?:random|sampled|drawn|i\.i\.d\.)")
+_KNOWN = re.compile(
+    rf"(?P<mean>{_FORMULA}) (?:is|be|denotes?) the (?:conditional )?expectation (?:conditioned|conditional|given)(?: on)? (?P<known>{_LIST})"
+)
+_DRAWN = re.compile(
+    rf"(?:random \w+|sampl\w+|draw\w*|noise) (?P<after>{_FORMULA})|(?P<before>{_FORMULA}) (?:is|are|be) (?:\w+ ){{0,2}}(?:random|sampled|drawn|i\.i\.d\.)"
+)
 
 
 def _called(noun: str) -> re.Pattern[str]:
-    return re.compile(rf"{noun} (?:, |of |is |as )?(?P<after>{_LIST})|(?P<before>{_LIST}) (?:is|are|be|denotes?|being) (?:an? |the |some )?(?:\w+ ){{0,2}}{noun}")
+    return re.compile(
+        rf"{noun} (?:, |of |is |as )?(?P<after>{_LIST})|(?P<before>{_LIST}) (?:is|are|be|denotes?|being) (?:an? |the |some )?(?:\w+ ){{0,2}}{noun}"
+    )
 
 
 _POSITIVE, _FIXED = _called(f"(?:{_STEP_SIZE}|{_COUNT})"), _called(_CONSTANT)
@@ -88,11 +102,20 @@ class Phrases:
             if not _OTHERWISE.match(found["rest"].strip()) and not _OF_ANOTHER.search(text[: found.start()]):
                 for head in map(_any_member, self._names(sentence, found["subject"])):
                     last_function = head
-                    yield from ((_place(found["subject"]), fact) for fact in self._classes(sentence, head, found["said"]))
+                    yield from (
+                        (_place(found["subject"]), fact) for fact in self._classes(sentence, head, found["said"])
+                    )
         for found in (found for pattern in _MINIMIZER for found in re.finditer(pattern, text)):
             heads = self._names(sentence, found.groupdict().get("subject")) or [last_function]
-            for point in self._names(sentence, found["point"]) if heads[0] and not re.match(r" (?:on|over|in)\b", text[found.end() :]) else ():
-                yield _place(found["point"]), form("class", form("call", *filter(None, heads[:1])), point, text="minimizer")
+            for point in (
+                self._names(sentence, found["point"])
+                if heads[0] and not re.match(r" (?:on|over|in)\b", text[found.end() :])
+                else ()
+            ):
+                yield (
+                    _place(found["point"]),
+                    form("class", form("call", *filter(None, heads[:1])), point, text="minimizer"),
+                )
         for found in _SIGNED.finditer(text):
             subject, sign = found["subject"] or found["named"], found["sign"] or found["leading"]
             for value in self._names(sentence, subject):
@@ -100,13 +123,20 @@ class Phrases:
         for found in _KNOWN.finditer(text):
             for mean in self._inlines(sentence, found["mean"]):
                 value = self._formulas.expression(replace(mean, latex=f"{mean.latex}[0]"))
-                for known in self._names(sentence, found["known"]) if value and value.text == "E" and value.args[1:] else ():
-                    yield _place(found["mean"]), form("function", known, *(value.args[1:] if value else ()), text="measurable")
+                for known in (
+                    self._names(sentence, found["known"]) if value and value.text == "E" and value.args[1:] else ()
+                ):
+                    yield (
+                        _place(found["mean"]),
+                        form("function", known, *(value.args[1:] if value else ()), text="measurable"),
+                    )
 
     def _classes(self, sentence: Sentence, head: Syntax, said: str) -> Iterator[Syntax]:
         for kind, pattern in _CLASSES.items():
             if found := pattern.search(said):
-                constants = [self._formulas.expression(x) for x in self._inlines(sentence, found.groupdict().get("constant"))]
+                constants = [
+                    self._formulas.expression(x) for x in self._inlines(sentence, found.groupdict().get("constant"))
+                ]
                 if len(known := [x for x in constants if x and x.op != "unknown"]) == (kind != "convex"):
                     self.roles.positive |= {symbol for part in known if part.op == "name" and (symbol := key(part))}
                     self.roles.fixed |= self.roles.positive

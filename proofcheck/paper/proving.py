@@ -36,7 +36,9 @@ def at_one_outcome(formulas: Sequence[Term]) -> list[Term]:
 
 
 def prove(goal: Term, given: Sequence[Term], work: float) -> tuple[list[Term] | None, float]:
-    import hashlib, os, pickle  # DEV
+    import hashlib
+    import os
+    import pickle  # DEV
 
     if not (folder := os.environ.get("DEVCACHE")):  # DEV
         return _prove(goal, given, work)
@@ -59,4 +61,6 @@ def _prove(goal: Term, given: Sequence[Term], work: float) -> tuple[list[Term] |
     if theorem is None or replay_claim(write_claim("step", statement, write_proof(theorem)), ()).trust != "certificate":
         return None, prover.work
     hypotheses = {normal(holds(formula)): original for formula, original in reversed([*zip(read, given, strict=True)])}
-    return [original for formula, original in reversed(hypotheses.items()) if formula in theorem.hypotheses], prover.work
+    return [
+        original for formula, original in reversed(hypotheses.items()) if formula in theorem.hypotheses
+    ], prover.work

@@ -7,24 +7,27 @@ from dataclasses import dataclass, replace
 
 from ..kernel.errors import KernelError
 from ..kernel.printing import text
-from ..kernel.sorts import INT
-from ..kernel.terms import OMEGA, TRUE, Term, all_of, subterms, substitute, variable
+from ..kernel.terms import OMEGA, TRUE, Term, all_of, substitute, subterms, variable
 from ..language.errors import InputError
-from ..language.syntax import RELATIONS, Syntax, form
+from ..language.syntax import Syntax, form
 from .argument import Fact, Part, Step
 from .consequences import consequences
 from .force import Force, Offer
 from .forms import counters, is_mean
-from .kinds import MATRIX, Key, alone, infer, key, occurrences, symbols
+from .kinds import MATRIX, Key, alone, infer, key, symbols
 from .passages import Paper
 from .randomness import random_symbols
 from .terms import Signature, Terms, has_mean
 
 MAX_PREMISES = 60  # offered to one step
 
-_GENERAL_NORM = re.compile(r"\b(?:(?:dual|arbitrary|general|generic|any|given|some|non - euclidean) norm|normed|banach|(?:be|is) a norm)\b")
+_GENERAL_NORM = re.compile(
+    r"\b(?:(?:dual|arbitrary|general|generic|any|given|some|non - euclidean) norm|normed|banach|(?:be|is) a norm)\b"
+)
 _EUCLIDEAN = re.compile(r"\$\d+ (?:\w+ ){1,3}the (?:standard |usual )?euclidean norm")
-_CONSTRAINED = re.compile(r"\b(?:(?:feasible|constraint|convex|compact) (?:sub)?set|(?<!un)constrained|projection|subgradients?|non (?:- )?smooth|nonsmooth)\b")
+_CONSTRAINED = re.compile(
+    r"\b(?:(?:feasible|constraint|convex|compact) (?:sub)?set|(?<!un)constrained|projection|subgradients?|non (?:- )?smooth|nonsmooth)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,9 @@ def _step_sizes(definitions: Sequence[Fact]) -> Iterator[Key]:
     """The factor in an update x_{t+1} = x_t - eta g."""
     for fact in definitions:
         match fact.syntax.args:
-            case Syntax("name", [_, *_], point), Syntax("add", [Syntax("name", _, same), Syntax("neg", [Syntax("product", [size, *_])])]):
+            case Syntax("name", [_, *_], point), Syntax(
+                "add", [Syntax("name", _, same), Syntax("neg", [Syntax("product", [size, *_])])]
+            ):
                 if point == same and size.op == "name" and size.text[0].islower() and (symbol := key(size)):
                     yield symbol
 
@@ -84,9 +89,13 @@ class Questions:
         roles.fixed |= {symbol for symbol in roles.positive if not symbol[1]}
         self._positive = frozenset(symbol[0] for symbol in roles.positive)
         self._random = random_symbols(argument, roles, self._lexicon.index_letters.__contains__)
-        norms = [node for part in argument.parts for formula in part.formulas for node in formula.walk() if node.op == "norm"]
+        norms = [
+            node for part in argument.parts for formula in part.formulas for node in formula.walk() if node.op == "norm"
+        ]
         self._weights = frozenset(node.args[2].text for node in norms if len(node.args) > 2)
-        has_dual = any(node.text == "dual" and self._kinds[argument.parts[0]].of(node.args[0]) != MATRIX for node in norms)
+        has_dual = any(
+            node.text == "dual" and self._kinds[argument.parts[0]].of(node.args[0]) != MATRIX for node in norms
+        )
         self._has_general_norm = has_dual or (_GENERAL_NORM.search(words) is not None and not _EUCLIDEAN.search(words))
         self._is_constrained = _CONSTRAINED.search(words) is not None
         self._signatures: dict[Part, Signature] = {}
@@ -96,9 +105,14 @@ class Questions:
     def _signature(self, part: Part) -> Signature:
         if part not in self._signatures:
             definitions = (x for x in (*self._argument.definitions, *part.hypotheses, *part.definitions) if x.defines)
-            dependence = {x.defines or ("", 0, False): frozenset(filter(self._lexicon.is_running, _free_counters(x))) for x in definitions}
+            dependence = {
+                x.defines or ("", 0, False): frozenset(filter(self._lexicon.is_running, _free_counters(x)))
+                for x in definitions
+            }
             integers = set().union(*map(_integers, part.formulas))
-            self._signatures[part] = Signature(self._kinds[part], integers, self._random, dependence, self._has_general_norm)
+            self._signatures[part] = Signature(
+                self._kinds[part], integers, self._random, dependence, self._has_general_norm
+            )
         return self._signatures[part]
 
     def _premise(self, part: Part, fact: Fact) -> Premise | None:
@@ -121,10 +135,14 @@ class Questions:
         if is_plain and OMEGA in formula.free and not any(x.op == "conditional" for x in subterms(formula)):
             general = []
         general.sort(key=lambda name: name.value[0])
-        confined = tuple(x for x in general if any(bound.letter == x.value[0] and bound.is_confined for bound in fact.bounds))
+        confined = tuple(
+            x for x in general if any(bound.letter == x.value[0] and bound.is_confined for bound in fact.bounds)
+        )
         if formula is TRUE:
             return None
-        return Premise(formula, tuple(general), tuple(x for x in conditions if x is not TRUE), confined, TRUE, bool(fact.defines))
+        return Premise(
+            formula, tuple(general), tuple(x for x in conditions if x is not TRUE), confined, TRUE, bool(fact.defines)
+        )
 
     def _offers(self, step: Step, syntax: Syntax) -> list[Offer]:
         """Those that share a symbol with the step, or with a definition of something in it."""
@@ -138,7 +156,7 @@ class Questions:
             near.update(*(offer.fact.symbols for offer in offers if offer.fact.defines in near))
         letters = {symbol for symbol in near if symbol[0] in self._lexicon.index_letters and not symbol[1]}
         relevant = [x for x in offers if x.fact.symbols & (near - letters) or x.fact.symbols <= near]
-        kept = {id(x) for x in sorted(relevant, key=lambda x: (x.fact.standing != "step" or x.is_cited))[-MAX_PREMISES:]}
+        kept = {id(x) for x in sorted(relevant, key=lambda x: x.fact.standing != "step" or x.is_cited)[-MAX_PREMISES:]}
         return [offer for offer in relevant if id(offer) in kept]
 
     def shown(self, step: Step, syntax: Syntax) -> str:
@@ -154,7 +172,9 @@ class Questions:
         try:
             goal = terms.statement(syntax)
         except InputError:  # papers use one letter for several things
-            terms = Terms(replace(self._signature(step.part), kinds=alone(syntax)), set().union(*map(_integers, guards)))
+            terms = Terms(
+                replace(self._signature(step.part), kinds=alone(syntax)), set().union(*map(_integers, guards))
+            )
             goal, step = terms.statement(syntax), replace(step, is_asserted=False)
         given = []
         for guard in guards:
@@ -163,25 +183,59 @@ class Questions:
         for mean in (node for node in syntax.walk() if is_mean(node) and len(node.args) > 1):
             for known in mean.args[1].args[1:]:
                 with suppress(InputError):
-                    given += [x for x in [terms.statement(form("function", known, mean.args[1], text="measurable"))] if x.free <= goal.free]
+                    given += [
+                        x
+                        for x in [terms.statement(form("function", known, mean.args[1], text="measurable"))]
+                        if x.free <= goal.free
+                    ]
         premises, offers, doubted = [], [], set[Key]()
         for offer in self._offers(step, syntax):
-            parts = [self._premise(step.part, fact) for fact in (offer.fact, *offer.hypotheses, *offer.fact.conditions) if fact.syntax.op != "member" or fact.syntax.args[1].op != "function"]
-            is_barred = excluded.intersection(offer.fact.steps) or (offer.fact.is_on_event and (has_mean(goal) or not step.is_on_event))
+            parts = [
+                self._premise(step.part, fact)
+                for fact in (offer.fact, *offer.hypotheses, *offer.fact.conditions)
+                if fact.syntax.op != "member" or fact.syntax.args[1].op != "function"
+            ]
+            is_barred = excluded.intersection(offer.fact.steps) or (
+                offer.fact.is_on_event and (has_mean(goal) or not step.is_on_event)
+            )
             if not parts or is_barred or None in parts:
                 doubted |= offer.fact.symbols if parts and not excluded.intersection(offer.fact.steps) else set()
                 continue
             premise, *hypotheses = filter(None, parts)
-            premises.append(replace(premise, hypothesis=all_of(*(x.formula for x in hypotheses)), is_cited=offer.is_cited, is_hypothesis=offer.fact in step.part.hypotheses))
+            premises.append(
+                replace(
+                    premise,
+                    hypothesis=all_of(*(x.formula for x in hypotheses)),
+                    is_cited=offer.is_cited,
+                    is_hypothesis=offer.fact in step.part.hypotheses,
+                )
+            )
             offers.append(offer)
         # A step that is stated for all t is about a new t, of which only general facts say anything.
-        special = {x for premise, offer in zip(premises, offers, strict=True) if offer.fact.standing != "hypothesis" for x in premise.formula.free if x not in premise.general}
-        letters = {bound.letter for bound in step.bounds} if any(x.fact.standing == "supposition" for x in offers) else set()
+        special = {
+            x
+            for premise, offer in zip(premises, offers, strict=True)
+            if offer.fact.standing != "hypothesis"
+            for x in premise.formula.free
+            if x not in premise.general
+        }
+        letters = (
+            {bound.letter for bound in step.bounds} if any(x.fact.standing == "supposition" for x in offers) else set()
+        )
         renamed = {x: variable(f"{x.value[0]}#any", x.sort) for x in goal.free & special if x.value[0] in letters}
         goal, *given = (substitute(term, renamed) for term in (goal, *given))
         doubted |= step.part.doubted
         names = frozenset(symbol[0] for symbol in doubted)
-        return Question(goal, tuple(x for x in given if x is not TRUE), tuple(premises), self._positive, self._weights, names, step.is_asserted, step.is_in_case), offers
+        return Question(
+            goal,
+            tuple(x for x in given if x is not TRUE),
+            tuple(premises),
+            self._positive,
+            self._weights,
+            names,
+            step.is_asserted,
+            step.is_in_case,
+        ), offers
 
 
 def _free_counters(fact: Fact) -> set[str]:

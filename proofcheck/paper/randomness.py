@@ -29,20 +29,40 @@ def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], b
         return set()
     everything = {symbol for formula in formulas for symbol in symbols(formula)}
     averaged = {symbol for mean in means for symbol in symbols(mean.args[0])}
-    letters = {(letter, 0, False) for formula in formulas for letter in counters(formula) if is_index(letter)} - roles.drawn
-    facts = [*argument.definitions, *argument.assumptions, *(x for part in argument.parts for x in (*part.hypotheses, *part.established))]
-    definitions = [(symbol, symbols(outside_means(formula.args[1]))) for formula in formulas if (symbol := defined_symbol(formula))]
+    letters = {
+        (letter, 0, False) for formula in formulas for letter in counters(formula) if is_index(letter)
+    } - roles.drawn
+    facts = [
+        *argument.definitions,
+        *argument.assumptions,
+        *(x for part in argument.parts for x in (*part.hypotheses, *part.established)),
+    ]
+    definitions = [
+        (symbol, symbols(outside_means(formula.args[1]))) for formula in formulas if (symbol := defined_symbol(formula))
+    ]
     stated = {(fact.defines, symbols(outside_means(fact.syntax.args[1]))) for fact in facts if fact.defines}
 
     fixed = roles.fixed | letters | {*_limits(formulas)}
-    fixed |= {symbol for formula in formulas if is_declaration(formula) and formula.text not in ("vector", "matrix") for symbol in symbols(formula) if not symbol[1]}
-    fixed |= {symbol for fact in facts if fact.syntax.op == "class" for symbol in symbols(fact.syntax) if symbol[0] != "i"}
+    fixed |= {
+        symbol
+        for formula in formulas
+        if is_declaration(formula) and formula.text not in ("vector", "matrix")
+        for symbol in symbols(formula)
+        if not symbol[1]
+    }
+    fixed |= {
+        symbol for fact in facts if fact.syntax.op == "class" for symbol in symbols(fact.syntax) if symbol[0] != "i"
+    }
     fixed |= {symbol for symbol in everything if not symbol[1] and symbol not in averaged}
     fixed |= {symbol for symbol in everything if not symbol[1] and _is_optimal(symbol[0])}
     fixed |= _beside_means(argument, formulas)
     fixed -= roles.drawn
     for _ in range(len(stated)):
-        more = {symbol for symbol, sources in stated if symbol and sources - {symbol} <= fixed and symbol not in sources} - fixed - roles.drawn
+        more = (
+            {symbol for symbol, sources in stated if symbol and sources - {symbol} <= fixed and symbol not in sources}
+            - fixed
+            - roles.drawn
+        )
         if not more:
             break
         fixed |= more
@@ -52,8 +72,13 @@ def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], b
             candidates = inside - letters - roles.positive
             random |= {symbol for symbol in candidates if symbol[2]} or candidates - roles.fixed or inside
     is_defined = {symbol for symbol, _ in stated}
-    sources = [*stated, *((symbol, found) for symbol, found in definitions if symbol not in is_defined and not symbol[2])]
-    while more := {symbol for symbol, found in sources if symbol and found & random and not symbol[2]} - random - letters:
+    sources = [
+        *stated,
+        *((symbol, found) for symbol, found in definitions if symbol not in is_defined and not symbol[2]),
+    ]
+    while (
+        more := {symbol for symbol, found in sources if symbol and found & random and not symbol[2]} - random - letters
+    ):
         random |= more
     return random
 
@@ -61,12 +86,16 @@ def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], b
 def _is_optimal(name: str) -> bool:
     """Whether it is marked as x^* is."""
     stem = name.removesuffix("s")
-    return (stem != name and (len(stem.removesuffix("bf")) == 1 or stem in ("theta", "mu", "lambda", "phi"))) or name.endswith(("_inf", "_opt", "_min", "_max", "inf", "opt"))
+    return (
+        stem != name and (len(stem.removesuffix("bf")) == 1 or stem in ("theta", "mu", "lambda", "phi"))
+    ) or name.endswith(("_inf", "_opt", "_min", "_max", "inf", "opt"))
 
 
 def _beside_means(argument: Argument, formulas: Sequence[Syntax]) -> set[Key]:
     """Those that bound a plain expectation in a statement, and the functions that do so anywhere."""
-    statements = [fact.syntax for part in argument.parts for fact, _ in part.conclusions] + [x.syntax for x in argument.assumptions]
+    statements = [fact.syntax for part in argument.parts for fact, _ in part.conclusions] + [
+        x.syntax for x in argument.assumptions
+    ]
     found: Counter[Key] = Counter()
     for formula in formulas:
         means = [node for node in formula.walk() if is_mean(node)]
@@ -77,5 +106,9 @@ def _beside_means(argument: Argument, formulas: Sequence[Syntax]) -> set[Key]:
                 if (symbol[2] or not symbol[1]) and (is_plain or not symbol[1]):
                     found[symbol] += 2 if formula in statements else 1
     return {symbol for symbol, count in found.items() if count > 1 + (not symbol[2])} | {
-        symbol for formula in statements if any(map(is_mean, formula.walk())) for symbol in symbols(outside_means(formula, or_conditional=True)) if not symbol[1]
+        symbol
+        for formula in statements
+        if any(map(is_mean, formula.walk()))
+        for symbol in symbols(outside_means(formula, or_conditional=True))
+        if not symbol[1]
     }

@@ -70,7 +70,9 @@ def relations(sentence: Sentence, formulas: Formulas, last_side: Side | None) ->
         if mention.mood is Mood.IF:
             found.is_clear &= own is not None and all(link.syntax for link in links)
         for index, link in enumerate(links):
-            found.said.append(Said(link, formula.latex, formula.location, mention, own or (), own is not None, not index))
+            found.said.append(
+                Said(link, formula.latex, formula.location, mention, own or (), own is not None, not index)
+            )
     if _IN_WORDS.search(sentence.text):
         found.is_clear &= any(item.mention.mood is Mood.IF for item in found.said) or sentence.has_stock_condition
     return found
@@ -84,7 +86,9 @@ def _chain(chain: Chain, mention: Mention, formulas: Formulas, found: Relations)
     found.last_side = sides[-1] if chain.relations else None
     shared = mention.display.labels if mention.display and len(mention.display.labels) == 1 else ()
     for index, relation in enumerate(chain.relations):
-        above = "".join(x.text if isinstance(x, Word) else x.latex if isinstance(x, Inline) else "§" for x in relation.above)
+        above = "".join(
+            x.text if isinstance(x, Word) else x.latex if isinstance(x, Inline) else "§" for x in relation.above
+        )
         is_other = _OTHER_RELATION.fullmatch(above) is not None and (len(chain.relations) == 1 or above in "?!")
         left, right = sides[index : index + 2]
         yield Said(

@@ -77,7 +77,9 @@ class Scope:
     def pin(self, fact: Fact) -> None:
         """A hypothesis on t itself makes it special."""
         if fact.syntax.op in RELATIONS:
-            self.pinned |= {side.text for side in fact.syntax.args if side.op == "name" and not side.args} - fact.general
+            self.pinned |= {
+                side.text for side in fact.syntax.args if side.op == "name" and not side.args
+            } - fact.general
 
     def generalise(self, fact: Fact, bounds: Sequence[Bound]) -> None:
         """A fact about t is about all t, unless the text has made t special."""

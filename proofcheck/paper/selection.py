@@ -49,7 +49,12 @@ def select(question: Question) -> Selection:
     for instance in (*definitions, *facts[:3]):
         whole.add(instance.body)
         step.add(instance.body)
-    found += [x for source, premise in enumerate(question.premises) if _is_short(premise.formula) for x in instances(premise, source, whole)]
+    found += [
+        x
+        for source, premise in enumerate(question.premises)
+        if _is_short(premise.formula)
+        for x in instances(premise, source, whole)
+    ]
     basic = [*{normal(x.formula): x for x in found if _is_basic(x) and normal(x.formula) is not TRUE}.values()]
     signs, parameters = _basic([x for x in basic if x not in definitions], whole, question.goal)
     signs += [Instance(closed(law, whole.ranges), -1, law) for law in laws(whole, question.weights)][:MAX_LAWS]
@@ -82,7 +87,9 @@ def _unfoldings(question: Question, step: Parts, changed: frozenset[Term]) -> li
             for x in instances(premise, source, step) if premise.is_definition else ():
                 cell = _defined_cell(x)
                 is_earlier = any(head(other) == head(cell) for other in x.cells - step.cells.keys())
-                is_shared = any(not is_parameter(other) or is_parameter(cell) for other in (x.cells - cells(cell)) & present)
+                is_shared = any(
+                    not is_parameter(other) or is_parameter(cell) for other in (x.cells - cells(cell)) & present
+                )
                 if cell in wanted and (not is_earlier or (not depth and is_shared)):
                     found.setdefault(normal(x.formula), x)
         before = frozenset(step.cells)
@@ -96,7 +103,9 @@ def _useful(unfoldings: list[Instance], present: frozenset[Term], facts: list[In
     """Those that lead to something that the step, a fact or another of them has too."""
     kept = unfoldings
     for _ in range(2):
-        kept = [x for x in kept if _leads_somewhere(x, present.union(*(y.cells for y in (*facts[:3], *kept) if y is not x)))]
+        kept = [
+            x for x in kept if _leads_somewhere(x, present.union(*(y.cells for y in (*facts[:3], *kept) if y is not x)))
+        ]
     return kept[:MAX_DEFINITIONS]
 
 
@@ -106,9 +115,13 @@ def _leads_somewhere(definition: Instance, others: frozenset[Term]) -> bool:
     return is_parameter(cell) or not body or bool(essential & others) or definition.body.args[1].sort != cell.sort
 
 
-def _score(found: Instance, question: Question, known: frozenset[Term], near: frozenset[Term], changed: frozenset[Term]) -> float:
+def _score(
+    found: Instance, question: Question, known: frozenset[Term], near: frozenset[Term], changed: frozenset[Term]
+) -> float:
     """By how much of it is in the step, whether it touches what has changed, and whether it is cited or recent."""
-    weight = {cell: 0.3 if is_parameter(cell) and OMEGA not in cell.free and not cell.args else 1.0 for cell in found.cells}
+    weight = {
+        cell: 0.3 if is_parameter(cell) and OMEGA not in cell.free and not cell.args else 1.0 for cell in found.cells
+    }
     is_numeric = all(map(is_parameter, changed))
     if not any(weight[cell] == 1 or is_numeric for cell in found.cells & near):
         return 0.0
@@ -119,14 +132,27 @@ def _score(found: Instance, question: Question, known: frozenset[Term], near: fr
     if shared < (0.35 if premise.is_cited or recency == 1 or overlap else 0.6):
         return 0.0
     covered = len(found.cells & changed) / len(changed)
-    return 2 * shared + overlap + covered + 0.5 * recency**4 + 0.6 * premise.is_cited - 0.5 * (premise.hypothesis is not TRUE)
+    return (
+        2 * shared
+        + overlap
+        + covered
+        + 0.5 * recency**4
+        + 0.6 * premise.is_cited
+        - 0.5 * (premise.hypothesis is not TRUE)
+    )
 
 
 def _basic(found: list[Instance], step: Parts, goal: Term) -> tuple[list[Instance], list[Instance]]:
     """Those on the step's own symbols, and on the symbols that these lead to."""
     names = {head(cell) for cell in step.cells}
-    subjects = {x: x.body.args[0](OMEGA) if x.body.op == "measurable" else x.body.args[0] for x in found if x.body.op in _CLASSES}
-    classes = [x for x, subject in subjects.items() if head(subject) in names and (x.body.op != "measurable" or has_mean(goal))]
+    subjects = {
+        x: x.body.args[0](OMEGA) if x.body.op == "measurable" else x.body.args[0]
+        for x in found
+        if x.body.op in _CLASSES
+    }
+    classes = [
+        x for x, subject in subjects.items() if head(subject) in names and (x.body.op != "measurable" or has_mean(goal))
+    ]
     known, letters = {*step.cells}.union(*(x.cells for x in classes)), goal.free
     numeric = sorted((x for x in found if x not in subjects), key=lambda x: (len(x.cells - known), -x.source))
     related = [x for x in numeric if len(x.cells) > 1 or (x.body.op == "eq" and x.cells)]
@@ -150,29 +176,59 @@ def _finite_terms(step: Parts) -> Iterator[Term]:
         while pending:
             term = pending.pop()
             random = [part for part in term.args if OMEGA in part.free]
-            if term.op == "add" or (term.op in ("neg", "mul", "div") and len(random) == 1 and (term.op != "div" or random[0] is term.args[0])):
+            if term.op == "add" or (
+                term.op in ("neg", "mul", "div")
+                and len(random) == 1
+                and (term.op != "div" or random[0] is term.args[0])
+            ):
                 pending += random
             elif term.op == "sum" and len(random) == 1 and random[0].op == "lambda":
                 pending.append(term.args[0](step.index_of(term)))
             if OMEGA in term.free:
-                finite = bind("integrable", OMEGA, term) if mean.op == "expectation" else bind("conditionally_integrable", OMEGA, term, mean.args[1])
+                finite = (
+                    bind("integrable", OMEGA, term)
+                    if mean.op == "expectation"
+                    else bind("conditionally_integrable", OMEGA, term, mean.args[1])
+                )
                 yield closed(finite, step.ranges)
 
 
 def _conventions(question: Question, step: Parts, used: list[Instance]) -> tuple[list[Term], list[Term]]:
     terms = [question.goal, *(x.body for x in used)]
-    conventions = [*_conjuncts(defined(question.goal)), *_finite_terms(step), *(guard for x in used for guard in x.usual)]
+    conventions = [
+        *_conjuncts(defined(question.goal)),
+        *_finite_terms(step),
+        *(guard for x in used for guard in x.usual),
+    ]
     guesses: list[Term] = []
     limits = {name for part in subterms(*terms) if part.op in FOLDS for name in part.args[2].free}
-    indices = {name for cell in step.cells for index in (application(cell) or (cell, []))[1] if index.sort == INT for name in index.free}
+    indices = {
+        name
+        for cell in step.cells
+        for index in (application(cell) or (cell, []))[1]
+        if index.sort == INT
+        for name in index.free
+    }
     for name in ordered(frozenset().union(*(term.free for term in terms)) - step.ranges.keys()):
         if name.sort == INT:
-            is_count = name.value[0] in question.positive or (name in limits and name.value[0] not in "ijkst" and name not in indices - limits)
+            is_count = name.value[0] in question.positive or (
+                name in limits and name.value[0] not in "ijkst" and name not in indices - limits
+            )
             is_count &= name.value[0][0].isupper() or name not in indices or name.value[0] in question.positive
-            (conventions if is_count or name in indices | limits else guesses).append(name >= int(is_count or name not in indices | limits))
-    signed = {normal(side) for x in used if x.body.op in ("le", "lt", "eq") for side, other in (x.body.args, x.body.args[::-1]) if other.op == "number" or x.body.op == "eq"}
+            (conventions if is_count or name in indices | limits else guesses).append(
+                name >= int(is_count or name not in indices | limits)
+            )
+    signed = {
+        normal(side)
+        for x in used
+        if x.body.op in ("le", "lt", "eq")
+        for side, other in (x.body.args, x.body.args[::-1])
+        if other.op == "number" or x.body.op == "eq"
+    }
     for cell in (cell for cell in step.cells if cell.sort == REAL and is_parameter(cell)):
-        is_plain = all(index.sort == INT for index in (application(cell) or (cell, []))[1]) and head(cell).isidentifier()
+        is_plain = (
+            all(index.sort == INT for index in (application(cell) or (cell, []))[1]) and head(cell).isidentifier()
+        )
         if head(cell) in question.positive:
             conventions.append(closed(cell > 0, step.ranges))
         elif is_plain and OMEGA not in cell.free and cell not in signed:

@@ -50,7 +50,18 @@ _CUES = {
 _CUE = re.compile(
     "|".join(
         rf"(?P<{mood.name}>(?<!\S)(?:{' '.join(_CUES[mood].split()).replace(' |', '|')})(?!\S))"
-        for mood in (Mood.GOAL, Mood.CHOOSE, Mood.ASSERT, Mood.EXISTS, Mood.DOUBT, Mood.IF, Mood.RANGE, Mood.DEFINE, Mood.SUPPOSE, Mood.WITH)
+        for mood in (
+            Mood.GOAL,
+            Mood.CHOOSE,
+            Mood.ASSERT,
+            Mood.EXISTS,
+            Mood.DOUBT,
+            Mood.IF,
+            Mood.RANGE,
+            Mood.DEFINE,
+            Mood.SUPPOSE,
+            Mood.WITH,
+        )
     )
 )
 _LASTING = (Mood.SUPPOSE, Mood.DEFINE, Mood.IF, Mood.EXISTS, Mood.CHOOSE, Mood.GOAL, Mood.DOUBT)  # through a clause
@@ -110,7 +121,10 @@ class Sentence:
 
     @property
     def has_stock_condition(self) -> bool:
-        return re.search(r"\b(?:if|when) \$\d+ (?:is|are) (?:\$\d+ - )?(?:smooth|(?:strongly )?convex)", self.text) is not None
+        return (
+            re.search(r"\b(?:if|when) \$\d+ (?:is|are) (?:\$\d+ - )?(?:smooth|(?:strongly )?convex)", self.text)
+            is not None
+        )
 
     @property
     def is_on_event(self) -> bool:
@@ -130,7 +144,15 @@ class Sentence:
                 words.append(token)
                 continue
             before, words = " ".join(words), []
-            mood, cue = _mood_after(mood, cue, before, is_first=not found, is_display=isinstance(token, Chain), last=found[-1] if found else None, display=display)
+            mood, cue = _mood_after(
+                mood,
+                cue,
+                before,
+                is_first=not found,
+                is_display=isinstance(token, Chain),
+                last=found[-1] if found else None,
+                display=display,
+            )
             found.append(Mention(token, mood, cue, before, display))
         return _with_conclusion(found)
 
@@ -154,7 +176,11 @@ def _mood_after(
         is_clause = "," in (words if is_first else f"· {words}")[end : found.start()]
         stays = mood is Mood.GOAL and not (cue.startswith(("to ", "in order")) and is_clause)
         is_minor = new in (Mood.WITH, Mood.DEFINE) and mood in (Mood.IF, Mood.DOUBT, Mood.SUPPOSE) and not is_clause
-        is_noun = text in ("set", "sets", "case", "choice", "setting") and re.search(r"\b(the|a|an|this|our|convex|\w+ble)\s*$", words[: found.start() - 2 * (not is_first)]) and text != "case"
+        is_noun = (
+            text in ("set", "sets", "case", "choice", "setting")
+            and re.search(r"\b(the|a|an|this|our|convex|\w+ble)\s*$", words[: found.start() - 2 * (not is_first)])
+            and text != "case"
+        )
         if not (stays or is_minor or is_noun):
             mood, cue, end = new, text, found.end()
     rest = words[end - 2 * (not is_first) :] if end else words
@@ -164,10 +190,22 @@ def _mood_after(
     # A new clause, or a display after a comma, is the main statement of its sentence.
     opens_display = is_display and (last is None or last.display is not display) and not (end and not rest.strip())
     is_new_clause = re.search(r"[,;] (?!and\b|or\b|i\.e\.|that is|namely|such that)\w", rest) is not None
-    is_main = opens_display and rest.endswith((",", ":")) and not re.search(r"(?:following|follows|i\.e\.|that is|namely|as|by|that)\b", rest)
-    if is_new_clause or (is_main and mood not in (Mood.DEFINE, Mood.ASSERT)) or (is_main and not end and mood is Mood.DEFINE):
+    is_main = (
+        opens_display
+        and rest.endswith((",", ":"))
+        and not re.search(r"(?:following|follows|i\.e\.|that is|namely|as|by|that)\b", rest)
+    )
+    if (
+        is_new_clause
+        or (is_main and mood not in (Mood.DEFINE, Mood.ASSERT))
+        or (is_main and not end and mood is Mood.DEFINE)
+    ):
         return Mood.NONE, ""
-    if mood not in _LASTING and mood is not Mood.ASSERT and (opens_display or not (is_joined or (end and len(rest.split()) < 6))):
+    if (
+        mood not in _LASTING
+        and mood is not Mood.ASSERT
+        and (opens_display or not (is_joined or (end and len(rest.split()) < 6)))
+    ):
         return (mood, cue) if mood is Mood.WITH and end and not rest.strip() else (Mood.NONE, "")
     if mood is Mood.ASSERT and not is_display and not is_joined and len(rest.split()) > 3:
         return Mood.NONE, ""
@@ -205,7 +243,9 @@ def sentences(items: Sequence[Item]) -> Iterator[Sentence | Break | Block | Head
         elif not isinstance(item, Break):
             current.items.append(item)
             starts_anew = isinstance(following, Word) and following.text[0].isupper()
-            if item in (Word("."), Word("?"), Word("!")) or (isinstance(item, Display) and (item.ends_sentence or starts_anew)):
+            if item in (Word("."), Word("?"), Word("!")) or (
+                isinstance(item, Display) and (item.ends_sentence or starts_anew)
+            ):
                 yield current
                 current = Sentence()
     yield from [current] * bool(current.items)

@@ -70,7 +70,9 @@ def find_slip(question: Question, selection: Selection, given: Sequence[Term], w
     if goal.op == "eq":
         if found is None or (found[0].kind == "exponent" and _is_doubted(found[0].old, question)):
             return None
-        return Slip(f"the two sides differ, and agree once one {found[0].kind} is changed", _described(found[0], goal), found[1])
+        return Slip(
+            f"the two sides differ, and agree once one {found[0].kind} is changed", _described(found[0], goal), found[1]
+        )
     # An inequality may rest on a sign or a bound that was not read, unless it is the opposite one that holds.
     shared = cells(goal.args[0]) & cells(goal.args[1])
     if question.is_in_case or not any(not is_parameter(cell) for cell in shared):
@@ -78,7 +80,9 @@ def find_slip(question: Question, selection: Selection, given: Sequence[Term], w
     if prove(turned(goal), [*given, *(x.formula for x in selection.definitions)], work)[0] is None:
         return None
     if found and found[0].kind != "exponent":
-        return Slip(f"the opposite inequality holds, and one {found[0].kind} explains it", _described(found[0], goal), found[1])
+        return Slip(
+            f"the opposite inequality holds, and one {found[0].kind} explains it", _described(found[0], goal), found[1]
+        )
     return Slip("the opposite inequality holds", "the opposite inequality")
 
 

@@ -59,7 +59,13 @@ def _is_main_statement(item: Said) -> bool:
     is_weak = mention.mood in (Mood.CHOOSE, Mood.WITH, Mood.DEFINE) or mention.cue in ("case", "consider", "fix")
     is_choice = any(side.op == "name" for side in syntax.args) and mention.mood is not Mood.SUPPOSE
     is_direct = mention.before.strip(" :").endswith(mention.cue) and mention.cue in ("case", "let", "with")
-    return is_weak and not is_choice and not is_direct and mention.cue not in ("where", "here") and "assum" not in mention.cue
+    return (
+        is_weak
+        and not is_choice
+        and not is_direct
+        and mention.cue not in ("where", "here")
+        and "assum" not in mention.cue
+    )
 
 
 def _is_definition(item: Said, around: Circumstances) -> bool:

@@ -36,7 +36,12 @@ def _without_hidden_conclusion(passage: Passage) -> list[Stated]:
     mentions = [x for x in passage.stated if doubtful and x.fact.location == doubtful[0].fact.location]
     for step in passage.steps:
         step.assumed_as = "" if any(step.link.syntax is x.fact.syntax for x in mentions) else step.assumed_as
-    return [x for x in passage.stated if x not in doubtful and x.fact.syntax not in [step.link.syntax for step in passage.steps if not step.assumed_as]]
+    return [
+        x
+        for x in passage.stated
+        if x not in doubtful
+        and x.fact.syntax not in [step.link.syntax for step in passage.steps if not step.assumed_as]
+    ]
 
 
 def split(part: Part, passage: Passage) -> None:

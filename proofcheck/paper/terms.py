@@ -150,13 +150,23 @@ class Terms(Elaborator):
                 args, is_random = [*map(read, arguments)], self._is_random(Syntax("call", node.args))
                 if [arg.sort for arg in args] == [VECTOR] and self._sort(Syntax("call", node.args)) == REAL:
                     return make("grad", self._cell(head, (), FUNCTION, is_random), *args)
-                return self._cell(Syntax("name", head.args, f"grad_{head.text}", None, head.hidden), args, VECTOR, is_random)
+                return self._cell(
+                    Syntax("name", head.args, f"grad_{head.text}", None, head.hidden), args, VECTOR, is_random
+                )
             case "field", (known, *_):
                 text, inside = self._opaque_name(known)
                 fixed = [index for term in inside for index in _fixed_indices(term)]
-                return _unknown_function(" ".join([text, *(x.value[0] for term in inside for x in ordered(term.free) if x.sort[0] == INT)]), fixed, (), FIELD, False)
+                return _unknown_function(
+                    " ".join([text, *(x.value[0] for term in inside for x in ordered(term.free) if x.sort[0] == INT)]),
+                    fixed,
+                    (),
+                    FIELD,
+                    False,
+                )
             case "class", (function, *rest):
-                return ops.operation(node.text, self._cell(function.args[0], (), FUNCTION, self._is_random(function)), *map(read, rest))
+                return ops.operation(
+                    node.text, self._cell(function.args[0], (), FUNCTION, self._is_random(function)), *map(read, rest)
+                )
             case "entry", (array, place):
                 entry = Syntax("unknown", place.args, f"entry {place.text}")
                 return self._cell(entry, [read(array)], self._sort(node), False)
@@ -191,13 +201,17 @@ class Terms(Elaborator):
             order = node.args[1] if node.args[1:] else Syntax("unknown", (), node.text)
             return self._cell(Syntax("unknown", order.args, f"size {order.text}"), [value], REAL, False)
         if node.text in ("", "2", "op", "dual", "1", "oo"):
-            return _unknown_function(NORM + {"": "plain", "2": "op"}.get(node.text, node.text), (), [value], REAL, False)
+            return _unknown_function(
+                NORM + {"": "plain", "2": "op"}.get(node.text, node.text), (), [value], REAL, False
+            )
         kind = node.args[1]
         return self._cell(Syntax("unknown", kind.args, NORM + kind.text.removeprefix("norm_")), [value], REAL, False)
 
     def _weight(self, norm: Syntax) -> Term | None:
         """The matrix in the subscript of a norm of a vector."""
-        is_weighted = len(norm.args) > 2 and self._is_matrix(norm.args[2]) and self._signature.kinds.of(norm.args[0]) == "vector"
+        is_weighted = (
+            len(norm.args) > 2 and self._is_matrix(norm.args[2]) and self._signature.kinds.of(norm.args[0]) == "vector"
+        )
         return self.elaborate(norm.args[2]) if is_weighted else None
 
     def statement(self, node: Syntax) -> Term:

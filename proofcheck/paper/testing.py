@@ -8,7 +8,7 @@ from ..kernel.errors import KernelError
 from ..kernel.normal import normal
 from ..kernel.sorts import BOOL, FIELD, INT, OUTCOME, REAL, Sort
 from ..kernel.statement import Statement
-from ..kernel.terms import OMEGA, ZERO, Term, bind, fresh, make, rebuild, substitute, subterms, variable
+from ..kernel.terms import OMEGA, ZERO, Term, bind, fresh, rebuild, substitute, subterms, variable
 from ..language.operations import is_filtration
 from ..refute import Refuter
 from .proving import at_one_outcome
@@ -20,7 +20,12 @@ _FIELDS = variable("#fields", (INT, FIELD))
 def is_opaque(term: Term) -> bool:
     while term.op == "apply" and term.args[0].sort[0] in (INT, OUTCOME):
         term = term.args[0]
-    return term.op == "apply" or (term.op == "variable" and not term.value[0].partition("#")[0].isidentifier() and term is not OMEGA and "#" not in term.value[0])
+    return term.op == "apply" or (
+        term.op == "variable"
+        and not term.value[0].partition("#")[0].isidentifier()
+        and term is not OMEGA
+        and "#" not in term.value[0]
+    )
 
 
 def _is_map(term: Term) -> bool:

@@ -76,7 +76,9 @@ class _Attempts:
             return
         for premises in dict.fromkeys(map(tuple, _rounds(selection))):
             is_last = len(premises) == len(everything)
-            if self._spent > self._work * (1 if is_last else 0.7) or (not is_last and self._is_false(premises, selection.guesses)):
+            if self._spent > self._work * (1 if is_last else 0.7) or (
+                not is_last and self._is_false(premises, selection.guesses)
+            ):
                 continue
             if self._attempt(premises, selection.guesses):
                 return
@@ -115,16 +117,24 @@ class _Attempts:
     def _explain(self, everything: list[Instance]) -> None:
         """Why a step that some point breaks may be wrong, or what more it needs."""
         question, selection, outcome = self._question, self._selection, self._outcome
-        slip = find_slip(question, selection, self._given([*selection.signs, *selection.parameters]), 0.1 * self._work) if question.is_asserted else None
+        slip = (
+            find_slip(question, selection, self._given([*selection.signs, *selection.parameters]), 0.1 * self._work)
+            if question.is_asserted
+            else None
+        )
         for needs in conditions(question.goal) if slip is None else ():
-            if not self._is_false([*selection.signs, *selection.parameters], [*selection.guesses, *needs]) and self._attempt([*selection.signs, *selection.parameters], [*selection.guesses, *needs]):
+            if not self._is_false(
+                [*selection.signs, *selection.parameters], [*selection.guesses, *needs]
+            ) and self._attempt([*selection.signs, *selection.parameters], [*selection.guesses, *needs]):
                 granted = exceeds_grant(question, selection, needs) if outcome.verdict == "conditional" else None
                 if granted is not None and question.is_asserted:
                     show = Printer([granted, *needs])
                     wanted = " and ".join(map(show, needs))
                     slip = Slip(f"it needs {wanted}, but only {show(granted)} is granted", f"assume {wanted}")
                 break
-        point = slip and counterexample(question.goal, [*self._given(everything), *selection.guesses], 4 * _TESTING, simplify=True)
+        point = slip and counterexample(
+            question.goal, [*self._given(everything), *selection.guesses], 4 * _TESTING, simplify=True
+        )
         if point:
             outcome.verdict, outcome.reason, outcome.slip = "suspect", slip.reason if slip else "", slip
             outcome.counterexample, outcome.uses, outcome.conventions = point.counterexample, [], []

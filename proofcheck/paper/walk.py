@@ -15,10 +15,16 @@ from .sentences import Mood, Sentence, sentences
 from .standing import Setting
 from .statements import split, supposes_in_words
 
-_SETUP = re.compile(r"prelim|setting|set - up|setup|problem|notation|assumption|introduction|background|formulation|model")
-_ELSEWHERE = re.compile(r"experiment|numerical|simulation|related|literature|empirical|conclusion|implementation|example")
+_SETUP = re.compile(
+    r"prelim|setting|set - up|setup|problem|notation|assumption|introduction|background|formulation|model"
+)
+_ELSEWHERE = re.compile(
+    r"experiment|numerical|simulation|related|literature|empirical|conclusion|implementation|example"
+)
 _PREVIEW = re.compile(r"introduction|overview|contribution|result|summary|discussion")
-_NUMBERED = re.compile(r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]* ?\)? ?(?:,|and|-|to|, and)? ?)+)")
+_NUMBERED = re.compile(
+    r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]* ?\)? ?(?:,|and|-|to|, and)? ?)+)"
+)
 _PASSING = re.compile(r"\b(?:example|instance|e\.g\.|special|particular|cases?|previous|prior|existing)\b|†")
 _WORDS_BEFORE_PROOF = 120  # that may stand between a result and the proof that is taken to be its own
 
@@ -43,7 +49,11 @@ def _blocks(items: Sequence[Item]) -> Iterator[Block]:
 
 
 def _own_labels(block: Block) -> set[str]:
-    inside = (item for part in (block, *(x for x in block.body if isinstance(x, Block) and x.role == "list")) for item in (*part.title, *part.body))
+    inside = (
+        item
+        for part in (block, *(x for x in block.body if isinstance(x, Block) and x.role == "list"))
+        for item in (*part.title, *part.body)
+    )
     return {item.name for item in inside if isinstance(item, Label)} | {f"{block.name} {block.number}".lower()}
 
 
@@ -78,14 +88,19 @@ class _Walk:
         spans = [x.labels for x in references if x.is_span]
         places = [place.start() for place in re.finditer("§", sentence.text)]
         for index, (start, end) in enumerate(zip(places, places[1:], strict=False)):
-            if re.fullmatch(r"§[ )]*(?:- ?|–|to|through)+[ (]*", sentence.text[start:end]) and index + 1 < len(references):
+            if re.fullmatch(r"§[ )]*(?:- ?|–|to|through)+[ (]*", sentence.text[start:end]) and index + 1 < len(
+                references
+            ):
                 spans.append((references[index].labels[-1], references[index + 1].labels[0]))
         for noun, numbers in _NUMBERED.findall(sentence.text):
             listed = [f"{noun} {number.rstrip('.')}" for number in re.findall(r"[a-z]?\d[\d.]*", numbers)]
             found.update(listed)
             spans += [(listed[0], listed[-1])] * bool(re.search("-|to", numbers))
         for span in spans:
-            ends = [next((i for i, labels in enumerate(self._order) if label in labels), None) for label in (span[0], span[-1])]
+            ends = [
+                next((i for i, labels in enumerate(self._order) if label in labels), None)
+                for label in (span[0], span[-1])
+            ]
             if ends[0] is not None and ends[1] is not None:
                 found.update(*self._order[ends[0] : ends[1] + 1])
         return found.union(*(reference.labels for reference in references))
@@ -112,13 +127,26 @@ class _Walk:
             part = self._part(title.text or "the text", heading.location if heading else start)
             passage = Passage(self.paper, part, "text", [*self._standing, *context])
             if self._heading and self._cited(self._heading) and not any(x.role == "proof" for x in _blocks(body)):
-                self._proofs.append(_Proof(body, self._heading, part.location, None, None, tuple(passage.scope.facts), self._section, part.position))
+                self._proofs.append(
+                    _Proof(
+                        body,
+                        self._heading,
+                        part.location,
+                        None,
+                        None,
+                        tuple(passage.scope.facts),
+                        self._section,
+                        part.position,
+                    )
+                )
                 continue
             passage.is_usable = not _ELSEWHERE.search(f"{self._title} {title.text}")
             part.context = tuple(passage.scope.facts)
             self._read(body, passage)
             part.context += tuple(x.fact for x in passage.stated if x.fact.standing == "hypothesis")
-            context += self._lasting(passage, is_local=bool(heading and heading.level > 1 and not _SETUP.search(title.text)))
+            context += self._lasting(
+                passage, is_local=bool(heading and heading.level > 1 and not _SETUP.search(title.text))
+            )
 
     def _lasting(self, passage: Passage, *, is_local: bool) -> list[Fact]:
         """What the text supposes holds to the end of its section, or for good if the section sets up the problem."""
@@ -150,14 +178,24 @@ class _Walk:
         is_conditional = any(item.mood is Mood.IF for item in stated)
         for fact, sentence, mood in ((item.fact, item.sentence, item.mood) for item in stated):
             is_passing = is_conditional or _PASSING.search(sentence.text) is not None
-            is_value = fact.syntax.op == "==" and fact.standing == "hypothesis" and not any(x.text == "E" for x in fact.syntax.walk())
+            is_value = (
+                fact.syntax.op == "=="
+                and fact.standing == "hypothesis"
+                and not any(x.text == "E" for x in fact.syntax.walk())
+            )
             if fact.standing == "definition" and passage.is_usable and not is_conditional:
                 self._argument.definitions.append(fact)
             elif fact.standing == "hypothesis" and (is_passing or is_value or mood is Mood.CHOOSE):
                 fact.standing = "supposition"
-            elif fact.standing == "step" and not is_conditional and all(x.standing != "supposition" for x in passage.scope.facts):
+            elif (
+                fact.standing == "step"
+                and not is_conditional
+                and all(x.standing != "supposition" for x in passage.scope.facts)
+            ):
                 self._note_labels([fact], passage.part)
-                passage.part.remarks += [fact] * (passage.is_usable and not is_passing and not _PREVIEW.search(self._title))
+                passage.part.remarks += [fact] * (
+                    passage.is_usable and not is_passing and not _PREVIEW.search(self._title)
+                )
 
     def _note_labels(self, facts: Sequence[Fact], part: Part) -> None:
         for fact in facts:
@@ -165,7 +203,11 @@ class _Walk:
                 self._argument.cited.setdefault(label, []).append((fact, part))
 
     def _block(self, block: Block, outer: Passage) -> None:
-        context = tuple(fact for fact in outer.scope.facts if fact.standing in ("hypothesis", "definition") and fact not in outer.part.hypotheses)
+        context = tuple(
+            fact
+            for fact in outer.scope.facts
+            if fact.standing in ("hypothesis", "definition") and fact not in outer.part.hypotheses
+        )
         match block.role:
             case "list":
                 outer.is_in_list = True
@@ -174,7 +216,18 @@ class _Walk:
                 outer.end_paragraph(is_item=True)
             case "proof" if outer.setting != "remark":
                 before = self._last_result if self._words_since < _WORDS_BEFORE_PROOF else None
-                self._proofs.append(_Proof(block.body, Sentence(list(block.title)), block.location, before, self._heading, context, self._section, next(self.paper.clock)))
+                self._proofs.append(
+                    _Proof(
+                        block.body,
+                        Sentence(list(block.title)),
+                        block.location,
+                        before,
+                        self._heading,
+                        context,
+                        self._section,
+                        next(self.paper.clock),
+                    )
+                )
                 self._last_result = None
             case "result":
                 self._result(block, context)
@@ -187,7 +240,9 @@ class _Walk:
 
     def _declarations(self, block: Block, setting: Setting, outer: Passage) -> None:
         passage = Passage(self.paper, self._part(_name(block), block.location), setting)
-        passage.part.labels = {x.name for x in (*block.title, *block.body) if isinstance(x, Label)} | {_name(block).lower()}
+        passage.part.labels = {x.name for x in (*block.title, *block.body) if isinstance(x, Label)} | {
+            _name(block).lower()
+        }
         passage.labels, passage.part.is_assumption = frozenset(passage.part.labels), setting == "assumption"
         self._read(block.body, passage)
         conditional = {id(x.sentence) for x in passage.stated if x.mood is Mood.IF}
@@ -201,7 +256,9 @@ class _Walk:
 
     def _result(self, block: Block, context: tuple[Fact, ...]) -> None:
         if len(block.body) == 1 and isinstance(restated := block.body[0], Reference):
-            self._last_result = next((x for x in self._argument.parts if x.is_result and x.labels & set(restated.labels)), None)
+            self._last_result = next(
+                (x for x in self._argument.parts if x.is_result and x.labels & set(restated.labels)), None
+            )
             self._words_since = 0
             return
         part = self._part(_name(block), block.location, is_result=True)
@@ -230,9 +287,13 @@ class _Walk:
         self._section, self._heading, self._last_result = proof.section, None, None
         part = self._target(proof) or self._part("a proof", proof.location)
         # A result that is stated again in an appendix must not rest on its first statement.
-        part.labels |= {f"proves {label}" for title in (proof.title, proof.heading) if title for label in self._cited(title)}
+        part.labels |= {
+            f"proves {label}" for title in (proof.title, proof.heading) if title for label in self._cited(title)
+        }
         facts = dict.fromkeys((*part.context, *proof.facts, *part.hypotheses))
-        passage = Passage(self.paper, part, "proof", [x for x in facts if x in part.hypotheses or x.defines not in _defined(part)])
+        passage = Passage(
+            self.paper, part, "proof", [x for x in facts if x in part.hypotheses or x.defines not in _defined(part)]
+        )
         part.proof_position = proof.position
         self._read(proof.items, passage)
         passage.scope.close_cases(with_choices=True)

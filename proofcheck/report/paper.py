@@ -108,7 +108,11 @@ def describe(paper: PaperResult, *, verbose: bool = False, colour: bool = False)
     """The suspect and the conditional steps, or all if verbose; then a count for each lemma."""
     yield from (printable(f"{location}: note: {text}") for location, text in paper.notices)
     for step in paper.steps if verbose else (x for verdict in _COLOURS for x in paper.steps if x.verdict == verdict):
-        verdict = f"\x1b[{_COLOURS[step.verdict]}m{step.verdict}\x1b[0m" if colour and step.verdict in _COLOURS else step.verdict
+        verdict = (
+            f"\x1b[{_COLOURS[step.verdict]}m{step.verdict}\x1b[0m"
+            if colour and step.verdict in _COLOURS
+            else step.verdict
+        )
         yield f"{printable(str(step.location))}: {verdict}, in {printable(excerpt(step.within))}"
         yield from (f"    {printable(line)}" for line in _details(step))
         yield from (f"    taking  {printable(excerpt(text, _MAX_LINE))}" for text in step.conventions if verbose)
