@@ -16,6 +16,7 @@ import_after("sympy", f"{__name__}.language.verbatim")
 _PUBLIC = {
     "language.errors": "InputError",
     "report.result": "Result StepResult",
+    "report.paper": "PaperResult PaperStep LemmaResult",
     "language.claim": "Claim Setting claims_of",
     "language.claim_file": "read_claim",
     "language.example": "Example has_solution",
@@ -29,7 +30,7 @@ _PUBLIC = {
         "function_sequence function_sequences minimum maximum eventually tends_to big_o big_omega iterate define "
         "lipschitz bregman "
     ),
-    "api": "check check_all sharpest audit",
+    "api": "check check_all check_paper sharpest audit",
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
 
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from .language.example import *  # noqa: F403
     from .language.steps import *  # noqa: F403
     from .language.vocabulary import *  # noqa: F403
+    from .report.paper import *  # noqa: F403
     from .report.result import *  # noqa: F403
 else:
     __all__ = list(_HOMES)

@@ -1,8 +1,8 @@
-"""Checking claims from Python."""
+"""Checking claims and papers from Python."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .constants.bracketing import Bracket
     from .language.claim import Claim
     from .pipeline.run import Inquiry
+    from .report.paper import PaperResult
 
 T = TypeVar("T")
 
@@ -60,6 +61,15 @@ def check_all(
     for target in [targets] if isinstance(targets, str | Path) else targets:
         problems += load([target]) if isinstance(target, str | Path) else [_problem(target, "check_all")]
     return _answers(problems, verdict, timeout, jobs)
+
+
+def check_paper(
+    path: str | Path, *, only: Sequence[str] | str = (), timeout: float = DEFAULT_TIMEOUT, jobs: int | None = None
+) -> PaperResult:
+    """The verdict on each step of a paper, or on those at some lines, given as FILE:FIRST-LAST."""
+    from .paper import checking
+
+    return checking.check_paper(Path(path), timeout=timeout, jobs=jobs, only=[only] if isinstance(only, str) else only)
 
 
 def sharpest(claim: Claim | Problem, constant: object = None, *, timeout: float = SHARPEST_TIMEOUT) -> Bracket:

@@ -29,7 +29,6 @@ def check_paper(
     timeout: float,
     jobs: int | None,
     only: Sequence[str] = (),
-    cache: Path | None = None,
     progress: Progress = lambda *_: None,
 ) -> PaperResult:
     workers, outline = worker_count(timeout, jobs), read_outline(path)

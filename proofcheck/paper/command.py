@@ -13,7 +13,7 @@ from ..report.safe import printable
 from .checking import check_paper
 
 
-def check_papers(options: argparse.Namespace, cache: Path | None) -> int:
+def check_papers(options: argparse.Namespace) -> int:
     if others := [target for target in options.targets if Path(target).suffix.lower() not in (".tex", ".ltx")]:
         raise InputError(f"{others[0]} is not a .tex file; check papers and claims in separate runs")
     for flag in ("html", "certificates", "explain"):
@@ -24,7 +24,7 @@ def check_papers(options: argparse.Namespace, cache: Path | None) -> int:
     errors: list[InputError] = []
     for target in dict.fromkeys(options.targets):
         try:
-            papers.append(_checked(Path(target), options, cache))
+            papers.append(_checked(Path(target), options))
         except InputError as error:
             errors.append(error)
             continue
@@ -39,13 +39,11 @@ def check_papers(options: argparse.Namespace, cache: Path | None) -> int:
     return exit_status(papers)
 
 
-def _checked(path: Path, options: argparse.Namespace, cache: Path | None) -> PaperResult:
+def _checked(path: Path, options: argparse.Namespace) -> PaperResult:
     def show(done: int, total: int, place: str) -> None:
         terminal.Progress(sys.stderr, total).show(done, [place])
 
     try:
-        return check_paper(
-            path, timeout=options.timeout, jobs=options.jobs, only=options.only or (), cache=cache, progress=show
-        )
+        return check_paper(path, timeout=options.timeout, jobs=options.jobs, only=options.only or (), progress=show)
     finally:
         terminal.Progress(sys.stderr, 0).clear()

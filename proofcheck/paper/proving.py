@@ -36,23 +36,6 @@ def at_one_outcome(formulas: Sequence[Term]) -> list[Term]:
 
 
 def prove(goal: Term, given: Sequence[Term], work: float) -> tuple[list[Term] | None, float]:
-    import hashlib
-    import os
-    import pickle  # DEV
-
-    if not (folder := os.environ.get("DEVCACHE")):  # DEV
-        return _prove(goal, given, work)
-    path = folder + "/" + hashlib.md5(repr(([x.order for x in (goal, *given)], round(work, 2))).encode()).hexdigest()
-    if os.path.exists(path):
-        used, spent = pickle.load(open(path, "rb"))
-        return None if used is None else [given[i] for i in used], spent
-    used, spent = _prove(goal, given, work)
-    pickle.dump((None if used is None else [given.index(x) for x in used], spent), open(path + "t", "wb"))
-    os.rename(path + "t", path)
-    return used, spent
-
-
-def _prove(goal: Term, given: Sequence[Term], work: float) -> tuple[list[Term] | None, float]:
     """The givens that a proof uses, if one is found; and the work that was done."""
     show, *read = at_one_outcome([goal, *given])
     statement = Statement(tuple(read), show)
