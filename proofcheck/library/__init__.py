@@ -1,60 +1,14 @@
 """The field's stock lemmas, to cite with `using=`. `proofcheck check proofcheck.library` proves them all."""
 
-from .functions import cocoercivity, descent_lemma, gradient_by_gap, jensen_average, polyak_lojasiewicz
-from .inequalities import (
-    am_gm,
-    am_gm_weighted,
-    bernoulli,
-    cauchy_schwarz,
-    log_tangent,
-    relaxed_triangle,
-    young,
-    young_powers,
-    young_vectors,
-)
-from .probability import bias_variance, cauchy_schwarz_means, chebyshev, jensen_mean, jensen_root, markov
-from .sums import (
-    abel_summation,
-    adagrad_log_sum,
-    adagrad_root_sum,
-    cauchy_schwarz_sums,
-    geometric_sum,
-    harmonic_bounds,
-    inverse_square_sum,
-    linear_recurrence,
-    linear_recurrence_constant,
-    p_series,
-)
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "abel_summation",
-    "adagrad_log_sum",
-    "adagrad_root_sum",
-    "am_gm",
-    "am_gm_weighted",
-    "bernoulli",
-    "bias_variance",
-    "cauchy_schwarz",
-    "cauchy_schwarz_means",
-    "cauchy_schwarz_sums",
-    "chebyshev",
-    "cocoercivity",
-    "descent_lemma",
-    "geometric_sum",
-    "gradient_by_gap",
-    "harmonic_bounds",
-    "inverse_square_sum",
-    "jensen_average",
-    "jensen_mean",
-    "jensen_root",
-    "linear_recurrence",
-    "linear_recurrence_constant",
-    "log_tangent",
-    "markov",
-    "p_series",
-    "polyak_lojasiewicz",
-    "relaxed_triangle",
-    "young",
-    "young_powers",
-    "young_vectors",
-]
+from .stock import STOCK
+
+if TYPE_CHECKING:
+    from .. import Claim
+
+    def __getattr__(name: str) -> Claim: ...
+
+
+globals().update(STOCK)
+__all__ = sorted(STOCK)

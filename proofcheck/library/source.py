@@ -30,9 +30,9 @@ def _filled(value: Any, words: dict[str, str]) -> Any:
     return value
 
 
-def sources() -> Iterator[Source]:
+def sources(files: str = "*.toml") -> Iterator[Source]:
     """A row with `for` stands for one row for each of the variants that it names, which its file defines."""
-    for file in sorted(ROWS.glob("*.toml")):
+    for file in sorted(ROWS.glob(files)):
         shared = tomllib.loads(file.read_text(encoding="utf-8"))
         for table in shared["row"]:
             for variant in table.get("for", [None]):

@@ -7,6 +7,7 @@ import pytest
 from sympy import Sum, sqrt
 
 from proofcheck import Claim, check, check_all, forall, integers, library, real, sequence
+from proofcheck.language.sources import load
 
 STOCK = [getattr(library, name) for name in library.__all__]
 
@@ -24,6 +25,10 @@ def test_is_certified(results, name):
 def test_the_manual_lists_each_lemma():
     page = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
     assert sorted(re.findall(r"^\| `(\w+)` \|", page, re.M)) == library.__all__
+
+
+def test_the_package_is_a_target_that_holds_just_these():
+    assert sorted(problem.name for problem in load(["proofcheck.library"])) == library.__all__
 
 
 def test_a_stock_lemma_can_be_cited():

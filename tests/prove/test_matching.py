@@ -7,7 +7,7 @@ from proofcheck.kernel.normal import normal
 from proofcheck.kernel.sorts import REAL, VECTOR
 from proofcheck.kernel.terms import substitute, variable
 from proofcheck.language.notation import Reader
-from proofcheck.prove import matches
+from proofcheck.prove import Citation, Hints, Prover, matches
 
 LET = dict.fromkeys("tmnTk", "int") | dict.fromkeys("uvyxgp", "vector") | dict.fromkeys("abd", "seq")
 LET |= {"f": "function", "X": "random", "Y": "random"}
@@ -85,3 +85,18 @@ def test_an_unknown_map_is_matched_by_its_argument():
 )
 def test_a_compound_term_serves_as_a_variable_in_a_proof(givens, show):
     assert trust(statement_of(givens, show, **LET)) == "certificate"
+
+
+@pytest.mark.parametrize(
+    ("lemma", "show"),
+    [
+        ("sin(c)**3 + exp(c*r) <= 7", "sin(c + r)**3 + exp((c + r)*h) <= 7"),
+        ("Sum(a[t]*b[t], (t, 1, T)) <= 7", "Sum(a[t + 1]*b[t + 1], (t, 0, T - 1))/7 <= 1"),
+    ],
+    ids=["a shared name stands for a compound term", "a shifted index"],
+)
+def test_a_citation_is_matched_with_the_goal(lemma, show):
+    """The lemmas are false, so that nothing else proves the goals."""
+    cited = statement_of("", lemma, **LET)
+    theorem = Prover(statement_of("", show, **LET), Hints(citations=(Citation(cited),))).search(0.5)
+    assert theorem.hypotheses == {normal(cited.closure)}

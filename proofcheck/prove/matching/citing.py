@@ -1,6 +1,8 @@
 """Use a cited lemma: choose values for its variables, and prove its hypotheses at them."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume
@@ -16,9 +18,10 @@ from ..engine.shapes import comparison, parts
 from ..logic.connectives import name_witnesses
 from ..logic.outcomes import W, almost_surely, is_random, pointwise
 from .hints import Citation
-from .matcher import closest
+from .matcher import apart_from, closest, realignment, solutions_of
 
 MATCHING_SECONDS = 1.0
+EXACT_SECONDS = 0.01
 
 
 def at_outcome(term: Term) -> Term:
@@ -67,11 +70,26 @@ def _without_guards(context: Context, theorem: Theorem) -> Theorem | None:
     return for_all(body, name) if body else None
 
 
-def cite(context: Context, citation: Citation, own: set[Term], show: Term, effort: int) -> list[Theorem]:
-    """The lemma's conclusion, or nothing if a hypothesis is not proved. `own` are the citing claim's variables.
+def _as_the_goal(citation: Citation, show: Term) -> Citation | None:
+    """The citation with the values at which its conclusion is the goal, whatever the names that the two share."""
+    given = {name: at_outcome(value) for name, value in citation.values}
+    names, [pattern] = apart_from(set(citation.statement.variables) - given.keys(), citation.statement.show)
+    found = solutions_of(substitute(at_outcome(pattern), given), at_outcome(show), frozenset(names.values()), {})
+    values = budget.within(EXACT_SECONDS, partial(next, found, None)) or {}
+    others = [(name, values[names[name]]) for name in ordered(set(names)) if names[name] in values]
+    return replace(citation, values=(*citation.values, *others)) if any(a is not b for a, b in others) else None
 
-    A variable that both share stands for itself. An index stays universal, with its range as a guard.
-    """
+
+def cite(context: Context, citation: Citation, own: set[Term], show: Term, effort: int) -> list[Theorem]:
+    """The lemma's conclusion, or nothing if a hypothesis is not proved. `own` are the citing claim's variables."""
+    exact = context.remember(("as the goal", citation, show), lambda: _as_the_goal(citation, show))
+    found = (exact and _cite(context, exact, own, show, effort)) or _cite(context, citation, own, show, effort)
+    goal = normal(at_outcome(show))
+    return [*found, *(moved.theorem for fact in found for moved in realignment(fact.conclusion, goal))]
+
+
+def _cite(context: Context, citation: Citation, own: set[Term], show: Term, effort: int) -> list[Theorem]:
+    """A variable that both share stands for itself. An index stays universal, with its range as a guard."""
     statement = citation.statement
     values = {name: at_outcome(value) for name, value in citation.values}
     values |= _found_values(context, statement, values, own, show)

@@ -17,7 +17,7 @@ from ...kernel.normal import components, expand, normal
 from ...kernel.polynomial import Monomial, Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import BOOL, INT, REAL, VECTOR, fits
-from ...kernel.terms import ZERO, Term, abstract, make, number, ordered, substitute, total, variable
+from ...kernel.terms import ZERO, Term, abstract, make, number, ordered, substitute, subterms, total, variable
 from ..engine import budget
 from ..engine.derive import axiom
 from ..engine.equations import Definition, unfold
@@ -249,7 +249,8 @@ def _may_match(pattern: Term, target: Term, general: General) -> bool:
     """Short of an accident, no value removes from a pattern an operation, or a fixed sum or value of a function."""
     fixed = (atom for atom in atoms(pattern) if general.isdisjoint(atom.free) and atom.op in ("value", "log", "sum"))
     moved = (part for atom in fixed for part in atoms(unfold(atom, realignment(atom, target))) if part.args)
-    return operations(pattern) <= operations(target) and all(part in whole_subterms(target) for part in moved)
+    needed = operations(pattern) & {part.op for part in subterms(pattern) if not general.isdisjoint(part.free)}
+    return needed <= operations(target) and all(part in whole_subterms(target) for part in moved)
 
 
 def solutions_of(pattern: Term, target: Term, general: General, values: Values) -> Iterator[Values]:

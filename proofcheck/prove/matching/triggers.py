@@ -10,19 +10,21 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...kernel.normal import negate, normal
-from ...kernel.rules import Theorem, assume
+from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import BINDERS, BOOL, REAL, VECTOR, is_random
-from ...kernel.terms import FALSE, TRUE, Term, all_of, substitute
+from ...kernel.terms import FALSE, TRUE, Term, all_of, any_of, substitute
 from ..engine import budget
 from ..engine.context import Context
-from ..engine.derive import at, conclude
+from ..engine.derive import at, conclude, under
 from ..engine.equations import unfold, unfold_theorem
+from ..engine.instances import range_ends
 from ..engine.linear import linear
 from ..engine.plausibility import plausible
 from ..engine.rows import LIBRARY, Row
 from ..engine.scope import fresh, memoised
 from ..engine.shapes import atoms, comparison, gap_of, occurrences, operations, parts, whole_subterms
 from ..logic.outcomes import W, opened, pointwise
+from ..logic.ranges import Attempt, at_effort, within
 from .matcher import General, Values, apart_from, realignment, solutions_of
 
 MAX_MATCHES = 24  # of one row with one goal
@@ -46,6 +48,26 @@ class Instance(NamedTuple):
     @property
     def premises(self) -> list[Term]:
         return [self.row.put(premise, self.values) for premise in self.row.premises]
+
+    def prove(self, context: Context, attempt: Attempt) -> Theorem | None:
+        """The conclusion. A premise about a whole range is shown at an arbitrary index of it."""
+        proofs = []
+        for premise in self.premises:
+            if not (proof := context.quick(premise) or _throughout(context, premise, attempt)):
+                return None
+            proofs.append(proof)
+        return self.row.applied(self.values, proofs)
+
+
+def _throughout(context: Context, premise: Term, attempt: Attempt) -> Theorem | None:
+    lows, highs = range_ends(premise) if premise.op == "forall" else ([], [])
+    if len(lows) != 1 or len(highs) != 1:
+        return attempt(context, premise)
+    t, inside = within(context, lows[0], highs[0])
+    body = normal(premise.args[0](t))
+    guards = normal(t < lows[0]), normal(t > highs[0])
+    proof = attempt(inside, any_of(*(part for part in parts("or", body) if part not in guards)))
+    return proof and generalise(conclude(body, under(proof, t >= lows[0], t <= highs[0])), t)
 
 
 def _at_outcome(formula: Term) -> Term:
@@ -108,7 +130,7 @@ def _matched(name: str, terms: Sequence[Term], around: _Surroundings, found: lis
             found.append(Instance(row, tuple(values[name] for name in names)))
 
 
-def _is_possible(context: Context, instance: Instance) -> bool:
+def is_possible(context: Context, instance: Instance) -> bool:
     """Whether the conclusion says something, and no premise fails at a sample point."""
     if instance.conclusion is TRUE:
         return False
@@ -128,7 +150,7 @@ def _instances(context: Context, goal: Term) -> list[Instance]:
     return list(dict.fromkeys(found))
 
 
-def _triggered(context: Context, goal: Term) -> list[Instance]:
+def triggered(context: Context, goal: Term) -> list[Instance]:
     """A goal at an outcome is left to the almost sure goal that it comes from."""
     if not comparison(formula := _at_outcome(goal)):
         return []
@@ -142,21 +164,14 @@ def _triggered(context: Context, goal: Term) -> list[Instance]:
 
 def _proved(context: Context, instance: Instance, goal: Term, effort: int) -> Theorem | None:
     """The conclusion, with its sums over the goal's ranges."""
-    if not _is_possible(context, instance):
-        return None
-    proofs = []
-    for premise in instance.premises:
-        if not (proof := context.quick(premise) or context.prove(premise, effort)):
-            return None
-        proofs.append(proof)
-    theorem = instance.row.applied(instance.values, proofs)
-    return unfold_theorem(theorem, realignment(theorem.conclusion, goal))
+    theorem = instance.prove(context, at_effort(effort)) if is_possible(context, instance) else None
+    return theorem and unfold_theorem(theorem, realignment(theorem.conclusion, goal))
 
 
 def by_one_row(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A goal that is a row's conclusion, or is weaker by a linear step."""
     formula = _at_outcome(goal)
-    for instance in _triggered(context, goal):
+    for instance in triggered(context, goal):
         conclusion = unfold(instance.conclusion, realignment(instance.conclusion, formula))
         step = linear(formula, [assume(conclusion), *pointwise(context).facts("le", "lt", "eq")[:MAX_GIVENS]])
         if step and conclusion in step.hypotheses and (fact := _proved(context, instance, formula, effort)):
@@ -167,7 +182,7 @@ def by_one_row(context: Context, goal: Term, effort: int) -> Theorem | None:
 def _by_rows(context: Context, goal: Term, effort: int, is_close: bool) -> Theorem | None:
     """The goal, with the conclusions of the rows that it triggers as further facts."""
     formula = _at_outcome(goal)
-    instances = _triggered(context, goal) if context.search.depth <= MAX_DEPTH else []
+    instances = triggered(context, goal) if context.search.depth <= MAX_DEPTH else []
 
     def brings_nothing_new(instance: Instance) -> bool:
         parts = occurrences(unfold(instance.conclusion, realignment(instance.conclusion, formula)), *_UNKNOWNS)

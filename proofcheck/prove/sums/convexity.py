@@ -14,19 +14,20 @@ from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, ZERO, Term, make, ordered, substitute, subterms, times
 from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import axiom, by_cases, by_identity
+from ..engine.derive import by_cases
 from ..engine.instances import instances
 from ..engine.monomials import coefficients, slope
 from ..engine.plausibility import plausible
+from ..engine.rows import LIBRARY
 from ..engine.shapes import atoms, constant, mentions, occurrences, root_degree, whole_subterms
 from ..engine.signs import sign
 from ..logic.ranges import INDEX, Attempt, Body, Series, in_terms_of, nonnegative_sum, series, within
+from ..matching.triggers import Instance
 from ..vectors.classes import classes, points_of
 from ..vectors.squares import is_cross_product
 from .antidifferences import has_potential
 from .attempts import directly
 from .estimates import Estimate, Fact, by_attempt, by_fact, by_larger_terms
-from .laws import cauchy_schwarz
 from .polynomials import tidied
 from .recurrences import mentions_cells
 from .termwise import ranges_of, recombined
@@ -38,6 +39,12 @@ def sums_at_hand(context: Context, goal: Term) -> list[Term]:
     """The sums of numbers in the goal and in the givens."""
     given = (part for atom in context.by_atom for part in occurrences(atom, "sum"))
     return [atom for atom in dict.fromkeys([*occurrences(goal, "sum"), *given]) if atom.sort != VECTOR]
+
+
+def _by_terms(context: Context, name: str, sums: Sequence[Series], attempt: Attempt) -> Theorem | None:
+    """A row about the terms of these sums, which have one range."""
+    values = (*(whole.body for whole in sums), sums[0].low, sums[0].high)
+    return Instance(LIBRARY.row(name), values).prove(context, attempt)
 
 
 def _factorings(context: Context, whole: Series, t: Term, at_hand: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
@@ -66,7 +73,7 @@ def squared_bounds(context: Context, whole: Series, at_hand: Sequence[Term]) -> 
             inside, (first >= 0) & (second >= 0) & (term * term <= first * second)
         ):
             left, right = whole.of(in_terms_of(first, t)), whole.of(in_terms_of(second, t))
-            prove = partial(cauchy_schwarz, context, left, whole, right)
+            prove = partial(_by_terms, context, "cauchy_schwarz_of_sums", [left, right, whole])
             yield normal(left.term), normal(right.term), Estimate(normal(left.term * right.term), prove, 1.5)
 
 
@@ -79,12 +86,6 @@ def _by_cauchy_schwarz(context: Context, whole: Series, at_hand: Sequence[Term])
             return known and directly(1)(context.extend(known), whole.term <= bound)
 
         yield Estimate(bound, prove, squared.loss)
-
-
-def _along_itself(whole: Series) -> tuple[Series, Theorem]:
-    """The squared norm of a sum of vectors, as a sum."""
-    total = normal(whole.term)
-    return whole.of(lambda t: inner(whole.body(t), total)), axiom("sum_inner", whole.body, whole.low, whole.high, total)
 
 
 def _weight_and_vector(term: Term) -> tuple[Term, Term]:
@@ -102,27 +103,8 @@ def squared_norm_bounds(context: Context, total: Term) -> Iterator[Estimate]:
             second = tidied(weight * weight / first * inner(vector, vector))
             left, right = whole.of(in_terms_of(first, t)), whole.of(in_terms_of(second, t))
 
-            def prove(attempt: Attempt, left: Series = left, right: Series = right) -> Theorem | None:
-                along, same = _along_itself(whole)
-                scaled = left.of(lambda s: left.body(s) * inner(total, total))
-                known = cauchy_schwarz(context, scaled, along, right, attempt)
-                signs = [nonnegative_sum(context, side, attempt) for side in (left, right)]
-                if not (known and signs[0] and signs[1]):
-                    return None
-                size, bound = inner(total, total), left.term * right.term
-                product = combine(bound >= 0, [signs[0], signs[1]])
-                return _at_most(
-                    size, bound, combine(size * size <= size * bound, known, [same, size + along.term]), product
-                )
-
+            prove = partial(_by_terms, context, "squared_norm_of_sum", [whole, left, right])
             yield Estimate(normal(left.term * right.term), prove, 1.5)
-
-
-def _at_most(size: Term, bound: Term, squared: Theorem, signed: Theorem) -> Theorem:
-    """size <= bound, from size**2 <= size * bound and bound >= 0."""
-    relations = [size > bound, size * size <= size * bound, bound >= 0]
-    summands = [(ONE, ONE, [0, 0]), (ONE, ONE, [0, 2]), (ONE, ONE, [1])]
-    return by_identity(size <= bound, relations, summands, [squared, signed])
 
 
 def _size(context: Context, term: Term) -> Term:
@@ -145,20 +127,7 @@ def size_bounds(context: Context, size: Term) -> Iterator[Estimate]:
         if not rest:
             t, inside = within(context, low, high)
             sizes = whole.of(in_terms_of(_size(inside, whole.at(t)), t))
-            yield Estimate(normal(sizes.term), partial(_triangle, context, size, whole, sizes), 1)
-
-
-def _triangle(context: Context, size: Term, whole: Series, sizes: Series, attempt: Attempt) -> Theorem | None:
-    if size.op == "abs":
-        above = nonnegative_sum(context, whole.of(lambda t: sizes.body(t) - whole.body(t)), attempt)
-        below = nonnegative_sum(context, whole.of(lambda t: sizes.body(t) + whole.body(t)), attempt)
-        return above and below and directly(0)(context.extend(above, below), size <= sizes.term)
-    along, same = _along_itself(whole)
-    slack = nonnegative_sum(context, whole.of(lambda t: size * sizes.body(t) - along.body(t)), attempt)
-    signed = nonnegative_sum(context, sizes, attempt)
-    if not (slack and signed):
-        return None
-    return _at_most(size, sizes.term, combine(size * size <= size * sizes.term, slack, same), signed)
+            yield Estimate(normal(sizes.term), partial(_by_terms, context, f"{size.op}_of_sum", [whole, sizes]), 1)
 
 
 def _by_young(context: Context, whole: Series, at_hand: Sequence[Term]) -> Iterator[Estimate]:

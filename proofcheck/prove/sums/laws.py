@@ -9,15 +9,14 @@ from ..engine.context import Context
 from ..engine.derive import conclude
 from ..engine.rows import Lemma
 from ..engine.scope import function
-from ..logic.ranges import INDEX, Attempt, Body, Series, nonnegative_sum, split, throughout
+from ..logic.ranges import INDEX, Attempt, Body, Series, nonnegative_sum, split
 
 count = Lemma("count").at
 telescope = Lemma("telescope").at
 positive_product = Lemma("positive_product").at
 nonnegative_product = Lemma("nonnegative_product").at
 product_of_fractions = Lemma("product_of_fractions").at
-product_below_exp = Lemma("product_below_exp").at
-product_above_exp = Lemma("product_above_exp").at
+
 positive_together = Lemma("positive_together").at
 
 
@@ -44,20 +43,6 @@ def telescoped(context: Context, whole: Series, potential: Body, skipped: int, a
     return combine(whole.term <= telescoped_bound(whole, potential, skipped), *facts)
 
 
-def _semidefinite(a: Term, b: Term, c: Term) -> Term:
-    return all_of(a >= 0, c >= 0, b * b <= a * c)
-
-
 def positive_with(a: Term, b: Term) -> Term:
     """Both are nonnegative, and the first is positive wherever the second is."""
     return all_of(a >= 0, b >= 0, (a > 0) | (b <= 0))
-
-
-def cauchy_schwarz(context: Context, left: Series, middle: Series, right: Series, attempt: Attempt) -> Theorem | None:
-    """That the square of the middle sum is at most the product of the others, as it is so for each term."""
-    sums, low, high = (left, middle, right), middle.low, middle.high
-    each = throughout(context, lambda t: _semidefinite(*(s.body(t) for s in sums)), low, high, attempt)
-    if not each:
-        return None
-    instance = Lemma("cauchy_schwarz_of_sums").at(left.body, right.body, middle.body, low, high)
-    return conclude(middle.term**2 <= left.term * right.term, instance, each)

@@ -12,7 +12,7 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import FOLDS, INT, REAL, VECTOR, fits
-from ...kernel.terms import DIMENSION, ONE, Term, all_of, equal, make, substitute, subterms
+from ...kernel.terms import DIMENSION, ONE, ZERO, Term, all_of, equal, make, substitute, subterms
 from ..analysis.fractions import identity
 from ..analysis.laws import log_tangent
 from ..engine.combination import combine
@@ -23,15 +23,14 @@ from ..engine.plausibility import has_samples, plausible
 from ..engine.shapes import atoms, constant, occurrences, relation, root_degree
 from ..engine.signs import sign
 from ..logic.ranges import INDEX, Attempt, Series, in_terms_of, series, summation
+from ..matching.triggers import Instance, is_possible, triggered
 from ..vectors.norms import unsquare
 from .attempts import directly
 from .cells import accumulated, cell_estimates
 from .convexity import convexity_estimates, size_bounds, squared_bounds, squared_norm_bounds, sums_at_hand
-from .decay import decay_estimates
 from .estimates import Estimate, closed_form, estimates, joint_estimates, ready
 from .exchange import reorderings
 from .polynomials import Reduction, eliminating, is_nested, multiplied_out, put, sides, subtracting, tidied
-from .products import product_estimates
 from .recurrences import mentions_cells, recursive_cells
 from .telescoping import telescopes
 from .termwise import ranges_of, recombined
@@ -106,17 +105,33 @@ def _signed(atom: Term, direction: int) -> Series:
     return whole.of(lambda t: direction * whole.body(t))
 
 
+def _by_rows(context: Context, goal: Term, atom: Term, direction: int) -> Iterator[Estimate]:
+    """The rows that the goal triggers, where they bound this atom on the side that is wanted."""
+    for instance in triggered(context, goal):
+        kind, gap = sides(instance.conclusion)
+        weight = constant(slope(gap, atom) or ZERO) if kind in ("le", "eq") else None
+        if weight and (kind == "eq" or direction * weight < 0) and is_possible(context, instance):
+            bound = normal(direction * (atom - gap / weight))
+
+            def prove(attempt: Attempt, instance: Instance = instance, bound: Term = bound) -> Theorem | None:
+                known = instance.prove(context, attempt)
+                return known and combine(direction * atom <= bound, known)
+
+            is_exotic = bool(occurrences(bound, "pi")) and not occurrences(goal, "pi")
+            yield Estimate(bound, prove, 0.5 + (kind != "eq") / 4 + 2 * is_exotic)
+
+
 def _estimates(context: Context, goal: Term, atom: Term, direction: int) -> Iterator[Estimate]:
     """Upper bounds on the atom times the direction."""
     match atom.op:
         case "sum":
             whole = _signed(atom, direction)
             yield from estimates(context, whole)
-            yield from decay_estimates(context, whole)
+            yield from _by_rows(context, goal, atom, direction)
             yield from reorderings(context, whole)
             yield from convexity_estimates(context, goal, whole)
         case "product":
-            yield from product_estimates(context, series(atom), direction)
+            yield from _by_rows(context, goal, atom, direction)
         case "apply":
             yield from cell_estimates(context, atom, direction)
         case "abs" | "norm" if direction == 1:
