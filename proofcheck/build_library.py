@@ -23,6 +23,7 @@ from .kernel.statement import Statement, surely
 from .kernel.terms import OMEGA, TRUE, Term, abstract, all_of, bind, equal, implies, variable
 from .language.errors import InputError
 from .language.notation import Reader
+from .language.syntax import Syntax
 from .library.source import Source, sources
 from .prove import Hints, Prover
 from .prove.engine.context import Context
@@ -69,10 +70,10 @@ class _Reader(Reader):
         super().__init__({name: kind for name, kind in let.items() if kind not in KINDS})
         self.declared |= {name: KINDS[kind] for name, kind in let.items() if kind in KINDS}
 
-    def _call(self, name: str | None, args: list[ast.expr], keywords: list[ast.keyword]) -> Term:
-        if name == "integrable" and len(args) == 2:
-            return bind("conditionally_integrable", OMEGA, *map(self._read, args))
-        return super()._call(name, args, keywords)
+    def elaborate(self, node: Syntax) -> Term:
+        if (node.op, node.text, len(node.args)) == ("function", "integrable", 2):
+            return bind("conditionally_integrable", OMEGA, *map(self.elaborate, node.args))
+        return super().elaborate(node)
 
 
 class _StepProver(Prover):

@@ -185,8 +185,9 @@ def _by_rows(context: Context, goal: Term, effort: int, is_close: bool) -> Theor
     instances = triggered(context, goal) if context.search.depth <= MAX_DEPTH else []
 
     def brings_nothing_new(instance: Instance) -> bool:
-        parts = occurrences(unfold(instance.conclusion, realignment(instance.conclusion, formula)), *_UNKNOWNS)
-        return all(part in _around(context, formula).terms for part in parts)
+        conclusion = unfold(instance.conclusion, realignment(instance.conclusion, formula))
+        raised = (part for part in occurrences(conclusion, "pow") if part.args[0].op in BINDERS)
+        return all(part in _around(context, formula).terms for part in (*occurrences(conclusion, *_UNKNOWNS), *raised))
 
     chosen = (instance for instance in instances if brings_nothing_new(instance) == is_close)
     facts = (budget.within(budget.remaining() / 2, partial(_proved, context, x, formula, effort)) for x in chosen)
@@ -195,7 +196,7 @@ def _by_rows(context: Context, goal: Term, effort: int, is_close: bool) -> Theor
 
 
 def by_close_rows(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """Rows that speak only of the sums, means and inner products at hand are likely to be meant."""
+    """Rows that speak only of the sums and means at hand, and of their powers, are likely to be meant."""
     return _by_rows(context, goal, effort, is_close=True)
 
 
