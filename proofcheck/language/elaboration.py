@@ -184,10 +184,8 @@ class Elaborator(ABC):
                     raise Refusal(node.at, "a subscript belongs on a name, or on a bracketed vector for a coordinate")
                 return FUNCTIONS["coordinate"](vector, read(index))
             case "root", (radicand, degree):
-                base, order = read(radicand), read(degree)
-                return (
-                    _root(base, order) if {base.sort, order.sort} <= {INT, REAL} else self._applied("pow", base, order)
-                )
+                terms = read(radicand), read(degree)
+                return _root(*terms) if all(x.sort in (INT, REAL) for x in terms) else self._applied("pow", *terms)
             case "cases", parts:
                 return self._cases([*map(read, parts[::2])], [ops.statement(read(test)) for test in parts[1::2]])
             case "member", (value, bounds):

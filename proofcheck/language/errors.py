@@ -1,7 +1,9 @@
 """Bad input, and where it is."""
 
+import math
 import os
 import sys
+import time
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -33,6 +35,70 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.location}: {self.cause}" if self.location else self.cause
+
+    @property
+    def errors(self) -> "tuple[InputError, ...]":
+        """Each mistake that it reports."""
+        return (self,)
+
+
+class LimitError(InputError):
+    """The input is too large, so that what follows would only be refused again."""
+
+
+class InputErrors(InputError):
+    """Several mistakes, a line each. Its own cause and location are those of the first."""
+
+    def __init__(self, *errors: InputError) -> None:
+        super().__init__(errors[0].cause, errors[0].location)
+        self.args = errors
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.errors))
+
+    @property
+    def errors(self) -> tuple[InputError, ...]:
+        return self.args
+
+
+class Errors:
+    """Gathers mistakes so that reading can go on past them, for at most `seconds` of processor time."""
+
+    def __init__(self, seconds: float = math.inf) -> None:
+        self._found: dict[str, InputError] = {}  # by text, as every claim meets a mistake in what they share
+        self._deadline = time.process_time() + seconds
+
+    @property
+    def found(self) -> list[InputError]:
+        return list(self._found.values())
+
+    def add(self, *errors: InputError) -> None:
+        for each in (each for error in errors for each in error.errors):
+            self._found.setdefault(str(each), each)
+
+    @contextmanager
+    def noting(self, location: Location | None = None, context: str = "") -> Iterator[None]:
+        """A mistake ends the block, and is kept."""
+        try:
+            with located(location, context):
+                yield
+        except InputError as error:
+            self.add(error)
+            if isinstance(error, LimitError) or time.process_time() > self._deadline:
+                self.raise_all()
+
+    def raise_all(self) -> None:
+        """File by file, in the order of their lines."""
+        by_file: dict[str | None, list[InputError]] = {}
+        for error in self.found:
+            by_file.setdefault(error.location and error.location.file, []).append(error)
+        found = [error for errors in by_file.values() for error in sorted(errors, key=_line)]
+        if found:
+            raise (InputErrors(*found) if found[1:] else found[0]) from None
+
+
+def _line(error: InputError) -> int:
+    return (error.location and error.location.line) or 0
 
 
 @contextmanager

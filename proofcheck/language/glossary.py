@@ -9,23 +9,29 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from .definitions import Definition
 from .entries import Entry, Paper
-from .errors import InputError, excerpt, located
+from .errors import Errors, InputError, Location, excerpt, located
 from .notation import Reader
 from .problem import Problem, lines_by_name
 from .tables import Table
 
 
-def equations(table: Table, paper: Paper) -> Iterator[tuple[str | None, Entry]]:
+def equations(table: Table, paper: Paper, errors: Errors) -> Iterator[tuple[str | None, Entry]]:
     """Each left side with its body. A definition in LaTeX is still whole, and has no left side."""
     if isinstance(table.keys.get("define"), dict):
-        for left, body, location in table.pairs("define"):
-            yield left, paper.expression(Entry("define", body, location))
+        for left, body, location in table.pairs("define", errors):
+            with errors.noting():
+                yield left, paper.expression(Entry("define", body, location))
         return
-    for entry in (found for item in table.entries("define") for found in paper.statements(item)):
-        left, sign, body = entry.text.partition(":=")
-        if not (sign or entry.is_latex):
-            raise InputError(f'{entry.context}write a definition as in "gap[t] := f(x[t]) - fs"', entry.location)
-        yield (None, entry) if entry.is_latex else (left, paper.expression(replace(entry, text=body)))
+    for item in table.entries("define"):
+        with errors.noting():
+            yield from (_equation(entry, paper) for entry in paper.statements(item))
+
+
+def _equation(entry: Entry, paper: Paper) -> tuple[str | None, Entry]:
+    left, sign, body = entry.text.partition(":=")
+    if not (sign or entry.is_latex):
+        raise InputError(f'{entry.context}write a definition as in "gap[t] := f(x[t]) - fs"', entry.location)
+    return (None, entry) if entry.is_latex else (left, paper.expression(replace(entry, text=body)))
 
 
 class Glossary:
@@ -33,12 +39,12 @@ class Glossary:
         self._reader = reader
         self._definitions: list[tuple[Definition, str]] = []
 
-    def define(self, left: str | None, entry: Entry) -> None:
-        body = entry.text
-        if left is None:
-            with located(entry.location, entry.context):
-                left, body = self._reader.latex.definition(entry.text)
-        with located(entry.location, f"in the definition of {excerpt(left.strip(), 40)}: "):
+    def sides(self, left: str | None, entry: Entry) -> tuple[str, str]:
+        with located(entry.location, entry.context):
+            return self._reader.latex.definition(entry.text) if left is None else (left, entry.text)
+
+    def define(self, left: str, body: str, location: Location) -> None:
+        with located(location, f"in the definition of {excerpt(left.strip(), 40)}: "):
             self._definitions.append((self._reader.define(left, body), body))
 
     def by_name(self, problem: Problem, given: Sequence[Entry], lines: Sequence[Entry]) -> Problem:

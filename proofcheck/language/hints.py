@@ -10,7 +10,7 @@ from ..kernel.sorts import INT, OUTCOME, VECTOR, Sort, fits
 from ..kernel.terms import OMEGA, ORIGIN, ZERO, Term, abstract, subterms, variable
 from .definitions import Head, read_head
 from .entries import Entry, Paper
-from .errors import InputError, Location, located, suggestion
+from .errors import Errors, InputError, Location, located, suggestion
 from .notation import Reader
 from .operations import is_sequence, quoted
 from .problem import Problem, Step, Use, existentials
@@ -26,22 +26,27 @@ class Hints:
 
     reader: Reader
     paper: Paper
-    earlier: Mapping[str, Problem]
+    earlier: Mapping[str, Problem | InputError]
+    errors: Errors
 
     def citations(self, table: Table) -> tuple[Use, ...]:
-        return tuple(self._use(item, location) for item, location in table.items("using"))
+        uses = []
+        for item, location in table.items("using"):
+            with self.errors.noting():
+                uses.append(self._use(item, location))
+        return tuple(uses)
 
     def with_methods(self, step: Step, table: Table) -> Step:
         """The step with the table's `induction`, `cases` and `choose`."""
         if "induction" in table.keys:
-            with located(table.section.find("induction"), "in `induction`: "):
+            with self.errors.noting(table.section.find("induction"), "in `induction`: "):
                 step = replace(step, induction=_index(step.show, spelled(table.keys["induction"].strip())))
         for entry in table.entries("cases"):
-            with located(entry.location, entry.context):
+            with self.errors.noting(entry.location, entry.context):
                 step = replace(step, cases=(*step.cases, self.reader.statement(self.paper.expression(entry).text)))
         sorts = existentials(step.show)
         for entry in table.entries("choose"):
-            with located(entry.location, entry.context):
+            with self.errors.noting(entry.location, entry.context):
                 step = replace(step, witnesses=(*step.witnesses, self._witness(next(sorts, None), entry)))
         return step
 
@@ -71,7 +76,9 @@ class Hints:
 
     def _cited(self, name: str) -> Problem:
         if name in self.earlier:
-            return self.earlier[name]
+            if isinstance(cited := self.earlier[name], InputError):
+                raise cited.with_traceback(None)  # the mistake is there, not here
+            return cited
         library = import_module("proofcheck.library")
         stock: dict[str, Problem] = {f"library.{lemma}": getattr(library, lemma).problem for lemma in library.__all__}
         if name not in stock:

@@ -10,7 +10,7 @@ from ..kernel.terms import Term, subterms, variable
 from . import operations as ops
 from .definitions import Definition, Head, read_head
 from .elaboration import Elaborator, sort_of
-from .errors import InputError, located, suggestion
+from .errors import InputError, LimitError, located, suggestion
 from .operations import operation
 from .plain import BUILT_IN, RESERVED, read_plain
 from .syntax import Syntax
@@ -23,17 +23,20 @@ if TYPE_CHECKING:
     from .latex.claims import ClaimLatex
 
 
+def declaration(name: str, kind: object) -> tuple[str, Sort]:
+    if (name := spelled(name)) in RESERVED or not name.isidentifier():
+        raise InputError(f"{name!r} cannot be the name of a variable")
+    return name, sort_of(kind)
+
+
 class Reader(Elaborator):
     def __init__(self, let: Mapping[str, object], texts: Iterable[str] = ()) -> None:
         super().__init__()
         self._texts = tuple(texts)  # all that the claim says: its LaTeX follows the use of names in the rest
-        self.declared = {spelled(name): sort_of(declared) for name, declared in let.items()}
+        self.declared = dict(map(declaration, let, let.values()))
         self._kinds = {spelled(name): str(declared) for name, declared in let.items()}
         if len(self.declared) < len(let):
             raise InputError("a name is declared twice, in two spellings")
-        for name in self.declared:
-            if name in RESERVED or not name.isidentifier():
-                raise InputError(f"{name!r} cannot be the name of a variable")
         filtrations = [name for name, declared in self._kinds.items() if declared == "filtration"]
         # The givens that declarations make.
         self.implied = tuple(ops.is_filtration(variable(name, self.declared[name])) for name in filtrations)
@@ -45,9 +48,10 @@ class Reader(Elaborator):
 
     @property
     def latex(self) -> "ClaimLatex":
-        from .latex.claims import ClaimLatex  # most claims never need its parser
+        from .document.inline import undecorated  # most claims never need these
+        from .latex.claims import ClaimLatex
 
-        self._latex = self._latex or ClaimLatex(self._texts, self._kinds)
+        self._latex = self._latex or ClaimLatex(self._texts, self._kinds, undecorated)
         return self._latex
 
     def term(self, text: str) -> Term:
@@ -94,9 +98,9 @@ class Reader(Elaborator):
     def _counted(self, term: Term) -> Term:
         self._count, self._length = self._count + 1, self._length + _length(term)
         if self._count > MAX_STATEMENTS:
-            raise InputError(f"a claim is limited to {MAX_STATEMENTS:,} definitions, givens and steps")
+            raise LimitError(f"a claim is limited to {MAX_STATEMENTS:,} definitions, givens and steps")
         if self._length > MAX_WRITTEN:
-            raise InputError(f"written out, this claim has more than {MAX_WRITTEN:,} characters")
+            raise LimitError(f"written out, this claim has more than {MAX_WRITTEN:,} characters")
         return term
 
     def _written_out(self, head: Syntax, arguments: Sequence[Syntax] = ()) -> Term:

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import TypeVar
 
 from .claim_file import read_claim_file
-from .errors import InputError, Location, is_users_code, suggestion
+from .errors import Errors, InputError, Location, is_users_code, suggestion
 from .files import read_text
 from .problem import CLAIMS_OF_MODULE, Problem
 
@@ -25,14 +25,18 @@ T = TypeVar("T")
 def load(targets: Sequence[str | Path]) -> list[Problem]:
     """The claims of all targets, each once. Python files are run; claim files never run anything."""
     found: dict[Path, list[Problem]] = {}
+    errors = Errors()
     for target in targets:
-        path = Path(target) if Path(target).exists() else _installed(str(target))
-        files = list(_files_in(path)) if path.is_dir() else [path]
-        for file in files:
-            if file.resolve() not in found:
-                found[file.resolve()] = _python_claims(file) if file.suffix == ".py" else read_claim_file(file)
-        if not any(found[file.resolve()] for file in files):
-            raise InputError("there is no claim here", Location(str(target)))
+        with errors.noting():
+            path = Path(target) if Path(target).exists() else _installed(str(target))
+            files = {file.resolve(): file for file in (_files_in(path) if path.is_dir() else [path])}
+            for real, file in files.items():
+                if real not in found:
+                    with errors.noting():
+                        found[real] = _python_claims(file) if file.suffix == ".py" else read_claim_file(file)
+            if all(found.get(real) == [] for real in files):
+                raise InputError("there is no claim here", Location(str(target)))
+    errors.raise_all()
     return [problem for problems in found.values() for problem in problems]
 
 

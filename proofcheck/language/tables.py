@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from typing import Any
 
 from .entries import Entry
-from .errors import InputError, Location, suggestion
+from .errors import Errors, InputError, Location, suggestion
 from .files import Section
 
 METHODS = ("induction", "cases", "choose")
+_DECLARING = ("let", "define", "tex", "notation")  # without these the statements would be misread
 
 _STRING, _STRINGS, _TABLE = 'a string, as in "..."', 'a list of strings, as in ["...", "..."]', "a table, as in { ... }"
 _MIXED = 'a list of strings or tables, as in ["...", { ... }]'
@@ -44,19 +45,27 @@ def _count_strings(value: object) -> int:
 class Table:
     keys: dict[str, Any]
     section: Section
+    is_whole: bool = True  # whether no key has been left out as mistaken
 
     @classmethod
     def at(cls, place: Location, keys: dict[str, Any]) -> Table:
         """One whose keys are all at one place."""
         return cls(keys, Section(place.file, [], place.line and place.line - 1))
 
-    def check(self, allowed: Collection[str] = SHAPES) -> None:
+    def checked(self, errors: Errors, allowed: Collection[str] = SHAPES, advice: str = "") -> Table:
+        """Without the keys that are mistaken."""
+        good = {}
         for key, value in self.keys.items():
             if key not in allowed:
-                fix = suggestion(key, allowed) or f"; the keys are {', '.join(allowed)}"
-                raise InputError(f"unknown key `{key}`{fix}", self.section.find(key))
-            if not _has_shape(value, SHAPES[key]):
-                raise InputError(f"`{key}` must be {SHAPES[key]}", self.section.find(key))
+                fix = advice or suggestion(key, allowed) or f"; the keys are {', '.join(allowed)}"
+                errors.add(InputError(f"unknown key `{key}`{fix}", self.section.find(key)))
+            elif not _has_shape(value, SHAPES[key]):
+                errors.add(InputError(f"`{key}` must be {SHAPES[key]}", self.section.find(key)))
+            else:
+                good[key] = value
+        if any(get_close_matches(key, _DECLARING) for key in self.keys.keys() - good.keys()):
+            errors.raise_all()
+        return replace(self, keys=good, is_whole=len(good) == len(self.keys))
 
     def items(self, key: str) -> Iterator[tuple[Any, Location]]:
         """Of the list under a key."""
@@ -68,29 +77,27 @@ class Table:
     def entries(self, key: str) -> list[Entry]:
         return [Entry(key, text, location) for text, location in self.items(key)]
 
-    def pairs(self, key: str) -> Iterator[tuple[str, str, Location]]:
+    def pairs(self, key: str, errors: Errors) -> Iterator[tuple[str, str, Location]]:
         """Of the table of strings under a key."""
         for left, right in self.keys.get(key, {}).items():
             location = self.section.find_entry(key, left)
-            if not isinstance(right, str):
-                raise InputError(f"in `{key}`: write the value of {left} in quotes", location)
-            yield left, right, location
+            if isinstance(right, str):
+                yield left, right, location
+            else:
+                errors.add(InputError(f"in `{key}`: write the value of {left} in quotes", location))
 
-    def steps(self) -> Iterator[tuple[Entry, Table]]:
+    def steps(self, errors: Errors) -> Iterator[tuple[Entry, Table]]:
         """Each step, with the table of its own hints."""
         for item, location in self.items("steps"):
-            table = Table.at(location, item if isinstance(item, dict) else {"show": item})
-            table.check(("show", "using", *METHODS))
-            if "show" not in table.keys:
-                raise InputError("this step has no `show`", location)
-            yield Entry("steps", table.keys["show"], location), table
+            keys = item if isinstance(item, dict) else {"show": item}
+            table = Table.at(location, keys).checked(errors, ("show", "using", *METHODS))
+            if "show" in table.keys:
+                yield Entry("steps", table.keys["show"], location), table
+            elif "show" not in keys:
+                errors.add(InputError("this step has no `show`", location))
 
-    @cached_property
-    def declarations(self) -> dict[str, Any]:
-        """The kind of each name in `let`, where one key may list several."""
-        found: dict[str, Any] = {}
+    def declarations(self) -> Iterator[tuple[str, str, Any]]:
+        """Each name in `let` with its key, which may list several, and its kind."""
         for names, kind in self.keys.get("let", {}).items():
-            for name in map(str.strip, names.split(",")):
-                if found.setdefault(name, kind) != kind:
-                    raise InputError(f"in `let`: `{name}` is declared twice", self.section.find("let"))
-        return found
+            for name in names.split(","):
+                yield name.strip(), names, kind

@@ -105,7 +105,7 @@ EVERY = [
     Form("r", "log(#r)**2", r"\log^2 (<0>)", "p"),
     Form("r", "exp(#r)", "e^{<0>}", "e"),
     Form("r", "sqrt(#r)", r"\sqrt{<0>}"),
-    Form("r", "#r**(1/3)", r"\sqrt[3]{<0>}"),
+    Form("r", "#r**(1/4)", r"\sqrt[4]{<0>}"),
     Form("r", "#r**#r", "<0a>^{<1>}", "e"),
     Form("r", "norm(#v)", r"\|<0>\|"),
     Form("r", "norm(#v)**2", r"\left\lVert <0> \right\rVert_2^2", "e"),

@@ -1,10 +1,9 @@
 """The LaTeX of one claim. A form with no meaning, or with two, is an error that gives its place."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
-from ..document.inline import undecorated
 from ..errors import InputError, excerpt
 from ..syntax import Syntax
 from .declared import Declared
@@ -30,7 +29,8 @@ def looks_like_word(run: str) -> bool:
 
 
 class ClaimLatex:
-    def __init__(self, texts: Sequence[str], kinds: Mapping[str, str]) -> None:
+    def __init__(self, texts: Sequence[str], kinds: Mapping[str, str], undecorated: Callable[[str], str]) -> None:
+        self._undecorated = undecorated  # takes away the layout and the reasons of a display
         self._names = Names(kinds, plain_words(texts))
         self._usage = Usage(lambda node: (node.text, node.font, node.marks, node.sub))
         self._trees: dict[str, tuple[str, Node]] = {}
@@ -77,7 +77,7 @@ class ClaimLatex:
         try:
             if source not in self._trees:
                 refuse_toml_escapes(formula)
-                formula = f"${undecorated(delimited[2])}$"
+                formula = f"${self._undecorated(delimited[2])}$"
                 kinds = self._names.kinds
                 tree = parsed(
                     formula, self._is_word, lambda x: "filtration" in (kinds.get(x.text), kinds.get(x.text + x.font))

@@ -56,9 +56,9 @@ def _with_script(base: Node, script: Token, value: Node) -> Node:
 
 def _accented(accent: Token, base: Node) -> Node:
     """An accent over x_t^k is part of the name x, and one over anything longer is not known."""
-    if base.kind in ("NAME", "WORD") or base.is_a("OPERATOR", "nabla"):
-        if base.sup is None or base.sup.kind != "number":  # the mean of a square is no square of a mean
-            return replace(base, at=accent.at, marks=(accent.text, *base.marks))
+    is_power = base.sup is not None and base.sup.kind == "number"  # the mean of a square is no square of a mean
+    if (base.kind in ("NAME", "WORD") or base.is_a("OPERATOR", "nabla")) and not is_power:
+        return replace(base, at=accent.at, marks=(accent.text, *base.marks))
     cause = r"an accent is part of a name; put it on one letter, as in \bar{x}_t"
     return _flaw(cause, accent.at, _leaf(accent), base)
 

@@ -79,10 +79,10 @@ class Statements(Binding):
         if len(arrows) > 1:
             raise Refusal(parts[arrows[1]].at, "a run of arrows can be read in two ways; add brackets, or use `steps`")
         if arrows:
-            before, after = _split(parts, arrows)
-            is_sure = len(before) > 1 and before[-1].is_a("LINK", "surely")
-            left = function("almost_surely", self._clauses(before[:-1])) if is_sure else self._clauses(before)
-            right, arrow = self._clauses(after), parts[arrows[0]]
+            premise, conclusion = _split(parts, arrows)
+            is_sure = len(premise) > 1 and premise[-1].is_a("LINK", "surely")
+            left = function("almost_surely", self._clauses(premise[:-1])) if is_sure else self._clauses(premise)
+            right, arrow = self._clauses(conclusion), parts[arrows[0]]
             converse = [form("arrow", right, left, at=arrow.at)] * (arrow.text == "iff")
             return joined("and", [form("arrow", left, right, at=arrow.at), *converse])
         if cuts := _find(parts[:quantifier], *_CONNECTIVES):
@@ -223,9 +223,9 @@ class Statements(Binding):
         return joined("and", [*tests, self._member(sides[-1], chain.parts[-1])] if signs[-1] == "in" else tests)
 
     def _member(self, value: Syntax, node: Node) -> Syntax:
-        if node.is_a("group", "{") and node.is_bare and not has_dots(items := listed(node.parts[0])):
-            if len(items) > 1 or items[0].kind not in ("formula", "chain"):
-                return joined("or", [form("==", value, self.expression(item)) for item in items])
+        items = listed(node.parts[0]) if node.is_a("group", "{") and node.is_bare else []
+        if items and not has_dots(items) and (len(items) > 1 or items[0].kind not in ("formula", "chain")):
+            return joined("or", [form("==", value, self.expression(item)) for item in items])
         span = members(node)
         bounds = joined("and", self.within(value, span) or [TRUE])
         return form("member", value, bounds, text=span.kind or "real", at=node.at)
