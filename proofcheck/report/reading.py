@@ -5,7 +5,7 @@ import re
 from ..kernel.printing import text
 from ..kernel.sorts import FOLDS, is_random
 from ..kernel.statement import Statement
-from ..kernel.terms import OMEGA, TRUE, Term, fresh, subterms
+from ..kernel.terms import OMEGA, Term, fresh, subterms
 
 _ON_INDICES = "is for integer"
 
@@ -40,7 +40,7 @@ def is_routine(remark: str) -> bool:
 def remarks(statement: Statement) -> tuple[str, ...]:
     """Readings that may surprise the author."""
     sequences = {name.value[0] for name in statement.variables if name.sort[0] == "int"}
-    found = ["the conclusion arrived as True, which may be different from what was typed"] * (statement.show is TRUE)
+    found = []
     for name in sorted(name.value[0] for name in statement.variables if name.value[0] not in sequences):
         parts = re.fullmatch(r"(.+?)(?:_?(\d+)|_(\w))", name)
         if parts and parts[1] in sequences and not _are_equated(statement, name, parts[1]):
