@@ -91,7 +91,7 @@ class Errors:
         """File by file, in the order of their lines."""
         by_file: dict[str | None, list[InputError]] = {}
         for error in self.found:
-            by_file.setdefault(error.location and error.location.file, []).append(error)
+            by_file.setdefault(error.location.file if error.location else None, []).append(error)
         found = [error for errors in by_file.values() for error in sorted(errors, key=_line)]
         if found:
             raise (InputErrors(*found) if found[1:] else found[0]) from None
