@@ -14,7 +14,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..kernel.normal import normal
-from ..kernel.sorts import INT, OUTCOME
+from ..kernel.sorts import INT, OUTCOME, REAL, VECTOR
 from ..kernel.terms import FALSE, TRUE, Term, subterms
 from .evaluation import NUMERIC, compares_integers, compiled, definition, gap, index_range, kept_on_term, parts, spread
 from .model import MAX_TERMS, Cell, Model, NoValue, Value, indices
@@ -153,8 +153,11 @@ class _LocalSearch:
         for cell in cells:
             met[cell] = (*met.get(cell, ()), constraint)
 
-    def assume(self, formulas: Sequence[Term]) -> None:
-        """First the comparisons of integers, which fix the ranges, and then the others in order of time."""
+    def assume(self, formulas: Sequence[Term], about_maps: Sequence[Term]) -> None:
+        """First the comparisons of integers, which fix the ranges, and then the others in order of time.
+
+        A move can change which cell of a map is read, so all formulas about maps are checked again at the end.
+        """
         model = self.model
         model.last_index, model.totals = inf, None
         for formula in filter(compares_integers, formulas):
@@ -164,7 +167,9 @@ class _LocalSearch:
         self.fixed |= {(name,) for formula in others for name in formula.free if name.sort == INT}
         pending = [(each, self._cells(each)) for formula in others for each in self._constraints(formula)]
         for constraint, cells in sorted(pending, key=lambda pair: _turn([*pair[1].values()] or [0])):
-            self._meet(constraint, cells, False)
+            self._meet(constraint, self._cells(constraint) if about_maps else cells, False)
+        if not all(model.run(compiled(formula)) for formula in about_maps):
+            raise NoValue
         model.last_index, model.totals = model.last_visited, {}
 
 
@@ -172,6 +177,10 @@ class _LocalSearch:
 def _guarded(disjunction: Term) -> tuple[list[Value], list[Term]]:
     guards = [compiled(part) for part in disjunction.args if compares_integers(part)]
     return guards, [part for part in disjunction.args if not compares_integers(part)] or [FALSE]
+
+
+def _has_map(formula: Term) -> bool:
+    return any(part.op == "apply" and part.args[1].sort in (REAL, VECTOR) for part in subterms(formula))
 
 
 def _turn(times: Sequence[float]) -> tuple[float, int, int]:
@@ -193,6 +202,7 @@ class Samples:
         self._spend, self._parent = spend, parent
         self._has_cells: bool = any(part.op == "apply" for part in subterms(*self._formulas))
         self._has_cells |= bool(parent and parent._has_cells)
+        self._about_maps: list[Term] = [*(parent._about_maps if parent else ()), *filter(_has_map, self._formulas)]
         self._depth: int = parent._depth + 1 if parent else 0
         self._found: list[_LocalSearch] = []
         self._attempts = self._evaluations = 0
@@ -213,7 +223,7 @@ class Samples:
             self._spend(45)
             search.model.is_wide = not self._has_cells and self._attempts % 3 == 2
             with suppress(*_FAILURES):
-                search.assume(self._formulas)
+                search.assume(self._formulas, self._about_maps)
                 self._found.append(search)
             self._attempts, self._evaluations = self._attempts + 1, self._evaluations + search.evaluations
         return len(self._found) >= wanted

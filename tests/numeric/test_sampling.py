@@ -101,3 +101,12 @@ def test_a_map_is_made_to_meet_the_givens():
     samples = Samples([bind("forall_in", T, h(x(T + 1)) <= h(x(T)) - 1, 0, 4)])
     assert set(samples.values(h(x(5)) <= h(x(0)) - 5)) == {True}
     assert not all(samples.values(h(x(1)) >= h(x(0)) - 2))
+
+
+def test_moving_a_point_does_not_break_what_was_said_of_a_map():
+    h = MAPS["to reals"]
+    givens = [h(U) >= 1, make("norm", U) >= 2 + make("norm", V), h(U) + h(V) <= 0, h(U) * h(V) >= -9]
+    samples = None
+    for given in givens:
+        samples = Samples([given], parent=samples)
+    assert [set(samples.values(given)) for given in givens] == [{True}] * 4
