@@ -19,7 +19,7 @@ from ..engine.derive import at, conclude, under
 from ..engine.equations import unfold, unfold_theorem
 from ..engine.instances import range_ends
 from ..engine.linear import linear
-from ..engine.plausibility import plausible
+from ..engine.plausibility import has_samples, plausible
 from ..engine.rows import LIBRARY, Row
 from ..engine.scope import fresh, memoised
 from ..engine.shapes import atoms, comparison, gap_of, occurrences, operations, parts, whole_subterms
@@ -32,6 +32,7 @@ MAX_USED = 4  # instances, for one goal
 MAX_GIVENS = 20  # that a linear step from a row may use
 MAX_DEPTH = 2  # of open techniques, up to which rows are added as facts
 MATCHING_SECONDS = 0.03  # for one row or given
+BLIND_SECONDS = 0.08  # at first, for premises that no sample supports
 
 _UNSAMPLED = {"integrable", "conditionally_integrable", "measurable"}
 _UNKNOWNS = (*BINDERS, "inner", "pi")
@@ -190,7 +191,12 @@ def _by_rows(context: Context, goal: Term, effort: int, is_close: bool) -> Theor
         return all(part in _around(context, formula).terms for part in (*occurrences(conclusion, *_UNKNOWNS), *raised))
 
     chosen = (instance for instance in instances if brings_nothing_new(instance) == is_close)
-    facts = (budget.within(budget.remaining() / 2, partial(_proved, context, x, formula, effort)) for x in chosen)
+
+    def proved(instance: Instance) -> Theorem | None:
+        limit = budget.remaining() / 2 if effort or has_samples(context) else BLIND_SECONDS
+        return budget.within(limit, partial(_proved, context, instance, formula, effort))
+
+    facts = map(proved, chosen)
     informed = context.extend(*islice(filter(None, facts), MAX_USED))
     return None if informed is context else informed.prove(goal, effort)
 
