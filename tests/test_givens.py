@@ -1,13 +1,22 @@
 """Anything follows from contradictory givens, so a proof comes with a point that meets them, or says it has none."""
 
+import json
 from dataclasses import replace
 
 import pytest
 from proving import judged, problem_of, really
 
+from proofcheck.cli import main
+from proofcheck.kernel.certificate import replay
+from proofcheck.kernel.encoding import write_statement
+from proofcheck.kernel.errors import KernelError
+from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.terms import FALSE
+from proofcheck.nonzero_vector import SOME_VECTOR_IS_NONZERO
 from proofcheck.pipeline.cache import Cache
 from proofcheck.pipeline.search import Survey
 from proofcheck.pipeline.tasks import Finding
+from proofcheck.pipeline.vacuity import absurdity_prover
 
 LET = {"f": "function", "n": "int", "k": "int", "a": "seq", "X": "random"} | dict.fromkeys("uvw", "vector")
 EASY = "c**2 >= 0"
@@ -34,7 +43,61 @@ CONTRADICTORY = [
 @pytest.mark.parametrize("givens", CONTRADICTORY)
 def test_contradictory_givens_prove_nothing(givens):
     result = judged(problem_of(givens, EASY, **LET), really).result
-    assert (result.verdict, result.givens_satisfiable) == ("vacuous", False)
+    assert (result.verdict, result.givens_satisfiable, result.reason) == ("vacuous", False, None)
+    assert replay(result.certificate)[-1].statement.given == result.problem.statement.given
+
+
+ONLY_AT_THE_ORIGIN = [
+    "smooth(f, 1); strongly_convex(f, 2)",
+    "smooth(f, L); strongly_convex(f, m); m > L; minimizer(f, u)",
+    "strongly_convex(f, 1/10); forall(norm(grad(f, p))**2 <= 100, (p, vector))",
+    "0 < m < 1; strongly_convex(f, m); forall(norm(grad(f, p)) < 3*B, (p, vector))",
+    "forall(norm(p) <= R, (p, vector))",
+]
+
+
+@pytest.mark.parametrize("givens", ONLY_AT_THE_ORIGIN)
+def test_a_contradiction_that_needs_a_nonzero_vector_states_it(givens):
+    problem = problem_of(givens, EASY, **LET)
+    result = judged(problem, really).result
+    assert (result.verdict, result.trust, result.givens_satisfiable) == ("vacuous", "certificate", False)
+    assert "only where every vector is zero" in str(result)
+    assert "[hypothesis: some vector is not zero]" in "".join(result.explain())
+    certificate = result.certificate
+    assert replay(certificate)[-1].statement == Statement((*problem.statement.given, SOME_VECTOR_IS_NONZERO), FALSE)
+    certificate["claims"][-1]["statement"] = write_statement(Statement(problem.statement.given, FALSE))
+    with pytest.raises(KernelError, match="not given"):
+        replay(certificate)
+
+
+def test_the_nonzero_vector_is_stated_after_a_recall_and_by_replay(tmp_path, capsys):
+    def recalling(task):
+        assert task.recalled
+        return really(task)
+
+    problem, cache = problem_of(ONLY_AT_THE_ORIGIN[0], EASY, **LET), Cache(tmp_path)
+    first, second = (judged(problem, search, cache).result for search in (really, recalling))
+    assert (second.verdict, second.reason, second.certificate) == ("vacuous", first.reason, first.certificate)
+    (path := tmp_path / "claim.json").write_text(json.dumps(second.certificate))
+    assert main(["replay", str(path), "--jobs", "1"]) == 0
+    output = capsys.readouterr().out
+    assert output.startswith("vacuous")
+    assert "exists(u != 0, (u, vector))" in output
+
+
+def test_a_conclusion_is_never_proved_from_a_nonzero_vector_that_is_not_given():
+    def verdict(givens):
+        problem = problem_of(givens, "False", **LET)
+        return judged(problem, lambda task: really(replace(task, share=0.05))).result.verdict
+
+    assert verdict(ONLY_AT_THE_ORIGIN[0]) == "unknown"
+    assert verdict(f"{ONLY_AT_THE_ORIGIN[0]}; exists(p != 0, (p, vector))") == "proved"
+
+
+@pytest.mark.parametrize("givens", ["smooth(f, 2); strongly_convex(f, 2)", "forall(inner(p, u) <= 1, (p, vector))"])
+def test_givens_that_a_line_meets_are_not_contradicted(givens):
+    theorem = absurdity_prover(problem_of(givens, EASY, **LET).statement.given).search(0.15)
+    assert theorem is None
 
 
 def briefly(task):

@@ -16,12 +16,14 @@ from ..kernel.certificate import replay_proof
 from ..kernel.confirm import Confirmed
 from ..kernel.errors import KernelError
 from ..kernel.printing import text
+from ..kernel.rules import Theorem
 from ..kernel.statement import Statement
 from ..kernel.terms import FALSE, Term
 from ..prove import Hints, Prover
 from ..refute import Refuter
 from .proposal import proposal
 from .tasks import Finding, Proof
+from .vacuity import absurdity_proposal, absurdity_prover
 
 _REPORTING_TIME = 0.03  # the share of the limit that is kept back for writing out a proof
 WORK_SHARE = 0.5  # nominal seconds for each second of the limit, so that a slower machine still gets through them
@@ -62,29 +64,34 @@ class Search:
     def _turns(self) -> "_Turns":
         return _Turns(self)
 
+    def propose(self, theorem: Theorem) -> Proof:
+        return proposal(theorem, self.statement, self.hints)
+
     def _replayed(self) -> Proof | None:
         with suppress(KernelError, RecursionError, ValueError):
             if self.recalled:
                 theorem, on_solver = replay_proof(json.loads(self.recalled))
                 if not on_solver:  # anyone can write down a solver's word
-                    return proposal(theorem, self.statement, self.hints)
+                    return self.propose(theorem)
         return None
 
 
 @dataclass(frozen=True)
 class Survey(Search):
-    """The search that `show = "False"` gets. It ends at the first point that meets the givens and the conditions."""
+    """A search for contradictory givens. It ends at the first point that meets them and the conditions."""
 
     conditions: tuple[Term, ...] = ()
 
     def _turns(self) -> "_Turns":
         return _SurveyTurns(self)
 
+    def propose(self, theorem: Theorem) -> Proof:
+        return absurdity_proposal(theorem, self.statement.given)
+
 
 class _Turns:
     def __init__(self, task: Search) -> None:
         self.task, self.found = task, Finding()
-        self.contradiction = Statement(task.statement.given, FALSE)
         self.finished: set[Callable[[float], None]] = set() if task.prove else {self.prove}
 
     @cached_property
@@ -93,7 +100,7 @@ class _Turns:
 
     @cached_property
     def contradiction_prover(self) -> Prover:
-        return Prover(self.contradiction, Hints())
+        return absurdity_prover(self.task.statement.given)
 
     @cached_property
     def refuter(self) -> Refuter:
@@ -167,7 +174,7 @@ class _Turns:
     def prove(self, seconds: float) -> None:
         with self.counting(self.prover):
             theorem = self.prover.search(seconds)
-        self.found.proof = proposal(theorem, self.task.statement, self.task.hints) if theorem else None
+        self.found.proof = self.task.propose(theorem) if theorem else None
         self.found.remaining = None if theorem else text(self.prover.remaining)
         if self.prover.exhausted:
             self.finished.add(self.prove)
@@ -182,7 +189,7 @@ class _Turns:
         ):
             with self.counting(self.contradiction_prover):
                 theorem = self.contradiction_prover.search(seconds)
-            self.found.contradiction = proposal(theorem, self.contradiction, Hints()) if theorem else None
+            self.found.contradiction = absurdity_proposal(theorem, statement.given) if theorem else None
 
     def refute(self, seconds: float) -> None:
         with self.counting(self.refuter):
@@ -208,6 +215,10 @@ class _Turns:
 
 class _SurveyTurns(_Turns):
     task: Survey
+
+    @cached_property
+    def prover(self) -> Prover:
+        return self.contradiction_prover
 
     @cached_property
     def refuter(self) -> Refuter:

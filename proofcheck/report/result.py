@@ -36,7 +36,7 @@ class StepResult:
     samples: int | None = None  # points that met the givens
     smallest_slack: float | None = None
     remaining: str | None = None  # what a proof still has to show
-    reason: str | None = None  # why there is no proof, if not for lack of finding one
+    reason: str | None = None  # why there is no proof, if not for lack of finding one; or what a contradiction needs
     cut_short: bool = False  # by the clock, so that a faster or quieter machine may give another verdict
 
     def to_json(self) -> Json:

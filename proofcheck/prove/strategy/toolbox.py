@@ -47,6 +47,7 @@ from ..sums.invariants import invariant_facts, ordered_cells
 from ..vectors import estimation
 from ..vectors.classes import class_facts, value_facts
 from ..vectors.coordinates import coordinate_facts, dimension_facts
+from ..vectors.distant import at_a_distant_point
 from ..vectors.generalising import by_generalising
 from ..vectors.jensen import by_jensen
 from ..vectors.norms import inner_facts, norm_facts, size_facts, vector_equation
@@ -105,6 +106,7 @@ TOOLS = Toolbox(
         Technique(by_equal_integrand),
         Technique(both_directions, nesting=3),
         Technique(by_denial, efforts=[0, 1, 2], share=6),
+        Technique(at_a_distant_point, efforts=[0, 1, 2], share=2),
         Technique(by_hidden_constant, share=6),
         Technique(by_growth, share=3),
         Technique(by_choice),
