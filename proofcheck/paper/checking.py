@@ -144,7 +144,7 @@ class _Run:
             uses,
             tuple(found.conventions),
             tuple(found.needs),
-            found.slip and found.slip.repair,
+            found.slip.repair if found.slip else None,
             found.counterexample,
             round(seconds, 3),
             found.log,

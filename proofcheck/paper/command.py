@@ -30,8 +30,8 @@ def check_papers(options: argparse.Namespace) -> int:
             continue
         if not options.json:
             print(*describe(papers[-1], verbose=options.verbose, colour=colour), sep="\n", flush=True)
-    for error in errors[: None if papers else -1]:
-        print(f"proofcheck: error: {printable(str(error))}", file=sys.stderr)
+    for unreadable in errors[: None if papers else -1]:
+        print(f"proofcheck: error: {printable(str(unreadable))}", file=sys.stderr)
     if not papers:
         raise errors[-1]
     if options.json:

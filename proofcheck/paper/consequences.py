@@ -37,6 +37,6 @@ def consequences(fact: Fact) -> Iterator[Fact]:
         return
     yield from _known(fact)
     left, right = fact.syntax.args
-    if fact.defines and left.op == "call" and len(left.args) == 2 and left.args[1].text in fact.general:
-        if (gradient := _gradient(right, left.args[1])) and symbols(gradient):
-            yield replace(fact, syntax=form("==", form("gradient", *left.args), gradient))
+    is_function = fact.defines and left.op == "call" and len(left.args) == 2 and left.args[1].text in fact.general
+    if is_function and (gradient := _gradient(right, left.args[1])) and symbols(gradient):
+        yield replace(fact, syntax=form("==", form("gradient", *left.args), gradient))

@@ -30,9 +30,9 @@ class Force:
         for fact in argument.definitions:
             if fact.defines:
                 self._rivals[fact.defines, (fact.general and True) or fact.syntax.args[0]].append(fact)
-        self.assumptions, self._definitions, self._rests_on = map(
-            cache, (self._find_assumptions, self._find_definitions, self._find_results)
-        )
+        self.assumptions = cache(self._find_assumptions)
+        self._definitions = cache(self._find_definitions)
+        self._rests_on = cache(self._find_results)
 
     def _named(self, labels: set[str]) -> list[Part]:
         return [part for part in self._results if part.labels & labels]
@@ -44,7 +44,7 @@ class Force:
         return not self._assumption_labels.isdisjoint(self._invoked_by(part))
 
     def _find_assumptions(self, part: Part) -> list[Fact]:
-        """Those that it invokes. If it invokes none: those that its proof cites, and those that no result singles out."""
+        """Those that it invokes. If none: those that its proof cites, and those that no result singles out."""
         everything = self._argument.assumptions
         if self._invokes_any(part):
             return [fact for fact in everything if fact.labels & self._invoked_by(part)]
@@ -58,7 +58,7 @@ class Force:
 
     def _find_definitions(self, part: Part) -> list[Fact]:
         """Of several for one symbol, that which it refers to, or else the last in its own section."""
-        found = []
+        found: list[Fact] = []
         for rivals in self._rivals.values():
             earlier = [
                 x

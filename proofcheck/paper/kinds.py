@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 
 from ..language.latex.symbols import GREEK
 from ..language.syntax import Syntax
@@ -207,7 +208,7 @@ class Kinds:
                 self._visit_product(factors)
 
     def _visit_product(self, factors: Sequence[Syntax]) -> None:
-        for left, right in zip(factors, factors[1:], strict=False):
+        for left, right in pairwise(factors):
             if left.op == "raised_T" and self.of(left.args[0]) is None and not _is_greek(left.args[0]):
                 self._expect(left.args[0], ARRAY if right.op not in ("over", "dot") else None)
             if left.op in ("transpose", "raised_T") and self.of(left.args[0]) in (VECTOR, MATRIX):

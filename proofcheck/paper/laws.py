@@ -1,4 +1,4 @@
-"""What makes a norm a norm, and a matrix symmetric, at the terms of one step. The kernel knows only the Euclidean norm."""
+"""The laws of general norms and of their weights, at the terms of a step: the kernel knows only the Euclidean norm."""
 
 from collections.abc import Iterator
 from itertools import combinations, permutations
@@ -58,9 +58,9 @@ def _of_norms(norms: list[Term]) -> Iterator[Term]:
             yield equal(first, second)
     for whole, first, second in permutations(norms, 3) if len(norms) < 8 else ():
         u, v, w = map(_operand, (whole, first, second))
-        if whole.args[0] is first.args[0] is second.args[0] and first.order < second.order:
-            if any(normal(u + a * v + b * w) is ORIGIN for a in (1, -1) for b in (1, -1)):
-                yield whole <= first + second
+        is_one_norm = whole.args[0] is first.args[0] is second.args[0] and first.order < second.order
+        if is_one_norm and any(normal(u + a * v + b * w) is ORIGIN for a in (1, -1) for b in (1, -1)):
+            yield whole <= first + second
 
 
 def _between_norms(norms: list[Term], step: Parts) -> Iterator[Term]:
@@ -75,8 +75,7 @@ def _between_norms(norms: list[Term], step: Parts) -> Iterator[Term]:
         if normal(length) in map(normal, euclidean) and head(norm) in (f"{NORM}1", f"{NORM}oo", SPECTRAL):
             yield length <= norm if head(norm) == f"{NORM}1" else norm <= length
     operators = [x for x in norms if head(x) in (PLAIN, SPECTRAL)] + euclidean
-    lengths = [x for x in norms if head(x) in (PLAIN, SPECTRAL)] + euclidean
-    for whole in lengths:
+    for whole in operators:
         for left, right in (
             (x, y) for x in operators for y in operators if whole.op in (x.op, y.op) and x is not whole is not y
         ):

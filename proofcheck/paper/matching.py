@@ -57,9 +57,8 @@ def _suggestions(premise: Premise, step: Parts) -> list[Values]:
     own, general = Parts().add(premise.formula), premise.general
     found = [_at_arguments(pattern, cell, general) for pattern in own.cells for cell in step.cells]
     for pattern in (part for part in own.written if part.op in ("norm", "inner") or head(part).startswith("norm_")):
-        found += (
-            values for term in step.written if term.op == pattern.op and _unify(pattern, term, general, values := {})
-        )
+        for term in (term for term in step.written if term.op == pattern.op):
+            found += [values] if _unify(pattern, term, general, values := Values()) else []
     return sorted(filter(None, found), key=len, reverse=True)
 
 

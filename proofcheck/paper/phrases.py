@@ -13,15 +13,19 @@ from .sentences import Mention, Sentence
 _FORMULA = r"\$\d+"
 _LIST = rf"{_FORMULA}(?: (?:,|and|, and) {_FORMULA})*"
 _QUALITIES = (
-    "a|an|all|both|each|also|and|,|twice|continuously|continuous|differentiable|proper|closed|lower|semicontinuous|bounded"
-    "|below|from|smooth|convex|strongly|lipschitz|function|functions|non|nonconvex|possibly|assumed|to|be|-|has|have|with"
+    "a|an|all|both|each|also|and|,|twice|continuously|continuous|differentiable|proper|closed|lower|semicontinuous"
+    "|bounded"
+    "|below|from|smooth|convex|strongly|lipschitz|function|functions|non|nonconvex|possibly|assumed|to|be|-|has"
+    "|have|with"
     "|gradient|gradients|real|valued|nonnegative"
 )
 _PREDICATE = re.compile(
-    rf"(?P<subject>{_LIST}) (?:'s )?(?:is|are|be|has|have) (?P<said>(?:(?:{_QUALITIES}|{_FORMULA}(?= -| strongly| smooth| lipschitz))(?: |$))+)(?P<rest>.{{0,24}})"
+    rf"(?P<subject>{_LIST}) (?:'s )?(?:is|are|be|has|have) (?P<said>(?:(?:{_QUALITIES}|{_FORMULA}(?= -| strongly"
+    rf"| smooth| lipschitz))(?: |$))+)(?P<rest>.{{0,24}})"
 )
 _ATTRIBUTE = re.compile(
-    rf"(?P<said>(?:(?:{_FORMULA} - (?:smooth|strongly convex)|convex|differentiable|and|,) )+)(?:function|objective|loss) (?P<subject>{_FORMULA})(?P<rest>.{{0,24}})"
+    rf"(?P<said>(?:(?:{_FORMULA} - (?:smooth|strongly convex)|convex|differentiable|and|,) )+)(?:function|objective"
+    rf"|loss) (?P<subject>{_FORMULA})(?P<rest>.{{0,24}})"
 )
 _CLASSES = {
     "smooth": re.compile(
@@ -33,29 +37,36 @@ _CLASSES = {
 _OTHERWISE = re.compile(
     r"(?:with respect|w\.r\.t|relative|in (?:the|its|each|\$)|along|near|around|locally|set|subset|if\b|when\b|or\b)"
 )
-_OF_ANOTHER = re.compile(r"(?:of|in|on|to|over|by) (?:\w+ )?$")
+_OF_ANOTHER = re.compile(r"\b(?:of|in|on|to|over|by) (?:\w+ )?$")
 _MINIMIZER = (
-    rf"(?:with|has|admits|attains) (?:an? |the |its )?(?:unique |global )*(?:minimizer|minimiser|minimum at) (?P<point>{_FORMULA})",
-    rf"(?P<point>{_FORMULA}) (?:is|be|denotes?) (?:an?|the) (?:unique |global )*(?:minimizer|minimiser) of (?P<subject>{_FORMULA})",
+    rf"(?:with|has|admits|attains) (?:an? |the |its )?(?:unique |global )*(?:minimizer|minimiser|minimum at) "
+    rf"(?P<point>{_FORMULA})",
+    rf"(?P<point>{_FORMULA}) (?:is|be|denotes?) (?:an?|the) (?:unique |global )*(?:minimizer|minimiser) of "
+    rf"(?P<subject>{_FORMULA})",
 )
 _STEP_SIZE = r"(?:step (?:- )?(?:sizes?|lengths?)|stepsizes?|learning (?:- )?rates?)"
 _COUNT = r"(?:number of (?:[a-z-]+ ){0,2}[a-z]+|batch (?:- )?sizes?|batchsize|horizon|dimension)"
 _CONSTANT = r"(?:constants?|(?:hyper)?parameters?|weights?|tolerance|accuracy|radius|diameter)"
 _SIGNED = re.compile(
-    rf"(?P<subject>{_LIST}) (?:is|are|be|being) (?:an? |all |strictly )*(?P<sign>positive|non (?:- )?negative|nonnegative)(?! (?:semi|def|-))"
-    rf"|(?P<leading>positive|non (?:- )?negative|nonnegative) (?:real |absolute |universal )?(?:constants?|numbers?|reals?|scalars?|integers?|{_STEP_SIZE}) (?P<named>{_LIST})"
+    rf"(?P<subject>{_LIST}) (?:is|are|be|being) (?:an? |all |strictly )*(?P<sign>positive|non (?:- )?negative"
+    rf"|nonnegative)(?! (?:semi|def|-))"
+    rf"|(?P<leading>positive|non (?:- )?negative|nonnegative) (?:real |absolute |universal )?(?:constants?|numbers?"
+    rf"|reals?|scalars?|integers?|{_STEP_SIZE}) (?P<named>{_LIST})"
 )
 _KNOWN = re.compile(
-    rf"(?P<mean>{_FORMULA}) (?:is|be|denotes?) the (?:conditional )?expectation (?:conditioned|conditional|given)(?: on)? (?P<known>{_LIST})"
+    rf"(?P<mean>{_FORMULA}) (?:is|be|denotes?) the (?:conditional )?expectation (?:conditioned|conditional"
+    rf"|given)(?: on)? (?P<known>{_LIST})"
 )
 _DRAWN = re.compile(
-    rf"(?:random \w+|sampl\w+|draw\w*|noise) (?P<after>{_FORMULA})|(?P<before>{_FORMULA}) (?:is|are|be) (?:\w+ ){{0,2}}(?:random|sampled|drawn|i\.i\.d\.)"
+    rf"(?:random \w+|sampl\w+|draw\w*|noise) (?P<after>{_FORMULA})|(?P<before>{_FORMULA}) (?:is|are|be) "
+    rf"(?:\w+ ){{0,2}}(?:random|sampled|drawn|i\.i\.d\.)"
 )
 
 
 def _called(noun: str) -> re.Pattern[str]:
     return re.compile(
-        rf"{noun} (?:, |of |is |as )?(?P<after>{_LIST})|(?P<before>{_LIST}) (?:is|are|be|denotes?|being) (?:an? |the |some )?(?:\w+ ){{0,2}}{noun}"
+        rf"{noun} (?:, |of |is |as )?(?P<after>{_LIST})|(?P<before>{_LIST}) (?:is|are|be|denotes?|being) (?:an? "
+        rf"|the |some )?(?:\w+ ){{0,2}}{noun}"
     )
 
 
@@ -97,24 +108,24 @@ class Phrases:
         return ((sentence.mentions[place], fact) for place, fact in self._facts(sentence))
 
     def _facts(self, sentence: Sentence) -> Iterator[tuple[int, Syntax]]:
-        text, last_function = sentence.text, None
+        text, last_function = sentence.text, list[Syntax]()
         for found in (*_PREDICATE.finditer(text), *_ATTRIBUTE.finditer(text)) if sentence.formulas else ():
             if not _OTHERWISE.match(found["rest"].strip()) and not _OF_ANOTHER.search(text[: found.start()]):
                 for head in map(_any_member, self._names(sentence, found["subject"])):
-                    last_function = head
+                    last_function = [head]
                     yield from (
                         (_place(found["subject"]), fact) for fact in self._classes(sentence, head, found["said"])
                     )
         for found in (found for pattern in _MINIMIZER for found in re.finditer(pattern, text)):
-            heads = self._names(sentence, found.groupdict().get("subject")) or [last_function]
+            heads = self._names(sentence, found.groupdict().get("subject")) or last_function
             for point in (
                 self._names(sentence, found["point"])
-                if heads[0] and not re.match(r" (?:on|over|in)\b", text[found.end() :])
+                if heads and not re.match(r" (?:on|over|in)\b", text[found.end() :])
                 else ()
             ):
                 yield (
                     _place(found["point"]),
-                    form("class", form("call", *filter(None, heads[:1])), point, text="minimizer"),
+                    form("class", form("call", heads[0]), point, text="minimizer"),
                 )
         for found in _SIGNED.finditer(text):
             subject, sign = found["subject"] or found["named"], found["sign"] or found["leading"]
@@ -122,13 +133,12 @@ class Phrases:
                 yield _place(subject), form(">" if sign == "positive" else ">=", value, number(0))
         for found in _KNOWN.finditer(text):
             for mean in self._inlines(sentence, found["mean"]):
-                value = self._formulas.expression(replace(mean, latex=f"{mean.latex}[0]"))
-                for known in (
-                    self._names(sentence, found["known"]) if value and value.text == "E" and value.args[1:] else ()
-                ):
+                applied = self._formulas.expression(replace(mean, latex=f"{mean.latex}[0]"))
+                fields = applied.args[1:] if applied and applied.text == "E" else ()
+                for known in self._names(sentence, found["known"]) if fields else ():
                     yield (
                         _place(found["mean"]),
-                        form("function", known, *(value.args[1:] if value else ()), text="measurable"),
+                        form("function", known, *fields, text="measurable"),
                     )
 
     def _classes(self, sentence: Sentence, head: Syntax, said: str) -> Iterator[Syntax]:

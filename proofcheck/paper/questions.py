@@ -26,7 +26,8 @@ _GENERAL_NORM = re.compile(
 )
 _EUCLIDEAN = re.compile(r"\$\d+ (?:\w+ ){1,3}the (?:standard |usual )?euclidean norm")
 _CONSTRAINED = re.compile(
-    r"\b(?:(?:feasible|constraint|convex|compact) (?:sub)?set|(?<!un)constrained|projection|subgradients?|non (?:- )?smooth|nonsmooth)\b"
+    r"\b(?:(?:feasible|constraint|convex|compact) (?:sub)?set|(?<!un)constrained|projection|subgradients?|non "
+    r"(?:- )?smooth|nonsmooth)\b"
 )
 
 
@@ -123,9 +124,9 @@ class Questions:
         return self._premises[part, fact]
 
     def _elaborated(self, part: Part, fact: Fact) -> Premise | None:
-        if fact.syntax.op == "class" and fact.syntax.text != "convex":
-            if self._is_constrained if fact.syntax.text == "minimizer" else self._has_general_norm:
-                return None
+        is_other_notion = self._is_constrained if fact.syntax.text == "minimizer" else self._has_general_norm
+        if fact.syntax.op == "class" and fact.syntax.text != "convex" and is_other_notion:
+            return None
         guards = [guard for bound in fact.bounds for guard in bound.guards]
         terms = Terms(self._signature(part), set().union(*map(_integers, (fact.syntax, *guards))))
         formula, conditions = terms.statement(fact.syntax), tuple(map(terms.statement, guards))

@@ -81,7 +81,8 @@ def relations(sentence: Sentence, formulas: Formulas, last_side: Side | None) ->
 def _chain(chain: Chain, mention: Mention, formulas: Formulas, found: Relations) -> Iterator[Said]:
     bounds: list[Bound] = []
     conditions: list[Link] = []
-    is_clear = all([_remark(relation.after, formulas, found, bounds, conditions) for relation in chain.relations])
+    understood = [_remark(relation.after, formulas, found, bounds, conditions) for relation in chain.relations]
+    is_clear = all(understood)
     sides = [chain.sides[0] if chain.sides[0].latex else found.last_side or chain.sides[0], *chain.sides[1:]]
     found.last_side = sides[-1] if chain.relations else None
     shared = mention.display.labels if mention.display and len(mention.display.labels) == 1 else ()

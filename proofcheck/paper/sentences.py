@@ -24,28 +24,39 @@ class Mood(Enum):
 
 
 _CUES = {
-    Mood.ASSERT: """then|we (also |further |thus |now |finally |can |then |will )*(have|get|obtain|find|see|deduce|conclude|know
-        |arrive|derive|write|bound|observe|infer|reach|recover|use|used|apply)|one (has|gets|obtains|can \\w+)|it (also )?(follows|holds)
+    Mood.ASSERT: """then|we (also |further |thus |now |finally |can |then |will )*(have|get|obtain|find|see|deduce
+        |conclude|know
+        |arrive|derive|write|bound|observe|infer|reach|recover|use|used|apply)|one (has|gets|obtains|can \\w+)
+        |it (also )?(follows|holds)
         |there holds|hence|thus|therefore|consequently|yields?|gives?|impl(y|ies|ying)|leads? to|becomes?|since|because
         |(note|notice|observe|recall|noting|noticing|observing|recalling) that|the fact that|using|due to|shows that
-        |(easy|straightforward|not hard|not difficult) to \\w+|we can (show|prove|verify|check)|(shown|proved|proven) that
+        |(easy|straightforward|not hard|not difficult) to \\w+|we can (show|prove|verify|check)|(shown|proved
+        |proven) that
         |the following (\\w+ ){0,2}holds?|⟹""",
     Mood.DEFINE: """let|letting|where|defin(e|es|ed|ing)|denot(e|es|ed|ing)|introduc(e|ing)|writing|throughout|here
         |given by|notation|abbreviate""",
-    Mood.SUPPOSE: """suppos(e|ing)|assum(e|es|ed|ing)|case|fix|consider|hypothesis is|w l o g|wlog|without loss of generality""",
-    Mood.CHOOSE: """(if|when) we (\\w+ )?(choose|set|take|let|pick|select|use|assume|require)|choos(e|ing)|chosen|choice|sets?|setting|tak(e|ing)
+    Mood.SUPPOSE: """suppos(e|ing)|assum(e|es|ed|ing)|case|fix|consider|hypothesis is|w l o g|wlog
+        |without loss of generality""",
+    Mood.CHOOSE: """(if|when) we (\\w+ )?(choose|set|take|let|pick|select|use|assume|require)|choos(e|ing)|chosen
+        |choice|sets?|setting|tak(e|ing)
         |pick(ing)?|select(ing)?|plugging( in)?|substitut(e|ing)""",
     Mood.WITH: "with|given|under|at",
-    Mood.IF: """if|when|whenever|provided|as long as|so long as|in case|once|until|given that|(under|on) the condition|subject to""",
+    Mood.IF: """if|when|whenever|provided|as long as|so long as|in case|once|until|given that|(under
+        |on) the condition|subject to""",
     Mood.RANGE: "for( all| any| every| each| almost all)?|∀|(given|and) (all|any|every|each)|over",
     Mood.EXISTS: "exists?|there (is|are)|for some|∃",
-    Mood.GOAL: """(remains?|suffices?|sufficient|enough|wants?|needs?|have|has|wish|like|aim|going|ready|left|order|is|try
-        |seek|proceed|hope|necessary|equivalent) to (show|prove|verify|check|establish|ensure|guarantee|have|find|choose)
-        |(will|shall|now|first|next|we|us|must|should|then) (show|prove|establish|verify|demonstrate|argue)|(we|our|the) (claim|goal|aim)
+    Mood.GOAL: """(remains?|suffices?|sufficient|enough|wants?|needs?|have|has|wish|like|aim|going|ready|left|order
+        |is|try
+        |seek|proceed|hope|necessary|equivalent) to (show|prove|verify|check|establish|ensure|guarantee|have|find
+        |choose)
+        |(will|shall|now|first|next|we|us|must|should|then) (show|prove|establish|verify|demonstrate|argue)|(we|our
+        |the) (claim|goal|aim)
         |^to (show|prove|ensure|guarantee|get|obtain|make|achieve|reach|satisfy)|in order to|to (ensure|guarantee|make)
-        |we (would |only |just |also |still )?(need|want|require|wish)|requir(es|ing)|suffices|equivalent(ly)? to|amounts to|reduces to showing
+        |we (would |only |just |also |still )?(need|want|require|wish)|requir(es|ing)|suffices|equivalent(ly)? to
+        |amounts to|reduces to showing
         |if and only if|iff|⟺|conjecture|would""",
-    Mood.DOUBT: "not|whether|cannot|never|unless|nor|neither|fails?|violat\\w+|contradict\\w*|instead of|rather than|e\\.g\\.|for (example|instance)",
+    Mood.DOUBT: """not|whether|cannot|never|unless|nor|neither|fails?|violat\\w+|contradict\\w*|instead of
+        |rather than|e\\.g\\.|for (example|instance)""",
 }
 _CUE = re.compile(
     "|".join(
@@ -67,9 +78,11 @@ _CUE = re.compile(
 _LASTING = (Mood.SUPPOSE, Mood.DEFINE, Mood.IF, Mood.EXISTS, Mood.CHOOSE, Mood.GOAL, Mood.DOUBT)  # through a clause
 _CONTINUES = re.compile(r"(?:[,;:(]|and|or|as well as|i\.e\.|that is|namely|such that|s\.t\.|satisfying|\s)*")
 _QUALIFIED = re.compile(
-    r"\b(?:with (?:\S+ ){0,2}prob\w*|w\.p\.|w\.h\.p\.|(?:on|under) the (?:\w+ )?event|(?:large|small) enough|sufficiently"
+    r"\b(?:with (?:\S+ ){0,2}prob\w*|w\.p\.|w\.h\.p\.|(?:on|under) the (?:\w+ )?event|(?:large|small) enough"
+    r"|sufficiently"
     r"|eventually|infinitely (?:many|often)|almost (?:every|all)|approximately|roughly|informal\w*|heuristic\w*|either"
-    r"|in expectation|on average|in the limit|asymptotically|up to (?:an? )?(?:constant|log|factor)\w*|at least one|one of the)"
+    r"|in expectation|on average|in the limit|asymptotically|up to (?:an? )?(?:constant|log|factor)\w*|at least one"
+    r"|one of the)"
 )
 _ON_EVENT = re.compile(r"\b(?:with (?:\S+ ){0,2}prob\w*|w\.p\.|w\.h\.p\.|(?:on|under) the (?:\w+ )?event)")
 _SIGNS = {r"\forall": "∀", r"\exists": "∃", r"\implies": "⟹", r"\iff": "⟺"}

@@ -30,7 +30,7 @@ class Slip:
 def _unfolded(term: Term, definitions: Sequence[Instance]) -> Term:
     for definition in definitions:
         if definition.formula.op == "eq" and definition.formula.args[0].sort == definition.formula.args[1].sort:
-            term = substitute(term, dict([definition.formula.args]))
+            term = substitute(term, {definition.formula.args[0]: definition.formula.args[1]})
     return term
 
 

@@ -198,8 +198,8 @@ class Terms(Elaborator):
         if weight := self._weight(node):
             return make("sqrt", make("inner", value, matrices.applied(weight, value)))
         if node.text == "0" or value.sort != VECTOR:  # which may be no norm
-            order = node.args[1] if node.args[1:] else Syntax("unknown", (), node.text)
-            return self._cell(Syntax("unknown", order.args, f"size {order.text}"), [value], REAL, False)
+            subscript = node.args[1] if node.args[1:] else Syntax("unknown", (), node.text)
+            return self._cell(Syntax("unknown", subscript.args, f"size {subscript.text}"), [value], REAL, False)
         if node.text in ("", "2", "op", "dual", "1", "oo"):
             return _unknown_function(
                 NORM + {"": "plain", "2": "op"}.get(node.text, node.text), (), [value], REAL, False

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..language.document.outline import Block, Break, Citation, Heading, Item, Label, Outline, Reference
 from ..language.errors import Location
@@ -23,7 +24,8 @@ _ELSEWHERE = re.compile(
 )
 _PREVIEW = re.compile(r"introduction|overview|contribution|result|summary|discussion")
 _NUMBERED = re.compile(
-    r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]* ?\)? ?(?:,|and|-|to|, and)? ?)+)"
+    r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]* ?\)? ?(?:,|and|-|to"
+    r"|, and)? ?)+)"
 )
 _PASSING = re.compile(r"\b(?:example|instance|e\.g\.|special|particular|cases?|previous|prior|existing)\b|†")
 _WORDS_BEFORE_PROOF = 120  # that may stand between a result and the proof that is taken to be its own
@@ -65,7 +67,8 @@ class _Walk:
         self._order = [_own_labels(block) for block in _blocks(outline.items) if block.role == "assumption"]
         self._proofs: list[_Proof] = []
         self._standing: list[Fact] = []  # what the text supposes throughout
-        self._section, self._title, self._heading = 0, "", None
+        self._section, self._title = 0, ""
+        self._heading: Sentence | None = None
         self._last_result: Part | None = None
         self._words_since = 0
         self._in_appendix = False
@@ -87,8 +90,8 @@ class _Walk:
         references = sentence.references
         spans = [x.labels for x in references if x.is_span]
         places = [place.start() for place in re.finditer("§", sentence.text)]
-        for index, (start, end) in enumerate(zip(places, places[1:], strict=False)):
-            if re.fullmatch(r"§[ )]*(?:- ?|–|to|through)+[ (]*", sentence.text[start:end]) and index + 1 < len(
+        for index, (start, end) in enumerate(pairwise(places)):
+            if re.fullmatch(r"§[ )]*(?:- ?|\u2013|to|through)+[ (]*", sentence.text[start:end]) and index + 1 < len(
                 references
             ):
                 spans.append((references[index].labels[-1], references[index + 1].labels[0]))
