@@ -51,6 +51,8 @@ class Part:
     hypotheses: list[Fact] = field(default_factory=list)
     conclusions: list[tuple[Fact, tuple[Fact, ...]]] = field(default_factory=list)  # each with hypotheses of its own
     has_unread_hypothesis: bool = False
+    sets_assumptions_aside: bool = False  # it names some that need not hold
+    is_special: bool = False  # its title may stand for a hypothesis
     has_proof: bool = False
     is_quoted: bool = False  # from another work
     remarks: list[Fact] = field(default_factory=list)  # the steps of running text that hold beyond it
@@ -76,7 +78,6 @@ class Step:
     cites: set[str] = field(default_factory=set)  # in and around its sentence
     follows: Step | None = None  # the link before it in its chain
     is_conclusion: bool = False  # of its result
-    is_on_event: bool = False
     is_in_case: bool = False
     is_asserted: bool = True  # plainly, and not as a goal or under words that we do not understand
 

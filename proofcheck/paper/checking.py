@@ -14,7 +14,7 @@ from ..pipeline.workers import Pool
 from ..report.paper import LemmaResult, PaperResult, PaperStep, Use
 from .argument import Part, Step
 from .force import Offer
-from .questions import Questions
+from .questions import OutOfReach, Questions
 from .trial import Outcome, Trial
 from .walk import read_argument
 
@@ -117,6 +117,9 @@ class _Run:
                 )
                 return
             question, offers = self._questions.ask(step, link.syntax, self._suspect)
+        except OutOfReach as error:
+            self.results[step] = PaperStep(place, "unchecked", step.latex, title, str(error))
+            return
         except (InputError, KernelError, RecursionError) as error:
             self.results[step] = PaperStep(
                 place, "unchecked", step.latex, title, f"it was not read: {error}", read=False

@@ -1,5 +1,6 @@
-"""What a fact says beyond its formula: what a conditional mean takes as known, and the gradient of a definition."""
+"""What a fact says beyond its formula, such as what a conditional mean takes as known."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -32,10 +33,40 @@ def _gradient(value: Syntax, point: Syntax) -> Syntax | None:
     return replace(value, args=tuple(filter(None, parts))) if all(parts) else None
 
 
+def _smoothness(fact: Fact) -> Iterator[Fact]:
+    """A Lipschitz gradient, written out for all points."""
+    match fact.syntax:
+        case Syntax(
+            "<=",
+            [
+                Syntax(
+                    "norm", [Syntax("add", [Syntax("gradient", [f, x]), Syntax("neg", [Syntax("gradient", [g, y])])])]
+                ),
+                Syntax(
+                    "product", [Syntax("name") as constant, Syntax("norm", [Syntax("add", [u, Syntax("neg", [v])])])]
+                ),
+            ],
+        ):
+            is_general = all(point.op == "name" and not point.args and point.text in fact.general for point in (x, y))
+            norms = {node.text for node in fact.syntax.walk() if node.op == "norm"}
+            if f == g and x != y and {x, y} == {u, v} and is_general and norms <= {"", "2"}:
+                yield replace(fact, syntax=form("class", form("call", f), constant, text="smooth"))
+
+
+def _lower_bound(fact: Fact) -> Iterator[Fact]:
+    """The infimum over the whole space bounds every value."""
+    least, value = fact.syntax.args
+    is_infimum = value.op == "unknown" and re.fullmatch(r"(?:inf|min)_⟦□(?: \S+ R\S*)?⟧ □ \(□\)", value.text)
+    if is_infimum and value.args[0] == value.args[-1] and not value.args[0].args:
+        bound = form(">=", form("call", *value.args[-2:]), least)
+        yield replace(fact, syntax=bound, defines=None, general=fact.general | {value.args[0].text})
+
+
 def consequences(fact: Fact) -> Iterator[Fact]:
+    yield from _smoothness(fact)
     if fact.syntax.op != "==":
         return
-    yield from _known(fact)
+    yield from (*_known(fact), *_lower_bound(fact))
     left, right = fact.syntax.args
     is_function = fact.defines and left.op == "call" and len(left.args) == 2 and left.args[1].text in fact.general
     if is_function and (gradient := _gradient(right, left.args[1])) and symbols(gradient):

@@ -46,6 +46,8 @@ class Force:
     def _find_assumptions(self, part: Part) -> list[Fact]:
         """Those that it invokes. If none: those that its proof cites, and those that no result singles out."""
         everything = self._argument.assumptions
+        if part.sets_assumptions_aside:
+            return []
         if self._invokes_any(part):
             return [fact for fact in everything if fact.labels & self._invoked_by(part)]
         sections = (part.section, everything[0].section if everything else 0)
@@ -111,7 +113,9 @@ class Force:
         settled = [
             x
             for x in self._results
-            if max(x.position, x.proof_position) < min(part.position, step.position) and (x.has_proof or x.is_quoted)
+            if max(x.position, x.proof_position) < min(part.position, step.position)
+            and (x.has_proof or x.is_quoted)
+            and not x.is_special
         ]
         facts = [(fact, own, other) for other in (*settled, *named) for fact, own in other.conclusions]
         facts += (

@@ -12,6 +12,7 @@ from ..language.latex.usage import Usage, is_argument_list
 from .shapes import shape
 
 _COUNTERS = frozenset("ijkt")  # in a script, these are indices with no further evidence
+_HORIZONS = "TK"
 _POINTS = frozenset({*"uvwxyz", "theta"})
 _EXPONENTS = frozenset("pqr")
 
@@ -185,7 +186,8 @@ class Lexicon:
             return False
         is_base = self.is_number(bare) and stem(node) not in self._iterated
         is_base |= node.text in self.index_letters and node.sub is None and stem(node) not in self._iterated
-        if above.pieces("sum")[0].is_a("SIGN", "-") or above.kind == "FRAC":
+        has_fraction = any(part.kind == "FRAC" for part in above.pieces("sum")) and self.is_number(bare)
+        if above.pieces("sum")[0].is_a("SIGN", "-") or above.kind == "FRAC" or has_fraction:
             return True
         if is_numeral(above):
             is_square = above.text == "2" and stem(node) not in self._numbered
@@ -220,7 +222,9 @@ class Lexicon:
         texts = []
         for item in _items(script) if script else ():
             letters = item.pieces("term")
-            if is_sequence and self._is_index(item):
+            if is_sequence and (
+                self._is_index(item) or (item.is_a("NAME", *_HORIZONS) and item.is_bare and not item.font)
+            ):
                 indices.append(item)
                 texts.append("□")
             elif 1 < len(letters) <= 3 and all(x.kind == "NAME" and self._is_index(x) for x in letters):

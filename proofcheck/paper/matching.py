@@ -7,7 +7,7 @@ from itertools import islice
 
 from ..kernel.normal import normal
 from ..kernel.sorts import INT, fits
-from ..kernel.terms import OMEGA, ONE, ZERO, Term, all_of, implies, substitute
+from ..kernel.terms import OMEGA, ONE, ZERO, Term, all_of, bind, implies, substitute
 from .parts import Parts, application, cells, closed, head
 from .questions import Premise
 from .terms import has_mean
@@ -99,8 +99,25 @@ def _is_point(name: str, like: str) -> bool:
     return name[0] in "uvwxyz" or name[:3] == like[:3]
 
 
+def _up_to_horizon(premise: Premise, source: int, suggested: list[Values]) -> Iterator[Instance]:
+    """A recurrence at every index from a number on, where the step compares its first term with a late one."""
+    if len(premise.general) != 1 or (index := premise.general[0]).sort != INT or premise.is_definition:
+        return
+    values = [*dict.fromkeys(found[index] for found in suggested)]
+    starts = [value for value in values if value.op == "number" and value.value >= 0]
+    ends = [value for value in values if value.free and not any("#" in name.value[0] for name in value.free)]
+    heads = [head(cell) for cell in cells(premise.formula) if index in cell.free]
+    if starts and ends and len({*heads}) < len(heads):
+        first, last = max(starts, key=lambda x: x.value), min(ends, key=lambda x: normal(x).size == 1)
+        stated = implies(all_of(*premise.guards, premise.hypothesis), premise.formula)
+        yield Instance(
+            bind("forall_in", index, stated, first, last), source, substitute(premise.formula, {index: last})
+        )
+
+
 def instances(premise: Premise, source: int, step: Parts) -> Iterator[Instance]:
     suggested = _suggestions(premise, step) if premise.general else []
+    yield from _up_to_horizon(premise, source, suggested)
     for values in islice(_choices(suggested, premise.general, {}), MAX_CHOICES):
         if not _is_allowed(premise, values):
             continue

@@ -116,7 +116,12 @@ class Notation(Statements):
             if not is_transposed and (node.kind == "WORD" or is_order or not self._lexicon.is_factor(node, factors[0])):
                 self.is_loose |= node.text in ORDERS_OF_GROWTH or node.text.lower() in ("poly", "polylog")
                 return self._call(node, head, rest, factors)
-        is_increment = node.text in ("Delta", "delta", "D") and node.is_bare and factors.next_is("NAME")
+        is_increment = (
+            not self._lexicon.is_number(node)
+            and node.text in ("Delta", "delta", "D")
+            and node.is_bare
+            and factors.next_is("NAME")
+        )
         if is_increment and not self._lexicon.is_number(node):
             raise Refusal(node.at, "this could be an increment or a derivative")
         if node.kind == "WORD" and not is_last and node.sub is None:

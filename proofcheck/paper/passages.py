@@ -7,6 +7,7 @@ from itertools import count
 
 from ..language.document.outline import Display, Inline, Label, Side
 from ..language.syntax import RELATIONS, Syntax, form
+from . import caveats
 from .argument import Argument, Fact, Part, Standing, Step
 from .forms import defined_symbol
 from .formulas import Bound, Formulas, Link
@@ -26,6 +27,7 @@ _ENDS_CASE = re.compile(
     r"|^(?:\S+ ){0,2}(?:if|when|for|with)\b"
 )
 _SUPPOSES = re.compile(r"\b(?:cases?|otherwise|contradict\w*|contrary|suppose)\b")
+_OVERWRITTEN = re.compile(r"\b(?:project|clip|normali[sz]e|round|truncate|rescale|reset) \$(\d+)")
 _REASONS = re.compile("since|because|using|due|the fact|we use|not|recall")
 _ASSUMED = {"assumption": "an assumption", "definition": "a definition", "algorithm": "a line of an algorithm"}
 _STANDINGS = {"definition": "a definition", "hypothesis": "a hypothesis", "supposition": "a case or a hypothesis"}
@@ -59,7 +61,8 @@ class Passage:
         self.stated: list[Stated] = []
         self.is_in_list = False
         self.is_usable = True  # whether what it says holds outside it
-        self._is_on_event = self._has_cases = False
+        self._is_on_event = self._has_cases = self._has_alternatives = self._has_goal = False
+        self._has_reason = False  # in words, in the last sentences
         self._cites: set[str] = set()  # since the last display
         self._waiting: list[Step] = []  # those of the last display, which the next words may explain
         self._last_side: Side | None = None
@@ -87,6 +90,7 @@ class Passage:
             if isinstance(x.formula, Inline)
         )
         self._last_side = found.last_side
+        self._heed_caveats(sentence, found)
         if self.setting in ("proof", "text", "remark"):
             self._change_case(sentence, found, start)
         self._note_letters(sentence, found, start)
@@ -99,12 +103,32 @@ class Passage:
             self.scope.close_cases(since=begun)
             if re.match(r"(?:\S+ ){0,2}(?:if|when|for)\b", sentence.text):  # the next lines may still be in its case
                 self.scope.open_case(next(paper.clock), is_understood=False)
+        if caveats.REFUTED.search(sentence.text.rpartition("$")[2]):
+            self.scope.close_cases()
         if len(self.steps) > first_step:
-            self._waiting, self._cites = self.steps[first_step:], set()
+            self._waiting, self._cites, self._has_reason = self.steps[first_step:], set(), False
+
+    def _heed_caveats(self, sentence: Sentence, found: Relations) -> None:
+        text, formulas = sentence.text, self._paper.formulas
+        self._has_reason |= caveats.STRUCTURAL.search(text) is not None
+        is_reworded = self._has_goal and caveats.REWORDS.search(text) is not None
+        self._has_goal = is_reworded or any(item.mention.mood is Mood.GOAL for item in found.said)
+        is_alternative = self.setting in ("assumption", "algorithm") and caveats.ALTERNATIVES.search(text) is not None
+        self._has_alternatives |= is_alternative and self.setting == "assumption"
+        if is_reworded or is_alternative or self._has_alternatives:
+            for item in found.said:
+                item.is_clear = False
+        if self.setting == "proof" and caveats.INDUCTION.search(text):  # its hypothesis is about one index
+            self.scope.pinned |= formulas.lexicon.index_letters - {"i"}
+        for place in _OVERWRITTEN.findall(text) if self.setting == "algorithm" else ():
+            formula = sentence.formulas[int(place)]
+            changed = {*map(key, formulas.names(formula))} if isinstance(formula, Inline) else set()
+            self.stated = [x for x in self.stated if x.fact.defines not in changed]
 
     def _change_case(self, sentence: Sentence, found: Relations, position: int) -> None:
         opening = sentence.text.partition("$")[0]
         is_new = _NEW_CASE.search(opening) is not None and not re.search(r"\bth(?:is|at) case", opening)
+        is_new |= caveats.opens_case(sentence.text)
         is_range = bool(sentence.mentions) and range_of(sentence.mentions[0], self._paper.formulas) is not None
         if is_new or _NO_CASE.search(opening) or (_ENDS_CASE.search(opening) and not is_range):
             self.scope.close_cases(with_choices=is_new and "other hand" not in opening)
@@ -128,9 +152,10 @@ class Passage:
             if not isinstance(mention.formula, Inline) or not (names := formulas.names(mention.formula)):
                 continue
             is_bare, keys = not formulas.inline(mention.formula)[0], frozenset(filter(None, map(key, names)))
+            is_introduced = re.search(rf"\${index} (?:now )?(?:be|denote) ", sentence.text) is not None
             if mention.mood is Mood.EXISTS or (is_bare and mention.mood in (Mood.DEFINE, Mood.CHOOSE, Mood.SUPPOSE)):
                 self.scope.pinned |= {name.text for name in names if not name.args}
-            if is_bare and self.setting == "proof" and mention.cue == "let" and f"${index} be " in sentence.text:
+            if is_bare and self.setting == "proof" and mention.cue == "let" and is_introduced:
                 self.scope.forget({x for x in keys if not x[1]}, keeping=self.part.hypotheses)
             self.part.doubted |= keys if is_bare and mention.mood is not Mood.RANGE else set()
 
@@ -210,7 +235,7 @@ class Passage:
         step = Step(item.location, item.link, self.part, position, item.latex, bounds=bounds, cites=set(self._cites))
         step.assumed_as = _STANDINGS.get(role or "") or _ASSUMED.get(self.setting, "")
         step.facts, step.redefined = (*self.scope.facts, *conditions), self.scope.redefined
-        step.is_asserted = role == "step" and is_clear
+        step.is_asserted = role == "step" and is_clear and not self._has_reason
         step.is_in_case = self._has_cases or self.scope.case_start is not None
         last, syntax = self.steps[-1] if self.steps else None, item.link.syntax
         if not item.is_first and last and last.link.syntax and syntax and syntax.op in RELATIONS:

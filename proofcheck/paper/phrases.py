@@ -32,10 +32,11 @@ _CLASSES = {
         rf"(?P<constant>{_FORMULA}) (?:- )?(?:(?:lipschitz (?:- )?)?smooth|lipschitz (?:continuous )?gradient)"
     ),
     "strongly_convex": re.compile(rf"(?P<constant>{_FORMULA}) (?:- )?strongly (?:- )?convex"),
-    "convex": re.compile(r"(?<!- )(?<!non )(?<!possibly )(?<!\w)convex"),
+    "convex": re.compile(r"(?<!- )(?<!non )(?<!possibly )(?<!\w)convex(?! - concave)"),
 }
 _OTHERWISE = re.compile(
-    r"(?:with respect|w\.r\.t|relative|in (?:the|its|each|\$)|along|near|around|locally|set|subset|if\b|when\b|or\b)"
+    r"(?:with respect|w\.r\.t|relative|concave|in (?:the|its|each|\$)|along|near|around|locally|set|subset|if\b"
+    r"|when\b|or\b)"
 )
 _OF_ANOTHER = re.compile(r"\b(?:of|in|on|to|over|by) (?:\w+ )?$")
 _MINIMIZER = (
@@ -71,6 +72,15 @@ def _called(noun: str) -> re.Pattern[str]:
 
 
 _POSITIVE, _FIXED = _called(f"(?:{_STEP_SIZE}|{_COUNT})"), _called(_CONSTANT)
+_STEP, _STOPPING = _called(_STEP_SIZE), _called(r"(?:(?:first|last|stopping|hitting) (?:time|iteration|index))")
+_ADAPTIVE = re.compile(r"line (?:- )?search|adaptive|backtrack|armijo|polyak|data - dependent|depends? on the")
+_OPERATOR, _LINEAR = _called("(?:operators?|mappings?|resolvents?)"), _called("(?:(?<!non)linear \\w+|matrix|matrices)")
+_BARS = r"(?:\\left|\\right)?\s*\\(?:\||[lr]?Vert)\s*"
+_PLAIN_BARS = re.compile(rf"{_BARS}(?:\\cdot\s*{_BARS}(?![\s_])|\\cdot\s*{_BARS}$|\w\s*{_BARS}:=)")
+_EUCLIDEAN = re.compile(
+    r"euclid|(?:ell|[lL])[_^]\{?2|2\$? - norm|_\{?2|\\sqrt|inner product|scalar product|hilbert|spectral"
+)
+_ZERO_OVER_ZERO = re.compile(r"(?<![\w.])0\s*/\s*0(?![\w.])|frac\s*\{?0\}?\s*\{?0(?![\w.])")
 
 
 @dataclass
@@ -80,6 +90,10 @@ class Roles:
     positive: set[Key] = field(default_factory=set)  # step sizes, counts and the constants of classes
     fixed: set[Key] = field(default_factory=set)  # these, and all other constants
     drawn: set[Key] = field(default_factory=set)  # at random
+    operators: set[Key] = field(default_factory=set)  # which need not be linear
+    linear: set[Key] = field(default_factory=set)
+    has_other_norm: bool = False  # for plain bars
+    divides_by_zero: bool = False  # by a convention for 0/0
 
 
 class Phrases:
@@ -101,7 +115,14 @@ class Phrases:
         if sentence.formulas:
             self.roles.positive |= self._keys(sentence, _POSITIVE)
             self.roles.fixed |= self.roles.positive | self._keys(sentence, _FIXED)
-            self.roles.drawn |= self._keys(sentence, _DRAWN)
+            self.roles.drawn |= self._keys(sentence, _DRAWN) | self._keys(sentence, _STOPPING)
+            self.roles.drawn |= self._keys(sentence, _STEP) if _ADAPTIVE.search(sentence.text) else set()
+            self.roles.operators |= self._keys(sentence, _OPERATOR)
+            self.roles.linear |= self._keys(sentence, _LINEAR)
+            written = " ".join(x.latex for x in sentence.formulas if isinstance(x, Inline))
+            is_euclidean = _EUCLIDEAN.search(f"{sentence.text} {written}") is not None
+            self.roles.has_other_norm |= _PLAIN_BARS.search(written) is not None and not is_euclidean
+            self.roles.divides_by_zero |= _ZERO_OVER_ZERO.search(written) is not None
 
     def facts(self, sentence: Sentence) -> Iterator[tuple[Mention, Syntax]]:
         """Each with the mention of its subject."""
@@ -110,7 +131,11 @@ class Phrases:
     def _facts(self, sentence: Sentence) -> Iterator[tuple[int, Syntax]]:
         text, last_function = sentence.text, list[Syntax]()
         for found in (*_PREDICATE.finditer(text), *_ATTRIBUTE.finditer(text)) if sentence.formulas else ():
-            if not _OTHERWISE.match(found["rest"].strip()) and not _OF_ANOTHER.search(text[: found.start()]):
+            if (
+                not self._is_local(sentence, found["rest"])
+                and not _OTHERWISE.match(found["rest"].strip())
+                and not _OF_ANOTHER.search(text[: found.start()])
+            ):
                 for head in map(_any_member, self._names(sentence, found["subject"])):
                     last_function = [head]
                     yield from (
@@ -140,6 +165,13 @@ class Phrases:
                         _place(found["mean"]),
                         form("function", known, *fields, text="measurable"),
                     )
+
+    def _is_local(self, sentence: Sentence, rest: str) -> bool:
+        """Whether a property is said to hold on some set that is not the whole space."""
+        found = re.match(rf"(?:on|over|in) (?:({_FORMULA})|the whole|all)?", rest.strip() + " ")
+        domains = self._inlines(sentence, found[1]) if found else []
+        is_whole = all(re.fullmatch(r"[^,]*(?:bb|cal|bf)\W*[RH]\W*(?:\^.*)?", x.latex) for x in domains)
+        return found is not None and (len(found[0].split()) == 1 or not is_whole)
 
     def _classes(self, sentence: Sentence, head: Syntax, said: str) -> Iterator[Syntax]:
         for kind, pattern in _CLASSES.items():

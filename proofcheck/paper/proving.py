@@ -1,38 +1,15 @@
 """A proof of one claim about a step, which the kernel replays."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from ..kernel.certificate import replay_claim, write_claim, write_proof
 from ..kernel.normal import normal
-from ..kernel.sorts import OUTCOME, Sort, is_random
 from ..kernel.statement import Statement, holds
-from ..kernel.terms import OMEGA, Term, function, substitute, subterms, variable
+from ..kernel.terms import Term
 from ..prove import Hints, Prover
-
-_OVER_OUTCOMES = ("expectation", "conditional", "probability", "measurable", "almost_surely")
-
-
-def _fixed_sort(sort: Sort) -> Sort:
-    return sort[1] if sort[0] == OUTCOME else (sort[0], _fixed_sort(sort[1]))
-
-
-@lru_cache(maxsize=5_000)
-def _fixed(name: Term) -> Term:
-    """A random variable that takes the same value at every outcome."""
-
-    def lifted(value: Term, sort: Sort) -> Term:
-        return function(sort[0], lambda x: value if sort[0] == OUTCOME else lifted(value(x), sort[1]))
-
-    return lifted(variable(name.value[0], _fixed_sort(name.sort)), name.sort)
-
-
-def at_one_outcome(formulas: Sequence[Term]) -> list[Term]:
-    """Where nothing is averaged, a step holds outcome by outcome, and the search need not know what is random."""
-    if any(part.op in _OVER_OUTCOMES for part in subterms(*formulas)):
-        return list(formulas)
-    fixed = {name: _fixed(name) for formula in formulas for name in formula.free if is_random(name.sort)}
-    return [substitute(formula, fixed) if OMEGA in formula.free else formula for formula in formulas]
+from .abstraction import abstracted, has_wholes, lemmas
+from .outcomes import at_one_outcome
+from .testing import TESTING, counterexample
 
 
 def prove(goal: Term, given: Sequence[Term], work: float) -> tuple[list[Term] | None, float]:
@@ -47,3 +24,25 @@ def prove(goal: Term, given: Sequence[Term], work: float) -> tuple[list[Term] | 
     return [
         original for formula, original in reversed(hypotheses.items()) if formula in theorem.hypotheses
     ], prover.work
+
+
+def prove_by_algebra(goal: Term, given: Sequence[Term], work: float) -> tuple[list[Term] | None, float]:
+    """As `prove`, for the step with a letter for each sum and mean, and then for the lemmas that this needed."""
+    show, guessed = abstracted(goal), lemmas([goal, *given])
+    general = {found: formula for formula in (*guessed, *given) if (found := abstracted(formula)) is not None}
+    if show is None or counterexample(show, [*general], TESTING):
+        return None, 0.0
+    used, spent = prove(show, [*general], work)
+    needed: list[Term] = []
+    for formula in map(general.__getitem__, used or ()):
+        support, more = ([formula], 0.0) if formula in given else prove(formula, _beside(formula, given), work)
+        spent += more
+        if support is None:
+            return None, spent
+        needed += support
+    return None if used is None else [*dict.fromkeys(needed)], spent
+
+
+def _beside(lemma: Term, given: Sequence[Term]) -> list[Term]:
+    """The signs and the finite means."""
+    return [x for x in given if not has_wholes(x) and x.free & lemma.free and (x.size < 15 or x.free <= lemma.free)]

@@ -10,17 +10,20 @@ from ..kernel.printing import text
 from ..kernel.terms import OMEGA, TRUE, Term, all_of, substitute, subterms, variable
 from ..language.errors import InputError
 from ..language.syntax import Syntax, form
-from .argument import Fact, Part, Step
+from . import caveats
+from .argument import Argument, Fact, Part, Step
 from .consequences import consequences
 from .force import Force, Offer
 from .forms import counters, is_mean
 from .kinds import MATRIX, Key, alone, infer, key, symbols
 from .passages import Paper
 from .randomness import random_symbols
-from .terms import Signature, Terms, has_mean
+from .terms import Signature, Terms
 
 MAX_PREMISES = 60  # offered to one step
 
+_SIGNS = {">=": ">=", "<=": ">=", ">": ">", "<": ">"}
+_STEP_LETTERS = ("eta", "gamma", "alpha", "lambda", "tau", "mu", "h")
 _GENERAL_NORM = re.compile(
     r"\b(?:(?:dual|arbitrary|general|generic|any|given|some|non - euclidean) norm|normed|banach|(?:be|is) a norm)\b"
 )
@@ -53,6 +56,7 @@ class Question:
     doubted: frozenset[str]  # the names of which the paper says something that is not among the premises
     is_asserted: bool
     is_in_case: bool  # where what is false in general may be true, or be derived on purpose
+    is_defined: bool  # whether it may be taken that nothing is divided by zero
 
 
 def _integers(formula: Syntax) -> set[Key]:
@@ -76,8 +80,22 @@ def _step_sizes(definitions: Sequence[Fact]) -> Iterator[Key]:
             case Syntax("name", [_, *_], point), Syntax(
                 "add", [Syntax("name", _, same), Syntax("neg", [Syntax("product", [size, *_])])]
             ):
-                if point == same and size.op == "name" and size.text[0].islower() and (symbol := key(size)):
+                if point == same and size.op == "name" and size.text in _STEP_LETTERS and (symbol := key(size)):
                     yield symbol
+
+
+def _may_vanish(argument: Argument) -> set[Key]:
+    """Those that the paper allows to be zero, and never says to be positive."""
+    found: dict[str, set[Key | None]] = {">=": set(), ">": set()}
+    for formula in (formula for part in argument.parts for formula in part.formulas if formula.op in _SIGNS):
+        high, low = formula.args if formula.op in found else formula.args[::-1]
+        if low.op == "number" and low.text == "0" and high.op == "name":
+            found[_SIGNS[formula.op]].add(key(high))
+    return set(filter(None, found[">="] - found[">"]))
+
+
+class OutOfReach(InputError):
+    """The step was read, but our terms would say something else."""
 
 
 class Questions:
@@ -88,7 +106,8 @@ class Questions:
         self._kinds = infer({part: part.formulas for part in argument.parts})
         roles.positive |= {*_step_sizes(argument.definitions)}
         roles.fixed |= {symbol for symbol in roles.positive if not symbol[1]}
-        self._positive = frozenset(symbol[0] for symbol in roles.positive)
+        self._positive = frozenset(symbol[0] for symbol in roles.positive - _may_vanish(argument))
+        self._roles, self._has_changing_constant = roles, caveats.CHANGING_CONSTANT.search(words) is not None
         self._random = random_symbols(argument, roles, self._lexicon.index_letters.__contains__)
         norms = [
             node for part in argument.parts for formula in part.formulas for node in formula.walk() if node.op == "norm"
@@ -97,7 +116,11 @@ class Questions:
         has_dual = any(
             node.text == "dual" and self._kinds[argument.parts[0]].of(node.args[0]) != MATRIX for node in norms
         )
-        self._has_general_norm = has_dual or (_GENERAL_NORM.search(words) is not None and not _EUCLIDEAN.search(words))
+        self._has_general_norm = (
+            has_dual
+            or roles.has_other_norm
+            or (_GENERAL_NORM.search(words) is not None and not _EUCLIDEAN.search(words))
+        )
         self._is_constrained = _CONSTRAINED.search(words) is not None
         self._signatures: dict[Part, Signature] = {}
         self._premises: dict[tuple[Part, Fact], Premise | None] = {}
@@ -125,7 +148,12 @@ class Questions:
 
     def _elaborated(self, part: Part, fact: Fact) -> Premise | None:
         is_other_notion = self._is_constrained if fact.syntax.text == "minimizer" else self._has_general_norm
-        if fact.syntax.op == "class" and fact.syntax.text != "convex" and is_other_notion:
+        is_other_notion |= self._is_constrained and any(
+            x.is_confined and self._lexicon.is_point(x.letter) for x in fact.bounds
+        )
+        if (fact.syntax.op == "class" and fact.syntax.text != "convex" and is_other_notion) or self._has_operator(
+            part, fact.syntax
+        ):
             return None
         guards = [guard for bound in fact.bounds for guard in bound.guards]
         terms = Terms(self._signature(part), set().union(*map(_integers, (fact.syntax, *guards))))
@@ -144,6 +172,12 @@ class Questions:
         return Premise(
             formula, tuple(general), tuple(x for x in conditions if x is not TRUE), confined, TRUE, bool(fact.defines)
         )
+
+    def _has_operator(self, part: Part, syntax: Syntax) -> bool:
+        """Whether it applies an operator with no brackets, which would be taken for a matrix."""
+        names = {symbol[0] for symbol in self._roles.operators} - {symbol[0] for symbol in self._roles.linear}
+        factors = (factor for node in syntax.walk() if node.op == "product" for factor in node.args[:-1])
+        return any(x.op == "name" and x.text in names and self._kinds[part].of(x) == MATRIX for x in factors)
 
     def _offers(self, step: Step, syntax: Syntax) -> list[Offer]:
         """Those that share a symbol with the step, or with a definition of something in it."""
@@ -168,6 +202,10 @@ class Questions:
 
     def ask(self, step: Step, syntax: Syntax, excluded: set[Step]) -> tuple[Question, list[Offer]]:
         """Raises `InputError` if the step cannot be typed. Each premise comes from the offer at its position."""
+        if self._has_operator(step.part, syntax):
+            raise OutOfReach("it applies an operator that need not be linear")
+        if self._has_changing_constant and any(symbol[0] in ("C", "c", "K") for symbol in symbols(syntax)):
+            step = replace(step, is_asserted=False)
         guards = [guard for bound in step.bounds for guard in bound.guards]
         terms = Terms(self._signature(step.part), set().union(*map(_integers, guards)))
         try:
@@ -196,9 +234,7 @@ class Questions:
                 for fact in (offer.fact, *offer.hypotheses, *offer.fact.conditions)
                 if fact.syntax.op != "member" or fact.syntax.args[1].op != "function"
             ]
-            is_barred = excluded.intersection(offer.fact.steps) or (
-                offer.fact.is_on_event and (has_mean(goal) or not step.is_on_event)
-            )
+            is_barred = excluded.intersection(offer.fact.steps) or offer.fact.is_on_event
             if not parts or is_barred or None in parts:
                 doubted |= offer.fact.symbols if parts and not excluded.intersection(offer.fact.steps) else set()
                 continue
@@ -236,6 +272,7 @@ class Questions:
             names,
             step.is_asserted,
             step.is_in_case,
+            not self._roles.divides_by_zero,
         ), offers
 
 

@@ -49,6 +49,7 @@ def select(question: Question) -> Selection:
     for instance in (*definitions, *facts[:3]):
         whole.add(instance.body)
         step.add(instance.body)
+        whole.add(question.premises[instance.source].hypothesis)
     found += [
         x
         for source, premise in enumerate(question.premises)
@@ -196,7 +197,7 @@ def _finite_terms(step: Parts) -> Iterator[Term]:
 def _conventions(question: Question, step: Parts, used: list[Instance]) -> tuple[list[Term], list[Term]]:
     terms = [question.goal, *(x.body for x in used)]
     conventions = [
-        *_conjuncts(defined(question.goal)),
+        *_conjuncts(defined(question.goal) if question.is_defined else TRUE),
         *_finite_terms(step),
         *(guard for x in used for guard in x.usual),
     ]

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
+from itertools import takewhile
 
 from ..language.document.outline import Block, Break, Chain, Citation, Display, Heading, Inline, Item, Reference, Word
+from . import caveats
 
 
 class Mood(Enum):
@@ -77,14 +79,6 @@ _CUE = re.compile(
 )
 _LASTING = (Mood.SUPPOSE, Mood.DEFINE, Mood.IF, Mood.EXISTS, Mood.CHOOSE, Mood.GOAL, Mood.DOUBT)  # through a clause
 _CONTINUES = re.compile(r"(?:[,;:(]|and|or|as well as|i\.e\.|that is|namely|such that|s\.t\.|satisfying|\s)*")
-_QUALIFIED = re.compile(
-    r"\b(?:with (?:\S+ ){0,2}prob\w*|w\.p\.|w\.h\.p\.|(?:on|under) the (?:\w+ )?event|(?:large|small) enough"
-    r"|sufficiently"
-    r"|eventually|infinitely (?:many|often)|almost (?:every|all)|approximately|roughly|informal\w*|heuristic\w*|either"
-    r"|in expectation|on average|in the limit|asymptotically|up to (?:an? )?(?:constant|log|factor)\w*|at least one"
-    r"|one of the)"
-)
-_ON_EVENT = re.compile(r"\b(?:with (?:\S+ ){0,2}prob\w*|w\.p\.|w\.h\.p\.|(?:on|under) the (?:\w+ )?event)")
 _SIGNS = {r"\forall": "∀", r"\exists": "∃", r"\implies": "⟹", r"\iff": "⟺"}
 
 
@@ -130,7 +124,7 @@ class Sentence:
     @property
     def is_qualified(self) -> bool:
         """Whether it limits what it asserts in a way that we cannot state."""
-        return _QUALIFIED.search(self.text) is not None or re.search(r"\$\d+ (?:, )?or \$", self.text) is not None
+        return caveats.QUALIFIED.search(self.text) is not None or caveats.opens_case(self.text)
 
     @property
     def has_stock_condition(self) -> bool:
@@ -141,7 +135,7 @@ class Sentence:
 
     @property
     def is_on_event(self) -> bool:
-        return _ON_EVENT.search(self.text) is not None
+        return caveats.ON_EVENT.search(self.text) is not None
 
     @property
     def is_foreign(self) -> bool:
@@ -176,7 +170,9 @@ def _with_conclusion(mentions: list[Mention]) -> list[Mention]:
     if len(moods) < 2 or moods[0] not in (Mood.IF, Mood.RANGE) or {Mood.ASSERT, Mood.NONE} & set(moods):
         return mentions
     last = max((i for i, x in enumerate(mentions) if x.before.strip() == "," and x.mood is moods[0]), default=0)
-    return [replace(x, mood=Mood.ASSERT) if i == last and last else x for i, x in enumerate(mentions)]
+    more = takewhile(lambda x: moods[0] is Mood.RANGE and x.before in ("and", ", and"), mentions[last + 1 :])
+    asserted = range(last, last + 1 + len([*more])) if last else ()
+    return [replace(x, mood=Mood.ASSERT) if i in asserted else x for i, x in enumerate(mentions)]
 
 
 def _mood_after(

@@ -11,7 +11,11 @@ from ..kernel.statement import Statement
 from ..kernel.terms import OMEGA, ZERO, Term, bind, fresh, rebuild, substitute, subterms, variable
 from ..language.operations import is_filtration
 from ..refute import Refuter
-from .proving import at_one_outcome
+from .outcomes import at_one_outcome
+from .parts import pointwise
+from .terms import has_mean
+
+TESTING = 0.008  # nominal seconds to look for a point that shows that some premises do not suffice
 
 _FINITENESS = ("integrable", "conditionally_integrable")
 _FIELDS = variable("#fields", (INT, FIELD))
@@ -63,6 +67,26 @@ def without_maps(term: Term) -> Term:
         name = OMEGA if body.sort[0] == OUTCOME else fresh(*body.value)
         return bind(term.op, name, without_maps(body(name)), *map(without_maps, rest))
     return rebuild(term, tuple(map(without_maps, term.args)))
+
+
+def is_false(goal: Term, given: Sequence[Term]) -> bool:
+    """Whether some point breaks it. One at which nothing is random is the quickest to find."""
+    if any(map(has_mean, (goal, *given))):
+        fixed = [_without_means(x) for x in given if x.op != "measurable"]
+        if counterexample(_without_means(goal), fixed, TESTING):
+            return True
+    return counterexample(goal, given, TESTING) is not None
+
+
+@lru_cache(maxsize=20_000)
+def _without_means(formula: Term) -> Term:
+    if formula.op in ("forall_in", "almost_surely"):
+        body, *ends = formula.args
+        if formula.op == "almost_surely":
+            return _without_means(body(OMEGA))
+        name = fresh(*body.value)
+        return bind(formula.op, name, _without_means(body(name)), *ends)
+    return pointwise(formula)
 
 
 def counterexample(goal: Term, given: Sequence[Term], work: float, *, simplify: bool = False) -> Confirmed | None:

@@ -1,6 +1,6 @@
 """The work on one step, in a worker: a proof from as few premises as will do, or else a condition or a slip."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,16 +10,18 @@ from ..kernel.normal import normal
 from ..kernel.printing import Printer
 from ..kernel.terms import FALSE, TRUE, Term
 from ..pipeline.tasks import Finding
+from .abstraction import has_wholes
 from .conditions import conditions
 from .matching import Instance
-from .proving import prove
+from .proving import prove, prove_by_algebra
 from .questions import Question
 from .selection import Selection, select
 from .slips import Slip, exceeds_grant, find_slip
-from .testing import counterexample
+from .testing import TESTING, counterexample, is_false
 
 WORK_SHARE = 0.1  # nominal seconds for each second of the time limit
-_TESTING = 0.008  # nominal seconds to look for a point that shows that some premises do not suffice
+
+Method = Callable[[Term, Sequence[Term], float], tuple[list[Term] | None, float]]
 
 
 @dataclass
@@ -74,7 +76,12 @@ class _Attempts:
             self._outcome.reason = "it does not follow from the facts that were found"
             self._explain(everything)
             return
-        for premises in dict.fromkeys(map(tuple, _rounds(selection))):
+        rounds = [*dict.fromkeys(map(tuple, _rounds(selection)))]
+        for premises in dict.fromkeys((*rounds[-4:], rounds[-1])) if has_wholes(goal) else ():
+            if self._spent < 0.3 * self._work and self._attempt(premises, selection.guesses, prove_by_algebra):
+                return
+        self._spent = 0.0
+        for premises in rounds:
             is_last = len(premises) == len(everything)
             if self._spent > self._work * (1 if is_last else 0.7) or (
                 not is_last and self._is_false(premises, selection.guesses)
@@ -84,17 +91,17 @@ class _Attempts:
                 return
 
     def _is_false(self, premises: Sequence[Instance], needs: Sequence[Term]) -> bool:
-        found = counterexample(self._question.goal, [*self._given(premises), *needs], _TESTING)
+        found = is_false(self._question.goal, [*self._given(premises), *needs])
         self._outcome.log += [(len(premises), "F")] * bool(found)
-        return found is not None
+        return found
 
-    def _attempt(self, premises: Sequence[Instance], needs: Sequence[Term]) -> bool:
+    def _attempt(self, premises: Sequence[Instance], needs: Sequence[Term], method: Method = prove) -> bool:
         goal, given = self._question.goal, self._given(premises)
-        used, work = prove(goal, [*given, *needs], 0.3 * self._work)
+        used, work = method(goal, [*given, *needs], 0.3 * self._work)
         self._spent += work
         self._outcome.log.append((len(premises), round(work, 3), used is not None))
         if used is not None and not set(used) <= set(given) and not self._is_false(premises, ()):
-            without = prove(goal, given, 2 * work + 0.02)[0]
+            without = method(goal, given, 2 * work + 0.02)[0]
             used = used if without is None else without
         if used is not None:
             self._conclude(used, premises, [x for x in used if x not in given], work)
@@ -133,7 +140,7 @@ class _Attempts:
                     slip = Slip(f"it needs {wanted}, but only {show(granted)} is granted", f"assume {wanted}")
                 break
         point = slip and counterexample(
-            question.goal, [*self._given(everything), *selection.guesses], 4 * _TESTING, simplify=True
+            question.goal, [*self._given(everything), *selection.guesses], 4 * TESTING, simplify=True
         )
         if point:
             outcome.verdict, outcome.reason, outcome.slip = "suspect", slip.reason if slip else "", slip

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ..language.document.outline import Block, Break, Citation, Heading, Item, Label, Outline, Reference
 from ..language.errors import Location
+from . import caveats
 from .argument import Fact, Part
 from .formulas import Formulas
 from .kinds import Key
@@ -27,7 +28,6 @@ _NUMBERED = re.compile(
     r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]* ?\)? ?(?:,|and|-|to"
     r"|, and)? ?)+)"
 )
-_PASSING = re.compile(r"\b(?:example|instance|e\.g\.|special|particular|cases?|previous|prior|existing)\b|†")
 _WORDS_BEFORE_PROOF = 120  # that may stand between a result and the proof that is taken to be its own
 
 
@@ -167,6 +167,8 @@ class _Walk:
                 cited, known = self._cited(item), len(passage.stated)
                 (passage.part.invokes if passage.setting == "result" else passage.part.cites).update(cited)
                 passage.read(item, cited)
+                if passage.setting == "result" and caveats.NOT_INVOKED.search(item.text):
+                    passage.part.sets_assumptions_aside = passage.part.has_unread_hypothesis = True
                 if passage.setting == "text":
                     self._keep(passage, passage.stated[known:])
             elif isinstance(item, Block):
@@ -175,12 +177,14 @@ class _Walk:
                 passage.labels = frozenset(passage.part.labels)
             elif passage.setting in ("proof", "text", "remark"):
                 passage.end_paragraph(is_item=item != Break("paragraph"))
+                if isinstance(item, Heading) and caveats.names_case(Sentence(list(item.title)).text):
+                    passage.scope.open_case(next(self.paper.clock), is_understood=False)
 
     def _keep(self, passage: Passage, stated: list[Stated]) -> None:
         """Of running text, only definitions hold elsewhere. What it says in passing does not even hold there."""
         is_conditional = any(item.mood is Mood.IF for item in stated)
         for fact, sentence, mood in ((item.fact, item.sentence, item.mood) for item in stated):
-            is_passing = is_conditional or _PASSING.search(sentence.text) is not None
+            is_passing = is_conditional or caveats.DISOWNED.search(sentence.text) is not None
             is_value = (
                 fact.syntax.op == "=="
                 and fact.standing == "hypothesis"
@@ -266,6 +270,7 @@ class _Walk:
             return
         part = self._part(_name(block), block.location, is_result=True)
         part.labels, part.context = _own_labels(block), context
+        part.is_special = caveats.SPECIAL_TITLE.search(Sentence(list(block.title)).text) is not None
         passage = Passage(self.paper, part, "result", context)
         self._read(block.body, passage)
         split(part, passage)

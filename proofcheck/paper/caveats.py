@@ -1,0 +1,66 @@
+"""Words that limit what a sentence says, in ways that no formula of ours states. Each makes us use less of a paper."""
+
+import re
+
+_FORMULA = r"\$\d+"
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(rf"(?<!\S)(?:{pattern})" for pattern in patterns))
+
+
+ON_EVENT = _any(
+    r"with (?:\S+ ){0,2}prob\w*|w\.p\.|w\.h\.p\.|(?:on|under) the (?:\w+ )?event",
+    rf"^on {_FORMULA} (?:,|we|it|one)|conditioned on the event",
+)
+QUALIFIED = _any(
+    ON_EVENT.pattern,
+    r"(?:large|small) enough|sufficiently|eventually|infinitely (?:many|often)|almost (?:every|all)",
+    r"approximately|roughly|informal|heuristic|in expectation|on average|in the limit|asymptotically",
+    r"up to (?:an? )?(?:constant|log|factor)|either|at least one|one of the",
+    rf"{_FORMULA} (?:, )?or \$|(?:even|odd) {_FORMULA} (?:,|we|it)|{_FORMULA} (?:is )?(?:even|odd) (?:,|\.|we)",
+    # What is announced is not yet known.
+    r"what we (?:must|need|want|have to)|(?:remains|has|needs|is) to be (?:shown|proved|proven|established)",
+    r"will be (?:shown|proved|proven|established)|(?:next|following) (?:lemma|theorem|proposition) (?:will )?show",
+)
+ALTERNATIVES = _any(r"(?:one|either) of the (?:following|two|three)|at least one|options?\b|otherwise|^with prob\w* \$")
+DISOWNED = _any(
+    r"(?:example|instance|special|particular|cases?|previous|prior|existing|earlier)\b|e\.g\.|†",
+    r"(?:common|usual|customary|typical|tempting) to|(?:commonly|often|usually|typically|they) (?:\w+ )?(?:assum"
+    r"|requir)",
+    r"(?:but|however|unlike|whereas)\b|(?:analyses|works?|authors|papers|results) (?:\w+ )?(?:assum|requir)",
+)
+NOT_INVOKED = _any(
+    r"(?:without|instead of|in place of|except|rather than|but not|drop\w*|replac\w+) (?:\w+ ){0,2}(?:assumption|§)",
+    r"(?:§|assumption \S+) \)? ?(?:, )?or (?:assumption|§)|§ (?:fails|does not|need not|is not)",
+)
+INDUCTION = _any(r"inducti|(?:claim|statement|result|bound|assertion) (?:holds|is true) (?:at|for|up to)")
+REFUTED = _any(r"(?:contradict\w*|impossible|absurd|cannot (?:be|happen|hold))\b")
+REWORDS = _any(r"(?:this|it|which|that|the latter) (?:becomes|reads|is|means|amounts|holds if)|equivalent|rearrang")
+SPECIAL_TITLE = _any(r"case|(?:non ?)?(?:convex|smooth)|setting|regime")
+# A reason that makes a line true although its symbols, taken freely, do not.
+STRUCTURAL = _any(
+    r"orthogonal|parallel|independen|mean (?:- )?zero|zero (?:- )?mean|unbiased|minimality|optimality|symmetr",
+    r"vanish|disjoint|idempotent|martingale|stationar|commut|unit (?:vector|norm)|orthonormal",
+)
+CHANGING_CONSTANT = _any(r"from (?:one )?(?:line|place|occurrence) to|generic (?:\w+ )?constant")
+
+_OPENING = re.compile(r"(?:on|in|for|at|during|inside|outside|within|near) ((?:[a-z-]+ ){1,5})(?:,|we|it|one)(?!\S)")
+_CONNECTIVE = _any(
+    r"(?:particular|addition|fact|view|turn|words|hand|terms?|parts?|sides?|order|summary|conclusion|end|steps?)\b",
+    r"(?:equation|inequality|light|simplicity|convenience|brevity|ease|this|that|follows|general|all|any|every)\b",
+    r"(?:each|both|contrast|proof|sequel|bounds?|line|above|following|sum|similar|same|last|first|second|third)\b",
+    r"(?:next|other|latter|former|total|short|detail|sake|clarity|completeness|notation\w*|purposes?|rest)\b",
+)
+_STAGE = _any(r"step|bound|part|term|proof|conclu|final|combin|putting|estimat|control|analy|notation|prelim")
+
+
+def opens_case(text: str) -> bool:
+    """As "On successful iterations we have" does, or a condition before a colon."""
+    found = _OPENING.match(text)
+    return bool(found and not _CONNECTIVE.search(found[1])) or re.match(rf"{_FORMULA} :", text) is not None
+
+
+def names_case(title: str) -> bool:
+    """Whether a heading inside a proof may start a case, and not a stage."""
+    return "case" in title or not _STAGE.search(title)
