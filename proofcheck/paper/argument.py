@@ -53,6 +53,8 @@ class Part:
     has_unread_hypothesis: bool = False
     sets_assumptions_aside: bool = False  # it names some that need not hold
     is_special: bool = False  # its title may stand for a hypothesis
+    names_method: bool = False  # in words, so that it is about no update rule from another section
+    particular: set[str] = field(default_factory=set)  # the indices that its hypotheses are about one value of
     has_proof: bool = False
     is_quoted: bool = False  # from another work
     remarks: list[Fact] = field(default_factory=list)  # the steps of running text that hold beyond it

@@ -18,22 +18,30 @@ QUALIFIED = _any(
     r"(?:large|small) enough|sufficiently|eventually|infinitely (?:many|often)|almost (?:every|all)",
     r"approximately|roughly|informal|heuristic|in expectation|on average|in the limit|asymptotically",
     r"up to (?:an? )?(?:constant|log|factor)|either|at least one|one of the",
-    rf"{_FORMULA} (?:, )?or \$|(?:even|odd) {_FORMULA} (?:,|we|it)|{_FORMULA} (?:is )?(?:even|odd) (?:,|\.|we)",
+    rf"{_FORMULA} (?:, )?or \$|(?:even|odd|large|small) {_FORMULA} (?:,|we|it)",
+    rf"{_FORMULA} (?:is )?(?:even|odd) (?:,|\.|we)",
     # What is announced is not yet known.
     r"what we (?:must|need|want|have to)|(?:remains|has|needs|is) to be (?:shown|proved|proven|established)",
     r"will be (?:shown|proved|proven|established)|(?:next|following) (?:lemma|theorem|proposition) (?:will )?show",
 )
-ALTERNATIVES = _any(r"(?:one|either) of the (?:following|two|three)|at least one|options?\b|otherwise|^with prob\w* \$")
+ALTERNATIVES = _any(
+    r"(?:one|either) of the (?:following|two|three)|at least one|options?\b|otherwise|^with prob\w* \$|default"
+)
 DISOWNED = _any(
     r"(?:example|instance|special|particular|cases?|previous|prior|existing|earlier)\b|e\.g\.|†",
     r"(?:common|usual|customary|typical|tempting) to|(?:commonly|often|usually|typically|they) (?:\w+ )?(?:assum"
     r"|requir)",
+    r"s\.t\.|subject to|counterexample",
     r"(?:but|however|unlike|whereas)\b|(?:analyses|works?|authors|papers|results) (?:\w+ )?(?:assum|requir)",
 )
 NOT_INVOKED = _any(
     r"(?:without|instead of|in place of|except|rather than|but not|drop\w*|replac\w+) (?:\w+ ){0,2}(?:assumption|§)",
     r"(?:§|assumption \S+) \)? ?(?:, )?or (?:assumption|§)|§ (?:fails|does not|need not|is not)",
 )
+ILLUSTRATION = _any(r"counter ?-? ?example|for (?:example|instance)|e\.g\.|as an example")
+NAMED_METHOD = _any(r"(?:iterates?|sequences?|outputs?) (?:\S+ )?(?:of|\w+ed by) (?!(?:the )?(?:algorithm|§|\(|\$))")
+AFTERTHOUGHT = _any(r"^(?:this|it|the above)(?: \w+){0,2} (?:holds|is true|is valid) (?:only|for|if|when|provided|as)")
+ENTRYWISE = _any(r"(?:coordinate|element|entry|component) ?-? ?wise")
 INDUCTION = _any(r"inducti|(?:claim|statement|result|bound|assertion) (?:holds|is true) (?:at|for|up to)")
 REFUTED = _any(r"(?:contradict\w*|impossible|absurd|cannot (?:be|happen|hold))\b")
 REWORDS = _any(r"(?:this|it|which|that|the latter) (?:becomes|reads|is|means|amounts|holds if)|equivalent|rearrang")
@@ -52,13 +60,15 @@ _CONNECTIVE = _any(
     r"(?:each|both|contrast|proof|sequel|bounds?|line|above|following|sum|similar|same|last|first|second|third)\b",
     r"(?:next|other|latter|former|total|short|detail|sake|clarity|completeness|notation\w*|purposes?|rest)\b",
 )
+_ONE_TIME = _any(r"(?:first|last|initial|final) (?:iteration|round|epoch)")
 _STAGE = _any(r"step|bound|part|term|proof|conclu|final|combin|putting|estimat|control|analy|notation|prelim")
 
 
 def opens_case(text: str) -> bool:
     """As "On successful iterations we have" does, or a condition before a colon."""
     found = _OPENING.match(text)
-    return bool(found and not _CONNECTIVE.search(found[1])) or re.match(rf"{_FORMULA} :", text) is not None
+    is_limited = found and (not _CONNECTIVE.search(found[1]) or _ONE_TIME.search(found[1]))
+    return bool(is_limited) or re.match(rf"{_FORMULA} :", text) is not None
 
 
 def names_case(title: str) -> bool:

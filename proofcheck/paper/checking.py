@@ -14,7 +14,8 @@ from ..pipeline.workers import Pool
 from ..report.paper import LemmaResult, PaperResult, PaperStep, Use
 from .argument import Part, Step
 from .force import Offer
-from .questions import OutOfReach, Questions
+from .questions import Questions
+from .reach import OutOfReach
 from .trial import Outcome, Trial
 from .walk import read_argument
 
@@ -74,6 +75,9 @@ class _Run:
         pending = list(steps)
         while pending:
             self._check_each(pending)
+            earlier = (step for asked in pending for x in self.used.get(asked, ()) for step in x.fact.steps)
+            self._check_each(unseen := [step for step in dict.fromkeys(earlier) if step not in self.results])
+            pending += unseen
             self._suspect |= {step for step in pending if self.results[step].verdict == "suspect"}
             pending = [
                 step

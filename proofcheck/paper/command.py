@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..language.errors import InputError
 from ..report import terminal
-from ..report.paper import PaperResult, describe, exit_status
+from ..report.paper import PaperResult, describe, paper_status
 from ..report.safe import printable
 from .checking import check_paper
 
@@ -36,7 +36,7 @@ def check_papers(options: argparse.Namespace) -> int:
         raise errors[-1]
     if options.json:
         print(json.dumps({"papers": [paper.to_json() for paper in papers]}, indent=1))
-    return exit_status(papers)
+    return paper_status(papers)
 
 
 def _checked(path: Path, options: argparse.Namespace) -> PaperResult:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from .argument import Argument, Fact, Part, Step
+from .forms import counters
 from .kinds import Key, symbols
 
 
@@ -71,7 +72,7 @@ class Force:
                 [fact for fact in earlier if fact.labels & part.invokes],
                 [fact for fact in earlier if fact.labels & part.cites],
                 [fact for fact in earlier if fact.section == part.section and fact.position < part.position][-1:],
-                earlier,
+                [x for x in earlier if not (part.names_method and x.general)],
             )
             chosen = next((choice for choice in choices if choice), [])
             found += chosen[-1:] if len({fact.syntax for fact in chosen}) == 1 else ()
@@ -115,7 +116,8 @@ class Force:
             for x in self._results
             if max(x.position, x.proof_position) < min(part.position, step.position)
             and (x.has_proof or x.is_quoted)
-            and not x.is_special
+            and x.section == part.section
+            and not (x.is_special or x.names_method)
         ]
         facts = [(fact, own, other) for other in (*settled, *named) for fact, own in other.conclusions]
         facts += (
@@ -131,12 +133,22 @@ class Force:
             is_circular = (
                 part in self._rests_on(other) if other.is_result else other is part or fact.position > step.position
             )
-            if is_same or is_circular or other.has_unread_hypothesis or fact.symbols & step.redefined:
+            differing = {
+                x.defines
+                for x in other.definitions
+                for y in part.definitions
+                if x.defines == y.defines and x.syntax != y.syntax
+            }
+            if is_same or is_circular or other.has_unread_hypothesis or fact.symbols & (step.redefined | differing):
                 continue
             is_implied = bool((fact.labels | other.labels) & part.cites) and not self._invokes_any(part)
             if not is_implied and not {*self.assumptions(other)} <= {*self.assumptions(part)}:
                 continue
-            asked = [x for x in (*other.context, *other.hypotheses, *own) if x.syntax not in known and not x.is_range]
+            asked = [
+                x
+                for x in (*other.context, *other.hypotheses, *own)
+                if (x.syntax not in known or counters(x.syntax) & other.particular) and not x.is_range
+            ]
             notation = [
                 x
                 for x in asked

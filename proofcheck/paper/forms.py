@@ -31,3 +31,10 @@ def is_declaration(syntax: Syntax) -> bool:
 
 def is_mean(node: Syntax) -> bool:
     return node.op == "open_mean" or (node.op == "function" and node.text in ("E", "P"))
+
+
+def free_counters(formula: Syntax) -> set[str]:
+    """Those that no sum binds."""
+    bound = {node.args[0].text for node in formula.walk() if node.op in ("range", "set_sum")}
+    bound |= {part.text for node in formula.walk() if node.op == "unknown" for part in node.args if not part.args}
+    return counters(formula) - bound

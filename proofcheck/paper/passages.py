@@ -27,7 +27,7 @@ _ENDS_CASE = re.compile(
     r"|^(?:\S+ ){0,2}(?:if|when|for|with)\b"
 )
 _SUPPOSES = re.compile(r"\b(?:cases?|otherwise|contradict\w*|contrary|suppose)\b")
-_OVERWRITTEN = re.compile(r"\b(?:project|clip|normali[sz]e|round|truncate|rescale|reset) \$(\d+)")
+_OVERWRITTEN = re.compile(r"\b(?:project|clip|normali[sz]e|round|truncate|rescale|reset) (\$\d+)")
 _REASONS = re.compile("since|because|using|due|the fact|we use|not|recall")
 _ASSUMED = {"assumption": "an assumption", "definition": "a definition", "algorithm": "a line of an algorithm"}
 _STANDINGS = {"definition": "a definition", "hypothesis": "a hypothesis", "supposition": "a case or a hypothesis"}
@@ -50,6 +50,7 @@ class Stated:
     sentence: Sentence
     mood: Mood
     is_in_list: bool = False
+    quantified: frozenset[str] = frozenset()  # in its own sentence
 
 
 class Passage:
@@ -76,7 +77,7 @@ class Passage:
     def read(self, sentence: Sentence, cited: set[str]) -> None:
         paper, start, first_step = self._paper, next(self._paper.clock), len(self.steps)
         paper.argument.words.append(sentence.text)
-        paper.phrases.note_roles(sentence)
+        paper.phrases.roles.note(sentence, paper.formulas)
         self.labels |= {item.name for item in sentence.items if isinstance(item, Label)}
         for step in self._waiting:
             step.cites |= cited
@@ -118,11 +119,12 @@ class Passage:
         if is_reworded or is_alternative or self._has_alternatives:
             for item in found.said:
                 item.is_clear = False
+        if caveats.AFTERTHOUGHT.search(text) and not sentence.references:  # which limits the last display
+            self.scope.facts = [x for x in self.scope.facts if not {*x.steps} & {*self._waiting}]
         if self.setting == "proof" and caveats.INDUCTION.search(text):  # its hypothesis is about one index
             self.scope.pinned |= formulas.lexicon.index_letters - {"i"}
         for place in _OVERWRITTEN.findall(text) if self.setting == "algorithm" else ():
-            formula = sentence.formulas[int(place)]
-            changed = {*map(key, formulas.names(formula))} if isinstance(formula, Inline) else set()
+            changed = {key(name) for formula in sentence.inlines(place) for name in formulas.names(formula)}
             self.stated = [x for x in self.stated if x.fact.defines not in changed]
 
     def _change_case(self, sentence: Sentence, found: Relations, position: int) -> None:
@@ -142,7 +144,7 @@ class Passage:
     def _note_letters(self, sentence: Sentence, found: Relations, position: int) -> None:
         """A letter that is introduced in words stands for something particular, and is a new letter."""
         formulas = self._paper.formulas
-        self.scope.ranges |= {bound.letter: bound for bound in found.bounds}
+        self.scope.narrow(found.bounds)
         self.part.formulas += (guard for bound in found.bounds for guard in bound.guards)
         for aside in found.asides:  # every relation of a display is reported, even a range
             for _ in range(formulas.relation_count(aside)):
@@ -153,7 +155,12 @@ class Passage:
                 continue
             is_bare, keys = not formulas.inline(mention.formula)[0], frozenset(filter(None, map(key, names)))
             is_introduced = re.search(rf"\${index} (?:now )?(?:be|denote) ", sentence.text) is not None
-            if mention.mood is Mood.EXISTS or (is_bare and mention.mood in (Mood.DEFINE, Mood.CHOOSE, Mood.SUPPOSE)):
+            is_solution = is_bare and re.search(r"(?:solution|minimi[sz]er|optimum)$", mention.before) is not None
+            if (
+                is_solution
+                or mention.mood is Mood.EXISTS
+                or (is_bare and mention.mood in (Mood.DEFINE, Mood.CHOOSE, Mood.SUPPOSE))
+            ):
                 self.scope.pinned |= {name.text for name in names if not name.args}
             if is_bare and self.setting == "proof" and mention.cue == "let" and is_introduced:
                 self.scope.forget({x for x in keys if not x[1]}, keeping=self.part.hypotheses)
@@ -194,7 +201,7 @@ class Passage:
         fact.is_on_event = self._is_on_event and role in ("step", "remark")
         self.scope.generalise(fact, bounds)
         self._admit(fact, mood)
-        self.stated.append(Stated(fact, sentence, mood, self.is_in_list))
+        self.stated.append(Stated(fact, sentence, mood, self.is_in_list, frozenset(x.letter for x in bounds)))
         if step is not None and role == "step" and (joined := self._joined(fact, step)):
             self.scope.generalise(joined, bounds)
             self.scope.facts.append(joined)

@@ -4,20 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from ..kernel.errors import KernelError
 from ..kernel.printing import text
-from ..kernel.terms import OMEGA, TRUE, Term, all_of, substitute, subterms, variable
+from ..kernel.terms import OMEGA, TRUE, Term, all_of, bind, implies, substitute, subterms, variable
 from ..language.errors import InputError
 from ..language.syntax import Syntax, form
 from . import caveats
 from .argument import Argument, Fact, Part, Step
 from .consequences import consequences
 from .force import Force, Offer
-from .forms import counters, is_mean
+from .forms import free_counters, is_mean
 from .kinds import MATRIX, Key, alone, infer, key, symbols
 from .passages import Paper
 from .randomness import random_symbols
+from .reach import OutOfReach, obstacle
 from .terms import Signature, Terms
 
 MAX_PREMISES = 60  # offered to one step
@@ -84,6 +86,11 @@ def _step_sizes(definitions: Sequence[Fact]) -> Iterator[Key]:
                     yield symbol
 
 
+def _in_full(hypothesis: Premise) -> Term:
+    formula = implies(all_of(*hypothesis.guards), hypothesis.formula) if hypothesis.general else hypothesis.formula
+    return reduce(lambda inner, name: bind("forall", name, inner), hypothesis.general, formula)
+
+
 def _may_vanish(argument: Argument) -> set[Key]:
     """Those that the paper allows to be zero, and never says to be positive."""
     found: dict[str, set[Key | None]] = {">=": set(), ">": set()}
@@ -92,10 +99,6 @@ def _may_vanish(argument: Argument) -> set[Key]:
         if low.op == "number" and low.text == "0" and high.op == "name":
             found[_SIGNS[formula.op]].add(key(high))
     return set(filter(None, found[">="] - found[">"]))
-
-
-class OutOfReach(InputError):
-    """The step was read, but our terms would say something else."""
 
 
 class Questions:
@@ -122,6 +125,7 @@ class Questions:
             or (_GENERAL_NORM.search(words) is not None and not _EUCLIDEAN.search(words))
         )
         self._is_constrained = _CONSTRAINED.search(words) is not None
+        self._is_entrywise = caveats.ENTRYWISE.search(words) is not None
         self._signatures: dict[Part, Signature] = {}
         self._premises: dict[tuple[Part, Fact], Premise | None] = {}
         self._known: dict[Fact, list[Fact]] = {}
@@ -151,9 +155,9 @@ class Questions:
         is_other_notion |= self._is_constrained and any(
             x.is_confined and self._lexicon.is_point(x.letter) for x in fact.bounds
         )
-        if (fact.syntax.op == "class" and fact.syntax.text != "convex" and is_other_notion) or self._has_operator(
-            part, fact.syntax
-        ):
+        is_other_class = fact.syntax.op == "class" and fact.syntax.text != "convex" and is_other_notion
+        is_other_class |= fact.syntax.op == "class" and fact.syntax.text in self._roles.redefined_classes
+        if is_other_class or obstacle(fact.syntax, self._kinds[part], self._roles):
             return None
         guards = [guard for bound in fact.bounds for guard in bound.guards]
         terms = Terms(self._signature(part), set().union(*map(_integers, (fact.syntax, *guards))))
@@ -172,12 +176,6 @@ class Questions:
         return Premise(
             formula, tuple(general), tuple(x for x in conditions if x is not TRUE), confined, TRUE, bool(fact.defines)
         )
-
-    def _has_operator(self, part: Part, syntax: Syntax) -> bool:
-        """Whether it applies an operator with no brackets, which would be taken for a matrix."""
-        names = {symbol[0] for symbol in self._roles.operators} - {symbol[0] for symbol in self._roles.linear}
-        factors = (factor for node in syntax.walk() if node.op == "product" for factor in node.args[:-1])
-        return any(x.op == "name" and x.text in names and self._kinds[part].of(x) == MATRIX for x in factors)
 
     def _offers(self, step: Step, syntax: Syntax) -> list[Offer]:
         """Those that share a symbol with the step, or with a definition of something in it."""
@@ -202,8 +200,8 @@ class Questions:
 
     def ask(self, step: Step, syntax: Syntax, excluded: set[Step]) -> tuple[Question, list[Offer]]:
         """Raises `InputError` if the step cannot be typed. Each premise comes from the offer at its position."""
-        if self._has_operator(step.part, syntax):
-            raise OutOfReach("it applies an operator that need not be linear")
+        if reason := obstacle(syntax, self._kinds[step.part], self._roles):
+            raise OutOfReach(reason)
         if self._has_changing_constant and any(symbol[0] in ("C", "c", "K") for symbol in symbols(syntax)):
             step = replace(step, is_asserted=False)
         guards = [guard for bound in step.bounds for guard in bound.guards]
@@ -211,6 +209,8 @@ class Questions:
         try:
             goal = terms.statement(syntax)
         except InputError:  # papers use one letter for several things
+            if self._is_entrywise:
+                raise OutOfReach("its operations may be meant entry by entry") from None
             terms = Terms(
                 replace(self._signature(step.part), kinds=alone(syntax)), set().union(*map(_integers, guards))
             )
@@ -242,7 +242,7 @@ class Questions:
             premises.append(
                 replace(
                     premise,
-                    hypothesis=all_of(*(x.formula for x in hypotheses)),
+                    hypothesis=all_of(*map(_in_full, hypotheses)),
                     is_cited=offer.is_cited,
                     is_hypothesis=offer.fact in step.part.hypotheses,
                 )
@@ -271,7 +271,7 @@ class Questions:
             self._weights,
             names,
             step.is_asserted,
-            step.is_in_case,
+            step.is_in_case or step.part.has_unread_hypothesis,
             not self._roles.divides_by_zero,
         ), offers
 
@@ -279,6 +279,4 @@ class Questions:
 def _free_counters(fact: Fact) -> set[str]:
     """The index letters that a definition has on its right side alone."""
     left, right = fact.syntax.args
-    bound = {node.args[0].text for node in right.walk() if node.op in ("range", "set_sum")}
-    bound |= {part.text for node in right.walk() if node.op == "unknown" for part in node.args if not part.args}
-    return counters(right) - bound - {node.text for node in left.walk()}
+    return free_counters(right) - {node.text for node in left.walk()}

@@ -7,7 +7,7 @@ from ..language.syntax import RELATIONS, Syntax
 from .argument import Argument
 from .forms import counters, defined_symbol, is_declaration, is_mean
 from .kinds import Key, key, occurrences, symbols
-from .phrases import Roles
+from .roles import Roles
 
 
 def outside_means(node: Syntax, *, or_conditional: bool = False) -> Syntax:

@@ -26,7 +26,7 @@ class Scope:
         self._lexicon = lexicon
         self.facts = list(facts)
         self.redefined: frozenset[Key] = frozenset()  # of which the rest of the paper says nothing here
-        self.ranges: dict[str, Bound] = {}  # that were last given for each letter
+        self.ranges: dict[str, Bound] = {}  # within all that were given for each letter
         self.pinned: set[str] = set()  # the letters that stand for one particular value
         self._cases: list[_Case] = []
 
@@ -74,6 +74,13 @@ class Scope:
         ]
         self.redefined |= {*symbols}
 
+    def narrow(self, bounds: Sequence[Bound]) -> None:
+        """A later line may rest on an earlier one, and so hold only in its range."""
+        for bound in bounds:
+            earlier = self.ranges.get(bound.letter, bound)
+            guards = tuple(dict.fromkeys((*earlier.guards, *bound.guards)))
+            self.ranges[bound.letter] = Bound(bound.letter, guards, earlier.is_confined or bound.is_confined)
+
     def pin(self, fact: Fact) -> None:
         """A hypothesis on t itself makes it special."""
         if fact.syntax.op in RELATIONS:
@@ -97,7 +104,7 @@ class Scope:
             general -= {symbol[0] for other in supposed for symbol in other.symbols if symbol[0] not in other.general}
         if fact.standing == "assumption" and not fact.defines:
             points = {symbol[0] for symbol in fact.symbols if symbol[1:] == (0, False) and lexicon.is_point(symbol[0])}
-            general |= points
+            general |= points - self.pinned
             confined = [Bound(letter, is_confined=True) for letter in points]
         general |= {bound.letter for bound in bounds if (bound.letter, 0, False) in fact.symbols}
         stated = {bound.letter: bound for bound in (*confined, *self.ranges.values(), *bounds)}

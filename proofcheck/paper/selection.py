@@ -196,10 +196,12 @@ def _finite_terms(step: Parts) -> Iterator[Term]:
 
 def _conventions(question: Question, step: Parts, used: list[Instance]) -> tuple[list[Term], list[Term]]:
     terms = [question.goal, *(x.body for x in used)]
+    bounds = (x for x in (*question.given, *(y.formula for y in used)) if x.op in ("le", "lt"))
+    ranged = {bound.args[1] for bound in bounds if bound.args[0].op == "number"}  # by the paper, from below
     conventions = [
         *_conjuncts(defined(question.goal) if question.is_defined else TRUE),
         *_finite_terms(step),
-        *(guard for x in used for guard in x.usual),
+        *(guard for x in used for guard in x.usual if not (guard.args[0].op == "number" and guard.args[1] in ranged)),
     ]
     guesses: list[Term] = []
     limits = {name for part in subterms(*terms) if part.op in FOLDS for name in part.args[2].free}

@@ -116,6 +116,11 @@ class Sentence:
         numbers = iter(range(len(self.formulas)))
         return " ".join(token if isinstance(token, str) else f"${next(numbers)}" for token, _ in self._tokens)
 
+    def inlines(self, text: str | None) -> list[Inline]:
+        """The formulas in a piece of its text that are not displayed."""
+        found = (self.formulas[int(place)] for place in re.findall(r"\$(\d+)", text or ""))
+        return [formula for formula in found if isinstance(formula, Inline)]
+
     @cached_property
     def references(self) -> list[Reference]:
         inside = (item for display in self.items if isinstance(display, Display) for item in _remarks(display))

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 
 from ..language.document.outline import Block, Item
 from .argument import Fact, Part
+from .forms import free_counters
 from .passages import Passage, Stated
+from .roles import Roles
 from .sentences import Mood, Sentence, sentences
 
 _CLAUSE = re.compile(r"(?:\b(?:is|are|be|has|have) |\b(?:if|when|suppose|assume) (?:that )?(?!that))([^,.;]*)")
 _DESCRIPTIVE = re.compile(
     r"(?:(?:an?|the|any|all|some|our|arbitrary|given|fixed|positive|real|two|also|further|in addition) )*"
     r"(?:\$\d+|§|\(|(?:assumptions?|conditions?|sequences?|iterates?|outputs?|points?|vectors?|numbers?|constants?"
-    r"|step ?sizes?|learning rates?|functions?|generated|produced|defined|given|chosen|set|computed|obtained|updated"
+    r"|step ?sizes?|learning rates?|functions?|generated|produced|defined|given|chosen(?! as in)|set"
+    r"|computed|obtained|updated"
     r"|as|convex|differentiable|satisfied|true|we|positive|arbitrary)\b)"
 )
 
@@ -44,9 +47,23 @@ def _without_hidden_conclusion(passage: Passage) -> list[Stated]:
     ]
 
 
-def split(part: Part, passage: Passage) -> None:
+def _particularise(part: Part, stated: list[Stated], roles: Roles) -> None:
+    """In "if r_t <= 1, then r_{t+1} <= 1" the hypothesis is about one t. One on parameters is about all."""
+    concluded = {letter for x in stated if x.fact.standing == "step" for letter in free_counters(x.fact.syntax)}
+    for item in (x for x in stated if x.fact.standing == "hypothesis" and not x.fact.defines):
+        fact = item.fact
+        is_on_parameters = all(symbol in roles.fixed for symbol in fact.symbols if symbol[1])
+        is_ranged = item.mood is not Mood.IF and re.search(r"\b(?:all|any|every|each)\b|∀", item.sentence.text)
+        if fact.syntax.op != "class" and not is_on_parameters and not is_ranged:
+            letters = (fact.general & concluded) - item.quantified
+            fact.general -= letters
+            part.particular |= letters
+
+
+def split(part: Part, passage: Passage, roles: Roles) -> None:
     """A hypothesis of one among several conclusions is not shared, and so is not in force in the proof."""
     stated = _without_hidden_conclusion(passage)
+    _particularise(part, stated, roles)
     conclusions = [step for step in passage.steps if not step.assumed_as]
     concluding = {id(x.sentence): x.fact.position for x in reversed(stated) if x.fact.standing == "step"}
     first = min((step.position for step in conclusions), default=None)

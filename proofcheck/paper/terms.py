@@ -15,6 +15,7 @@ from . import matrices
 from .kinds import MATRIX, NUMBER, OPAQUE, Key, Kinds, is_identity, key, symbols
 
 NORM = "norm_"  # how the names of the norms that are not Euclidean begin
+_ORDERS = ("p", "q", "r", "s", "alpha")  # of a norm, which may be less than one
 _MINUS_ONE = Syntax("neg", (Syntax("number", (), "1"),))
 PLAIN, DUAL, SPECTRAL = (NORM + kind for kind in ("plain", "dual", "op"))
 
@@ -197,7 +198,7 @@ class Terms(Elaborator):
             return make("norm", value)
         if weight := self._weight(node):
             return make("sqrt", make("inner", value, matrices.applied(weight, value)))
-        if node.text == "0" or value.sort != VECTOR or self._is_lettered(node):  # which may be no norm
+        if node.text == "0" or value.sort != VECTOR or node.text in _ORDERS:  # which may be no norm
             subscript = node.args[1] if node.args[1:] else Syntax("unknown", (), node.text)
             return self._cell(Syntax("unknown", subscript.args, f"size {subscript.text}"), [value], REAL, False)
         if node.text in ("", "2", "op", "dual", "1", "oo"):
@@ -206,10 +207,6 @@ class Terms(Elaborator):
             )
         kind = node.args[1]
         return self._cell(Syntax("unknown", kind.args, NORM + kind.text.removeprefix("norm_")), [value], REAL, False)
-
-    def _is_lettered(self, norm: Syntax) -> bool:
-        """Whether its order is a letter such as p, which may be less than one."""
-        return len(norm.args) > 2 and norm.args[2].op == "name" and norm.args[2].text in ("p", "q", "r", "s", "alpha")
 
     def _weight(self, norm: Syntax) -> Term | None:
         """The matrix in the subscript of a norm of a vector."""

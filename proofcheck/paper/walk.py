@@ -167,6 +167,9 @@ class _Walk:
                 cited, known = self._cited(item), len(passage.stated)
                 (passage.part.invokes if passage.setting == "result" else passage.part.cites).update(cited)
                 passage.read(item, cited)
+                passage.part.names_method |= passage.setting == "result" and bool(
+                    caveats.NAMED_METHOD.search(item.text)
+                )
                 if passage.setting == "result" and caveats.NOT_INVOKED.search(item.text):
                     passage.part.sets_assumptions_aside = passage.part.has_unread_hypothesis = True
                 if passage.setting == "text":
@@ -191,7 +194,7 @@ class _Walk:
                 and not any(x.text == "E" for x in fact.syntax.walk())
             )
             if fact.standing == "definition" and passage.is_usable and not is_conditional:
-                self._argument.definitions.append(fact)
+                self._argument.definitions += [fact] * (not caveats.ILLUSTRATION.search(sentence.text))
             elif fact.standing == "hypothesis" and (is_passing or is_value or mood is Mood.CHOOSE):
                 fact.standing = "supposition"
             elif (
@@ -273,7 +276,7 @@ class _Walk:
         part.is_special = caveats.SPECIAL_TITLE.search(Sentence(list(block.title)).text) is not None
         passage = Passage(self.paper, part, "result", context)
         self._read(block.body, passage)
-        split(part, passage)
+        split(part, passage, self.paper.phrases.roles)
         self._note_labels([fact for fact, _ in part.conclusions], part)
         part.has_unread_hypothesis |= supposes_in_words(block.body)
         if any(isinstance(item, Citation) for item in (*block.title, *block.body[:8])):
@@ -303,6 +306,7 @@ class _Walk:
             self.paper, part, "proof", [x for x in facts if x in part.hypotheses or x.defines not in _defined(part)]
         )
         part.proof_position = proof.position
+        passage.scope.pinned |= part.particular
         self._read(proof.items, passage)
         passage.scope.close_cases(with_choices=True)
         part.has_proof |= bool(passage.steps)

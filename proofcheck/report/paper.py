@@ -85,7 +85,7 @@ def counts(steps: Iterable[PaperStep]) -> dict[str, int]:
     return {verdict: found[verdict] for verdict in VERDICTS if found[verdict]}
 
 
-def exit_status(papers: Sequence[PaperResult]) -> int:
+def paper_status(papers: Sequence[PaperResult]) -> int:
     found = counts(step for paper in papers for step in paper.steps)
     return 1 if "suspect" in found else 3 if found.keys() & {"conditional", "unchecked"} else 0
 

@@ -1,0 +1,33 @@
+"""Formulas that we can read, but whose kernel terms would say something else."""
+
+import re
+
+from ..language.errors import InputError
+from ..language.syntax import Syntax
+from .forms import is_mean
+from .kinds import MATRIX, VECTOR, Kinds, occurrences, symbols
+from .roles import Roles
+
+_LAW = re.compile(r"E_\W*[PQ](?:bb|cal)?\W*$")
+
+
+class OutOfReach(InputError):
+    pass
+
+
+def obstacle(syntax: Syntax, kinds: Kinds, roles: Roles) -> str | None:
+    nonlinear = {symbol[0] for symbol in roles.operators} - {symbol[0] for symbol in roles.linear | roles.matrices}
+    factors = (factor for node in syntax.walk() if node.op == "product" for factor in node.args[:-1])
+    if any(x.op == "name" and x.text in nonlinear and kinds.of(x) == MATRIX for x in factors):
+        return "it applies an operator that need not be linear"
+    named = (x for x in occurrences(syntax) if x.op == "name" and (x.text, len(x.args), False) in roles.matrices)
+    if any(kinds.of(x) not in (MATRIX, VECTOR) for x in named):
+        return "it uses a matrix where a number would stand"
+    if roles.has_complex_numbers and any(node.op == "inner" for node in syntax.walk()):
+        return "its inner product may be complex"
+    means = [node for node in syntax.walk() if is_mean(node)]
+    fields = {mean.args[1] for mean in means if mean.args[1:]}
+    has_other_law = any(symbols(x) & roles.events or _LAW.match(x.args[0].text) for x in fields if x.args)
+    if has_other_law and len({mean.args[1:] for mean in means}) > 1:
+        return "it has means under several laws"
+    return None

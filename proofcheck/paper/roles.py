@@ -1,0 +1,94 @@
+"""What a paper calls its symbols, and what it says of its notation, anywhere."""
+
+import re
+from dataclasses import dataclass, field
+
+from ..language.document.outline import Chain, Inline
+from .formulas import Formulas
+from .kinds import Key, key
+from .sentences import Sentence
+
+FORMULA = r"\$\d+"
+LIST = rf"{FORMULA}(?: (?:,|and|, and) {FORMULA})*"
+STEP_SIZE = r"(?:step (?:- )?(?:sizes?|lengths?)|stepsizes?|learning (?:- )?rates?)"
+
+_COUNT = r"(?:number of (?:[a-z-]+ ){0,2}[a-z]+|batch (?:- )?sizes?|batchsize|horizon|dimension)"
+
+
+def _called(noun: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?:{noun}) (?:, |of |is |as )?(?P<after>{LIST})"
+        rf"|(?P<before>{LIST}) (?:is|are|be|denotes?|being) (?:an? |the |some )?(?:[\w$]+ ){{0,2}}(?:{noun})"
+    )
+
+
+_POSITIVE, _STEP = _called(f"{STEP_SIZE}|{_COUNT}"), _called(STEP_SIZE)
+_FIXED = _called(r"constants?|(?:hyper)?parameters?|weights?|tolerance|accuracy|radius|diameter")
+_STOPPING, _EVENT = _called(r"(?:first|last|stopping|hitting) (?:time|iteration|index)"), _called("events?")
+_OPERATOR, _MATRIX = _called("operators?|mappings?|resolvents?"), _called("matrix|matrices")
+_LINEAR = _called(r"(?<!non)linear \w+")
+_DRAWN = re.compile(
+    rf"(?:random(?: \w+){{1,2}}|sampl\w+|draw\w*|noise) (?P<after>{FORMULA})"
+    rf"|(?P<before>{FORMULA}) (?:(?:is|are|be) (?:\w+ ){{0,2}}(?:random|sampled|drawn|i\.i\.d\.)|follows an? )"
+)
+_ADAPTIVE = re.compile(r"line (?:- )?search|adaptive|backtrack|armijo|polyak|data - dependent|depends? on the")
+
+_BARS = r"(?:\\left|\\right)?\s*\\(?:\||[lr]?Vert)\s*"
+_PLAIN_BARS = re.compile(rf"{_BARS}(?:\\cdot\s*{_BARS}(?![\s_])|\w\s*{_BARS}:=)")
+_EUCLIDEAN = re.compile(r"euclid|_\{?2|[lL]\^\{?2|2 - norm|\\sqrt|(?:inner|scalar) product|hilbert|spectral|frobenius")
+_ZERO_OVER_ZERO = re.compile(r"(?<![\w.])0\s*/\s*0(?![\w.])|frac\s*\{?0\}?\s*\{?0(?![\w.])")
+_COMPLEX = re.compile(r"\\mathbb\s*\{?\s*C\b")
+_EXPLAINED = re.compile(rf"(smooth|strongly convex) [ ,(:]*(?:that is|i\.e\.|if|namely|meaning)[^$]*({FORMULA})")
+
+
+def _latex(formula: Inline | Chain) -> str:
+    return formula.latex if isinstance(formula, Inline) else " ".join(side.latex for side in formula.sides)
+
+
+def _has_usual_constant(definition: str) -> bool:
+    """A bound on values has a half, and one on two gradients has no number."""
+    digits = set(re.findall(r"[2-9]", re.sub(r"[_^]\s*\{?\d", "", definition)))
+    gradients = definition.count(r"\nabla")
+    return not gradients or digits == ({"2"} if gradients == 1 else set())
+
+
+@dataclass
+class Roles:
+    positive: set[Key] = field(default_factory=set)  # step sizes, counts and the constants of classes
+    fixed: set[Key] = field(default_factory=set)  # these, and all other constants
+    drawn: set[Key] = field(default_factory=set)  # at random
+    events: set[Key] = field(default_factory=set)
+    operators: set[Key] = field(default_factory=set)
+    linear: set[Key] = field(default_factory=set)
+    matrices: set[Key] = field(default_factory=set)
+    redefined_classes: set[str] = field(default_factory=set)  # with another constant than ours
+    has_other_norm: bool = False  # for plain bars
+    has_complex_numbers: bool = False
+    divides_by_zero: bool = False  # by a convention for 0/0
+
+    def note(self, sentence: Sentence, formulas: Formulas) -> None:
+        def keys(pattern: re.Pattern[str]) -> set[Key]:
+            texts = (found["after"] or found["before"] for found in pattern.finditer(sentence.text))
+            inlines = (formula for text in texts for formula in sentence.inlines(text))
+            return {symbol for formula in inlines for part in formulas.names(formula) if (symbol := key(part))}
+
+        if not sentence.formulas:
+            return
+        self.positive |= keys(_POSITIVE)
+        self.fixed |= self.positive | keys(_FIXED)
+        self.drawn |= keys(_DRAWN) | keys(_STOPPING) | (keys(_STEP) if _ADAPTIVE.search(sentence.text) else set())
+        self.events |= keys(_EVENT)
+        self.operators |= keys(_OPERATOR)
+        self.linear |= keys(_LINEAR)
+        self.matrices |= keys(_MATRIX)
+        self._note_notation(sentence)
+
+    def _note_notation(self, sentence: Sentence) -> None:
+        written = " , ".join(x.latex for x in sentence.formulas if isinstance(x, Inline))
+        is_euclidean = _EUCLIDEAN.search(f"{sentence.text} {written}") is not None
+        self.has_other_norm |= _PLAIN_BARS.search(written) is not None and not is_euclidean
+        self.has_complex_numbers |= _COMPLEX.search(written) is not None
+        self.divides_by_zero |= _ZERO_OVER_ZERO.search(written) is not None
+        for kind, place in _EXPLAINED.findall(sentence.text):
+            if not _has_usual_constant(_latex(sentence.formulas[int(place[1:])])):
+                self.redefined_classes.add(kind.replace(" ", "_"))
