@@ -258,7 +258,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BROKEN_PIPE
     except (InputError, OSError) as error:
         with suppress(OSError):
-            print(f"proofcheck: error: {printable(str(error))}", file=sys.stderr)
+            for each in error.errors if isinstance(error, InputError) else [error]:
+                print(f"proofcheck: error: {printable(str(each))}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -57,7 +57,7 @@ class ClaimFile(pytest.File):
         try:
             problems = load([self.path])
         except InputError as error:
-            raise self.CollectError(printable(str(error))) from None
+            raise self.CollectError("\n".join(printable(str(each)) for each in error.errors)) from None
         return (ClaimItem.from_parent(self, name=printable(problem.name), problem=problem) for problem in problems)
 
 

@@ -153,5 +153,5 @@ def test_the_command_reports_the_mistakes_of_every_file(tmp_path, capsys):
     for name in ("a", "b"):
         (tmp_path / f"{name}.toml").write_text('[[claim]]\nname = "c"\ngiven = ["x >"]\nshow = "y <"')
     assert main(["check", str(tmp_path)]) == 2
-    places = re.findall(r"\w\.toml:\d", capsys.readouterr().err)
+    places = [re.search(r"\w\.toml:\d", line)[0] for line in capsys.readouterr().err.splitlines()]
     assert places == ["a.toml:3", "a.toml:4", "b.toml:3", "b.toml:4"]

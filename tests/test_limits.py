@@ -8,6 +8,7 @@ from proofcheck import (
     E,
     P,
     all_of,
+    almost_surely,
     check_all,
     eventually,
     exists,
@@ -47,17 +48,19 @@ TRUE = [
         [tends_to(average**2, T, 0), forall(average**2 <= D, (T, 1, oo))],
         tends_to(E(average**2), T, 0),
     ),
-    claim("happens", [tends_to(P(X[t] <= 0), t, 0)], exists(X[t] > 0, every_t)),
+    claim("happens", [tends_to(P(X[t] <= 0), t, 0)], almost_surely(exists(X[t] > 0, every_t))),
     claim(
         "falls",
         [tends_to(E(X[t]), t, 0), forall(all_of(X[t] >= 0, X[t] <= D), every_t)],
-        exists(X[t] < 1, every_t),
+        almost_surely(exists(X[t] < 1, every_t)),
     ),
 ]
 FALSE = [
     claim("not_from_the_start", [eventually(u[t] > 1, t)], forall(u[t] > 1, every_t)),
     claim("escaping_mass", [tends_to(X[t], t, 0), forall(integrable(X[t]), every_t)], tends_to(E(X[t]), t, 0)),
-    claim("never_zero", [tends_to(E(X[t]), t, 0), forall(X[t] >= 0, every_t)], exists(Eq(X[t], 0), every_t)),
+    claim(
+        "never_zero", [tends_to(E(X[t]), t, 0), forall(X[t] >= 0, every_t)], almost_surely(exists(Eq(X[t], 0), every_t))
+    ),
 ]
 
 
