@@ -67,7 +67,7 @@ UNSATISFIABLE = {
     "a claim needs its own conclusion": ([y**2 < -c**2], [lemma(y**2 < -c**2, [y**2 < -c**2])]),
     "a witness varies with the outcome": (
         [pc.almost_surely(all_of(y >= pc.uniform[1], y <= pc.uniform[1]))],
-        [lemma(exists(all_of(y >= pc.uniform[1], y <= pc.uniform[1]), y))],
+        [lemma(pc.almost_surely(exists(all_of(y >= pc.uniform[1], y <= pc.uniform[1]), y)))],
     ),
     "one side of a disjunction": ([y**2 < -c**2], [lemma(pc.any_of(y**2 < -c**2, y**2 >= -c**2))]),
     "one side of it at each index": (

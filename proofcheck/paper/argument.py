@@ -25,6 +25,7 @@ class Fact:
     steps: tuple[Step, ...] = ()  # that establish it
     conditions: tuple[Fact, ...] = ()  # the suppositions of the closed case that it was derived in
     labels: frozenset[str] = frozenset()
+    is_local: bool = False  # an assumption under a heading that names a case
     is_range: bool = False  # of a letter that its result speaks of for all values
     is_on_event: bool = False  # it may hold only with some probability
     position: int = 0  # in reading order

@@ -17,7 +17,7 @@ QUALIFIED = _any(
     ON_EVENT.pattern,
     r"(?:large|small) enough|sufficiently|eventually|infinitely (?:many|often)|almost (?:every|all)",
     r"approximately|roughly|informal|heuristic|in expectation|on average|in the limit|asymptotically",
-    r"up to (?:an? )?(?:constant|log|factor)|either|at least one|one of the",
+    r"up to (?:an? )?(?:constant|log|factor)|either|resp\b|at least one|one of the",
     rf"{_FORMULA} (?:, )?or \$|(?:even|odd|large|small) {_FORMULA} (?:,|we|it)",
     rf"{_FORMULA} (?:is )?(?:even|odd) (?:,|\.|we)",
     # What is announced is not yet known.
@@ -36,16 +36,19 @@ DISOWNED = _any(
 )
 NOT_INVOKED = _any(
     r"(?:without|instead of|in place of|except|rather than|but not|drop\w*|replac\w+) (?:\w+ ){0,2}(?:assumption|§)",
-    r"(?:§|assumption \S+) \)? ?(?:, )?or (?:assumption|§)|§ (?:fails|does not|need not|is not)",
+    r"(?:§|assumption \S+) \)? ?(?:, )?or (?:assumption|§)|§ \( \w{1,3} \)|§ (?:fails|does not|need not|is not)",
 )
 ILLUSTRATION = _any(r"counter ?-? ?example|for (?:example|instance)|e\.g\.|as an example")
 NAMED_METHOD = _any(r"(?:iterates?|sequences?|outputs?) (?:\S+ )?(?:of|\w+ed by) (?!(?:the )?(?:algorithm|§|\(|\$))")
 AFTERTHOUGHT = _any(r"^(?:this|it|the above)(?: \w+){0,2} (?:holds|is true|is valid) (?:only|for|if|when|provided|as)")
 ENTRYWISE = _any(r"(?:coordinate|element|entry|component) ?-? ?wise")
+ARROW = _any(rf"{_FORMULA} [^$]*(?:⟹|⟺|\\(?:long)?leftarrow|\\impliedby)[^$]*{_FORMULA}")
+CLAIM = _any(r"^claim(?: \S+)? [.:]")
+CASE_TITLE = _any(r"case|(?:non ?)?(?:convex|smooth)")
 INDUCTION = _any(r"inducti|(?:claim|statement|result|bound|assertion) (?:holds|is true) (?:at|for|up to)")
 REFUTED = _any(r"(?:contradict\w*|impossible|absurd|cannot (?:be|happen|hold))\b")
 REWORDS = _any(r"(?:this|it|which|that|the latter) (?:becomes|reads|is|means|amounts|holds if)|equivalent|rearrang")
-SPECIAL_TITLE = _any(r"case|(?:non ?)?(?:convex|smooth)|setting|regime")
+SPECIAL_TITLE = _any(CASE_TITLE.pattern, "setting|regime")
 # A reason that makes a line true although its symbols, taken freely, do not.
 STRUCTURAL = _any(
     r"orthogonal|parallel|independen|mean (?:- )?zero|zero (?:- )?mean|unbiased|minimality|optimality|symmetr",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from .argument import Argument, Fact, Part, Step
-from .forms import counters
+from .forms import STEP_LETTERS, counters
 from .kinds import Key, symbols
 
 
@@ -53,7 +53,10 @@ class Force:
             return [fact for fact in everything if fact.labels & self._invoked_by(part)]
         sections = (part.section, everything[0].section if everything else 0)
         is_standing = (
-            x.position < part.position and x.section in sections and not x.labels & self._invoked for x in everything
+            x.position < part.position
+            and x.section in ((part.section,) if x.is_local else sections)
+            and not x.labels & self._invoked
+            for x in everything
         )
         return [
             fact for fact, stands in zip(everything, is_standing, strict=True) if stands or fact.labels & part.cites
@@ -152,7 +155,10 @@ class Force:
             notation = [
                 x
                 for x in asked
-                if x.defines and x.defines not in defined and not any(x.defines in y.symbols for y in part.hypotheses)
+                if x.defines
+                and x.defines[0] not in STEP_LETTERS
+                and x.defines not in defined
+                and not any(x.defines in y.symbols for y in part.hypotheses)
             ]
             asked = [x for x in asked if x not in notation and not (x in other.context and x.standing == "definition")]
             yield Offer(fact, tuple(asked), bool((fact.labels | other.labels) & step.cites), other)

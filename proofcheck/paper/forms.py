@@ -3,6 +3,8 @@
 from ..language.syntax import RELATIONS, Syntax
 from .kinds import Key, key, occurrences
 
+STEP_LETTERS = ("eta", "gamma", "alpha", "lambda", "tau", "mu", "h")
+
 
 def defined_symbol(syntax: Syntax | None) -> Key | None:
     """The symbol that stands alone on the left of an equation, perhaps squared, and not on the right."""

@@ -191,9 +191,7 @@ class Lexicon:
             return True
         if is_numeral(above):
             is_iterate = stem(node) in self._iterated and (stem(node), "sup") in self._sequences and node.sub is None
-            is_square = (
-                above.text == "2" and stem(node) not in self._numbered and (self.is_number(bare) or not is_iterate)
-            )
+            is_square = above.text == "2" and stem(node) not in self._numbered and not is_iterate
             return is_base or is_square or (stem(node), "sup") not in self._sequences
         if above.kind == "formula" or any(part.kind == "MARK" for part in above.walk()):
             return False

@@ -63,6 +63,7 @@ class Passage:
         self.is_in_list = False
         self.is_usable = True  # whether what it says holds outside it
         self._is_on_event = self._has_cases = self._has_alternatives = self._has_goal = False
+        self._is_claimed = False  # by a heading in the last sentence
         self._has_reason = False  # in words, in the last sentences
         self._cites: set[str] = set()  # since the last display
         self._waiting: list[Step] = []  # those of the last display, which the next words may explain
@@ -104,6 +105,9 @@ class Passage:
             self.scope.close_cases(since=begun)
             if re.match(r"(?:\S+ ){0,2}(?:if|when|for)\b", sentence.text):  # the next lines may still be in its case
                 self.scope.open_case(next(paper.clock), is_understood=False)
+        if caveats.ARROW.search(sentence.text):  # neither side of it need hold
+            self.scope.facts = [x for x in self.scope.facts if x.position < begun or x.standing == "definition"]
+            self.stated = [x for x in self.stated if x.sentence is not sentence or x.fact.standing == "definition"]
         if caveats.REFUTED.search(sentence.text.rpartition("$")[2]):
             self.scope.close_cases()
         if len(self.steps) > first_step:
@@ -112,7 +116,8 @@ class Passage:
     def _heed_caveats(self, sentence: Sentence, found: Relations) -> None:
         text, formulas = sentence.text, self._paper.formulas
         self._has_reason |= caveats.STRUCTURAL.search(text) is not None
-        is_reworded = self._has_goal and caveats.REWORDS.search(text) is not None
+        is_reworded = self._is_claimed or (self._has_goal and caveats.REWORDS.search(text) is not None)
+        self._is_claimed = caveats.CLAIM.search(text) is not None and not sentence.formulas
         self._has_goal = is_reworded or any(item.mention.mood is Mood.GOAL for item in found.said)
         is_alternative = self.setting in ("assumption", "algorithm") and caveats.ALTERNATIVES.search(text) is not None
         self._has_alternatives |= is_alternative and self.setting == "assumption"

@@ -15,7 +15,7 @@ from . import caveats
 from .argument import Argument, Fact, Part, Step
 from .consequences import consequences
 from .force import Force, Offer
-from .forms import free_counters, is_mean
+from .forms import STEP_LETTERS, free_counters, is_mean
 from .kinds import MATRIX, Key, alone, infer, key, symbols
 from .passages import Paper
 from .randomness import random_symbols
@@ -25,7 +25,6 @@ from .terms import Signature, Terms
 MAX_PREMISES = 60  # offered to one step
 
 _SIGNS = {">=": ">=", "<=": ">=", ">": ">", "<": ">"}
-_STEP_LETTERS = ("eta", "gamma", "alpha", "lambda", "tau", "mu", "h")
 _GENERAL_NORM = re.compile(
     r"\b(?:(?:dual|arbitrary|general|generic|any|given|some|non - euclidean) norm|normed|banach|(?:be|is) a norm)\b"
 )
@@ -82,7 +81,7 @@ def _step_sizes(definitions: Sequence[Fact]) -> Iterator[Key]:
             case Syntax("name", [_, *_], point), Syntax(
                 "add", [Syntax("name", _, same), Syntax("neg", [Syntax("product", [size, *_])])]
             ):
-                if point == same and size.op == "name" and size.text in _STEP_LETTERS and (symbol := key(size)):
+                if point == same and size.op == "name" and size.text in STEP_LETTERS and (symbol := key(size)):
                     yield symbol
 
 
@@ -126,6 +125,8 @@ class Questions:
         )
         self._is_constrained = _CONSTRAINED.search(words) is not None
         self._is_entrywise = caveats.ENTRYWISE.search(words) is not None
+        declared = (x for part in argument.parts for x in part.formulas if (x.op, x.text) == ("member", "vector"))
+        roles.matrices |= {symbol for x in declared if self._is_entrywise and (symbol := key(x.args[0]))}
         self._signatures: dict[Part, Signature] = {}
         self._premises: dict[tuple[Part, Fact], Premise | None] = {}
         self._known: dict[Fact, list[Fact]] = {}

@@ -8,11 +8,16 @@ from .forms import is_mean
 from .kinds import MATRIX, VECTOR, Kinds, occurrences, symbols
 from .roles import Roles
 
-_LAW = re.compile(r"E_\W*[PQ](?:bb|cal)?\W*$")
+_LAW = re.compile(r"E ?_\W*[PQ](?:bb|cal)?\W*$")
 
 
 class OutOfReach(InputError):
     pass
+
+
+def _is_law(field: Syntax) -> bool:
+    """As the subscript of E_Q is."""
+    return _LAW.match(field.text) is not None or [x.text for x in field.args] in (["P"], ["Q"])
 
 
 def obstacle(syntax: Syntax, kinds: Kinds, roles: Roles) -> str | None:
@@ -22,12 +27,12 @@ def obstacle(syntax: Syntax, kinds: Kinds, roles: Roles) -> str | None:
         return "it applies an operator that need not be linear"
     named = (x for x in occurrences(syntax) if x.op == "name" and (x.text, len(x.args), False) in roles.matrices)
     if any(kinds.of(x) not in (MATRIX, VECTOR) for x in named):
-        return "it uses a matrix where a number would stand"
-    if roles.has_complex_numbers and any(node.op == "inner" for node in syntax.walk()):
+        return "it uses a matrix or a vector where a number would stand"
+    if roles.has_complex_numbers and any(node.text == "inner" for node in syntax.walk()):
         return "its inner product may be complex"
     means = [node for node in syntax.walk() if is_mean(node)]
     fields = {mean.args[1] for mean in means if mean.args[1:]}
-    has_other_law = any(symbols(x) & roles.events or _LAW.match(x.args[0].text) for x in fields if x.args)
+    has_other_law = any(symbols(x) & roles.events or _is_law(x.args[0]) for x in fields if x.args)
     if has_other_law and len({mean.args[1:] for mean in means}) > 1:
         return "it has means under several laws"
     return None

@@ -43,7 +43,7 @@ _CUES = {
         |choice|sets?|setting|tak(e|ing)
         |pick(ing)?|select(ing)?|plugging( in)?|substitut(e|ing)""",
     Mood.WITH: "with|given|under|at",
-    Mood.IF: """if|when|whenever|provided|as long as|so long as|in case|once|until|given that|(under
+    Mood.IF: """if|when|whenever|provided|as long as|as soon as|so long as|in case|once|until|given that|(under
         |on) the condition|subject to""",
     Mood.RANGE: "for( all| any| every| each| almost all)?|∀|(given|and) (all|any|every|each)|over",
     Mood.EXISTS: "exists?|there (is|are)|for some|∃",
@@ -56,7 +56,7 @@ _CUES = {
         |^to (show|prove|ensure|guarantee|get|obtain|make|achieve|reach|satisfy)|in order to|to (ensure|guarantee|make)
         |we (would |only |just |also |still )?(need|want|require|wish)|requir(es|ing)|suffices|equivalent(ly)? to
         |amounts to|reduces to showing
-        |if and only if|iff|⟺|conjecture|would""",
+        |if and only if|iff|⟺|conjecture|would|imagine|(look|looking|search) for|seek|the event that""",
     Mood.DOUBT: """not|whether|cannot|never|unless|nor|neither|fails?|violat\\w+|contradict\\w*|instead of
         |rather than|e\\.g\\.|for (example|instance)""",
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .argument import Standing
-from .forms import defined_symbol, is_declaration
+from .forms import STEP_LETTERS, defined_symbol, is_declaration
 from .kinds import Key, symbols
 from .relations import Said
 from .sentences import Mood, Sentence
@@ -80,6 +80,7 @@ def _is_definition(item: Said, around: Circumstances) -> bool:
     if around.setting == "algorithm" or mood is Mood.DEFINE:
         return True
     is_chosen = mood in (Mood.CHOOSE, Mood.WITH) and around.is_new(symbol) and not is_value
+    is_chosen &= not (around.setting == "text" and item.mention.cue.endswith("ing") and symbol[0] in STEP_LETTERS)
     if around.setting not in ("text", "definition"):
         return is_chosen
     is_introduced = around.is_new(symbol) or _RULE.search(item.mention.before.strip(" :,")) is not None

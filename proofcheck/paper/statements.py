@@ -47,9 +47,10 @@ def _without_hidden_conclusion(passage: Passage) -> list[Stated]:
     ]
 
 
-def _particularise(part: Part, stated: list[Stated], roles: Roles) -> None:
+def _particularise(part: Part, stated: list[Stated], pinned: set[str], roles: Roles) -> None:
     """In "if r_t <= 1, then r_{t+1} <= 1" the hypothesis is about one t. One on parameters is about all."""
     concluded = {letter for x in stated if x.fact.standing == "step" for letter in free_counters(x.fact.syntax)}
+    part.particular |= pinned & concluded
     for item in (x for x in stated if x.fact.standing == "hypothesis" and not x.fact.defines):
         fact = item.fact
         is_on_parameters = all(symbol in roles.fixed for symbol in fact.symbols if symbol[1])
@@ -63,7 +64,7 @@ def _particularise(part: Part, stated: list[Stated], roles: Roles) -> None:
 def split(part: Part, passage: Passage, roles: Roles) -> None:
     """A hypothesis of one among several conclusions is not shared, and so is not in force in the proof."""
     stated = _without_hidden_conclusion(passage)
-    _particularise(part, stated, roles)
+    _particularise(part, stated, passage.scope.pinned, roles)
     conclusions = [step for step in passage.steps if not step.assumed_as]
     concluding = {id(x.sentence): x.fact.position for x in reversed(stated) if x.fact.standing == "step"}
     first = min((step.position for step in conclusions), default=None)

@@ -71,7 +71,7 @@ class _Walk:
         self._heading: Sentence | None = None
         self._last_result: Part | None = None
         self._words_since = 0
-        self._in_appendix = False
+        self._is_case = False  # by the last heading
         self._read_text(outline.items, Location(str(outline.files[0]), 1))
         for proof in self._proofs:  # which grows, if a proof holds another
             self._read_proof(proof)
@@ -122,7 +122,8 @@ class _Walk:
             title = Sentence(list(heading.title)) if heading else Sentence()
             if heading and heading.level <= 1:
                 self._section, self._title, context = self._section + 1, title.text, []
-            self._in_appendix |= bool(heading and heading.is_in_appendix)
+            self._is_case = caveats.CASE_TITLE.search(title.text) is not None and not _SETUP.search(title.text)
+            self._section += self._is_case
             if heading and (proving is None or heading.level <= proving.level or self._cited(title)):
                 proving = heading if re.search(r"\bproofs? (?:of|for)\b", title.text) else None
             self._heading = Sentence(list(proving.title)) if proving else None
@@ -193,8 +194,10 @@ class _Walk:
                 and fact.standing == "hypothesis"
                 and not any(x.text == "E" for x in fact.syntax.walk())
             )
-            if fact.standing == "definition" and passage.is_usable and not is_conditional:
-                self._argument.definitions += [fact] * (not caveats.ILLUSTRATION.search(sentence.text))
+            if fact.standing == "definition" and caveats.ILLUSTRATION.search(sentence.text):
+                fact.standing = "supposition"
+            elif fact.standing == "definition" and passage.is_usable and not is_conditional:
+                self._argument.definitions.append(fact)
             elif fact.standing == "hypothesis" and (is_passing or is_value or mood is Mood.CHOOSE):
                 fact.standing = "supposition"
             elif (
@@ -204,7 +207,7 @@ class _Walk:
             ):
                 self._note_labels([fact], passage.part)
                 passage.part.remarks += [fact] * (
-                    passage.is_usable and not is_passing and not _PREVIEW.search(self._title)
+                    passage.is_usable and mood is Mood.ASSERT and not is_passing and not _PREVIEW.search(self._title)
                 )
 
     def _note_labels(self, facts: Sequence[Fact], part: Part) -> None:
@@ -262,6 +265,7 @@ class _Walk:
             elif fact.standing == "definition" and outer.is_usable and setting != "assumption":
                 self._argument.definitions.append(fact)
             elif setting == "assumption":
+                fact.is_local = self._is_case
                 self._argument.assumptions.append(fact)
 
     def _result(self, block: Block, context: tuple[Fact, ...]) -> None:
