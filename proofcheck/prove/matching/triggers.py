@@ -22,7 +22,7 @@ from ..engine.linear import linear
 from ..engine.plausibility import has_samples, plausible
 from ..engine.rows import LIBRARY, Row
 from ..engine.scope import fresh, memoised
-from ..engine.shapes import atoms, comparison, gap_of, occurrences, operations, parts, whole_subterms
+from ..engine.shapes import atoms, comparison, gap_of, occurrences, operations, parts, root_degree, whole_subterms
 from ..logic.outcomes import W, opened, pointwise
 from ..logic.ranges import Attempt, at_effort, within
 from .matcher import General, Values, apart_from, realignment, solutions_of
@@ -187,6 +187,8 @@ def _by_rows(context: Context, goal: Term, effort: int, is_close: bool) -> Theor
 
     def brings_nothing_new(instance: Instance) -> bool:
         conclusion = unfold(instance.conclusion, realignment(instance.conclusion, formula))
+        if any(root_degree(part) == 2 for part in occurrences(conclusion, "pow")) and W not in conclusion.free:
+            return False  # the other techniques are at home with square roots of sums and of plain means
         raised = (part for part in occurrences(conclusion, "pow") if part.args[0].op in BINDERS)
         return all(part in _around(context, formula).terms for part in (*occurrences(conclusion, *_UNKNOWNS), *raised))
 

@@ -97,8 +97,9 @@ def _by_calculus(context: Context, goal: Term, effort: int) -> Theorem | None:
     """On logarithms and exponentials, the polynomial provers would use up a subgoal's time before calculus began."""
     if not comparison(goal) or not any(atom.op in ("log", "exp") for atom in atoms(goal)):
         return None
-    if occurrences(goal, "sum", "product"):
-        return None  # they know more of these
+    ranges = occurrences(goal, "sum", "product")
+    if ranges and (not effort or not set(ranges).isdisjoint(atoms(goal))):
+        return None  # they know more of these, unless they have failed and each lies inside a function
     approach(context, goal)
     with suppress(LimitError):
         proof = context.quick(goal) or by_calculus(context, goal, effort)
