@@ -100,3 +100,10 @@ def test_a_citation_is_matched_with_the_goal(lemma, show):
     cited = statement_of("", lemma, **LET)
     theorem = Prover(statement_of("", show, **LET), Hints(citations=(Citation(cited),))).search(0.5)
     assert theorem.hypotheses == {normal(cited.closure)}
+
+
+def test_a_cited_claim_serves_at_each_place_where_it_is_triggered():
+    cited = statement_of("c > 0", "sin(c) <= -7")
+    statement = statement_of("r > 0; h > 0", "sin(r) + sin(r*h + 1) <= -14")
+    theorem = Prover(statement, Hints(citations=(Citation(cited),))).search(3)
+    assert normal(cited.closure) in theorem.hypotheses

@@ -15,6 +15,7 @@ from ...kernel.terms import Term, variable
 from . import budget
 from .context import Context
 from .instances import approach
+from .rows import Row
 from .scope import fresh
 from .signs import evident
 
@@ -58,6 +59,7 @@ class Search:
     tools: Toolbox
     proved: dict[Term, list[Theorem]] = field(default_factory=dict)  # by conclusion, in any context
     witnesses: Sequence[Term] = ()  # that the author chose
+    rows: Sequence[Row] = ()  # the claims that the author cites
     cases: Sequence[Term] = ()  # that the author distinguishes, outcome by outcome
     names: dict[Term, Term] = field(default_factory=dict)  # the author's, for what an existential fact provides
     distance: dict[Term, int] = field(default_factory=dict)  # of an index from a goal, in instances

@@ -8,13 +8,14 @@ from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT
 from ...kernel.statement import Statement
-from ...kernel.terms import OMEGA, TRUE, Term, all_of, implies, ordered, substitute, variable
+from ...kernel.terms import OMEGA, TRUE, Term, ordered, substitute, variable
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import at, conclude, for_all, under
 from ..engine.instances import resolve
-from ..engine.scope import fresh
-from ..engine.shapes import comparison, parts
+from ..engine.rows import Row
+from ..engine.scope import fresh, memoised
+from ..engine.shapes import atoms, comparison, operations, parts
 from ..logic.connectives import name_witnesses
 from ..logic.outcomes import W, almost_surely, is_random, pointwise
 from .hints import Citation
@@ -32,10 +33,20 @@ def _conjuncts(formulas: Iterable[Term]) -> list[Term]:
     return [part for formula in formulas for part in parts("and", normal(formula)) if part is not TRUE]
 
 
-def _instance(statement: Statement, values: Mapping[Term, Term]) -> Theorem:
-    body = normal(implies(all_of(*statement.hypotheses), statement.goal))
-    names = [name for name in statement.variables if name in body.free]  # the normal form drops an idle quantifier
-    return at(assume(statement.closure), *(values.get(name, name) for name in names))
+@memoised(1_000)
+def _row(statement: Statement) -> Row:
+    """A claim as a row. Its triggers are the largest atoms of its conclusion, as many as determine its variables."""
+    show, missing, triggers = normal(at_outcome(statement.show)), set(statement.variables), []
+    for atom in sorted((atom for atom in atoms(show) if operations(atom)), key=lambda atom: -atom.size):
+        triggers += [atom] * bool(missing & atom.free)
+        missing -= atom.free
+    fields = tuple(statement.variables), tuple(_conjuncts(statement.hypotheses)), normal(statement.goal)
+    return Row(*fields, () if missing else tuple(triggers), assume(statement.closure))
+
+
+def as_rows(citations: Iterable[Citation]) -> list[Row]:
+    """The claims that are cited without values, which may then serve at several places of a goal."""
+    return [_row(citation.statement) for citation in citations if not citation.values]
 
 
 def _found_values(
@@ -118,7 +129,8 @@ def _cite(context: Context, citation: Citation, own: set[Term], show: Term, effo
         if not (proof := assume(hypothesis) if hypothesis in guards else inner.prove(hypothesis, effort)):
             return []
         proofs.append(proof)
-    conclusion = conclude(substitute(statement.goal, values), _instance(statement, values), *proofs)
+    instance = _row(statement).at([values.get(name, name) for name in statement.variables])
+    conclusion = conclude(substitute(statement.goal, values), instance, *proofs)
     open_ended = under(conclusion, *guards)
     shared = {new: name for name, new in general.items() if name in own and new in open_ended.conclusion.free}
     others = for_all(open_ended, *(name for name in names if name not in shared))

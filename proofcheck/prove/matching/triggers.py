@@ -76,10 +76,9 @@ def _at_outcome(formula: Term) -> Term:
     return formula if found is None else found
 
 
-@memoised(None)
-def _patterns(name: str) -> tuple[list[Term], list[Term], Term]:
+@memoised(1_000)
+def _patterns(row: Row) -> tuple[list[Term], list[Term], Term]:
     """A row's variables, its triggers and its premises about numbers, under names that no goal has."""
-    row = LIBRARY.row(name)
     names, [condition, *triggers] = apart_from(row.variables, all_of(*filter(comparison, row.premises)), *row.triggers)
     return list(names.values()), triggers, condition
 
@@ -120,8 +119,8 @@ def _around(context: Context, goal: Term) -> _Surroundings:
     return context.remember(("surroundings", goal), lambda: _Surroundings(context, goal))
 
 
-def _matched(name: str, terms: Sequence[Term], around: _Surroundings, found: list[Instance]) -> None:
-    (names, triggers, condition), row = _patterns(name), LIBRARY.row(name)
+def _matched(row: Row, terms: Sequence[Term], around: _Surroundings, found: list[Instance]) -> None:
+    names, triggers, condition = _patterns(row)
     general, is_about_means = frozenset(names), any(is_random(name.sort) for name in names)
     firsts = (values for term in terms for values in solutions_of(triggers[0], term, general, {}))
     for values in islice(
@@ -140,14 +139,17 @@ def is_possible(context: Context, instance: Instance) -> bool:
 
 
 def _instances(context: Context, goal: Term) -> list[Instance]:
-    places: dict[str, list[Term]] = {}
+    places: dict[Row, list[Term]] = {}
     for term in whole_subterms(goal):
         for name, needed in LIBRARY.by_head.get(term.op, ()):
             if needed <= operations(term):
-                places.setdefault(name, []).append(term)
+                places.setdefault(LIBRARY.row(name), []).append(term)
+        for row in context.search.rows:
+            if row.triggers and row.triggers[0].op == term.op:
+                places.setdefault(row, []).append(term)
     found: list[Instance] = []
-    for name, terms in places.items():
-        budget.within(MATCHING_SECONDS, partial(_matched, name, terms, _around(context, goal), found))
+    for row, terms in places.items():
+        budget.within(MATCHING_SECONDS, partial(_matched, row, terms, _around(context, goal), found))
     return list(dict.fromkeys(found))
 
 
@@ -186,6 +188,8 @@ def _by_rows(context: Context, goal: Term, effort: int, is_close: bool) -> Theor
     instances = triggered(context, goal) if context.search.depth <= MAX_DEPTH else []
 
     def brings_nothing_new(instance: Instance) -> bool:
+        if instance.row in context.search.rows:
+            return False  # its likeliest instance is a fact already
         conclusion = unfold(instance.conclusion, realignment(instance.conclusion, formula))
         if any(root_degree(part) == 2 for part in occurrences(conclusion, "pow")) and W not in conclusion.free:
             return False  # the other techniques are at home with square roots of sums and of plain means

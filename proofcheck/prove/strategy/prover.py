@@ -18,7 +18,7 @@ from ..engine.search import MAX_EFFORT, SECONDS, Search, Toolbox
 from ..logic.connectives import assuming, distinguish, name_witnesses, settled, unpacked
 from ..logic.induction import by_induction
 from ..logic.outcomes import is_random
-from ..matching.citing import at_outcome, cite, witness_names
+from ..matching.citing import as_rows, at_outcome, cite, witness_names
 from ..matching.hints import Citation, Hints
 from ..probability.independence import with_independence
 from ..sums.invariants import needing_signs
@@ -56,7 +56,8 @@ class Prover:
     def _new_search(self) -> Search:
         cases = [case for case in map(at_outcome, self._hints.cases) if is_random(case)]
         witnesses = [at_outcome(term) for term in self._hints.witnesses]
-        return Search(self._tools, witnesses=witnesses, cases=cases, numbering=Counter())
+        rows = as_rows(self._hints.citations)
+        return Search(self._tools, rows=rows, witnesses=witnesses, cases=cases, numbering=Counter())
 
     @property
     def remaining(self) -> Term:

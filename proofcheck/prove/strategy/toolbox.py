@@ -111,7 +111,7 @@ TOOLS = Toolbox(
         Technique(by_growth, share=3),
         Technique(by_choice),
         Technique(eventually, nesting=2, share=2),
-        Technique(connectives.existential, nesting=3, share=1.5),
+        Technique(connectives.existential, nesting=3),
         Technique(connectives.induction),
         Technique(at_the_best_index, share=3),
         # What is costly.
