@@ -41,13 +41,8 @@ def test_each_row_that_a_technique_names_exists():
     assert named <= set(SOURCES)
 
 
-NEW_ROWS = """
-[[row]]
-name = "exp_above_one(x)"
-given = ["x >= 0"]
-show = "exp(x) >= 1"
-using = ["exp_above_line(x)"]
-
+MANUAL = Path(__file__).parents[2] / "docs" / "architecture.md"
+FALSE_ROW = """
 [[row]]
 name = "wrong(x)"
 given = ["x >= 0"]
@@ -55,17 +50,18 @@ show = "x < 0"
 """
 
 
-def test_the_command_proves_a_row_again_and_a_new_one_and_names_a_false_one(tmp_path):
+def test_the_command_proves_a_row_again_and_that_of_the_manual_and_names_a_false_one(tmp_path):
     package = shutil.copytree(Path(proofcheck.__file__).parent, tmp_path / "proofcheck")
     certificates = package / "library" / "certificates"
-    (package / "library" / "rows" / "99_new.toml").write_text(NEW_ROWS, encoding="utf-8")
+    [example] = re.findall(r"(?s) +\[\[row\]\]\n.*?\n\n", MANUAL.read_text(encoding="utf-8"))
+    (package / "library" / "rows" / "99_new.toml").write_text(example + FALSE_ROW, encoding="utf-8")
     (certificates / "exp_tangent.json").unlink()
     command = [sys.executable, "-m", "proofcheck.build_library"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stdout.splitlines()[0]) == (1, "99_new.toml: wrong: x < 0"), done.stderr
     assert not (certificates / "wrong.json").exists()
     assert "wrong" not in json.loads((certificates / "index.json").read_bytes())
-    for name in ("exp_tangent", "exp_above_one"):
+    for name in ("exp_tangent", "inverse_cubes"):
         stored = json.loads((certificates / f"{name}.json").read_bytes())
         assert stored["uses"]
         assert not replay_proof(stored["proof"])[1]
