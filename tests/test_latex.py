@@ -174,7 +174,6 @@ u^\top \mathbf{Q} u > 0   ==>  could be a matrix
 \forall k > 0: k^2 \ge k   ==>  integer or not
 \sin(\pi t) \to 0, \ t \to \infty   ==>  integer or not
 \sum_{gap=1}^T 1   ==>  only a name
-\sum_{\mathrm{gap}=1}^T 1   ==>  declared real
 a_t > 0 \ \forall t \le 3   ==>  needs a first one
 a_t > 0, \ t = T, \dots, n   ==>  upwards or downwards
 \sum_{t=T}^0 a_t   ==>  downwards or be empty

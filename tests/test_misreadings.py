@@ -41,7 +41,7 @@ def test_read_as_meant(written, meant):
         (r"$T(p - q) = T(p) - T(q)$", "could be a matrix|a function or a factor"),
         (r"$\langle Hp, q \rangle = \langle p, Hq \rangle$", "could be a matrix"),
         (r"$\forall n > 0: n \ge 1$", "integer or not"),
-        ("Sum(y, (y, 1, N)) >= 0", "declared real"),
+        ("forall(y >= 0, (y, 1, N))", "declared real"),
         ("exists(2*y == 1, (y, 0, 1))", "declared real"),
         (r"$W < 0 \Rightarrow \mathbb{E}[W] < 0$", "a.s."),
     ],

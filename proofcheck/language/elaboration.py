@@ -128,7 +128,8 @@ class Elaborator(ABC):
                 return self._function(node.text, [*map(read, args)])
             case "range", (index, body, *ends):
                 low, *high = map(self._limit, ends)
-                with self.binding({self._counter(index.text): INT}) as [name]:
+                letter = index.text if node.text in ("sum", "product") else self._counter(index.text)
+                with self.binding({letter: INT}) as [name]:  # a sum can run over nothing but integers
                     return ops.over_range(node.text, name, read(body), low, high[0] if high else None)
             case "quantifier", (index, body, kind):
                 with self.binding({index.text: sort_of(kind.text)}) as [name]:

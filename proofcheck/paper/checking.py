@@ -39,6 +39,8 @@ def check_paper(
         for step in paper.argument.steps
         if not spans or any(step.location.file == file and step.location.line in lines for file, lines in spans)
     ]
+    if spans and not steps:
+        raise InputError(f"no step is on the lines of --only {', '.join(only)}")
     with Pool(workers, _PRELOAD) as pool:
         run = _Run(Questions(paper), pool, timeout, progress)
         run.check(steps)
@@ -154,7 +156,6 @@ class _Run:
             found.slip.repair if found.slip else None,
             found.counterexample,
             round(seconds, 3),
-            found.log,
         )
 
 

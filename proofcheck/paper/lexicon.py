@@ -55,6 +55,7 @@ class Lexicon:
         self._fonts: defaultdict[str, set[str]] = defaultdict(set)
         self._sequences: set[tuple[Stem, str]] = set()  # with "sub" or "sup"
         self._iterated: set[Stem] = set()  # whose superscript is surely an index
+        self._updated: set[Stem] = set()  # by a rule for x^{k+1}
         self._numbered: set[Stem] = set()  # with a superscript 1
         self._defined: set[Stem] = set()
         self._continuous: set[str] = set()
@@ -108,7 +109,8 @@ class Lexicon:
         elif node.kind == "chain" and node.parts[1].text == "==" and node.parts[0].kind == "NAME":
             self._defined |= {stem(node.parts[0])} if node.parts[0].is_bare else set()
             self._arguments.add(stem(node.parts[0]))
-            self._iterated |= {stem(node.parts[0])} if node.parts[0].sup and _is_shift(node.parts[0].sup) else set()
+            self._updated |= {stem(node.parts[0])} if node.parts[0].sup and _is_shift(node.parts[0].sup) else set()
+            self._iterated |= self._updated
         elif node.kind == "group" and node.parts[0].kind == "NAME" and node.parts[0].sup is not None:
             self._iterated |= {stem(node.parts[0])} if node.sup or node.text == "{" else set()
         elif node.kind == "term":
@@ -190,7 +192,7 @@ class Lexicon:
         if above.pieces("sum")[0].is_a("SIGN", "-") or above.kind == "FRAC" or has_fraction:
             return True
         if is_numeral(above):
-            is_iterate = stem(node) in self._iterated and (stem(node), "sup") in self._sequences and node.sub is None
+            is_iterate = stem(node) in self._updated and node.sub is None
             is_square = above.text == "2" and stem(node) not in self._numbered and not is_iterate
             return is_base or is_square or (stem(node), "sup") not in self._sequences
         if above.kind == "formula" or any(part.kind == "MARK" for part in above.walk()):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..language.syntax import Syntax, form, name, number
 from .formulas import Formulas
 from .kinds import key
-from .roles import FORMULA, LIST, STEP_SIZE, Roles
+from .roles import FORMULA, LIST, STEP_SIZE, Roles, is_object
 from .sentences import Mention, Sentence
 
 _QUALITIES = (
@@ -36,7 +36,6 @@ _OTHERWISE = re.compile(
     r"(?:with respect|w\.r\.t|relative|concave|in (?:the|its|each|\$)|along|near|around|locally|set|subset|if\b"
     r"|when\b|or\b)"
 )
-_OF_ANOTHER = re.compile(r"\b(?:of|in|on|to|over|by) (?:\w+ )?$")
 _MINIMIZER = (
     rf"(?:with|has|admits|attains) (?:an? |the |its )?(?:unique |global )*(?:minimizer|minimiser|minimum at) "
     rf"(?P<point>{FORMULA})",
@@ -76,7 +75,7 @@ class Phrases:
         for found in (*_PREDICATE.finditer(text), *attributes) if sentence.formulas else ():
             before, rest = text[: found.start()], found["rest"].strip()
             is_limited = self._is_local(sentence, rest) or _OTHERWISE.match(rest)
-            if not (is_limited or _OF_ANOTHER.search(before) or _DENIED.search(before)):
+            if not (is_limited or is_object(sentence, found.start()) or _DENIED.search(before)):
                 for head in map(_any_member, self._names(sentence, found["subject"])):
                     last_function = [head]
                     yield from (

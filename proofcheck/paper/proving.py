@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..kernel.certificate import replay_claim, write_claim, write_proof
+from ..kernel.errors import KernelError
 from ..kernel.normal import normal
 from ..kernel.statement import Statement, holds
 from ..kernel.terms import Term
@@ -17,7 +18,10 @@ def prove(goal: Term, given: Sequence[Term], work: float) -> tuple[list[Term] | 
     show, *read = at_one_outcome([goal, *given])
     statement = Statement(tuple(read), show)
     prover = Prover(statement, Hints())
-    theorem = prover.search(work, up_to=1)
+    try:
+        theorem = prover.search(work, up_to=1)
+    except KernelError:  # a random function, say, which claim files do not have
+        return None, prover.work
     if theorem is None or replay_claim(write_claim("step", statement, write_proof(theorem)), ()).trust != "certificate":
         return None, prover.work
     hypotheses = {normal(holds(formula)): original for formula, original in reversed([*zip(read, given, strict=True)])}

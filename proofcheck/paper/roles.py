@@ -41,6 +41,11 @@ _COMPLEX = re.compile(r"\\mathbb\s*\{?\s*C\b")
 _EXPLAINED = re.compile(rf"(smooth|strongly convex) [ ,(:]*(?:that is|i\.e\.|if|namely|meaning)[^$]*({FORMULA})")
 
 
+def is_object(sentence: Sentence, start: int) -> bool:
+    """Whether a formula follows a preposition, as t does in "the error at step t is small"."""
+    return re.search(r"\b(?:of|in|on|to|over|by|at) (?:\w+ )?$", sentence.text[:start]) is not None
+
+
 def _latex(formula: Inline | Chain) -> str:
     return formula.latex if isinstance(formula, Inline) else " ".join(side.latex for side in formula.sides)
 
@@ -68,7 +73,8 @@ class Roles:
 
     def note(self, sentence: Sentence, formulas: Formulas) -> None:
         def keys(pattern: re.Pattern[str]) -> set[Key]:
-            texts = (found["after"] or found["before"] for found in pattern.finditer(sentence.text))
+            matches = pattern.finditer(sentence.text)
+            texts = (x["after"] or x["before"] for x in matches if x["after"] or not is_object(sentence, x.start()))
             inlines = (formula for text in texts for formula in sentence.inlines(text))
             return {symbol for formula in inlines for part in formulas.names(formula) if (symbol := key(part))}
 
@@ -80,7 +86,7 @@ class Roles:
         self.events |= keys(_EVENT)
         self.operators |= keys(_OPERATOR)
         self.linear |= keys(_LINEAR)
-        self.matrices |= keys(_MATRIX)
+        self.matrices |= {x for x in keys(_MATRIX) if x[0] not in formulas.lexicon.index_letters}
         self._note_notation(sentence)
 
     def _note_notation(self, sentence: Sentence) -> None:

@@ -95,7 +95,9 @@ class Scope:
         if fact.defines:
             left = syntax.args[0]
             general = {letter for letter in counters(left) if letter in lexicon.index_letters}
-            general |= {x.text for x in left.args[1:] if left.op == "call" and not x.args}
+            general |= {
+                x.text for x in left.args[1:] if left.op == "call" and not x.args and x in syntax.args[1].walk()
+            }
         elif fact.standing == "supposition":
             general = set()
         else:

@@ -94,6 +94,7 @@ class Mention:
 @dataclass
 class Sentence:
     items: list[Item] = field(default_factory=list)
+    has_limiting_footnote: bool = False
 
     @cached_property
     def _tokens(self) -> list[tuple[str | Inline | Chain, Display | None]]:
@@ -129,7 +130,11 @@ class Sentence:
     @property
     def is_qualified(self) -> bool:
         """Whether it limits what it asserts in a way that we cannot state."""
-        return caveats.QUALIFIED.search(self.text) is not None or caveats.opens_case(self.text)
+        return (
+            self.has_limiting_footnote
+            or caveats.QUALIFIED.search(self.text) is not None
+            or caveats.opens_case(self.text)
+        )
 
     @property
     def has_stock_condition(self) -> bool:
@@ -248,6 +253,7 @@ def sentences(items: Sequence[Item]) -> Iterator[Sentence | Break | Block | Head
     current = Sentence()
     for item, following in zip(items, [*items[1:], None], strict=False):
         if isinstance(item, Block) and item.role == "aside":
+            current.has_limiting_footnote |= caveats.LIMITS.search(Sentence(list(item.body)).text) is not None
             continue
         is_inside = isinstance(item, Break) and item.kind == "paragraph" and isinstance(following, Display)
         if isinstance(item, Break | Block | Heading) and not is_inside:

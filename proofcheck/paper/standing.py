@@ -76,7 +76,10 @@ def _is_definition(item: Said, around: Circumstances) -> bool:
         return mood is not Mood.IF
     if symbol is None or syntax is None or not item.is_first or mood in (Mood.IF, Mood.SUPPOSE, Mood.EXISTS):
         return False
-    is_value = not symbols(syntax.args[1])
+    left, right = syntax.args
+    if left.op == "call" and not any(symbols(point) & symbols(right) for point in left.args[1:]):
+        return False  # the value at one point
+    is_value = not symbols(right)
     if around.setting == "algorithm" or mood is Mood.DEFINE:
         return True
     is_chosen = mood in (Mood.CHOOSE, Mood.WITH) and around.is_new(symbol) and not is_value

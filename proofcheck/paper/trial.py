@@ -33,7 +33,6 @@ class Outcome(Finding):
     needs: list[str] = field(default_factory=list)
     slip: Slip | None = None
     counterexample: dict[str, Any] | None = None
-    log: list[Any] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class _Attempts:
             self._explain(everything)
             return
         rounds = [*dict.fromkeys(map(tuple, _rounds(selection)))]
-        for premises in dict.fromkeys((*rounds[-4:], rounds[-1])) if has_wholes(goal) else ():
+        for premises in rounds[-4:] if has_wholes(goal) else ():
             if self._spent < 0.3 * self._work and self._attempt(premises, selection.guesses, prove_by_algebra):
                 return
         self._spent = 0.0
@@ -91,15 +90,12 @@ class _Attempts:
                 return
 
     def _is_false(self, premises: Sequence[Instance], needs: Sequence[Term]) -> bool:
-        found = is_false(self._question.goal, [*self._given(premises), *needs])
-        self._outcome.log += [(len(premises), "F")] * bool(found)
-        return found
+        return is_false(self._question.goal, [*self._given(premises), *needs])
 
     def _attempt(self, premises: Sequence[Instance], needs: Sequence[Term], method: Method = prove) -> bool:
         goal, given = self._question.goal, self._given(premises)
         used, work = method(goal, [*given, *needs], 0.3 * self._work)
         self._spent += work
-        self._outcome.log.append((len(premises), round(work, 3), used is not None))
         if used is not None and not set(used) <= set(given) and not self._is_false(premises, ()):
             without = method(goal, given, 2 * work + 0.02)[0]
             used = used if without is None else without

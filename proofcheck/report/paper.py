@@ -37,7 +37,6 @@ class PaperStep:
     repair: str | None = None
     counterexample: dict[str, Any] | None = None
     seconds: float = 0.0
-    log: Any = None
 
     def to_json(self) -> dict[str, Any]:
         found = {key: list(value) if isinstance(value, tuple) else value for key, value in vars(self).items() if value}
@@ -116,7 +115,7 @@ def describe(paper: PaperResult, *, verbose: bool = False, colour: bool = False)
         yield f"{printable(str(step.location))}: {verdict}, in {printable(excerpt(step.within))}"
         yield from (f"    {printable(line)}" for line in _details(step))
         yield from (f"    taking  {printable(excerpt(text, _MAX_LINE))}" for text in step.conventions if verbose)
-    rows = [(f"{x.name} ({x.location})", _tally(x.steps) + "; all of it follows" * x.proved) for x in paper.lemmas]
+    rows = [(f"{x.name} ({x.location})", _tally(x.steps) + "; its statement follows" * x.proved) for x in paper.lemmas]
     width = min(48, max((len(name) for name, _ in rows), default=0))
     yield from (printable(f"{name:{width}}  {tally}") for name, tally in rows)
     yield printable(f"{paper.file}: {_tally(paper.steps) or 'no display has a relation'}")
