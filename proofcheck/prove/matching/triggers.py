@@ -141,7 +141,9 @@ def is_possible(context: Context, instance: Instance) -> bool:
 def _instances(context: Context, goal: Term) -> list[Instance]:
     places: dict[Row, list[Term]] = {}
     for term in whole_subterms(goal):
-        for name, needed in LIBRARY.by_head.get(term.op, ()):
+        # The planner bounds the square root of a sum by Cauchy-Schwarz, with no search for exponents.
+        is_planned = root_degree(term) == 2 and operations(term) & BINDERS == {"sum"}
+        for name, needed in () if is_planned else LIBRARY.by_head.get(term.op, ()):
             if needed <= operations(term):
                 places.setdefault(LIBRARY.row(name), []).append(term)
         for row in context.search.rows:
