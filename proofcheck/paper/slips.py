@@ -7,7 +7,9 @@ from itertools import islice
 from ..kernel.errors import KernelError
 from ..kernel.normal import normal
 from ..kernel.printing import Printer
+from ..kernel.sorts import VECTOR
 from ..kernel.terms import TRUE, Term, equal, substitute, subterms
+from .abstraction import has_wholes
 from .edits import Edit, edits, turned
 from .matching import Instance
 from .parts import cells, head, is_parameter, pointwise
@@ -70,6 +72,8 @@ def find_slip(question: Question, selection: Selection, given: Sequence[Term], w
     if goal.op == "eq":
         if found is None or (found[0].kind == "exponent" and _is_doubted(found[0].old, question)):
             return None
+        if found[0].kind == "sign" and found[0].old.sort == VECTOR and has_wholes(goal):
+            return None  # a cross term may add up to nothing
         return Slip(
             f"the two sides differ, and agree once one {found[0].kind} is changed", _described(found[0], goal), found[1]
         )
