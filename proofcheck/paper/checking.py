@@ -11,7 +11,7 @@ from ..language.document.reading import read_outline
 from ..language.errors import InputError, Location
 from ..pipeline.capacity import worker_count
 from ..pipeline.workers import Pool
-from ..report.paper import LemmaResult, PaperResult, PaperStep, Use
+from ..report.paper import LemmaResult, PaperResult, PaperStep, Use, legible
 from .argument import Part, Step
 from .force import Offer
 from .questions import Questions
@@ -119,7 +119,7 @@ class _Run:
         try:
             if step.assumed_as:
                 self.results[step] = PaperStep(
-                    place, "assumed", self._questions.shown(step, link.syntax), title, step.assumed_as
+                    place, "assumed", legible(self._questions.shown(step, link.syntax)), title, step.assumed_as
                 )
                 return
             question, offers = self._questions.ask(step, link.syntax, self._suspect)
@@ -131,12 +131,13 @@ class _Run:
                 place, "unchecked", step.latex, title, f"it was not read: {error}", read=False
             )
             return
-        self._pool.submit(Trial(question, self._timeout), (step, text(question.goal), offers))
+        self._pool.submit(Trial(question, self._timeout), (step, legible(text(question.goal)), offers))
 
     def _finish(self, step: Step, shown: str, offers: list[Offer], found: Outcome, seconds: float) -> None:
         self.used[step] = [offers[source] for source, _ in found.uses if source >= 0]
         uses = tuple(
-            Use(offers[source].fact.location if source >= 0 else step.location, show) for source, show in found.uses
+            Use(offers[source].fact.location if source >= 0 else step.location, legible(show))
+            for source, show in found.uses
         )
         reason = (
             "the search was cut short by the time limit"
@@ -151,9 +152,9 @@ class _Run:
             reason,
             True,
             uses,
-            tuple(found.conventions),
-            tuple(found.needs),
-            found.slip.repair if found.slip else None,
+            tuple(map(legible, found.conventions)),
+            tuple(map(legible, found.needs)),
+            legible(found.slip.repair) if found.slip else None,
             found.counterexample,
             round(seconds, 3),
         )

@@ -109,6 +109,8 @@ class Scope:
             general |= points - self.pinned
             confined = [Bound(letter, is_confined=True) for letter in points]
         general |= {bound.letter for bound in bounds if (bound.letter, 0, False) in fact.symbols}
+        # x_i may be a coordinate of x, and would not move with it.
+        general -= {x.text for x in syntax.walk() if x.op == "name" and [y.text for y in x.args] in (["i"], ["j"])}
         stated = {bound.letter: bound for bound in (*confined, *self.ranges.values(), *bounds)}
         fact.general = frozenset(general)
         fact.bounds = tuple(bound for letter, bound in stated.items() if letter in general)

@@ -156,9 +156,10 @@ class Terms(Elaborator):
                 )
             case "field", (known, *_):
                 text, inside = self._opaque_name(known)
+                named = (x for term in inside for x in ordered(term.free))
                 fixed = [index for term in inside for index in _fixed_indices(term)]
                 return _unknown_function(
-                    " ".join([text, *(x.value[0] for term in inside for x in ordered(term.free) if x.sort[0] == INT)]),
+                    " ".join([text, *(x.value[0] for x in named if x.sort != INT and x is not OMEGA)]),
                     fixed,
                     (),
                     FIELD,

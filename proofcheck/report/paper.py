@@ -1,5 +1,6 @@
 """What was found in a paper: as Python values, as JSON, and as lines for the terminal."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,12 @@ VERDICTS = ("proved", "conditional", "suspect", "assumed", "unchecked")
 
 _COLOURS = {"suspect": 31, "conditional": 33}
 _MAX_LINE = 400
+_MARKS = {"25a1": ".", "2016": "||", "27e6": "{", "27e7": "}", "27e8": "<", "27e9": ">"}
+
+
+def legible(formula: str) -> str:
+    """The printer escapes the marks in the name of an opaque term."""
+    return re.sub(r"\\u(\w{4})", lambda found: _MARKS.get(found[1], found[0]), formula)
 
 
 @dataclass(frozen=True)
