@@ -24,7 +24,7 @@ def test_is_certified(results, name):
 
 def test_the_manual_lists_each_lemma():
     page = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
-    assert sorted(re.findall(r"^\| `(\w+)` \|", page, re.M)) == library.__all__
+    assert sorted(re.findall(r"^\| `(\w+)` \|", page.partition("## Rows")[0], re.M)) == library.__all__
 
 
 def test_the_package_is_a_target_that_holds_just_these():
