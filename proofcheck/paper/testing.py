@@ -21,21 +21,20 @@ _FINITENESS = ("integrable", "conditionally_integrable")
 _FIELDS = variable("#fields", (INT, FIELD))
 
 
-def is_opaque(term: Term) -> bool:
+def _without_indices(term: Term) -> Term:
     while term.op == "apply" and term.args[0].sort[0] in (INT, OUTCOME):
         term = term.args[0]
+    return term
+
+
+def is_opaque(term: Term) -> bool:
+    term = _without_indices(term)
     return term.op == "apply" or (
         term.op == "variable"
         and not term.value[0].partition("#")[0].isidentifier()
         and term is not OMEGA
         and "#" not in term.value[0]
     )
-
-
-def _is_map(term: Term) -> bool:
-    while term.op == "apply" and term.args[0].sort[0] in (INT, OUTCOME):
-        term = term.args[0]
-    return term.op == "apply"
 
 
 def _indices(term: Term) -> list[Term]:
@@ -60,7 +59,7 @@ def _as_cell(term: Term) -> Term:
 def without_maps(term: Term) -> Term:
     if term.sort == FIELD:
         return term if term.op == "apply" and term.args[0].op == "variable" else _FIELDS(ZERO)
-    if _is_map(term) or (term.sort == BOOL and term.op in ("variable", "apply")):
+    if _without_indices(term).op == "apply" or (term.sort == BOOL and term.op in ("variable", "apply")):
         return _as_cell(term)
     if term.args and term.args[0].op == "lambda":
         body, *rest = term.args

@@ -19,6 +19,8 @@ x, y = variable("x"), variable("y")
 
 TRUE = {
     "constants": ("", "exp(pi) > pi**exp(1)"),
+    "large power against a small one": ("a > 0; b > 0; 0 < c < d", "(a + b + c)**2 < (a + b + d + 2)**45"),
+    "no whole solution": ("n == log(10)", "False"),
     "floor of a constant": ("n == 3**30 - 1", "floor(log(n)/log(3)) == 29"),
     "ceiling at an exact tie": ("n == 49", "ceiling(log(n)/log(7)) == 2"),
     "large powers of sums": ("a > 0; b > 0; 0 < c < d", "(a + b + c)**40 < (a + b + d + 2)**45"),
