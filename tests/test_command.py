@@ -132,7 +132,12 @@ def test_ctrl_c_keeps_what_was_finished_and_leaves_no_process(tmp_path):
     (tmp_path / "many.toml").write_text(easy)
     command = [sys.executable, "-m", "proofcheck", "check", tmp_path / "many.toml", "--jobs", "2", "--no-cache"]
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as in the foreground
     ) as run:
         first = run.stdout.readline()
         children = psutil.Process(run.pid).children()
