@@ -223,6 +223,7 @@ def test_a_reader_that_has_left_causes_no_message(arguments, status):
 def test_ctrl_c_while_the_command_loads_is_quiet(module):
     script = f"""if True:
         import runpy, signal, sys
+        signal.signal(2, signal.default_int_handler)  # a job in the background starts by ignoring it
         sys.addaudithook(lambda event, args: (event, *args[:1]) == ("import", {module!r}) and signal.raise_signal(2))
         runpy.run_module("proofcheck", run_name="__main__")
     """
