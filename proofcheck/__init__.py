@@ -28,7 +28,14 @@ _PUBLIC = {
         "dimension uniform history inner norm coordinate grad convex strongly_convex smooth minimizer E P Eq "
         "indicator piecewise measurable integrable independent almost_surely all_of any_of implies forall exists "
         "function_sequence function_sequences minimum maximum eventually tends_to big_o big_omega iterate define "
-        "lipschitz bregman "
+        "lipschitz bregman uniform_on random_integer random_integers random_integer_sequence convex_set convex_sets "
+        "convex_set_sequence convex_function convex_functions convex_function_sequence operator operators "
+        "operator_sequence real_function real_function_sequence matrix matrices matrix_sequence random_matrix "
+        "random_matrix_sequence general_norm"
+    ),
+    "language.structures": (
+        "member project subgradient prox monotone strongly_monotone cocoercive dual_norm Vector transpose inverse "
+        "trace det identity outer diag symmetric psd pd frobenius lambda_min lambda_max summable supremum infimum"
     ),
     "api": "check check_all check_paper sharpest audit",
 }
@@ -41,6 +48,7 @@ if TYPE_CHECKING:
     from .language.errors import *  # noqa: F403
     from .language.example import *  # noqa: F403
     from .language.steps import *  # noqa: F403
+    from .language.structures import *  # noqa: F403
     from .language.vocabulary import *  # noqa: F403
     from .report.paper import *  # noqa: F403
     from .report.result import *  # noqa: F403

@@ -87,7 +87,7 @@ def test_any_other_name_is_a_variable(name):
         ("u[1] > 0", "coordinate"),
         ("a[x] > 0", "index `x` is not known to be an integer"),
         ("Sum(t, (t, 1, n)) > 0", "range bound `n`"),
-        ("Sum(t, (t, 1, oo)) > 0", "cannot run to oo"),
+        ("Product(t, (t, 1, oo)) > 0", "only a sum of numbers can run to oo"),
         ("a[1] > a[1, 2]", "2 indices here and 1 elsewhere"),
         ("a > 0", "needs an index"),
         ("u*v > 0", "inner"),

@@ -8,10 +8,11 @@ from functools import lru_cache, partial
 
 from .errors import KernelError
 from .operations import theories_in
-from .sorts import BOOL, FIELD, FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort, fits
+from .sorts import BOOL, CONVEX, FIELD, FUNCTION, INT, MATRIX, NORM, OUTCOME, REAL, SET, VECTOR, Sort, fits
 from .terms import (
     ORIGIN,
     ZERO,
+    ZERO_MATRIX,
     Operand,
     Term,
     all_of,
@@ -38,7 +39,12 @@ PARAMETER_SORTS: dict[str, tuple[Sort, ...]] = {
     **dict.fromkeys(("A", "B"), ((OUTCOME, BOOL),)),
     **dict.fromkeys(("R", "S"), ((OUTCOME, REAL),)),
     **dict.fromkeys(("U", "V"), ((OUTCOME, VECTOR),)),
+    **dict.fromkeys(("M", "M1", "M2"), (MATRIX,)),
+    **dict.fromkeys(("phi", "psi"), ((REAL, REAL),)),
     "f": (FUNCTION,),
+    "h": (CONVEX,),
+    "K": (SET,),
+    "N": (NORM,),
     "p": (BOOL,),
     "a": ((INT, REAL), (INT, VECTOR)),
     "r": ((INT, REAL),),
@@ -70,8 +76,12 @@ measurable, given, finite_given = (
 )
 
 
+def every_pair(formula: Callable[[Term, Term], Term]) -> Term:
+    return binder("forall", VECTOR, "u")(lambda u: binder("forall", VECTOR, "v")(lambda v: formula(u, v)))
+
+
 def zero_like(sample: Term) -> Term:
-    return ORIGIN if sample.sort == VECTOR else ZERO
+    return ORIGIN if sample.sort == VECTOR else ZERO_MATRIX if sample.sort == MATRIX else ZERO
 
 
 def size(x: Term) -> Term:
@@ -83,7 +93,11 @@ def dot(x: Term, y: Term) -> Term:
 
 
 def independent(X: Term, F: Term) -> Term:
-    """That F does not change the distribution function of X, or of any projection of a vector."""
+    """That F does not change the distribution function of X, or of any linear function of a vector or matrix."""
+    if X.sort[1] == MATRIX:
+        return binder("forall", MATRIX)(
+            lambda M: independent(function(OUTCOME, lambda w: make("trace", make("matrix_matrix", M, X(w)))), F)
+        )
     if X.sort[1] == VECTOR:
         return every_vector(lambda u: independent(function(OUTCOME, lambda w: inner(u, X(w))), F))
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from .errors import KernelError
-from .sorts import BOOL, INT, REAL, SIGNATURES, VECTOR, Sort
+from .sorts import BOOL, INT, MATRIX, REAL, SIGNATURES, VECTOR, Sort
 from .terms import Term, abstract, equal, fresh, make, rebuild, subterms
 
 
@@ -32,8 +32,8 @@ def conservative(name: str, sorts: Sequence[Sort], meaning: Callable[..., Term])
         closed = abstract(parameter, closed)
     if closed.free or closed.loose:
         raise KernelError(f"the meaning of {name} mentions a variable that is not a parameter")
-    if body.sort not in (BOOL, INT, REAL, VECTOR):
-        raise KernelError(f"the meaning of {name} is not a statement, a number or a vector")
+    if body.sort not in (BOOL, INT, REAL, VECTOR, MATRIX):
+        raise KernelError(f"the meaning of {name} is not a statement, a number, a vector or a matrix")
     return Definition(parameters, body, closed)
 
 

@@ -13,7 +13,7 @@ from .exact import ONE, OutOfDomain, Undecided
 from .operations import OPERATIONS
 from .point import CONSTANT, Point, Row, layout
 from .sorts import BOOL, EXTREMA, FOLDS, FUNCTION, INT, OUTCOME
-from .terms import OMEGA, Term, fresh
+from .terms import OMEGA, TRUE, Term, fresh
 
 MAX_STEPS = 1_000_000  # through ranges, at one point
 
@@ -189,14 +189,16 @@ class Evaluator:
         if value := op in OPERATIONS and OPERATIONS[op].value:
             return value(self, term, bound)
         if op in DEFINITIONS:
-            return self._meaning(term, bound)
+            return self.meaning(term, bound)
         raise Undecided(f"{op} has no {'truth ' * (term.sort == BOOL)}value at a point")
 
-    def _meaning(self, term: Term, bound: Bound) -> Any:
+    def meaning(self, term: Term, bound: Bound) -> Any:
         """Each argument must be defined, also one that the meaning does not reach."""
         for arg in term.args:
             if arg.sort == FUNCTION:
                 self.function(arg, bound)
+            elif arg.op == "lambda" and arg.sort[0] == OUTCOME:
+                list(self.each(arg, range(len(self.point.probabilities)), bound))
             elif arg.op != "variable":
                 self.value(arg, bound)
         return self.value(DEFINITIONS[term.op].meaning(*term.args), bound)
@@ -210,6 +212,13 @@ class Evaluator:
         for part in self.each(function, range(indices.start + len(results), indices.stop), bound):
             results.append(self.arithmetic(op, results[-1], part) if results else part)
         return results[len(indices) - 1]
+
+
+def where_defined(at: Evaluator, term: Term, bound: Bound) -> Any:
+    """The value of a defined operation whose domain is narrower than that of its meaning."""
+    domain = OPERATIONS[term.op].domain
+    is_defined = at.value(domain(*term.args) if domain else TRUE, bound)
+    return at.choose(is_defined, lambda: at.meaning(term, bound), lambda: at.undefined(term))
 
 
 def of_values(operation: Callable[..., Any]) -> Value:

@@ -11,12 +11,14 @@ from .terms import Term, subterms
 class Operation:
     theories: frozenset[str]  # its own, and those of the operations in its meaning
     domain: Callable[..., Term] | None
+    reach: Callable[..., Term] | None
     value: Callable[[Any, Term, Any], Any] | None
     written: Callable[[Any, Term], tuple[str, int] | None] | None
     called: tuple[str, ...]
 
 
 OPERATIONS: dict[str, Operation] = {}
+NAMED: dict[str, list[str]] = {}  # the operations that claims call by a word, or write with a sign
 
 
 def theories_of(ops: Iterable[str]) -> frozenset[str]:

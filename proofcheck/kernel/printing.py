@@ -9,7 +9,22 @@ from flint import fmpq
 
 from .errors import LimitError
 from .operations import OPERATIONS
-from .sorts import FIELD, FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort
+from .sorts import (
+    CALLED,
+    CONVEX,
+    FIELD,
+    FUNCTION,
+    INT,
+    MATRIX,
+    NORM,
+    OPERATOR,
+    OUTCOME,
+    REAL,
+    REAL_FUNCTION,
+    SET,
+    VECTOR,
+    Sort,
+)
 from .statement import Statement
 from .terms import OMEGA, Term, fresh, ordered, shift, subterms
 
@@ -29,7 +44,13 @@ KINDS: dict[str, Sort] = {
     "random_seq": (INT, (OUTCOME, REAL)),
     "random_vector_seq": (INT, (OUTCOME, VECTOR)),
     "field_seq": (INT, FIELD),
+    "norm": NORM,
 }
+_WITH_SEQUENCES: dict[str, Sort] = {
+    **{"set": SET, "convex_function": CONVEX, "operator": OPERATOR, "real_function": REAL_FUNCTION},
+    **{"matrix": MATRIX, "random_matrix": (OUTCOME, MATRIX), "random_int": (OUTCOME, INT)},
+}
+KINDS |= _WITH_SEQUENCES | {f"{name}_seq": (INT, sort) for name, sort in _WITH_SEQUENCES.items()}
 
 # How tightly each form binds.
 LAMBDA, OR, AND, NOT, RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(10)
@@ -127,7 +148,7 @@ class Printer:
 
     def _reads_as_operation(self, name: str, sort: Sort) -> bool:
         """Whether a variable is called with round brackets, as is an operation of the same name beside it."""
-        is_called = sort == FUNCTION or (isinstance(sort, tuple) and sort[0] not in _BRACKETS)
+        is_called = sort in CALLED or (isinstance(sort, tuple) and sort[0] not in _BRACKETS)
         return is_called and any(
             name in OPERATIONS[x.op].called for x in subterms(*self._terms) if x.args and x.op != "lambda"
         )
@@ -148,12 +169,12 @@ class Printer:
         self._scope.pop()
         return written
 
-    def open(self, function: Term) -> tuple[str, str]:
-        """A name for the argument of a lambda, and its value there."""
-        name = self._new_name(*function.value)
-        body = self.body(function, name)
+    def open(self, *functions: Term) -> tuple[str, ...]:
+        """A name for the argument of some lambdas, and the value of each there."""
+        name = self._new_name(*functions[0].value)
+        bodies = [self.body(function, name) for function in functions]
         self._taken.remove(name)
-        return name, body
+        return name, *bodies
 
     def _text(self, term: Term) -> Text:
         match term.op, term.args:
@@ -168,8 +189,8 @@ class Printer:
                 return self._name(term), ATOM
             case "apply", _:
                 return self._application(term), ATOM
-        form = OPERATIONS[term.op].written
-        return (form and form(self, term)) or (f"{term.op}({self.listed(term.args)})", ATOM)
+        row = OPERATIONS[term.op]
+        return (row.written and row.written(self, term)) or (f"{row.called[0]}({self.listed(term.args)})", ATOM)
 
     def _application(self, term: Term) -> str:
         arguments: list[tuple[Sort, Term]] = []  # with the sort that is taken, as an integer can stand for a real

@@ -11,7 +11,12 @@ Sort: TypeAlias = str | tuple["Sort", "Sort"]  # a pair is a map from the first 
 BOOL, INT, REAL, VECTOR, OUTCOME = "bool", "int", "real", "vector", "outcome"
 FUNCTION = "function"  # a differentiable function from R^d to the reals
 FIELD = "field"  # a sigma-algebra of events that holds the null sets
-BASE_SORTS = (BOOL, INT, REAL, VECTOR, OUTCOME, FUNCTION, FIELD)
+SET = "set"  # a nonempty closed convex subset of R^d
+CONVEX = "convex_function"  # from R^d to the reals
+NORM, MATRIX = "norm", "matrix"
+BASE_SORTS = (BOOL, INT, REAL, VECTOR, OUTCOME, FUNCTION, FIELD, SET, CONVEX, NORM, MATRIX)
+OPERATOR, REAL_FUNCTION = (VECTOR, VECTOR), (REAL, REAL)  # any map at all
+CALLED = (FUNCTION, CONVEX, OPERATOR, REAL_FUNCTION)  # with round brackets
 
 Signature = Callable[[tuple[Sort, ...]], Sort | None]  # from the sorts of arguments; None if they do not suit
 

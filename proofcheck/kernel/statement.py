@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from .definitions import DEFINITIONS
 from .errors import SortError
 from .operations import OPERATIONS
-from .sorts import BINDERS, BOOL, FOLDS, INT, OUTCOME, REAL, VECTOR, is_random
+from .sorts import BINDERS, BOOL, FOLDS, INT, MATRIX, OUTCOME, REAL, VECTOR, is_random
 from .terms import (
     EVENTS,
     OMEGA,
@@ -52,14 +52,15 @@ def _wherever_evaluated(term: Term, condition: Callable[[Term], Term], *, stop_a
     """That `condition` holds of each subterm that evaluating `term` reaches, from left to right."""
     done: dict[Term, Term] = {}
 
-    def inside(binder: Term) -> Term:
-        body = binder if binder.op == "lambda" else binder.args[0]
+    def inside(binder: Term, body: Term) -> Term:
         name = fresh(*body.value)
         needed = visit(body(name))
         if needed is TRUE:
             return TRUE
         if binder.op in _SCOPES:
             return bind(_SCOPES[binder.op], name, needed, *binder.args[1:])
+        if reach := binder.op != "lambda" and OPERATIONS[binder.op].reach:
+            return bind("forall", name, implies(reach(name, *binder.args[1:]), needed))
         if binder.op == "exists" and stop_at_witness:
             if _says_eventually(body(name), name):  # true or false, whatever happens at the early indices
                 return bind("exists", name, needed)
@@ -85,9 +86,10 @@ def _wherever_evaluated(term: Term, condition: Callable[[Term], Term], *, stop_a
                 each = substitute(visit(step(k, state)), {state: make("iterate", start, step, k)})
                 return [visit(start), visit(count), TRUE if each is TRUE else bind("forall_in", k, each, 0, count - 1)]
             case "lambda", _:
-                return [inside(part)]
-            case op, (_, *rest) if op in BINDERS:
-                return [*map(visit, rest), inside(part)]
+                return [inside(part, part)]
+            case op, (body, *rest) if op in BINDERS:
+                others = [inside(part, x) if x.op == "lambda" and is_random(x.sort) else visit(x) for x in rest]
+                return [*others, inside(part, body)]
         return [visit(arg) for arg in part.args]
 
     return visit(term)
@@ -141,7 +143,7 @@ def finiteness(formula: Term) -> Term:
 def is_random_variable(term: Term) -> Term:
     """Declaring a name random says that it is measurable, at every index."""
     match term.sort:
-        case ("outcome", image) if image in (BOOL, INT, REAL, VECTOR):
+        case ("outcome", image) if image in (BOOL, INT, REAL, VECTOR, MATRIX):
             return make("measurable", function(OUTCOME, term), EVENTS)
         case ("int", _):
             index = fresh("t", INT)

@@ -16,7 +16,22 @@ from weakref import WeakValueDictionary
 from flint import fmpq
 
 from .errors import LimitError, SortError
-from .sorts import BINDERS, BOOL, FIELD, INT, OUTCOME, REAL, VECTOR, Sort, declare, fits, is_sort, result_sort, takes
+from .sorts import (
+    BINDERS,
+    BOOL,
+    FIELD,
+    INT,
+    MATRIX,
+    OUTCOME,
+    REAL,
+    VECTOR,
+    Sort,
+    declare,
+    fits,
+    is_sort,
+    result_sort,
+    takes,
+)
 
 MAX_DEPTH = 200
 _MAX_RECENT = 600_000
@@ -377,6 +392,7 @@ def _constant(op: str, sort: Sort) -> Term:
 TRUE, FALSE = _constant("true", BOOL), _constant("false", BOOL)
 ZERO, ONE, PI = number(0), number(1), _constant("pi", REAL)
 ORIGIN, DIMENSION, EVENTS = _constant("origin", VECTOR), _constant("dimension", INT), _constant("events", FIELD)
+ZERO_MATRIX = _constant("zero_matrix", MATRIX)
 
 # A statement about random quantities mentions this outcome; E, P and "almost surely" bind it.
 OMEGA = variable("#outcome", OUTCOME)

@@ -11,7 +11,7 @@ from . import axioms, balls, exact, sorts
 from .definitions import ABBREVIATIONS, DEFINITIONS, conservative
 from .errors import KernelError
 from .evaluation import Value
-from .operations import OPERATIONS, Operation, theories_in
+from .operations import NAMED, OPERATIONS, Operation, theories_in
 from .printing import Form
 from .sorts import FIELD, OUTCOME, Signature, Sort, takes
 from .terms import Term, subterms
@@ -20,7 +20,9 @@ from .terms import Term, subterms
 class Row(TypedDict, total=False):
     """All that the kernel knows of an operation, apart from its sort, its axioms and the laws in `normal`."""
 
+    name: str  # by which claims call it; the sorts tell namesakes apart. A definition has its own by default
     domain: Callable[..., Term]  # where it is defined, from its arguments. By default, wherever they are
+    reach: Callable[..., Term]  # where a binder evaluates its lambda, from the variable and the other arguments
     value: Value  # at a point. By default it has none, and no statement that reaches it is refuted
     exact: Callable[..., exact.Number]  # in place of `value`, for an operation on numbers
     ball: Callable[..., arb]  # with `exact`: a ball that holds its value at all points of some balls
@@ -59,6 +61,7 @@ class Theory:
         if any(_is_about_chance(part.sort) for part in parts) and not row.keys() >= {"domain", "value"}:
             # `statement` and `confirm` look for means and sigma-algebras, and would not see them behind a name.
             raise KernelError(f"{op} speaks of outcomes or events, so it needs a domain and a value of its own")
+        row.setdefault("name", op)
         self.operation(op, takes(*of, gives=definition.body.sort), **row)
         OPERATIONS[op] = replace(OPERATIONS[op], theories=theories_in(definition.body) | {self.name})
         DEFINITIONS[op] = definition
@@ -75,9 +78,12 @@ class Theory:
     def _enter(self, op: str, row: Row) -> None:
         if op in OPERATIONS:
             raise KernelError(f"{op} has a meaning already")
+        called = row.get("called", (row.get("name", op),))
         OPERATIONS[op] = Operation(
-            frozenset([self.name]), row.get("domain"), row.get("value"), row.get("written"), row.get("called", (op,))
+            frozenset([self.name]), row.get("domain"), row.get("reach"), row.get("value"), row.get("written"), called
         )
+        if "name" in row:
+            NAMED.setdefault(row["name"], []).append(op)
         if "exact" in row:
             exact.declare(op, row["exact"])
             balls.declare(op, row["ball"])

@@ -11,11 +11,12 @@ from flint import fmpq, fmpz
 from ..kernel.normal import normal
 from ..kernel.printing import KINDS
 from ..kernel.sorts import INT, REAL, VECTOR, Sort
-from ..kernel.terms import DIMENSION, OMEGA, ONE, TRUE, ZERO, Term, any_of, equal, fresh, make, number, subterms
+from ..kernel.terms import OMEGA, ONE, TRUE, ZERO, Term, any_of, equal, fresh, make, number, subterms
 from . import operations as ops
+from .binders import BINDING
 from .errors import InputError, suggestion
 from .latex.refusal import Refusal
-from .operations import ASYMPTOTICS, CONSTANTS, DEFINED, FUNCTIONS, RELATIONS, operation
+from .operations import ASYMPTOTICS, BY_NAME, CONSTANTS, FUNCTIONS, RELATIONS, operation
 from .syntax import Syntax
 
 _KINDS = KINDS | {"filtration": KINDS["field_seq"]}
@@ -113,7 +114,7 @@ class Elaborator(ABC):
             case "add", (first, *rest):  # a subtracted number keeps its minus sign
                 later = (operation("neg", read(x.args[0])) if x.op == "neg" else read(x) for x in rest)
                 return operation("add", read(first), *later)
-            case "mul" | "and" | "or" | "not", parts:
+            case "mul" | "@" | "and" | "or" | "not", parts:
                 return operation(node.op, *map(read, parts))
             case "neg", (operand,):
                 value = read(operand)
@@ -138,6 +139,11 @@ class Elaborator(ABC):
             case "asymptotic", (index, *parts):
                 with self.binding({self._counter(index.text): INT}) as [name]:
                     return _called(node.text, ASYMPTOTICS[node.text], name, *map(read, parts))
+            case "binder", (index, kind, scope, *ends):
+                limits = [None if (x.op, x.text) == ("name", "oo") else self._limit(x) for x in ends]
+                letter = self._counter(index.text) if kind.text == "int" else index.text
+                with self.binding({letter: sort_of(kind.text)}) as [name]:
+                    return BINDING[node.text](name, [*map(read, scope.args)], limits)
             case "piecewise", parts:
                 return ops.piecewise(*zip(map(read, parts[::2]), map(read, parts[1::2]), strict=True))
         return self._typeset(node)
@@ -169,7 +175,7 @@ class Elaborator(ABC):
             return self._mean(name, args)
         if name in ops.NUMERIC and len(args) == 1:
             return self._applied(name, *args)
-        return _called(name, DEFINED.get(name) or FUNCTIONS[name], *args)
+        return _called(name, BY_NAME.get(name) or FUNCTIONS[name], *args)
 
     def _typeset(self, node: Syntax) -> Term:
         read = self.elaborate
@@ -210,9 +216,7 @@ class Elaborator(ABC):
             return length
         if node.text not in ("1", "oo"):
             raise Refusal(node.at, r"the norms are the Euclidean one, \|u\|_1 and \|u\|_\infty")
-        i = fresh("i", INT)
-        size = make("abs", make("coordinate", length.args[0], i))
-        return ops.over_range("sum" if node.text == "1" else "maximum", i, size, ONE, DIMENSION)
+        return operation(f"norm_{node.text}", length.args[0])
 
     def _cases(self, values: list[Term], tests: list[Term]) -> Term:
         """The first case that applies. Where none does, the value is undefined."""

@@ -12,10 +12,10 @@ import sympy
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 
-from ..kernel.sorts import FUNCTION, INT, Sort
+from ..kernel.sorts import CALLED, INT, Sort
 from .errors import InputError
 from .verbatim.building import Expression as Expression
-from .verbatim.building import Ours, parts
+from .verbatim.building import Ours, has_ours, parts
 from .verbatim.hooks import PYTHON_TRUTH
 
 
@@ -35,7 +35,7 @@ class _Indexable:
 
     def __getitem__(self, index: Any) -> Expression:
         cell = node("index", self, *(index if isinstance(index, tuple) else [index]))
-        return _FunctionCell(*cell.args) if getattr(self, "sort", None) == (INT, FUNCTION) else cell
+        return _FunctionCell(*cell.args) if getattr(self, "sort", None) in [(INT, x) for x in CALLED] else cell
 
 
 class Declared(Ours, _Indexable, sympy.Symbol):
@@ -87,6 +87,8 @@ class Node(Ours, sympy.Basic):
                 return f"{base}[{', '.join(indices)}]"
             case ("value", [name, *arguments]) | ("definition", [_, _, name, *arguments]):
                 return f"{name}({', '.join(arguments)})" if arguments else str(name)
+            case "@", [left, right]:
+                return f"({left}) @ ({right})"
         if self.binds:
             shown = [*map(printer._print, self.args[1]), *map(printer._print, self.args[0]), *shown[2:]]
         return f"{self.op}({', '.join(shown)})"
@@ -125,6 +127,13 @@ def _sealed(value: Expression) -> Expression:
 
 def node(op: str, *args: object, condition: bool = False, binds: bool = False) -> Expression:
     return _node_class(op, condition, binds)(*(_sealed(expression(arg)) for arg in args))
+
+
+def _matrix_product(left: Expression, right: Expression) -> Expression:
+    return node("@", left, right) if has_ours(left, right) else NotImplemented
+
+
+sympy.Expr.__matmul__ = _matrix_product  # either side may be sympy's own sum or product of our symbols
 
 
 def binder(op: str, names: tuple[object, ...], scope: tuple[object, ...], *rest: object, condition: bool) -> Expression:

@@ -5,13 +5,12 @@ from copy import copy
 from typing import TYPE_CHECKING
 
 from ..kernel.printing import kind
-from ..kernel.sorts import FUNCTION, INT, REAL, VECTOR, Sort
+from ..kernel.sorts import CALLED, INT, MATRIX, REAL, VECTOR, Sort
 from ..kernel.terms import Term, subterms, variable
 from . import operations as ops
 from .definitions import Definition, Head, read_head
 from .elaboration import Elaborator, sort_of
 from .errors import InputError, LimitError, located, suggestion
-from .operations import operation
 from .plain import BUILT_IN, RESERVED, read_plain
 from .syntax import Syntax
 from .tokens import spelled
@@ -85,8 +84,8 @@ class Reader(Elaborator):
         if head.arguments and head.name in BUILT_IN:
             raise InputError(f"`{head.name}` is a built-in function")
         sorts = {name: INT if name in head.indices else self.declared.get(name, REAL) for name in head.parameters}
-        if not set(sorts.values()) <= {INT, REAL, VECTOR}:
-            raise InputError("a parameter is an integer, a real number or a vector")
+        if not set(sorts.values()) <= {INT, REAL, VECTOR, MATRIX}:
+            raise InputError("a parameter is an integer, a real number, a vector or a matrix")
         parameters, body = self.scoped(right, sorts)
         self._defined[head.name] = definition = Definition(head, parameters, self._counted(ops.within_limits(body)))
         for name in definition.names:
@@ -163,12 +162,11 @@ class Reader(Elaborator):
         name, sort = head.text, self._sort(head.text)
         if self._is_defined(name):
             return self._written_out(head, arguments)
-        if head.args or sort == FUNCTION:
-            if (function := self._named(head)).sort != FUNCTION:
-                raise InputError("an operator such as * is missing before a bracket")
-            return operation("value", function, *map(self.elaborate, arguments))
+        if head.args or sort in CALLED:
+            return ops.applied(self._named(head), *map(self.elaborate, arguments))
         if sort is not None:
             fix = f"index it as {name}[...]" if ops.is_sequence(sort) else f"write {name}*(...) for a product"
+            fix = f"write {name} @ (...)" if kind(sort) in ("matrix", "random_matrix") else fix
             raise InputError(f"`{name}` is declared {kind(sort)}, so it cannot be called; {fix}")
         close = suggestion(name, BUILT_IN) if len(name) > 2 else ""
         fix = close or f'; write {name}*(...) for a product, or declare it in `let`, as {name} = "function"'

@@ -1,12 +1,30 @@
 """The vocabulary of claims as kernel terms. The text reader and the sympy reader both build through this table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial, reduce
+from itertools import product
 
 from ..kernel.definitions import DEFINITIONS
 from ..kernel.errors import SortError
+from ..kernel.operations import NAMED
 from ..kernel.printing import MAX_SIZE, kind, text
-from ..kernel.sorts import BINDERS, BOOL, FIELD, INT, OUTCOME, REAL, VECTOR, Sort, is_random
+from ..kernel.sorts import (
+    BINDERS,
+    BOOL,
+    CALLED,
+    CONVEX,
+    FIELD,
+    FUNCTION,
+    INT,
+    MATRIX,
+    OUTCOME,
+    REAL,
+    SIGNATURES,
+    VECTOR,
+    Sort,
+    is_random,
+)
 from ..kernel.statement import surely
 from ..kernel.terms import (
     DIMENSION,
@@ -17,25 +35,34 @@ from ..kernel.terms import (
     PI,
     TRUE,
     ZERO,
+    ZERO_MATRIX,
     Term,
+    abstract,
     all_of,
     bind,
     fresh,
     implies,
     make,
+    number,
 )
 from .errors import InputError, excerpt
 
 MAX_NESTING = 100  # leaves proofs room below the kernel's own limit
 
 _SIGNS = {"add": "+", "mul": "*", "div": "/", "pow": "**", "neg": "-", "le": "<=", "lt": "<", "eq": "=="}
-_TAKE_VECTORS = frozenset({"inner", "norm", "value", "grad", "minimizer"})
+_ZEROS = (ZERO, ORIGIN, ZERO_MATRIX)
 _ADVICE = {
-    "mul": "multiply two vectors with inner(u, v)",
-    "pow": "for the square of a vector write norm(u)**2",
+    "mul": "multiply two vectors with inner(u, v), and by a matrix with @",
+    "pow": "for the square of a vector write norm(u)**2, and for the root of a matrix sqrt(M)",
+    "@": "it takes a `matrix` and then a `vector` or a `matrix`; for u'Mv write inner(u, M @ v)",
+    "prox": "it takes a `convex_function`, a step and a vector",
+    **dict.fromkeys(("member", "project"), "declare the set as `set`, and the point as `vector`"),
     "abs": "the length of a vector is norm(u)",
-    **dict.fromkeys(("le", "lt"), "only numbers are ordered"),
-    **dict.fromkeys(_TAKE_VECTORS, "declare each vector as `vector` and each function as `function`"),
+    **dict.fromkeys(("le", "lt"), "only numbers are ordered; for matrices write psd(N - M)"),
+    **dict.fromkeys(
+        ("inner", "norm", "value", "grad", "minimizer"),
+        "declare each vector as `vector` and each function as `function`",
+    ),
     **dict.fromkeys(("convex", "smooth", "strongly_convex"), "declare the function as `function`"),
 }
 
@@ -49,21 +76,40 @@ def _described(term: Term) -> str:
 
 
 def operation(op: str, *args: Term) -> Term:
-    """A kernel operation, in which a literal 0 is the zero vector wherever a vector belongs."""
-    if op in _TAKE_VECTORS or (op in ("add", "eq", "if") and any(arg.sort == VECTOR for arg in args)):
-        args = tuple(ORIGIN if arg is ZERO else arg for arg in args)
-    elif op in DEFINITIONS:
-        vectors = [i for i, parameter in enumerate(DEFINITIONS[op].parameters) if parameter.sort == VECTOR]
-        args = tuple(ORIGIN if arg is ZERO and i in vectors else arg for i, arg in enumerate(args))
+    """The kernel's operation of this name that suits the arguments."""
+    namesakes = dict.fromkeys([*[op] * (op in SIGNATURES), *NAMED.get(_SIGNS.get(op, op), ())])
+    for arguments in _with_zeros(args):
+        for namesake in namesakes:
+            with suppress(SortError):
+                return make(namesake, *arguments)
+    culprits = {arg.sort: arg for arg in args}.values() if len(args) > 3 else args
+    found = " and ".join(map(_described, culprits)) or "nothing"
+    advice = f"; {_ADVICE[op]}" if op in _ADVICE else ""
+    if op in BY_NAME and namesakes.keys() <= DEFINITIONS.keys():
+        lists = (", ".join(kind(x.sort) for x in DEFINITIONS[each].parameters) for each in namesakes)
+        advice = f"; it takes ({') or ('.join(lists)})"
+    raise InputError(f"`{_SIGNS.get(op, op)}` does not apply to {found}{advice}")
+
+
+def _with_zeros(args: tuple[Term, ...]) -> Iterator[Sequence[Term]]:
+    """A literal 0 is the zero vector or matrix wherever one belongs."""
+    yield args
+    if ZERO in args:
+        for first, later in product(_ZEROS, repeat=2):
+            yield [x if x is not ZERO else later if i > args.index(ZERO) else first for i, x in enumerate(args)]
+
+
+def applied(function: Term, *args: Term) -> Term:
+    """The value of something of a sort in `CALLED`."""
+    op = {FUNCTION: "value", CONVEX: "convex_value"}.get(function.sort, "apply")  # type: ignore[arg-type]
+    if function.sort not in CALLED:
+        raise InputError("an operator such as * is missing before a bracket")
     try:
-        return make(op, *args)
-    except SortError:
-        culprits = {arg.sort: arg for arg in args}.values() if len(args) > 3 else args
-        found = " and ".join(map(_described, culprits)) or "nothing"
-        advice = f"; {_ADVICE[op]}" if op in _ADVICE else ""
-        if op in DEFINED:
-            advice = f"; it takes ({', '.join(kind(parameter.sort) for parameter in DEFINITIONS[op].parameters)})"
-        raise InputError(f"`{_SIGNS.get(op, op)}` does not apply to {found}{advice}") from None
+        return operation(op, function, *args)
+    except InputError:
+        wanted = "a number" if function.sort[0] == REAL else "a vector; declare it as `vector`"
+        found = " and ".join(map(_described, args)) or "nothing"
+        raise InputError(f"{quoted(function)} does not apply to {found}; it takes {wanted}") from None
 
 
 def _integer(term: Term, role: str) -> Term:
@@ -106,8 +152,10 @@ def over_range(op: str, name: Term, body: Term, low: Term, high: Term | None) ->
     if op == "forall":
         return bind("forall_from" if high is None else "forall_in", name, statement(body), *bounds)
     if high is None:
-        raise InputError(f"a {op} cannot run to oo; state the claim for every finite upper bound")
-    if body.sort not in ((INT, REAL, VECTOR) if op == "sum" else (INT, REAL)):
+        if op == "sum" and body.sort in (INT, REAL):
+            return bind("series", name, body, *bounds)
+        raise InputError("only a sum of numbers can run to oo; state the claim for every finite upper bound")
+    if body.sort not in ((INT, REAL, VECTOR, MATRIX) if op == "sum" else (INT, REAL)):
         raise InputError(f"there is no {op} of {_described(body)}")
     return bind(op, name, body, *bounds)
 
@@ -150,17 +198,31 @@ def _probability(event: Term, given: Term | None = None) -> Term:
     return _over_outcomes("probability", statement(event)) if given is None else _mean(_indicator(event), given)
 
 
-def _independent(value: Term, field: Term) -> Term:
-    if value.sort == VECTOR:
-        direction = fresh("u", VECTOR)
-        return bind(
-            "forall", direction, _independent(operation("inner", direction, _random(value, "independent")), field)
-        )
-    level = fresh("c", REAL)
-    below = operation("le", _random(value, "independent"), level)
-    return bind(
-        "forall", level, bind("almost_surely", OMEGA, make("eq", _probability(below, field), _probability(below)))
-    )
+def _variable(value: Term, operator: str) -> Term:
+    """A random quantity as a map from the outcomes. An event is its indicator."""
+    return abstract(OMEGA, _random(_indicator(value) if value.sort == BOOL else value, operator))
+
+
+def _independent(value: Term, other: Term) -> Term:
+    if OMEGA not in other.free and other.sort != FIELD:
+        raise InputError(f"{_described(other)} is neither random nor a sigma-algebra, such as F[t] for a filtration F")
+    second = other if other.sort == FIELD else _variable(other, "independent")
+    return operation("independent", _variable(value, "independent"), second)
+
+
+def _uniform_on(index: Term, low: Term, high: Term) -> Term:
+    if index.sort != INT or OMEGA not in index.free:
+        raise InputError(f"uniform_on is applied to {_described(index)}; declare it as `random_int`")
+    if OMEGA in low.free | high.free:
+        raise InputError("the range of uniform_on cannot be random")
+    return bind("uniform_on", OMEGA, index, _integer(low, "range bound"), _integer(high, "range bound"))
+
+
+def _norm(value: Term, which: Term | None = None) -> Term:
+    """`which` is of kind norm, or an order."""
+    if which is None or which is number(2):
+        return operation("norm", value)
+    return operation("norm_1", value) if which is ONE else operation("norm", value, which)
 
 
 def is_filtration(fields: Term) -> Term:
@@ -174,7 +236,7 @@ def _eventually(name: Term, formula: Term) -> Term:
 
 
 def _size(value: Term) -> Term:
-    return operation("norm" if value.sort == VECTOR else "abs", value)
+    return operation("norm" if value.sort in (VECTOR, MATRIX) else "abs", value)
 
 
 def _tends_to(name: Term, value: Term, limit: Term) -> Term:
@@ -233,8 +295,10 @@ CONSTANTS = {"pi": PI, "True": TRUE, "False": FALSE}
 NUMERIC = ("sqrt", "exp", "log", "abs", "floor", "ceiling", "sin", "cos", "tanh", "cosh", "sinh")
 
 FUNCTIONS: dict[str, Callable[..., Term]] = {
-    **{op: _unary(op) for op in (*NUMERIC, "norm", "convex")},
-    **{op: _binary(op) for op in ("implies", "inner", "grad", "strongly_convex", "smooth", "minimizer", "subfield")},
+    **{op: _unary(op) for op in (*NUMERIC, "convex")},
+    **{op: _binary(op) for op in ("implies", "inner", "grad", "strongly_convex", "smooth", "subfield")},
+    "minimizer": partial(operation, "minimizer"),
+    "norm": _norm,
     **{op: partial(_nested, op) for op in ("min", "max")},
     "E": lambda value, given=None: _mean(_random(value, "E"), given),
     "P": lambda event, given=None: _probability(_random(event, "P"), given),
@@ -249,8 +313,12 @@ FUNCTIONS: dict[str, Callable[..., Term]] = {
     "history": lambda index: make("history", _integer(index, "index")),
 }
 
-# Whatever else the kernel defines is called by its name, unless a claim gives that name a meaning of its own.
-DEFINED = {op: partial(operation, op) for op in DEFINITIONS if op not in FUNCTIONS and op not in BINDERS}
+# Whatever else the kernel names is called so, unless a claim gives that name a meaning of its own.
+BY_NAME: dict[str, Callable[..., Term]] = {
+    word: partial(operation, word)
+    for word, ops in NAMED.items()
+    if word.isidentifier() and word not in FUNCTIONS and ops[0] not in BINDERS
+} | {"uniform_on": _uniform_on}
 
 # Written `tends_to(a[t], t, 0)`: the second argument is an integer that runs to infinity, and is passed first here.
 ASYMPTOTICS: dict[str, Callable[..., Term]] = {

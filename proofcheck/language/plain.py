@@ -4,8 +4,9 @@ import ast
 from collections.abc import Collection, Mapping
 from types import UnionType
 
+from .binders import BINDING
 from .errors import InputError
-from .operations import ASYMPTOTICS, CONSTANTS, DEFINED, FUNCTIONS
+from .operations import ASYMPTOTICS, BY_NAME, CONSTANTS, FUNCTIONS
 from .syntax import Syntax, form, function, joined, name, number
 from .tokens import syntax_tree
 
@@ -15,6 +16,7 @@ _BINDERS = {"Sum": "sum", "Product": "product", "forall": "forall", "exists": "e
 _BINDERS |= {"Min": "minimum", "min": "minimum", "Max": "maximum", "max": "maximum"}
 _SYNONYMS = {"Abs": "abs", "Min": "min", "Max": "max", "ln": "log", "ceil": "ceiling"}
 _SIGNS = {ast.LtE: "<=", ast.Lt: "<", ast.GtE: ">=", ast.Gt: ">", ast.Eq: "==", ast.NotEq: "!="}
+_CALLED_KINDS = ("function", "convex_function", "operator", "real_function")
 _MISSING_OPERATOR = "an operator such as * is missing before a bracket"
 
 BUILT_IN = frozenset({*FUNCTIONS, *_SYNONYMS, *_BINDERS, *ASYMPTOTICS})
@@ -38,7 +40,7 @@ class _Plain:
         match node:
             case ast.Name(identifier):
                 if (leaf := self._name(node)) == "oo":
-                    raise InputError("`oo` can only end the range of a forall")
+                    raise InputError("`oo` can only end a range, or be the order of a norm")
                 return number(self._leaves[identifier]) if not leaf else (function if leaf in CONSTANTS else name)(leaf)
             case ast.BinOp(op=ast.Add() | ast.Sub()):
                 parts = [(isinstance(sign, ast.Sub), self.read(part)) for sign, part in _run(node, ast.Add | ast.Sub)]
@@ -47,6 +49,8 @@ class _Plain:
                 return form("mul", *(self.read(part) for _, part in _run(node, ast.Mult)))
             case ast.BinOp(left, ast.Div() | ast.Pow() as sign, right):
                 return form("div" if isinstance(sign, ast.Div) else "pow", self.read(left), self.read(right))
+            case ast.BinOp(left, ast.MatMult(), right):
+                return form("@", self.read(left), self.read(right))
             case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
                 return form("neg", self.read(operand)) if isinstance(sign, ast.USub) else self.read(operand)
             case ast.UnaryOp(ast.Not(), operand):
@@ -81,16 +85,20 @@ class _Plain:
             raise InputError(_MISSING_OPERATOR)
         if keywords and (word not in ("E", "P") or len(keywords) > 1 or keywords[0].arg is None):
             raise InputError("only E and P take `given=`, once")
-        is_own = (word in self._defined and word not in FUNCTIONS) or self._kinds.get(word) == "function"
+        is_own = (word in self._defined and word not in FUNCTIONS) or self._kinds.get(word) in _CALLED_KINDS
         if is_own and not keywords:
             return form("call", name(word), *map(self.read, args))
+        if word == "norm" and len(args) == 2 and self._name(args[1]) == "oo":
+            return function("norm_oo", self.read(args[0]))
         operator = word if word in self._kinds else _SYNONYMS.get(word, word)
         if operator in FUNCTIONS and not (word in _BINDERS and any(isinstance(arg, ast.Tuple) for arg in args)):
             if word in ("E", "P") and len(args) != 1:
                 raise InputError(f"`{word}` cannot take {len(args) + len(keywords)} argument(s) in this form")
             return function(operator, *map(self.read, [*args, *(keyword.value for keyword in keywords)]))
-        if word in DEFINED and word not in self._kinds:
+        if word in BY_NAME and word not in self._kinds:
             return function(word, *map(self.read, args))
+        if word in BINDING and word not in self._kinds:
+            return self._over_a_scope(word, args)
         if word in _BINDERS:
             return self._binder(word, args)
         if word in ASYMPTOTICS and len(args) >= 2:
@@ -108,6 +116,20 @@ class _Plain:
             raise InputError("a bound variable must be a plain name")
         inside = _Plain(self._leaves, self._kinds | {word: kind}, self._defined)
         return [name(word), *map(inside.read, scope)]
+
+    def _over_a_scope(self, word: str, args: list[ast.expr]) -> Syntax:
+        """After the body comes a name, or a tuple that starts with one. It is bound in any later argument too."""
+        binding = BINDING[word]
+        if len(args) < 2:
+            raise InputError(f"write {binding.usage}")
+        body, scope, *conditions = args
+        index, *limits = scope.elts if isinstance(scope, ast.Tuple) and scope.elts else [scope]
+        kind = binding.kind
+        if binding.takes_kind and len(limits) == 1 and self._name(limits[0]) in ("int", "real", "vector"):
+            kind = str(self._name(limits.pop()))
+        ends = [name("oo") if self._name(limit) == "oo" else self.read(limit) for limit in limits]
+        bound, *inside = self._binding(index, kind, [body, *conditions])
+        return form("binder", bound, name(kind), form("all", *inside), *ends, text=word)
 
     def _binder(self, word: str, args: list[ast.expr]) -> Syntax:
         op = _BINDERS[word]

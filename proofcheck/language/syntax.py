@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
 _STATEMENTS = frozenset({*RELATIONS, "event", "and", "or", "not", "arrow", "member", "quantifier", "asymptotic"})
-_PREDICATES = ("implies", "measurable", "independent", "almost_surely", "forall", "exists")
+_PREDICATES = ("implies", "measurable", "independent", "almost_surely", "forall", "exists", "summable")
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,9 +15,10 @@ class Syntax:
     """`op` is one of these, with its `text` and `args`:
 
     number (digits); name (the name; indices); call (a name, arguments); function (a built-in one; arguments)
-    add, neg, mul, div, pow, and, or, not, and each of `RELATIONS`; index (a vector, a coordinate)
+    add, neg, mul, div, pow, @, and, or, not, and each of `RELATIONS`; index (a vector, a coordinate)
     range (a fold or a quantifier; name, body, low, high if any); quantifier (which; name, body, kind)
-    asymptotic (which; name, parts); piecewise (value, condition, ...)
+    asymptotic (which; name, parts); binder (one of `binders.BINDING`; name, kind, `all` in its scope, limits)
+    piecewise (value, condition, ...)
 
     These are typeset forms, whose meaning depends on kinds:
 
@@ -45,7 +46,7 @@ class Syntax:
 
     @property
     def is_statement(self) -> bool:
-        return self.op in _STATEMENTS or (self.op in ("function", "range") and self.text in _PREDICATES)
+        return self.op in _STATEMENTS or (self.op in ("function", "range", "binder") and self.text in _PREDICATES)
 
 
 def form(op: str, *args: Syntax, text: str = "", at: int | None = None) -> Syntax:

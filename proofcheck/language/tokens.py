@@ -19,7 +19,7 @@ _TYPED = str.maketrans(
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _TOKEN = re.compile(
     r"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-    |(?P<sign>\*\*|[<>=!]=|[-+*/<>=(),\[\]]|(?:and|or|not)\b)
+    |(?P<sign>\*\*|[<>=!]=|[-+*/@<>=(),\[\]]|(?:and|or|not)\b)
     |(?P<name>[^\W\d]\w*)
     |(?P<other>\S)""",
     re.VERBOSE,

@@ -11,14 +11,29 @@ from sympy.logic import boolalg
 
 from ..kernel import terms
 from ..kernel.printing import KINDS, kind
-from ..kernel.sorts import INT, OUTCOME, REAL, VECTOR, Sort, fits
+from ..kernel.sorts import INT, MATRIX, OUTCOME, REAL, VECTOR, Sort, fits
 from ..kernel.statement import defined
-from ..kernel.terms import FALSE, OMEGA, ONE, ORIGIN, PI, TRUE, ZERO, Term, abstract, fresh, number, variable
+from ..kernel.terms import (
+    FALSE,
+    OMEGA,
+    ONE,
+    ORIGIN,
+    PI,
+    TRUE,
+    ZERO,
+    ZERO_MATRIX,
+    Term,
+    abstract,
+    fresh,
+    number,
+    variable,
+)
 from . import operations as ops
 from .assumptions import assumed
+from .binders import BINDING
 from .errors import InputError, excerpt
 from .nodes import Declared, Expression, Family, Node, expression, variable_class
-from .operations import ASYMPTOTICS, FUNCTIONS, RELATIONS, operation
+from .operations import ASYMPTOTICS, BY_NAME, FUNCTIONS, RELATIONS, operation
 from .verbatim.building import InOrder, has_ours
 
 MAX_FLOAT_DIGITS = 12  # more than anyone types, so the float is the rounded result of some arithmetic
@@ -32,7 +47,7 @@ _SYMPY_FUNCTIONS: dict[type, Callable[..., Term]] = {
     sympy.Nor: lambda *ps: ~terms.any_of(*map(ops.statement, ps)),
     sympy.ITE: lambda test, yes, no: operation("implies", test, yes) & operation("or", test, no),
     sympy.Equivalent: lambda *ps: terms.all_of(*(operation("implies", ps[i - 1], p) for i, p in enumerate(ps))),
-    sympy.sign: lambda x: ops.piecewise((ONE, RELATIONS[">"](x, ZERO)), (number(-1), x < 0), (ZERO, TRUE)),
+    **{getattr(sympy, name): BY_NAME[name] for name in ("sign", "factorial", "binomial")},
     sympy.Mod: lambda x, y: x - y * operation("floor", operation("div", x, y)),
     # Sympy writes these itself, about symbols that it does not know to be real.
     **dict.fromkeys((sympy.re, sympy.conjugate, sympy.UnevaluatedExpr), lambda x: x),
@@ -111,10 +126,13 @@ class Translator:
             for index in reversed(indices):
                 result = abstract(self._term(index), result)
             return result
+        if sort[0] in (REAL, VECTOR) and callable(value) and not isinstance(value, sympy.Basic):
+            argument = variable_class(sort[0])(fresh("x", sort[0]).value[0])
+            return abstract(self._term(argument), self.value_of_sort(sort[1], value(argument)))
         if sort[0] == OUTCOME:
             return abstract(OMEGA, self.value_of_sort(sort[1], value))
         result = self.term(value)
-        result = ORIGIN if result is ZERO and sort == VECTOR else result
+        result = {VECTOR: ORIGIN, MATRIX: ZERO_MATRIX}.get(str(sort), ZERO) if result is ZERO else result
         if not fits(result.sort, sort):
             raise InputError(
                 f"{ops.quoted(result)} ({kind(result.sort)}) cannot stand for a variable of kind {kind(sort)}"
@@ -149,6 +167,8 @@ class Translator:
             return (terms.all_of if isinstance(x, boolalg.And) else terms.any_of)(*map(ops.statement, parts))
         if isinstance(x, sympy.Sum | sympy.Product):
             return self._ranges("sum" if isinstance(x, sympy.Sum) else "product", x.function, x.limits)
+        if isinstance(x, sympy.Integral):
+            return self._integral(x.function, x.limits)
         if isinstance(x, sympy.Piecewise):
             _refuse_escaped_index(x)
             return self._node("piecewise", [part for pair in x.args for part in pair])
@@ -229,7 +249,9 @@ class Translator:
             return ops.piecewise(*zip(parts[::2], parts[1::2], strict=True))
         if op in ("and", "or"):
             return (terms.all_of if op == "and" else terms.any_of)(*map(ops.statement, parts))
-        return FUNCTIONS[op](*parts) if op in FUNCTIONS else operation(op, *parts)
+        if op == "value":
+            return ops.applied(*parts)
+        return (FUNCTIONS.get(op) or BY_NAME.get(op) or partial(operation, op))(*parts)
 
     def _within(self, name: Expression, sort: Sort, inside: Callable[[], list[Term]]) -> tuple[Term, list[Term]]:
         """A new variable for `name`, and what `inside` translates while it is bound."""
@@ -251,6 +273,20 @@ class Translator:
         index, [inside] = self._within(name, INT, lambda: [self._ranges(op, body, inner)])
         return ops.over_range(op, index, inside, self._term(low), None if high == sympy.oo else self._term(high))
 
+    def _integral(self, body: Expression, limits: Sequence[Sequence[Expression]]) -> Term:
+        if not limits:
+            return self._term(body)
+        *inner, (name, *ends) = limits
+        if not isinstance(name, Declared) and name.assumptions0.keys() - sympy.Dummy(real=True).assumptions0.keys():
+            raise InputError(f"the range of `{name}` may leave what its symbol declares; use proofcheck.real('{name}')")
+        if _sort_of(name) != REAL:
+            raise InputError(f"an integral is over a real variable, which `{name}` is not")
+        bound, inside = self._within(name, REAL, lambda: [self._integral(body, inner)])
+        return BINDING["Integral"](bound, inside, self._limits(ends))
+
+    def _limits(self, ends: Sequence[Expression]) -> list[Term | None]:
+        return [None if end == sympy.oo else self._term(end) for end in ends]
+
     def _scope(self, names: Sequence[Expression], body: Expression) -> list[Term]:
         """New variables of the names' own sorts, followed by the body."""
         if not names:
@@ -263,6 +299,10 @@ class Translator:
         if x.op in ASYMPTOTICS:
             index, parts = self._within(names[0], INT, lambda: [self._term(part) for part in scope])
             return ASYMPTOTICS[x.op](index, *parts)
+        if x.op in BINDING:
+            sort = INT if BINDING[x.op].kind == "int" else _sort_of(names[0])
+            index, parts = self._within(names[0], sort, lambda: [self._term(part) for part in scope])
+            return BINDING[x.op](index, parts, self._limits(rest))
         if x.op == "definition":
             return self._definition(rest[0].name, names, scope[0], rest[1:])
         if x.op != "iterate" and rest:

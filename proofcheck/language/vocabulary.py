@@ -35,6 +35,16 @@ random_variable, random_variables = _one("random"), _several("random")
 random_vector, random_vectors = _one("random_vector"), _several("random_vector")
 random_sequence, random_sequences = _one("random_seq"), _several("random_seq")
 random_vector_sequence, random_vector_sequences = _one("random_vector_seq"), _several("random_vector_seq")
+random_integer, random_integers = _one("random_int"), _several("random_int")
+random_integer_sequence = _one("random_int_seq")
+convex_set, convex_sets, convex_set_sequence = _one("set"), _several("set"), _one("set_seq")
+convex_function, convex_functions = _one("convex_function"), _several("convex_function")
+convex_function_sequence = _one("convex_function_seq")
+operator, operators, operator_sequence = _one("operator"), _several("operator"), _one("operator_seq")
+real_function, real_function_sequence = _one("real_function"), _one("real_function_seq")
+matrix, matrices, matrix_sequence = _one("matrix"), _several("matrix"), _one("matrix_seq")
+random_matrix, random_matrix_sequence = _one("random_matrix"), _one("random_matrix_seq")
+general_norm = _one("norm")
 filtration = _one("field_seq")
 
 _condition = partial(node, condition=True)
@@ -53,8 +63,11 @@ def inner(u: Expression, v: Expression) -> Expression:
     return node("inner", u, v)
 
 
-def norm(u: Expression) -> Expression:
-    return node("norm", u)
+def norm(u: Expression, which: Expression = None) -> Expression:
+    """Euclidean for a vector and spectral for a matrix, unless `which` is a general norm, an order or oo."""
+    if which is None:
+        return node("norm", u)
+    return node("norm_oo", u) if which is sympy.oo else node("norm", u, which)
 
 
 def coordinate(u: Expression, i: Expression) -> Expression:
@@ -80,7 +93,7 @@ def smooth(f: Expression, L: Expression) -> Expression:
 
 
 def lipschitz(f: Expression, G: Expression) -> Expression:
-    """The values of f are G-Lipschitz."""
+    """The values of f, a function or an operator, are G-Lipschitz."""
     return _condition("lipschitz", f, G)
 
 
@@ -89,9 +102,9 @@ def bregman(f: Expression, u: Expression, v: Expression) -> Expression:
     return node("bregman", f, u, v)
 
 
-def minimizer(f: Expression, x: Expression) -> Expression:
-    """x is a global minimizer of f."""
-    return _condition("minimizer", f, x)
+def minimizer(f: Expression, x: Expression, within: Expression = None) -> Expression:
+    """x is a minimizer of f over all vectors, or over the set `within`."""
+    return _condition("minimizer", f, x, *([] if within is None else [within]))
 
 
 def E(value: Expression, given: Expression = None) -> Expression:
@@ -120,9 +133,14 @@ def integrable(value: Expression) -> Expression:
     return _condition("integrable", value)
 
 
-def independent(value: Expression, field: Expression) -> Expression:
-    """P(value <= c, given=field) is P(value <= c), for every real c."""
-    return _condition("independent", value, field)
+def independent(value: Expression, other: Expression) -> Expression:
+    """Of another random variable, or of a sigma-algebra."""
+    return _condition("independent", value, other)
+
+
+def uniform_on(index: Expression, low: Expression, high: Expression) -> Expression:
+    """The random integer takes each value from low to high equally often."""
+    return _condition("uniform_on", index, low, high)
 
 
 def almost_surely(event: Expression) -> Expression:

@@ -3,15 +3,17 @@
 from collections.abc import Collection
 
 # isort: off
-from . import logic, numbers, exponentials, trigonometry, ranges, vectors, functions
-from . import measure, expectation, conditioning, sampling
+from . import logic, numbers, exponentials, trigonometry, ranges, counting, suprema, series
+from . import vectors, functions, integrals, sets, nonsmooth, operators, norms, matrices
+from . import measure, expectation, conditioning, independence, sampling
 
 # isort: on
 THEORIES = tuple(
     module.theory.name
     for module in (
-        *(logic, numbers, exponentials, trigonometry, ranges, vectors, functions),
-        *(measure, expectation, conditioning, sampling),
+        *(logic, numbers, exponentials, trigonometry, ranges, counting, suprema, series),
+        *(vectors, functions, integrals, sets, nonsmooth, operators, norms, matrices),
+        *(measure, expectation, conditioning, independence, sampling),
     )
 )
 

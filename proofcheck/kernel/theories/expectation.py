@@ -5,7 +5,7 @@ from typing import Any
 
 from ..axioms import Body, E, absolute, binder, dot, every_from, integrable, measurable, size, some, sure
 from ..evaluation import Bound, Evaluator
-from ..sorts import BOOL, OUTCOME, REAL, VECTOR, Signature, Sort, one_of, takes
+from ..sorts import BOOL, MATRIX, OUTCOME, REAL, VECTOR, Signature, Sort, one_of, takes
 from ..terms import EVENTS, Term, all_of, equal, implies, make
 from ..theory import Row, Theory
 from .measure import at_outcomes, over_outcomes
@@ -14,8 +14,8 @@ theory = Theory("expectation")
 
 
 def of_a_variable(*rest: Sort, gives: Sort | None = None) -> Signature:
-    """A random number or vector comes first. The result is likewise a real or a vector, unless `gives` says."""
-    return one_of(*(takes((OUTCOME, image), *rest, gives=gives or image) for image in (REAL, VECTOR)))
+    """A random number, vector or matrix comes first. The result has the sort of its values, unless `gives` says."""
+    return one_of(*(takes((OUTCOME, image), *rest, gives=gives or image) for image in (REAL, VECTOR, MATRIX)))
 
 
 def integral(at: Evaluator, variable: Term, outcomes: Iterable[int], bound: Bound) -> Any:

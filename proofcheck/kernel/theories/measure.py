@@ -10,7 +10,7 @@ from .. import exact
 from ..axioms import Product, Sum, borel, coordinate, every, every_in, every_outcome, measurable, subfield, sure
 from ..evaluation import Bound, Evaluator, Value, of_values
 from ..printing import ATOM, Printer, Text
-from ..sorts import BOOL, FIELD, OUTCOME, REAL, VECTOR, one_of, takes
+from ..sorts import BOOL, FIELD, MATRIX, OUTCOME, REAL, VECTOR, one_of, takes
 from ..terms import DIMENSION, EVENTS, Term, all_of, equal, implies
 from ..theory import Row, Theory
 from .logic import at_each, compare_fields
@@ -53,7 +53,7 @@ theory.operation("subfield", takes(FIELD, FIELD, gives=BOOL), value=compare_fiel
 theory.operation("almost_surely", takes((OUTCOME, BOOL), gives=BOOL), **over_outcomes("almost_surely", at_each))
 theory.operation(
     "measurable",
-    one_of(*(takes((OUTCOME, image), FIELD, gives=BOOL) for image in (BOOL, REAL, VECTOR))),
+    one_of(*(takes((OUTCOME, image), FIELD, gives=BOOL) for image in (BOOL, REAL, VECTOR, MATRIX))),
     **over_outcomes("measurable", _is_constant_on_blocks),
 )
 

@@ -1,4 +1,4 @@
-"""The reals as an ordered field that holds the integers, with powers and roots. Vectors share `+`, `-`, `*` and `/`."""
+"""The reals as an ordered field that holds the integers, with powers and roots. Arrays share `+`, `-`, `*` and `/`."""
 
 import operator
 from collections.abc import Callable
@@ -26,6 +26,7 @@ from ..printing import (
 from ..sorts import (
     BOOL,
     INT,
+    MATRIX,
     REAL,
     VECTOR,
     Sort,
@@ -73,7 +74,7 @@ def _sum(show: Printer, term: Term) -> Text:
 
 theory.operation(
     "add",
-    alike(INT, REAL, VECTOR),
+    alike(INT, REAL, VECTOR, MATRIX),
     exact=exact.add,
     ball=lambda *parts: reduce(operator.add, parts),
     written=_sum,
@@ -81,7 +82,7 @@ theory.operation(
 )
 theory.operation(
     "neg",
-    alike(INT, REAL, VECTOR, count=1),
+    alike(INT, REAL, VECTOR, MATRIX, count=1),
     exact=exact.neg,
     ball=operator.neg,
     written=lambda show, term: (f"-{show.at(term.args[0], POWER)}", SIGN),
@@ -90,10 +91,11 @@ theory.operation(
 
 
 def _scaling(sorts: tuple[Sort, ...]) -> Sort | None:
-    scalars = join([sort for sort in sorts if sort != VECTOR])
-    if len(sorts) < 2 or sorts.count(VECTOR) > 1 or scalars not in (INT, REAL):
+    arrays = [sort for sort in sorts if sort in (VECTOR, MATRIX)]
+    scalars = join([sort for sort in sorts if sort not in arrays])
+    if len(sorts) < 2 or len(arrays) > 1 or scalars not in (INT, REAL):
         return None
-    return VECTOR if VECTOR in sorts else scalars
+    return arrays[0] if arrays else scalars
 
 
 def _product(show: Printer, term: Term) -> Text:
@@ -118,7 +120,7 @@ theory.operation(
 )
 theory.operation(
     "div",
-    one_of(takes(REAL, REAL, gives=REAL), takes(VECTOR, REAL, gives=VECTOR)),
+    one_of(*(takes(sort, REAL, gives=sort) for sort in (REAL, VECTOR, MATRIX))),
     domain=lambda _, y: ~equal(y, 0),
     exact=exact.div,
     ball=lambda x, y: balls.enclose("mul", x, balls.inverse(y)),
@@ -202,6 +204,9 @@ theory.define(
     exact=lambda x: exact.power(x, exact.HALF),
     ball=balls.sqrt,
 )
+
+
+theory.define("sign", [REAL], lambda x: make("if", x > 0, 1, make("if", x < 0, -1, 0)))
 
 
 _AXIOMS: dict[str, Callable[..., Term]] = {

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ..axioms import Max, Min, Product, Sum, every_in, some, zero_like
 from ..sorts import (
     INT,
+    MATRIX,
     REAL,
     VECTOR,
     Signature,
@@ -29,7 +30,7 @@ def _of(*images: Sort) -> Signature:
 
 _NOT_EMPTY = Row(domain=lambda _, low, high: low <= high)
 
-theory.operation("sum", _of(INT, REAL, VECTOR), **_fold("Sum"))
+theory.operation("sum", _of(INT, REAL, VECTOR, MATRIX), **_fold("Sum"))
 theory.operation("product", _of(INT, REAL), **_fold("Product"))
 theory.operation("minimum", _of(INT, REAL), **(_fold("Min") | _NOT_EMPTY))
 theory.operation("maximum", _of(INT, REAL), **(_fold("Max") | _NOT_EMPTY))

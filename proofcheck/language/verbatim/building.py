@@ -99,7 +99,7 @@ _RELATIONS = (sympy.Eq, sympy.Ne, sympy.Le, sympy.Lt, sympy.Ge, sympy.Gt)
 BUILDERS: dict[type, Builder] = {
     **dict.fromkeys((sympy.Add, sympy.Mul), _associative),
     **dict.fromkeys((sympy.Pow, sympy.Max, sympy.Min, *_RELATIONS), _unevaluated),
-    **dict.fromkeys((sympy.Sum, sympy.Product), _over_ranges),
+    **dict.fromkeys((sympy.Sum, sympy.Product, sympy.Integral), _over_ranges),
     **dict.fromkeys((sympy.And, sympy.Or, And, Or), _in_order),
     **dict.fromkeys((sympy.Xor, sympy.Equivalent), _connective),
     **dict.fromkeys(

@@ -33,7 +33,7 @@ _RELAYING_METHODS = (
     "Basic._xr",
 )
 _RELAYING_MODULES = ("sympy.core.", "sympy.logic.boolalg", "sympy.functions.elementary.miscellaneous")
-_VOCABULARY = tuple(f"proofcheck.language.{module}" for module in ("claim", "vocabulary", "steps"))
+_VOCABULARY = tuple(f"proofcheck.language.{module}" for module in ("claim", "vocabulary", "structures", "steps"))
 
 _constructors: dict[type, Callable[..., Any]] = {}  # as sympy has them
 
@@ -82,7 +82,7 @@ def _are_in_the_vocabulary(cls: type, args: Sequence[Expression]) -> bool:
         return all(isinstance(arg, Boolean) for arg in args)
     if cls is sympy.Piecewise:
         return all(isinstance(arg, sympy.Tuple) and len(arg) == 2 and isinstance(arg[1], Boolean) for arg in args)
-    operands = args[:1] if cls in (sympy.Sum, sympy.Product) else args
+    operands = args[:1] if cls in (sympy.Sum, sympy.Product, sympy.Integral) else args
     return bool(args) and all(isinstance(x, sympy.Expr) and x.is_commutative and not x.is_Matrix for x in operands)
 
 
