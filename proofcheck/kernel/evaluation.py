@@ -94,17 +94,17 @@ class Evaluator:
         return True
 
     def arithmetic(self, op: str, x: Any, y: Any) -> Any:
-        """An operation on two numbers or vectors, coordinate by coordinate."""
+        """An operation on two numbers, vectors or matrices, entry by entry. A matrix is a tuple of its rows."""
         if type(x) is tuple:
             pairs = zip(x, y if type(y) is tuple else [y] * len(x), strict=True)
-            return tuple([self.compute(op, a, b) for a, b in pairs])
-        return tuple([self.compute(op, x, b) for b in y]) if type(y) is tuple else self.compute(op, x, y)
+            return tuple([self.arithmetic(op, a, b) for a, b in pairs])
+        return tuple([self.arithmetic(op, x, b) for b in y]) if type(y) is tuple else self.compute(op, x, y)
 
     def minus(self, x: Any, y: Any) -> Any:
         return self.arithmetic("add", x, self._negative(y))
 
     def _negative(self, x: Any) -> Any:
-        return tuple([self.compute("neg", a) for a in x]) if type(x) is tuple else self.compute("neg", x)
+        return tuple([self._negative(a) for a in x]) if type(x) is tuple else self.compute("neg", x)
 
     def total(self, values: Iterable[Any]) -> Any:
         return reduce(partial(self.arithmetic, "add"), values)
@@ -114,7 +114,7 @@ class Evaluator:
 
     def equal(self, x: Any, y: Any) -> Any:
         if type(x) is tuple:
-            return self.connect("and", (self.relation("eq", a, b) for a, b in zip(x, y, strict=True)))
+            return self.connect("and", (self.equal(a, b) for a, b in zip(x, y, strict=True)))
         return self.relation("eq", x, y)
 
     def integer(self, term: Term, bound: Bound) -> int:

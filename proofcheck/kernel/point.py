@@ -8,7 +8,7 @@ from flint import fmpq
 from . import exact
 from .exact import Expression, Number, Undecided
 from .printing import text
-from .sorts import FIELD, FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort
+from .sorts import FIELD, FUNCTION, INT, MATRIX, OUTCOME, REAL, VECTOR, Sort
 from .terms import Term, number
 
 MAX_BRIEF = 40  # characters
@@ -53,13 +53,16 @@ class Point:
             return exact.ZERO
         if sort in (VECTOR, FIELD):
             return (exact.ZERO,) * self.dimension if sort == VECTOR else (0,) * len(self.probabilities)
+        if sort == MATRIX:
+            return (self.default(VECTOR),) * self.dimension
         raise Undecided(f"a point holds no value of sort {sort}")
 
     def _fits(self, value: Any, sort: Sort) -> bool:
-        if sort in (VECTOR, FIELD):
-            entry = (fmpq, Expression) if sort == VECTOR else int
-            same_length = isinstance(value, tuple) and len(value) == len(self.default(sort))
-            return same_length and all(isinstance(part, entry) for part in value)
+        if sort in (VECTOR, MATRIX, FIELD):
+            if not isinstance(value, tuple) or len(value) != len(self.default(sort)):
+                return False
+            entry = REAL if sort == VECTOR else VECTOR
+            return all(isinstance(part, int) if sort == FIELD else self._fits(part, entry) for part in value)
         return isinstance(value, fmpq) and value.q == 1 if sort == INT else isinstance(value, fmpq | Expression)
 
     def is_well_formed(self) -> bool:

@@ -10,11 +10,11 @@ from ..kernel import exact, interpolation, tails
 from ..kernel.evaluation import Bound, Evaluator
 from ..kernel.exact import HALF, ONE, ZERO, Number, Undecided
 from ..kernel.point import CONSTANT, RECURRENCE, Cell, Point, Row, layout
-from ..kernel.sorts import FIELD, FUNCTION, INT, REAL, VECTOR
+from ..kernel.sorts import FIELD, FUNCTION, INT, MATRIX, REAL, VECTOR
 from ..kernel.statement import Statement, surely
 from ..kernel.terms import Term, subterms
 from . import series
-from .graph import ExactValues, Graph, Node, Scalar, Truth, reachable, scalar
+from .graph import ExactValues, Graph, Node, Truth, reachable, scalar
 from .shapes import TABLE, Shape
 from .surds import tidy
 
@@ -115,11 +115,13 @@ class Instance(Evaluator):
         if isinstance(truth, bool):
             return yes() if truth else no()
 
-        def pick(a: Scalar, b: Scalar) -> Node:
+        def pick(a: Any, b: Any) -> Any:
+            if isinstance(a, tuple):
+                return tuple(map(pick, a, b))
             return self.graph.node("if", (truth, self.graph.lift(a), self.graph.lift(b)))
 
         first, second = yes(), no()
-        return tuple(map(pick, first, second)) if isinstance(first, tuple) else pick(first, second)
+        return pick(first, second)
 
     def integer(self, term: Term, bound: Bound) -> int:
         value = self.value(term, bound)
@@ -133,8 +135,9 @@ class Instance(Evaluator):
         first = self.integer(formula.args[1], bound) if formula.op == "forall_from" else -tails.MARGIN
         return self.connect("every", self.each(formula.args[0], range(first, self.last + tails.MARGIN), bound))
 
-    def undefined(self, term: Term) -> Node:
-        return self.graph.node("undefined")
+    def undefined(self, term: Term) -> Any:
+        zero = self.point.default(term.sort) if term.sort in (VECTOR, MATRIX) else ZERO
+        return self.arithmetic("add", zero, self.graph.node("undefined"))
 
     def accumulate(self, term: Term, bound: Bound) -> Any:
         indices = self.domain(term, bound)
@@ -159,6 +162,8 @@ class Instance(Evaluator):
                 )
             elif sort == VECTOR:
                 found = self._vector(name, "", indices, stage)
+            elif sort == MATRIX:
+                found = tuple(self._vector(name, row, indices, stage) for row in range(self.shape.dimension))
             elif sort in (INT, REAL):
                 found = self._unknown(name, "", indices, stage, sort == INT)
             else:

@@ -9,7 +9,7 @@ from flint import fmpq
 from ..kernel.errors import KernelError
 from ..kernel.evaluation import Evaluator
 from ..kernel.point import Point, layout
-from ..kernel.sorts import FIELD, FOLDS, FUNCTION, INT, REAL, VECTOR
+from ..kernel.sorts import FIELD, FOLDS, FUNCTION, INT, MATRIX, REAL, VECTOR
 from ..kernel.statement import Statement
 from ..kernel.tails import recurrences
 from ..kernel.terms import Term, ordered, subterms
@@ -40,7 +40,7 @@ class Shapes:
         self.givens = [x for given in statement.given for x in (given.args if given.op == "and" else [given])]
         layouts = [layout(name) for name in statement.variables]
         sorts = {sort for _, _, sort in layouts}
-        has_vectors = VECTOR in sorts or any(x.op == "dimension" for x in parts)
+        has_vectors = any(x.op == "dimension" or x.sort in (VECTOR, MATRIX) for x in parts)
         outcomes = (2, 4, 8) if FIELD in sorts else (2, 3, 1, 4, 6) if any(x[1] for x in layouts) else (1,)
         self.axes = [
             *map(self._values, self.names),

@@ -10,7 +10,7 @@ from ..kernel.evaluation import Evaluator
 from ..kernel.exact import Number
 from ..kernel.point import BEYOND, CONSTANT, RECURRENCE, Cell, Point, Row, layout
 from ..kernel.printing import KINDS
-from ..kernel.sorts import FIELD, FUNCTION, INT, REAL, VECTOR
+from ..kernel.sorts import FIELD, FUNCTION, INT, MATRIX, REAL, VECTOR
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..language.errors import InputError, excerpt, located
@@ -69,6 +69,12 @@ class _Reader(Evaluator):
         self.point.dimension = len(written)
         return tuple(map(self.number, written))
 
+    def matrix(self, written: Any) -> tuple[tuple[Number, ...], ...]:
+        rows = tuple(map(self.vector, _list(written, "a matrix")))
+        if len(rows) != self.point.dimension:
+            raise InputError("a matrix has as many rows as columns")
+        return rows
+
     def cell(self, variable: Term, indices: tuple[int, ...]) -> Any:
         if (variable, indices) in self.written:
             written, sort = self.written.pop((variable, indices)), layout(variable)[2]
@@ -76,7 +82,8 @@ class _Reader(Evaluator):
                 labels = _list(written, "a sigma-algebra")
                 self.point.cells[variable, indices] = tuple(map(labels.index, labels))
             else:
-                self.point.cells[variable, indices] = self.vector(written) if sort == VECTOR else self.number(written)
+                read = self.vector if sort == VECTOR else self.matrix if sort == MATRIX else self.number
+                self.point.cells[variable, indices] = read(written)
         return super().cell(variable, indices)
 
     def table(self, written: Any) -> list[Row]:

@@ -8,7 +8,7 @@ from ..axioms import binder, every, every_from, iterate, some
 from ..evaluation import Bound, Evaluator, Value, of_values
 from ..exact import Undecided
 from ..printing import AND, ATOM, NOT, OR, RELATION, SUM, Printer, Text, kind, spelled
-from ..sorts import BOOL, FIELD, INT, REAL, VECTOR, Sort, alike, fits, is_random, join, takes
+from ..sorts import BOOL, FIELD, INT, MATRIX, REAL, VECTOR, Sort, alike, fits, is_random, join, takes
 from ..terms import EVENTS, FALSE, ONE, TRUE, ZERO, Term, equal, implies, make, subterms
 from ..theory import Row, Theory
 
@@ -61,7 +61,7 @@ def _are_equal(at: Evaluator, term: Term, bound: Bound) -> Any:
     x, y = term.args
     if x.sort == FIELD:
         return compare_fields(at, term, bound)
-    if x.sort not in (INT, REAL, VECTOR):
+    if x.sort not in (INT, REAL, VECTOR, MATRIX):
         raise Undecided("eq has no truth value at a point")
     return at.equal(at.value(x, bound), at.value(y, bound))
 
