@@ -3,6 +3,8 @@
 import pytest
 
 from proofcheck import Claim, E, check, exists, random_variable, read_claim, real
+from proofcheck.kernel.statement import finiteness
+from proofcheck.kernel.terms import TRUE
 from proofcheck.language.one_liner import read_one_liner
 
 LET = {"Y": "random", "Z": "random_seq", "t": "int", "T": "int"}
@@ -44,3 +46,11 @@ def test_a_moment_is_bounded_only_if_the_givens_make_it_finite(given, is_proved)
     claim = read_claim("c", let=LET, given=[given], show="exists(E(Y**4) <= K, (K, real))", choose=["E(Y**4)"])
     result = check(claim, timeout=30 if is_proved else 1)
     assert (result.verdict == "proved", len(result.assumes)) == (is_proved, 1)
+
+
+def test_a_conditional_mean_in_the_conclusion_is_assumed_finite_and_listed():
+    let = {"Y": "random", "F": "filtration"}
+    result = check(read_claim("c", let=let, show="E(Y**4, given=F[0]) >= 0"))
+    assert (result.verdict, result.assumes) == ("proved", ("E(Y**4, given=F[0]) is finite",))
+    bounded = read_claim("c", let=let, show="exists(E(Y**4, given=F[0]) <= K, (K, real))").statement
+    assert all(finiteness(formula) is TRUE for formula in bounded.finite)

@@ -25,7 +25,7 @@ from .sorts import (
     VECTOR,
     Sort,
 )
-from .statement import Statement
+from .statement import CONDITIONALLY, Statement
 from .terms import OMEGA, Term, fresh, ordered, shift, subterms
 
 MAX_SIZE = 1_000_000  # operations in one printed term
@@ -229,10 +229,12 @@ def statement_lines(statement: Statement) -> list[str]:
     return [
         *([f"for all {declared}"] if declared else []),
         *(f"given   {show(formula)}" for formula in statement.given),
-        *(f"given   finite expectations in {show(formula)}" for formula in statement.finite if _has_mean(formula)),
+        *(f"given   finite {means} in {show(formula)}" for formula in statement.finite if (means := _means(formula))),
         f"show    {show(statement.show)}",
     ]
 
 
-def _has_mean(formula: Term) -> bool:
-    return any(part.op == "expectation" for part in subterms(formula))
+def _means(formula: Term) -> str:
+    if formula.op == CONDITIONALLY:
+        return "conditional expectations"
+    return "expectations" if any(part.op == "expectation" for part in subterms(formula)) else ""

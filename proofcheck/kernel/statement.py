@@ -24,6 +24,8 @@ from .terms import (
     substitute,
 )
 
+CONDITIONALLY = "with_conditional_means"
+
 _SCOPES = dict.fromkeys([*FOLDS, "forall_in"], "forall_in") | {"forall_from": "forall_from"}
 
 
@@ -128,11 +130,13 @@ def holds(formula: Term) -> Term:
 def finiteness(formula: Term) -> Term:
     """That each expectation in `formula` is finite, if its integrand is defined.
 
-    Not one of a quantified random variable: that all random variables have a mean is false.
+    Not one of a quantified random variable: that all random variables have a mean is false. In a formula that is
+    marked `CONDITIONALLY`, it is said of the conditional expectations, and of those alone.
     """
+    op = "conditional" if formula.op == CONDITIONALLY else "expectation"
 
     def condition(part: Term) -> Term:
-        if part.op != "expectation" or any(is_random(name.sort) for name in part.free - formula.free):
+        if part.op != op or any(is_random(name.sort) for name in part.free - formula.free):
             return TRUE
         return implies(surely(defined(part.args[0](OMEGA))), _domain(part))
 

@@ -4,7 +4,7 @@ import re
 
 from ..kernel.printing import text
 from ..kernel.sorts import FOLDS, is_random
-from ..kernel.statement import Statement
+from ..kernel.statement import CONDITIONALLY, Statement
 from ..kernel.terms import OMEGA, Term, fresh, subterms
 
 _ON_INDICES = "is for integer"
@@ -13,16 +13,17 @@ _ON_INDICES = "is for integer"
 def assumptions(statement: Statement) -> tuple[str, ...]:
     """The expectations that the claim takes to be finite."""
 
-    def means(term: Term) -> list[Term]:
-        if not any(part.op == "expectation" for part in subterms(term)):
+    def means(term: Term, op: str = "expectation") -> list[Term]:
+        if not any(part.op == op for part in subterms(term)):
             return []
         inside = [term(fresh(*term.value))] if term.op == "lambda" and term.value[1] != "outcome" else term.args
-        return [*(mean for part in inside for mean in means(part)), *([term] if term.op == "expectation" else [])]
+        return [*(mean for part in inside for mean in means(part, op)), *([term] if term.op == op else [])]
 
     found = [mean for formula in statement.given for mean in means(formula)]
-    for mean in (mean for formula in statement.finite for mean in means(formula)):
-        if not any(is_random(name.sort) for name in mean.free - set(statement.variables)):
-            found.append(mean)
+    for formula in statement.finite:
+        for mean in means(formula, "conditional" if formula.op == CONDITIONALLY else "expectation"):
+            if not any(is_random(name.sort) for name in mean.free - set(statement.variables)):
+                found.append(mean)
     return tuple(dict.fromkeys(f"{text(mean)} is finite" for mean in found))
 
 

@@ -5,7 +5,9 @@ from typing import Any
 
 from ..axioms import Body, E, absolute, binder, dot, every_from, integrable, measurable, size, some, sure
 from ..evaluation import Bound, Evaluator
+from ..printing import LAMBDA
 from ..sorts import BOOL, MATRIX, OUTCOME, REAL, VECTOR, Signature, Sort, one_of, takes
+from ..statement import CONDITIONALLY
 from ..terms import EVENTS, Term, all_of, equal, implies, make
 from ..theory import Row, Theory
 from .measure import at_outcomes, over_outcomes
@@ -42,6 +44,8 @@ theory.define(
     lambda A: E(lambda w: make("if", A(w), 1, 0)),
     **(over_outcomes("P", _mean) | Row(domain=lambda A: make("measurable", A, EVENTS))),
 )
+# It marks a formula of `Statement.finite`, of which only the plain means are otherwise taken to be finite.
+theory.define(CONDITIONALLY, [BOOL], lambda p: p, name="", written=lambda show, term: (show(term.args[0]), LAMBDA))
 
 
 def _tends_to_zero(r: Body) -> Term:
