@@ -18,7 +18,7 @@ from .kernel.certificate import Json, replay_proof, write_proof
 from .kernel.errors import KernelError
 from .kernel.normal import normal
 from .kernel.rules import Theorem, assume, axiom
-from .kernel.sorts import BOOL, FIELD, INT, REAL, is_random
+from .kernel.sorts import BOOL, FIELD, INT, OUTCOME, REAL, Sort, is_random
 from .kernel.statement import Statement, surely
 from .kernel.terms import OMEGA, TRUE, Term, abstract, all_of, bind, equal, implies, variable
 from .language.errors import InputError
@@ -38,7 +38,8 @@ from .prove.matching.citing import at_outcome
 from .prove.strategy.toolbox import TOOLS
 
 WORK = 4.0  # nominal seconds for each step
-KINDS = {"field": FIELD, "statement": BOOL}
+KINDS: dict[str, Sort] = {"field": FIELD, "statement": BOOL, "event": (OUTCOME, BOOL)}
+KINDS |= {f"{kind}_seq": (INT, KINDS[kind]) for kind in ("statement", "event")}
 
 
 class Unproved(Exception):
