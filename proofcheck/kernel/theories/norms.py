@@ -13,6 +13,7 @@ from ..theory import Theory
 theory = Theory("norms")
 
 length, dual = partial(make, "general_norm"), partial(make, "dual_norm")
+_vector = binder("vector", INT, "i")
 
 
 def _by_coordinates(show: Printer, term: Term) -> Text:
@@ -57,10 +58,11 @@ theory.define(
     domain=lambda _, p: p >= 1,
     value=where_defined,
 )
+theory.define("vector_sign", [VECTOR], lambda u: _vector(lambda i: make("sign", coordinate(u, i))), name="sign")
 
 
 _AXIOMS: dict[str, Callable[..., Term]] = {
-    "vector": lambda r: every_in(lambda i: equal(coordinate(binder("vector", INT)(r), i), r(i)), 1, DIMENSION),
+    "vector": lambda r: every_in(lambda i: equal(coordinate(_vector(r), i), r(i)), 1, DIMENSION),
     "norm_triangle": lambda N, u, v: length(u + v, N) <= length(u, N) + length(v, N),
     "norm_scaled": lambda N, c, u: equal(length(c * u, N), absolute(c) * length(u, N)),
     "norm_definite": lambda N, u: equal(u, ORIGIN) | (length(u, N) > 0),
