@@ -10,7 +10,7 @@ from proofcheck.language.claim_file import read_claim
 _NAMES = {
     "int": "i j n m N T",
     "seq": "a b c",
-    "vector": "u v w xs",
+    "vector": "u v w xs ys",
     "vector_seq": "g d",
     "function": "f",
     "function_seq": "h",
@@ -18,6 +18,12 @@ _NAMES = {
     "random_vector": "U H",
     "random_seq": "M R",
     "filtration": "F",
+    "set": "S S2",
+    "convex_function": "phi psi",
+    "operator": "Op Oq",
+    "norm": "Nn",
+    "matrix": "A B C Sa Sb Pa Pb Da Db",
+    "random_int": "I J",
 }
 KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}  # any other name is real
 

@@ -19,6 +19,7 @@ MAX_DEPTH = 2  # of holes within holes, from which on only the plainest choices 
 
 _FOLDER = Path(__file__).parent / "patterns"
 _INNERMOST_HOLE = re.compile(r"\$([A-Za-z]+)(\d?)(?:\{([^{}$]*)\}|(?![\w{]))")
+_ARGUMENT = re.compile(r"(?<! )@|@(?! )")  # between two spaces it is a product of matrices
 _NEEDS_NO_BRACKETS = re.compile(r"[\w.@]+(\[[^\[\]]*\]|\([^()]*\))?|[<>=!]+")
 
 
@@ -54,7 +55,7 @@ class _Filling:
             kind, number, argument = hole.groups()
             if not number or (kind, number) not in self._chosen:
                 self._chosen[kind, number] = self._choose(kind, depth)
-            filled = self._chosen[kind, number].replace("@", _bracketed(argument or ""))
+            filled = _ARGUMENT.sub(_bracketed(argument or ""), self._chosen[kind, number])
             text = text[: hole.start()] + _bracketed(filled) + text[hole.end() :]
         return text
 

@@ -52,6 +52,8 @@ SLIPS: dict[str, Slip] = {
     "index": _rewriting(r"\]|(?<=\([tk], )[^,]+(?=,)", lambda end: [_moved(end, way) for way in "+-"]),
     "function": _swapping("exp cosh sinh tanh", "sin cos", "sqrt log abs", "min max", "Min Max", "floor ceiling"),
     "operator": _swapping("+ -", "and or", "Sum Product", "smooth strongly_convex"),
+    "structure": _swapping("psd pd symmetric", "lambda_min lambda_max trace det", "transpose inverse", "Sup Inf"),
+    "class": _swapping("lipschitz cocoercive strongly_monotone"),
     "integer": _forgotten_integer,
 }
 
