@@ -92,6 +92,8 @@ def test_the_plain_loops_take_the_paths_of_the_simulations(experiment_for, loop)
         (by_z3, True, "Sum(Sum(a[s], (s, 1, t)), (t, 1, 2)) == 2*a[1] + a[2]", []),
         (by_z3, True, "a[2] <= 1", ["forall(a[t] <= 1, (t, 1, T))", "T >= 2"]),
         (by_sympy, True, "Sum(t, (t, 1, T)) == T*(T + 1)/2", ["T >= 1"]),
+        (by_sympy, True, "Integral(exp(-x*s), (s, 0, oo)) == 1/x", ["x > 0"]),
+        (by_sympy, True, "summable(1/t**2, t) and Sum(1/2**t, (t, 1, oo)) == 1", []),
         (by_sympy, False, "x**2 >= x", ["x > 0"]),
         (by_hypothesis, False, "norm(u) <= norm(v)", ["u == 3*v"]),
         (by_hypothesis, False, "E(X**2) <= E(X)**2", []),
@@ -104,6 +106,21 @@ def test_the_plain_loops_take_the_paths_of_the_simulations(experiment_for, loop)
 def test_claims_reach_the_peers_with_their_meaning(peer, answer, show, given, monkeypatch):
     monkeypatch.setattr(by_hypothesis, "EXAMPLES", 40)
     assert peer.decide(statement(show, *given)) is answer
+
+
+@pytest.mark.parametrize(
+    ("answer", "show", "given"),
+    [
+        (True, "norm(prox(h, 2, u) - prox(h, 2, v)) <= norm(u - v)", []),
+        (False, "2*norm(prox(h, 2, u) - prox(h, 2, v)) <= norm(u - v)", []),
+        (None, "norm(prox(h, c, u) - prox(h, c, v)) <= norm(u - v)", ["c > 0"]),
+        (False, "inner(A(u) - A(v), u - v) >= 0", ["lipschitz(A, c)", "c > 0"]),
+    ],
+)
+def test_pepit_establishes_only_a_claim_without_parameters(answer, show, given):
+    by_pepit = pytest.importorskip("benchmarks.peers.by_pepit")
+    let = {"h": "convex_function", "A": "operator", "u": "vector", "v": "vector"}
+    assert by_pepit.decide(read_claim("c", let=let, given=given, show=show).statement) is answer
 
 
 def stand_in(claim):

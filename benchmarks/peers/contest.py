@@ -9,6 +9,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from multiprocessing.connection import Connection, wait
@@ -33,9 +34,11 @@ PEERS = {
     "sympy": (True, False),
     "triples": (True,),
     "hypothesis": (False,),
+    "pepit": (True, False),
 }
 
 _TRUTH = {"proved": True, "vacuous": True, "refuted": False, "undefined": False}
+_EASY = {"int": "m**2 + n**2 >= m*n", "vector": "norm(m)**2 + norm(n)**2 >= inner(m, n)"}
 _PEER_MEMORY = 4 * 2**30
 _STALL = 60  # times the limit on CPU time, after which a peer that uses none is ended too
 
@@ -92,10 +95,12 @@ def _our_attempts(asked: list[Question], limit: float, jobs: int) -> Iterator[At
 
 
 def _ready(peer: str) -> Decide:
-    """The peer after one easy claim, so that what it loads on first use is not timed."""
+    """The peer after an easy claim, so that what it loads on first use is not timed."""
     use_one_thread()
     decide: Decide = import_module(f".by_{peer}", __package__).decide
-    decide(read_claim("warm-up", let={"m": "int", "n": "int"}, show="m**2 + n**2 >= m*n").statement)
+    for kind, show in _EASY.items():
+        with suppress(Unsupported):
+            decide(read_claim("warm-up", let={"m": kind, "n": kind}, show=show).statement)
     return decide
 
 

@@ -7,14 +7,14 @@ import sympy
 
 from proofcheck.kernel.sorts import INT
 from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import Term
+from proofcheck.kernel.terms import Term, fresh
 
 from .encoding import Unsupported, cell, conjuncts, mentions, opened, rational, require_scalars
 
 _QUANTIFIERS = ("forall_in", "forall_from")
 _OPERATIONS = {
     **{op: getattr(sympy, op) for op in ("sqrt", "exp", "log", "floor", "ceiling")},
-    **{op: getattr(sympy, op) for op in ("sin", "cos", "tanh", "cosh", "sinh")},
+    **{op: getattr(sympy, op) for op in ("sin", "cos", "tanh", "cosh", "sinh", "sign", "factorial", "binomial")},
     **{op: getattr(sympy, op.title()) for op in ("add", "mul", "pow", "abs", "min", "max", "le", "lt", "eq")},
     **{op: getattr(sympy, op.title()) for op in ("and", "or", "not", "implies")},
     "neg": lambda x: -x,
@@ -23,6 +23,13 @@ _OPERATIONS = {
     "pi": lambda: sympy.pi,
     "true": lambda: sympy.true,
     "false": lambda: sympy.false,
+}
+
+_BINDERS = {
+    **dict.fromkeys(("sum", "series"), sympy.Sum),
+    **dict.fromkeys(("integral", "integral_from"), sympy.Integral),
+    "product": sympy.Product,
+    "summable": lambda *series: sympy.Sum(*series).is_absolutely_convergent(),
 }
 
 Signs = dict[Term, str]  # for some names, "positive" or "nonnegative"
@@ -37,11 +44,10 @@ def _expression(term: Term, signs: Signs) -> Any:
             return sympy.Symbol(term.value[0], **dict.fromkeys(assumptions, True))
         case "apply" if (name := cell(term)[0]).op == "variable":
             return sympy.IndexedBase(name.value[0], real=True)[[_expression(i, signs) for i in cell(term)[1]]]
-        case "sum" | "product":
-            index, body = opened(term)
-            limits = [sympy.Symbol(f"index{body.depth}", integer=True), *(_expression(x, signs) for x in term.args[1:])]
-            summand = _expression(body, signs).xreplace({_expression(index, signs): limits[0]})
-            return getattr(sympy, term.op.title())(summand, tuple(limits))
+        case op if op in _BINDERS:
+            index = fresh(f"index{term.depth}", term.args[0].value[1])
+            low, high = [*(_expression(x, signs) for x in term.args[1:]), sympy.oo][:2]
+            return _BINDERS[op](_expression(term.args[0](index), signs), (_expression(index, signs), low, high))
         case op if op in _OPERATIONS:
             return _OPERATIONS[op](*(_expression(arg, signs) for arg in term.args))
     raise Unsupported(term.op)
