@@ -35,7 +35,8 @@ _PUBLIC = {
     ),
     "language.structures": (
         "member project subgradient prox monotone strongly_monotone cocoercive dual_norm Vector transpose inverse "
-        "trace det identity outer diag symmetric psd pd frobenius lambda_min lambda_max summable supremum infimum"
+        "trace det identity outer diag symmetric psd pd frobenius lambda_min lambda_max summable supremum infimum "
+        "simplex entropy kl"
     ),
     "api": "check check_all check_paper sharpest audit",
 }

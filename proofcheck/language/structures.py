@@ -51,6 +51,21 @@ def Vector(entry: Expression, i: Expression) -> Expression:
     return binder("Vector", (i,), (entry,), condition=False)
 
 
+def simplex(p: Expression) -> Expression:
+    """The coordinates of p are nonnegative and add up to 1."""
+    return _condition("simplex", p)
+
+
+def entropy(p: Expression) -> Expression:
+    """The sum of -p[i]*log(p[i]), with 0*log(0) = 0. Undefined if a coordinate is negative."""
+    return node("entropy", p)
+
+
+def kl(p: Expression, q: Expression) -> Expression:
+    """The sum of p[i]*log(p[i]/q[i]). Undefined if a coordinate is negative, or if q[i] == 0 < p[i]."""
+    return node("kl", p, q)
+
+
 def identity() -> Expression:
     return node("identity")
 

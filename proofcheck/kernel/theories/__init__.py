@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 # isort: off
 from . import logic, numbers, exponentials, trigonometry, ranges, counting, suprema, series
-from . import vectors, functions, integrals, sets, nonsmooth, operators, norms, matrices
+from . import vectors, functions, integrals, sets, nonsmooth, operators, norms, simplex, matrices
 from . import measure, expectation, conditioning, independence, sampling
 
 # isort: on
@@ -12,7 +12,7 @@ THEORIES = tuple(
     module.theory.name
     for module in (
         *(logic, numbers, exponentials, trigonometry, ranges, counting, suprema, series),
-        *(vectors, functions, integrals, sets, nonsmooth, operators, norms, matrices),
+        *(vectors, functions, integrals, sets, nonsmooth, operators, norms, simplex, matrices),
         *(measure, expectation, conditioning, independence, sampling),
     )
 )
