@@ -20,9 +20,9 @@ def is_least_on(height: Callable[[Term], Term], u: Term, K: Term) -> Term:
     return member(u, K) & every_vector(lambda v: implies(member(v, K), height(u) <= height(v)))
 
 
-theory.define(
-    "minimizer_on", [FUNCTION, VECTOR, SET], lambda f, u, K: is_least_on(partial(value, f), u, K), name="minimizer"
-)
+_class = partial(theory.define, is_atom=True)
+_class("minimizer_on", [FUNCTION, VECTOR, SET], lambda f, u, K: is_least_on(partial(value, f), u, K), name="minimizer")
+_class("normal_cone", [SET, VECTOR, VECTOR], lambda K, u, g: is_least_on(lambda v: -inner(g, v), u, K))
 
 
 _AXIOMS: dict[str, Callable[..., Term]] = {
