@@ -37,7 +37,7 @@ def ball(term: Term, values: Values) -> arb:
     return found
 
 
-class _NotSmooth(Exception):
+class NotSmooth(Exception):
     """An operation may have a kink, a jump or a pole on the box."""
 
 
@@ -64,10 +64,10 @@ def _compose(op: str, arguments: list[arb | arb_series], length: int) -> arb_ser
             return x if x[0] > 0 else -x
         case "min" | "max" if gap := sign(x[0] - y[0]):
             return x if (gap > 0) == (op == "max") else y
-    raise _NotSmooth
+    raise NotSmooth
 
 
-def _coefficients(term: Term, values: Values, moving: Term, length: int) -> list[arb]:
+def coefficients(term: Term, values: Values, moving: Term, length: int) -> list[arb]:
     """The first Taylor coefficients of `term` in one coordinate, at every point of the coordinates' balls."""
     done: dict[Term, arb | arb_series] = {**values, moving: arb_series([values[moving], 1], prec=length)}
 
@@ -81,14 +81,14 @@ def _coefficients(term: Term, values: Values, moving: Term, length: int) -> list
                 done[part] = enclose(part.op, *fixed) if arguments else ball(part, {})
         found = done[part]
         if not all(c.is_finite() for c in ([found] if isinstance(found, arb) else found.coeffs())):
-            raise _NotSmooth
+            raise NotSmooth
         return found
 
     result = visit(term)
     if isinstance(result, arb):
         return [result, *[arb(0)] * (length - 1)]
     if result.prec < length:  # FLINT cuts series at a global limit
-        raise _NotSmooth
+        raise NotSmooth
     return [result[k] for k in range(length)]
 
 
@@ -101,10 +101,10 @@ def taylor(term: Term, box: Box, order: int) -> arb:
     values, change = balls_of(box), arb(0)
     for coordinate, (low, high) in box.items():
         try:
-            remainder = _coefficients(term, values, coordinate, order + 1)[order]
+            remainder = coefficients(term, values, coordinate, order + 1)[order]
             values[coordinate] = arb((low + high) / 2)
-            leading = _coefficients(term, values, coordinate, order)[1:] if order > 1 else []
-        except _NotSmooth:
+            leading = coefficients(term, values, coordinate, order)[1:] if order > 1 else []
+        except NotSmooth:
             return UNKNOWN
         step = between((low - high) / 2, (high - low) / 2)
         for k, coefficient in enumerate([*leading, remainder], start=1):

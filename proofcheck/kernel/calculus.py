@@ -1,14 +1,31 @@
-"""Monotonicity from the sign of a derivative, which is the mean value theorem."""
+"""The derivative of a term by the chain rule, and the mean value theorem."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
+from .axioms import absolute, binder, grad, inner, zero_like
 from .boxes import enclosure
 from .errors import KernelError
 from .normal import normal
 from .rules import Theorem
-from .sorts import INT, REAL
-from .terms import ONE, ZERO, Term, all_of, bind, equal, implies, is_natural, make, number, substitute, times, total
+from .sorts import INT, REAL, REAL_FUNCTION
+from .terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    bind,
+    equal,
+    function,
+    implies,
+    is_natural,
+    make,
+    number,
+    substitute,
+    times,
+    total,
+)
 
 
 class Derivative(NamedTuple):
@@ -23,6 +40,13 @@ class Derivative(NamedTuple):
     closed: Term
 
 
+def outer_function(part: Term, name: Term) -> Term | None:
+    """If the term is a fixed real function, or its derivative, at some argument: that function, as a lambda."""
+    if part.op in ("apply", "derivative") and part.args[0].sort == REAL_FUNCTION and name not in part.args[0].free:
+        return function(REAL, lambda z: make(part.op, part.args[0], z), "s")
+    return None
+
+
 def derivative(term: Term, name: Term) -> Derivative:
     """Of a number with respect to a real variable."""
     slopes: dict[Term, Term] = {name: ONE}
@@ -30,7 +54,7 @@ def derivative(term: Term, name: Term) -> Derivative:
 
     def slope(part: Term) -> Term:
         if part not in slopes:
-            slopes[part] = chain_rule(part) if name in part.free else ZERO
+            slopes[part] = chain_rule(part) if name in part.free else zero_like(part)
         return slopes[part]
 
     def require(inside: Term, at_end: Term) -> None:
@@ -59,6 +83,16 @@ def derivative(term: Term, name: Term) -> Derivative:
                 return make("cos", x) * slope(x)
             case "cos", (x,):
                 return -make("sin", x) * slope(x)
+            case "abs", (x,):
+                require(~equal(x, 0), TRUE)
+                return part * slope(x) / x
+            case "inner", (u, v):
+                return inner(slope(u), v) + inner(u, slope(v))
+            case "value", (f, u) if name not in f.free:
+                return inner(grad(f, u), slope(u))
+            case _, (_, x) if (phi := outer_function(part, name)) is not None:
+                require(make("has_derivative", phi, x), make("has_derivative", phi, x))
+                return make("derivative", phi, x) * slope(x)
         raise KernelError(f"{part.op} is not known to be differentiable")
 
     if name.op != "variable" or name.sort != REAL or term.sort not in (INT, REAL) or term.loose:
@@ -81,4 +115,20 @@ def increasing(term: Term, name: Term, low: Term, high: Term, op: str) -> Theore
     return Theorem(frozenset(), formula, "increasing", (term, name, low, high, op))
 
 
-CALCULUS: dict[str, Callable[..., Theorem]] = {rule.__name__: rule for rule in (enclosure, increasing)}
+def near(x: Term, formula: Callable[[Term], Term]) -> Term:
+    """That the formula holds on some open interval around x."""
+    return binder("exists", REAL, "r")(
+        lambda r: (r > 0) & binder("forall", REAL, "s")(lambda s: implies(absolute(s - x) < r, formula(s)))
+    )
+
+
+def differentiated(term: Term, name: Term) -> Theorem:
+    """Where the chain rule applies, it gives the derivative. Its conditions on signs then hold nearby too."""
+    slope, smooth, _ = derivative(term, name)
+    signs = all_of(*(x for x in (smooth.args if smooth.op == "and" else [smooth]) if x.op != "has_derivative"))
+    found = bind("has_derivative", name, term, name) & equal(bind("derivative", name, term, name), slope)
+    formula = implies(smooth, found & near(name, lambda s: substitute(signs, {name: s})))
+    return Theorem(frozenset(), normal(formula), "differentiated", (term, name))
+
+
+CALCULUS: dict[str, Callable[..., Theorem]] = {rule.__name__: rule for rule in (enclosure, increasing, differentiated)}

@@ -9,6 +9,7 @@ from .axioms import theories_of_axiom
 from .calculus import CALCULUS
 from .encoding import TermWriter, earlier, read_statement, read_terms, write_statement
 from .errors import KernelError
+from .integration import INTEGRATION
 from .normal import normal
 from .operations import theories_in, theories_of
 from .rules import CITED_AS_AXIOMS, RULES, Theorem
@@ -92,7 +93,7 @@ def _replay_rows(proof: Json) -> list[Theorem]:
                 for part in arguments
             ]
 
-        rows, rules = proof["inferences"], RULES | CALCULUS
+        rows, rules = proof["inferences"], RULES | CALCULUS | INTEGRATION
         for position, (rule, *arguments) in enumerate(rows):
             named[f"p{position}"] = rules[rule](*read(arguments))
         if not rows:

@@ -19,4 +19,4 @@ def _factorial(n: Term) -> Term:
 
 
 theory.define("factorial", [INT], _factorial, domain=lambda n: n >= 0, value=where_defined)
-theory.define("binomial", [INT, INT], _binomial, domain=lambda n, _: n >= 0, value=where_defined)
+theory.define("binomial", [INT, INT], _binomial, is_atom=True, domain=lambda n, _: n >= 0, value=where_defined)

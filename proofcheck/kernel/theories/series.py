@@ -1,12 +1,22 @@
 """Absolutely convergent series of reals."""
 
-from ..axioms import Sum, absolute, binder, every
+from collections.abc import Callable
+
+from ..axioms import Body, Sum, absolute, binder, every, every_from, exp, some
 from ..printing import ATOM, Printer, Text
 from ..sorts import INT, REAL, takes
-from ..terms import ONE, Term, make
+from ..terms import ONE, Operand, Term, equal, implies, make
 from ..theory import Theory
 
 theory = Theory("series")
+
+summable, Series = binder("summable", INT), binder("series", INT)
+
+
+def tends_to(r: Body, limit: Operand) -> Term:
+    return binder("forall", REAL, "c")(
+        lambda c: implies(c > 0, some(lambda n: every_from(lambda t: absolute(make("add", r(t), -limit)) <= c, n)))
+    )
 
 
 def _is_summable(r: Term, m: Term) -> Term:
@@ -41,3 +51,14 @@ theory.operation(
     called=("Sum",),
     is_binder=True,
 )
+
+
+def _exponential(x: Term) -> Body:
+    return lambda t: x**t / make("factorial", t)
+
+
+_AXIOMS: dict[str, Callable[..., Term]] = {
+    "series": lambda r, m: implies(summable(r, m), tends_to(lambda n: Sum(r, m, n), Series(r, m))),
+    "exp_series": lambda x: summable(_exponential(x), 0) & equal(Series(_exponential(x), 0), exp(x)),
+}
+theory.axioms(_AXIOMS)
