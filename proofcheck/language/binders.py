@@ -1,7 +1,8 @@
-"""Forms that bind a name, other than folds and quantifiers: Vector, summable, Integral, Sup and Inf."""
+"""Forms that bind a name, other than folds and quantifiers: Vector, summable, Integral, Derivative, Sup and Inf."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from ..kernel.errors import SortError
 from ..kernel.sorts import INT, SET, VECTOR
@@ -40,10 +41,17 @@ def _summable(name: Term, inside: Sequence[Term], limits: Limits) -> Term | None
     return None
 
 
-def _integral(name: Term, inside: Sequence[Term], limits: Limits) -> Term | None:
+def _integral(op: str, name: Term, inside: Sequence[Term], limits: Limits) -> Term | None:
     match inside, limits:
         case [body], [Term() as low, high]:
-            return bind("integral_from", name, body, low) if high is None else bind("integral", name, body, low, high)
+            return bind(f"{op}_from", name, body, low) if high is None else bind(op, name, body, low, high)
+    return None
+
+
+def _derivative(op: str, name: Term, inside: Sequence[Term], limits: Limits) -> Term | None:
+    match inside, limits:
+        case [body], [Term() as point]:
+            return bind(op, name, body, point)
     return None
 
 
@@ -63,7 +71,12 @@ def _infimum(name: Term, inside: Sequence[Term], limits: Limits) -> Term | None:
 BINDING = {
     "Vector": Binding("Vector(e, i)", "int", _vector),
     "summable": Binding("summable(e, t) or summable(e, (t, m, oo))", "int", _summable),
-    "Integral": Binding("Integral(e, (s, a, b))", "real", _integral),
+    "Integral": Binding("Integral(e, (s, a, b))", "real", partial(_integral, "integral")),
+    "has_integral": Binding("has_integral(e, (s, a, b))", "real", partial(_integral, "has_integral")),
+    "Derivative": Binding("Derivative(e, s) or Derivative(e, (s, a))", "real", partial(_derivative, "derivative")),
+    "has_derivative": Binding(
+        "has_derivative(e, s) or has_derivative(e, (s, a))", "real", partial(_derivative, "has_derivative")
+    ),
     "Sup": Binding("Sup(e, (v, K)) over a set, or Sup(e, (x, real), condition)", "vector", _supremum, True),
     "Inf": Binding("Inf(e, (v, K)) over a set, or Inf(e, (x, real), condition)", "vector", _infimum, True),
 }

@@ -127,6 +127,8 @@ class _Plain:
         kind = binding.kind
         if binding.takes_kind and len(limits) == 1 and self._name(limits[0]) in ("int", "real", "vector"):
             kind = str(self._name(limits.pop()))
+        if not limits and word.lower().endswith("derivative"):  # at the value that the name has outside
+            limits = [index]
         ends = [name("oo") if self._name(limit) == "oo" else self.read(limit) for limit in limits]
         bound, *inside = self._binding(index, kind, [body, *conditions])
         return form("binder", bound, name(kind), form("all", *inside), *ends, text=word)
