@@ -17,7 +17,7 @@ from .certificates import compact
 from .kernel.certificate import Json, replay_proof, write_proof
 from .kernel.errors import KernelError
 from .kernel.normal import normal
-from .kernel.rules import Theorem, assume, axiom
+from .kernel.rules import Theorem, assume, axiom, definition
 from .kernel.sorts import BOOL, FIELD, INT, OUTCOME, REAL, Sort, is_random
 from .kernel.statement import Statement, surely
 from .kernel.terms import OMEGA, TRUE, Term, abstract, all_of, bind, equal, implies, variable
@@ -147,6 +147,8 @@ class Draft:
         if name == "equals":
             old, new, context = values
             return integrated(under(congruence(context, old, new, assume(equal(old, new))), equal(old, new)))
+        if name.startswith("definition."):
+            return integrated(definition(name.removeprefix("definition."), *values))
         if name.startswith("axiom."):
             with suppress(KernelError):
                 return integrated(axiom(name.removeprefix("axiom."), *values))
