@@ -1,34 +1,39 @@
 """The normal form in which theorems are kept. It has the same value as the original, with no side condition.
 
-Numbers and vectors become expanded polynomials over atoms whose own arguments are normal. Inner products,
-coordinates and finite sums are expanded by linearity. Formulas have negation only on atoms, compare with zero,
-and say "almost surely" as far inside as they can. Abbreviations are written out.
+Numbers, vectors and matrices become expanded polynomials over atoms whose own arguments are normal. Inner products,
+coordinates, finite sums and the products in `words` are expanded by linearity. Formulas have negation only on atoms,
+compare with zero, and say "almost surely" as far inside as they can. Abbreviations are written out.
 """
 
 from functools import partial, reduce
-from math import comb
+from itertools import product
+from math import comb, prod
 
 from flint import fmpq
 
 from . import polynomial as poly
+from . import words
 from .definitions import ABBREVIATIONS
+from .errors import LimitError
 from .polynomial import Monomial, Polynomial, as_term, atom, constant, constant_value, monomial_term
-from .sorts import BOOL, EXTREMA, FOLDS, INT, OUTCOME, REAL, VECTOR, Sort
-from .terms import FALSE, ONE, ORIGIN, TRUE, ZERO, Term, all_of, any_of, equal, make, ordered, rebuild, shift
+from .sorts import BOOL, EXTREMA, FOLDS, INT, MATRIX, OUTCOME, REAL, VECTOR, Sort
+from .terms import FALSE, ONE, TRUE, ZERO, Term, all_of, any_of, equal, make, ordered, rebuild, shift
 
 MAX_UNROLLED = 12  # a range of known length up to this is written out
 MAX_EXPANDED = 500  # monomials in a power; a larger one stays an atom
+MAX_WORDS = 20_000  # in one product of matrices
 MAX_FACTORED = 200  # monomials in a denominator
 
 _DUAL = {"and": "or", "or": "and", "forall": "exists", "exists": "forall"}
-_SQUARE = {"abs": "mul", "norm": "inner"}
+_LINEAR = (INT, REAL, VECTOR, MATRIX)
+_SQUARE = {"abs": "mul", "norm": "inner", "frobenius": "matrix_inner"}
 _AT_ZERO = {"exp": 1, "cos": 1, "sin": 0, "log": 0}
 
 
 def normal(term: Term) -> Term:
     result = term.normalised
     if result is None:
-        if term.sort not in (INT, REAL, VECTOR):
+        if term.sort not in _LINEAR:
             result = _formula(term) if term.sort == BOOL else _inside(term)
         else:
             result = _number(expand(term), term.sort)
@@ -45,7 +50,7 @@ def _number(p: Polynomial, sort: Sort = REAL) -> Term:
 
 
 def expand(term: Term) -> Polynomial:
-    """A number or a vector as a polynomial."""
+    """A number, a vector or a matrix as a polynomial."""
     result: Polynomial | None = term.expanded
     if result is None:
         result = term.expanded = poly.Frozen(without_squared_sizes(_expand(term)))
@@ -102,7 +107,7 @@ def _expand(term: Term) -> Polynomial:
             pass
         case "number", _:
             return constant(term.value)
-        case "origin", _:
+        case "origin" | "zero_matrix", _:
             return {}
         case "neg", (x,):
             return poly.scale(expand(x), -1)
@@ -120,7 +125,7 @@ def _expand(term: Term) -> Polynomial:
             return expand(x)
         case op, (x,) if op in _AT_ZERO and normal(x) is (ONE if op == "log" else ZERO):
             return constant(_AT_ZERO[op])
-        case "abs" | "norm", (x,):
+        case "abs" | "norm" | "frobenius" | "spectral_norm", (x,):
             factor, rest = poly.primitive(expand(x))
             is_own_size = not any(rest) or as_term(rest).op in _SQUARE
             return poly.scale(rest if is_own_size else atom(make(term.op, as_term(rest))), abs(factor))
@@ -137,17 +142,35 @@ def _expand(term: Term) -> Polynomial:
             )
         case "coordinate", (u, i):
             return poly.add(poly.multiply(a, atom(make("coordinate", x, normal(i)))) for x, a in components(u).items())
+        case op, args if op in words.MULTILINEAR:
+            return _multilinear(op, [list(components(arg).items()) for arg in args])
+        case "matrix_inverse" | "matrix_root" | "det", (M,) if normal(M).op == "identity":
+            return constant(1) if term.op == "det" else expand(M)
+        case "matrix_power", (M, k) if (count := normal(k)).op == "number" and 0 <= count.value <= MAX_UNROLLED:
+            if len(expand(M)) ** int(count.value) <= MAX_EXPANDED:
+                return expand(words.product([normal(M)] * int(count.value)))
         case op, (body, low, high) if op in FOLDS:
             return _range(term.op, normal(body), normal(low), normal(high))
     inside = _inside(term)
     return atom(term) if inside is term else expand(inside)
 
 
-def components(vector: Term) -> dict[Term, Polynomial]:
-    """The coefficient of each vector atom."""
+def _multilinear(op: str, arguments: list[list[tuple[Term, Polynomial]]]) -> Polynomial:
+    def one_term(*chosen: tuple[Term, Polynomial]) -> Polynomial:
+        term = make(op, *[base for base, _ in chosen])
+        simpler = words.by_law(term, normal)
+        return poly.product([*[factor for _, factor in chosen], atom(term) if simpler is term else expand(simpler)])
+
+    if prod(map(len, arguments)) > MAX_WORDS:
+        raise LimitError("a product of matrices is too large to expand")
+    return poly.add(one_term(*chosen) for chosen in product(*arguments))
+
+
+def components(array: Term) -> dict[Term, Polynomial]:
+    """The coefficient of each vector atom, or of each matrix atom."""
     found: dict[Term, Polynomial] = {}
-    for monomial, coefficient in expand(vector).items():
-        [base] = [base for base, _ in monomial if base.sort == VECTOR]
+    for monomial, coefficient in expand(array).items():
+        [base] = [base for base, _ in monomial if base.sort in (VECTOR, MATRIX)]
         found.setdefault(base, {})[tuple(factor for factor in monomial if factor[0] is not base)] = coefficient
     return found
 
@@ -261,11 +284,11 @@ def _formula(formula: Term) -> Term:
             return _connect(formula.op, [normal(part) for part in parts])
         case "le" | "lt", (x, y):
             return _compare(formula.op, difference(y, x))
-        case "eq", (x, y) if x.sort in (INT, REAL, VECTOR):
+        case "eq", (x, y) if x.sort in _LINEAR:
             gap = poly.primitive(difference(x, y))[1]
             if not any(gap):
                 return FALSE if gap else TRUE
-            return equal(_number(gap), ORIGIN if x.sort == VECTOR else ZERO)
+            return equal(_number(gap), as_term({}, x.sort))
         case "eq", (x, y) if normal(x) is normal(y):
             return TRUE
         case "forall_in" | "forall_from", (body, low, *high):

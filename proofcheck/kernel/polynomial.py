@@ -1,6 +1,6 @@
 """Polynomials with rational coefficients whose indeterminates, the atoms, are terms.
 
-A vector is a polynomial in which each monomial has exactly one vector atom.
+A vector or a matrix is a polynomial in which each monomial has exactly one atom of its sort.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,8 +11,8 @@ from typing import NoReturn
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from .errors import LimitError
-from .sorts import VECTOR, Sort
-from .terms import ORIGIN, Term, number, ordered, times, total
+from .sorts import MATRIX, VECTOR, Sort
+from .terms import ORIGIN, ZERO_MATRIX, Term, number, ordered, times, total
 
 MAX_PRODUCTS = 2_000_000  # of monomials, in one multiplication
 MAX_SMALL = 2_000  # products of monomials, up to which FLINT is not worth the conversion
@@ -175,6 +175,6 @@ def in_order(p: Polynomial) -> Polynomial:
 
 
 def as_term(p: Polynomial, sort: Sort = "real") -> Term:
-    if not p and sort == VECTOR:
-        return ORIGIN
+    if not p and sort in (VECTOR, MATRIX):
+        return ORIGIN if sort == VECTOR else ZERO_MATRIX
     return total(*[monomial_term(monomial, p[monomial]) for monomial in sorted(p, key=_rank)])
