@@ -56,11 +56,11 @@ def bounds(context: Context, monomial: Term) -> tuple[list[Term], list[Term]]:
                 if monomial in whole_subterms(bound):
                     continue
                 lower += [bound] if kind == "eq" or p[key] > 0 else []
-                upper += [bound, _without_losses(inner, bound)] if kind == "eq" or p[key] < 0 else []
+                upper += [bound, without_losses(inner, bound)] if kind == "eq" or p[key] < 0 else []
     return _simplest(lower), _simplest(upper)
 
 
-def _without_losses(context: Context, bound: Term) -> Term:
+def without_losses(context: Context, bound: Term) -> Term:
     """An upper bound without the random terms that evidently lower it, of which nothing else need be known."""
     parts = (monomial_term(*entry) for entry in expand(bound).items() if entry[1] < 0)
     return normal(bound - total(*(part for part in parts if is_random(part) and context.quick(part <= 0))))
@@ -141,12 +141,12 @@ def envelopes(context: Context, mean: Mean, monomial: Term) -> Iterator[Envelope
             if atom.op in ("abs", "norm"):
                 yield from _around(monomial, atom.args[0])
         if formula.op in ("le", "lt"):
-            yield from _around(monomial, _root_of_square(monomial, formula.args[1]))
+            yield from _around(monomial, root_of_square(monomial, formula.args[1]))
     for integrand, _ in finite_integrands(context, mean, monomial):
         if sum(_degree(other) >= _degree(key) for other in expand(integrand)) <= 2:  # else the rest is no simpler
             yield from _around(monomial, integrand)
         if is_atom:
-            yield from _around(monomial, _root_of_square(monomial, integrand))
+            yield from _around(monomial, root_of_square(monomial, integrand))
         if len(key) == 1 and len(higher := expand(integrand)) == 1:
             [other] = higher
             if len(other) == 1 and other[0][0] is key[0][0] and other[0][1] > key[0][1]:
@@ -168,7 +168,7 @@ def _around(monomial: Term, whole: Term | None) -> Iterator[Envelope]:
         yield Envelope(size(parts[0]) + size(parts[1]), partial(subadditive, *parts))
 
 
-def _root_of_square(atom: Term, expression: Term) -> Term | None:
+def root_of_square(atom: Term, expression: Term) -> Term | None:
     """atom + rest, if the expression depends on the atom as a number times the square of that does."""
     key, *others = expand(dot(atom, atom))
     p = expand(expression)

@@ -15,7 +15,7 @@ from ..engine.scope import fresh
 from ..engine.shapes import mentions, occurrences, parts, whole_subterms
 from ..logic.outcomes import W, as_function, is_random, sure
 from .means import PLAIN, Mean
-from .measurability import measurable
+from .measurability import measurable, nearby
 
 
 def _leaves(term: Term) -> list[Term]:
@@ -125,3 +125,19 @@ def with_independence(context: Context, goal: Term) -> Context:
         return context
     formulas, t = [goal, *(formula for formula in context.known if not _may_say_so(formula))], fresh("t", INT)
     return context.extend(*(law for fact in facts for law in _consequences(context, fact, formulas, t)))
+
+
+def independent_fields(context: Context, term: Term) -> list[Term]:
+    """The fields of which some variable in the term is stated to be independent."""
+    facts = (fact for fact in nearby(context, term, "forall") if _may_say_so(fact.conclusion))
+    laws = (_stated(fact) for fact in facts if fact.conclusion.args[0].value[1] in (REAL, VECTOR))
+    return list(dict.fromkeys(law[1] for law in laws if law and set(_leaves(law[0])) & set(_leaves(term))))
+
+
+def as_plain_mean(context: Context, term: Term, field: Term) -> Theorem | None:
+    """That the term's mean given the field is its plain one, as it is a function of what is independent of it."""
+    facts = (fact for fact in nearby(context, term, "forall") if _may_say_so(fact.conclusion))
+    for law in (_stated(fact) for fact in facts if fact.conclusion.args[0].value[1] in (REAL, VECTOR)):
+        if law and law[1] is field and (proof := _plain_mean(context, *law, term)):
+            return proof
+    return None

@@ -61,6 +61,9 @@ def _own_fields(context: Context, term: Term) -> Iterator[tuple[Term, Theorem]]:
     for fact in nearby(context, term, "integrable"):
         if fact.conclusion.args[0] is variable:
             yield EVENTS, conclude(measurable(term, EVENTS), axiom("mean_size", variable), fact)
+    for fact in nearby(context, term, "conditionally_integrable"):
+        if fact.conclusion.args[0] is variable:
+            yield EVENTS, conclude(measurable(term, EVENTS), axiom("conditional_size", *fact.conclusion.args), fact)
     for fact in nearby(context, term, "measurable"):
         if fact.conclusion.args[0] is variable:
             yield fact.conclusion.args[1], fact

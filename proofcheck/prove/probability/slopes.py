@@ -54,5 +54,8 @@ def cancelled(term: Term) -> Term:
     for monomial, coefficient in expand(term).items():
         counts = without_inverse_pairs(monomial)
         bases = {base: make("exp", cancelled(base.args[0])) if base.op == "exp" else base for base in counts}
-        parts.append(number(coefficient) * times(*(new ** counts[old] for old, new in bases.items())))
+        parts.append(
+            number(coefficient)
+            * times(*(new if counts[old] == 1 else new ** counts[old] for old, new in bases.items()))
+        )
     return normal(total(*parts))

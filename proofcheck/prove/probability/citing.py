@@ -1,0 +1,32 @@
+"""Rows about random variables, applied at terms that are written at the outcome."""
+
+from ...kernel.rules import Theorem
+from ...kernel.sorts import INT, Sort, is_random
+from ...kernel.terms import Operand, Term, abstract
+from ..engine.context import Context
+from ..engine.derive import as_terms
+from ..engine.rows import LIBRARY
+from ..logic.outcomes import as_function
+from ..logic.ranges import at_effort
+from ..matching.triggers import Instance
+from .means import Mean
+
+
+def _as_value(term: Term, sort: Sort, index: Term | None) -> Term:
+    if isinstance(sort, tuple) and sort[0] == INT and index is not None:
+        return abstract(index, _as_value(term, sort[1], None))
+    return as_function(term) if is_random(sort) else term
+
+
+def by_row(context: Context, name: str, *values: Operand, index: Term | None = None, effort: int = 0) -> Theorem | None:
+    """The row's conclusion, if its premises are proved. For a sequence, give its term at the variable `index`."""
+    row = LIBRARY.row(name)
+    terms = (_as_value(term, own.sort, index) for own, term in zip(row.variables, as_terms(values), strict=True))
+    return Instance(row, tuple(terms)).prove(context, at_effort(effort))
+
+
+def by_variant(context: Context, name: str, mean: Mean, *values: Operand, effort: int = 0) -> Theorem | None:
+    """The same for a row that has one variant for plain means and one for conditional means."""
+    if mean.field is None:
+        return by_row(context, f"{name}_means", *values, effort=effort)
+    return by_row(context, f"{name}_conditional_means", *values, mean.field, effort=effort)
