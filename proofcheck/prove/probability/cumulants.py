@@ -128,11 +128,7 @@ class Increment:
             drift = poly.as_term(powers.pop(((self.rate, 1),), {}))
             rest = normal(exponent + self.rate * (self.term - drift) - part)
             weight, variance = self._factored(rest)
-
-            def proof(context: Context, claim: Term = self._claim(part, exponent)) -> Theorem | None:
-                met = context.prove(guard, 0)
-                return met and _shown(claim, context.extend(met, instance))
-
+            proof = partial(_by_instance, instance, guard, self._claim(part, exponent))
             if normal(weight * variance) is rest:
                 raw = Cumulant(self.rate, drift, weight, variance, proof, normal(guard), self._pole(weight))
                 yield self._finished(raw, part)
@@ -312,10 +308,15 @@ def _shown(claim: Term, context: Context) -> Theorem | None:
     return context.prove(claim, 0)
 
 
+def _by_instance(instance: Theorem, guard: Term, claim: Term, context: Context) -> Theorem | None:
+    met = context.prove(guard, 0)
+    return met and context.extend(met, instance).prove(claim, 0)
+
+
 def _comparisons(formula: Term) -> list[Term]:
     """What a formula with guards says at the outcome."""
     said = [part for claim in parts("or", formula) for part in parts("and", claim) if mentions(part, "exp")]
-    return [opened(part) or part for part in said]
+    return [part if (inside := opened(part)) is None else inside for part in said]
 
 
 def _nonnegative_product(context: Context, factor: Term, room: Term, effort: int = 0) -> Theorem | None:

@@ -23,7 +23,7 @@ from .stated import conditioning_fields
 
 @dataclass(frozen=True)
 class Walk:
-    """On the event, the sum of `term` over `time` from `first` to `end` is at least `level`. `end` is at most `last`."""
+    """On the event, the sum of `term` over `time` from `first` to `end` reaches `level`. `end` is at most `last`."""
 
     time: Term
     term: Term
