@@ -46,7 +46,7 @@ PARAMETER_SORTS: dict[str, tuple[Sort, ...]] = {
     "K": (SET,),
     "N": (NORM,),
     "p": (BOOL,),
-    "a": ((INT, REAL), (INT, VECTOR)),
+    "a": ((INT, REAL), (INT, VECTOR), (INT, MATRIX)),
     "r": ((INT, REAL),),
     "us": ((INT, VECTOR),),
     "P": ((INT, BOOL),),

@@ -35,7 +35,7 @@ def instances(name):
         formulas = "X*Y; X/c; X < Y; c; indicator(X > 0); inner(U, v); grad(f, U); a[floor(X)]; X*U; X**Y"
         choices = [map(random_term, formulas.split(";")), [variable("F", "field")]]
     else:
-        sorts = axioms.PARAMETER_SORTS | ANY_SORT
+        sorts = axioms.PARAMETER_SORTS | ANY_SORT | {"a": [("int", "real"), ("int", "vector")]}  # matrices apart
         choices = [[variable(parameter, sort) for sort in sorts[parameter]] for parameter in axioms.PARAMETERS[name]]
     for terms in product(*choices):
         with suppress(SortError):
