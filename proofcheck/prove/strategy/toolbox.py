@@ -40,6 +40,7 @@ from ..probability.reductions import (
     evidently_at_some_outcome,
     with_means_inside_sums,
 )
+from ..probability.tails import by_tail_bound
 from ..sums import planner
 from ..sums.attainment import at_the_best_index, by_terms_of_extrema
 from ..sums.averages import by_given_bound
@@ -69,6 +70,7 @@ TOOLS = Toolbox(
         Technique(by_casework, efforts=[1], is_first=True),
         Technique(by_evaluation, efforts=[0]),
         Technique(by_general_given),
+        Technique(by_tail_bound, efforts=[0, 1, 2], share=12),
         Technique(vector_equation, nesting=2),
         Technique(by_one_row, share=3),
         Technique(by_close_rows, share=4),
