@@ -1,0 +1,120 @@
+"""The triangle and Hölder inequalities and the comparisons of norms, at the vectors present."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from ...kernel.axioms import absolute, inner
+from ...kernel.normal import normal
+from ...kernel.rules import Theorem
+from ...kernel.terms import DIMENSION, ONE, ORIGIN, Term, total
+from ..engine import budget
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.equations import Definition, definitions, unfold, unfolding
+from ..engine.instances import instances
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms, is_vector_equation, occurrences
+from ..vectors.norms import _coefficients, vector_definitions
+from .gauges import Gauge, Size, as_size
+from .least import least_values
+
+MAX_VECTORS = (6, 8, 10, 10)  # whose norms of one kind are related, at each effort
+MAX_PARTS = 3  # of a vector, in one triangle inequality
+
+
+def sign_of_size(context: Context, atom: Term) -> Iterator[Theorem]:
+    size = as_size(atom)
+    if size:
+        yield size.gauge.row("nonnegative", size.vector)
+        if size.vector is ORIGIN:
+            yield size.gauge.row("scaled", 0, ORIGIN)
+
+
+def triangle(gauge: Gauge, coefficients: Sequence[Term], parts: Sequence[Term]) -> Theorem:
+    terms = [c * part for c, part in zip(coefficients, parts, strict=True)]
+    scaled = [gauge.row("homogeneous", c, part) for c, part in zip(coefficients, parts, strict=True)]
+    if len(terms) == 1:
+        return scaled[0]
+    joined = [gauge.row("triangle", total(*terms[:last]), terms[last]) for last in range(1, len(terms))]
+    bound = total(*(absolute(c) * gauge(part) for c, part in zip(coefficients, parts, strict=True)))
+    return combine(gauge(total(*terms)) <= bound, *joined, *scaled)
+
+
+def _triangles(gauge: Gauge, vectors: Sequence[Term]) -> Iterator[Theorem]:
+    """For each of the vectors that is a combination of a few others."""
+    for target in vectors:
+        others = [vector for vector in vectors if vector is not target]
+        for parts in (parts for count in range(1, MAX_PARTS + 1) for parts in combinations(others, count)):
+            budget.check(15)
+            if coefficients := _coefficients(target, parts):
+                yield triangle(gauge, coefficients, parts)
+
+
+def _substitutions(context: Context, present: Sequence[Term]) -> list[list[Definition]]:
+    """None, the given equations between vectors, and those with one step of a recurrence."""
+    known = vector_definitions(context)
+    steps = dict.fromkeys(fact for atom in present for fact in instances(context, atom))
+    recurrences = [definitions([fact]) for fact in steps if is_vector_equation(fact.conclusion)]
+    return [[], *([known] if known else []), *([*step, *known] for step in recurrences[:4])]
+
+
+def _within_one_norm(context: Context, gauge: Gauge, vectors: Sequence[Term], effort: int) -> Iterator[Theorem]:
+    for known in _substitutions(context, [*map(gauge, vectors)]):
+        changed = [vector for vector in vectors if unfold(vector, known) is not vector]
+        if known and not changed:
+            continue
+        yield from (unfolding(gauge(vector), known) for vector in changed)
+        pool = [unfold(vector, known) for vector in vectors]
+        for fact in (fact for vector in changed for fact in instances(context, unfold(vector, known))):
+            stated = [size.vector for atom in atoms(fact.conclusion) if (size := as_size(atom)) and size.gauge == gauge]
+            pool += stated
+            yield from [fact] if stated else ()
+        pool = [vector for vector in dict.fromkeys(pool) if vector is not ORIGIN]
+        yield from _triangles(gauge, pool[: MAX_VECTORS[effort]])
+
+
+def _hoelder(context: Context, sizes: Sequence[Size], present: Sequence[Term], effort: int) -> Iterator[Theorem]:
+    products = [atom for atom in present if atom.op == "inner"]
+    if not products:
+        return
+    for known in _substitutions(context, products):
+        crossed = {atom for product in products for atom in atoms(unfold(product, known))}
+        for gauge, u in (size for size in sizes if size.gauge.name in ("general", "l1")):
+            for g in (size.vector for size in sizes if size.gauge == gauge.dual):
+                needed = {atom for atom in atoms(unfold(normal(inner(g, u)), known)) if atom.op == "inner"}
+                if needed <= crossed or (effort and needed & crossed):
+                    yield gauge.row("hoelder", g, u)
+                    yield combine(
+                        -inner(g, u) <= gauge.dual(g) * gauge(u),
+                        gauge.row("hoelder", g, -u),
+                        [gauge.row("homogeneous", -1, u), gauge.dual(g)],
+                    )
+
+
+def _comparisons(sizes: Sequence[Size], present: Sequence[Term]) -> Iterator[Theorem]:
+    """Between the norms of order 1, 2 and infinity of one vector."""
+    for vector in dict.fromkeys(size.vector for size in sizes if size.gauge.name in ("l1", "loo")):
+        names = {size.gauge.name for size in sizes if size.vector is vector}
+        if len(names) > 1 or set(atoms(inner(vector, vector))) <= set(present):
+            yield Lemma("norms_in_order").at(vector)
+            if any(
+                occurrences(atom, "dimension") == [DIMENSION] and atom.op in ("dimension", "pow", "inv")
+                for atom in present
+            ):
+                yield Lemma("norms_by_dimension").at(vector)
+            if normal(DIMENSION ** (ONE / 2)) in present:
+                yield Lemma("norms_by_root_of_dimension").at(vector)
+
+
+def norm_inequalities(context: Context, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
+    sizes = list(filter(None, map(as_size, present)))
+    least = list(least_values(context, sizes, present)) if sizes else []
+    if not least and all(size.gauge.name == "l2" for size in sizes):
+        return
+    yield from least
+    present = list(dict.fromkeys([*present, *(atom for fact in least for atom in atoms(fact.conclusion))]))
+    sizes = list(filter(None, map(as_size, present)))
+    for gauge in dict.fromkeys(size.gauge for size in sizes if size.gauge.name != "l2"):
+        yield from _within_one_norm(context, gauge, [size.vector for size in sizes if size.gauge == gauge], effort)
+    yield from _hoelder(context, sizes, present, effort)
+    yield from _comparisons(sizes, present)

@@ -1,0 +1,121 @@
+"""Write a goal as one sum over the coordinates, exchanging that sum with those over time, and argue term by term."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...kernel.axioms import Sum, coordinate, floor
+from ...kernel.definitions import DEFINITIONS
+from ...kernel.normal import expand, normal
+from ...kernel.polynomial import monomial_term
+from ...kernel.rules import Theorem, definition
+from ...kernel.sorts import INT, REAL, VECTOR
+from ...kernel.terms import DIMENSION, ONE, ZERO, Term, equal, substitute, total
+from ..engine.combination import Factors, combine
+from ..engine.context import Context
+from ..engine.derive import TRIVIAL, axiom, conclude
+from ..engine.instances import instances
+from ..engine.rows import Lemma
+from ..engine.scope import function
+from ..engine.shapes import relation
+from ..logic.ranges import Attempt, in_terms_of, nonnegative_sum, series, summation, within
+from .entries import has_a_coordinate, with_equal_terms
+from .gauges import is_over_coordinates
+
+
+class Split(NamedTuple):
+    """A term is the sum of `summand` over the coordinates, plus `rest`, by a linear combination of the `reasons`."""
+
+    summand: Term
+    rest: Term
+    reasons: list[Factors]
+
+
+def _over(i: Term, summand: Term) -> Term:
+    return Sum(in_terms_of(summand, i), 1, DIMENSION)
+
+
+def _exchanged(context: Context, atom: Term, i: Term) -> Split | None:
+    whole = series(atom)
+    t, inside = within(context, whole.low, whole.high)
+    inner = split(inside, whole.at(t), i)
+    if inner.summand is ZERO:
+        return None
+    term = _over(i, inner.summand) + inner.rest
+    same = with_equal_terms(context, whole, t, term, combine(equal(whole.body(t), term), TRIVIAL, *inner.reasons))
+    grid = function(INT, lambda s: function(REAL, lambda j: substitute(inner.summand, {t: s, i: floor(j)})))
+    law = Lemma("exchanged_sums").at(grid, whole.low, whole.high, 1, DIMENSION)
+    summand, rest = (whole.of(in_terms_of(part, t)).term for part in inner[:2])
+    return same and Split(summand, rest, [same.theorem, law])
+
+
+def _of_atom(context: Context, atom: Term, i: Term) -> Split | None:
+    if atom.op == "inner":
+        u, v = atom.args
+        return Split(coordinate(u, i) * coordinate(v, i), ZERO, [axiom("coordinates", u, v)])
+    if atom is DIMENSION:
+        return Split(ONE, ZERO, [Lemma("count").sure(context, ONE, DIMENSION)])
+    if atom.op in ("kl", "entropy"):
+        meaning = split(context, DEFINITIONS[atom.op].meaning(*atom.args), i)
+        return meaning._replace(reasons=[*meaning.reasons, definition(atom.op, *atom.args)])
+    if atom.op != "sum" or atom.sort == VECTOR:
+        return None
+    return Split(atom.args[0](i), ZERO, []) if is_over_coordinates(atom) else _exchanged(context, atom, i)
+
+
+def _times(reason: Factors, weight: Term) -> Iterator[Factors]:
+    for fact in [reason] if isinstance(reason, Theorem) else []:
+        formula = fact.conclusion
+        equations = [part for part in (formula.args if formula.op == "and" else [formula]) if part.op == "eq"]
+        yield from ([conclude(equation, fact), weight] for equation in equations)
+    if not isinstance(reason, Theorem):
+        yield [*reason, weight]
+
+
+def split(context: Context, term: Term, i: Term) -> Split:
+    """In each monomial one factor is taken apart, the dimension only if there is no other."""
+    summands, rest, reasons = [], [], list[Factors]()
+    for monomial, coefficient in expand(term).items():
+        for atom, _ in sorted(monomial, key=lambda factor: factor[0] is DIMENSION):
+            if found := _of_atom(context, atom, i):
+                others = tuple((base, n - (base is atom)) for base, n in monomial if n - (base is atom))
+                weight = monomial_term(others, coefficient)
+                summands.append(weight * found.summand)
+                rest.append(weight * found.rest)
+                reasons += [scaled for reason in found.reasons for scaled in _times(reason, weight)]
+                break
+        else:
+            rest.append(monomial_term(monomial, coefficient))
+    return Split(normal(total(ZERO, *summands)), normal(total(ZERO, *rest)), reasons)
+
+
+def _shares(context: Context, goal: Term, i: Term) -> Iterator[Split]:
+    """Ways to write 1 as a sum over the coordinates: by a given distribution, or in equal parts."""
+    for fact in (*context.facts("eq"), *instances(context, goal)):
+        if fact.conclusion.op == "eq" and fact.conclusion.args[0].sort == REAL:
+            found = split(context, fact.conclusion.args[0], i)
+            if found.rest.op == "number" and found.rest is not ZERO and found.summand is not ZERO:
+                yield Split(found.summand / -found.rest, ZERO, [fact, *found.reasons])
+    cancelled = conclude(
+        equal(DIMENSION * (1 / DIMENSION), 1),
+        axiom("inverse", DIMENSION),
+        combine(~equal(DIMENSION, 0), has_a_coordinate(context)),
+    )
+    yield Split(1 / DIMENSION, ZERO, [[Lemma("count").sure(context, ONE, DIMENSION), 1 / DIMENSION], cancelled])
+
+
+def by_summands(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
+    """What is not a sum over the coordinates has the right sign, or else is shared among them."""
+    i = context.variable("summand", INT)
+    summand, rest, reasons = split(context, goal.args[1], i)
+    if summand is ZERO:
+        return None
+
+    def summed(term: Term) -> Theorem | None:
+        return nonnegative_sum(context, summation(in_terms_of(term, i), ONE, DIMENSION), attempt)
+
+    if (left := context.quick(relation(goal.op, rest))) and (proof := summed(summand)):
+        return combine(goal, proof, left, *reasons)
+    for share in _shares(context, goal, i) if rest is not ZERO and goal.op == "le" else ():
+        if proof := summed(summand + share.summand * rest):
+            return combine(goal, proof, *reasons, *(x for reason in share.reasons for x in _times(reason, rest)))
+    return None
