@@ -15,8 +15,9 @@ from ..engine.derive import by_contradiction, conclude, trichotomy
 from ..engine.instances import instances
 from ..engine.linear import linear
 from ..engine.search import Method
-from ..engine.shapes import atoms, comparison, literals
+from ..engine.shapes import atoms, comparison, is_index_comparison, literals
 from ..engine.splitting import both_ways, each_case
+from ..logic.casework import absurd_by_cases
 from .saturation import Gathered, gather
 
 MAX_SPLITS = (4, 6, 8, 10)  # nested case distinctions, at each effort
@@ -28,7 +29,10 @@ Refutation = Callable[[Gathered, int], Theorem | None]  # False, from the gather
 def _choices(context: Context, found: Gathered, effort: int) -> Iterator[Theorem]:
     """The disjunctions worth splitting, the most promising first."""
     present = found.generation.keys()
-    for formula, theorem in found.choices.items():
+    # An instance that may lie outside its range comes last.
+    for formula, theorem in sorted(
+        found.choices.items(), key=lambda choice: any(map(is_index_comparison, choice[0].args))
+    ):
         if any(comparison(literal) for literal in literals(formula)) and not present.isdisjoint(atoms(formula)):
             yield theorem
     for formula, theorem in found.comparisons.items() if effort else ():
@@ -69,11 +73,18 @@ class _Refuter:
         choice = next(_choices(context, found, self.effort), None) if depth < MAX_SPLITS[self.effort] else None
         if choice is None:
             return refute()
-        if not depth and (absurdity := budget.within(budget.remaining() / 3, refute)):
-            return absurdity
+        linearly = partial(absurd_by_cases, [*found.comparisons.values(), *_choices(context, found, 0)])
+        # Each case below is gathered anew, which is slow. Linear arithmetic gives up at its first open case.
+        for attempt, share in () if depth else ((linearly, 2 / 3), (refute, 1 / 3)):
+            if absurdity := budget.within(share * budget.remaining(), attempt):
+                return absurdity
 
         def in_case(case: Term) -> Theorem | None:
-            return self.contradiction(context.assume(case), (*focus, assume(case)), depth + 1)
+            # A case that is closed stays so for the next attempt, should this one run out of work.
+            inside, assumed = context.assume(case), (*focus, assume(case))
+            closed = inside.remember(("closed", *(theorem.conclusion for theorem in assumed)), list[Theorem])
+            closed += () if closed else filter(None, [self.contradiction(inside, assumed, depth + 1)])
+            return closed[0] if closed else None
 
         return each_case(FALSE, choice.conclusion.args, in_case, choice)
 

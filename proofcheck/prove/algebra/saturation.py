@@ -128,6 +128,7 @@ class _Gatherer:
             for theorem in numeric
             if any(atom.op in ("variable", "apply") for atom in atoms(theorem.conclusion))
         ]
+        named.sort(key=lambda theorem: any(atom.args for atom in atoms(theorem.conclusion)))  # m == k goes first
         if named or found.vector_equations:
             known = definitions([*named, *found.vector_equations.values()])
             known = [entry for entry in known if entry.atom.op in ("variable", "apply") or entry.atom.sort == VECTOR]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Collection, Hashable, Iterable, Set
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ...kernel.normal import negate, normal
 from ...kernel.polynomial import as_term, scale
@@ -12,12 +12,21 @@ from ...kernel.sorts import Sort
 from ...kernel.terms import FALSE, TRUE, Term, any_of
 from . import budget
 from .derive import TRIVIAL, antisymmetry
-from .shapes import atoms, comparison
+from .shapes import atoms, comparison, literals
 
 if TYPE_CHECKING:
     from .search import Search
 
 T = TypeVar("T")
+
+OTHER_FORMULAS = TRUE  # stands among atoms for all formulas that are not comparisons
+
+
+class Failure(NamedTuple):
+    """That `quick` gave up on a goal."""
+
+    reach: int
+    consulted: Set[Term]  # the terms about which it looked for facts
 
 
 class Context:
@@ -31,7 +40,8 @@ class Context:
         self.by_op: dict[str, tuple[Theorem, ...]] = dict(parent.by_op) if parent else {}
         self.by_atom: dict[Term, tuple[Theorem, ...]] = dict(parent.by_atom) if parent else {}
         self.witnesses: dict[Term, Term] = parent.witnesses if parent else {}  # for the known existential formulas
-        self.not_evident: dict[Term, int] = {}  # the reach with which `quick` gave up, latest last
+        self.not_evident: dict[Term, Failure] = {}  # latest last
+        self._news: set[Term] | None = set()  # the atoms of which more is known than in the parent; None for any
         self.failed: dict[Term, int] = {}  # the greatest effort spent in vain
         self._memory: dict[Hashable, Any] = {}
         budget.charge(70 + len(self.known))
@@ -64,6 +74,10 @@ class Context:
         if formula.op == "and":
             return [deduce(part, [theorem]) for part in reversed(formula.args)]
         self.by_op[formula.op] = (*self.facts(formula.op), theorem)
+        if any(literal.op in ("forall", "almost_surely") for literal in literals(formula)):
+            self._news = None
+        elif self._news is not None:
+            self._news.update(atoms(formula), [] if comparison(formula) else [OTHER_FORMULAS])
         if shape := comparison(formula):
             for atom in atoms(formula):
                 self.by_atom[atom] = (*self.by_atom.get(atom, ()), theorem)
@@ -97,6 +111,13 @@ class Context:
         """Let `lookup` find the theorem wherever its hypotheses hold."""
         self.search.proved.setdefault(theorem.conclusion, []).append(theorem)
         return theorem
+
+    def failure(self, goal: Term) -> Failure | None:
+        """The last attempt of `quick`, here or in an ancestor since which nothing was learnt that bears on it."""
+        if (found := self.not_evident.get(goal)) or not self.parent or self._news is None:
+            return found
+        found = self.parent.failure(goal)
+        return found if found and self._news.isdisjoint(found.consulted) else None
 
     def forget_quick_failures(self, since: int) -> None:
         """Drop the latest answers, which were given while a fact that they needed was still being proved."""

@@ -25,7 +25,7 @@ def _slots(term: Term) -> Iterator[Slot]:
             while head.op == "apply":
                 head, depth = head.args[0], depth + 1
             yield (head, depth), argument
-        case "value" | "grad", (function, point):
+        case "value" | "grad" | "convex_value", (function, point):
             yield function, point
         case "coordinate", (_, index):
             yield "coordinate", index

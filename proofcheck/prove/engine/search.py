@@ -13,10 +13,11 @@ from ...kernel.rules import Theorem
 from ...kernel.sorts import BINDERS, Sort
 from ...kernel.terms import Term, variable
 from . import budget
-from .context import Context
+from .context import OTHER_FORMULAS, Context, Failure
 from .instances import approach
 from .rows import Row
 from .scope import fresh
+from .shapes import comparison, whole_subterms
 from .signs import evident
 
 SECONDS = (0.25, 0.8, 2.5, 8.0)  # that a technique may spend on one goal, at each effort
@@ -70,6 +71,7 @@ class Search:
     is_index: dict[Term, bool] = field(default_factory=dict)  # of each of those: whether it runs over a range
     stuck: Term | None = None  # the last part of the main goal on which every technique failed
     reach: int = FULL_REACH  # how many facts away from its goal `quick` may now look
+    consulted: set[Term] = field(default_factory=set)  # by the innermost open `quick`: see `Failure`
     _open: Counter[Technique] = field(default_factory=Counter)
     _asking: dict[tuple[Context, Term], bool] = field(default_factory=dict)  # True once asked again from within
 
@@ -111,8 +113,11 @@ class Search:
         return self.with_reach(max(self.reach - lessen, 0))
 
     def quick(self, context: Context, goal: Term) -> Theorem | None:
-        if (found := context.lookup(goal)) or context.not_evident.get(goal, -1) >= self.reach:
+        if found := context.lookup(goal):
             return found
+        if (failure := context.failure(goal)) and failure.reach >= self.reach:
+            self.consulted |= failure.consulted
+            return None
         if len(self._asking) > MAX_QUICK_DEPTH:
             return None
         if (context, goal) in self._asking:
@@ -120,15 +125,18 @@ class Search:
             return None
         self._asking[context, goal] = False
         failures = len(context.not_evident)
+        outer, self.consulted = self.consulted, {*whole_subterms(goal), *([] if comparison(goal) else [OTHER_FORMULAS])}
         try:
             found = evident(context, goal)
         except REFUSAL:
             found = None
         finally:
             others_missed_it = self._asking.pop((context, goal))
+            consulted, self.consulted = self.consulted, outer
         if not found:
             context.not_evident.pop(goal, None)
-            context.not_evident[goal] = self.reach
+            context.not_evident[goal] = Failure(self.reach, consulted)
+            outer |= consulted
             return None
         if others_missed_it:
             context.forget_quick_failures(failures)

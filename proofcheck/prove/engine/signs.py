@@ -99,6 +99,7 @@ def monomial_sign(context: Context, monomial: Monomial, strict: bool = True) -> 
 
 def facts_about(context: Context, atom: Term) -> list[Theorem]:
     """What is given about an atom, directly or for all indices, and what its operation implies."""
+    context.search.consulted.add(atom)
     triggered = [theorem for theorem in instances(context, atom) if atom in atoms(theorem.conclusion)]
     return [*context.by_atom.get(atom, ()), *triggered, *context.search.atom_facts(context, atom)]
 
@@ -197,6 +198,7 @@ def _givens_around(context: Context, goal: Term) -> list[Theorem]:
             if fact not in facts and context.search.has_full_reach and len(facts) < MAX_FACTS:
                 seen += [other for other in atoms(fact.conclusion) if other.args and other not in seen]
             facts[fact] = None
+    context.search.consulted.update(seen)
     return list(facts)
 
 

@@ -127,6 +127,11 @@ def _refute(known: Literals, facts: Sequence[Theorem]) -> Theorem | None:
     return each_case(FALSE, choice.conclusion.args, lambda case: _refute(dict(known), [assume(case), *rest]), choice)
 
 
+def absurd_by_cases(facts: Sequence[Theorem]) -> Theorem | None:
+    """False, by linear arithmetic in each case of the disjunctions among the facts."""
+    return _refute({}, facts)
+
+
 def by_casework(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op == "and" or not (goal is FALSE or all(map(comparison, literals(goal)))):
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from ...kernel.normal import normal
+from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import Term, is_natural, make, subterms
@@ -13,10 +13,9 @@ from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import under
 from ..engine.instances import instances_of
-from ..engine.plausibility import has_samples, plausible
+from ..engine.plausibility import ENOUGH, has_samples, plausible
 from ..engine.scope import function, memoised
 from ..engine.search import FULL_REACH
-from ..engine.shapes import atoms
 from ..logic.induction import induct
 from ..logic.ranges import Attempt, Body, summation
 from .attempts import directly
@@ -64,8 +63,10 @@ def _find_sign(context: Context, a: Term, recurrence: Recurrence) -> list[Theore
 
     def likely(*guesses: Body) -> list[Body]:
         options = (guess for guess in guesses if context.quick(guess(first)))
-        return next(([guess] for guess in options if plausible(context, _always(guess, first, last))), [])
+        return next(([guess] for guess in options if plausible(context, _always(guess, first, last), ENOUGH)), [])
 
+    if context.quick(a(first) > 0) and (proof := _holds_always(context, lambda t: a(t) > 0, recurrence, Context.quick)):
+        return proof  # as for an accumulator, which then needs no samples
     for signed in likely(lambda t: a(t) > 0, lambda t: a(t) >= 0, lambda t: a(t) < 0, lambda t: a(t) <= 0):
         if proof := _holds_always(context, signed, recurrence, _if_plausible):
             return proof
@@ -128,9 +129,10 @@ def sequence_of(cell: Term) -> Term:
 
 @memoised()
 def needing_signs(formula: Term) -> frozenset[Term]:
-    """The sequences that a normal formula divides by, or takes roots, powers or logarithms of."""
+    """The sequences that a normal formula divides by, or takes roots, powers or logarithms of, unsquared."""
     partial = (x for x in subterms(formula) if x.op in ("inv", "log") or (x.op == "pow" and not is_natural(x.args[1])))
-    return frozenset(sequence_of(atom) for part in partial for atom in atoms(part.args[0]))
+    factors = (factor for part in partial for monomial in expand(part.args[0]) for factor in monomial)
+    return frozenset(sequence_of(atom) for atom, count in factors if count % 2)
 
 
 def _of_cell(context: Context, cell: Term) -> Iterator[tuple[Term, Term, _Invariants]]:
