@@ -12,16 +12,13 @@ from scipy import sparse
 
 from proofcheck.kernel.normal import negate, normal
 from proofcheck.kernel.rules import assume
-from proofcheck.kernel.terms import FALSE
 from proofcheck.prove.algebra import conic
 from proofcheck.prove.algebra.programming import cancelling_weights
-from proofcheck.prove.algebra.refutation import Forms
 from proofcheck.prove.algebra.relevance import essential
 from proofcheck.prove.algebra.sampling import has_solution
 from proofcheck.prove.algebra.saturation import gather
 from proofcheck.prove.algebra.semidefinite import solve, weighted_squares
 from proofcheck.prove.algebra.solver import by_solver
-from proofcheck.prove.algebra.subdivision import by_subdivision
 from proofcheck.prove.algebra.system import system_of
 from proofcheck.prove.engine import budget
 from proofcheck.prove.engine.context import Context
@@ -34,6 +31,7 @@ POSITIVE = "a > 0; b > 0; c > 0"
 TRUE = {
     "product of bounds": ("0 < x < y; 0 < u < v", "x*u + x**2 < y*v + y**2"),
     "factor that is nonnegative": ("x >= 0; x*w > 0; x*y <= 0", "y <= 0"),
+    "tight on an edge": (POSITIVE, "a*(a - b)*(a - c) + b*(b - a)*(b - c) + c*(c - a)*(c - b) >= 0"),
     "odd power": ("x < y", "x**5 < y**5"),
     "high degree": ("0 < x < 1; y > 0", "x**60*y**60 < x**60 + y**60"),
     "tight at an irrational point": ("", "(x**2 + y**2 + z**2)**2 >= 3*(x**3*y + y**3*z + z**3*x)"),
@@ -110,11 +108,6 @@ def test_sampling_finds_solutions_only_where_there_are_some():
 def test_essential_constraints_leave_out_the_rest():
     system = negated_system(read("x**2 <= y; y**2 <= 16; x*z <= 7; z**2 + y <= 30", "x <= 3"))
     assert {system.generators[i].value[0] for i in essential(system, 10).used} == {"x", "y"}
-
-
-def test_subdivision_reaches_a_tight_rational_point():
-    statement = read(POSITIVE, "a*(a - b)*(a - c) + b*(b - a)*(b - c) + c*(c - a)*(c - b) >= 0")
-    assert by_subdivision(Forms(negated_system(statement)).shifted, 1).conclusion is FALSE
 
 
 def test_solver_steps_are_labelled():

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, permutations
 from math import comb, prod
 
 from ...kernel.rules import Theorem, assume
@@ -20,7 +19,7 @@ from .system import Constraint, Product, Slack, System, coefficients
 MAX_TERMS = 3_000  # in a constraint after a substitution
 MANY = 10  # constraints, among which most are likely to be irrelevant
 MAX_GROWTH = 40  # terms that one substitution may then add
-MAX_INVERTED = 20  # degree of a generator that is replaced by a quotient
+MAX_INVERTED = 200  # degree of a generator that is replaced by a quotient
 
 
 def _substituted(system: System, constraint: Constraint, equation: Constraint, i: int, slope: Constraint) -> Constraint:
@@ -66,7 +65,7 @@ def solve(system: System, equation: Constraint, i: int) -> System | None:
     if equation.degrees.get(i) != 1 or not (slope := _slope(system, equation, i)):
         return None
     others = [constraint for constraint in system.constraints if constraint is not equation]
-    length = len(equation.polynomial)
+    length = len({row for part in coefficients(equation.polynomial, i) for row in part.monoms()})
     if any(comb(c.degrees.get(i, 0) + length - 1, length - 1) > 2 * MAX_TERMS for c in others):
         return None
     new = {c: _substituted(system, c, equation, i, slope) for c in others if i in c.degrees}
@@ -127,25 +126,6 @@ def _linear_equations(system: System) -> Iterator[System | None]:
         yield solve(system, equation, i)
 
 
-def _binomial_equations(system: System) -> Iterator[System | None]:
-    """A step of Euclid's algorithm on the exponents: in x**2 == y**3, put s = x/y, which leaves s**2 == y."""
-    for equation in (c for c in system.constraints if c.kind == "eq" and len(c.polynomial) == 2):
-        (left, _), (right, _) = equation.terms
-        signed = [i for i in equation.degrees if i in system.signs and not (left[i] and right[i])]
-        for i, j in permutations(sorted(signed, key=equation.degrees.__getitem__), 2):
-            count = equation.degrees[j] // equation.degrees[i]
-            if count and equation.degrees[i] > 1 and system.signs[j].kind == "lt":
-                power = system.ring.gen(j) ** count
-                if bool(left[i]) == bool(left[j]):
-                    yield _with_slack(system, system.evident(system.ring.gen(i) * power), i)
-                else:
-                    yield _with_slack(system, system.signs[i], i, system.evident(power))
-
-
-def _equations(system: System) -> Iterator[System | None]:
-    return chain(_linear_equations(system), _binomial_equations(system))
-
-
 def _has_cross_products(system: System) -> bool:
     """Whether the inner product of two different vectors occurs."""
     present = (system.generators[i] for constraint in system.constraints for i in constraint.degrees)
@@ -153,8 +133,8 @@ def _has_cross_products(system: System) -> bool:
 
 
 def without_equations(system: System) -> System:
-    """Solve every equation that is linear in some generator, or becomes so in new ones."""
-    return without_idle(rounded(_repeatedly(system, _equations)))
+    """Solve every equation that is linear in some generator."""
+    return without_idle(rounded(_repeatedly(system, _linear_equations)))
 
 
 def _with_slack(system: System, bound: Constraint, i: int, *divisors: Constraint) -> System | None:

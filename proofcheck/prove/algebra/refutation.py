@@ -9,19 +9,15 @@ from ...kernel.rules import Theorem
 from ..engine import budget, scope
 from ..engine.shapes import mentions
 from .elimination import contrapositive, in_slack_variables, without_denominators, without_equations
-from .integers import by_branching
 from .products import by_products
-from .radicals import by_raising
 from .relevance import around_goal, essential
 from .saturation import Gathered
 from .simplify import evident_refutation
 from .squares import Programs
-from .subdivision import by_subdivision
 from .system import Slack, System, system_of
 
 ROUNDS = (6, 16, 30, 30)  # of sampling, at each effort
 MAX_DEPTH = 2  # of systems that certificates leave to be finished
-MAX_BRANCHING = 5  # nested cuts between integers
 MAX_REMEMBERED = 200  # systems
 
 
@@ -83,8 +79,8 @@ class Forms:
         return Forms(smaller, self.depth, is_essential=True) if smaller else None
 
     def _child(self, system: System) -> Forms:
-        """The forms of a case of this system."""
-        key = system.generators, system.cases, *((c.kind, str(c.polynomial)) for c in system.constraints)
+        """The forms of a system that this one leads to."""
+        key = system.generators, *((c.kind, str(c.polynomial)) for c in system.constraints)
         return self._children.setdefault(key, Forms(system, self.depth + 1))
 
     @property
@@ -136,38 +132,29 @@ class Forms:
             return
         first, *others = (partial(by_products, system, max(level - 1, 0)) for system in self._distinct)
         self._once("contrapositive", lambda: evident_refutation(self._turned) if self._turned else None, 0.3)
-        cones = partial(by_subdivision, self.shifted, level)
         if not level:
-            self._once(("cones", level), cones, 0.7)
             self._once(("products", 0, 0), first, 0.5)
         finish = nested if self.depth < MAX_DEPTH else None
         # About the cells of sequences, a first program seldom succeeds, and takes long to fail.
         is_brief = not level and any(mentions(term, "apply") for term in self.original.generators)
         self._once(("squares", level), lambda: self._programs.refutation(level, finish), 0.15 if is_brief else 0.7)
-        self._once(("cones", level), cones, 0.5)
-        if not self.depth:
-            self._once(("raising", level), lambda: by_raising(self.polynomial, nested), 0.7)
         for position, attempt in enumerate((first, *others)):
             self._once(("products", position, max(level - 1, 0)), attempt, 0.6)
         if level:
             self._once(("turned", level), lambda: by_products(self._turned, level - 1) if self._turned else None, 0.6)
 
-    def _despite_real_solution(self, effort: int) -> Theorem | None:
-        """The constraints that are cut off from the goal may clash, or the solutions may not be integers."""
+    def _apart_from_goal(self) -> Theorem | None:
+        """The constraints that are cut off from the goal may clash."""
         whole = self._without_equations
         aside = whole.having(c for c in whole.constraints if c not in self.solved.constraints)
-        if aside.compound and (found := self._child(aside).refutation(0)):
-            return found
-        if self.depth < MAX_BRANCHING:
-            return by_branching(self.polynomial, ROUNDS[1], lambda case: self._child(case).refutation(effort))
-        return None
+        return self._child(aside).refutation(0) if aside.compound else None
 
     def refutation(self, effort: int) -> Theorem | None:
         for level in range(effort + 1):
             self._by_means(level)
-        if self._has_solution and effort and "despite" not in self._tried:
-            self._refutation = self._despite_real_solution(effort)
-            self._tried.add("despite")
+        if self._has_solution and effort and "apart" not in self._tried:
+            self._refutation = self._apart_from_goal()
+            self._tried.add("apart")
         return self._refutation
 
 

@@ -79,15 +79,13 @@ def _definitions(system: System) -> list[_Definition] | None:
 class Sampler:
     """Points that meet a system's equations and signs, and by how much they miss its other constraints."""
 
-    def __init__(self, system: System, definitions: Sequence[_Definition], integral: bool) -> None:
+    def __init__(self, system: System, definitions: Sequence[_Definition]) -> None:
         self.used = system.used
         self.signed = np.array([i in system.signs for i in self.used])
-        self.whole = np.array([integral and system.is_integer(i) for i in self.used])
         self.steps = [(self.used.index(i), power, _Polynomials(sides, self.used)) for i, power, sides in definitions]
         self.inequalities = [c for c in system.constraints if c.kind != "eq" and c.degrees]
         self.gaps = _Polynomials([c.polynomial for c in self.inequalities], self.used)
         self.two_sided = np.array([c.kind == "ne" for c in self.inequalities])[:, None]
-        self.margins = np.array([-1e-12 if integral and c.kind == "le" else MARGIN for c in self.inequalities])[:, None]
         self._sources = {i: {i} for i in self.used}
         for i, _, sides in definitions:
             self._sources[i] = {k for p in sides for j in self.used if p.degrees()[j] > 0 for k in self._sources[j]}
@@ -97,7 +95,6 @@ class Sampler:
     def _completed(self, points: Array) -> Array:
         """Compute the dependent generators in place. Returns a penalty for the points where that fails."""
         points[self.signed] = np.abs(points[self.signed])
-        points[self.whole] = np.rint(points[self.whole])
         penalty = np.zeros(points.shape[1])
         for place, power, sides in self.steps:
             above, below, unit = sides.parts(points)
@@ -108,8 +105,6 @@ class Sampler:
             penalty += HOPELESS * (inexact | ((direction < 0) & (power % 2 == 0)))
             branch = np.where(points[place] < 0, -1, 1) if power % 2 == 0 else direction
             points[place] = branch * np.exp(np.clip(size[0] - size[1], -200, 200))
-            if self.whole[place]:
-                penalty += np.abs(points[place] - np.rint(points[place])) > 1e-9
         return penalty
 
     def misses(self, points: Array) -> Array:
@@ -117,7 +112,7 @@ class Sampler:
         penalty = self._completed(points)
         above, below, _ = self.gaps.parts(points)
         ratio = np.log((above + 1e-18) / (below + 1e-18))
-        return np.vstack([np.maximum(self.margins - np.where(self.two_sided, np.abs(ratio), ratio), 0), penalty])
+        return np.vstack([np.maximum(MARGIN - np.where(self.two_sided, np.abs(ratio), ratio), 0), penalty])
 
     def sources(self, constraint: Constraint) -> set[int]:
         """The independent generators that a constraint is computed from."""
@@ -159,14 +154,14 @@ class Sampler:
         return points[:, :0]
 
 
-def sampler(system: System, integral: bool = False) -> Sampler | None:
+def sampler(system: System) -> Sampler | None:
     """None if the equations cannot be solved one by one."""
     if sum(len(c.polynomial) for c in system.constraints) > MAX_TERMS:
         return None
     definitions = _definitions(system)
     if definitions is None or not any(c.kind != "eq" and c.degrees for c in system.constraints):
         return None
-    return Sampler(system, definitions, integral)
+    return Sampler(system, definitions)
 
 
 def has_solution(system: System, rounds: int) -> bool:

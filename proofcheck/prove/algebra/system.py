@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import UNIT, Polynomial
-from ...kernel.rules import Theorem, assume, discharge, generalise, instantiate
+from ...kernel.rules import Theorem, discharge, generalise, instantiate
 from ...kernel.sorts import INT
 from ...kernel.terms import FALSE, Term, number, times, total
 from ..engine import budget
-from ..engine.derive import TRIVIAL, Summand, by_cases, by_identity, conclude
+from ..engine.derive import TRIVIAL, Summand, by_identity, conclude
 from ..engine.shapes import atoms, comparison, opposite, relation
 from .saturation import Gathered
 
@@ -117,7 +117,6 @@ class System:
     generators: tuple[Term, ...]  # fewer than the ring has: the rest are spare
     constraints: tuple[Constraint, ...]
     slacks: tuple[Slack, ...] = ()  # in the order in which they were introduced
-    cases: tuple[Term, ...] = ()  # assumed by `split`, and so among the hypotheses of what is proved here
 
     def having(self, constraints: Iterable[Constraint]) -> System:
         return replace(self, constraints=tuple(constraints))
@@ -182,27 +181,6 @@ class System:
             return known
         kind = self.evident_kind(p) or "le"
         return self.derived(kind, p, lambda negated: [Product(UNIT, [negated]), *self.evident_products(p)])
-
-    def split(self, p: fmpq_mpoly, then: Callable[[System, Constraint], Theorem | None]) -> Theorem | None:
-        """False, from what `then` makes of the system with the case 0 <= p, and with 0 < -p."""
-        branches = []
-        for kind, q in (("le", p), ("lt", -p)):
-            case = normal(relation(kind, as_term(q, self.generators)))
-            known = Constraint(kind, q, self.generators, partial(assume, case))
-            branch = then(replace(self, constraints=(*self.constraints, known), cases=(*self.cases, case)), known)
-            if branch is None or case not in branch.hypotheses:
-                return branch
-            branches.append((case, branch))
-        return by_cases(FALSE, branches)
-
-    def reflected(self, i: int) -> System:
-        """The same system in the negative of generator i."""
-        generators = tuple(-term if k == i else term for k, term in enumerate(self.generators))
-        images = [-x if k == i else x for k, x in enumerate(self.ring.gens())]
-        constraints = (
-            replace(c, polynomial=c.polynomial.compose(*images), generators=generators) for c in self.constraints
-        )
-        return replace(self, generators=generators, constraints=tuple(constraints))
 
     def refutation(self, products: Iterable[Product], negated: Constraint | None = None) -> Theorem:
         """False, from products that add up to zero while one is positive; or the opposite of `negated`."""

@@ -1,29 +1,22 @@
 """Guess the points at which an inequality is tight."""
 
-import math
 from collections.abc import Iterator
-from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import combinations
 
 from flint import fmpq
 
 from ...kernel.axioms import exp, log
-from ...kernel.balls import sign
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.sorts import INT
-from ...kernel.terms import ONE, PI, ZERO, Term, number, ordered
+from ...kernel.terms import ONE, ZERO, Term, ordered
 from ..engine.monomials import grouped, line
 from ..engine.shapes import occurrences, root_degree
 from .canonical import rewriting
-from .enclosing import ball
 from .fractions import fraction
 from .region import Region
 
 MAX_INVERSIONS = 4
-MAX_DENOMINATOR = 200
-BISECTIONS = 40
-MAX_MINIMA = 6
 
 
 def _inverted(region: Region, atom: Term, value: Term, name: Term, depth: int) -> Iterator[Term]:
@@ -57,38 +50,6 @@ def roots(region: Region, term: Term, name: Term, depth: int = MAX_INVERSIONS) -
                 yield from roots(
                     region, log(monomial_term(first) / monomial_term(second)) - log(level), name, depth - 1
                 )
-
-
-def _short(value: float) -> Term | None:
-    if not math.isfinite(value):
-        return None
-    guess = Fraction(value).limit_denominator(MAX_DENOMINATOR)
-    return number(fmpq(guess.numerator, guess.denominator)) if abs(guess - value) < 1e-8 else None
-
-
-def _recognised(value: float) -> Iterator[Term]:
-    """Simple closed terms that are very near the value."""
-    if short := _short(value):
-        yield short
-    if short := _short(value / math.pi):
-        yield short * PI
-    if short := _short(value * value):
-        yield (1 if value > 0 else -1) * short ** fmpq(1, 2)
-    if abs(value) < 20 and (short := _short(math.exp(value))):
-        yield log(short)
-    if value > 0 and (short := _short(math.log(value))):
-        yield exp(short)
-
-
-def minima(region: Region, slope: Term, name: Term) -> Iterator[Term]:
-    """Closed forms for the local minima of a function of one variable that has this derivative."""
-    signs = [(point[name], known) for point in region.points(name) if (known := sign(ball(slope, point)))]
-    turns = [(low, high) for (low, before), (high, after) in pairwise(signs) if before < 0 < after]
-    for low, high in sorted(turns, key=lambda turn: abs(float(turn[0])))[:MAX_MINIMA]:
-        for _ in range(BISECTIONS):
-            middle = ((low + high) / 2).mid()
-            low, high = (middle, high) if ball(slope, {name: middle}) < 0 else (low, middle)
-        yield from map(normal, _recognised(float(low)))
 
 
 def landmarks(region: Region, term: Term, name: Term) -> list[Term]:

@@ -4,16 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, islice, permutations
 
 from ...kernel.axioms import exp, log
-from ...kernel.normal import expand, normal
+from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
-from ...kernel.terms import ONE, ZERO, Term, make
+from ...kernel.terms import ONE, ZERO, Term, is_natural, make, number
 from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import congruence
 from ..engine.instances import conjuncts
-from ..engine.monomials import coefficients
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, constant, root_degree
 from ..engine.signs import sign
@@ -69,20 +68,6 @@ def wave_facts(context: Context, atom: Term) -> Iterable[Theorem]:
     return bounds
 
 
-def _landmarks(context: Context, term: Term) -> list[Term]:
-    """The constants, and the transcendental atoms, with which a given compares the term."""
-    found = []
-    inside = atoms(term)
-    for fact in context.by_atom.get(inside[0], ()) if len(inside) == 1 else ():
-        if fact.conclusion.op in ("le", "lt"):
-            gap = fact.conclusion.args[1]
-            slopes = [coefficients(expand(side), inside[0]).get(1, {}).get(()) for side in (term, gap)]
-            level = normal(term - gap * (slopes[0] / slopes[1])) if slopes[0] and slopes[1] else term
-            if level is not term and (not level.free or is_transcendental(level)):
-                found.append(level)
-    return found
-
-
 def _ordered(context: Context, x: Term, y: Term, effort: int) -> Context | None:
     """The context, with x <= y evident in it."""
     if context.quick(x <= y):
@@ -100,16 +85,9 @@ def _with_order(
     return _first(known, lemmas, x, y, *rest) if known else None
 
 
-def _chords(context: Context, chord: Lemma, arguments: Sequence[Term], ends: Sequence[Term]) -> Found:
-    for x in arguments:
-        for low, high in permutations([end for end in dict.fromkeys(ends) if end is not x], 2):
-            yield chord(context, low, x, high) if x.free else None
-
-
 def _about_logs(context: Context, logs: Sequence[Term], marks: Sequence[Term], effort: int) -> Found:
     positive = [atom for atom in logs if context.quick(atom.args[0] > 0)]
     arguments = [atom.args[0] for atom in positive]
-    marks = [*marks, *(mark for x in arguments for mark in _landmarks(context, x))]
     marks = [mark for mark in dict.fromkeys(marks) if mark not in arguments and context.quick(mark > 0)]
     pending = [*positive, *(normal(log(mark)) for mark in marks)]
     for atom in pending:
@@ -125,13 +103,10 @@ def _about_logs(context: Context, logs: Sequence[Term], marks: Sequence[Term], e
             if effort or ONE in (x, y) or not x.free.isdisjoint(y.free):
                 yield laws.log_tangent(context, x, y)
             yield _with_order(context, _LOG_ORDER, x, y, effort)
-    if effort:
-        yield from _chords(context, laws.log_chord, arguments, [*marks, *arguments, ONE][: MAX_RELATED[0]])
 
 
 def _about_exps(context: Context, arguments: Sequence[Term], effort: int) -> Found:
-    marks = [mark for x in arguments for mark in _landmarks(context, x) if effort]
-    points = [*islice(dict.fromkeys([*arguments, *marks]), MAX_RELATED[effort]), ZERO]
+    points = [*islice(dict.fromkeys(arguments), MAX_RELATED[effort]), ZERO]
     for x in points:
         if any(atom.op == "log" for atom in atoms(x)):
             yield from (step.theorem for step in rewriting(context, exp(x))[1])
@@ -146,8 +121,6 @@ def _about_exps(context: Context, arguments: Sequence[Term], effort: int) -> Fou
             yield laws.exp_sum(x, y)
     for x, y in combinations(points[:-1], 2):
         yield laws.exp_sum(y, x - y) if not normal(x - y).free else None
-    if effort:
-        yield from _chords(context, laws.exp_chord, arguments, [*marks, *arguments, ZERO][: MAX_RELATED[0]])
 
 
 def _shift(context: Context, x: Term, low: Term, steps: int) -> Found:
@@ -181,7 +154,7 @@ def _about_one_base(context: Context, x: Term, exponents: Sequence[Term], effort
                 if gap and r is not ZERO:
                     yield _first(context, _POWER_SUMS, x, *((r, p + q - r) if gap > 0 else (p + q, r - p - q)))
     for p in exponents:
-        for mark in [ONE, *(_landmarks(context, p) if effort else ())]:
+        for mark in map(number, range(1, 1 + (MAX_SHIFT if is_natural(p) else 1))):  # a large power of a sum is an atom
             yield _first(context, order, x, mark, p) or _first(context, order, x, p, mark)
         if x.op == "pow":
             yield _first(context, (laws.power_of_power, laws.power_of_power_from_zero), *x.args, p)

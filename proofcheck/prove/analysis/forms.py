@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import takewhile
 from typing import NamedTuple
 
 from ...kernel import polynomial as poly
@@ -14,7 +13,6 @@ from ...kernel.rules import Theorem
 from ...kernel.terms import Term, make, total
 from ..engine.combination import combine
 from ..engine.equations import unfolding
-from ..engine.linear import linear
 from ..engine.monomials import coefficients, grouped
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, occurrences, root_degree
@@ -107,25 +105,6 @@ def quotients(region: Region, form: Form, op: str, name: Term) -> Iterator[Form]
             parts = (monomial_term(key) * as_term(part) / divisor for key, part in groups.items())
             quotient = normal(direction * total(*(fraction(region.context, part).term for part in parts)))
             yield Form(quotient, partial(finish, direction * divisor, quotient), region.edge(divisor))
-
-
-def termwise(region: Region, op: str, form: Form) -> Iterator[Attempt]:
-    """Split the term into parts that are each nonnegative: by their exponentials, or by their variables."""
-
-    def attempt(parts: list[Term]) -> Theorem | None:
-        strict = next((part for part in parts if op == "lt" and region.plausible(part > 0)), None)
-        proofs = list(takewhile(bool, (region.prove(part > 0 if part is strict else part >= 0) for part in parts)))
-        proof = linear(normal(make(op, 0, form.term)), list(filter(None, proofs)))
-        return proof and form.finish(proof)
-
-    groups = grouped(expand(form.term), lambda atom: atom.op == "exp" and bool(atom.free))
-    by_variables: dict[frozenset[Term], list[Term]] = {}
-    for monomial, coefficient in expand(form.term).items():
-        by_variables.setdefault(monomial_term(monomial).free, []).append(monomial_term(monomial, coefficient))
-    by_exps = [monomial_term(key) * as_term(coefficient) for key, coefficient in groups.items()]
-    for parts in (by_exps, [total(*summands) for summands in by_variables.values()]):
-        if len(parts) > 1 and all(region.plausible(part >= 0) for part in parts):
-            yield partial(attempt, parts)
 
 
 def squares(region: Region, op: str, form: Form) -> Iterator[Attempt]:

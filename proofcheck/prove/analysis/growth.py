@@ -14,15 +14,15 @@ from ..engine.context import Context
 from ..engine.equations import unfolding
 from ..engine.linear import linear
 from ..engine.monomials import grouped, line
-from ..engine.shapes import atoms, constant, occurrences
+from ..engine.plausibility import plausible
+from ..engine.shapes import atoms, mentions, occurrences
 from ..engine.signs import sign
 from .canonical import needing_signs, rewriting
-from .fractions import cleared, fraction, from_signs
-from .laws import below_by_logs, log_increasing, log_of_exp, log_power, log_tangent
+from .fractions import cleared, from_signs
+from .laws import below_by_logs, log_increasing, log_of_exp, log_tangent
 from .pieces import PIECEWISE, by_pieces, pieces_of
 
 MAX_DEPTH = 9
-MAX_POWER = 12  # that stands for a multiple of a logarithm
 FLATNESS = 16  # of the tangent that bounds a logarithm, against the term that is to absorb it
 WAVES = ("sin", "cos")
 
@@ -79,12 +79,18 @@ class Growth:
         budget.check(300)
         self._open.append(term)
         try:
-            found = self._moving(term) if self.t in term.free else self.context.prove(term > 0, 0)
+            found = self._moving(term) if self.t in term.free else self._fixed(term)
         finally:
             self._open.pop()
         if found:
             self.context = self.context.extend(found)
         return found
+
+    def _fixed(self, term: Term) -> Theorem | None:
+        """A term without t. Samples are seldom found for all that is known, so they meet only the plain facts."""
+        facts = (fact for fact in self.context.facts("le", "lt", "eq", "not") if not mentions(fact.conclusion, "apply"))
+        plain = self.context.root.extend(*(fact for fact in facts if self.t not in fact.conclusion.free))
+        return self.context.prove(term > 0, 0) if mentions(term, "apply") or plausible(plain, term > 0) else None
 
     def _direction(self, term: Term) -> int | None:
         if (known := sign(self.context, term)) and known.kind == "lt":
@@ -124,7 +130,7 @@ class Growth:
 
     def _by_dominance(self, term: Term) -> Theorem | None:
         if (found := self.context.quick(term > 0)) or self.t not in term.free:
-            return found or self.context.prove(term > 0, 0)
+            return found or self._fixed(term)
         if parts := line(term, self.t):
             if not (rising := self.positive(parts[0])):
                 return None
@@ -164,8 +170,6 @@ class Growth:
                 scale = self.positive(a)
                 yield scale and combine(a * m > b, [order, scale], [log_of_exp(level), a], [unit(self.context, a), b])
             return
-        if m.op == n.op == "log":
-            yield self._by_exponentiating(large, small)
         if n.op == "log" and _is_comparable(m, n.args[0]):
             touch = FLATNESS * _size(n.args[0], self.t) * b / a
             if self.positive(touch) and (tangent := log_tangent(self.context, n.args[0], touch)):
@@ -173,20 +177,3 @@ class Growth:
                 yield rest and scale and combine(a * m > b * n, rest, [tangent, scale])
         if logs := self.positive(log(a * m) - log(b * n)):
             yield below_by_logs(self.context, b * n, a * m, logs)
-
-    def _by_exponentiating(self, large: Summand, small: Summand) -> Theorem | None:
-        (a, m), (b, n) = large, small
-        ratio = constant(fraction(self.context, a / b).term)
-        if ratio is None:
-            return None
-        up, down = (min(int(ratio.floor()), MAX_POWER), 1) if ratio >= 1 else (1, int((1 / ratio).ceil()))
-        u, v = m.args[0], n.args[0]
-        if down > MAX_POWER or not self.positive(u**up - v**down):
-            return None
-        order = log_increasing(self.context, v**down, u**up)
-        laws = [order, log_power(self.context, u, up), log_power(self.context, v, down), self.positive(n)]
-        scale = self.positive(b)
-        if not (scale and all(laws)):
-            return None
-        plain = combine(ratio * m > n, *filter(None, laws), *filter(None, [self.positive(m)]))
-        return combine(a * m > b * n, [plain, scale], *cleared(self.context, (a - ratio * b) * m).reasons)

@@ -17,7 +17,7 @@ from ..engine.combination import combine
 from ..engine.derive import under
 from ..engine.shapes import occurrences, whole_subterms
 from ..engine.splitting import each_case
-from .anchors import landmarks, minima, roots
+from .anchors import landmarks, roots
 from .canonical import is_transcendental, rewriting
 from .enclosing import ball
 from .forms import Form
@@ -90,7 +90,6 @@ class Slice:
             return [bound.end for bound in self.region.bounds(self.name)] or [ZERO]
         found = landmarks(self.region, self.term, self.name)
         if {1, -1} <= set(self._rises):
-            found += minima(self.region, self.slope, self.name) if self._is_univariate else ()
             found += roots(self.region, self.slope, self.name)
         return [anchor for anchor in dict.fromkeys(found) if self.name not in anchor.free]
 

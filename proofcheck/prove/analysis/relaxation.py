@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise, product
 from math import inf
 
-from flint import ctx
+from flint import arb, ctx
 
 from ...kernel.balls import OPERATIONS
 from ...kernel.boxes import certain
@@ -18,6 +19,7 @@ from ..engine.search import Search
 from ..engine.shapes import comparison, literals, occurrences, root_degree
 from ..engine.signs import facts_about, sign
 from .canonical import is_transcendental
+from .enclosing import ball
 from .pieces import renamed
 from .points import PRECISION
 from .region import Workspace
@@ -25,6 +27,7 @@ from .solver import solve
 
 MAX_LEAVES = 14
 MAX_GAPS = 8
+REACH = 64  # of the integers at which the sides of an equation are compared
 RADIUS = 3  # how many hypotheses away from the goal the search looks
 
 
@@ -86,9 +89,18 @@ def _workspace(context: Context) -> Workspace:
     return context.root.remember("workspace", lambda: Workspace(Context(Search(narrower)), solve))
 
 
+def _crossings(formulas: Sequence[Term], integers: Sequence[Term]) -> Iterator[Term]:
+    """That an integer avoids each stretch on which the sides of an equation in it change order."""
+    for n, equation in product(integers, formulas):
+        if equation.op == "eq" and equation.free == {n}:
+            values = [ball(equation.args[0], {n: arb(k)}) for k in range(-REACH, REACH)]
+            changes = (k for k, (here, there) in enumerate(pairwise(values), -REACH) if here * there < 0)
+            yield from (normal((n <= k) | (n >= k + 1)) for k in changes)
+
+
 def _gaps(workspace: Workspace, formulas: list[Term], goal: Term, integers: Sequence[Term]) -> list[Term] | None:
     """That integers avoid the few stretches between whole numbers where the goal fails. None if it seems false."""
-    gaps: list[Term] = []
+    gaps = list(_crossings([*formulas, negate(goal)], integers))
     while integers and len(gaps) <= MAX_GAPS:
         region = workspace.region([*formulas, *gaps])
         failures = [point for point in region.points(goal) if certain(negate(goal), {}, 0, point)]

@@ -19,7 +19,7 @@ from . import hypotheses, substitutions
 from .bisection import by_bisection
 from .canonical import is_transcendental, needing_signs, rewriting
 from .constants import closed_formula
-from .forms import Factored, Form, logarithms, quotients, squares, termwise
+from .forms import Factored, Form, logarithms, quotients, squares
 from .fractions import cleared
 from .monotone import Move, Slice
 from .pieces import PIECEWISE, by_pieces, pieces_of, renamed
@@ -30,7 +30,6 @@ FEW_PARTS, MANY_PARTS = 120, (500, 3_000, 20_000, 100_000)  # of a box: at first
 ALGEBRA_SECONDS = (0.15, 0.25, 0.6, 2.0)
 MAX_MOVES = (2, 3, 4, 6)  # ways to differentiate that are tried on one goal, at each effort
 FEW_VARIABLES = 3
-TAILS = (2, 8, 32, 1024)
 
 
 def is_algebraic(term: Term) -> bool:
@@ -79,18 +78,6 @@ def _moves(region: Region, goal: Term, core: Form | None) -> Iterator[Attempt]:
         yield from (attempt for _, attempt in sorted(found, key=lambda move: move[0]))
 
 
-def _tails(region: Region, goal: Term) -> Iterator[Attempt]:
-    """Cut off an unbounded end on which the goal is evident, or has only bounded oscillations left to estimate."""
-    if len(goal.free | region.names) == 1:
-        [name] = goal.free
-        for side in {1, -1} - {-bound.side for bound in region.bounds(name)}:
-            for far in (side * name >= size for size in TAILS if region.direction(side * name - size) is None):
-                tail = region.workspace.region([*region.hypotheses, normal(far)])
-                if tail.context.quick(goal) or (occurrences(goal, "sin", "cos") and _by_algebra(tail, goal, 0)):
-                    yield partial(region.by_cases, goal, far)
-                    break
-
-
 def _inequality(region: Region, goal: Term) -> Iterator[Attempt]:
     """The attempts at an inequality that holds at every sample. After a step that loses nothing, there is no other."""
     workspace = region.workspace
@@ -125,7 +112,6 @@ def _inequality(region: Region, goal: Term) -> Iterator[Attempt]:
         yield partial(_by_algebra, region, goal, min(workspace.effort, 1))
         if len(goal.free | region.names) == 1:
             return
-    yield from termwise(region, goal.op, core) if core else ()
     yield from substitutions.without_floor(region, goal)
     yield from _by_analysis(region, goal, core)
     if core and normal(make(goal.op, 0, core.term)) is not goal:
@@ -150,13 +136,11 @@ def _by_analysis(region: Region, goal: Term, core: Form | None) -> Iterator[Atte
     if core and not is_algebraic(core.term):
         yield from islice(moves, 1)
     yield from chain(squarings, moves, logarithms(region, goal, core, promising=False) if core else ())
-    yield from _tails(region, goal)
 
 
 def _last_resorts(region: Region, goal: Term) -> Iterator[Attempt]:
     workspace = region.workspace
-    for change in (substitutions.without_waves, substitutions.without_exp, substitutions.without_roots):
-        yield from change(region, goal)
+    yield from substitutions.without_waves(region, goal)
     yield from (partial(workspace.once, "reciprocal", attempt) for attempt in substitutions.reciprocals(region, goal))
     yield partial(_by_algebra, region, goal, min(workspace.effort, 1 + is_algebraic(goal)))
     yield from hypotheses.contrapositions(region, goal)

@@ -1,25 +1,23 @@
 """Changes of variable, and atoms replaced by variables of which less is known."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...kernel import polynomial as poly
-from ...kernel.axioms import cos, log, sin
+from ...kernel.axioms import cos, sin
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.terms import Term, equal, is_natural, ordered, substitute
 from ..algebra.operations import floor_facts
 from ..engine.combination import combine
-from ..engine.context import Context
 from ..engine.derive import as_instance, replace, transported
 from ..engine.equations import unfolding
 from ..engine.instances import conjuncts
 from ..engine.monomials import line
-from ..engine.shapes import atoms, occurrences, root_degree, whole_subterms
+from ..engine.shapes import atoms, occurrences, whole_subterms
 from .canonical import is_transcendental, rewriting
 from .fractions import cleared, fraction
-from .laws import base_monotone, exp_monotone, exp_positive
 from .pieces import renamed
 from .region import Attempt, Region
 from .trigonometry import pythagoras, within_unit
@@ -96,49 +94,6 @@ def reciprocals(region: Region, goal: Term) -> Iterator[Attempt]:
                 yield partial(_change, region, goal, name, new, normal(1 / name), 1 / new, [known])
             elif len(goal.free) == 1:
                 yield partial(region.by_cases, goal, side * name >= 1)
-
-
-def _bounds_on(region: Region, inner: Term, name: Term, order: Callable[[Term, Term], Theorem | None]) -> list[Theorem]:
-    """A variable's bounds, carried over by `order` to an increasing function of something linear in it."""
-    found = []
-    for bound in region.bounds(name):
-        end = substitute(inner, {name: bound.end})
-        found.append(order(end, inner) or order(inner, end))
-    return list(filter(None, found))
-
-
-def without_exp(region: Region, goal: Term) -> Iterator[Attempt]:
-    """Name exp(c*x), if x occurs only in exponents, or the atom lies under a logarithm."""
-    new = region.name(goal)
-    for atom in occurrences(goal, "exp"):
-        [argument] = atom.args
-        elsewhere = substitute(goal, dict.fromkeys(occurrences(goal, "exp"), new)).free
-        under_log = any(atom in whole_subterms(outer) for outer in occurrences(goal, "log"))
-        if len(argument.free) == 1 and (under_log or not argument.free & elsewhere):
-            [name] = argument.free
-            if (parts := line(argument, name)) and parts[0].op == "number":
-                extra = [
-                    exp_positive(argument),
-                    *_bounds_on(region, argument, name, partial(exp_monotone, region.context)),
-                ]
-                yield partial(_change, region, goal, name, new, atom, (log(new) - parts[1]) / parts[0], extra)
-
-
-def _root_order(context: Context, exponent: Term, x: Term, y: Term) -> Theorem | None:
-    return base_monotone(context, x, y, exponent)
-
-
-def without_roots(region: Region, goal: Term) -> Iterator[Attempt]:
-    """Name a root of something linear, which makes the variable a polynomial."""
-    new = region.name(goal)
-    for atom in [atom for atom in occurrences(goal, "pow") if root_degree(atom) and len(atom.free) == 1][:1]:
-        [name] = atom.free
-        positive = region.context.quick(atom > 0)
-        if positive and (parts := line(atom.args[0], name)) and parts[0].op == "number":
-            order = partial(_root_order, region.context, atom.args[1])
-            extra = [positive, *_bounds_on(region, atom.args[0], name, order)]
-            back = (new ** int(atom.args[1].value.q) - parts[1]) / parts[0]
-            yield partial(_change, region, goal, name, new, atom, back, extra)
 
 
 def without_floor(region: Region, goal: Term) -> Iterator[Attempt]:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from flint import fmpq
-
 from ...kernel import polynomial as poly
 from ...kernel.axioms import exp, inner, log
 from ...kernel.normal import components, expand, normal
@@ -75,17 +73,6 @@ def squared_bounds(context: Context, whole: Series, at_hand: Sequence[Term]) -> 
             left, right = whole.of(in_terms_of(first, t)), whole.of(in_terms_of(second, t))
             prove = partial(_by_terms, context, "cauchy_schwarz_of_sums", [left, right, whole])
             yield normal(left.term), normal(right.term), Estimate(normal(left.term * right.term), prove, 1.5)
-
-
-def _by_cauchy_schwarz(context: Context, whole: Series, at_hand: Sequence[Term]) -> Iterator[Estimate]:
-    for left, right, squared in squared_bounds(context, whole, at_hand):
-        bound = normal(left ** fmpq(1, 2) * right ** fmpq(1, 2))
-
-        def prove(attempt: Attempt, squared: Estimate = squared, bound: Term = bound) -> Theorem | None:
-            known = squared.prove(attempt)
-            return known and directly(1)(context.extend(known), whole.term <= bound)
-
-        yield Estimate(bound, prove, squared.loss)
 
 
 def _weight_and_vector(term: Term) -> tuple[Term, Term]:
@@ -252,16 +239,6 @@ def _by_tangents(context: Context, goal: Term, whole: Series, at_hand: Sequence[
                     yield from by_fact(context, whole, fact, atom, 1)
 
 
-def _by_own_sum(context: Context, whole: Series, at_hand: Sequence[Term]) -> Iterator[Estimate]:
-    """A factor is at most its own sum."""
-    t, _ = within(context, whole.low, whole.high)
-    term = whole.at(t)
-    for other in at_hand:
-        factor = series(other).at(t)
-        if other.args[1:] == (whole.low, whole.high) and factor in atoms(term) and factor not in (term, normal(-term)):
-            yield from by_larger_terms(context, whole, normal(tidied(term / factor) * other), 2)
-
-
 def _of_inner_sums(context: Context, whole: Series) -> Iterator[Estimate]:
     """Bound the square or the size of a sum within each term, as in one round of gossip."""
     t, inside = within(context, whole.low, whole.high)
@@ -288,8 +265,6 @@ def _of_inner_sums(context: Context, whole: Series) -> Iterator[Estimate]:
 def convexity_estimates(context: Context, goal: Term, whole: Series) -> Iterator[Estimate]:
     at_hand = sums_at_hand(context, goal)
     yield from _by_tangents(context, goal, whole, at_hand)
-    yield from _by_cauchy_schwarz(context, whole, at_hand)
     yield from _by_young(context, whole, at_hand)
     yield from _by_chebyshev(context, whole)
     yield from _of_inner_sums(context, whole)
-    yield from _by_own_sum(context, whole, at_hand)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, combinations, islice, permutations
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 from ...kernel import polynomial as poly
@@ -152,20 +152,6 @@ def _integrals(context: Context, whole: Series) -> Iterator[Estimate]:
             yield from by_potential(context, whole, body, skipped, 1 + skipped / 4)
         for head in HEAD if whole.low.op == "number" and not mentions_cells(term) else ():
             yield from by_potential(context, whole, body, head, 1.2 + head / 10)
-            longer = whole.over(whole.low, whole.high + head)
-            for estimate in by_potential(context, longer, body, head, 1.5 + head / 10):
-                if plausible(context, whole.term <= longer.term):
-                    yield estimate._replace(prove=partial(_of_longer, context, whole, longer, estimate))
-
-
-def _of_longer(context: Context, whole: Series, longer: Series, estimate: Estimate, attempt: Attempt) -> Theorem | None:
-    extra = longer.over(whole.high + 1, longer.high)
-    parts, bounded = split(context, longer, whole.high), estimate.prove(attempt)
-    each = [attempt(context, extra.at(extra.low + k) >= 0) for k in range(int(constant(extra.length) or 0))]
-    signs = [proof for proof in each if proof]
-    if not (parts and bounded and all(each)):
-        return None
-    return combine(whole.term <= estimate.bound, parts, bounded, *signs)
 
 
 def _one_term(context: Context, whole: Series) -> Iterator[Estimate]:
@@ -288,18 +274,6 @@ def _root_of_power(context: Context, base: Term, exponent: Term) -> Term:
     return (base if context.quick(base >= 0) else make("abs", base)) ** normal(exponent)
 
 
-def _under_geometric_weights(context: Context, whole: Series) -> Iterator[Estimate]:
-    """Beside a factor r**t, a root is bounded by its tangent at 1/(1 - r), where most of the weight lies."""
-    t, _ = within(context, whole.low, whole.high)
-    term = whole.at(t)
-    raised = [atom.args for atom in atoms(term) if atom.op == "pow" and not mentions_cells(term)]
-    for (r, n), (x, p) in permutations(raised, 2):
-        is_geometric = t not in r.free and slope(n, t) is ONE and context.quick((r > 0) & (r < 1))
-        if is_geometric and t in x.free and 0 < (constant(p) or 0) < 1:
-            tangent = (1 - p + p * x * (1 - r)) / (1 - r) ** p
-            yield from by_larger_terms(context, whole, normal(substitute(term, {x**p: tangent})), 1)
-
-
 def _from_second_term(context: Context, whole: Series) -> Iterator[Estimate]:
     if whole.at(whole.low) is ZERO and not mentions_cells(whole.body) and (parts := split(context, whole, whole.low)):
         rest = normal(whole.over(whole.low + 1, whole.high).term)
@@ -349,7 +323,6 @@ def estimates(context: Context, whole: Series) -> Iterator[Estimate]:
     yield from _partial_fractions(context, whole)
     yield from _partial_roots(context, whole)
     yield from _root_of_each_factor(context, whole)
-    yield from _under_geometric_weights(context, whole)
     yield from _from_second_term(context, whole)
     yield from _as_gains(context, whole)
     yield from _by_givens(context, whole, lambda _: True)

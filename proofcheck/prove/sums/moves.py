@@ -251,18 +251,6 @@ def _by_ground_facts(context: Context, goal: Term) -> Iterator[Move]:
                 yield from _reducing(reduction, Estimate(atom, ready(fact), 0.3))
 
 
-def _by_total_weight(context: Context, goal: Term, p: Term) -> Iterator[Move]:
-    """Spread the part of the goal without sums over weights whose total is given."""
-    for low, high in ranges_of(expand(p)):
-        whole, rest = recombined(expand(p), low, high)
-        for fact in context.facts("eq") if rest and not occurrences(as_term(rest), "sum") else ():
-            weights, total = recombined(expand(fact.conclusion.args[0]), low, high)
-            size = constant(as_term(total))
-            if size and set(atoms(weights.at(INDEX))) <= set(atoms(whole.at(INDEX))):
-                reduction = subtracting(context, goal, fact.conclusion, ONE, as_term(rest) / size)
-                yield from _reducing(reduction, Estimate(p, ready(fact), 0.4))
-
-
 def _counting(context: Context, goal: Term) -> Move | None:
     ones = next((atom for atom in occurrences(goal, "sum") if series(atom).at(INDEX) is ONE), None)
     if not ones or not (counted := context.quick(equal(ones, length := normal(series(ones).length)))):
@@ -312,4 +300,3 @@ def moves(context: Context, goal: Term) -> Iterator[Move]:
         yield from _both_signs(context, goal, kind, p)
         yield from _clearing(context, goal, kind, p)
         yield from _by_ground_facts(context, goal)
-        yield from _by_total_weight(context, goal, p)

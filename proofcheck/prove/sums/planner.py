@@ -33,13 +33,13 @@ from .horizon import Attempts, horizons, on_dimension, on_horizon
 from .moves import Move, moves
 from .polynomials import sides
 from .recurrences import recursive_cells
-from .termwise import by_equal_shares, by_terms
+from .termwise import by_terms
 
 MAX_DEPTH = 3  # of plans for the subgoals of plans
 MAX_TASKS = (40, 120, 300, 900)  # that one plan takes up, at each effort
 BLIND_TASKS = (6, 14, 24, 40)  # the same, where no sample point rules out the useless ones
 # How much later than its moves a goal's other tasks come, on the scale of a move's loss.
-STRENGTHENING, FINISHING, SHARING, RESISTING = 0.6, 1.2, 1.6, 1.4
+STRENGTHENING, FINISHING, RESISTING = 0.6, 1.2, 1.4
 
 
 def _size(goal: Term) -> float:
@@ -150,7 +150,6 @@ class _Planner:
             if not path:
                 waits = RESISTING if _resists_induction(context, goal) else -cost
             tasks = [(waits, partial(self._finish, context, current, not path)), (0, None)]
-            tasks.append((SHARING, partial(by_equal_shares, context, current, self.subgoal)))
             if not path:
                 tasks.append((max(STRENGTHENING, waits), partial(self._by_induction, context, goal, False)))
             for delay, task in tasks:

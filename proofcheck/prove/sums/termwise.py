@@ -9,9 +9,8 @@ from ...kernel.terms import Term, total
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.plausibility import has_samples, plausible
-from ..engine.shapes import is_vector_equation, occurrences, relation
-from ..logic.ranges import INDEX, Attempt, Series, in_terms_of, nonnegative_sum, summation, zero_sum
-from .attempts import directly
+from ..engine.shapes import is_vector_equation, relation
+from ..logic.ranges import Attempt, Series, nonnegative_sum, summation, zero_sum
 from .polynomials import sides
 
 
@@ -48,18 +47,4 @@ def by_terms(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
         summed = summing(context, whole, attempt) if plausible(context, relation(kind, remainder)) else None
         if summed and (left := attempt(context, normal(relation(kind, remainder)))):
             return combine(goal, summed, left)
-    return None
-
-
-def by_equal_shares(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
-    """Give each term the same share of the rest of the goal."""
-    kind, term = sides(goal)
-    for low, high in ranges_of(expand(term)) if kind in ("le", "eq") else ():
-        whole, rest = recombined(expand(term), low, high)
-        nested = any(occurrences(atom, "sum") for atom in poly.atoms(rest) if atom.op != "sum")
-        if rest and not nested and context.quick(whole.length > 0):
-            shared = whole.of(in_terms_of(whole.length * whole.body(INDEX) + as_term(rest), INDEX))
-            summed = (zero_sum if kind == "eq" else nonnegative_sum)(context, shared, attempt)
-            if summed and (proof := directly(0)(context.extend(summed), goal)):
-                return proof
     return None
