@@ -60,11 +60,23 @@ one_contraction = calm.claim(
     given=[c > 0, c <= b_now, b_now <= b_max, Eq(y_next, y - c * y / b_now)],
     show=Abs(y_next) <= (1 - c / b_max) * Abs(y),
 )
+damped = calm.claim(
+    "damped",
+    given=[c > 0, c <= b_now],
+    steps=[all_of(c / b_now > 0, c / b_now <= 1)],
+    show=implies(Eq(y_next, y - c * y / b_now), Abs(y_next) <= Abs(y)),
+)
+repeated_factor = calm.claim(
+    "repeated_factor",
+    given=[q >= 0, k >= 0, forall(u[t + 1] <= q * u[t], every_t)],
+    show=u[k + 1] <= u[1] * q**k,
+    by=induction(k),
+)
 geometric_decay = calm.claim(
     "geometric_decay",
     given=[q >= 0, k >= 0, forall(Abs(x[t + 1]) <= q * Abs(x[t]), every_t)],
     show=Abs(x[k + 1]) <= Abs(x[1]) * q**k,
-    by=induction(k),
+    using=repeated_factor.at(u=lambda t: Abs(x[t])),
 )
 
 # Time is counted from the pulse: b[0] is the accumulator that includes it, and x[1] = ±delta is where it leads.
@@ -189,9 +201,11 @@ one_switch = Example({"a": 1, "s": 2, "u": {0: 1, 1: 1}, "v": {2: -1}})
 silent_after = calm.claim(
     "silent_once_off",
     given=[switched_off, s >= 0, Eq(u[s], 0)],
-    steps=[step(forall(Eq(u[t], 0), (t, s, oo)), by=induction(t))],
-    show=silent,
-    by=choose(s + 1),
+    steps=[
+        step(forall(Eq(u[t], 0), (t, s, oo)), by=induction(t)),
+        forall(all_of(Eq(u[t - 1], 0), Eq(u[t], 0), Eq(v[t], 0)), after_s),
+    ],
+    show=step(silent, by=choose(s + 1)),
     example=one_switch,
 )
 silent_in_the_end = calm.claim(
@@ -247,7 +261,10 @@ jumps = update.claim(
     show=implies(all_of(at_rest, Eq(Abs(c), a)), Eq(Abs(y_next), delta)),
 )
 shrinks = update.claim(
-    "shrinks_without_noise", given=[b_now >= eta * lam], show=implies(Eq(c, 0), Abs(y_next) <= Abs(y))
+    "shrinks_without_noise",
+    given=[b_now >= eta * lam],
+    steps=[implies(Eq(c, 0), Eq(y_next, y - eta * slope(y) / b_now))],
+    show=step(implies(Eq(c, 0), Abs(y_next) <= Abs(y)), using=damped.at(c=eta * lam)),
 )
 alternatives = one_step.claim(
     "pulse_or_silence",

@@ -14,6 +14,7 @@ from proofcheck import (
     all_of,
     almost_surely,
     at_least,
+    cases,
     define,
     exists,
     forall,
@@ -54,7 +55,10 @@ huber = appendix.extend([L > 0, a > 0], source="Appendix C, the Huber objective"
 huber_envelope = huber.claim("huber_envelope", given=[Abs(c) <= a], show=f(z) >= c * z - c**2 / (2 * L))
 huber_tangents = huber.claim(
     "huber_tangents",
-    steps=[Abs(slope(y)) <= a, Eq(f(y), slope(y) * y - slope(y) ** 2 / (2 * L))],
+    steps=[
+        Abs(slope(y)) <= a,
+        step(Eq(f(y), slope(y) * y - slope(y) ** 2 / (2 * L)), by=cases(y > a / L, y < -a / L)),
+    ],
     show=step(f(z) >= f(y) + slope(y) * (z - y), using=huber_envelope.at(c=slope(y))),
 )
 clipping = huber.claim("clipping", show=Abs(Max(-a, Min(a, z)) - Max(-a, Min(a, y))) <= Abs(z - y))
@@ -148,16 +152,26 @@ paths = appendix.extend([eta > 0, b0 > 0, a > 0, L > 0, T >= 2], source="Appendi
 positive_b = paths.claim(
     "positive_accumulator", given=[starts_at_b0, accumulates], show=forall(b[t] > 0, from_0), by=induction(t)
 )
+share_of_step = appendix.claim(
+    "share_of_step",
+    given=[eta > 0, c > 0, Abs(y) <= c],
+    show=Abs(eta * y / c) <= eta,
+    source="Appendix C, the iterates",
+)
+move = eta * g[t] / b[t]
 short_steps = paths.claim(
     "steps_within_eta",
     given=[positive_b.show, accumulates],
     steps=[forall(Abs(g[t]) <= b[t], every_t)],
-    show=forall(Abs(eta * g[t] / b[t]) <= eta, every_t),
+    show=step(forall(Abs(move) <= eta, every_t), using=share_of_step.at(y=g[t], c=b[t])),
 )
 finite_error = paths.claim(
     "finite_error",
     given=[short_steps.show, starts_at_R, descends],
-    steps=[step(forall(Abs(x[t]) <= Abs(R) + eta * t, every_t), by=induction(t))],
+    steps=[
+        forall(all_of(Abs(x[t + 1]) <= Abs(x[t]) + Abs(move), Abs(x[t + 1]) <= Abs(x[t]) + eta), every_t),
+        step(forall(Abs(x[t]) <= Abs(R) + eta * t, every_t), by=induction(t)),
+    ],
     show=integrable(f(average(T))),
 )
 

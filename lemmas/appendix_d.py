@@ -25,55 +25,75 @@ from proofcheck import (
 )
 
 from . import setting
-from .setting import Formula, L, T, adagrad, average, b, b0, eta, every_t, g, sgd, sigma, t, unbiased, x, y
-
-G, V, a, alpha, c, drift, k, x1 = pc.reals("G V a alpha c drift k x1")
-n = pc.integer("n")
-u, v, w, size = pc.sequences("u v w size")
-X, Y, Z = pc.random_variables("X Y Z")
-M, xi = pc.random_sequences("M xi")  # xi is the noise
-past, present = pc.history[t - 1], pc.history[t]
+from .appendix_d_examples import (
+    biased_coin,
+    noise_of_signs,
+    on_quadratic,
+    quadratic,
+    sgd_run,
+    signs,
+    tosses,
+    tossing,
+    two_tosses,
+    values,
+    weighted_signs,
+    weights,
+)
+from .appendix_d_setting import (
+    F,
+    G,
+    M,
+    V,
+    X,
+    Y,
+    Z,
+    a,
+    alpha,
+    averaging,
+    biased,
+    bounded_noise,
+    c,
+    convex_problem,
+    drift,
+    exact,
+    fair_signs,
+    gradient,
+    increments,
+    k,
+    martingale_noise,
+    martingales,
+    n,
+    noise_moments,
+    noise_named,
+    noisy_descent,
+    noisy_slope,
+    objective,
+    oracles,
+    past,
+    point,
+    present,
+    size,
+    slope,
+    start,
+    stochastic_descent,
+    tossed,
+    u,
+    v,
+    w,
+    weight,
+    x1,
+    xi,
+    xs,
+)
+from .setting import Formula, L, T, adagrad, average, b, b0, eta, every_t, g, sgd, sigma, t, unbiased, x, y, z
 
 # The noise in the averaged iterate is a martingale's end point, and its moments keep it away from 0.
-
-martingales = Setting(source="Appendix D, moments of the martingale", origin="reconstructed")
-
-
-def noise_moments(noise: Formula) -> Formula:
-    mean, second, fourth = (E(noise**power, given=past) for power in (1, 2, 4))
-    return all_of(Eq(mean, 0), second >= 3 * G**2 / 4, second <= G**2, fourth <= 4 * G**4 / 3)
 
 
 def moments(value: Formula, scale: Formula) -> Formula:
     return all_of(Eq(E(value), 0), E(value**2) >= 3 * scale / 4, E(value**2) <= scale, E(value**4) <= 4 * scale**2)
 
 
-def coin(magnitude: Formula, mean: Formula) -> Formula:
-    chance = Rational(1, 2) if mean == 0 else (1 + mean / magnitude) / 2  # a fair coin may have magnitude 0
-    return pc.piecewise((magnitude, pc.uniform[t] < chance), (-magnitude, True))
-
-
-martingale_noise = forall(all_of(measurable(xi[t], present), noise_moments(xi[t])), every_t)
-bounded_noise = forall(Abs(xi[t]) <= sigma, every_t)
-fair_signs = forall(Eq(xi[t], coin(sigma, 0)), every_t)
-
-# Fair signs are such noise. The values are those of SGD's lower bound, at a horizon that is long enough for it.
-values = {"L": 1, "G": 1, "sigma": 1, "alpha": 1, "eta": 1, "k": 0, "x1": 1, "T": 64, "t": 2, "n": 2, "c": "1/2"}
-values |= {"a": "5/192*sqrt(log(64)/128)", "w": {1: 1, 2: "1/2", "...": "constant"}}
-oracles = Setting(source="Appendix D, the oracle", origin="reconstructed")
-signs_exist = oracles.claim("signs_exist", show=has_solution(fair_signs, xi))
-signs = Example(values, using=signs_exist)
-noise_of_signs = oracles.claim(
-    "noise_of_signs",
-    given=[sigma > 0, Eq(G, sigma), fair_signs],
-    show=all_of(martingale_noise, bounded_noise),
-    example=signs,
-)
-
-two_tosses = Example(
-    {"probabilities": ["1/4"] * 4, "history": {1: [1, 1, 2, 2], "...": "constant"}, "t": 2, "G": 1, "V": 1, "c": 2}
-    | {"X": [1, 1, -1, -1], "Z": [1, -1, 1, -1], "Y": [3, -1, 1, -3]}
-)
 # Young's inequality on the cubic term spares us the third moment of the noise.
 quartic = X**4 + 4 * X**3 * c * Z + 8 * X**2 * c**2 * Z**2 + 3 * c**4 * Z**4
 moments_after_increment = martingales.claim(
@@ -94,8 +114,6 @@ moments_after_increment = martingales.claim(
 )
 
 variance = pc.define("V", G**2 * Sum(w[t] ** 2, (t, 1, n)), n)
-increments = [Eq(M[0], 0), forall(Eq(M[t], M[t - 1] - w[t] * xi[t]), every_t)]
-martingales.claim("martingale_exists", show=has_solution(increments, M), example=signs)
 martingale = martingales.extend([martingale_noise, increments], example=signs)
 
 martingale_adapted = martingale.claim(
@@ -139,7 +157,6 @@ mean_positive_part = martingales.derive(
 
 # The weight of each gradient in the averaged iterate.
 
-averaging = Setting(source="Appendix D, the weights of the average", origin="reconstructed")
 
 average_unrolled = averaging.claim(
     "average_unrolled",
@@ -155,6 +172,10 @@ average_unrolled = averaging.claim(
 harmonic_accumulation = pc.Claim(
     "harmonic_accumulation",
     given=[k >= 0, T >= 1],
+    steps=[
+        Sum((1 - t / T) ** 2 / (k + t), (t, 1, T - 1)) >= Sum(1 / (k + t) - 2 / T, (t, 1, T - 1)),
+        step(Sum(1 / (k + t), (t, 1, T - 1)) >= log(k + T) - log(k + 1), by=induction(T)),
+    ],
     show=Sum((1 - t / T) ** 2 / (k + t), (t, 1, T - 1)) >= log((k + T) / (k + 1)) - 2,
     source="Appendix D, harmonic accumulation",
     origin="reconstructed",
@@ -162,11 +183,6 @@ harmonic_accumulation = pc.Claim(
 )
 
 before_T = (t, 1, T - 1)
-weight = pc.define("weight", (1 - t / T) * alpha / sqrt(k + t), t, alpha, k)
-weighted = forall(Eq(w[t], weight(t, alpha, k)), every_t)
-weighted_signs = signs.extend()
-averaging.claim("weights_exist", given=[k >= 0, T >= 2], show=has_solution(weighted, w), example=weighted_signs)
-weights = averaging.extend([alpha > 0, k >= 0, T >= 2, weighted], example=weighted_signs)
 
 total_weight = weights.derive(
     "total_weight", Sum(w[t], before_T), at_most(alpha * Sum(1 / sqrt(t), before_T)), at_most(2 * alpha * sqrt(T))
@@ -185,7 +201,6 @@ total_squared_weight = weights.derive(
 # The objective, whose slope `a` is too shallow to undo the noise.
 
 f = pc.define("f", pc.piecewise((0, y <= 0), (L * y**2 / 2, y <= a / L), (a * y - a**2 / (2 * L), True)), y)
-slope = pc.define("slope", Min(Max(L * y, 0), a), y)
 
 
 def shallow(magnitude: Formula) -> Formula:
@@ -195,10 +210,23 @@ def shallow(magnitude: Formula) -> Formula:
 pull = 2 * a * alpha * sqrt(T)  # the most that the slope moves the average
 ramp = Setting([L > 0], source="Appendix D, the objective", origin="reconstructed")
 
-ramp_smooth_convex = ramp.claim(
-    "ramp_smooth_convex", given=[a > 0], show=setting.smooth_convex(f, slope), example=signs
+capping = ramp.claim("capping", given=[a > 0], show=Abs(Min(Max(z, 0), a) - Min(Max(y, 0), a)) <= Abs(z - y))
+ramp_slope = ramp.claim(
+    "ramp_slope", given=[a > 0], show=Abs(slope(z) - slope(y)) <= L * Abs(z - y), using=capping.at(y=L * y, z=L * z)
 )
-ramp_is_shallow = ramp.claim("ramp_is_shallow", given=[G > 0, T >= 2, shallow(G)], show=all_of(a > 0, a <= G / 2))
+ramp_smooth_convex = ramp.claim(
+    "ramp_smooth_convex",
+    given=[a > 0],
+    steps=step(forall(ramp_slope.show, y, z), using=ramp_slope.at(y=y, z=z)),
+    show=setting.smooth_convex(f, slope),
+    example=signs,
+)
+ramp_is_shallow = ramp.claim(
+    "ramp_is_shallow",
+    given=[G > 0, T >= 2, shallow(G)],
+    steps=[log(T) / (2 * T) <= 1, sqrt(log(T) / (2 * T)) <= 1],
+    show=all_of(a > 0, a <= G / 2),
+)
 mean_on_ramp = ramp.derive(
     "mean_on_ramp",
     E(f(X)),
@@ -224,10 +252,7 @@ noise_outweighs_drift = ramp.derive(
 
 # The lower bound for steps alpha/sqrt(k + t), and any noise with these moments.
 
-noisy_slope = forall(Eq(g[t], slope(x[t]) + xi[t]), every_t)
 fluctuation = pc.define("M", -Sum(w[t] * xi[t], (t, 1, n)), n)
-noisy_descent = [sgd(x1, alpha / sqrt(k + t)), noisy_slope]
-weights.claim("descent_exists", show=has_solution(noisy_descent, x, g))
 descent = weights.extend([L > 0, a > 0, x1 >= 0, noisy_descent])
 
 average_near_fluctuation = descent.claim(
@@ -301,18 +326,6 @@ def some_run(facts: list[Formula], *sequences: Formula) -> Formula:
 # Theorem 3.10: the oracle tosses a coin for the sign of the gradient.
 
 
-def tossed(magnitude: Formula) -> Formula:
-    return forall(Eq(g[t], coin(magnitude, slope(x[t]))), every_t)
-
-
-biased = [measurable(X, past), X >= 0, X <= G, Eq(Y, coin(G, X))]
-biased_coin = oracles.claim(
-    "biased_coin",
-    given=[G > 0],
-    show=has_solution([biased, X <= G / 2, Eq(Z, Y - X)], Z, Y, X),
-    by=pc.choose(G / 4, coin(G, G / 4), coin(G, G / 4) - G / 4),
-    example=signs,
-)
 toss = oracles.extend([G > 0, biased], example=Example(values, using=biased_coin))
 
 coin_unbiased = toss.claim("coin_unbiased", show=all_of(measurable(Y, present), Eq(E(Y, given=past), X)))
@@ -323,24 +336,6 @@ coin_noise = toss.claim(
     show=all_of(measurable(Z, present), noise_moments(Z), Abs(Z) <= 3 * G / 2),
 )
 
-noise_named = forall(Eq(xi[t], g[t] - slope(x[t])), every_t)
-tosses_exist = oracles.claim(
-    "tosses_exist",
-    given=[b0 > 0, G > 0],
-    show=has_solution([adagrad(x1), tossed(G), noise_named], x, b, g, xi),
-    example=Example({"b0": 1, "G": 1}),
-)
-tosses = Example(
-    values
-    | {"b0": 1, "sigma": "3/2", "k": 1, "T": 256, "a": "5/192*sqrt(log(256)/512)", "size": {1: 1, "...": "constant"}},
-    using=tosses_exist,
-)
-tossing = oracles.extend(example=tosses)
-tossing.claim(
-    "tosses_of_one_size",
-    given=[G > 0, forall(Eq(size[t], G), every_t), tossed(G), noise_named],
-    show=all_of(tossed(size[t]), noisy_slope),
-)
 
 adapted = forall(measurable(x[t], past), every_t)
 tosses_adapted = tossing.claim(
@@ -444,8 +439,6 @@ signs_are_iid = oracles.claim(
     show=iid,
     example=signs,
 )
-sgd_run = signs.extend()
-oracles.claim("sgd_run_exists", show=has_solution([sgd(x1, alpha / sqrt(t)), noisy_slope], x, g), example=sgd_run)
 sgd_unbiased = oracles.claim(
     "sgd_unbiased",
     given=[sgd(x1, alpha / sqrt(t)), noisy_slope, martingale_noise],
@@ -494,53 +487,11 @@ sgd_follows_adagrad = ramp.claim(
 
 # With a constant step, SGD has no logarithm. Here the objective, the dimension and the oracle are arbitrary.
 
-objective, xs, start, F = pc.function("f"), pc.vector("xs"), pc.vector("x1"), pc.filtration("F")
-point, gradient = pc.random_vector_sequences("x g")
 gap = pc.define("Delta", objective(point[t]) - objective(xs), t)
 r = pc.define("r", pc.norm(point[t] - xs) ** 2, t)
-exact = pc.grad(objective, point[t])
 mean_point = Sum(point[t], (t, 1, T)) / T
 
-convex_problem = Setting(
-    [pc.convex(objective), pc.minimizer(objective, xs)], source="Appendix D, constant-step SGD", origin="reconstructed"
-)
-stochastic_descent = [
-    [Eq(point[1], start), forall(Eq(point[t + 1], point[t] - alpha * gradient[t]), every_t)],
-    forall(measurable(point[t], F[t - 1]), every_t),
-    forall(Eq(E(gradient[t], given=F[t - 1]), exact), every_t),
-    forall(E(pc.norm(gradient[t] - exact) ** 2, given=F[t - 1]) <= sigma**2, every_t),
-]
 
-# Its example is a quadratic in the plane. The iterate is `share` of the way from the minimizer to the start.
-share, way = pc.random_sequence("share"), start - xs
-quadratic = Example(
-    {"f": "norm(x)**2/2", "xs": [0, 0], "x1": [3, 4], "sigma": 5, "L": 1, "alpha": "1/4", "T": 3, "t": 2, "n": 2}
-)
-on_quadratic = convex_problem.extend(example=quadratic)
-unit_curvature = [pc.smooth(objective, 1), pc.strongly_convex(objective, 1)]
-linear_gradient = on_quadratic.claim(
-    "linear_gradient",
-    given=unit_curvature,
-    show=Eq(pc.grad(objective, xs + c * way), c * way),
-    steps=[pc.norm(pc.grad(objective, xs + c * way) - c * way) ** 2 <= 0],
-)
-shares = [Eq(share[1], 1), forall(Eq(share[t + 1], share[t] - alpha * (share[t] + coin(1, 0))), every_t)]
-on_quadratic.claim("shares_exist", show=has_solution(shares, share))
-shares_adapted = on_quadratic.claim(
-    "shares_adapted", given=shares, show=forall(measurable(share[t], past), every_t), by=induction(t)
-)
-slope_on_way = on_quadratic.claim(
-    "slope_on_the_way",
-    given=unit_curvature,
-    show=forall(Eq(pc.grad(objective, xs + share[t] * way), share[t] * way), every_t),
-    using=linear_gradient.at(c=share[t]),
-)
-on_quadratic.claim(
-    "noisy_descent_exists",
-    given=[shares, shares_adapted.show, slope_on_way.show, Eq(pc.norm(way) ** 2, sigma**2)],
-    show=has_solution(stochastic_descent, gradient, point, F),
-    by=pc.choose(pc.history, lambda s: xs + share[s] * way, lambda s: (share[s] + coin(1, 0).subs(t, s)) * way),
-)
 constant_step = on_quadratic.extend(
     [pc.smooth(objective, L), L > 0, alpha > 0, alpha <= 1 / (2 * L), stochastic_descent]
 )
