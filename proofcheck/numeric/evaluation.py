@@ -7,8 +7,9 @@ from functools import wraps
 from itertools import repeat
 from typing import Any, TypeVar
 
+from ..kernel.definitions import DEFINITIONS
 from ..kernel.normal import expand, mentions_binder, normal
-from ..kernel.sorts import FIELD, FUNCTION, INT, OUTCOME, REAL, VECTOR
+from ..kernel.sorts import FIELD, FUNCTION, INT, NORM, OUTCOME, REAL, VECTOR
 from ..kernel.terms import Term, all_of, equal, make, subterms, variable
 from .model import Model, NoValue, Value
 from .operations import Table, operations
@@ -23,6 +24,7 @@ NUMERIC = (INT, REAL, VECTOR)
 # A differentiable function is a quadratic, with these parameters.
 _CURVATURE, _HEIGHT = (variable(name, (FUNCTION, REAL)) for name in ("#curvature", "#height"))
 _VERTEX = variable("#vertex", (FUNCTION, VECTOR))
+_SCALE = variable("#scale", (NORM, REAL))  # on the diagonal, a norm is a multiple of the Euclidean one
 _INDEX = Term("bound", (), (0, INT))
 
 
@@ -111,7 +113,7 @@ def _comparison(formula: Term) -> Value:
 
 @kept_on_term
 def definition(term: Term) -> Term | None:
-    """What an operation on a function says of a quadratic."""
+    """What an operation on a function says of a quadratic, and one on vectors of those on the diagonal."""
     match term.op, term.args:
         case "value", (f, x):
             return _CURVATURE(f) * make("norm", x - _VERTEX(f)) ** 2 / 2 + _HEIGHT(f)
@@ -123,6 +125,11 @@ def definition(term: Term) -> Term | None:
             return normal(all_of(_CURVATURE(f) <= bound, -_CURVATURE(f) <= bound))
         case "convex" | "strongly_convex", (f, *bound):
             return normal(_CURVATURE(f) >= (bound[0] if bound else 0))
+        case "general_norm" | "dual_norm", (x, N):
+            scale = make("abs", _SCALE(N))
+            return make("norm", x) * (scale if term.op == "general_norm" else 1 / scale)
+        case "entropy" | "kl", vectors:
+            return normal(DEFINITIONS[term.op].meaning(*vectors))
     return None
 
 
@@ -140,7 +147,7 @@ def _cell(term: Term) -> Value:
         arguments.insert(0, _argument(argument))
     if head.op != "variable":
         return _no_value
-    if sort == FUNCTION or isinstance(sort, tuple):
+    if sort in (FUNCTION, NORM) or isinstance(sort, tuple):
         return lambda model: (head, *[argument(model) for argument in arguments])
     match arguments:  # the usual numbers of arguments are written out, as this is the innermost loop
         case []:
@@ -198,6 +205,14 @@ def _binder(term: Term) -> Value:
         field, outcome = rest
         return model.at(body, outcome(model)) if len(model.probabilities) > 1 and field(model) else mean(model)
 
+    def on_diagonal(model: Model) -> float:
+        first, *others = model.each(body, range(1, model.dimension + 1))
+        if any(other != first for other in others):
+            raise NoValue
+        return float(first) * math.sqrt(model.dimension)
+
+    if term.op == "vector":
+        return on_diagonal
     if term.op in _FOLDS:
         return _fold(term, body, *rest)
     if term.op in ("expectation", "conditional"):
