@@ -54,7 +54,7 @@ from .appendix_d_setting import (
 )
 from .setting import T, adagrad, b, b0, every_t, g, sgd, sigma, t, x
 
-# Fair signs are a martingale's noise. The values are those of SGD's lower bound, at a horizon that is long enough for it.
+# Fair signs, with the values of SGD's lower bound, at a horizon that is long enough for it.
 values = {"L": 1, "G": 1, "sigma": 1, "alpha": 1, "eta": 1, "k": 0, "x1": 1, "T": 64, "t": 2, "n": 2, "c": "1/2"}
 values |= {"a": "5/192*sqrt(log(64)/128)", "w": {1: 1, 2: "1/2", "...": "constant"}}
 

@@ -6,12 +6,12 @@ from itertools import islice
 
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, deduce, generalise
-from ...kernel.sorts import INT, OUTCOME, fits
+from ...kernel.sorts import INT, OUTCOME, REAL, fits
 from ...kernel.terms import FALSE, ONE, ZERO, Term, implies, make, ordered
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import at, axiom, conclude, under, with_witness, without_witness
-from ..engine.instances import candidates, instance, range_ends, resolve, slots
+from ..engine.instances import candidates, instance, instances, range_ends, resolve, slots
 from ..engine.scope import function
 from ..engine.shapes import comparison, is_index_comparison, literals, mentions, parts, whole_subterms
 from ..engine.splitting import each_case
@@ -69,12 +69,14 @@ def evidently_all(context: Context, goal: Term) -> Theorem | None:
 
 
 def _at_arbitrary(context: Context, goal: Term, effort: int, body: Term) -> Theorem | None:
-    """Facts about all tolerances, which no sequence cell triggers, are taken at the new variable too."""
+    """Facts about all tolerances or levels, which no sequence cell triggers, are taken at the new variable too."""
+    tolerances = [fact for fact in context.facts("forall") if mentions(fact.conclusion, "exists")]
+    at_index = instances(context, goal) if goal.args[0].value[1] == REAL else []
     alike = [
         instance(fact, name)
         for name in ordered(body.free - goal.free)
-        for fact in context.facts("forall")
-        if fact.conclusion.args[0].value[1] == name.sort and mentions(fact.conclusion, "exists")
+        for fact in (*tolerances, *at_index)
+        if fact.conclusion.op == "forall" and fact.conclusion.args[0].value[1] == name.sort
     ]
     return unpacked(context.extend(*alike), lambda inner: inner.prove(body, effort))
 
