@@ -23,6 +23,8 @@ from ..logic.denial import by_denial
 from ..logic.eventually import eventually
 from ..logic.orders import by_hidden_constant
 from ..matching.triggers import by_close_rows, by_general_given, by_one_row, by_other_rows
+from ..norms.coordinatewise import coordinate_by_coordinate
+from ..norms.inequalities import norm_inequalities, sign_of_size
 from ..probability.best_terms import by_means_of_terms
 from ..probability.comparisons import from_givens
 from ..probability.conditioning import evidently_sure, outcome_by_outcome
@@ -71,6 +73,7 @@ TOOLS = Toolbox(
         Technique(by_evaluation, efforts=[0]),
         Technique(by_general_given),
         Technique(by_tail_bound, efforts=[0, 1, 2], share=12),
+        Technique(coordinate_by_coordinate, nesting=2, share=8),
         Technique(vector_equation, nesting=2),
         Technique(by_one_row, share=3),
         Technique(by_close_rows, share=4),
@@ -135,6 +138,7 @@ TOOLS = Toolbox(
         **dict.fromkeys(("sin", "cos"), (facts.wave_facts, period_facts, constant_facts)),
         "pi": [constant_facts],
         "norm": [norm_facts],
+        **dict.fromkeys(("general_norm", "dual_norm"), (sign_of_size,)),
         "inner": [inner_facts],
         "value": [value_facts],
         "dimension": [dimension_facts],
@@ -148,7 +152,7 @@ TOOLS = Toolbox(
         *(doubtful_inverses, related_floors),
         *(linearity_facts, moment_facts, linearity_facts, tower_facts),
         facts.joint_facts,
-        *(class_facts, at_pairs_of_points, coordinate_facts, size_facts),
+        *(class_facts, at_pairs_of_points, coordinate_facts, size_facts, norm_inequalities),
         *(range_facts, ordered_cells, bounds_at_indices),
     ],
     side_conditions={
