@@ -20,7 +20,7 @@ least_subgradient = partial(make, "least_subgradient")
 
 theory.operation("convex_value", takes(CONVEX, VECTOR, gives=REAL), written=as_call, is_borel=True)
 # The subgradient of least norm is a pointwise limit of continuous maps, the gradients of Moreau's envelopes.
-theory.operation("least_subgradient", takes(CONVEX, VECTOR, gives=VECTOR), is_borel=True)
+theory.operation("least_subgradient", takes(CONVEX, VECTOR, gives=VECTOR), name="least_subgradient", is_borel=True)
 for _op, _set in (("prox", ()), ("prox_on", (SET,))):
     theory.operation(
         _op, takes(CONVEX, REAL, VECTOR, *_set, gives=VECTOR), name="prox", domain=lambda h, c, *_: c > 0, is_borel=True

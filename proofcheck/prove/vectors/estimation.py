@@ -16,8 +16,9 @@ from ..engine.splitting import each_case
 from .ansatz import WORK, Ansatz, TooLarge, highest
 from .classes import classes, points_of
 from .forms import Row, needed, rows_of, space_for
+from .laws import STEPS, statements
 from .parameters import Domain, Product, Undecided, is_plain
-from .surroundings import Moment, Surroundings, ingredients, known, squared, surroundings
+from .surroundings import LINEAR, Moment, Surroundings, ingredients, known, squared, surroundings
 
 MAX_VECTORS = 14
 MAX_SPLITS = 6
@@ -164,7 +165,7 @@ def _refutation(context: Context, negation: Term, effort: int, moment: Moment | 
 
 
 def is_about_vectors(goal: Term) -> bool:
-    return any(atom.op in ("inner", "norm", "value") for atom in ingredients(goal))
+    return any(atom.op in ("norm", *LINEAR) for atom in ingredients(goal))
 
 
 def by_estimation(context: Context, goal: Term, effort: int, moment: Moment | None = None) -> Theorem | None:
@@ -179,6 +180,7 @@ def _compares_values(context: Context, goal: Term) -> bool:
     """Whether the goal is about a function of a known class at several points, where linear programming is weak."""
     present = ingredients(goal)
     is_repeated = any(len(points_of(f, present)) > 1 for f in classes(context, present))
+    is_repeated |= any(atom.op in (*STEPS, "convex_value") for atom in present) or bool(statements(context))
     return is_repeated and not occurrences(goal, "sum", "expectation")
 
 

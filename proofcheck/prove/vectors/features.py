@@ -10,17 +10,17 @@ from ...kernel import polynomial as poly
 from ...kernel.axioms import exp, grad, inner, value
 from ...kernel.normal import components, expand, normal
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import ONE, ZERO, Term, substitute, times, total
+from ...kernel.terms import ONE, ZERO, Term, make, substitute, times, total
 from ..engine.context import Context
 from ..engine.derive import TRIVIAL
 from ..engine.equations import unfold
 from ..engine.instances import instance, range_ends
 from ..engine.monomials import grouped
-from ..engine.shapes import occurrences
 from .classes import Grade, classes
 from .forms import Row, needed, rows_of, space_for
+from .laws import STEPS, is_image
 from .parameters import Domain
-from .surroundings import Moment, Surroundings, ingredients, offsets, surroundings
+from .surroundings import LINEAR, VALUES, Moment, Surroundings, cells, ingredients, offsets, surroundings
 
 MAX_STATE = 5  # vectors
 
@@ -35,7 +35,12 @@ def lateness(term: Term, t: Term) -> int | None:
 
 
 def _has_cell(term: Term) -> bool:
-    return bool(occurrences(term, "apply"))
+    return bool(cells(term))
+
+
+def _is_answer(atom: Term) -> bool:
+    """Whether the vector is what a function, an operator or a set gives at a point."""
+    return atom.op in ("grad", "least_subgradient", *STEPS) or is_image(atom)
 
 
 def _rate(atom: Term, name: Term) -> Term | None:
@@ -120,7 +125,7 @@ class Method:
             unknown = poly.monomial_term(rest)
             moves = self.target.horizon in unknown.free
             if not any(atom.op == "inner" for atom, _ in rest):
-                yield Feature(self._now(unknown), unknown.op == "value" and _has_cell(unknown) and not moves)
+                yield Feature(self._now(unknown), unknown.op in VALUES and _has_cell(unknown) and not moves)
             elif not moves and self.target.decay is ONE:
                 forms.setdefault(factor, {})[rest] = coefficient
         quadratics = (poly.as_term(poly.primitive(form)[1]) for form in forms.values())
@@ -135,21 +140,21 @@ class Method:
         initial = (
             atom
             for atom in ingredients(self.target.current)
-            if atom.op == "value" and self.target.horizon not in atom.free
+            if atom.op in VALUES and self.target.horizon not in atom.free
         )
-        found += [value(f, cell.args[0](self.t)) for f, cell in (atom.args for atom in initial) if cell.op == "apply"]
+        found += [make(x.op, x.args[0], x.args[1].args[0](self.t)) for x in initial if x.args[1] in cells(x)]
         if not found:
             universals = (fact for fact in self.context.facts("forall") if range_ends(fact.conclusion)[0])
             stated = (atom for fact in universals for atom in ingredients(instance(fact, self.t).conclusion))
             found = [atom for atom in stated if lateness(atom, self.t) == 0]
-        return [atom for atom in found if atom.op in ("inner", "value", "sum") or atom.sort == VECTOR]
+        return [atom for atom in found if atom.op in (*LINEAR, "sum") or atom.sort == VECTOR]
 
     @cached_property
     def _step(self) -> tuple[Surroundings, list[Term], list[Term]]:
         """The facts about one step, the combinations of vectors that they are made of, and their fixed numbers."""
         t, context = self.t, self.stepping
         ends = [at(seed, t, t + k) for seed in self._seeds if seed.sort != VECTOR for k in (0, 1)]
-        ends += [atom for atom in ingredients(self.target.current) if atom.op == "value" and not _has_cell(atom)]
+        ends += [atom for atom in ingredients(self.target.current) if atom.op in VALUES and not _has_cell(atom)]
         around = surroundings(context, ends or self._seeds, Moment(t, self.recalls))
         facts = around.facts([unfold(end, around.definitions) for end in ends], without=Grade.BASIC)
         goals = [unfold(at(self.target.current, self.target.horizon, t + k), around.definitions) for k in (0, 1)]
@@ -185,6 +190,7 @@ class Method:
         present = {atom for vector in basis for atom in components(vector)}
         in_goal = set(ingredients(self._now(self.target.current)))
         slopes = [grad(*atom.args) for atom in self._seeds if atom.op in ("value", "grad")]
+        slopes += filter(is_image, self._seeds)
 
         def is_carried(vector: Term) -> bool:
             ends = (unfold(at(vector, t, t + k), around.definitions) for k in (0, 1))
@@ -196,8 +202,8 @@ class Method:
             parts = components(vector)
             if (late := lateness(vector, t)) is None:
                 found[vector] = 0 if _has_cell(vector) else 2
-            elif any(atom.op == "grad" for atom in parts):
-                if all(atom.op != "grad" or atom.args[1].op == "apply" for atom in parts):
+            elif any(map(_is_answer, parts)):
+                if all(not _is_answer(atom) or atom.args[-1] in cells(atom) for atom in parts):
                     is_past = late <= 0 and vector not in slopes
                     found.setdefault(at(vector, t, t - max(late, is_past)), 2)
             elif carried := next(filter(is_carried, (vector, at(vector, t, t - 1))), None):
@@ -210,7 +216,7 @@ class Method:
         """The features, with the numbers of the goal and of a step, and the values where these vectors have slopes."""
         target = self.target
         values = [value(*atom.args) for vector in vectors for atom in components(vector) if atom.op == "grad"]
-        values += [seed for seed in self._seeds if seed.op == "value"]
+        values += [seed for seed in self._seeds if seed.op in VALUES]
         functions = [known for f, known in classes(self.context).items() if any(v.args[0] is f for v in values)]
         values += [value(known.f, point) for known in functions for point in known.lowest_points]
         found = [] if target.decay is ONE else [Feature(self._now(target.decay) * target.initial, True)]

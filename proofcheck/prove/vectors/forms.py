@@ -24,7 +24,7 @@ from ..engine.context import Context
 from ..engine.derive import TRIVIAL
 from ..engine.shapes import atoms, comparison, root_degree
 from .classes import Fact
-from .surroundings import ingredients, known
+from .surroundings import LINEAR, VALUES, ingredients, known
 
 Form = fmpq_mpoly
 Vector = Mapping[Term, fmpq_mpoly]  # the coefficient of each vector atom
@@ -72,7 +72,7 @@ def parameters_in(form: Form) -> set[int]:
 
 
 def _is_linear_atom(atom: Term) -> bool:
-    return atom.op in ("inner", "value")
+    return atom.op in LINEAR
 
 
 def _parameter_atoms(comparisons: Sequence[tuple[str, Polynomial]], also: Iterable[Term]) -> list[Term]:
@@ -179,7 +179,7 @@ def rows_of(context: Context, space: Space, facts: Iterable[Fact], part: int = 0
         square = space.form(poly.atom(size), part) * space.form(poly.atom(size))
         rows.append(Row("eq", square - space.form(expand(inner(*size.args, *size.args)), part), lambda: TRIVIAL))
     for unknown in list(space.unknowns):
-        if unknown.part == part and not unknown.vectors and unknown.term.op != "value":
+        if unknown.part == part and not unknown.vectors and unknown.term.op not in VALUES:
             for kind, formula in (("lt", unknown.term > 0), ("le", unknown.term >= 0)):
                 if signed := context.quick(formula):
                     rows.append(Row(kind, space.marker(space.number(unknown)), known(signed).proof))

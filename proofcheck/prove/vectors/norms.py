@@ -14,7 +14,8 @@ from ..engine.derive import axiom, by_identity, conclude, under
 from ..engine.equations import Definition, definitions, unfold, unfolding
 from ..engine.instances import instances
 from ..engine.rows import Lemma
-from ..engine.shapes import atoms, constant, is_vector_equation
+from ..engine.shapes import atoms, constant, is_vector_equation, occurrences
+from .optimality import gradient_facts
 from .squares import is_cross_product, nonnegative_square, positive_square
 
 unsquare = Lemma("unsquare").at
@@ -134,7 +135,8 @@ def vector_equation(context: Context, goal: Term, effort: int) -> Theorem | None
     """Two vectors are equal when their distance vanishes, and differ when it does not."""
     if is_vector_equation(goal):
         gap = goal.args[0]
-        known = vector_definitions(context)
+        slopes = [fact for atom in occurrences(gap, "grad") for fact in gradient_facts(context, atom)]
+        known = vector_definitions(context.extend(*slopes))
         if unfold(gap, known) is ORIGIN:
             return conclude(goal, unfolding(gap, known))
         small = context.prove(inner(gap, gap) <= 0, effort)

@@ -66,7 +66,7 @@ def multipliers(space: Space, rows: Sequence[Row], vectors: Sequence[Term], poin
     if solution is None:
         return None
     weights = np.array(solution.x)
-    is_solved = np.abs(system @ weights + solution.s - target).max() < 1e-5 and np.abs(weights).max() < 1e5
+    is_solved = np.abs(system @ weights + solution.s - target).max() < 2e-4 and np.abs(weights).max() < 1e5
     return weights if is_solved else None
 
 

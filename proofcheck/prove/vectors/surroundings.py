@@ -11,7 +11,7 @@ from ...kernel import polynomial as poly
 from ...kernel.axioms import inner
 from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
-from ...kernel.sorts import INT, REAL, VECTOR
+from ...kernel.sorts import BOOL, INT, REAL, VECTOR
 from ...kernel.terms import ONE, ORIGIN, TRUE, ZERO, Term, abstract, equal, number, subterms, times, total
 from ..algebra.operations import unit
 from ..analysis.laws import exp_tangent
@@ -33,11 +33,14 @@ from ..engine.shapes import (
 )
 from ..engine.signs import sign
 from .classes import Fact, Grade, classes, points_of
+from .laws import STEPS, is_image, is_statement, laws, statements
 
 MAX_FACTS = 80
 MAX_POINTS = 7
 GENERATIONS = 2  # of instances triggered by other instances
 SIGN_SECONDS = 0.1  # for the sign of a denominator, or one that lets a goal be squared
+VALUES = ("value", "convex_value")
+LINEAR = ("inner", *VALUES)  # the unknowns of performance estimation
 _OPAQUE = ("sum", "product", "expectation", "conditional", "apply")
 
 
@@ -45,11 +48,25 @@ def known(theorem: Theorem) -> Fact:
     return Fact(theorem.conclusion, lambda: theorem)
 
 
+def _arguments(term: Term) -> Sequence[Term]:
+    """Those of a statement about all vectors are its parts that do not vary."""
+    return whole_subterms(term) if term.op == "forall" else term.args
+
+
+def _is_cell(term: Term) -> bool:
+    return term.op == "apply" and not is_image(term)
+
+
+def cells(term: Term) -> list[Term]:
+    return list(filter(_is_cell, whole_subterms(term)))
+
+
 def ingredients(term: Term) -> list[Term]:
     """The atoms of a term, and those of their arguments in turn."""
     found: list[Term] | None = term.memo.get("ingredients")
     if found is None:
-        arguments = (arg for atom in atoms(term) if atom.op not in _OPAQUE for arg in atom.args)
+        outer = [term] if term.sort == BOOL and is_statement(term) else atoms(term)
+        arguments = (arg for atom in outer if atom.op not in _OPAQUE or is_image(atom) for arg in _arguments(atom))
         inside = (part for arg in arguments if arg.sort in (INT, REAL, VECTOR) for part in ingredients(arg))
         found = term.memo["ingredients"] = list(dict.fromkeys([*atoms(term), *inside]))
     return found
@@ -69,7 +86,7 @@ class Moment(NamedTuple):
 
     def concerns(self, formula: Term) -> bool:
         if self.time not in formula.free:
-            return not any(cell.sort == VECTOR for cell in occurrences(formula, "apply"))
+            return not any(cell.sort == VECTOR for cell in cells(formula))
         gaps = offsets(formula, self.time)
         return self.recalls or not (is_vector_equation(formula) and gaps and min(gaps) < max(gaps) <= 0)
 
@@ -127,8 +144,8 @@ def _nearby(context: Context, terms: Sequence[Term], moment: Moment | None) -> l
                     is_definition = facts is direct and formula.op == "eq"
                     queue += [(part, generation if is_definition else age) for part in ingredients(formula)]
     # A statement about all pairs of indices needs to see the cells together.
-    cells = [atom for atom, generation in queue if atom.op == "apply" and atom.sort == VECTOR and generation <= 1]
-    together = total(*(inner(cell, cell) for cell in dict.fromkeys(cells)))
+    near = [atom for atom, generation in queue if atom.op == "apply" and atom.sort == VECTOR and generation <= 1]
+    together = total(*(inner(cell, cell) for cell in dict.fromkeys(near)))
     for universal in context.facts("forall"):
         if sum(part.op == "forall" for part in subterms(universal.conclusion)) > 1:
             pairs = instances_of(context, universal, candidates(universal.conclusion, slots(together)), together)
@@ -137,7 +154,7 @@ def _nearby(context: Context, terms: Sequence[Term], moment: Moment | None) -> l
 
 
 def _sequences(equation: Theorem) -> list[Term]:
-    return [head for cell in components(equation.conclusion.args[0]) if cell.op == "apply" for head in cell.args[:1]]
+    return [head for cell in components(equation.conclusion.args[0]) if _is_cell(cell) for head in cell.args[:1]]
 
 
 def _solved(equations: Sequence[Theorem]) -> list[Definition]:
@@ -148,7 +165,7 @@ def _solved(equations: Sequence[Theorem]) -> list[Definition]:
 
     def options(equation: Theorem) -> list[tuple[Term, Term]]:
         """Any variable, but of cells only the latest; and of these rather one without a recurrence of its own."""
-        every = solutions(equation.conclusion)
+        every = sorted(solutions(equation.conclusion), key=lambda option: is_image(option[0]))
         latest = [
             option for option in every if option[0].op == "variable" or option[0].args[1:] == every[0][0].args[1:]
         ]
@@ -168,13 +185,24 @@ def _solved(equations: Sequence[Theorem]) -> list[Definition]:
         rest.remove(definition.theorem)
 
 
+def _named_steps(equations: Sequence[Theorem]) -> list[Definition]:
+    """A projection or a proximal step that equals a plain vector is written as that vector, the outermost first."""
+    found: list[Definition] = []
+    for equation in sorted(equations, key=lambda fact: -fact.conclusion.depth):
+        for atom, name in solutions(equation.conclusion):
+            is_name = name.op == "variable" or _is_cell(name)
+            if atom.op in STEPS and is_name and all(atom is not other.atom for other in found):
+                found.append(Definition(atom, name, equation))
+    return found
+
+
 def _implicit_gradient(context: Context, equation: Theorem) -> Definition | None:
     """An implicit step between plain vectors, as a proximal one is, solved for a gradient by dividing."""
     side = equation.conclusion.args[0]
-    for atom, coefficient in components(side).items() if not occurrences(side, "apply") else ():
+    for atom, coefficient in components(side).items() if not cells(side) else ():
         c = poly.as_term(coefficient)
         value = normal((c * atom - side) / c)
-        if atom.op == "grad" and atom not in whole_subterms(value) and context.quick(~equal(c, 0)):
+        if (atom.op == "grad" or is_image(atom)) and atom not in whole_subterms(value) and context.quick(~equal(c, 0)):
             divided = congruence(partial(times, 1 / c), side, ORIGIN, equation)
             scaled = congruence(partial(times, atom), c / c, ONE, unit(context, c))
             same = axiom("substitution", c / c * atom, atom, abstract(hole := fresh("z", VECTOR), equal(hole, value)))
@@ -184,7 +212,7 @@ def _implicit_gradient(context: Context, equation: Theorem) -> Definition | None
 
 def is_linear(p: poly.Polynomial) -> bool:
     """Whether no monomial multiplies inner products or values of functions with each other."""
-    return all(sum(count for atom, count in monomial if atom.op in ("inner", "value")) <= 1 for monomial in p)
+    return all(sum(count for atom, count in monomial if atom.op in LINEAR) <= 1 for monomial in p)
 
 
 def _squared_proof(fact: Fact, kind: str, term: Term, low: Term, signed: Theorem) -> Theorem:
@@ -201,7 +229,7 @@ def squared(context: Context, fact: Fact, is_goal: bool = False) -> Fact | None:
     """low <= high as low**2 <= high**2, if that removes a norm and leaves the inner products linear."""
     shape = comparison(fact.formula)
     sizes = [atom for atom in atoms(fact.formula) if atom.op == "norm"]
-    if shape is None or shape[0] == "ne" or any(atom.op in ("inner", "value") for atom in atoms(fact.formula)):
+    if shape is None or shape[0] == "ne" or any(atom.op in LINEAR for atom in atoms(fact.formula)):
         return None
     kind, p = shape
     term = poly.as_term(p)
@@ -271,10 +299,15 @@ def surroundings(context: Context, terms: Sequence[Term], moment: Moment | None 
     functions = classes(context, (atom for term in terms for atom in ingredients(term))).values()
     facts = [fact for function in functions for fact in (*function.curved, *function.smooth)]
     constants = [term for fact in facts for term in fact.conclusion.args[1:]]
-    nearby = _nearby(context, [*terms, *constants], moment)
-    equations = [fact for fact in nearby if is_vector_equation(fact.conclusion)]
+    stated = [fact for fact in statements(context) if moment is None or moment.concerns(fact.conclusion)]
+    nearby = [*stated, *_nearby(context, [*terms, *constants, *(fact.conclusion for fact in stated)], moment)]
+    nearby += laws(context, [*terms, *(fact.conclusion for fact in nearby if fact.conclusion.op != "forall")], nearby)
+    equations = [fact for fact in dict.fromkeys(nearby) if is_vector_equation(fact.conclusion)]
+    named = _named_steps(equations)
+    others = (unfold_theorem(fact, named) for fact in equations if not any(fact is d.theorem for d in named))
+    equations = [fact for fact in others if is_vector_equation(fact.conclusion)]
     flat = [fact for function in functions for fact in function.stationary()]
-    solved = _solved([*equations, *flat])
+    solved = [*named, *_solved([*equations, *flat])]
     unsolved = []
     for fact in [fact for fact in equations if not any(fact is d.theorem for d in solved)]:
         rest = unfold_theorem(fact, solved)

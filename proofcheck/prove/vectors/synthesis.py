@@ -23,7 +23,7 @@ from .classes import Grade
 from .features import Feature, Method, at
 from .forms import Form, Row, needed, parameters_in, rows_of, space_for
 from .parameters import Domain
-from .surroundings import Moment, ingredients, surroundings
+from .surroundings import LINEAR, VALUES, Moment, ingredients, surroundings
 
 STEP, BASE, FINAL = range(3)
 MAX_DEGREE = 3  # in the time, before any is added
@@ -39,7 +39,7 @@ class Program:
         contexts = method.stepping, method.context, method.context
         moving = [method.clock, *(feature.term for feature in features if not feature.fixed)]
         numbers = (atom for atom in ingredients(target.initial + target.current) if atom.sort != VECTOR)
-        constants = [atom for atom in numbers if atom.op not in ("inner", "value")]
+        constants = [atom for atom in numbers if atom.op not in LINEAR]
         self.around, facts, terms = [], [], [target.initial, target.current]
         moments = (t, t + 1), (method.start,), (target.horizon,)
         for context, indices, more, time in zip(
@@ -91,7 +91,7 @@ class Program:
         divisions = [domain.division(form) for form in forms]
         common = reduce(or_, (Counter(scale) for scale, _, _ in divisions))
         coefficients = (entry for row in self.parts[part] for entry in space.coefficients(row.form).items())
-        heights = {str(p): p for number, p in coefficients if space.unknowns[number].term.op == "value"}
+        heights = {str(p): p for number, p in coefficients if space.unknowns[number].term.op in VALUES}
         signs = (domain.sign(factor) for p in heights.values() for factor, _ in p.factor()[1])
         height = prod(
             {str(s.form): s.form for s in signs if s and (len(s.form) > 1 or s.kind == "le")}.values(), start=space.one

@@ -1,0 +1,284 @@
+"""Sets, convex functions, operators and least points: what holds of all vectors, at the points that are present.
+
+These are the interpolation inequalities of Taylor, Hendrickx and Glineur, "Exact worst-case performance of first-order
+methods for composite convex optimization" (2017), and of Ryu, Taylor, Bergeling and Giselsson, "Operator splitting
+performance estimation" (2020).
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+
+from ...kernel import polynomial as poly
+from ...kernel.axioms import norm, value
+from ...kernel.normal import components, expand, normal
+from ...kernel.rules import Theorem
+from ...kernel.sorts import CONVEX, VECTOR
+from ...kernel.terms import Term, any_of, make, subterms
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import axiom, conclude
+from ..engine.equations import solutions
+from ..engine.instances import conjuncts, instance, instances, resolve
+from ..engine.monomials import coefficients
+from ..engine.rows import LIBRARY, Lemma
+from ..engine.scope import fresh, memoised
+from ..engine.shapes import comparison, constant, gap_of, is_vector_equation, parts, whole_subterms
+from ..engine.spelled_out import is_about_all
+from ..logic.definitions import opened
+from .membership import member, stated_member
+from .optimality import as_argmin, first_order
+from .segments import curvatures
+
+MAX_POINTS = 8  # of one function, operator or set
+
+STEPS = ("project", "prox", "prox_on")
+_CLASSES = ("monotone", "strongly_monotone", "cocoercive", "operator_lipschitz", "convex_lipschitz", "convex_strongly")
+_AT_A_POINT = (
+    "subgradient",
+    "subgradient_on",
+    "normal_cone",
+    "minimizer_on",
+    "convex_minimizer",
+    "convex_minimizer_on",
+)
+_PREDICATES = ("member", *_AT_A_POINT, *_CLASSES)
+
+
+def is_image(term: Term) -> bool:
+    """Whether it is an operator at a point."""
+    return term.op == "apply" and term.args[1].sort == VECTOR == term.sort
+
+
+def _is_marked(term: Term) -> bool:
+    return term.op in (*STEPS, "convex_value", *_PREDICATES) or is_image(term)
+
+
+@memoised()
+def _lipschitz(formula: Term) -> tuple[Term, Term] | None:
+    """(f, G), if the formula says that a differentiable function is Lipschitz."""
+    u, v = fresh("u", VECTOR), fresh("v", VECTOR)
+    if not is_about_all(formula) or not is_about_all(inside := normal(formula.args[0](u))):
+        return None
+    body = normal(inside.args[0](v))
+    for f in {part.args[0] for part in whole_subterms(body) if part.op == "value"} if body.op == "le" else ():
+        change, distance = (
+            poly.as_term(coefficients(expand(gap_of(body)), normal(atom)).get(1, {}))
+            for atom in (make("abs", value(f, u) - value(f, v)), norm(u - v))
+        )
+        if (size := constant(change)) and normal(make("lipschitz", f, G := normal(distance / -size))) is formula:
+            return f, G
+    return None
+
+
+@memoised(20_000)
+def is_statement(formula: Term) -> bool:
+    """Whether this module has a use for the formula."""
+    if not is_about_all(formula):
+        return formula.op in _PREDICATES
+    return any(map(_is_marked, subterms(formula))) or bool(as_argmin(formula) or _lipschitz(formula))
+
+
+@memoised(20_000)
+def _has_statement(formula: Term) -> bool:
+    return any(_is_marked(part) or is_about_all(part) for part in subterms(formula))
+
+
+def statements(context: Context) -> list[Theorem]:
+    """Those that are known with no index to put in."""
+    return [fact for fact in context.facts(*_PREDICATES, "forall") if is_statement(fact.conclusion)]
+
+
+def _uses(term: Term) -> Iterator[tuple[Hashable, Term]]:
+    """Each function, operator or place in a predicate, with a vector that it is applied to."""
+    for part in whole_subterms(term):
+        if part.op in ("value", "grad", "convex_value") or is_image(part):
+            yield part.args[0], part.args[1]
+        elif part.op in STEPS:
+            yield (part.op, part.args[0]), part.args[1 if part.op == "project" else 2]
+        elif part.op in _AT_A_POINT:
+            yield from (((part.op, part.args[0], i), x) for i, x in enumerate(part.args) if x.sort == VECTOR)
+
+
+@memoised()
+def _places(universal: Term) -> tuple[list[Hashable], list[Term]]:
+    """What its variable is an argument of, and the sets to which it is confined."""
+    v = fresh("v", VECTOR)
+    body = normal(universal.args[0](v))
+    guards = (part.args[0] for part in parts("or", body) if part.op == "not")
+    sets = [guard.args[1] for guard in guards if guard.op == "member" and guard.args[0] is v]
+    while is_about_all(body):
+        body = normal(body.args[0](fresh("z", VECTOR)))
+    return list(dict.fromkeys(place for place, x in _uses(body) if x is v)), sets
+
+
+class _Laws:
+    """Gathers what the statements and the terms imply: facts about the points present, and about all vectors."""
+
+    def __init__(self, context: Context, terms: Iterable[Term], stated: Iterable[Theorem]) -> None:
+        self.context, self.stated = context, {fact.conclusion: fact for fact in stated}
+        self.facts: dict[Term, Theorem] = {}
+        self.universals: dict[Term, Theorem] = {}
+        self.points: dict[Hashable, dict[Term, None]] = {}
+        self.vectors: dict[Term, None] = {}
+        self.sloped: set[Term] = set()  # the values of convex functions at which a subgradient is known
+        for term in (*terms, *self.stated):
+            self._see(term)
+
+    def _see(self, term: Term) -> None:
+        self.vectors |= {x: None for x in whole_subterms(term) if x.sort == VECTOR and x.op not in ("mul", "origin")}
+        for place, point in _uses(term):
+            self.points.setdefault(place, {})[point] = None
+
+    def _add(self, *theorems: Theorem | None) -> None:
+        for theorem in (part for whole in theorems if whole for part in conjuncts(whole)):
+            formula = theorem.conclusion
+            if is_about_all(formula):
+                self.universals.setdefault(formula, theorem)
+            elif formula.op in _PREDICATES:
+                self.stated.setdefault(formula, theorem)
+            elif comparison(formula) or is_vector_equation(formula) or formula.op == "or":
+                self.facts.setdefault(formula, theorem)
+            self._see(formula)
+
+    def _row(self, name: str, values: Sequence[Term], *premises: Theorem) -> None:
+        if name in LIBRARY.index:  # a bound on the length holds only where there is no set
+            self._add(_applied(name, tuple(values), premises))
+
+    def _about(self, op: str, h: Term) -> list[Theorem]:
+        return [fact for formula, fact in self.stated.items() if formula.op == op and formula.args[0] is h]
+
+    def _subgradient(self, name: str, values: Sequence[Term], *premises: Theorem) -> None:
+        """The inequality of a row about a subgradient of h, for each curvature of h, and the bound on its length."""
+        h = values[0]
+        for curved in curvatures(self.context, h) or filter(None, [Lemma("convex_without_curvature")(self.context, h)]):
+            self._row(f"above_{name}", [*values, curved.conclusion.args[1]], *premises, curved)
+        for bounded in self._about("convex_lipschitz", h):
+            self._row(f"short_{name}", [*values, bounded.conclusion.args[1]], *premises, bounded)
+
+    def _of_statement(self, fact: Theorem) -> None:
+        formula = fact.conclusion
+        match formula.op, formula.args:
+            case "subgradient" | "subgradient_on" | "convex_minimizer" | "convex_minimizer_on", (h, u, *_):
+                self._subgradient(formula.op, formula.args, fact)
+                self.sloped.add(make("convex_value", h, u))
+            case "minimizer_on", _:
+                self._add(opened(fact))
+                self._row("slope_at_minimizer_on", formula.args, fact)
+            case "operator_lipschitz" | "convex_lipschitz", _:
+                self._row(f"meaning_of_{formula.op}", formula.args, fact)
+            case "normal_cone" | "monotone" | "strongly_monotone" | "cocoercive", _:
+                self._add(opened(fact))
+            case "forall", _ if found := _lipschitz(formula):
+                for u in list(self.points.get(found[0], ())):
+                    self._row("short_gradient", [*found, u], fact)
+                self._add(fact)
+            case "forall", _:
+                self._add(fact, first_order(self.context, fact))
+
+    def _of_step(self, step: Term) -> None:
+        if step.op == "project":
+            self._row("obtuse_angle", step.args)
+        elif positive := self.context.quick(step.args[1] > 0):
+            self._subgradient(step.op, step.args, positive)
+            self.sloped.add(make("convex_value", step.args[0], step))
+
+    def _of_values(self, same: dict[Term, Term]) -> None:
+        """Some subgradient, at a point that lies between others, or anywhere if it is bounded."""
+        sloped = {make("convex_value", h, same.get(u, u)) for h, u in (atom.args for atom in self.sloped)}
+        for h in [place for place in self.points if isinstance(place, Term) and place.sort == CONVEX]:
+            points = list(self.points[h])[:MAX_POINTS]
+            for u in points:
+                is_between = len(bases := components(same.get(u, u))) > 1 and set(bases) <= {*points}
+                is_wanted = is_between or self._about("convex_lipschitz", h)
+                if is_wanted and make("convex_value", h, same.get(u, u)) not in sloped:
+                    slope = make("least_subgradient", h, u)
+                    self._subgradient("subgradient", [h, u, slope], axiom("least_subgradient", h, u))
+
+    def _members(self, K: Term) -> list[Theorem]:
+        stated = (found for found in map(stated_member, self.stated.values()) if found)
+        known = {fact.conclusion: fact for fact in stated if fact.conclusion.args[1] is K}
+        for point in self.vectors:
+            is_candidate = point.op in ("variable", "apply", *STEPS) or any(point in x for x in self.points.values())
+            if is_candidate and member(point, K) not in known and (proof := self.context.quick(member(point, K))):
+                known[proof.conclusion] = proof
+        return list(known.values())[: 2 * MAX_POINTS]
+
+    def _instances(self, universal: Theorem) -> Iterator[Theorem]:
+        places, sets = _places(universal.conclusion)
+        if sets:
+            guards = self._members(sets[0])
+            points = [guard.conclusion.args[0] for guard in guards]
+        else:
+            guards, every = [], (x for place in places for x in self.points.get(place, ()))
+            points = list(dict.fromkeys(every if places else self.vectors))[:MAX_POINTS]
+        known = {fact.conclusion: fact for fact in guards} | self.stated
+        for point in points:
+            budget.check(40)
+            theorem = instance(universal, point)
+            options = parts("or", theorem.conclusion)
+            met = {part: known[part.args[0]] for part in options if part.op == "not" and part.args[0] in known}
+            if met:
+                theorem = _without(theorem, tuple(met.values()))
+            for part in conjuncts(resolved) if (resolved := resolve(self.context, theorem)) else ():
+                if is_about_all(part.conclusion):
+                    condition = first_order(self.context, part) if not _is_symmetric(universal.conclusion) else None
+                    for inner in filter(None, (part, condition)):
+                        yield from self._instances(inner) if is_about_all(inner.conclusion) else [inner]
+                else:
+                    yield part
+
+    def all(self, same: dict[Term, Term]) -> list[Theorem]:
+        for fact in list(self.stated.values()):
+            self._of_statement(fact)
+        for step in [vector for vector in self.vectors if vector.op in STEPS]:
+            self._of_step(step)
+        for is_confined in (True, False):  # the members of a set may be further points of a function
+            if not is_confined:
+                self._of_values(same)
+            chosen = [fact for fact in self.universals.values() if bool(_places(fact.conclusion)[1]) == is_confined]
+            self._add(*[found for fact in chosen for found in self._instances(fact)])
+        return list(self.facts.values())
+
+
+@memoised(20_000)
+def _applied(name: str, values: tuple[Term, ...], premises: tuple[Theorem, ...]) -> Theorem:
+    return LIBRARY.row(name).applied(values, premises)
+
+
+@memoised(20_000)
+def _without(theorem: Theorem, guards: tuple[Theorem, ...]) -> Theorem:
+    met = [~guard.conclusion for guard in guards]
+    return conclude(any_of(*(part for part in theorem.conclusion.args if part not in met)), theorem, *guards)
+
+
+@memoised()
+def _is_symmetric(universal: Term) -> bool:
+    """Whether it is about two points of one function or operator, as the definition of a class is."""
+    inner = normal(universal.args[0](fresh("u", VECTOR)))
+    return is_about_all(inner) and not set(_places(universal)[0]).isdisjoint(_places(inner)[0])
+
+
+def laws(context: Context, terms: Sequence[Term], facts: Sequence[Theorem]) -> list[Theorem]:
+    """What the statements among the facts, and the projections and proximal steps, say of the points in the terms."""
+    stated = [fact for fact in facts if is_statement(fact.conclusion)]
+    if not stated and not any(map(_has_statement, terms)):
+        return []
+    equations = (fact.conclusion for fact in facts if is_vector_equation(fact.conclusion))
+    same = {atom: value for equation in equations for atom, value in solutions(equation)[:1]}
+    return _Laws(context, terms, stated).all(same)
+
+
+def law_facts(context: Context, present: Sequence[Term], effort: int) -> list[Theorem]:
+    if not any(atom.sort == VECTOR for atom in present):
+        return []
+    is_indexed = any(_has_statement(fact.conclusion) for fact in context.facts("forall"))
+    indexed = (
+        [fact for atom in present if atom.sort == VECTOR for fact in instances(context, atom)] if is_indexed else []
+    )
+    near = [
+        fact
+        for fact in indexed
+        if all(
+            part in present for part in whole_subterms(fact.conclusion) if part.sort == VECTOR and part.op == "apply"
+        )
+    ]
+    return laws(context, present, [*statements(context), *context.facts("eq"), *near])

@@ -1,0 +1,170 @@
+"""That a point lies in a set: it is a projection, a convex combination of members, or an iterate that never leaves."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel import polynomial as poly
+from ...kernel.axioms import inner
+from ...kernel.normal import components, normal
+from ...kernel.rules import Theorem
+from ...kernel.sorts import INT
+from ...kernel.terms import ONE, ORIGIN, ZERO, Term, abstract, equal, make, substitute, total
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.derive import conclude, transported
+from ..engine.equations import solutions
+from ..engine.instances import candidates, instances, instances_of, range_ends, slots
+from ..engine.rows import LIBRARY, Lemma
+from ..engine.scope import fresh, memoised
+from ..engine.shapes import is_vector_equation, parts
+from ..logic.definitions import opened
+from ..logic.induction import induct
+from ..logic.ranges import throughout
+
+member = partial(make, "member")
+
+MAX_DEPTH = 4  # of equations and combinations, from a point to those that are given to be members
+WEIGHT_SECONDS = 0.1
+# Each of these says that one argument is in the set that another is: their positions.
+_IMPLYING = {"minimizer_on": (1, 2), "convex_minimizer_on": (1, 2), "subgradient_on": (1, 3), "normal_cone": (1, 0)}
+
+
+def stated_member(fact: Theorem) -> Theorem | None:
+    """The membership that a fact is, or has in its definition."""
+    formula = fact.conclusion
+    if formula.op not in _IMPLYING:
+        return fact if formula.op == "member" else None
+    return conclude(member(*(formula.args[i] for i in _IMPLYING[formula.op])), opened(fact))
+
+
+def _evidently(context: Context, goal: Term) -> Theorem | None:
+    return context.quick(goal) or budget.within(WEIGHT_SECONDS, lambda: context.prove(goal, 0))
+
+
+def _as_mean(context: Context, point: Term, K: Term, depth: int) -> Theorem | None:
+    [(whole, coefficient)] = components(point).items()
+    t, (body, low, high), share = fresh("t", INT), whole.args, poly.as_term(coefficient)
+    [(vector, weight)] = components(body(t)).items()
+    w, x = abstract(t, poly.as_term(weight)), abstract(t, vector)
+    premises = [
+        throughout(context, lambda s: member(x(s), K), low, high, lambda c, goal: _member(c, *goal.args, depth)),
+        throughout(context, lambda s: w(s) >= 0, low, high, Context.quick),
+        context.quick(share >= 0),
+        context.prove(equal(1, share * make("sum", w, low, high)), 0),
+    ]
+    rule = Lemma("mean_of_members").at(K, w, x, low, high, share)
+    return conclude(member(point, K), rule, *filter(None, premises)) if all(premises) else None
+
+
+def _as_combination(context: Context, point: Term, K: Term, depth: int) -> Theorem | None:
+    weights = {vector: poly.as_term(coefficient) for vector, coefficient in components(point).items()}
+    if len(weights) == 1 and next(iter(weights)).op == "sum":
+        return _as_mean(context, point, K, depth)
+    if (rest := normal(1 - total(*weights.values()))) is not ZERO and context.lookup(normal(member(ORIGIN, K))):
+        weights[ORIGIN] = rest
+    if not 2 <= len(weights) <= 3:
+        return None
+    proofs = []
+    goals = [*(weight >= 0 for weight in weights.values()), equal(total(*weights.values()), ONE)]
+    attempts = [partial(_member, context, vector, K, depth) for vector in weights]
+    for attempt in (*attempts, *(partial(_evidently, context, goal) for goal in goals)):
+        if not (proof := attempt()):
+            return None
+        proofs.append(proof)
+    pairs = [*weights.items(), (next(iter(weights)), ZERO)][:3]
+    return LIBRARY.row("combination_of_members").applied([K, *(x for pair in pairs for x in pair)], proofs)
+
+
+def _cell_index(point: Term) -> Term | None:
+    indices = [index for _, index in slots(point)] if point.op == "apply" else []
+    return indices[0] if len(indices) == 1 and indices[0].sort == INT else None
+
+
+@memoised()
+def _defined_cells(universal: Term) -> list[tuple[Term, Term, Term | None]]:
+    """For each vector that a recurrence defines: the sequence, as a lambda, and the indices from the one before."""
+    lows, highs = range_ends(universal)
+    t, n, found = fresh("t", INT), fresh("n", INT), []
+    body = parts("or", normal(universal.args[0](t)))[-1] if lows else None
+    for equation in filter(is_vector_equation, () if body is None else parts("and", body)):
+        for cell, _ in solutions(equation)[:1]:
+            if (index := _cell_index(cell)) and t not in (lag := normal(index - t)).free:
+                cells = abstract(n, normal(substitute(cell, {t: n - lag})))
+                found.append((cells, normal(lows[0] + lag - 1), normal(highs[0] + lag) if highs else None))
+    return found
+
+
+def _never_leaves(context: Context, cells: Term, K: Term, start: Term, end: Term | None) -> Theorem | None:
+    """That the iterates are members, from the one before the recurrence begins."""
+
+    def inside(inner: Context, goal: Term) -> Theorem | None:
+        return _member(inner, *goal.args, MAX_DEPTH)
+
+    def claim(n: Term) -> Term:
+        return normal(member(cells(n), K))
+
+    if not inside(context, claim(start)):
+        return None
+    return induct(context, claim, start, end, inside, lambda inner, n: inside(inner, claim(n + 1)))
+
+
+def _invariants(context: Context, point: Term, K: Term) -> Iterator[Theorem]:
+    index = _cell_index(point)
+    for recurrence in context.facts("forall") if index else ():
+        for cells, start, end in _defined_cells(recurrence.conclusion):
+            if index and normal(cells(index)) is point:
+                first = context
+                while first.parent and recurrence.conclusion in first.parent.known:
+                    first = first.parent
+                begun: set[tuple[Term, Term]] = context.root.remember("invariants under way", set)
+                if (cells, K) not in begun:
+                    begun.add((cells, K))
+                    try:
+                        always = first.remember((cells, K, start), partial(_never_leaves, first, cells, K, start, end))
+                    finally:
+                        begun.remove((cells, K))
+                    if always:
+                        yield from instances_of(context, always, candidates(always.conclusion, slots(point)), point)
+
+
+def _derived(context: Context, point: Term, K: Term, depth: int) -> Theorem | None:
+    goal = member(point, K)
+    if point.op == "project" and point.args[0] is K:
+        return Lemma("projection_is_member")(context, *point.args)
+    if point.op == "prox_on" and point.args[3] is K:
+        return Lemma("prox_is_member")(context, *point.args)
+    stated = [*context.facts("eq", *_IMPLYING), *instances(context, goal)]
+    if found := next((x for x in map(stated_member, stated) if x and x.conclusion is goal), None):
+        return found
+    if not depth:
+        return None
+    if point.op in ("add", "mul", "sum"):
+        return _as_combination(context, point, K, depth - 1)
+    for equation in (fact for fact in stated if is_vector_equation(fact.conclusion)):
+        for atom, value in solutions(equation.conclusion):
+            is_defined = atom is point and (atom.op == "variable" or atom is solutions(equation.conclusion)[0][0])
+            if is_defined and (proof := _member(context, value, K, depth - 1)):
+                return transported(goal, atom, value, equation, proof)
+    return next((fact for fact in _invariants(context, point, K) if fact.conclusion is goal), None)
+
+
+def _member(context: Context, point: Term, K: Term, depth: int) -> Theorem | None:
+    budget.check(20)
+    if found := context.lookup(member(point, K)):
+        return found
+    found = context.remember(("member", point, K, depth), lambda: _derived(context, point, K, depth))
+    return found and context.keep(found)
+
+
+def evident_member(context: Context, goal: Term) -> Theorem | None:
+    return _member(context, *goal.args, MAX_DEPTH)
+
+
+def by_distance(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A point is a member if it is no farther than zero from its projection."""
+    if goal.op != "member":
+        return None
+    u, K = goal.args
+    gap = u - make("project", K, u)
+    near = context.prove(inner(gap, gap) <= 0, effort)
+    return near and conclude(goal, Lemma("member_at_no_distance").at(K, u), near)
