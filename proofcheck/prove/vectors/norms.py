@@ -136,9 +136,10 @@ def vector_equation(context: Context, goal: Term, effort: int) -> Theorem | None
     if is_vector_equation(goal):
         gap = goal.args[0]
         slopes = [fact for atom in occurrences(gap, "grad") for fact in gradient_facts(context, atom)]
-        known = vector_definitions(context.extend(*slopes))
-        if unfold(gap, known) is ORIGIN:
-            return conclude(goal, unfolding(gap, known))
+        stated = (fact for fact in (*instances(context, gap), *context.facts("eq")) if fact.conclusion.op == "eq")
+        for known in (vector_definitions(context.extend(*slopes)), definitions(stated)):
+            if unfold(gap, known) is ORIGIN:
+                return conclude(goal, unfolding(gap, known))
         small = context.prove(inner(gap, gap) <= 0, effort)
         return conclude(goal, axiom("inner_definite", gap), small) if small else None
     if goal.op == "not" and is_vector_equation(goal.args[0]):
