@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..kernel.statement import Statement
+from ..pipeline.obligations import search_proof
 from ..pipeline.tasks import Finding
 from ..refute import Refuter
 
@@ -30,7 +31,7 @@ class Probe:
 
     def _search(self) -> Finding:
         """In slices, to tell the work that finds a counterexample from the work that simplifies it."""
-        refuter = Refuter(self.statement)
+        refuter = Refuter(self.statement, prove=search_proof)
         while (spent := refuter.work) < self.effort and not refuter.exhausted:
             if falsity := refuter.search(_SLICE):
                 return Finding(falsity=falsity, work=spent + _SLICE)

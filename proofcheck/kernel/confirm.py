@@ -4,16 +4,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import exact
-from .errors import LimitError
+from .errors import KernelError
 from .evaluation import Bound, Evaluator, Place, Undefined, name_bound
 from .exact import Undecided
 from .interpolation import require_functions
-from .point import Point, brief
+from .obligations import Prove, ProvingEvaluator
+from .point import Point
 from .printing import is_turned, text
 from .sorts import FIELD, INT
 from .statement import Statement, surely
-from .tails import EndlessEvaluator
 from .terms import Term, function, make, rebuild, subterms, variable
+from .writing import as_json, brief
 
 _HISTORY = variable("history", (INT, FIELD))
 
@@ -54,21 +55,23 @@ def with_finite_history(statement: Statement) -> Statement:
     return Statement((grows, *map(read.__getitem__, statement.given)), read[statement.show])
 
 
-def check_point(statement: Statement, point: Point) -> Checked:
+def check_point(statement: Statement, point: Point, prove: Prove | None = None) -> Checked:
+    """Without `prove`, nothing is established that needs a proof."""
     statement, meets_givens = with_finite_history(statement), False
     try:
         if not point.is_well_formed():
             return Checked()
-        at = EndlessEvaluator(statement, point)
+        at = ProvingEvaluator(statement, point, prove)
         if not all(at.value(surely(given)) for given in statement.given):
             return Checked()
         require_functions(at)
         meets_givens, classes = True, len(at.classes)
+        at.conclude()
         failure = _failure(statement, at)
         if len(at.classes) > classes:
             require_functions(at)
         return Checked(True, failure)
-    except (Undecided, Undefined, LimitError):
+    except KernelError:
         return Checked(meets_givens)
 
 
@@ -78,11 +81,14 @@ def _failure(statement: Statement, at: Evaluator) -> Confirmed | None:
         if at.value(show):
             return None
     except Undefined as error:
-        counterexample = at.point.as_json(statement.variables)
+        counterexample = as_json(at.point, statement.variables)
         return Confirmed("undefined", counterexample, undefined=text(error.term), where=_where(error.place))
-    culprit, values = false_comparison(at, show, (), place)
+    try:
+        culprit, values = false_comparison(at, show, (), place)
+    except Undecided:  # a proof has shown it false, and its sides have no values
+        culprit, values, place = show, [], Place()
     comparison, sides = (text(culprit), _told_apart(*values)) if values else (None, ())
-    return Confirmed("refuted", at.point.as_json(statement.variables), comparison, sides, where=_where(place))
+    return Confirmed("refuted", as_json(at.point, statement.variables), comparison, sides, where=_where(place))
 
 
 def _where(place: Place) -> str:
@@ -112,6 +118,7 @@ def false_comparison(at: Evaluator, formula: Term, bound: Bound, place: Place) -
             endless = formula.op == "forall_from"
             index = at.integer(limits[0], bound) if endless else at.domain(formula, bound).start
             while at.value(body.args[0], (index, *bound)):
+                at.spend(100 * endless)
                 index += 1
             culprit, values = false_comparison(at, body.args[0], (index, *bound), place)
             return name_bound(body, culprit, index, place), values

@@ -1,6 +1,6 @@
 """The value of a term at a point, exactly as the statement reads: nothing is simplified, and guards stop early."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial, reduce
 from typing import Any
 
@@ -10,9 +10,11 @@ from . import exact
 from .definitions import DEFINITIONS
 from .errors import KernelError
 from .exact import ONE, OutOfDomain, Undecided
+from .families import FORMS, SORTS, WITH_FORMS, Simple, form
+from .formulas import Formula
 from .operations import OPERATIONS
 from .point import CONSTANT, Point, Row, layout
-from .sorts import BOOL, EXTREMA, FOLDS, FUNCTION, INT, OUTCOME
+from .sorts import BOOL, EXTREMA, FOLDS, FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort
 from .terms import OMEGA, TRUE, Term, fresh
 
 MAX_STEPS = 1_000_000  # through ranges, at one point
@@ -81,6 +83,8 @@ class Evaluator:
         return self.point.default(layout(variable)[2]) if found is None else found
 
     def row(self, function: Term, x: tuple[Any, ...]) -> Row:
+        if formula := self.point.formulas.get(function):
+            return Row(x, self.call(formula, x)[0], self.call(formula.gradient, x))
         key = (function, *map(exact.identity, x))
         if key not in self._rows:
             found = next((row for row in self.point.tables.get(function, []) if self.equal(row.x, x)), None)
@@ -88,6 +92,23 @@ class Evaluator:
                 raise Undecided("a function is used at a point that its table does not list")
             self._rows[key] = found
         return self._rows[key]
+
+    def call(self, formula: Formula, x: tuple[Any, ...]) -> tuple[Any, ...]:
+        return tuple(self._inside(body, x) for body in formula.bodies)
+
+    def closed_form(self, op: str, simple: Sequence[Simple], *others: tuple[Sort, Any]) -> Any:
+        """An operation on sets, convex functions or norms, and on other values, each with its sort."""
+        if (key := (op, *(x.family for x in simple))) not in FORMS:
+            raise Undecided(f"{op} has no closed form there")
+        values = (*(value for x in simple for value in x.parameters), *(value for _, value in others))
+        return self._inside(form(key, tuple(sort for sort, _ in others)), values)
+
+    def _inside(self, body: Term, values: Bound) -> Any:
+        """A fault in what the point holds is none of the statement."""
+        try:
+            return self.value(body, values)
+        except Undefined:
+            raise Undecided("the formula of a map is used where it is undefined") from None
 
     def belongs(self, op: str, function: Term, parameter: Any) -> Any:
         self.classes.append((op, function, parameter))
@@ -179,6 +200,10 @@ class Evaluator:
                 return self._negative(values[0]) if op == "neg" else self.compute(op, *values)
             except OutOfDomain:
                 raise Undefined(term) from None
+        if op == "apply" and (args[0].sort[0] in (REAL, VECTOR) or args[0] in self.point.formulas):
+            formula, x = self.point.formulas.get(args[0]) or self.value(args[0], bound), self.value(args[1], bound)
+            image = self.call(formula, x if type(x) is tuple else (x,))
+            return image if term.sort == VECTOR else image[0]
         if op in ("variable", "apply"):
             indices: list[int] = []
             while term.op == "apply" and term.args[0].sort[0] in (INT, OUTCOME):
@@ -186,11 +211,20 @@ class Evaluator:
             if term.op == "variable" and len(indices) == sum(layout(term)[:2]):
                 return self.cell(term, tuple(indices))
             raise Undecided("only the cells of a variable have values")
+        if op in WITH_FORMS:
+            return self._of_simple(term, bound)
         if value := op in OPERATIONS and OPERATIONS[op].value:
             return value(self, term, bound)
         if op in DEFINITIONS:
             return self.meaning(term, bound)
         raise Undecided(f"{op} has no {'truth ' * (term.sort == BOOL)}value at a point")
+
+    def _of_simple(self, term: Term, bound: Bound) -> Any:
+        values = [(REAL if arg.sort == INT else arg.sort, self.value(arg, bound)) for arg in term.args]
+        simple, others = [x for sort, x in values if sort in SORTS], [x for x in values if x[0] not in SORTS]
+        domain = OPERATIONS[term.op].domain
+        is_defined = self.value(domain(*term.args), bound) if domain else True
+        return self.choose(is_defined, lambda: self.closed_form(term.op, simple, *others), lambda: self.undefined(term))
 
     def meaning(self, term: Term, bound: Bound) -> Any:
         """Each argument must be defined, also one that the meaning does not reach."""

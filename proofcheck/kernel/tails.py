@@ -138,7 +138,8 @@ class EndlessEvaluator(Evaluator):
         fixed = {}
         for cell in _cells(term):
             name, index = cell.args
-            if _PAST in index.free and name not in self.rules and (run := self._run(index)):
+            is_listed = name not in self.rules and name not in self.point.formulas
+            if _PAST in index.free and is_listed and (run := self._run(index)):
                 listed = self.listed.get(name)
                 after = listed and listed.stop - (name in self.point.beyond)
                 if not listed or (run.start >= (after or 0) if run.step > 0 else run.start < listed.start):

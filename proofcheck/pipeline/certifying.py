@@ -17,6 +17,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import TRUE, Term
 from ..language.errors import InputError
 from ..refute.witness import read_witness
+from .obligations import prove
 from .ranges import with_ranges_not_empty
 from .tasks import Finding
 
@@ -54,7 +55,7 @@ class Replay:
         givens = special_case(Statement(with_ranges_not_empty(self.entry.statement).given, TRUE))
         with suppress(InputError, KernelError):
             if self.example is not None:
-                return check_point(givens, read_witness(with_finite_history(givens), self.example)).meets_givens
+                return check_point(givens, read_witness(with_finite_history(givens), self.example), prove).meets_givens
         return False
 
 

@@ -8,17 +8,18 @@ from typing import Any
 from ..kernel.confirm import check_point, with_finite_history
 from ..kernel.errors import KernelError
 from ..kernel.evaluation import Undefined
+from ..kernel.obligations import ProvingEvaluator
 from ..kernel.point import Point
 from ..kernel.satisfiable import left_to_meet, openings, requirements
 from ..kernel.sorts import INT, REAL
 from ..kernel.statement import Statement, surely
-from ..kernel.tails import EndlessEvaluator
 from ..kernel.terms import Term, subterms
 from ..language.errors import InputError, excerpt, located
 from ..language.problem import Exhibit, Problem
 from ..limits import READING_SECONDS
 from ..refute.witness import read_witness
 from ..watchdog import watched
+from .obligations import prove
 from .ranges import with_ranges_not_empty
 from .tasks import Finding, Task
 
@@ -42,14 +43,14 @@ class _Meet:
         except InputError:
             yield Finding(troubles=[_MALFORMED])
             return
-        is_met = check_point(self.givens, point).meets_givens
+        is_met = check_point(self.givens, point, prove).meets_givens
         yield Finding(givens_satisfiable=is_met, troubles=[] if is_met else [_obstacle(self.givens, point)])
 
 
 def _obstacle(givens: Statement, point: Point) -> str:
     givens, place = with_finite_history(givens), ""
     try:
-        at = EndlessEvaluator(givens, point)
+        at = ProvingEvaluator(givens, point, prove)
         for given in givens.given:
             place = f", in `{given}`"
             if not at.value(surely(given)):

@@ -21,6 +21,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import FALSE, Term
 from ..prove import Hints, Prover
 from ..refute import Refuter
+from .obligations import search_proof
 from .proposal import proposal
 from .tasks import Finding, Proof
 from .vacuity import absurdity_proposal, absurdity_prover
@@ -105,7 +106,9 @@ class _Turns:
     @cached_property
     def refuter(self) -> Refuter:
         statement = self.task.statement
-        return Refuter(replace(statement, given=(*statement.given, *self.task.hints.steps)), self.task.witness)
+        return Refuter(
+            replace(statement, given=(*statement.given, *self.task.hints.steps)), self.task.witness, prove=search_proof
+        )
 
     def run(self) -> Iterator[Finding]:
         found = self.found
@@ -223,7 +226,7 @@ class _SurveyTurns(_Turns):
     @cached_property
     def refuter(self) -> Refuter:
         statement = Statement((*self.task.statement.given, *self.task.conditions), FALSE)
-        return Refuter(statement, self.task.witness, simplify=False)
+        return Refuter(statement, self.task.witness, simplify=False, prove=search_proof)
 
     def schedule(self) -> Iterator[tuple[Callable[[float], None], float]]:
         yield self.refute, 0.05  # most givens can be met

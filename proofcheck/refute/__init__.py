@@ -11,8 +11,10 @@ from ..kernel.confirm import Confirmed, with_finite_history
 from ..kernel.exact import Undecided
 from ..kernel.specialising import special_case
 from ..kernel.statement import Statement
+from ..kernel.writing import as_json
 from .cross_check import draw_structured, recheck_tightest
-from .evidence import Evidence, length
+from .evidence import SECOND, Evidence, length
+from .proofs import Proofs, ProofSearch
 from .search import Search
 from .witness import read_witness
 
@@ -20,22 +22,36 @@ __all__ = ["Refuter"]
 
 # Work spent after the first success: on a refutation if the claim is only undefined, and on a shorter counterexample.
 _TO_REFUTE, _TO_REDUCE, _TO_SHORTEN = 15_000, 600_000, 150_000
-_SECOND = 2_000_000  # of work, in a nominal second
+_GLANCE = 0.003  # nominal seconds of sampling, before a proof is sought of what the kernel asks for
 _SHORT = 60  # characters of values
+
+
+def _looks_false(statement: Statement) -> tuple[bool, float]:
+    """Whether floats break it, and the nominal seconds that this took."""
+    evidence = Evidence(special_case(statement), simplify=False)
+    search = Search(evidence.statement, evidence, 0)
+    while not (evidence.has_violation or evidence.found) and evidence.work < _GLANCE * SECOND and search.advance():
+        continue
+    return evidence.has_violation or evidence.found is not None, evidence.work / SECOND
 
 
 class Refuter:
     """A search that can be resumed. Seconds are nominal: they count work, so the same calls give the same results."""
 
     def __init__(
-        self, statement: Statement, witness: Mapping[str, Any] | None = None, seed: int = 0, simplify: bool = True
+        self,
+        statement: Statement,
+        witness: Mapping[str, Any] | None = None,
+        seed: int = 0,
+        simplify: bool = True,
+        prove: ProofSearch | None = None,
     ) -> None:
-        """Raises `InputError` if the witness is malformed. Without `simplify`, the first point will do."""
-        original, statement = statement, special_case(statement)
-        if witness is not None:  # a function that has become a number takes no table
-            gone = {name.value[0] for name in original.variables if name not in statement.variables}
-            witness = {name: value for name, value in witness.items() if name not in gone}
-        self._evidence = Evidence(statement, simplify)
+        """Raises `InputError` if the witness is malformed. Without `simplify`, the first point will do.
+
+        Without `prove`, no point is confirmed that needs a proof, as a given about all vectors does.
+        """
+        statement = special_case(statement)
+        self._evidence = Evidence(statement, simplify, Proofs(prove, _looks_false) if prove else None)
         statement = with_finite_history(statement)
         self._witness = None if witness is None else read_witness(statement, witness)
         self._search = Search(statement, self._evidence, seed)
@@ -51,7 +67,7 @@ class Refuter:
         """That point, written like a counterexample, unless it is too long to write."""
         point = self._evidence.example
         with suppress(Undecided):
-            return None if point is None else point.as_json(self._search.statement.variables)
+            return None if point is None else as_json(point, self._search.statement.variables)
         return None
 
     @property
@@ -72,11 +88,11 @@ class Refuter:
     @property
     def work(self) -> float:
         """Nominal seconds so far."""
-        return self._evidence.work / _SECOND
+        return self._evidence.work / SECOND
 
     def search(self, seconds: float) -> Confirmed | None:
         """Go on for about this long. A counterexample is then simplified, which may take longer."""
-        evidence, limit = self._evidence, self._evidence.work + seconds * _SECOND
+        evidence, limit = self._evidence, self._evidence.work + seconds * SECOND
         if self._witness is not None:
             evidence.check(self._witness)
             self._witness = None
@@ -104,7 +120,7 @@ class Refuter:
 
     def cross_check(self, seconds: float) -> Confirmed | None:
         """Recheck the tightest samples with mpmath, and draw further ones with Hypothesis."""
-        limit = self._evidence.work + seconds * _SECOND
+        limit = self._evidence.work + seconds * SECOND
         with np.errstate(all="ignore"):
             recheck_tightest(self._evidence, limit)
             draw_structured(self._evidence, self._search.samplers, limit)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..kernel.certificate import Json
 from ..kernel.confirm import Confirmed, check_point
 from ..kernel.errors import KernelError
 from ..kernel.exact import Number, identity
@@ -15,11 +16,13 @@ from ..kernel.point import Point
 from ..kernel.statement import Statement
 from .choices import Choices
 from .plan import Plan
+from .proofs import Proofs
 from .rounding import exact_point, held_limits, rational, recognised
 from .sampler import Batch, Sampler
 from .shrinking import complexity, shrink
 
 SMALL = 1500  # the size of an instance whose exact evaluation is cheap
+SECOND = 2_000_000  # of work, in a nominal second
 _KEPT = 12  # tightest samples
 
 
@@ -38,10 +41,11 @@ def _preference(found: Confirmed) -> tuple[bool, int]:
 
 
 class Evidence:
-    def __init__(self, statement: Statement, simplify: bool = True) -> None:
-        self.statement, self.simplify = statement, simplify
+    def __init__(self, statement: Statement, simplify: bool = True, proofs: Proofs | None = None) -> None:
+        self.statement, self.simplify, self.proofs = statement, simplify, proofs
         self.found: Confirmed | None = None
         self.example: Point | None = None  # the first that the kernel confirmed to meet the givens
+        self.has_violation = False  # in floats, confirmed or not
         self.samples = self.attempts = 0
         self.lead: tuple[Sampler, Choices] | None = None  # the sample behind the last refutation
         self._tried: set[tuple[object, ...]] = set()
@@ -53,9 +57,17 @@ class Evidence:
     def is_refuted(self) -> bool:
         return self.found is not None and self.found.verdict == "refuted"
 
+    def _prove(self, statement: Statement) -> Json | None:
+        if self.proofs is None:
+            return None
+        before = self.proofs.spent
+        proof = self.proofs(statement, self.work / SECOND - before)
+        self.work += (self.proofs.spent - before) * SECOND
+        return proof
+
     def check(self, point: Point) -> bool:
         """Whether the kernel confirms a failure at least as bad as any before."""
-        checked = check_point(self.statement, point)
+        checked = check_point(self.statement, point, self._prove)
         if checked.meets_givens and self.example is None:
             self.example = point
         if checked.failure is None:
@@ -126,6 +138,7 @@ class Evidence:
         batch = sampler.run(batch.choices.columns(np.flatnonzero(batch.is_violated)), is_careful=True)
         if not batch.is_violated.any():
             return False
+        self.has_violation = True
         clearest = batch.choices.columns([int(np.argmin(batch.fitness))])
         [choices] = self.simplest(sampler, batch, batch.is_violated)
         if (size := sampler.plan.instance.size) >= SMALL / 4:  # unrounded values would make the exact check slow

@@ -14,6 +14,7 @@ RELATIONS = ("le", "lt", "eq")  # of 0 and the first argument; the others are th
 _FOLDED = frozenset({"add", "neg", "mul", "div", "inv", "abs", "min", "max", "floor", "ceiling", "pow", "sqrt"})
 _PARTIAL = frozenset({"div", "inv", "sqrt", "log", "pow", "undefined"})
 _MAX_FOLDED_BITS = 400
+UNSOLVED = "unsolved"  # the value of a conjunction that samples are not built to meet
 
 
 class Node:
@@ -135,7 +136,7 @@ class Graph:
             return not truth
         return truth.args[0] if truth.op == "not" else self.node("not", (truth,))
 
-    def connect(self, op: str, truths: Iterable[Truth]) -> Truth:
+    def connect(self, op: str, truths: Iterable[Truth], mark: str | None = None) -> Truth:
         kept: dict[Node, None] = {}
         for truth in truths:
             if isinstance(truth, Node):
@@ -145,7 +146,7 @@ class Graph:
                     return truth
                 kept[self.lift(truth)] = None
                 break
-        return self.node(op, tuple(kept)) if len(kept) > 1 else next(iter(kept), op != "or")
+        return self.node(op, tuple(kept), mark) if len(kept) > (mark is None) else next(iter(kept), op != "or")
 
 
 def scalar(node: Node) -> Scalar:

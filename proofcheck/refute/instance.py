@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from flint import fmpq
@@ -15,6 +16,7 @@ from ..kernel.statement import Statement, surely
 from ..kernel.terms import Term, subterms
 from . import series
 from .graph import ExactValues, Graph, Node, Truth, reachable, scalar
+from .needs import needs_of
 from .shapes import TABLE, Shape
 from .surds import tidy
 
@@ -31,8 +33,8 @@ class Unknown:
     is_integer: bool = False
 
 
-def _name(function: Term) -> str:
-    return f"{_name(function.args[0])}[{function.args[1].value}]" if function.args else str(function.value[0])
+def name_of(function: Term) -> str:
+    return f"{name_of(function.args[0])}[{function.args[1].value}]" if function.args else str(function.value[0])
 
 
 class Instance(Evaluator):
@@ -41,7 +43,7 @@ class Instance(Evaluator):
     def __init__(self, statement: Statement, shape: Shape, aliases: Mapping[Unknown, Unknown]) -> None:
         super().__init__(Point(dimension=shape.dimension))
         self.statement, self.shape, self.graph, self.steps_left = statement, shape, Graph(), MAX_STEPS
-        self.aliases = aliases
+        self.aliases, self.needs = aliases, needs_of(statement)
         self.unknowns: dict[Node, None] = {}
         self.cells: dict[Cell, Any] = {(name, ()): fmpq(size) for name, size in shape.sizes}
         self.rows: dict[Term, dict[Any, Row]] = {}
@@ -50,8 +52,9 @@ class Instance(Evaluator):
         self.givens: list[Truth] = []
         self.series_steps = 0
         self._prepare()
-        for given in statement.given:
-            self.givens.append(self.value(surely(given)))
+        for given in self.needs.givens:
+            truth = self.value(surely(given))
+            self.givens.append(truth)
             if self.givens[-1] is False:
                 break
         self.hazards.clear()
@@ -63,14 +66,18 @@ class Instance(Evaluator):
         self.work = MAX_STEPS - self.steps_left + len(self.graph.nodes)
         self.size = self.work + self.series_steps
 
+    def _weights(self) -> list[Any]:
+        weights = [self._unknown("", "weight", (i,), WEIGHTS) for i in range(self.shape.outcomes)]
+        self.givens += [self.relation("lt", ZERO, weight) for weight in weights]
+        return weights
+
     def _prepare(self) -> None:
         if self.shape.outcomes > 1:
-            weights = [self._unknown("", "weight", (i,), WEIGHTS) for i in range(self.shape.outcomes)]
-            self.givens += [self.relation("lt", ZERO, weight) for weight in weights]
+            weights = self._weights()
             self.point.probabilities = self.arithmetic("div", tuple(weights), self.total(weights))
         parts = list(subterms(*self.statement.formulas))
         self.minimizers = {x.args[0]: x.args[1] for x in reversed(parts) if x.op == "minimizer" and not x.loose}
-        endless = [x for x in parts if x.op in ("forall_from", "forall")]
+        endless = [x for x in parts if x.op in ("forall_from", "forall") and x.args[0].sort[0] == INT]
         self.rules = tails.recurrences(self.statement) if endless else {}
         sequences = {name for x in endless for name in x.free if layout(name)[0] and layout(name)[2] != FUNCTION}
         self.steady = sequences - self.rules.keys()
@@ -154,27 +161,28 @@ class Instance(Evaluator):
             indices = (min(indices[0], self.last), *indices[1:])
         found = self.cells.get((variable, indices))
         if found is None:
-            name, sort, stage = variable.value[0], layout(variable)[2], CELLS if indices else SCALARS
-            if sort == FIELD:  # each step splits every block in two
-                blocks = 2 ** min(max(indices[0] - self.shape.lag, 0), 8) if indices else 1 + self.shape.lag
-                found = tuple(
-                    i * min(blocks, self.shape.outcomes) // self.shape.outcomes for i in range(self.shape.outcomes)
-                )
-            elif sort == VECTOR:
-                found = self._vector(name, "", indices, stage)
-            elif sort == MATRIX:
-                found = tuple(self._vector(name, row, indices, stage) for row in range(self.shape.dimension))
-            elif sort in (INT, REAL):
-                found = self._unknown(name, "", indices, stage, sort == INT)
-            else:
-                raise Undecided(f"search has no values of sort {sort}")
-            self.cells[variable, indices] = found
+            found = self.cells[variable, indices] = self._new_cell(variable, indices)
         return found
+
+    def _new_cell(self, variable: Term, indices: tuple[int, ...]) -> Any:
+        name, sort, stage = variable.value[0], layout(variable)[2], CELLS if indices else SCALARS
+        if sort == FIELD:  # each step splits every block in two
+            blocks = 2 ** min(max(indices[0] - self.shape.lag, 0), 8) if indices else 1 + self.shape.lag
+            return tuple(
+                i * min(blocks, self.shape.outcomes) // self.shape.outcomes for i in range(self.shape.outcomes)
+            )
+        if sort == VECTOR:
+            return self._vector(name, "", indices, stage)
+        if sort == MATRIX:
+            return tuple(self._vector(name, row, indices, stage) for row in range(self.shape.dimension))
+        if sort in (INT, REAL):
+            return self._unknown(name, "", indices, stage, sort == INT)
+        raise Undecided(f"search has no values of sort {sort}")
 
     def row(self, function: Term, x: tuple[Any, ...]) -> Row:
         rows, key = self.rows.setdefault(function, {}), tuple(map(exact.identity, x))
         if key not in rows:
-            name, at = _name(function), (len(rows),)
+            name, at = name_of(function), (len(rows),)
             if self.shape.pieces == TABLE:
                 grad = self._vector(name, "grad", at, FUNCTIONS)
                 rows[key] = Row(x, self._unknown(name, "value", at, FUNCTIONS), grad)  # type: ignore[arg-type]
@@ -184,7 +192,7 @@ class Instance(Evaluator):
 
     def _piecewise_quadratic(self, function: Term, x: tuple[Any, ...]) -> Row:
         """A sum of functions of one coordinate each, whose curvature changes at knots on both sides of a centre."""
-        name, centre = _name(function), self.minimizers.get(function)
+        name, centre = name_of(function), self.minimizers.get(function)
         value: Any = self._unknown(name, "level", (), FUNCTIONS)
         if centre is None:
             grad: list[Any] = list(self._vector(name, "tilt", (), FUNCTIONS))
@@ -240,15 +248,16 @@ class Instance(Evaluator):
         found += [self.graph.node("eq", edge.args) for edge in edges[:40]]
         return [node for node in dict.fromkeys(found) if isinstance(node, Node)]
 
-    def as_point(self, values: ExactValues) -> Point:
-        def exactly(x: Any) -> Any:
-            if isinstance(x, tuple | int):
-                return x if isinstance(x, int) else tuple(map(exactly, x))
-            found: Number | None = values.of(scalar(x) if isinstance(x, Node) else x)
-            if found is None:
-                raise Undecided("a value is undefined")
-            return found if x in self.unknowns else tidy(found)
+    def _exactly(self, x: Any, values: ExactValues) -> Any:
+        if isinstance(x, tuple | int):
+            return x if isinstance(x, int) else tuple(self._exactly(part, values) for part in x)
+        found: Number | None = values.of(scalar(x) if isinstance(x, Node) else x)
+        if found is None:
+            raise Undecided("a value is undefined")
+        return found if x in self.unknowns else tidy(found)
 
+    def as_point(self, values: ExactValues) -> Point:
+        exactly = partial(self._exactly, values=values)
         point = Point({cell: exactly(x) for cell, x in self.cells.items()}, self.shape.dimension)
         point.probabilities = exactly(self.point.probabilities) if self.shape.outcomes > 1 else (ONE,)
         for function, rows in self.rows.items():

@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from ..kernel.statement import Statement
 from .graph import Node, Truth
 from .instance import Instance, Unknown
+from .needs import needs_of
 from .plan import definitions
 from .shapes import Shape
+from .wider import WiderInstance
 
 MAX_PASSES = 10
 
@@ -34,11 +36,12 @@ def _twins(instance: Instance) -> Iterator[list[Unknown]]:
 
 def merged_instance(statement: Statement, shape: Shape) -> Instance:
     aliases: dict[Unknown, Unknown] = {}
-    instance = Instance(statement, shape, aliases)
+    kind = WiderInstance if needs_of(statement).is_wider else Instance
+    instance = kind(statement, shape, aliases)
     for _ in range(MAX_PASSES if shape.outcomes > 1 else 0):
         found = {later: earlier for earlier, later in _twins(instance)}
         if not found:
             break
         aliases |= found
-        instance = Instance(statement, shape, aliases)
+        instance = kind(statement, shape, aliases)
     return instance

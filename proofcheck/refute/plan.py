@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from itertools import product
 from random import Random
 
-from .graph import RELATIONS, Graph, Node, Truth, reachable
+from .graph import RELATIONS, UNSOLVED, Graph, Node, Truth, reachable
 from .instance import CELLS, FUNCTIONS, SCALARS, WEIGHTS, Instance
 from .solving import Constraint, Limits, Solver
 
 
 def relations(graph: Graph, truth: Truth, rng: Random, wanted: bool = True) -> Iterator[Node]:
     """Relations that go some way to give `truth` the wanted value. Among alternatives, one is chosen at random."""
-    if isinstance(truth, bool) or truth.op == "number":
+    if isinstance(truth, bool) or truth.op == "number" or truth.value == UNSOLVED:
         return
     if truth.op == "not":
         yield from relations(graph, truth.args[0], rng, not wanted)

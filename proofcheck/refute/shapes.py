@@ -13,11 +13,23 @@ from ..kernel.sorts import FIELD, FOLDS, FUNCTION, INT, MATRIX, REAL, VECTOR
 from ..kernel.statement import Statement
 from ..kernel.tails import recurrences
 from ..kernel.terms import Term, ordered, subterms
+from .candidates import VARIANTS
+from .needs import needs_of
 
 TABLE = 0  # in place of a number of pieces: the function is only its values and gradients at the points used
 _SMALL = (1, 2, 0, 3, 4, 5, 6, 7, -1, 8, 10, -2, -5)
 _LONG = (8, 12, 20, 32, 64, 150, 400, 1000, 3000, 10_000, 30_000, 100_000, 250_000)
-_INDEXED = {*FOLDS, "forall_in", "forall_from", "apply", "coordinate"}
+_INDEXED = {
+    *FOLDS,
+    "forall_in",
+    "forall_from",
+    "apply",
+    "coordinate",
+    "uniform_on",
+    "factorial",
+    "binomial",
+    "matrix_power",
+}
 _MAX_TRIED = 5000
 
 
@@ -30,26 +42,38 @@ class Shape:
     lag: int  # the last index at which a filtration is trivial
     reach: int  # the least index up to which a sequence without end is free
     comes_to_rest: int  # whether what recurrences define ends constant, and every other sequence ends at zero
+    variant: int  # which of the families its sets, norms and maps are from
+
+
+def _counting(term: Term) -> list[Term]:
+    """The arguments that must be known integers."""
+    counts = term.args[term.op not in ("factorial", "binomial") :] if term.op in _INDEXED else ()
+    return [] if term.op == "apply" and term.args[0].sort[0] != INT else list(counts)
 
 
 class Shapes:
     def __init__(self, statement: Statement) -> None:
         parts = list(subterms(*statement.formulas))
-        used = {name for x in parts if x.op in _INDEXED for arg in x.args[1:] for name in arg.free}
+        used = {name for x in parts for arg in _counting(x) for name in arg.free}
         self.names = ordered({name for name in used if name.sort in (INT, REAL)})
         self.givens = [x for given in statement.given for x in (given.args if given.op == "and" else [given])]
         layouts = [layout(name) for name in statement.variables]
         sorts = {sort for _, _, sort in layouts}
         has_vectors = any(x.op == "dimension" or x.sort in (VECTOR, MATRIX) for x in parts)
         outcomes = (2, 4, 8) if FIELD in sorts else (2, 3, 1, 4, 6) if any(x[1] for x in layouts) else (1,)
+        needs = needs_of(statement)
+        if needs.has_product:
+            outcomes = (2, 4, 3, 8, 6, 9) if needs.has_uniform else (4, 8, 2)
+        tabled = {name for name in statement.variables if layout(name)[2] == FUNCTION} - needs.functions
         self.axes = [
             *map(self._values, self.names),
             (1, 2, 3, 4, 5, 6) if has_vectors else (1,),
             outcomes,
-            (2, TABLE, 3, 1) if FUNCTION in sorts else (1,),
-            (0, 1) if FIELD in sorts else (0,),
-            (1, 4, 12, 40) if any(x.op == "forall_from" for x in parts) else (1,),
+            (2, TABLE, 3, 1) if tabled else (1,),
+            (0, 1, -1)[: 2 + needs.has_product] if FIELD in sorts else (0,),
+            (1, 4, 12, 40) if any(x.op == "forall_from" for x in parts) and not needs.sequences else (1,),
             (FIELD in sorts, FIELD not in sorts) if recurrences(statement) else (False,),
+            VARIANTS if needs.has_families else VARIANTS[:2] if needs.has_product and not needs.has_uniform else (0,),
         ]
 
     def _allows(self, sizes: dict[Term, int]) -> bool:

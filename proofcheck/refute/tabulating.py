@@ -12,15 +12,14 @@ from ..kernel.evaluation import Evaluator
 from ..kernel.exact import ONE, ZERO, Number
 from ..kernel.interpolation import require_functions
 from ..kernel.normal import normal
-from ..kernel.point import Point, Row, Vector, brief
+from ..kernel.point import Point, Row, Vector
 from ..kernel.sorts import VECTOR
 from ..kernel.statement import Statement, surely
 from ..kernel.tails import EndlessEvaluator
 from ..kernel.terms import Term, variable
+from ..kernel.writing import ARGUMENT, brief
 from ..language.errors import InputError
 from ..language.notation import parse
-
-ARGUMENT = "x"
 
 # The partial derivatives of each normal operation on a and b. At a kink any will do, as the table is checked.
 _PARTIALS = {

@@ -8,14 +8,43 @@ from typing import Any
 from ..kernel.errors import KernelError
 from ..kernel.evaluation import Evaluator
 from ..kernel.exact import Number
+from ..kernel.families import SORTS
+from ..kernel.formulas import Formula
 from ..kernel.point import BEYOND, CONSTANT, RECURRENCE, Cell, Point, Row, layout
 from ..kernel.printing import KINDS
-from ..kernel.sorts import FIELD, FUNCTION, INT, MATRIX, REAL, VECTOR
+from ..kernel.sorts import (
+    BOOL,
+    CONVEX,
+    FIELD,
+    FUNCTION,
+    INT,
+    MATRIX,
+    NORM,
+    OPERATOR,
+    REAL,
+    REAL_FUNCTION,
+    SET,
+    VECTOR,
+    Sort,
+    fits,
+)
 from ..kernel.statement import Statement
+from ..kernel.symbolic import Symbolic, as_term
 from ..kernel.terms import Term
+from ..kernel.terms import variable as named
+from ..kernel.writing import ARGUMENT, INDEX
 from ..language.errors import InputError, excerpt, located
 from ..language.notation import parse
-from .tabulating import ARGUMENT, tabulate
+from .fitting import fitted
+from .needs import needs_of
+from .tabulating import tabulate
+
+_SHAPES: dict[Sort, str] = {
+    SET: "a box, an orthant, a ball or a half-space, such as norm(x) <= 1",
+    CONVEX: "a sum over the coordinates of a parabola and one kink, such as norm(x, 1)",
+    NORM: "a weighted norm of order 1, 2 or oo, such as norm(x, 1)",
+}
+_BY_FORMULA = (*SORTS, OPERATOR, REAL_FUNCTION)
 
 
 class _Reader(Evaluator):
@@ -31,26 +60,58 @@ class _Reader(Evaluator):
         }
         self.written: dict[Cell, Any] = {}
         self.functions: dict[Term, Any] = {}
+        self.maps: dict[Cell, Any] = {}  # what is written as a formula, apart from functions
         self.lengths: set[int] = set()
 
-    def _term(self, written: str, arguments: dict[str, str]) -> Term:
+    def _term(self, written: str, arguments: dict[str, str], sort: Sort = REAL) -> Term:
         term = parse(written, self.let | arguments)
-        if term.sort not in (INT, REAL):
-            raise InputError(f"{excerpt(written)!r} is not a number")
+        if not fits(term.sort, sort):
+            wanted = {REAL: "number", BOOL: "condition"}.get(str(sort), sort)
+            raise InputError(f"{excerpt(written)!r} is not a {wanted}")
         for name in term.free - {variable for variable, _ in (*self.written, *self.point.cells)} if term.free else ():
             if name.value[0] not in arguments:
                 raise InputError(f"{excerpt(written)!r} uses `{name.value[0]}`, which has no value")
         return term
 
-    def formula(self, written: str) -> Term:
-        """A function's value at the vector x, which in one dimension may be written as a number."""
+    def formula(self, written: str, sort: Sort = REAL) -> Term:
+        """A value at the vector x, which in one dimension may be written as a number."""
         try:
             if self.point.dimension == 1:
                 with suppress(InputError):
-                    return self._term(written, {ARGUMENT: "real"})
-            return self._term(written, {ARGUMENT: "vector"})
+                    return self._term(written, {ARGUMENT: "real"}, REAL if sort == VECTOR else sort)
+            return self._term(written, {ARGUMENT: "vector"}, sort)
         except InputError as error:
             raise InputError(f"{error}; write a function's value at the vector x, as in norm(x)**2/2") from None
+
+    def map(self, written: Any, sort: Sort) -> Any:
+        """A set, a norm, or a map of any kind."""
+        domain, image = sort if isinstance(sort, tuple) else (VECTOR, BOOL if sort == SET else REAL)
+        texts = written if isinstance(written, list) and image == VECTOR else [written]
+        if not all(isinstance(text, str) for text in texts):
+            raise InputError(f"{excerpt(repr(written))} is not a formula in quotes")
+        each = REAL if texts is written else image
+        argument = {INDEX: "int"} if domain == INT else {ARGUMENT: "real"}
+        terms = [self.formula(text, each) if domain == VECTOR else self._term(text, argument, each) for text in texts]
+        count = self.point.dimension if domain == VECTOR else 1
+        names, at = tuple(named(f"x{i}", INT if domain == INT else REAL) for i in range(count)), Symbolic(self.point)
+        at.known |= {named(INDEX, INT) if domain == INT else named(ARGUMENT): names[0]}
+        at.known |= {named(ARGUMENT, VECTOR): names} if domain == VECTOR else {}
+        try:
+            values = [at.value(term) for term in terms]
+            formula = Formula(names, tuple(map(as_term, values[0] if terms[0].sort == VECTOR else values)))
+            return fitted(Evaluator(self.point), formula, sort) if sort in SORTS else formula
+        except KernelError:
+            raise InputError(
+                f"{excerpt(str(written))!r} is not {_SHAPES.get(sort, 'a formula with a value')}"
+            ) from None
+
+    def find_dimension(self) -> None:
+        """Where no vector shows it, the formulas do."""
+        found = [1]
+        for (variable, _), written in [*self.maps.items(), *(((x, ()), y) for x, y in self.functions.items())]:
+            found += map(int, re.findall(rf"coordinate\({ARGUMENT}, *(\d\d?)\)", str(written), re.ASCII))
+            found += [len(written)] if isinstance(written, list) and variable.sort != FUNCTION else []
+        self.point.dimension = max(self.lengths or found)
 
     def number(self, written: Any) -> Number:
         if type(written) not in (str, int):
@@ -93,6 +154,10 @@ class _Reader(Evaluator):
 
     def note(self, variable: Term, written: Any) -> None:
         count, is_random, sort = layout(variable)
+        if count and isinstance(written, str | list) and variable.sort in ((INT, INT), (INT, REAL), (INT, VECTOR)):
+            if isinstance(written, str) or (sort == VECTOR and written):
+                self.maps[variable, ()] = written
+                return
         if count and not isinstance(written, dict):
             raise InputError('a sequence maps indices to values, as in { "1" = "0", "2" = "1/2" }')
         for key, value in written.items() if count else [("", written)]:
@@ -104,6 +169,8 @@ class _Reader(Evaluator):
             at = tuple(map(int, str(key).split(","))) if count else ()
             if sort == FUNCTION:
                 self.functions[variable(*at)] = value
+            elif sort in _BY_FORMULA:
+                self.maps[variable, at] = value
             elif not is_random:
                 self.written[variable, at] = value
             elif len(_list(value, "a random variable")) == len(self.point.probabilities):
@@ -132,10 +199,24 @@ def read_witness(statement: Statement, witness: Mapping[str, Any], key: str = "w
             reader.cell(*cell)
         functions = reader.functions
         point.tables = {name: reader.table(rows) for name, rows in functions.items() if not isinstance(rows, str)}
-        formulas = {name: reader.formula(written) for name, written in functions.items() if isinstance(written, str)}
+        reader.find_dimension()
+        for (variable, at), written in reader.maps.items():
+            if layout(variable)[2] in _BY_FORMULA:
+                point.cells[variable, at] = reader.map(written, layout(variable)[2])
+            else:
+                point.formulas[variable] = reader.map(written, variable.sort)
+        formulas = {}
+        for name, written in ((name, written) for name, written in functions.items() if isinstance(written, str)):
+            if name.free & needs_of(statement).functions:
+                point.formulas[name] = reader.map(written, FUNCTION)
+            else:
+                formulas[name] = reader.formula(written)
         point.beyond = beyond
         if not point.is_well_formed():
-            raise InputError("each `int` must be an integer, and the probabilities must be positive and sum to 1")
+            raise InputError(
+                "each `int` must be an integer, an operator needs a formula for each coordinate, "
+                "and the probabilities must be positive and sum to 1"
+            )
         if formulas:
             tabulate(statement, point, formulas)
     return point

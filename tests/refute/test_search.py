@@ -5,6 +5,7 @@ import pytest
 from proofcheck.kernel.confirm import check_point
 from proofcheck.kernel.statement import Statement
 from proofcheck.language.notation import Reader
+from proofcheck.pipeline.obligations import search_proof
 from proofcheck.refute import Refuter
 from proofcheck.refute.witness import read_witness
 
@@ -115,7 +116,7 @@ def test_a_search_in_slices_finds_what_one_long_search_does():
     assert found == Refuter(statement).search(30)
 
 
-@pytest.mark.parametrize("show", ["exists(y**2 <= x, (y, real))", "E(uniform[1]) == x"])
+@pytest.mark.parametrize("show", ["Sup(-y**2, (y, real)) <= x", "E(uniform[1]) == x"])
 def test_what_cannot_be_evaluated_gives_no_samples(show):
     refuter = Refuter(claim("", show))
     assert refuter.search(30) is None
@@ -140,7 +141,7 @@ def test_contradictory_givens_are_never_met():
     ],
 )
 def test_a_quantifier_over_reals_or_vectors_need_not_stop_a_refutation(given, show, names):
-    found = Refuter(claim(given, show)).search(5)
+    found = Refuter(claim(given, show), prove=search_proof).search(5)
     assert (found.verdict, sorted(found.counterexample)) == ("refuted", names.split())
 
 
@@ -160,4 +161,4 @@ def test_a_quantifier_over_reals_or_vectors_need_not_stop_a_refutation(given, sh
     ],
 )
 def test_a_special_case_of_a_true_claim_is_true(given, show):
-    assert Refuter(claim(given, show)).search(0.05) is None
+    assert Refuter(claim(given, show), prove=search_proof).search(0.05) is None

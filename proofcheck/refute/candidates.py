@@ -1,0 +1,146 @@
+"""Sets, norms, functions, operators and sequences with unknown parameters. The shape's `variant` chooses the family."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from flint import fmpq
+
+from ..kernel import entries
+from ..kernel.evaluation import Evaluator
+from ..kernel.exact import HALF, ONE, TWO, ZERO
+from ..kernel.families import FAMILIES, Simple
+from ..kernel.sorts import NORM, SET, VECTOR, Sort
+from .graph import Graph, Node, Truth
+from .templates import Template, new_argument
+
+Parameter = Callable[..., Node]  # from a name, and perhaps a coordinate
+VARIANTS = (0, 1, 2)
+OPERATOR_CLASSES = ("monotone", "strongly_monotone", "cocoercive", "operator_lipschitz")
+
+
+class Candidates:
+    """For one variable, or one cell of it."""
+
+    def __init__(self, at: Evaluator, graph: Graph, variant: int, parameter: Parameter) -> None:
+        self.at, self.graph, self.variant, self.parameter = at, graph, variant, parameter
+        self.dimension = at.point.dimension
+        self.conditions: list[Truth] = []  # on the parameters
+        self.curvatures: list[Any] = []  # all that a function has
+        self.jacobians: list[entries.Matrix] = []  # all that an operator has
+
+    def _vector(self, name: str) -> tuple[Node, ...]:
+        return tuple(self.parameter(name, i) for i in range(self.dimension))
+
+    def _arguments(self, count: int) -> tuple[Node, ...]:
+        return tuple(new_argument(self.graph) for _ in range(count))
+
+    def _hinge(self, x: Any, knot: Any) -> Any:
+        return self.at.compute("max", self.at.minus(x, knot), ZERO)
+
+    def simple(self, sort: Sort, is_curved: bool) -> Simple:
+        if sort == NORM:
+            return Simple(("l1", "loo", "l2")[self.variant], (self._vector("weight"),))
+        if sort == SET:
+            family = ("box", "half_space", "ball")[self.variant] if self.dimension > 1 else "box"
+            sorts = enumerate(FAMILIES[family][1])
+            return Simple(
+                family, tuple(self._vector(str(i)) if x == VECTOR else self.parameter(str(i)) for i, x in sorts)
+            )
+        zero = (ZERO,) * self.dimension
+        knot = self._vector("knot") if self.variant else zero
+        curvature = self._vector("curvature") if is_curved else zero
+        kink, level = self._vector("kink"), self.parameter("level")
+        return Simple("kinked", (curvature, self._vector("tilt"), kink, knot, level))
+
+    def function(self) -> Template:
+        """In each coordinate a parabola, two that meet at a knot, or Huber's function."""
+        at, x = self.at, self._arguments(self.dimension)
+
+        def parabola(curvature: Any, z: Any) -> Any:
+            return at.compute("mul", at.compute("mul", HALF, curvature), at.compute("pow", z, TWO))
+
+        parts = []
+        for i, (z, curvature) in enumerate(zip(x, self._vector("curvature"), strict=True)):
+            parts.append(parabola(curvature, z))
+            self.curvatures.append(curvature)
+            if self.variant == 1:
+                self.curvatures.append(beyond := self.parameter("curvature", i + self.dimension))
+                parts.append(parabola(at.minus(beyond, curvature), self._hinge(z, self.parameter("knot", i))))
+            elif self.variant == 2:
+                self.curvatures.append(ZERO)
+                self.conditions.append(at.relation("lt", ZERO, knot := self.parameter("knot", i)))
+                parts += [
+                    parabola(at.compute("neg", curvature), self._hinge(y, knot)) for y in (z, at.compute("neg", z))
+                ]
+        return Template(
+            self.graph, x, (at.total([*parts, at.inner(self._vector("tilt"), x), self.parameter("level")]),)
+        )
+
+    def operator(self) -> Template:
+        """An affine map, one with a kink across the first axis, or one that turns and scales or has no offset."""
+        at, x = self.at, self._arguments(self.dimension)
+        rows: entries.Matrix
+        if self.variant == 1 and self.dimension == 2:
+            a, b = self._vector("row")
+            rows = ((a, at.compute("neg", b)), (b, a))
+        else:
+            rows = tuple(self._vector(f"row {i}") for i in range(self.dimension))
+        image, self.jacobians = entries.image(at, rows, x), [rows]
+        if self.variant == (1 if self.dimension == 1 else 2):
+            column = self._vector("column")
+            bend = at.minus(column, tuple(row[0] for row in rows))
+            image = at.total([image, at.arithmetic("mul", bend, self._hinge(x[0], self.parameter("knot")))])
+            self.jacobians.append(tuple((first, *row[1:]) for first, row in zip(column, rows, strict=True)))
+        return Template(
+            self.graph,
+            x,
+            image if self.variant == 2 and self.dimension == 1 else at.total([image, self._vector("offset")]),
+        )
+
+    def real_function(self) -> Template:
+        """A polynomial of degree 2 or 3, or a line with a kink."""
+        at, [x] = self.at, self._arguments(1)
+        powers = [at.compute("pow", x, fmpq(k)) for k in range((2, 3, 1)[self.variant], 0, -1)]
+        basis = (*[self._hinge(x, self.parameter("knot")) for _ in range(self.variant == 2)], *powers, ONE)
+        weights = tuple(self.parameter("coefficient", k) for k in range(len(basis)))
+        return Template(self.graph, (x,), (at.inner(weights, basis),))
+
+    def sequence(self, sort: Sort, shift: int) -> Template:
+        """A power of the index plus `shift`, another for each parity, or a geometric sequence."""
+        at, [t] = self.at, self._arguments(1)
+
+        def term(name: str) -> Any:
+            size = self._vector(name) if sort == VECTOR else self.parameter(name)
+            if self.variant == 2:
+                return at.arithmetic("mul", size, at.compute("pow", self.parameter("ratio"), t))
+            degree = self.parameter(f"degree {name}", is_integer=True)
+            self.conditions += [at.relation("le", -ONE, degree), at.relation("le", degree, fmpq(4))]
+            exponent = at.compute("mul", degree, ONE if self.variant else HALF)
+            return at.arithmetic("div", size, at.compute("pow", at.compute("add", t, fmpq(shift)), exponent))
+
+        if self.variant == 1:
+            is_even = at.relation("eq", at.compute("mul", TWO, at.compute("floor", at.compute("div", t, TWO))), t)
+            value = at.choose(is_even, lambda: term("even"), lambda: term("odd"))
+        else:
+            value = term("size")
+        return Template(self.graph, (t,), value if sort == VECTOR else (value,))
+
+
+def class_conditions(at: Evaluator, op: str, jacobian: entries.Matrix, constant: Any) -> Iterator[Truth]:
+    """That an affine map is of a class, which asks one symmetric matrix to be semidefinite."""
+    turned, unit = entries.transpose(at, jacobian), entries.scalar(at, ONE)
+    if op == "operator_lipschitz":
+        yield at.relation("le", ZERO, constant)
+        if len(jacobian) <= 2:
+            yield at.relation("le", entries.spectral_norm(at, jacobian), constant)
+        upper, lower = (
+            at.arithmetic("mul", at.compute("mul", constant, constant), unit),
+            entries.product(at, turned, jacobian),
+        )
+    else:
+        upper = at.arithmetic("mul", HALF, at.total([jacobian, turned]))
+        lower = at.arithmetic("mul", constant, entries.product(at, turned, jacobian) if op == "cocoercive" else unit)
+    gap, every = at.minus(upper, lower), range(len(jacobian))
+    yield from (at.relation("le", lower[i][i], upper[i][i]) for i in every)
+    if len(jacobian) > 2 or (len(jacobian) == 2 and op != "operator_lipschitz"):
+        yield entries.is_semidefinite(at, tuple(tuple(gap[min(i, j)][max(i, j)] for j in every) for i in every))

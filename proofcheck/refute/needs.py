@@ -1,0 +1,96 @@
+"""What a statement asks of a point beyond numbers, vectors and tables."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..kernel.definitions import DEFINITIONS
+from ..kernel.families import SORTS
+from ..kernel.normal import mentions_binder
+from ..kernel.point import layout
+from ..kernel.sorts import FUNCTION, INT, OPERATOR, REAL, REAL_FUNCTION, VECTOR
+from ..kernel.statement import Statement
+from ..kernel.terms import Term, subterms
+
+ENDLESS = ("integral", "integral_from", "series", "summable")
+_WITH_FAMILIES = (*SORTS, OPERATOR, REAL_FUNCTION)
+
+
+def is_independence(op: str) -> bool:
+    return op.startswith("independent_") and op in DEFINITIONS
+
+
+def _is_continuum(term: Term) -> bool:
+    """Whether it binds a real or a vector."""
+    return bool(term.args) and term.args[0].op == "lambda" and term.args[0].sort[0] in (REAL, VECTOR)
+
+
+def definition_in(quantifier: Term) -> tuple[Term, Term] | None:
+    """A map and its value, if that is what the quantifier states. Both are read under its binder."""
+    body = quantifier.args[0].args[0]
+    for call, value in (body.args, body.args[::-1]) if body.op == "eq" else ():
+        if call.op in ("value", "convex_value", "apply") and call.args[0].sort[0] != INT:
+            head, argument = call.args
+            is_at_variable = argument.op == "bound" and argument.reach == 1 and not mentions_binder(head)
+            if is_at_variable and head not in subterms(value):
+                return head, value
+    return None
+
+
+def _shapes_the_point(given: Term) -> bool:
+    """Whether the given says what something is, and so should be read before that is used."""
+    return any(
+        x.op == "uniform_on" or is_independence(x.op) or (x.op == "forall" and definition_in(x))
+        for x in subterms(given)
+    )
+
+
+@dataclass(frozen=True)
+class Needs:
+    givens: tuple[Term, ...]  # in the order in which to read them
+    functions: frozenset[Term]  # that need a formula, since a table says nothing of other vectors
+    sequences: frozenset[Term]  # that need one, since their series or limits matter
+    shift: int  # that makes every index of those positive
+    indices: frozenset[Term]  # random integers that are used as indices
+    lipschitz: frozenset[Term]  # convex functions that cannot be curved
+    curved: frozenset[Term]  # and those that must be
+    has_uniform: bool
+    has_product: bool  # of probability spaces
+    has_families: bool
+    is_wider: bool
+
+
+@lru_cache(maxsize=256)
+def needs_of(statement: Statement) -> Needs:
+    parts = list(subterms(*statement.formulas))
+    ops = {x.op for x in parts}
+
+    def heads(*wanted: str) -> frozenset[Term]:
+        return frozenset(name for x in parts if x.op in wanted for name in x.args[0].free)
+
+    continua = list(filter(_is_continuum, parts))
+    inside = [x for x in subterms(*(binder.args[0] for binder in continua)) if x.args and x.args[0].sort == FUNCTION]
+    moving = [x for x in inside if any(sort in (REAL, VECTOR) for _, sort in x.loose)]
+    functions = frozenset(name for x in moving for name in x.args[0].free if layout(name)[2] == FUNCTION)
+    limits = [x for x in parts if x.op in ENDLESS[2:] or (x.op == "exists" and x.args[0].args[0].op == "forall_from")]
+    plain = [name for x in limits for name in x.free if name.sort in ((INT, REAL), (INT, VECTOR))]
+    starts = [x.args[1] for x in parts if x.op in ("forall_from", *ENDLESS[2:])]
+    starts += [x.args[1] for x in parts if x.op == "apply" and x.args[0] in plain]
+    first = min([1, *(int(x.value.p) for x in starts if x.op == "number")])
+    used = [x.args[1] for x in parts if x.op in ("apply", "coordinate") and x.args[1].sort == INT]
+    indices = frozenset(name for x in used for name in x.free if layout(name)[1:] == (True, INT))
+    has_product = "uniform_on" in ops or any(map(is_independence, ops))
+    has_families = bool(functions or plain) or any(layout(x)[2] in _WITH_FAMILIES for x in statement.variables)
+    is_wider = has_families or has_product or bool(continua or limits or indices) or "exists" in ops
+    return Needs(
+        tuple(sorted(statement.given, key=lambda given: not (is_wider and _shapes_the_point(given)))),
+        functions,
+        frozenset(plain),
+        1 - first,
+        indices,
+        heads("convex_lipschitz"),
+        heads("convex_strongly"),
+        "uniform_on" in ops,
+        has_product,
+        has_families,
+        is_wider,
+    )

@@ -1,0 +1,33 @@
+"""Product spaces: each uniform index and each independent variable reads its own digit of the outcome."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from ..kernel.point import Cell
+
+
+class Digits:
+    """The first is the most significant, as is the first step of a filtration."""
+
+    def __init__(self, outcomes: int) -> None:
+        self.outcomes, self.used = outcomes, 1
+        self.of: dict[Cell, list[int]] = {}  # the digit at each outcome, by a cell without its outcome
+        self._last: list[list[int]] = []
+
+    def assign(self, cell: Cell, base: int) -> list[int]:
+        """Once no digit is left, the sum of the last two: it is independent of each, though not of both."""
+        if cell not in self.of:
+            if self.outcomes % (self.used * base) == 0:
+                self.used *= base
+                self.of[cell] = [outcome * self.used // self.outcomes % base for outcome in range(self.outcomes)]
+            else:
+                self.of[cell] = [sum(x[outcome] for x in self._last[-2:]) % base for outcome in range(self.outcomes)]
+            self._last.append(self.of[cell])
+        return self.of[cell]
+
+
+def are_independent(first: Sequence[Any], second: Sequence[Any]) -> bool:
+    """Of two lists of labels, with outcomes equally likely."""
+    left, right, both = Counter(first), Counter(second), Counter(zip(first, second, strict=True))
+    return all(both[x, y] * len(first) == left[x] * right[y] for x in left for y in right)
