@@ -15,7 +15,8 @@ _NAMED = (REAL, VECTOR, MATRIX)
 
 
 def _at_new_name(body: Term, taken: set[str]) -> Term:
-    stem, sort = body.value[0] or "c", body.value[1]
+    label, sort = body.value
+    stem = label if label not in ("", "t") else "v" if sort == VECTOR else "c"
     taken.add(name := next(name for i in count() if (name := f"{stem}_{i}" if i else stem) not in taken))
     return body(variable(name, sort))
 

@@ -99,7 +99,8 @@ class Symbolic(Evaluator):
         elif op in DEFINITIONS and any(arg.sort == FUNCTION for arg in args):
             return self.meaning(term, bound)
         elif op in DEFINITIONS and term.sort in _NUMBERS and all(arg.sort in _NUMBERS for arg in args):
-            if not _are_known(*(values := [self.value(arg, bound) for arg in args])):
+            values = [self.value(arg, bound) for arg in args]
+            if not _are_known(*values):
                 return make(op, *map(as_term, values))
         return super()._compute(term, bound)
 

@@ -261,7 +261,8 @@ class Instance(Evaluator):
         point = Point({cell: exactly(x) for cell, x in self.cells.items()}, self.shape.dimension)
         point.probabilities = exactly(self.point.probabilities) if self.shape.outcomes > 1 else (ONE,)
         for function, rows in self.rows.items():
-            table = [Row(*exactly(row)) for row in rows.values()]
+            reached = [row for row in rows.values() if all(values.of(x) is not None for x in row.x)]
+            table = [Row(*exactly(row)) for row in reached]
             point.tables[function] = list({tuple(map(exact.identity, row.x)): row for row in table}.values())
         trivial = [cell for cell, x in point.cells.items() if layout(cell[0])[2] == FIELD and not any(x)]
         for cell in trivial:

@@ -60,6 +60,7 @@ class Shapes:
         layouts = [layout(name) for name in statement.variables]
         sorts = {sort for _, _, sort in layouts}
         has_vectors = any(x.op == "dimension" or x.sort in (VECTOR, MATRIX) for x in parts)
+        outcomes: tuple[int, ...]
         outcomes = (2, 4, 8) if FIELD in sorts else (2, 3, 1, 4, 6) if any(x[1] for x in layouts) else (1,)
         needs = needs_of(statement)
         if needs.has_product:

@@ -87,7 +87,8 @@ class WiderInstance(Instance):
         if is_random and variable in self.needs.indices:
             return fmpq(1 + self.digits.assign((variable, indices[:-1]), 2)[indices[-1]])
         if is_random and (digits := self.digits.of.get((variable, indices[:-1]))):
-            if (first := digits.index(digits[indices[-1]])) != indices[-1]:
+            first = digits.index(digits[indices[-1]])
+            if first != indices[-1]:
                 return self.cell(variable, (*indices[:-1], first))
         return super()._new_cell(variable, indices)
 

@@ -154,10 +154,10 @@ class _Reader(Evaluator):
 
     def note(self, variable: Term, written: Any) -> None:
         count, is_random, sort = layout(variable)
-        if count and isinstance(written, str | list) and variable.sort in ((INT, INT), (INT, REAL), (INT, VECTOR)):
-            if isinstance(written, str) or (sort == VECTOR and written):
-                self.maps[variable, ()] = written
-                return
+        is_formula = isinstance(written, str | list if sort == VECTOR else str)
+        if is_formula and written and variable.sort in ((INT, INT), (INT, REAL), (INT, VECTOR)):
+            self.maps[variable, ()] = written
+            return
         if count and not isinstance(written, dict):
             raise InputError('a sequence maps indices to values, as in { "1" = "0", "2" = "1/2" }')
         for key, value in written.items() if count else [("", written)]:
