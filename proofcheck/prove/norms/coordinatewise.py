@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...kernel.axioms import coordinate
-from ...kernel.normal import normal
+from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import DIMENSION, ONE, Term, equal, substitute
@@ -22,13 +22,9 @@ from .elimination import without_values
 from .entries import at_coordinate, below_size, has_a_coordinate, is_about_vectors, is_coordinate, worked_out
 from .gauges import as_size, is_over_coordinates
 from .scalars import as_numbers
-from .summands import by_summands
+from .summands import by_roots_of_summands, by_summands
 
 MAX_INDICES = 3  # of coordinates, in one goal
-
-
-def _speaks_of_coordinates(formula: Term) -> bool:
-    return any(mentions(formula, op) for op in ("coordinate", "vector", "kl", "entropy"))
 
 
 def _givens(context: Context, i: Term) -> list[Theorem]:
@@ -85,7 +81,7 @@ def _at_its_coordinates(effort: int, context: Context, goal: Term) -> Theorem | 
         indices = _indices(context, goal)
         facts = [fact for i in indices for fact in _givens(context, i)]
         facts += _about_sizes(context, [plain, *(fact.conclusion for fact in facts)], indices)
-        proof = as_numbers(context, plain, facts, indices[0], effort) if indices else None
+        proof = as_numbers(context, plain, facts, indices[0], effort) if indices else context.prove(plain, effort)
     return proof and (refold(goal, steps, proof) if steps else proof)
 
 
@@ -103,6 +99,18 @@ def _at_the_largest(context: Context, goal: Term, attempt: Attempt) -> Theorem |
     return None
 
 
+def _squared(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
+    """A Euclidean norm is a sum over the coordinates only when it is squared."""
+    small = {m: -c for m, c in expand(goal.args[1]).items() if c < 0 and any(atom.op == "norm" for atom, _ in m)}
+    if len(small) != 1 or goal.op != "le":
+        return None
+    low = as_term(small)
+    high = normal(goal.args[1] + low)
+    signed = context.quick(high >= 0) or attempt(context, normal(high >= 0))
+    squares = signed and attempt(context, normal(low * low <= high * high))
+    return signed and squares and conclude(goal, Lemma("unsquare").at(low, high), signed, squares)
+
+
 def _inequality(effort: int, context: Context, goal: Term) -> Theorem | None:
     goal = normal(goal)
     if goal.op not in ("le", "lt"):
@@ -110,14 +118,17 @@ def _inequality(effort: int, context: Context, goal: Term) -> Theorem | None:
     if not plausible(context, goal):
         return None
     attempt = partial(_at_its_coordinates, effort)
-    if _indices(context, goal):
+    if _indices(context, goal) or not is_about_vectors(goal):
         return attempt(context, goal)
-    return _at_the_largest(context, goal, attempt) or by_summands(context, goal, attempt)
+    return (
+        _at_the_largest(context, goal, attempt)
+        or _squared(context, goal, partial(_inequality, effort))
+        or by_summands(context, goal, attempt)
+        or by_roots_of_summands(context, goal, effort)
+    )
 
 
-def coordinate_by_coordinate(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if not is_about_vectors(goal) or not any(map(_speaks_of_coordinates, (goal, *context.hypotheses))):
-        return None
+def at_coordinates(context: Context, goal: Term, effort: int) -> Theorem | None:
     context = context.extend(has_a_coordinate(context))
     if is_vector_equation(goal):
         return _equal_vectors(context, goal, partial(_at_its_coordinates, effort))

@@ -9,11 +9,12 @@ from ...kernel.rules import Theorem
 from ...kernel.terms import DIMENSION, ONE, ORIGIN, Operand, Term, make, total
 from ..engine.rows import Lemma
 from ..engine.scope import memoised
+from ..engine.shapes import operations
 from ..logic.ranges import INDEX, series
 
 _OPERATIONS = {"general": "general_norm", "dual": "dual_norm", "l1": "norm_1", "l2": "norm", "loo": "norm_oo"}
 _DUALS = {"general": "dual", "dual": "general", "l1": "loo", "l2": "l2", "loo": "l1"}
-_KINDS = {"general_norm": "general", "dual_norm": "dual", "norm": "l2", "sum": "l1", "maximum": "loo"}
+SIZES = {"general_norm": "general", "dual_norm": "dual", "norm": "l2", "sum": "l1", "maximum": "loo"}
 
 
 class Gauge(NamedTuple):
@@ -38,6 +39,15 @@ class Size(NamedTuple):
     vector: Term
 
 
+def has_coordinates(formula: Term) -> bool:
+    return not operations(formula).isdisjoint(("coordinate", "vector", "kl", "entropy"))
+
+
+def is_about_norms(formula: Term) -> bool:
+    """Whether it goes beyond the Euclidean geometry."""
+    return has_coordinates(formula) or not operations(formula).isdisjoint(("general_norm", "dual_norm"))
+
+
 def is_over_coordinates(atom: Term) -> bool:
     return atom.op in ("sum", "maximum", "minimum", "product") and atom.args[1:] == (ONE, DIMENSION)
 
@@ -56,14 +66,14 @@ def _with_coordinates(entry: Term) -> Term | None:
 
 @memoised(20_000)
 def as_size(atom: Term) -> Size | None:
-    if atom.op not in _KINDS or atom.loose:
+    if atom.op not in SIZES or atom.loose:
         return None
     if atom.op.endswith("norm"):
-        return Size(Gauge(_KINDS[atom.op], atom.args[1:]), atom.args[0])
+        return Size(Gauge(SIZES[atom.op], atom.args[1:]), atom.args[0])
     if not is_over_coordinates(atom):
         return None
     match list(expand(series(atom).at(INDEX)).items()):
         case [(((size, 1),), factor)] if size.op == "abs" and factor > 0:
             vector = _with_coordinates(size.args[0])
-            return None if vector is None else Size(Gauge(_KINDS[atom.op]), normal(factor * vector))
+            return None if vector is None else Size(Gauge(SIZES[atom.op]), normal(factor * vector))
     return None

@@ -4,17 +4,19 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ...kernel.axioms import absolute, inner
-from ...kernel.normal import normal
+from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
-from ...kernel.terms import DIMENSION, ONE, ORIGIN, Term, total
+from ...kernel.terms import DIMENSION, ONE, ORIGIN, Term, equal, total
 from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
+from ..engine.derive import conclude
 from ..engine.equations import Definition, definitions, unfold, unfolding
 from ..engine.instances import instances
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, is_vector_equation, occurrences
 from ..vectors.norms import _coefficients, vector_definitions
+from .formulas import formula_facts
 from .gauges import Gauge, Size, as_size
 from .least import least_values
 
@@ -23,11 +25,16 @@ MAX_PARTS = 3  # of a vector, in one triangle inequality
 
 
 def sign_of_size(context: Context, atom: Term) -> Iterator[Theorem]:
-    size = as_size(atom)
-    if size:
-        yield size.gauge.row("nonnegative", size.vector)
-        if size.vector is ORIGIN:
-            yield size.gauge.row("scaled", 0, ORIGIN)
+    if not (size := as_size(atom)):
+        return
+    gauge, vector = size
+    yield gauge.row("nonnegative", vector)
+    if vector is ORIGIN:
+        yield gauge.row("scaled", 0, ORIGIN)
+    elif known := context.lookup(normal(~equal(vector, ORIGIN))):
+        yield conclude(atom > 0, gauge.row("definite", vector), known)
+    elif known := context.lookup(normal(equal(atom, 0))) or context.lookup(normal(atom <= 0)):
+        yield conclude(equal(vector, ORIGIN), gauge.row("definite", vector), combine(atom <= 0, known))
 
 
 def triangle(gauge: Gauge, coefficients: Sequence[Term], parts: Sequence[Term]) -> Theorem:
@@ -69,6 +76,7 @@ def _within_one_norm(context: Context, gauge: Gauge, vectors: Sequence[Term], ef
             stated = [size.vector for atom in atoms(fact.conclusion) if (size := as_size(atom)) and size.gauge == gauge]
             pool += stated
             yield from [fact] if stated else ()
+        pool += [part for vector in pool for part in components(vector) if part.op == "vector"]
         pool = [vector for vector in dict.fromkeys(pool) if vector is not ORIGIN]
         yield from _triangles(gauge, pool[: MAX_VECTORS[effort]])
 
@@ -111,6 +119,7 @@ def norm_inequalities(context: Context, present: Sequence[Term], effort: int) ->
     least = list(least_values(context, sizes, present)) if sizes else []
     if not least and all(size.gauge.name == "l2" for size in sizes):
         return
+    least += formula_facts(context, sizes, present)
     yield from least
     present = list(dict.fromkeys([*present, *(atom for fact in least for atom in atoms(fact.conclusion))]))
     sizes = list(filter(None, map(as_size, present)))

@@ -1,24 +1,29 @@
 """What a given about all vectors says at the steepest direction, which a norm's dual measures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
-from ...kernel.axioms import inner
+from ...kernel.axioms import every_vector, inner, value
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import VECTOR
-from ...kernel.terms import ORIGIN, Term, substitute, total
+from ...kernel.terms import ORIGIN, ZERO, Term, substitute, total
+from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import at, conclude
+from ..engine.derive import at, axiom, conclude
 from ..engine.instances import instances, resolve
 from ..engine.monomials import slope
-from ..engine.scope import fresh, memoised
-from ..engine.shapes import atoms, constant, parts
+from ..engine.rows import Lemma
+from ..engine.scope import fresh
+from ..engine.shapes import atoms, constant, operations, parts
 from ..engine.spelled_out import is_about_all
-from .gauges import Size, as_size
+from .gauges import SIZES, Gauge, Size, as_size
+
+MAX_POINTS = 4
 
 
-def _linear_part(gap: Term, v: Term) -> Term:
+def linear_part(gap: Term, v: Term) -> Term:
     """The vector g of the terms inner(g, v)."""
     found = []
     for monomial, coefficient in expand(gap).items():
@@ -29,27 +34,22 @@ def _linear_part(gap: Term, v: Term) -> Term:
     return normal(total(ORIGIN, *found))
 
 
-def _centred(fact: Theorem, v: Term) -> tuple[Theorem, Size] | None:
+def _centred(fact: Theorem, v: Term) -> tuple[Theorem, Gauge] | None:
     """The fact at the vector whose distance it measures by a norm of v."""
     for atom in atoms(at(fact, v).conclusion):
         if v in atom.free and (size := as_size(atom)):
             offset = normal(substitute(size.vector, {v: ORIGIN}))
             for side in (1, -1):
                 if normal(size.vector - offset - side * v) is ORIGIN:
-                    return at(fact, side * (v - offset)), size._replace(vector=v)
+                    return at(fact, side * (v - offset)), size.gauge
     return None
 
 
-@memoised(1_000)
-def _on_a_ball(fact: Theorem) -> Theorem | None:
+def _on_a_ball(body: Theorem, gauge: Gauge, v: Term) -> Theorem | None:
     """From a bound on a linear function throughout a ball."""
-    v = fresh("v", VECTOR)
-    if not (found := _centred(fact, v)) or found[1].gauge.name == "dual":
-        return None
-    body, (gauge, _) = found
     match parts("or", body.conclusion):
         case guard, claim if guard.op == "lt" and claim.op == "le" and (rate := slope(guard.args[1], gauge(v))):
-            radius, g = normal(gauge(v) - guard.args[1] / rate), _linear_part(claim.args[1], v)
+            radius, g = normal(gauge(v) - guard.args[1] / rate), linear_part(claim.args[1], v)
             floor = normal(inner(g, v) - claim.args[1])
             if (constant(rate) or 0) > 0 and v not in radius.free | g.free | floor.free:
                 law = gauge.row("least_on_ball", g, radius, floor)
@@ -57,10 +57,73 @@ def _on_a_ball(fact: Theorem) -> Theorem | None:
     return None
 
 
+def _of_a_parabola(body: Theorem, gauge: Gauge, v: Term) -> Theorem | None:
+    """From a bound on a linear function plus a multiple of the squared norm."""
+    if body.conclusion.op != "le" or not (L := slope(gap := body.conclusion.args[1], gauge(v), 2)):
+        return None
+    g = linear_part(gap, v)
+    floor = normal(inner(g, v) + L * gauge(v) ** 2 - gap)
+    if v in L.free | g.free | floor.free or g is ORIGIN:
+        return None
+    law = gauge.row("least_of_parabola", g, L, floor)
+    return conclude((L <= 0) | (4 * L * floor + gauge.dual(g) ** 2 <= 0), law, generalise(body, v))
+
+
+def _lower_bounds(context: Context, height: Term, points: Sequence[Term]) -> Iterator[Theorem]:
+    """On the value of a function: by its minimum, by a given, or by a tangent."""
+    f, u = height.args
+    for fact in context.facts("minimizer"):
+        if fact.conclusion.args[0] is f:
+            least = every_vector(lambda v: value(*fact.conclusion.args) <= value(f, v))  # noqa: B023
+            yield at(conclude(least, axiom("minimizer", *fact.conclusion.args), fact), u)
+    yield from instances(context, height)
+    if curved := Lemma("convex_curvature")(context, f):
+        yield from (Lemma("above_parabola").sure(context.extend(curved), f, 0, point, u) for point in points)
+
+
+def _without_values(context: Context, body: Theorem, v: Term, points: Sequence[Term]) -> Iterator[Theorem]:
+    """The fact, with lower bounds in place of the value of a function at the free point."""
+    heights = [atom for atom in atoms(body.conclusion) if atom.op == "value" and v in atom.free]
+    if not heights:
+        yield body
+    elif body.conclusion.op == "le" and (constant(slope(gap := body.conclusion.args[1], heights[0]) or ZERO) or 0) < 0:
+        for bound in _lower_bounds(context, heights[0], points):
+            rate = slope(bound.conclusion.args[1], heights[0]) if bound.conclusion.op == "le" else None
+            if rate and (constant(rate) or 0) > 0:
+                weight = -(slope(gap, heights[0]) or ZERO) / rate
+                yield combine(gap + weight * bound.conclusion.args[1] >= 0, body, bound)
+
+
+def _with_one_variable(fact: Theorem, points: Sequence[Term]) -> Iterator[Theorem]:
+    """A fact about all pairs of vectors, with a point present for either."""
+    v = fresh("v", VECTOR)
+    if not is_about_all(at(fact, v).conclusion):
+        yield fact
+        return
+    for point in points:
+        yield from (at(fact, point), generalise(at(fact, v, point), v))
+
+
+def _least(context: Context, fact: Theorem, points: Sequence[Term], gauges: Collection[Gauge]) -> Iterator[Theorem]:
+    v = fresh("v", VECTOR)
+    for general in _with_one_variable(fact, points):
+        if is_about_all(general.conclusion) and (centred := _centred(general, v)):
+            body, gauge = centred
+            if gauge.name != "dual" and (found := _on_a_ball(body, gauge, v)):
+                yield found
+            elif gauge.name not in ("dual", "l2") and gauge.dual in gauges:
+                plain = _without_values(context, body, v, points)
+                yield from filter(None, (_of_a_parabola(each, gauge, v) for each in plain))
+
+
 def least_values(context: Context, sizes: Sequence[Size], present: Sequence[Term]) -> Iterator[Theorem]:
     if not context.facts("forall"):
         return
+    points = tuple(dict.fromkeys(atom.args[1] for atom in present if atom.op in ("value", "grad")))[:MAX_POINTS]
+    gauges = frozenset(size.gauge for size in sizes)
     stated = [*context.facts("forall"), *(fact for atom in present for fact in instances(context, atom))]
-    for fact in dict.fromkeys(fact for fact in stated if is_about_all(fact.conclusion)):
-        if found := _on_a_ball(fact):
-            yield from filter(None, [resolve(context, found)])
+    for fact in dict.fromkeys(stated):
+        if is_about_all(fact.conclusion) and not operations(fact.conclusion).isdisjoint(SIZES):
+            work = partial(list, _least(context, fact, points, gauges))
+            found = context.remember(("least", fact, points, gauges), work)
+            yield from filter(None, (resolve(context, each) for each in found))

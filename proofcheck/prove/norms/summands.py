@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...kernel.axioms import Sum, coordinate, floor
+from flint import fmpq
+
+from ...kernel.axioms import Sum, coordinate, floor, inner
 from ...kernel.definitions import DEFINITIONS
 from ...kernel.normal import expand, normal
-from ...kernel.polynomial import monomial_term
+from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, definition
 from ...kernel.sorts import INT, REAL, VECTOR
 from ...kernel.terms import DIMENSION, ONE, ZERO, Term, equal, substitute, total
@@ -14,10 +16,12 @@ from ..engine.combination import Factors, combine
 from ..engine.context import Context
 from ..engine.derive import TRIVIAL, axiom, conclude
 from ..engine.instances import instances
+from ..engine.monomials import grouped
 from ..engine.rows import Lemma
 from ..engine.scope import function
-from ..engine.shapes import relation
-from ..logic.ranges import Attempt, in_terms_of, nonnegative_sum, series, summation, within
+from ..engine.shapes import atoms, relation, root_degree
+from ..logic.ranges import Attempt, at_effort, in_terms_of, nonnegative_sum, series, summation, throughout, within
+from ..sums.moves import harm
 from .entries import has_a_coordinate, with_equal_terms
 from .gauges import is_over_coordinates
 
@@ -101,6 +105,41 @@ def _shares(context: Context, goal: Term, i: Term) -> Iterator[Split]:
         combine(~equal(DIMENSION, 0), has_a_coordinate(context)),
     )
     yield Split(1 / DIMENSION, ZERO, [[Lemma("count").sure(context, ONE, DIMENSION), 1 / DIMENSION], cancelled])
+
+
+def _gathered(context: Context, summand: Term, i: Term) -> Term:
+    """The sum over i, with inner products for the sums that are those."""
+    parts = []
+    for moving, weight in grouped(expand(summand), lambda atom: i in atom.free).items():
+        factors = [atom for atom, count in moving for _ in range(count)]
+        match factors:
+            case [u, v] if u.op == v.op == "coordinate" and u.args[1] is v.args[1] is i:
+                part = inner(u.args[0], v.args[0])
+            case [atom] if atom.op == "sum" and all(i not in end.free for end in atom.args[1:]):
+                t, inside = within(context, *atom.args[1:])
+                part = series(atom).of(in_terms_of(_gathered(inside, atom.args[0](t), i), t)).term
+            case _:
+                part = _over(i, monomial_term(moving)) if moving else DIMENSION
+        parts.append(as_term(weight) * part)
+    return normal(total(ZERO, *parts))
+
+
+def by_roots_of_summands(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A sum of square roots by Cauchy and Schwarz, after which the radicands add up to norms."""
+    i = context.variable("summand", INT)
+    for atom in (atom for atom in atoms(goal) if atom.op == "sum" and is_over_coordinates(atom)):
+        root = series(atom).at(i)
+        if root_degree(root) != 2 or harm(context, goal.args[1], atom) != 1:
+            continue
+        radicand = root.args[0]
+        whole = _gathered(context, radicand, i)
+        each = throughout(context, in_terms_of(radicand >= 0, i), ONE, DIMENSION, at_effort(effort))
+        bound = (DIMENSION * whole) ** fmpq(1, 2)
+        if each and (rest := context.prove(substitute(goal, {atom: bound}), effort)):
+            same = combine(equal(_over(i, radicand), whole), TRIVIAL, *split(context, whole, i).reasons)
+            law = Lemma("sum_of_roots").at(function(INT, in_terms_of(radicand, i)), whole)
+            return context.extend(conclude(atom <= bound, law, each, same), rest).prove(goal, effort)
+    return None
 
 
 def by_summands(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:

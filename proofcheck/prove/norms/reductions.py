@@ -1,0 +1,80 @@
+"""Goals that become simpler when a norm in them is bounded: that of a sum, or of a vector that is to vanish."""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from ...kernel import polynomial as poly
+from ...kernel.axioms import absolute
+from ...kernel.normal import components, expand, normal
+from ...kernel.rules import Theorem
+from ...kernel.sorts import VECTOR
+from ...kernel.terms import Term, equal, substitute, subterms, total
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import conclude
+from ..engine.plausibility import plausible
+from ..engine.shapes import atoms, is_vector_equation
+from ..logic.ranges import in_terms_of, nonnegative_sum, within
+from ..sums.moves import harm
+from ..sums.termwise import ranges_of, recombined
+from .gauges import SIZES, Gauge, as_size
+from .inequalities import triangle
+
+
+def _by_coefficient(vector: Term) -> Iterator[tuple[Term, Term]]:
+    """The vector as multiples of parts, each of which gathers the atoms whose coefficients are proportional."""
+    groups: dict[Term, list[tuple[fmpq, Term]]] = {}
+    for base, coefficient in components(vector).items():
+        factor, rest = poly.primitive(coefficient)
+        groups.setdefault(poly.as_term(rest), []).append((factor, base))
+    for coefficient, members in groups.items():
+        lead = members[0][0]
+        yield normal(lead * coefficient), normal(total(*(factor / lead * base for factor, base in members)))
+
+
+def _by_terms(context: Context, gauge: Gauge, vector: Term) -> tuple[Term, Theorem] | None:
+    """A bound on the norm of a vector with sums in it, by a sum of norms."""
+    whole, others = recombined(expand(vector), *ranges_of(expand(vector))[0])
+    t, inside = within(context, whole.low, whole.high)
+    coefficients, parts = zip(*_by_coefficient(whole.at(t)), strict=True)
+    reasons, terms = [], []
+    for c, part in zip(coefficients, parts, strict=True):
+        signed = ((side, inside.quick(equal(absolute(c), side))) for side in (c, -c))
+        size, same = next(((side, same) for side, same in signed if same), (absolute(c), None))
+        terms.append(size * gauge(part))
+        reasons += [[same, gauge(part)]] if same else []
+    term = total(*terms)
+    slack = whole.of(in_terms_of(term - gauge(whole.body(t)), t))
+    each = triangle(gauge, coefficients, parts)
+    summed = nonnegative_sum(context, slack, lambda _, claim: combine(claim, each, *reasons))
+    rest = poly.as_term(others, VECTOR)
+    bound = whole.of(in_terms_of(term, t)).term + (gauge(rest) if others else 0)
+    laws = [
+        gauge.row("sum", whole.body, whole.low, whole.high),
+        *[gauge.row("triangle", whole.term, rest)] * bool(others),
+    ]
+    return summed and (bound, combine(gauge(vector) <= bound, summed, *laws))
+
+
+def by_norm_of_sum(context: Context, goal: Term, effort: int) -> Theorem | None:
+    for atom in atoms(goal) if goal.op in ("le", "lt") else ():
+        size = as_size(atom)
+        if not size or size.gauge.name == "l2" or not ranges_of(expand(size.vector)):
+            continue
+        if harm(context, goal.args[1], atom) == 1 and (found := _by_terms(context, *size)):
+            rest = substitute(goal, {atom: found[0]})
+            if proof := plausible(context, rest) and context.prove(rest, effort):
+                return context.extend(found[1], proof).prove(goal, effort)
+    return None
+
+
+def by_vanishing_norm(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Two vectors are equal when some norm that the givens speak of says so."""
+    if not is_vector_equation(goal):
+        return None
+    stated = (x for formula in context.known for x in subterms(formula) if x.op in ("general_norm", "dual_norm"))
+    for gauge in dict.fromkeys(Gauge(SIZES[x.op], x.args[1:]) for x in stated if not x.args[1].loose):
+        if small := context.prove(gauge(goal.args[0]) <= 0, effort):
+            return conclude(goal, gauge.row("definite", goal.args[0]), small)
+    return None

@@ -1,0 +1,36 @@
+"""The order in which a goal about norms or coordinates is tried."""
+
+from ...kernel.rules import Theorem
+from ...kernel.terms import Term
+from ..algebra.arithmetic import by_refutation
+from ..algebra.refutation import by_cheap_means
+from ..engine import budget
+from ..engine.context import Context
+from ..engine.shapes import atoms, mentions
+from .coordinatewise import at_coordinates
+from .entries import is_about_vectors
+from .gauges import as_size, has_coordinates, is_about_norms
+from .reductions import by_norm_of_sum, by_vanishing_norm
+from .telescoping import by_first_iterate
+
+DIRECT_SECONDS = (0.15, 0.6, 1.5, 4.0)  # for the inequalities of norms alone, at each effort
+
+
+def _by_inequalities(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Where each sum is a norm, it is best not taken apart."""
+    present = atoms(goal)
+    if not any(map(as_size, present)) or any(atom.op in ("sum", "maximum") and not as_size(atom) for atom in present):
+        return None
+    return budget.within(DIRECT_SECONDS[effort], lambda: by_refutation(by_cheap_means)(context, goal, effort))
+
+
+def coordinate_by_coordinate(context: Context, goal: Term, effort: int) -> Theorem | None:
+    formulas = (goal, *context.hypotheses)
+    if not is_about_vectors(goal) or not any(map(is_about_norms, formulas)):
+        return None
+    methods = [by_vanishing_norm, by_norm_of_sum, by_first_iterate]
+    if any(map(has_coordinates, formulas)):
+        methods += (
+            [at_coordinates, _by_inequalities] if mentions(goal, "vector") else [_by_inequalities, at_coordinates]
+        )
+    return next(filter(None, (method(context, goal, effort) for method in methods)), None)
