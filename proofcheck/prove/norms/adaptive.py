@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
 
+from ...kernel.axioms import log
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import ONE, Term, substitute
+from ...kernel.terms import ONE, Term, all_of, substitute
 from ..engine.context import Context
 from ..engine.equations import solutions
 from ..engine.monomials import grouped, slope
 from ..engine.plausibility import plausible
-from ..engine.rows import LIBRARY
+from ..engine.rows import LIBRARY, Lemma
 from ..engine.scope import function
-from ..engine.shapes import atoms, is_index_comparison, parts, root_degree
+from ..engine.shapes import atoms, is_index_comparison, mentions, parts, root_degree
 from ..logic.ranges import INDEX, at_effort, in_terms_of
 from ..matching.triggers import Instance
 from ..sums.recurrences import recurrences, recursive_cells
@@ -83,3 +84,17 @@ def by_squaring_a_quotient(context: Context, goal: Term, effort: int) -> Theorem
         return None
     proof = Instance(LIBRARY.row("quotient_by_root"), (x, y, e, bound)).prove(context, at_effort(effort))
     return proof and context.extend(proof, positive).prove(goal, effort)
+
+
+def by_logarithm_of_total(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A sum of gains over their running total is first bounded by the logarithm of that, and then the total is."""
+    sums = [atom for atom in atoms(goal) if atom.op == "sum"] if goal.op == "le" else []
+    for logarithm in (atom for atom in atoms(goal) if sums and atom.op == "log" and not mentions(atom, "apply")):
+        for total in (each for each in _filters(context) if mentions(sums[0], "inv")):
+            first, last = (substitute(total.cell, {INDEX: end}) for end in (total.first, sums[0].args[2]))
+            ratio = normal(last / first)
+            parts = normal(substitute(goal, {logarithm: log(ratio)})), normal(ratio <= logarithm.args[0])
+            if all(plausible(context, part) for part in parts) and (proof := context.prove(all_of(*parts), effort)):
+                ordered = Lemma("log_monotone")(context.extend(proof), ratio, logarithm.args[0])
+                return ordered and context.extend(proof, ordered).prove(goal, effort)
+    return None

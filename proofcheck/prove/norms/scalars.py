@@ -17,7 +17,8 @@ from ..engine.plausibility import plausible
 from ..engine.scope import fresh
 from ..engine.search import Search
 from ..logic.connectives import settled
-from .adaptive import by_squaring_a_quotient, filter_bounds
+from .absolute import by_signs
+from .adaptive import by_logarithm_of_total, by_squaring_a_quotient, filter_bounds
 from .entries import is_about_vectors
 from .gauges import is_over_coordinates
 
@@ -77,7 +78,11 @@ class Names:
 
 def _prove(context: Context, goal: Term, effort: int) -> Theorem | None:
     context = context.extend(*context.remember(("filters", goal), lambda: list(filter_bounds(context, goal))))
-    return by_squaring_a_quotient(context, goal, effort) or context.prove(goal, effort)
+
+    def attempt(known: Context, wanted: Term) -> Theorem | None:
+        return by_logarithm_of_total(known, wanted, effort) or known.prove(wanted, effort)
+
+    return by_squaring_a_quotient(context, goal, effort) or by_signs(context, goal, effort, attempt)
 
 
 def _linked(goal: Term, formulas: Iterable[Term]) -> list[Term]:

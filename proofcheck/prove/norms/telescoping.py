@@ -45,7 +45,7 @@ def by_first_iterate(context: Context, goal: Term, effort: int) -> Theorem | Non
         term = monomial_term(monomial, coefficient)
         if _later(term, low, low + 1) is not term:
             first.append(term)
-        elif not is_about_vectors(term) and context.quick(term >= 0):
+        elif not is_about_vectors(term) and coefficient > 0:
             shared.append(term)
     if not first or not context.quick(whole.length >= 0):
         return None
