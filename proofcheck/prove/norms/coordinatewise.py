@@ -1,142 +1,36 @@
-"""Reduce a goal about vectors to one coordinate, where the provers for numbers, sums and recurrences take over."""
+"""The order in which a goal about norms or coordinates is tried."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-
-from ...kernel.axioms import coordinate
-from ...kernel.normal import expand, normal
-from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import DIMENSION, ONE, Term, equal, substitute
+from ...kernel.terms import Term
+from ..algebra.arithmetic import by_refutation
+from ..algebra.refutation import by_cheap_means
+from ..engine import budget
 from ..engine.context import Context
-from ..engine.derive import conclude
-from ..engine.equations import refold, unfold
-from ..engine.plausibility import plausible
-from ..engine.rows import Lemma
-from ..engine.shapes import comparison, is_vector_equation, mentions, occurrences, whole_subterms
-from ..engine.splitting import both_ways
-from ..logic.ranges import INDEX, Attempt, in_terms_of, series, throughout
-from ..sums.extrema import from_each_term
-from ..sums.moves import harm
-from .elimination import without_values
-from .entries import at_coordinate, below_size, has_a_coordinate, is_about_vectors, is_coordinate, worked_out
-from .gauges import as_size, is_over_coordinates
-from .scalars import as_numbers
-from .summands import by_roots_of_summands, by_summands
+from ..engine.shapes import atoms, mentions
+from .bounding import by_norm_of_sum, by_vanishing_norm
+from .entries import is_about_vectors
+from .gauges import as_size, has_coordinates, is_about_norms
+from .reducing import at_coordinates
+from .telescoping import by_first_iterate
 
-MAX_INDICES = 3  # of coordinates, in one goal
+DIRECT_SECONDS = (0.15, 0.6, 1.5, 4.0)  # for the inequalities of norms alone, at each effort
 
 
-def _givens(context: Context, i: Term) -> list[Theorem]:
-    """The context at coordinate i. What an ancestor knows is worked out once, if i is a coordinate there too."""
-
-    def compute() -> list[Theorem]:
-        parent = context.parent
-        is_inherited = parent is not None and bool(is_coordinate(parent, i))
-        facts = context.facts("le", "lt", "eq", "not", "or", "forall")
-        new = [fact for fact in facts if not (parent and is_inherited and fact.conclusion in parent.known)]
-        inherited = _givens(parent, i) if parent and is_inherited else []
-        return [*inherited, *(found for fact in new for found in at_coordinate(context, fact, i))]
-
-    return context.remember(("at coordinate", i), compute)
-
-
-def _about_sizes(context: Context, formulas: Sequence[Term], indices: Sequence[Term]) -> Iterator[Theorem]:
-    """What a number that stands for a norm, or for a sum over the coordinates, must not forget."""
-    entries = {part for formula in formulas for part in occurrences(formula, "coordinate")}
-    for atom in dict.fromkeys(part for formula in formulas for part in whole_subterms(formula)):
-        if not (as_size(atom) or atom.op == "inner" or is_over_coordinates(atom)):
-            continue
-        for i in indices:
-            bound = below_size(context, atom, i)
-            if bound is None and atom.op == "sum":
-                each = throughout(
-                    context, in_terms_of(series(atom).at(INDEX) >= 0, INDEX), ONE, DIMENSION, Context.quick
-                )
-                bound = each and Lemma("term_below_sum")(context.extend(each), atom.args[0], i, ONE, DIMENSION)
-            for fact in at_coordinate(context, bound, i) if bound else ():
-                if not entries.isdisjoint(occurrences(fact.conclusion, "coordinate")):
-                    yield fact
-        if atom.op != "inner" and (signed := context.quick(atom > 0) or context.quick(atom >= 0)):
-            yield signed
-
-
-def _indices(context: Context, goal: Term) -> list[Term]:
-    indices = dict.fromkeys(entry.args[1] for entry in _entries(goal))
-    return [i for i in indices if is_coordinate(context, i)][:MAX_INDICES]
-
-
-def _entries(term: Term) -> Iterator[Term]:
-    """The coordinates whose index is not bound."""
-    if term.op == "coordinate" and not term.args[1].loose:
-        yield term
-    elif mentions(term, "coordinate"):
-        yield from (entry for arg in term.args for entry in _entries(arg))
-
-
-def _at_its_coordinates(effort: int, context: Context, goal: Term) -> Theorem | None:
-    steps = worked_out(context, goal := normal(goal))
-    plain = unfold(goal, steps)
-    if not (proof := context.quick(plain)):
-        indices = _indices(context, goal)
-        facts = [fact for i in indices for fact in _givens(context, i)]
-        facts += _about_sizes(context, [plain, *(fact.conclusion for fact in facts)], indices)
-        proof = as_numbers(context, plain, facts, indices[0], effort) if indices else context.prove(plain, effort)
-    return proof and (refold(goal, steps, proof) if steps else proof)
-
-
-def _equal_vectors(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
-    gap = goal.args[0]
-    each = throughout(context, lambda i: equal(coordinate(gap, i), 0), ONE, DIMENSION, attempt)
-    return each and conclude(goal, Lemma("zero_coordinates").at(gap), each)
-
-
-def _at_the_largest(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
-    """An extremum over the coordinates that works against the goal is one of its terms."""
-    for atom in occurrences(goal, "maximum", "minimum"):
-        if is_over_coordinates(atom) and harm(context, goal.args[1], atom) == (1 if atom.op == "maximum" else -1):
-            return from_each_term(context, series(atom), lambda value: substitute(goal, {atom: value}), attempt)  # noqa: B023
-    return None
-
-
-def _squared(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
-    """A Euclidean norm is a sum over the coordinates only when it is squared."""
-    small = {m: -c for m, c in expand(goal.args[1]).items() if c < 0 and any(atom.op == "norm" for atom, _ in m)}
-    if len(small) != 1 or goal.op != "le":
+def _by_inequalities(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Where each sum is a norm, it is best not taken apart."""
+    present = atoms(goal)
+    if not any(map(as_size, present)) or any(atom.op in ("sum", "maximum") and not as_size(atom) for atom in present):
         return None
-    low = as_term(small)
-    high = normal(goal.args[1] + low)
-    signed = context.quick(high >= 0) or attempt(context, normal(high >= 0))
-    squares = signed and attempt(context, normal(low * low <= high * high))
-    return signed and squares and conclude(goal, Lemma("unsquare").at(low, high), signed, squares)
+    return budget.within(DIRECT_SECONDS[effort], lambda: by_refutation(by_cheap_means)(context, goal, effort))
 
 
-def _inequality(effort: int, context: Context, goal: Term) -> Theorem | None:
-    goal = normal(goal)
-    if goal.op not in ("le", "lt"):
-        return context.quick(goal)
-    if not plausible(context, goal):
+def coordinate_by_coordinate(context: Context, goal: Term, effort: int) -> Theorem | None:
+    formulas = (goal, *context.hypotheses)
+    if not is_about_vectors(goal) or not any(map(is_about_norms, formulas)):
         return None
-    attempt = partial(_at_its_coordinates, effort)
-    if _indices(context, goal) or not is_about_vectors(goal):
-        return attempt(context, goal)
-    return (
-        _at_the_largest(context, goal, attempt)
-        or _squared(context, goal, partial(_inequality, effort))
-        or by_summands(context, goal, attempt)
-        or by_roots_of_summands(context, goal, effort)
-    )
-
-
-def at_coordinates(context: Context, goal: Term, effort: int) -> Theorem | None:
-    context = context.extend(has_a_coordinate(context))
-    if is_vector_equation(goal):
-        return _equal_vectors(context, goal, partial(_at_its_coordinates, effort))
-    if not (shape := comparison(goal)):
-        return None
-    if _indices(context, goal):
-        return _at_its_coordinates(effort, context, goal)
-    attempt = partial(without_values, attempt=partial(_inequality, effort))
-    if shape[0] == "eq":
-        return both_ways(as_term(shape[1]), lambda side: attempt(context, normal(side)))
-    return attempt(context, goal) if shape[0] != "ne" else None
+    methods = [by_vanishing_norm, by_norm_of_sum, by_first_iterate]
+    if any(map(has_coordinates, formulas)):
+        methods += (
+            [at_coordinates, _by_inequalities] if mentions(goal, "vector") else [_by_inequalities, at_coordinates]
+        )
+    return next(filter(None, (method(context, goal, effort) for method in methods)), None)

@@ -12,8 +12,8 @@ from ..engine.context import Context
 from ..engine.instances import instances
 from ..engine.plausibility import plausible
 from ..engine.shapes import is_vector_equation, mentions, occurrences
-from .coordinatewise import at_coordinates
 from .gauges import Gauge, Size
+from .reducing import at_coordinates
 
 SECONDS = 0.15  # for one guess
 _L1, _LOO = Gauge("l1"), Gauge("loo")
