@@ -57,7 +57,9 @@ huber_tangents = huber.claim(
     "huber_tangents",
     steps=[
         Abs(slope(y)) <= a,
-        step(Eq(f(y), slope(y) * y - slope(y) ** 2 / (2 * L)), by=cases(y > a / L, y < -a / L)),
+        step(
+            Eq(f(y), slope(y) * y - slope(y) ** 2 / (2 * L)), by=cases(y >= 0, Abs(y) <= a / L, L * y <= a, L * y >= -a)
+        ),
     ],
     show=step(f(z) >= f(y) + slope(y) * (z - y), using=huber_envelope.at(c=slope(y))),
 )
@@ -186,7 +188,7 @@ common_values = paths.claim(
 quiet_throughout = paths.claim(
     "quiet_throughout",
     given=[common_values.show],
-    steps=[step(while_quiet(forall(quiet[s] > 0, (s, 0, t)), scope=from_0), by=induction(t))],
+    steps=step(forall(implies(quiet[s] > 0, quiet[t] > 0), (s, t, oo), every_t), by=induction(s)),
     show=forall(implies(quiet[T] > 0, quiet[t] > 0), up_to_T),
 )
 pushed_right = paths.claim(

@@ -67,7 +67,8 @@ expected_energy = abc.derive(
     "sharper_energy",
     E(energy),
     equals(Sum(E(norm(g[t]) ** 2), rounds)),
-    at_most(convention * A * S + 2 * L * B * H + C * T),
+    at_most(Sum(convention * A * E(Delta[t]) + 2 * L * B * E(steepness[t]) + C, rounds)),
+    equals(convention * A * S + 2 * L * B * H + C * T),
     using=one_round,
 )
 steepness_below_gaps = abc.claim("steepness_below_gaps", show=all_of(H >= 0, H <= S), using=one_round)

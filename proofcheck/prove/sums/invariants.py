@@ -16,14 +16,15 @@ from ..engine.instances import instances_of
 from ..engine.plausibility import ENOUGH, has_samples, plausible
 from ..engine.scope import function, memoised
 from ..engine.search import FULL_REACH
+from ..logic.connectives import settled
 from ..logic.induction import induct
 from ..logic.ranges import Attempt, Body, summation
-from .attempts import directly
+from .attempts import handed_over
 from .laws import telescoped
 from .recurrences import Recurrence, readings, recurrences
 
 SECONDS = 0.6  # for the invariants of one sequence
-BLIND_SECONDS = 0.08  # for a guess that no sample supports
+SAMPLED_SECONDS, BLIND_SECONDS = 0.3, 0.08  # for a guess that samples support, and for one that none does
 MAX_CELLS = 5  # of one sequence, that are put in order
 
 
@@ -53,8 +54,11 @@ def _holds_always(context: Context, claim: Body, recurrence: Recurrence, attempt
 
 
 def _if_plausible(context: Context, goal: Term) -> Theorem | None:
-    seconds = SECONDS if has_samples(context) else BLIND_SECONDS
-    return context.quick(goal) or budget.within(seconds, lambda: directly(0)(context, goal))
+    if (evident := context.quick(goal)) or not plausible(context, goal, ENOUGH):
+        return evident
+    context = settled(context)
+    handed_over(context).setdefault(normal(goal), -1)
+    return budget.within(SAMPLED_SECONDS if has_samples(context) else BLIND_SECONDS, lambda: context.prove(goal, 0))
 
 
 def _find_sign(context: Context, a: Term, recurrence: Recurrence) -> list[Theorem]:
