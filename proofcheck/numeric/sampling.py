@@ -20,6 +20,7 @@ from .evaluation import NUMERIC, compares_integers, compiled, definition, gap, i
 from .model import MAX_TERMS, Cell, Model, NoValue, Value, indices
 
 MODELS = 40
+FEW_MODELS = 8  # beyond which more are worth half the work
 MAX_EVALUATIONS = 6_000  # of comparisons, in finding the models of one set of formulas
 READS = 8  # of cells, that count as one evaluation
 PRECISION = 1e-13  # to which the formulas are met, well within the tolerance of an evaluation
@@ -218,7 +219,8 @@ class Samples:
 
     def _has(self, wanted: int) -> bool:
         while len(self._found) < min(wanted, MODELS) and self._attempts < 4 * MODELS:
-            if self._evaluations > MAX_EVALUATIONS / (1 if self._found else 3) or not (search := self._start()):
+            allowed = MAX_EVALUATIONS / (3 if not self._found else 1 if len(self._found) < FEW_MODELS else 2)
+            if self._evaluations > allowed or not (search := self._start()):
                 break
             self._spend(45)
             search.model.is_wide = not self._has_cells and self._attempts % 3 == 2

@@ -1,6 +1,6 @@
 """Remove generators: clear denominators, solve equations, and trade bounded generators for nonnegative ones."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import comb, prod
 
@@ -162,10 +162,10 @@ def _with_slack(system: System, bound: Constraint, i: int, *divisors: Constraint
     return solve(system.having([*system.constraints, sign, equation]), equation, i)
 
 
-def _bounds(system: System, among: Sequence[Constraint] = ()) -> Iterator[System | None]:
+def _bounds(system: System) -> Iterator[System | None]:
     """Use up one inequality that bounds a generator: x >= a becomes x = a + s, and 0 < x <= a becomes x = a/(1 + s)."""
     signs, vectors = set(system.signs.values()), _has_cross_products(system)
-    bounds = [c for c in among or system.constraints if c.kind in ("le", "lt") and c not in signs and not c.is_goal]
+    bounds = [c for c in system.constraints if c.kind in ("le", "lt") and c not in signs and not c.is_goal]
     numbers = {i for c in system.constraints if c.kind == "eq" and len(c.degrees) == 1 for i in c.degrees}
     options = [
         (bound, i, coefficients(bound.polynomial, i))
@@ -189,15 +189,3 @@ def _bounds(system: System, among: Sequence[Constraint] = ()) -> Iterator[System
 def in_slack_variables(system: System) -> System:
     """The system in variables that range over the whole positive orthant, as far as that can be done."""
     return system if len(system.compound) > 2 * MANY else without_idle(_repeatedly(system, _bounds))
-
-
-def contrapositive(system: System) -> System | None:
-    """The same with the negated goal used up first, so that what is left to refute is a hardest given."""
-    goal = next((c for c in system.compound if c.is_goal and c.kind in ("le", "lt")), None)
-    curved = [c for c in system.compound if c is not goal and c.polynomial.total_degree() > 1]
-    if goal is None or not curved:
-        return None
-    hardest = max(curved, key=lambda c: (c.kind != "ne", c.polynomial.total_degree(), len(c.polynomial)))
-    turned = system.having(replace(c, is_goal=c is hardest) for c in system.constraints)
-    used_up = next(filter(None, _bounds(turned, [turned.constraints[system.constraints.index(goal)]])), None)
-    return in_slack_variables(used_up) if used_up else None

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from ...kernel.rules import Theorem
 from ..engine import budget, scope
 from ..engine.shapes import mentions
-from .elimination import contrapositive, in_slack_variables, without_denominators, without_equations
+from .elimination import in_slack_variables, without_denominators, without_equations
 from .products import by_products
 from .relevance import around_goal, essential
 from .saturation import Gathered
@@ -51,11 +51,6 @@ class Forms:
     @cached_property
     def shifted(self) -> System:
         return self._noting_slacks(in_slack_variables(self.solved))
-
-    @cached_property
-    def _turned(self) -> System | None:
-        turned = contrapositive(self.solved)
-        return self._noting_slacks(turned) if turned else None
 
     def _noting_slacks(self, system: System) -> System:
         self._slacks += [slack for slack in system.slacks if slack not in (*self.original.slacks, *self._slacks)]
@@ -131,7 +126,6 @@ class Forms:
         if level < 0 or not self._is_open:
             return
         first, *others = (partial(by_products, system, max(level - 1, 0)) for system in self._distinct)
-        self._once("contrapositive", lambda: evident_refutation(self._turned) if self._turned else None, 0.3)
         if not level:
             self._once(("products", 0, 0), first, 0.5)
         finish = nested if self.depth < MAX_DEPTH else None
@@ -140,8 +134,6 @@ class Forms:
         self._once(("squares", level), lambda: self._programs.refutation(level, finish), 0.15 if is_brief else 0.7)
         for position, attempt in enumerate((first, *others)):
             self._once(("products", position, max(level - 1, 0)), attempt, 0.6)
-        if level:
-            self._once(("turned", level), lambda: by_products(self._turned, level - 1) if self._turned else None, 0.6)
 
     def _apart_from_goal(self) -> Theorem | None:
         """The constraints that are cut off from the goal may clash."""

@@ -17,23 +17,20 @@ from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import Monomial, as_term
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.sorts import REAL
-from ...kernel.terms import TRUE, ZERO, Term, all_of, any_of, equal, ordered, substitute
-from ..algebra.operations import piecewise_facts
+from ...kernel.terms import TRUE, ZERO, Term, equal, ordered
 from ..engine import budget
 from ..engine.context import Context
-from ..engine.derive import by_cases, under
+from ..engine.derive import under
 from ..engine.equations import unfold_theorem
 from ..engine.instances import conjuncts
-from ..engine.linear import linear
 from ..engine.monomials import line
 from ..engine.scope import fresh
-from ..engine.shapes import atoms, comparison, whole_subterms
+from ..engine.shapes import comparison
 from ..engine.signs import sign
 from ..engine.splitting import each_case
 from .canonical import rewriting
 from .enclosing import ball, holds_at
 from .fractions import divided, fraction, without_denominators, without_signed_factors
-from .pieces import PIECEWISE, pieces_of
 from .points import interior_points
 
 MAX_CORNERS = 8
@@ -150,25 +147,7 @@ def _simpler(context: Context, fact: Theorem) -> list[Theorem]:
     fact = unfold_theorem(fact, rewriting(context, fact.conclusion)[1])
     if fact.conclusion.op not in ("le", "lt"):
         return [without_denominators(context, fact) if fact.conclusion.op == "eq" else fact]
-    fact = without_signed_factors(context, fact)
-    pieces = [atom for atom in atoms(fact.conclusion) if atom.op in PIECEWISE]
-    plain = _without_piece(context, fact, pieces[0]) if pieces else None
-    return [simple for part in conjuncts(plain) for simple in _simpler(context, part)] if plain else [fact]
-
-
-def _without_piece(context: Context, fact: Theorem, atom: Term) -> Theorem | None:
-    """abs(x) <= 1 as two bounds, abs(x) >= 1 as a choice of two, and likewise for min and max."""
-    options = [normal(substitute(fact.conclusion, {atom: piece.value})) for piece in pieces_of(atom)]
-    *bounds, meaning = piecewise_facts(context, atom)
-    if any(atom in whole_subterms(option) for option in options):
-        return None
-    if found := [proof for option in options if (proof := linear(option, [fact, meaning, *bounds]))]:
-        return deduce(all_of(*(proof.conclusion for proof in found)), found)
-    branches = []
-    for case in meaning.conclusion.args if bounds else ():
-        each = (linear(option, [fact, *conjuncts(assume(case))]) for option in options)
-        branches += [(case, proof) for proof in islice(filter(None, each), 1)]
-    return by_cases(any_of(*options), branches, meaning) if len(branches) == len(options) else None
+    return [without_signed_factors(context, fact)]
 
 
 class Region:

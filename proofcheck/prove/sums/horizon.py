@@ -8,17 +8,17 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import FOLDS, INT
-from ...kernel.terms import DIMENSION, ONE, Term, all_of, ordered, substitute, subterms
+from ...kernel.terms import ONE, Term, all_of, ordered, substitute, subterms
 from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import at, by_cases, conclude
+from ..engine.derive import by_cases
 from ..engine.equations import refold, unfold, unfold_theorem
 from ..engine.instances import approach, instances
 from ..engine.plausibility import plausible
 from ..engine.shapes import atoms, comparison, constant, occurrences
 from ..logic.connectives import distinguish
 from ..logic.induction import from_some_start, strongly_up_to, up_to
-from ..logic.ranges import Attempt, Body, throughout, within
+from ..logic.ranges import Attempt, Body
 from .attempts import directly, strangers, within_reach
 from .polynomials import Reduction, by_factors, eliminating, is_nested, sides, subtracting
 from .recurrences import recursive_cells, recursive_means
@@ -191,15 +191,3 @@ def on_horizon(context: Context, goal: Term, name: Term, attempts: Attempts, pla
     return from_some_start(
         context, goal, name, attempts.effort, lambda inner, start: _from(inner, goal, name, start, attempts, plain)
     )
-
-
-def on_dimension(context: Context, goal: Term, attempts: Attempts) -> Theorem | None:
-    """The goal by induction on the number of coordinates taken so far."""
-
-    def so_far(inside: Context, partial_goal: Term) -> Theorem | None:
-        return on_horizon(inside, partial_goal, d, attempts, plain=True) if plausible(inside, partial_goal) else None
-
-    d, _ = within(context, ONE, DIMENSION)
-    always = throughout(context, lambda k: substitute(goal, {DIMENSION: k}), ONE, DIMENSION, so_far)
-    positive = context.quick(DIMENSION >= 1)
-    return always and positive and conclude(goal, at(always, DIMENSION), positive)

@@ -14,7 +14,7 @@ from itertools import count
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import DIMENSION, ZERO, Term, equal, ordered, substitute, subterms
+from ...kernel.terms import ZERO, Term, equal, ordered, substitute, subterms
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import by_cases, conclude, transported, under
@@ -29,7 +29,7 @@ from .antidifferences import exact
 from .attempts import SECONDS, directly, handed_over, strangers, with_signs, within_reach
 from .cells import accumulated
 from .estimates import HEAD
-from .horizon import Attempts, horizons, on_dimension, on_horizon
+from .horizon import Attempts, horizons, on_horizon
 from .moves import Move, moves
 from .polynomials import sides
 from .recurrences import recursive_cells
@@ -117,9 +117,6 @@ class _Planner:
 
     def _by_induction(self, context: Context, goal: Term, plain: bool) -> Theorem | None:
         attempts = Attempts(self.effort, self.subgoal)
-        over_coordinates = any(atom.args[2] is DIMENSION for atom in occurrences(goal, "sum", "product"))
-        if plain and over_coordinates and (proof := on_dimension(context, goal, attempts)):
-            return proof
         found = (on_horizon(context, goal, name, attempts, plain) for name in _horizons(context, goal)[:2])
         return next(filter(None, found), None)
 
@@ -183,16 +180,6 @@ def _plausible_moves(context: Context, goal: Term) -> list[Move]:
     return sorted((move for move in moves(context, goal) if plausible(context, move.goal)), key=lambda move: move.loss)
 
 
-def _unless_empty(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """Treat apart the case in which a range has no terms, as most bounds need one."""
-    lengths = (series(atom).length for atom in occurrences(goal, "sum", "product"))
-    case = next((normal(length > 0) for length in lengths if not context.quick(length > 0)), None)
-    if case is None or not (empty := directly(effort)(context.assume(~case), goal)):
-        return None
-    full = _Planner(effort).solve(settled(context.assume(case)), goal)
-    return full and by_cases(goal, [(~case, empty), (case, full)])
-
-
 def _after_first_values(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A numerical bound may be too tight for any argument at the first few horizons, which are simply evaluated."""
     [name, *others] = goal.free or [ZERO]
@@ -224,7 +211,7 @@ def plan(context: Context, goal: Term, effort: int) -> Theorem | None:
     if evident := context.quick(goal):
         return evident
     for level in range(effort + 1):
-        if proof := _Planner(level).solve(context, goal) or _unless_empty(context, goal, level):
+        if proof := _Planner(level).solve(context, goal):
             return proof
     return _after_first_values(context, goal, 0) if effort else None
 
