@@ -38,7 +38,7 @@ from proofcheck import (
 )
 
 from . import setting
-from .appendix_a import noise_stops, squares_vanish
+from .appendix_a import damped, noise_stops, squares_vanish
 from .appendix_a_times import within_a_margin
 from .setting import D, Formula, L, T, average, b, b0, eta, every_t, g, sigma, t, x, y
 
@@ -150,7 +150,9 @@ short_step = one_round.claim(
 )
 exact_step = one_round.claim(
     "exact_step", given=[eta > 0, lam > 0, eta * lam <= B, update],
-    show=implies(Eq(G, slope(X)), Abs(X_next) <= Abs(X)),
+    steps=[B_next >= B, implies(Eq(G, slope(X)), Eq(X_next, X - eta * slope(X) / B_next))],
+    show=step(implies(Eq(G, slope(X)), Abs(X_next) <= Abs(X)),
+              using=damped.at(c=eta * lam, b_now=B_next, y=X, y_next=X_next)),
 )
 slow_step = one_round.claim(
     "slow_step", given=[eta > 0, lam > 0, rho > 0, u > 0, eta * lam <= u * H, eta * lam <= B],
@@ -370,6 +372,8 @@ by_logarithms = scales.claim(
         H > 0,
         log(ell) <= log(C) + 2 * log(m),
         log(H) >= m * log(r) - log(2),
+        beta * log(ell) <= beta * (log(C) + 2 * log(m)),
+        alpha * log(H) >= alpha * (m * log(r) - log(2)),
         log(M) + beta * log(ell) - alpha * log(H) < log(c),
         log(M * ell**beta / H**alpha) < log(c),
     ],
@@ -470,7 +474,8 @@ settles = remarks.claim(
 )
 bounded_errors = remarks.claim(
     "bounded_errors", given=[lam > 0, setting.bounded_iterates],
-    steps=[forall(Abs(average(T)) <= D, (T, 1, oo))],
+    steps=[forall(all_of(Sum(x[t], (t, 1, T)) <= T * D, Sum(x[t], (t, 1, T)) >= -T * D), (T, 1, oo)),
+           forall(Abs(average(T)) <= D, (T, 1, oo))],
     show=all_of(forall(Abs(f(x[t])) <= f(D), every_t), forall(Abs(f(average(T))) <= f(D), (T, 1, oo))),
 )
 converges = remarks.claim(

@@ -51,7 +51,8 @@ second_moment = e1.derive(
     step(E(norm(g[t])**2, given=F[t - 1]) <= Q*Delta[t] + C, using=gap_bounds_noise.at(x=x[t])),
     at_most(Q*E(Delta[t]) + C), given=[t >= 1])
 expected_energy = e1.derive(
-    "expected_energy", E(energy), equals(Sum(E(norm(g[t])**2), rounds)), at_most(Q*S + C*T), using=second_moment)
+    "expected_energy", E(energy), equals(Sum(E(norm(g[t])**2), rounds)), at_most(Sum(Q*E(Delta[t]) + C, rounds)),
+    equals(Q*S + C*T), using=second_moment)
 noise_cancels = e1.derive(
     "noise_cancels", E(Delta[t]),
     at_most(E(inner(grad(f, x[t]), x[t] - xs))),
@@ -74,7 +75,7 @@ self_bounding_quadratic = e2.claim(
     given=[S_ >= 0, Gamma_ > 0, Q_ >= 0, C >= 0, b0 > 0, T >= 1, S_ <= Gamma_*sqrt(b0**2 + Q_*S_ + C*T)])
 self_bounding_rate = e2.claim(
     "self_bounding_rate", given=self_bounding_quadratic.given, show=S_/T <= rate(Gamma_, b0, Q_),
-    using=self_bounding_quadratic)
+    steps=[step(self_bounding_quadratic.show, using=self_bounding_quadratic), Eq(sqrt(C*T)/T, sqrt(C/T))])
 
 a, q, r = pc.sequences("b q r")  # an accumulator, squared gradients and squared distances
 scalar_regret = e2.derive(
@@ -163,7 +164,8 @@ energy_by_coordinates = abc.derive(
     "energy_by_coordinates", Sum(E(g[t][i]**2), rounds, coordinates),
     equals(Sum(E(g[t][i]**2), coordinates, rounds)),
     step(forall(Eq(Sum(E(g[t][i]**2), coordinates), E(norm(g[t])**2)), rounds), using=mean_by_coordinates.at(W=g[t])),
-    equals(Sum(E(norm(g[t])**2), rounds)), at_most(Q*S + C*T), using=second_moment, source="Appendix E.3")
+    equals(Sum(E(norm(g[t])**2), rounds)), at_most(Sum(Q*E(Delta[t]) + C, rounds)), equals(Q*S + C*T),
+    using=second_moment, source="Appendix E.3")
 inequality_e_7 = abc.claim(
     "inequality_e_7", given=adagrad, source="(E.7)",
     steps=[*chain(S, at_most(E(regret), using=gap_below_regret),
