@@ -19,6 +19,7 @@ from ..engine.search import Technique, Toolbox
 from ..logic import connectives
 from ..logic.casework import by_casework
 from ..logic.choice import by_choice
+from ..logic.definitions import by_definition
 from ..logic.denial import by_denial
 from ..logic.eventually import eventually
 from ..logic.orders import by_hidden_constant
@@ -55,7 +56,10 @@ from ..vectors.coordinates import coordinate_facts, dimension_facts
 from ..vectors.distant import at_a_distant_point
 from ..vectors.generalising import by_generalising
 from ..vectors.jensen import by_jensen
+from ..vectors.laws import law_facts
+from ..vectors.membership import by_distance, evident_member
 from ..vectors.norms import inner_facts, norm_facts, size_facts, vector_equation
+from ..vectors.optimality import gradient_facts
 from ..vectors.potentials import by_potential
 from ..vectors.squares import by_completing_squares
 from ..vectors.universals import at_pairs_of_points
@@ -114,6 +118,8 @@ TOOLS = Toolbox(
         Technique(by_other_rows, share=4),
         Technique(by_equal_integrand),
         Technique(both_directions, nesting=3),
+        Technique(by_definition, nesting=2, share=6),
+        Technique(by_distance, share=3),
         Technique(by_denial, efforts=[0, 1, 2], share=6),
         Technique(at_a_distant_point, efforts=[0, 1, 2], share=2),
         Technique(by_hidden_constant, share=6),
@@ -141,6 +147,7 @@ TOOLS = Toolbox(
         **dict.fromkeys(("general_norm", "dual_norm"), (sign_of_size,)),
         "inner": [inner_facts],
         "value": [value_facts],
+        "grad": [gradient_facts],
         "dimension": [dimension_facts],
         **dict.fromkeys(("sum", "product"), (series_facts,)),
         **dict.fromkeys(("minimum", "maximum"), (extremum_facts,)),
@@ -152,12 +159,13 @@ TOOLS = Toolbox(
         *(doubtful_inverses, related_floors),
         *(linearity_facts, moment_facts, linearity_facts, tower_facts),
         facts.joint_facts,
-        *(class_facts, at_pairs_of_points, coordinate_facts, size_facts, norm_inequalities),
+        *(law_facts, class_facts, at_pairs_of_points, coordinate_facts, size_facts, norm_inequalities),
         *(range_facts, ordered_cells, bounds_at_indices),
     ],
     side_conditions={
         **dict.fromkeys(("le", "lt"), (evidently_at_some_outcome, by_common_denominator, by_completing_squares)),
         "almost_surely": [evidently_sure],
+        "member": [evident_member],
         "measurable": [is_measurable],
         "subfield": [is_subfield],
         **dict.fromkeys(("integrable", "conditionally_integrable"), (has_finite_mean,)),
