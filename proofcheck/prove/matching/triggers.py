@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import BINDERS, BOOL, REAL, VECTOR, is_random
-from ...kernel.terms import FALSE, TRUE, Term, all_of, any_of, substitute
+from ...kernel.terms import FALSE, TRUE, Term, all_of, any_of, substitute, subterms
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import at, conclude, under
@@ -138,13 +138,21 @@ def is_possible(context: Context, instance: Instance) -> bool:
     return all(plausible(pointwise(context) if W in x.free else context, x) for x in testable)
 
 
+@memoised(20_000)
+def _summand_shape(term: Term) -> frozenset[str]:
+    """What a sum must have in common with a trigger. The matcher is slow to find that it does not."""
+    moving = [part for part in subterms(*term.args[0].args) if part.loose] if term.op == "sum" else []
+    shape = {"pow" if part.op == "inv" else part.op for part in moving} & {"pow", "sum"}
+    return frozenset(shape | {"geometric" for part in moving if part.op == "pow" and part.args[1].loose})
+
+
 def _instances(context: Context, goal: Term) -> list[Instance]:
     places: dict[Row, list[Term]] = {}
     for term in whole_subterms(goal):
         # The planner bounds the square root of a sum by Cauchy-Schwarz, with no search for exponents.
         is_planned = root_degree(term) == 2 and operations(term) & BINDERS == {"sum"}
         for name, needed in () if is_planned else LIBRARY.by_head.get(term.op, ()):
-            if needed <= operations(term):
+            if needed <= operations(term) and _summand_shape(LIBRARY.row(name).triggers[0]) <= _summand_shape(term):
                 places.setdefault(LIBRARY.row(name), []).append(term)
         for row in context.search.rows:
             if row.triggers and row.triggers[0].op == term.op:

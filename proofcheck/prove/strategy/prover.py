@@ -124,6 +124,9 @@ class Prover:
 
     def _attempt(self, context: Context) -> Theorem | None:
         own = set(self._statement.variables).union(*(step.free for step in self._hints.steps))
+        for cited in (citation.statement for citation in self._hints.citations if not citation.values):
+            if cited.show.op == "exists":  # it may be given too, and is then unpacked before it is cited
+                name_witnesses(context, normal(cited.goal), witness_names(cited.show, own)[0])
         return unpacked(settled(context), lambda known: self._open(known, self._statement.show, own))
 
     def _open(self, context: Context, show: Term, own: set[Term]) -> Theorem | None:
@@ -143,6 +146,8 @@ class Prover:
         if not (existence := context.remember(("construct", show), lambda: construct(names, show))):
             return None
         name_witnesses(context, existence.conclusion, names)
+        if self._search.urgent is not None:
+            self._search.urgent = {*self._search.urgent, *needing_signs(normal(holds(show)))}
 
         def prove(inner: Context) -> Theorem | None:
             random = measurability(inner, names, show, self._effort)

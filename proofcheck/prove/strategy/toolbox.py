@@ -10,9 +10,7 @@ from ..algebra.solver import by_solver
 from ..analysis import facts, relaxation
 from ..analysis.congruence import by_changed_parts, by_equal_integrand
 from ..analysis.constants import by_evaluation, constant_facts
-from ..analysis.crossings import by_crossing
 from ..analysis.fractions import by_common_denominator
-from ..analysis.large_powers import by_smaller_exponent
 from ..analysis.limits import by_growth
 from ..analysis.parity import parity_facts, period_facts
 from ..engine.search import Technique, Toolbox
@@ -89,8 +87,6 @@ TOOLS = Toolbox(
         Technique(by_means_of_terms, share=6),
         Technique(by_potential, share=6),
         Technique(integrate_first, nesting=2, share=2),
-        Technique(by_crossing, efforts=[0, 1], share=2),
-        Technique(by_smaller_exponent),
         Technique(relaxation.by_calculus_first, share=3),
         Technique(estimation.at_once, share=1.5),
         Technique(planner.at_once, nesting=2, share=3),
