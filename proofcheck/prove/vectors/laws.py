@@ -21,7 +21,7 @@ from ..engine.instances import conjuncts, instance, instances, resolve
 from ..engine.monomials import coefficients
 from ..engine.rows import LIBRARY, Lemma
 from ..engine.scope import fresh, memoised
-from ..engine.shapes import comparison, constant, gap_of, is_vector_equation, parts, whole_subterms
+from ..engine.shapes import atoms, comparison, constant, gap_of, is_vector_equation, parts, whole_subterms
 from ..engine.spelled_out import is_about_all
 from ..logic.definitions import opened
 from .membership import member, stated_member
@@ -40,6 +40,7 @@ _AT_A_POINT = (
     "convex_minimizer",
     "convex_minimizer_on",
 )
+_BOUNDING = ("subgradient", "convex_minimizer", "convex_minimizer_on")
 _PREDICATES = ("member", *_AT_A_POINT, *_CLASSES)
 
 
@@ -282,3 +283,13 @@ def law_facts(context: Context, present: Sequence[Term], effort: int) -> list[Th
         )
     ]
     return laws(context, present, [*statements(context), *context.facts("eq"), *near])
+
+
+def subgradient_bounds(context: Context, term: Term) -> list[Theorem]:
+    """The bounds on the values of convex functions in the term that the given subgradients put on them."""
+    values = [atom for atom in atoms(term) if atom.op == "convex_value"]
+    if not values:
+        return []
+    stated = [fact for fact in (*statements(context), *instances(context, term)) if fact.conclusion.op in _BOUNDING]
+    found = laws(context, [term], stated)
+    return [fact for fact in found if not set(values).isdisjoint(atoms(fact.conclusion))]
