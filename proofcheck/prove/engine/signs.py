@@ -202,7 +202,14 @@ def _givens_around(context: Context, goal: Term) -> list[Theorem]:
     return list(facts)
 
 
+def is_sum_of_squares(goal: Term) -> bool:
+    """Whether it needs no facts at all, as is common under a root."""
+    return goal.op == "le" and all(c > 0 and not any(n % 2 for _, n in m) for m, c in expand(goal.args[1]).items())
+
+
 def _inequality(context: Context, goal: Term, kind: str, p: Polynomial) -> Theorem | None:
+    if is_sum_of_squares(goal) and (found := _by_monomials(context, goal, p)):
+        return found
     direct = _givens_around(context, goal)
     if found := (direct and linear(goal, direct)) or _stated(context, goal) or _by_monomials(context, goal, p):
         return found

@@ -5,7 +5,7 @@ Nothing is asked of the sign prover, so a long list of recurrences costs little.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from ...kernel.normal import expand, negate
+from ...kernel.normal import negate
 from ...kernel.rules import Theorem, assume, deduce
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import FALSE, Term, any_of, subterms
@@ -17,6 +17,7 @@ from ..engine.instances import candidates, conjuncts, instance, slots
 from ..engine.linear import linear
 from ..engine.scope import memoised
 from ..engine.shapes import atoms, comparison, is_index_comparison, literals, occurrences
+from ..engine.signs import is_sum_of_squares
 from ..engine.splitting import each_case
 
 GENERATIONS = (2, 3)  # of instances, at each effort
@@ -135,9 +136,9 @@ def absurd_by_cases(facts: Sequence[Theorem]) -> Theorem | None:
 def by_casework(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op == "and" or not (goal is FALSE or all(map(comparison, literals(goal)))):
         return None
-    if goal.op == "le" and all(c > 0 and not any(n % 2 for _, n in m) for m, c in expand(goal.args[1]).items()):
-        return None  # a sum of squares, as under many a root
-    if not any(map(_has_switch, [goal, *(fact.conclusion for fact in context.facts("or", "eq", "forall"))])):
+    if is_sum_of_squares(goal) or not any(
+        map(_has_switch, [goal, *(fact.conclusion for fact in context.facts("or", "eq", "forall"))])
+    ):
         return None
     attempts = _widening(context, assume(negate(goal)), GENERATIONS[effort])
     absurdity = next(filter(None, (_refute(dict(context.known), facts) for facts in attempts)), None)
