@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 from ..kernel.definitions import DEFINITIONS
 from ..kernel.normal import expand, mentions_binder, normal
-from ..kernel.sorts import FIELD, FUNCTION, INT, NORM, OUTCOME, REAL, VECTOR
+from ..kernel.sorts import CONVEX, FIELD, FUNCTION, INT, NORM, OUTCOME, REAL, SET, VECTOR
 from ..kernel.terms import Term, all_of, equal, make, subterms, variable
+from .convex import on_the_line, projection
 from .model import Model, NoValue, Value
 from .operations import Table, operations
 
@@ -130,7 +131,9 @@ def definition(term: Term) -> Term | None:
             return make("norm", x) * (scale if term.op == "general_norm" else 1 / scale)
         case "entropy" | "kl", vectors:
             return normal(DEFINITIONS[term.op].meaning(*vectors))
-    return None
+        case "minimizer_on", (f, x, K):
+            return normal(all_of(_CURVATURE(f) >= 0, equal(x, projection(K, _VERTEX(f)))))
+    return None if (meaning := on_the_line(term)) is None else normal(meaning)
 
 
 def _argument(term: Term) -> Value:
@@ -147,7 +150,7 @@ def _cell(term: Term) -> Value:
         arguments.insert(0, _argument(argument))
     if head.op != "variable":
         return _no_value
-    if sort in (FUNCTION, NORM) or isinstance(sort, tuple):
+    if sort in (FUNCTION, NORM, SET, CONVEX) or isinstance(sort, tuple):
         return lambda model: (head, *[argument(model) for argument in arguments])
     match arguments:  # the usual numbers of arguments are written out, as this is the innermost loop
         case []:
@@ -231,6 +234,8 @@ def compiled(term: Term) -> Value:
     if op in _CONSTANTS or (op == "number" and term.value.height_bits() < 900):
         fixed = float(term.value) if op == "number" else _CONSTANTS[op]
         return lambda _: fixed
+    if (meaning := definition(term)) is not None:
+        return compiled(meaning)
     if op in ("variable", "apply"):
         return _cell(term)
     if op == "bound":
@@ -240,8 +245,6 @@ def compiled(term: Term) -> Value:
         return _comparison(term)
     if term.args and term.args[0].op == "lambda":
         return _binder(term)
-    if (meaning := definition(term)) is not None:
-        return compiled(meaning)
     args = [*map(compiled, term.args)]
     match op:
         case "dimension":

@@ -124,7 +124,9 @@ def _given_bounds(context: Context, goal: Term) -> Iterator[Bound]:
         body = parts("or", normal(fact.conclusion.args[0](INDEX))) if len(lows) == len(highs) == 1 else ()
         claims = [part for part in body if not is_index_comparison(part)]
         gap = claims[0].args[1] if len(claims) == 1 and claims[0].op == "le" else ONE
-        for atom in (atom for atom in atoms(gap) if atom.op in ("apply", "value") and atom in atoms(goal)):
+        for atom in (
+            atom for atom in atoms(gap) if atom.op in ("apply", "value", "convex_value") and atom in atoms(goal)
+        ):
             if (weight := constant(slope(gap, atom) or ZERO)) and INDEX in gap.free - atom.free:
                 terms = summation(in_terms_of(atom - gap / weight, INDEX), lows[0], highs[0])
                 yield Bound(atom, 1 if weight > 0 else -1, terms, fact)

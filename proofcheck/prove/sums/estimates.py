@@ -19,6 +19,7 @@ from ..engine.monomials import coefficients, slope
 from ..engine.plausibility import plausible
 from ..engine.shapes import atoms, comparison, constant, occurrences, root_degree, whole_subterms
 from ..logic.ranges import Attempt, Body, Series, in_terms_of, nonnegative_sum, series, split, summation, within
+from ..vectors.laws import subgradient_bounds
 from ..vectors.norms import squares_in_order
 from . import antidifferences
 from .attempts import directly
@@ -108,7 +109,7 @@ def given_facts(context: Context, term: Term) -> list[Fact]:
     """What the context gives about the cells of the term, with comparisons of norms squared."""
     found = []
     extreme = (fact for atom in occurrences(term, *EXTREMA) for fact in extremum_facts(context, atom))
-    for theorem in (*instances(context, term), *extreme):
+    for theorem in (*instances(context, term), *extreme, *subgradient_bounds(context, term)):
         if (shape := comparison(theorem.conclusion)) and shape[0] != "ne":
             found.append(Fact(theorem.conclusion, ready(theorem)))
             kind, q = sides(theorem.conclusion)

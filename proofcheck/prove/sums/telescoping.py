@@ -37,7 +37,8 @@ def _after_update(cell: Term, following: Term, formula: Term, anchors: Sequence[
     """Squared distances of an iterate whose successor the formula gives, or bounds as a projection does."""
     if formula.op == "eq":
         for value in (value for atom, value in solutions(formula) if atom is following):
-            yield from (Descent(_square(cell - anchor), _square(value - anchor)) for anchor in anchors)
+            moved = value.args[1] if value.op == "project" else value  # which is no nearer to a member
+            yield from (Descent(_square(cell - anchor), _square(moved - anchor)) for anchor in anchors)
     elif formula.op == "le":
         for new, old in permutations((atom for atom in atoms(formula) if atom.op in ("norm", "abs")), 2):
             if following in whole_subterms(new):
@@ -79,7 +80,9 @@ def _multiples(term: Term, part: Term, other: Term, t: Term) -> list[Term]:
     """The multiples of `part` that cancel, in the term, a monomial of it that is not in `other`."""
     found = []
     for atom in atoms(part):
-        if t in atom.free and (atom.op in ("inner", "apply", "value", "coordinate", "sum") or len(atoms(part)) <= 2):
+        if t in atom.free and (
+            atom.op in ("inner", "apply", "value", "convex_value", "coordinate", "sum") or len(atoms(part)) <= 2
+        ):
             mine, theirs = coefficients(expand(part), atom), coefficients(expand(term), atom)
             top = max(mine)
             if top in theirs and top not in coefficients(expand(other), atom):
