@@ -15,7 +15,7 @@ from .evaluation import Bound, Evaluator
 from .exact import Expression, Undecided
 from .point import Row
 from .sorts import BINDERS, BOOL, FOLDS, FUNCTION, INT, OUTCOME, REAL, VECTOR
-from .terms import FALSE, TRUE, Term, abstract, all_of, any_of, bind, fresh, make, number
+from .terms import FALSE, TRUE, Term, abstract, all_of, any_of, bind, fresh, make, number, total
 
 _NUMBERS = (INT, REAL)
 
@@ -40,6 +40,10 @@ def _are_known(*values: Any) -> bool:
     return not any(isinstance(x, Term) for x in values)
 
 
+def _joined(op: str, term: Term) -> tuple[Term, ...]:
+    return term.args if term.op == op else (term,)
+
+
 def _is(x: Any, value: int) -> bool:
     return isinstance(x, fmpq) and x == value
 
@@ -53,21 +57,25 @@ class Symbolic(Evaluator):
             x, y = y, x  # as a reader would have them: x + 1 and 2*x
         if op == "mul" and (_is(x, 0) or _is(x, 1) or _is(x, -1)):
             return x if _is(x, 0) else y if _is(x, 1) else -y
-        if (op == "add" and _is(y, 0)) or (op == "div" and _is(y, 1)):
+        if (op == "add" and _is(y, 0)) or (op in ("div", "pow") and _is(y, 1)):
             return x
+        if op == "pow" and _is(y, 0):
+            return exact.ONE
         if op == "add" and isinstance(y, fmpq) and y < 0:
-            return x - (-y)
+            y = -number(-y)
+        if op == "add":
+            return total(*_joined(op, x), *_joined(op, as_term(y)))
         return x**2 if op == "mul" and x is y else make(op, *map(as_term, (x, y)[: len(scalars)]))
 
     def relation(self, op: str, x: Any, y: Any) -> Any:
         return super().relation(op, x, y) if _are_known(x, y) else make(op, as_term(x), as_term(y))
 
     def connect(self, op: str, truths: Iterable[Any]) -> Any:
-        kept = []
+        kept: list[Term] = []
         for truth in truths:
             if truth is (op == "or"):
                 return truth
-            kept += [] if isinstance(truth, bool) else [truth]
+            kept += () if isinstance(truth, bool) else _joined("or" if op == "or" else "and", truth)
         return (any_of if op == "or" else all_of)(*kept) if kept else op != "or"
 
     def negate(self, truth: Any) -> Any:

@@ -15,7 +15,6 @@ from .templates import Template, new_argument
 
 Parameter = Callable[..., Node]  # from a name, and perhaps a coordinate
 VARIANTS = (0, 1, 2)
-OPERATOR_CLASSES = ("monotone", "strongly_monotone", "cocoercive", "operator_lipschitz")
 
 
 class Candidates:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
@@ -14,7 +15,9 @@ from ..kernel.errors import KernelError
 from ..kernel.exact import Number, identity
 from ..kernel.point import Point
 from ..kernel.statement import Statement
+from ..kernel.terms import TRUE
 from .choices import Choices
+from .needs import needs_of
 from .plan import Plan
 from .proofs import Proofs
 from .rounding import exact_point, held_limits, rational, recognised
@@ -43,6 +46,7 @@ def _preference(found: Confirmed) -> tuple[bool, int]:
 class Evidence:
     def __init__(self, statement: Statement, simplify: bool = True, proofs: Proofs | None = None) -> None:
         self.statement, self.simplify, self.proofs = statement, simplify, proofs
+        self.needs_proofs = proofs is not None and needs_of(statement).has_obligations
         self.found: Confirmed | None = None
         self.example: Point | None = None  # the first that the kernel confirmed to meet the givens
         self.has_violation = False  # in floats, confirmed or not
@@ -65,9 +69,11 @@ class Evidence:
         self.work += (self.proofs.spent - before) * SECOND
         return proof
 
-    def check(self, point: Point) -> bool:
-        """Whether the kernel confirms a failure at least as bad as any before."""
-        checked = check_point(self.statement, point, self._prove)
+    def check(self, point: Point, may_fail: bool = True) -> bool:
+        """Whether the kernel confirms a failure at least as bad as any before. Proofs are kept for likely ones."""
+        checked = check_point(self.statement, point, self._prove if may_fail else None)
+        if not checked.meets_givens and not may_fail and self.example is None and self.needs_proofs:
+            checked = check_point(replace(self.statement, show=TRUE), point, self._prove)
         if checked.meets_givens and self.example is None:
             self.example = point
         if checked.failure is None:
@@ -75,11 +81,13 @@ class Evidence:
         self.found = min(checked.failure, self.found or checked.failure, key=_preference)
         return self.found.verdict == checked.failure.verdict
 
-    def check_values(self, plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bool]], digits: int) -> bool:
+    def check_values(
+        self, plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bool]], digits: int, may_fail: bool = True
+    ) -> bool:
         self.work += 300 + 25 * plan.instance.work + 8 * plan.instance.series_steps
         try:
             point = exact_point(plan, wanted, held, digits)
-            return point is not None and self.check(point)
+            return point is not None and self.check(point, may_fail)
         except KernelError:
             return False
 
@@ -96,11 +104,12 @@ class Evidence:
             for limits, value in zip(plan.limits, values, strict=True)
         ]
         wanted = [recognised(x, tolerance) if tolerance else rational(x) for x in values]
+        may_fail = bool(tolerance or batch.is_tie[0] or not batch.margin[0] > 0)
         key = (plan.instance.shape, *plan.order[-1:], tuple(digits), *map(identity, wanted))
         if key in self._tried:
             return False
         if any(
-            self.check_values(plan, wanted, held, n)
+            self.check_values(plan, wanted, held, n, may_fail)
             for n in (digits if any(map(any, held)) else sorted({digits[0], digits[-1]}, reverse=True))
         ):
             self.lead = (sampler, choices) if self.is_refuted else None
@@ -141,7 +150,8 @@ class Evidence:
         self.has_violation = True
         clearest = batch.choices.columns([int(np.argmin(batch.fitness))])
         [choices] = self.simplest(sampler, batch, batch.is_violated)
-        if (size := sampler.plan.instance.size) >= SMALL / 4:  # unrounded values would make the exact check slow
+        size = sampler.plan.instance.size
+        if size >= SMALL / 4 or self.needs_proofs:  # unrounded values would make the exact check slow
             if not self._check_shrunk(sampler, choices, (2, 4, 8, 0) if size < 2 * SMALL else (8, 0)):
                 self.check_sample(sampler, clearest, (12, 0) if size < SMALL else (12,))
             return True
@@ -158,5 +168,7 @@ class Evidence:
 
     def pursue_undefined(self, sampler: Sampler, batch: Batch) -> None:
         for choices in self.simplest(sampler, batch, batch.is_undefined) if self.found is None else ():
-            if self.check_sample(sampler, choices):
+            if self.needs_proofs:
+                self.check_sample(sampler, shrink(sampler, choices, attrgetter("is_undefined")))
+            elif self.check_sample(sampler, choices):
                 self.check_sample(sampler, shrink(sampler, choices, attrgetter("is_undefined")))

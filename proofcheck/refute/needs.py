@@ -12,6 +12,8 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Term, subterms
 
 ENDLESS = ("integral", "integral_from", "series", "summable")
+OPERATOR_CLASSES = ("monotone", "strongly_monotone", "cocoercive", "operator_lipschitz")
+_PROVED = (*OPERATOR_CLASSES, "exists", "convex_minimizer_on", "subgradient_on", "normal_cone", "derivative")
 _WITH_FAMILIES = (*SORTS, OPERATOR, REAL_FUNCTION)
 
 
@@ -56,6 +58,7 @@ class Needs:
     has_uniform: bool
     has_product: bool  # of probability spaces
     has_families: bool
+    has_obligations: bool  # that the kernel may want proofs of
     is_wider: bool
 
 
@@ -92,5 +95,6 @@ def needs_of(statement: Statement) -> Needs:
         "uniform_on" in ops,
         has_product,
         has_families,
+        bool(continua or limits) or not ops.isdisjoint(_PROVED),
         is_wider,
     )

@@ -4,6 +4,7 @@ import heapq
 import itertools
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from operator import attrgetter
 from random import Random
 
 import numpy as np
@@ -23,6 +24,7 @@ from .program import TIE, as_float
 from .rounding import approximately
 from .sampler import UNMET, Batch, Sampler
 from .shapes import TABLE, Shape, Shapes
+from .shrinking import shrink
 
 Task = Iterator[float | None]  # a number is the share that the task asks for from now on
 Hint = tuple[Sampler, Choices]  # a sample at another shape
@@ -178,7 +180,8 @@ class Search:
             any(evidence.check_sample(sampler, choices) for choices in chosen if not evidence.is_refuted)
         for choices in evidence.simplest(sampler, batch, batch.is_met, 2) if instance.size < 10 * SMALL else ():
             if evidence.example is None:
-                evidence.check_sample(sampler, choices)
+                is_shrunk = evidence.needs_proofs
+                evidence.check_sample(sampler, shrink(sampler, choices, attrgetter("is_met")) if is_shrunk else choices)
 
     def _first_look(self, instance: Instance, hint: Hint | None = None) -> Generator[None, None, Start]:
         """In stages, as a short first turn of the search ends within it."""
@@ -313,7 +316,7 @@ class Search:
 
     def _try_exactly(self, plan: Plan, points: Iterator[list[Number]]) -> Task:
         for wanted in points:
-            self.evidence.check_values(plan, wanted, _unheld(plan), 0)
+            self.evidence.check_values(plan, wanted, _unheld(plan), 0, may_fail=False)
             yield None
 
     def _approach(self, sampler: Sampler, distribution: Distribution, start: Batch) -> None:

@@ -19,10 +19,10 @@ from ..kernel.terms import Term, fresh, implies, make, subterms
 from ..kernel.theories.measure import at_outcomes
 from . import fitting
 from .calculus import endless_node
-from .candidates import OPERATOR_CLASSES, Candidates, class_conditions
+from .candidates import Candidates, class_conditions
 from .graph import UNSOLVED, ExactValues, Node, Truth, scalar
 from .instance import FUNCTIONS, WEIGHTS, Instance, name_of
-from .needs import ENDLESS, definition_in, is_independence
+from .needs import ENDLESS, OPERATOR_CLASSES, definition_in, is_independence
 from .probes import probed
 from .spaces import Digits, are_independent
 from .templates import Template, dependents, new_argument
