@@ -10,7 +10,7 @@ from typing import Any
 
 from .axioms import Sum, absolute, binder, coordinate, every_in, inner, norm
 from .formulas import with_bound
-from .sorts import CONVEX, INT, NORM, REAL, SET, VECTOR, Sort
+from .sorts import CONVEX, INT, MATRIX, NORM, REAL, SET, VECTOR, Sort
 from .terms import DIMENSION, ORIGIN, TRUE, Operand, Term, all_of, equal, fresh, make
 
 
@@ -29,8 +29,8 @@ FAMILIES: dict[str, tuple[Sort, tuple[Sort, ...]]] = {  # the sort of a member, 
     "kinked": (CONVEX, (VECTOR, VECTOR, VECTOR, VECTOR, REAL)),
     # Of the vector with each coordinate times its weight.
     "l1": (NORM, (VECTOR,)),
-    "l2": (NORM, (VECTOR,)),
     "loo": (NORM, (VECTOR,)),
+    "ellipsoid": (NORM, (MATRIX,)),  # the root of a positive definite quadratic form
 }
 SORTS = (SET, CONVEX, NORM)
 VALID = "valid"  # in place of an operation: that the parameters give a member of the sort
@@ -58,6 +58,10 @@ def _max(x: Operand, y: Operand) -> Term:
 
 def _clipped(low: Term, high: Term, x: Term) -> Term:
     return make("min", _max(x, low), high)
+
+
+def _weighted(M: Term, u: Term) -> Term:
+    return make("sqrt", inner(u, make("matrix_vector", M, u)))
 
 
 def _kinked(a: Term, b: Term, w: Term, c: Term, x: Term) -> Term:
@@ -102,13 +106,14 @@ FORMS: dict[tuple[str, ...], Callable[..., Term]] = {
     # On a line, a convex function is least over an interval at the point nearest to where it is least of all.
     ("prox_on", "kinked", "box"): lambda *p: _vector(_clipped, *p[5:7], _prox(*p[:5], *p[7:])),
     ("prox_on", "kinked", "orthant"): lambda *p: _vector(_max, p[5], _prox(*p[:5], *p[6:])),
-    **{(VALID, family): lambda w: _every(lambda w: w > 0, w) for family in ("l1", "l2", "loo")},
+    **{(VALID, family): lambda w: _every(lambda w: w > 0, w) for family in ("l1", "loo")},
     ("general_norm", "l1"): lambda w, u: _sum(lambda w, x: w * absolute(x), w, u),
     ("dual_norm", "l1"): lambda w, u: make("norm_oo", _vector(Term.__truediv__, u, w)),
-    ("general_norm", "l2"): lambda w, u: norm(_vector(Term.__mul__, w, u)),
-    ("dual_norm", "l2"): lambda w, u: norm(_vector(Term.__truediv__, u, w)),
     ("general_norm", "loo"): lambda w, u: make("norm_oo", _vector(Term.__mul__, w, u)),
     ("dual_norm", "loo"): lambda w, u: _sum(lambda w, x: absolute(x) / w, w, u),
+    (VALID, "ellipsoid"): lambda M: make("pd", M),
+    ("general_norm", "ellipsoid"): _weighted,
+    ("dual_norm", "ellipsoid"): lambda M, u: _weighted(make("matrix_inverse", M), u),
 }
 WITH_FORMS = frozenset(key[0] for key in FORMS)
 

@@ -53,7 +53,7 @@ class Point:
         if sort in (OPERATOR, REAL_FUNCTION):
             return Formula((), (ZERO,) * self._size(sort[1]))
         if sort == NORM:
-            return Simple("l2", ((exact.ONE,) * self.dimension,))
+            return Simple("l1", ((exact.ONE,) * self.dimension,))
         if sort in SORTS:
             family = next(name for name, (own, _) in FAMILIES.items() if own == sort)
             return Simple(family, tuple(map(self.default, FAMILIES[family][1])))

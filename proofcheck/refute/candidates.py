@@ -38,7 +38,14 @@ class Candidates:
 
     def simple(self, sort: Sort, is_curved: bool) -> Simple:
         if sort == NORM:
-            return Simple(("l1", "loo", "l2")[self.variant], (self._vector("weight"),))
+            if self.variant < 2 or self.dimension == 1:
+                return Simple(("l1", "loo")[self.variant % 2], (self._vector("weight"),))
+            every = range(self.dimension)
+            rows = tuple(tuple(self.parameter(f"row {min(i, j)}", max(i, j)) for j in every) for i in every)
+            return Simple("ellipsoid", (rows,))
+        if sort == SET and self.variant == 0:
+            low, high = self._vector("0"), self._vector("1")
+            self.conditions += [self.at.relation("lt", *ends) for ends in zip(low, high, strict=True)]  # easier to read
         if sort == SET:
             family = ("box", "half_space", "ball")[self.variant] if self.dimension > 1 else "box"
             sorts = enumerate(FAMILIES[family][1])
@@ -75,9 +82,11 @@ class Candidates:
             self.graph, x, (at.total([*parts, at.inner(self._vector("tilt"), x), self.parameter("level")]),)
         )
 
-    def operator(self) -> Template:
-        """An affine map, one with a kink across the first axis, or one that turns and scales or has no offset."""
+    def operator(self, is_in_class: bool) -> Template:
+        """An affine map, one that turns and scales, or one with a kink across the first axis. Some may also jump."""
         at, x = self.at, self._arguments(self.dimension)
+        if self.variant == 2 and not is_in_class:
+            return Template(self.graph, x, self._jumping(x))
         rows: entries.Matrix
         if self.variant == 1 and self.dimension == 2:
             a, b = self._vector("row")
@@ -90,11 +99,15 @@ class Candidates:
             bend = at.minus(column, tuple(row[0] for row in rows))
             image = at.total([image, at.arithmetic("mul", bend, self._hinge(x[0], self.parameter("knot")))])
             self.jacobians.append(tuple((first, *row[1:]) for first, row in zip(column, rows, strict=True)))
-        return Template(
-            self.graph,
-            x,
-            image if self.variant == 2 and self.dimension == 1 else at.total([image, self._vector("offset")]),
-        )
+        return Template(self.graph, x, at.total([image, self._vector("offset")]))
+
+    def _jumping(self, x: tuple[Node, ...]) -> Any:
+        """It scales each coordinate, by one of two factors. Thresholds and the choice of the largest are such maps."""
+        at = self.at
+        sizes = [at.compute("abs", z) for z in x]
+        is_first = at.relation("le", sizes[1] if self.dimension > 1 else self.parameter("knot"), sizes[0])
+        first, second = (at.arithmetic("mul", self._vector(name), x) for name in ("first", "second"))
+        return at.choose(is_first, lambda: first, lambda: second)
 
     def real_function(self) -> Template:
         """A polynomial of degree 2 or 3, or a line with a kink."""

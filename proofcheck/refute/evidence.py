@@ -168,7 +168,5 @@ class Evidence:
 
     def pursue_undefined(self, sampler: Sampler, batch: Batch) -> None:
         for choices in self.simplest(sampler, batch, batch.is_undefined) if self.found is None else ():
-            if self.needs_proofs:
-                self.check_sample(sampler, shrink(sampler, choices, attrgetter("is_undefined")))
-            elif self.check_sample(sampler, choices):
+            if self.needs_proofs or self.check_sample(sampler, choices):
                 self.check_sample(sampler, shrink(sampler, choices, attrgetter("is_undefined")))

@@ -7,7 +7,7 @@ from flint import fmpq
 
 from ..kernel.evaluation import Evaluator
 from ..kernel.exact import HALF, ONE, TWO, ZERO, Undecided
-from ..kernel.families import FAMILIES, Simple
+from ..kernel.families import Simple
 from ..kernel.formulas import Formula
 from ..kernel.sorts import CONVEX, NORM, REAL, VECTOR, Sort
 from ..kernel.terms import Term, subterms
@@ -71,13 +71,20 @@ def _sets(at: Evaluator, formula: Formula) -> Iterator[Simple]:
         yield Simple("box", (low, high)) if len(high) == len(axes) else Simple("orthant", (low,))
 
 
+def _polarised(at: Evaluator, quarter: Height) -> tuple[tuple[Any, ...], ...]:
+    """The matrix of a quadratic form, from a quarter of its values."""
+    axes = [_moved(at, at.point.default(VECTOR), axis, 1) for axis in range(at.point.dimension)]
+    return tuple(tuple(at.minus(quarter(at.total([u, v])), quarter(at.minus(u, v))) for v in axes) for u in axes)
+
+
 def _candidates(at: Evaluator, formula: Formula, sort: Sort) -> Iterator[Simple]:
     height = _height(at, formula, formula.parts[0])
     if sort == CONVEX:
         yield kinked(at, height, _knots(at, formula))
     elif sort == NORM:
         weights = tuple(height(_moved(at, at.point.default(VECTOR), axis, 1)) for axis in range(len(formula.names)))
-        yield from (Simple(family, (weights,)) for family, (own, _) in FAMILIES.items() if own == NORM)
+        yield from (Simple(family, (weights,)) for family in ("l1", "loo"))
+        yield Simple("ellipsoid", (_polarised(at, _height(at, formula, formula.parts[0] ** 2 / 4)),))
     else:
         yield from _sets(at, formula)
 

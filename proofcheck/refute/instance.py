@@ -40,6 +40,8 @@ def name_of(function: Term) -> str:
 class Instance(Evaluator):
     """Raises `Undecided` if the statement cannot be evaluated at this shape."""
 
+    radix = 2  # of a filtration's tree
+
     def __init__(self, statement: Statement, shape: Shape, aliases: Mapping[Unknown, Unknown]) -> None:
         super().__init__(Point(dimension=shape.dimension))
         self.statement, self.shape, self.graph, self.steps_left = statement, shape, Graph(), MAX_STEPS
@@ -166,8 +168,8 @@ class Instance(Evaluator):
 
     def _new_cell(self, variable: Term, indices: tuple[int, ...]) -> Any:
         name, sort, stage = variable.value[0], layout(variable)[2], CELLS if indices else SCALARS
-        if sort == FIELD:  # each step splits every block in two
-            blocks = 2 ** min(max(indices[0] - self.shape.lag, 0), 8) if indices else 1 + self.shape.lag
+        if sort == FIELD:  # each step splits every block
+            blocks = self.radix ** min(max(indices[0] - self.shape.lag, 0), 8) if indices else 1 + self.shape.lag
             return tuple(
                 i * min(blocks, self.shape.outcomes) // self.shape.outcomes for i in range(self.shape.outcomes)
             )

@@ -5,6 +5,7 @@ divide zero by zero; once their unknowns are merged they are the same equation.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..kernel.statement import Statement
 from .graph import Node, Truth
@@ -15,6 +16,7 @@ from .shapes import Shape
 from .wider import WiderInstance
 
 MAX_PASSES = 10
+_PRODUCTS = (2, 3, 4, 6, 8, 9, 16)  # numbers of outcomes on which some indices may be uniform
 
 
 def _conjuncts(truth: Truth) -> Iterator[Node]:
@@ -38,6 +40,10 @@ def merged_instance(statement: Statement, shape: Shape) -> Instance:
     aliases: dict[Unknown, Unknown] = {}
     kind = WiderInstance if needs_of(statement).is_wider else Instance
     instance = kind(statement, shape, aliases)
+    for factor in _PRODUCTS if needs_of(statement).has_uniform else ():
+        if instance.is_empty:
+            instance = kind(statement, replace(shape, outcomes=shape.outcomes * factor), aliases)
+    shape = instance.shape
     for _ in range(MAX_PASSES if shape.outcomes > 1 else 0):
         found = {later: earlier for earlier, later in _twins(instance)}
         if not found:

@@ -55,6 +55,7 @@ class Needs:
     indices: frozenset[Term]  # random integers that are used as indices
     lipschitz: frozenset[Term]  # convex functions that cannot be curved
     curved: frozenset[Term]  # and those that must be
+    in_class: frozenset[Term]  # operators
     has_uniform: bool
     has_product: bool  # of probability spaces
     has_families: bool
@@ -92,6 +93,7 @@ def needs_of(statement: Statement) -> Needs:
         indices,
         heads("convex_lipschitz"),
         heads("convex_strongly"),
+        heads(*OPERATOR_CLASSES),
         "uniform_on" in ops,
         has_product,
         has_families,

@@ -95,6 +95,10 @@ class Plan:
             self.limits.append(self._eliminate(rank))
         self.limits.reverse()
 
+    @property
+    def has_alternatives(self) -> bool:
+        return any(node.op == "or" for node in reachable(map(self.instance.graph.lift, self.instance.givens)))
+
     def _last_rank(self, node: Node) -> int:
         if node not in self._last:
             for part in reachable([node], self._last):

@@ -7,16 +7,18 @@ No other sample would meet it.
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations, product
+from math import prod
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
+from ..kernel import entries
 from ..kernel.evaluation import Bound, Evaluator
-from ..kernel.exact import ONE, ZERO, Undecided
-from ..kernel.normal import mentions_binder
-from ..kernel.sorts import REAL, VECTOR
-from ..kernel.terms import Term, subterms
+from ..kernel.exact import ONE, TWO, ZERO, Undecided
+from ..kernel.normal import mentions_binder, normal
+from ..kernel.sorts import REAL, VECTOR, Sort
+from ..kernel.terms import Term
 from .graph import UNSOLVED, Graph, Node, Truth, reachable
 from .program import Program
 from .templates import CONNECTIVES, Template, new_argument
@@ -25,7 +27,8 @@ _REALS = tuple(
     fmpq(side * top, bottom) for top, bottom in ((1, 1), (1, 2), (3, 1), (1, 100), (1000, 1)) for side in (1, -1)
 )
 _LENGTHS = (ONE, fmpq(1, 8), fmpq(1000))
-_MAX_ANCHORS = 4
+_MAX_ANCHORS, _MAX_MINOR = 4, 3
+_POLYNOMIAL = ("add", "neg", "mul", "div", "pow")
 
 
 def directions(dimension: int) -> list[tuple[fmpq, ...]]:
@@ -39,15 +42,14 @@ def directions(dimension: int) -> list[tuple[fmpq, ...]]:
     return [tuple(fmpq(chosen.get(i, 0)) for i in range(dimension)) for chosen in axes + between]
 
 
-def _points(at: Evaluator, quantifier: Term, is_inside: bool) -> list[tuple[Any, ...]]:
-    """Fewer where quantifiers are nested, since their numbers multiply."""
-    body, dimension = quantifier.args[0], at.point.dimension
-    is_outside = any(x.op == "forall" and x.args[0].sort[0] in (REAL, VECTOR) for x in subterms(body))
-    if body.sort[0] == REAL:
-        return [(x,) for x in (ZERO, *_REALS[: 4 if is_outside or is_inside else None])]
-    if is_outside:
-        return [(fmpq(x),) * dimension for x in ((0, 4, -4, 1000, -1000) if dimension == 1 else (0, 4))]
-    lengths = _LENGTHS if dimension == 1 else _LENGTHS[:1] if is_inside else _LENGTHS[::2]
+def _points(at: Evaluator, sort: Sort, count: int) -> list[tuple[Any, ...]]:
+    """For each of so many variables. There are fewer for more, since their numbers multiply."""
+    dimension = at.point.dimension
+    if sort == REAL:
+        return [(x,) for x in (ZERO, *_REALS[: (None, 6, 3)[min(count, 3) - 1]])]
+    lengths = _LENGTHS if dimension == 1 else _LENGTHS[::2]
+    if count > 1:
+        return [(fmpq(x),) * dimension for x in (0, 1, -4, 1000, -1000)[: 5 if dimension == 1 else 2]]
     return [(ZERO,) * dimension, *(at.arithmetic("mul", r, e) for r in lengths for e in directions(dimension))]
 
 
@@ -94,29 +96,96 @@ def _first_order(graph: Graph, v: tuple[Node, ...], guard: Truth, claim: Truth, 
                 yield graph.connect("or", [graph.relation("le", ZERO, rate), *walls])
 
 
+def _squared(claim: Term) -> Term:
+    """A bound on a length as one on its square, which may be a polynomial."""
+    if claim.op != "le" or claim.args[0].op not in ("norm", "abs"):
+        return claim
+    length, limit = claim.args
+    return (limit >= 0) & (normal(length**2) <= normal(limit**2))
+
+
+def _by_minors(at: Evaluator, graph: Graph, v: tuple[Node, ...], relation: Node) -> Truth | None:
+    """That a polynomial of degree 2 at most is nowhere negative: its matrix, bordered, is semidefinite."""
+    gap, origin = Template(graph, v, relation.args[:1]), (ZERO,) * len(v)
+    if len(v) > _MAX_MINOR or any(node.op not in _POLYNOMIAL for node in gap.moving):
+        return None
+    bends = [gap.gradient.along(i) for i in range(len(v))]
+    if any(row.moving for row in bends):
+        return None
+    slopes, twice = gap.gradient(origin), at.compute("mul", TWO, gap(origin)[0])
+    rows = [[bends[min(i, j)].parts[max(i, j)] for j in range(len(v))] + [slopes[i]] for i in range(len(v))]
+    tidy = tuple(tuple(ZERO if _is_nothing(x) else x for x in row) for row in (*rows, [*slopes, twice]))
+    return entries.is_semidefinite(at, tidy)
+
+
+class _Quantified:
+    """Nested quantifiers of one kind, opened at arguments."""
+
+    def __init__(self, at: Evaluator, graph: Graph, formula: Term, bound: Bound) -> None:
+        self.at, self.graph, self.op = at, graph, formula.op
+        self.variables: list[tuple[Sort, tuple[Node, ...]]] = []
+        self.sets: dict[int, Any] = {}  # that a guard puts a variable in, by its position
+        self.guards: list[Truth] = []
+        self.walls: list[Truth] = []  # those too, and the memberships
+        while True:
+            if formula.op == self.op and (sort := formula.args[0].sort[0]) in (REAL, VECTOR):
+                v = tuple(new_argument(graph) for _ in range(at.point.dimension if sort == VECTOR else 1))
+                self.variables.append((sort, v))
+                formula, bound = formula.args[0].args[0], (v if sort == VECTOR else v[0], *bound)
+            elif formula.op == "implies" and self.op == "forall":
+                condition, formula = formula.args
+                for part in condition.args if condition.op == "and" else [condition]:
+                    self._guard(part, bound)
+            else:
+                break
+        self.body, self.bound = formula, bound
+        self.arguments = tuple(x for _, v in self.variables for x in v)
+
+    def _guard(self, formula: Term, bound: Bound) -> None:
+        self.walls.append(self.at.value(formula, bound))
+        position = len(self.variables) - formula.args[0].reach if formula.op == "member" else -1
+        if position >= 0 and formula.args[0].op == "bound" and position not in self.sets:
+            self.sets[position] = self.at.value(formula.args[1], bound)
+        else:
+            self.guards.append(self.walls[-1])
+
+    def points(self, position: int, anchors: list[Any]) -> list[tuple[Any, ...]]:
+        """The last variable of several has all directions, as most claims about pairs are about their difference."""
+        sort, count = self.variables[position][0], len(self.variables)
+        if position in self.sets and count > 1:
+            found = [self.at.arithmetic("mul", _LENGTHS[-1], e) for e in directions(self.at.point.dimension)[-4:]]
+        elif sort == VECTOR and position == count - 1 and count > 1 and self.at.point.dimension > 1:
+            found = list(directions(self.at.point.dimension))
+        else:
+            found = _points(self.at, sort, count) + anchors
+        if position in self.sets:
+            return [self.at.closed_form("project", [self.sets[position]], (VECTOR, x)) for x in found]
+        return found
+
+
 def probed(at: Evaluator, graph: Graph, quantifier: Term, bound: Bound) -> Truth:
-    sort, [body] = quantifier.args[0].sort[0], quantifier.args[0].args
-    v = tuple(new_argument(graph) for _ in range(at.point.dimension if sort == VECTOR else 1))
-    inside = (v if sort == VECTOR else v[0], *bound)
-    is_nested = any(isinstance(x, tuple | Node) for x in bound)
-    anchors = [at.value(x, inside) for x in list(dict.fromkeys(_anchors(body, sort)))[:_MAX_ANCHORS]]
-    anchors = anchors if sort == VECTOR else [(x,) for x in anchors]
-    points = _points(at, quantifier, is_nested) + anchors
+    opened = _Quantified(at, graph, quantifier, bound)
+    v, count, (sort, last) = opened.arguments, len(opened.variables), opened.variables[-1]
+    anchors = [at.value(x, opened.bound) for x in list(dict.fromkeys(_anchors(opened.body, sort))) if count == 1]
+    anchors = [x if sort == VECTOR else (x,) for x in anchors[:_MAX_ANCHORS]]
+    each = [opened.points(position, anchors) for position in range(count)]
+    at.spend(prod(map(len, each)))
+    points = [sum(chosen, ()) for chosen in product(*each)]
+    guard = graph.connect("and", opened.guards)
+    claim = guard is False or at.value(opened.body if opened.walls else _squared(opened.body), opened.bound)
     if quantifier.op == "exists":
-        return graph.connect("or", (Template(graph, v, (at.value(body, inside),))(x)[0] for x in points))
-    condition, conclusion = body.args if body.op == "implies" else (None, body)
-    guard = condition is None or at.value(condition, inside)
-    claim = guard is False or at.value(conclusion, inside)
+        return graph.connect("or", (Template(graph, v, (claim,))(x)[0] for x in points))
     found: list[Truth] = []
-    for anchor in anchors if not is_nested else ():
+    for anchor in anchors:
         with suppress(Undecided):
-            found += _first_order(graph, v, guard, claim, anchor)
-    for part in () if condition is None else condition.args if condition.op == "and" else [condition]:
-        if part.op == "member" and part.args[0].op == "bound" and part.args[0].reach == 1:
-            K = at.value(part.args[1], inside)
-            points = [at.closed_form("project", [K], (VECTOR, x)) for x in points]
-            guard = part is condition or guard
-    whole = Template(graph, v, (graph.connect("or", [graph.negate(guard), claim]),))
+            found += _first_order(graph, v, graph.connect("and", opened.walls), claim, anchor)
     # A plan that took up one side of each guard at random would contradict itself.
-    mark = UNSOLVED if found or guard is not True else None
-    return graph.connect("every", [*found, graph.connect("every", (whole(x)[0] for x in points), mark)])
+    mark, tried = UNSOLVED if found or guard is not True else None, list[Truth]()
+    for part in claim.args if isinstance(claim, Node) and claim.op == "and" else [claim]:
+        is_plain = isinstance(part, Node) and part.op == "le" and not opened.walls
+        everywhere = _by_minors(at, graph, last, part) if is_plain else None  # type: ignore[arg-type]
+        whole = Template(
+            graph, v, (graph.connect("or", [graph.negate(guard), part if everywhere is None else everywhere]),)
+        )
+        tried += (whole(x)[0] for x in points)
+    return graph.connect("every", [*found, graph.connect("every", tried, mark)])

@@ -32,6 +32,7 @@ Start = tuple[Sampler, Distribution, Batch]
 
 MAX_SHAPES = 80
 MAX_ROUNDS = 200  # on one instance
+_ALTERNATIVES = 5  # plans that are glanced at first, where a plan has to choose which side of an `or` to meet
 _SOLVER_AFTER, _POLISH_AFTER = 150_000, 900_000  # of work, since importing Z3 and scipy is dear
 _WIDEN_AFTER = 30_000  # of work; a short program then gets many more samples, which take it little longer
 _MAX_REDUCED = 1100  # beyond this, a shorter range is no easier to check
@@ -208,6 +209,11 @@ class Search:
             self._start_landmarks(sampler, batch, share=0.3 / (1 + rank))
         if rank < 12 and smt.is_suitable(instance):
             self._start(self._ask_solver(instance, sampler), share=0.5 / (1 + rank))
+        for _ in range(_ALTERNATIVES if is_small and sampler.plan.has_alternatives and instance.needs.is_wider else 0):
+            other, _, drawn = self._sampler(self._another_plan(instance, 1))
+            self._look(other, drawn)
+            evidence.pursue_undefined(other, drawn)
+            yield None
         for turn in range(MAX_ROUNDS):
             if turn == 1 and len(instance.unknowns) <= 6 and instance.size < 300:
                 evidence.work += 10 * sampler.program.cost

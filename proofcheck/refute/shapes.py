@@ -57,6 +57,7 @@ class Shapes:
         used = {name for x in parts for arg in _counting(x) for name in arg.free}
         self.names = ordered({name for name in used if name.sort in (INT, REAL)})
         self.givens = [x for given in statement.given for x in (given.args if given.op == "and" else [given])]
+        self.givens += [x.args[1] <= x.args[2] for x in parts if x.op == "uniform_on" and not x.loose]
         layouts = [layout(name) for name in statement.variables]
         sorts = {sort for _, _, sort in layouts}
         has_vectors = any(x.op == "dimension" or x.sort in (VECTOR, MATRIX) for x in parts)
@@ -64,7 +65,7 @@ class Shapes:
         outcomes = (2, 4, 8) if FIELD in sorts else (2, 3, 1, 4, 6) if any(x[1] for x in layouts) else (1,)
         needs = needs_of(statement)
         if needs.has_product:
-            outcomes = (2, 4, 3, 8, 6, 9) if needs.has_uniform else (4, 8, 2)
+            outcomes = (1, 2) if needs.has_uniform else (4, 8, 2)  # `merging` multiplies the former as indices need
         tabled = {name for name in statement.variables if layout(name)[2] == FUNCTION} - needs.functions
         self.axes = [
             *map(self._values, self.names),

@@ -69,6 +69,8 @@ def _slope(graph: Graph, node: Node, slopes: list[Any]) -> Any:
             return do("add", times(dx, y), times(x, dy))
         case "div":
             return do("div", graph.minus(dx, times(node, dy)), y)
+        case "pow" if y == TWO:
+            return times(times(TWO, x), dx)
         case "pow" if isinstance(y, fmpq):
             return times(do("mul", y, do("pow", x, y - 1)), dx)
         case "pow":

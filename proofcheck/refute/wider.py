@@ -44,6 +44,7 @@ class WiderInstance(Instance):
         self.candidates: dict[Template, Candidates] = {}
         self.templates: dict[Any, Any] = self.point.formulas
         self.digits = Digits(self.shape.outcomes)
+        self.radix = 3 if self.needs.has_uniform and self.shape.outcomes % 3 == 0 else 2
         super()._prepare()
         self.steady -= self.needs.sequences
         self.vanishing -= self.needs.sequences
@@ -82,8 +83,10 @@ class WiderInstance(Instance):
                 self.shape.variant == 2 or variable in self.needs.curved
             )
             return self._made(variable(*indices), lambda x: x.simple(sort, is_curved))
-        if sort in (OPERATOR, REAL_FUNCTION):
-            return self._made(variable(*indices), Candidates.operator if sort == OPERATOR else Candidates.real_function)
+        if sort == OPERATOR:
+            return self._made(variable(*indices), lambda x: x.operator(variable in self.needs.in_class))
+        if sort == REAL_FUNCTION:
+            return self._made(variable(*indices), Candidates.real_function)
         if is_random and variable in self.needs.indices:
             return fmpq(1 + self.digits.assign((variable, indices[:-1]), 2)[indices[-1]])
         if is_random and (digits := self.digits.of.get((variable, indices[:-1]))):
