@@ -84,8 +84,10 @@ def _has_statement(formula: Term) -> bool:
 
 
 def statements(context: Context) -> list[Theorem]:
-    """Those that are known with no index to put in."""
-    return [fact for fact in context.facts(*_PREDICATES, "forall") if is_statement(fact.conclusion)]
+    """Those that are known with no index to put in, and equations such as that of a fixed point."""
+    found = [fact for fact in context.facts(*_PREDICATES, "forall") if is_statement(fact.conclusion)]
+    equations = (fact for fact in context.facts("eq") if is_vector_equation(fact.conclusion))
+    return found + [fact for fact in equations if _has_statement(fact.conclusion)]
 
 
 def _uses(term: Term) -> Iterator[tuple[Hashable, Term]]:
@@ -104,10 +106,10 @@ def _places(universal: Term) -> tuple[list[Hashable], list[Term]]:
     """What its variable is an argument of, and the sets to which it is confined."""
     v = fresh("v", VECTOR)
     body = normal(universal.args[0](v))
-    guards = (part.args[0] for part in parts("or", body) if part.op == "not")
-    sets = [guard.args[1] for guard in guards if guard.op == "member" and guard.args[0] is v]
     while is_about_all(body):
         body = normal(body.args[0](fresh("z", VECTOR)))
+    guards = (part.args[0] for part in parts("or", body) if part.op == "not")
+    sets = [guard.args[1] for guard in guards if guard.op == "member" and guard.args[0] is v]
     return list(dict.fromkeys(place for place, x in _uses(body) if x is v)), sets
 
 
@@ -201,18 +203,17 @@ class _Laws:
             is_candidate = point.op in ("variable", "apply", *STEPS) or any(point in x for x in self.points.values())
             if is_candidate and member(point, K) not in known and (proof := self.context.quick(member(point, K))):
                 known[proof.conclusion] = proof
-        return list(known.values())[: 2 * MAX_POINTS]
+        return list(known.values())
 
     def _instances(self, universal: Theorem) -> Iterator[Theorem]:
         places, sets = _places(universal.conclusion)
+        every = (x for place in places for x in self.points.get(place, ()))
+        points = list(dict.fromkeys(every if places else self.vectors))
+        guards = self._members(sets[0]) if sets else []
         if sets:
-            guards = self._members(sets[0])
-            points = [guard.conclusion.args[0] for guard in guards]
-        else:
-            guards, every = [], (x for place in places for x in self.points.get(place, ()))
-            points = list(dict.fromkeys(every if places else self.vectors))[:MAX_POINTS]
+            points = [x for x in (guard.conclusion.args[0] for guard in guards) if not places or x in points]
         known = {fact.conclusion: fact for fact in guards} | self.stated
-        for point in points:
+        for point in points[:MAX_POINTS]:
             budget.check(40)
             theorem = instance(universal, point)
             options = parts("or", theorem.conclusion)
@@ -232,11 +233,8 @@ class _Laws:
             self._of_statement(fact)
         for step in [vector for vector in self.vectors if vector.op in STEPS]:
             self._of_step(step)
-        for is_confined in (True, False):  # the members of a set may be further points of a function
-            if not is_confined:
-                self._of_values(same)
-            chosen = [fact for fact in self.universals.values() if bool(_places(fact.conclusion)[1]) == is_confined]
-            self._add(*[found for fact in chosen for found in self._instances(fact)])
+        self._of_values(same)
+        self._add(*[found for fact in self.universals.values() for found in self._instances(fact)])
         return list(self.facts.values())
 
 

@@ -85,6 +85,10 @@ class Program:
         step = [self.space.zero if fixed else self._form(x, STEP) for x in (target.rate * term, at(term, t, t + 1))]
         return [*step, self._form(at(term, t, self.method.start), BASE), self._form(last, FINAL)]
 
+    def _is_scheduled(self, row: Row) -> bool:
+        """Whether it has a cell of a sequence, such as a step size, which no change of units removes."""
+        return any(self.space.parameters[i].op == "apply" for i in row.parameters)
+
     def _over_one_denominator(self, forms: Sequence[Form], part: int) -> list[Form]:
         """The forms reduced and all scaled alike, also by what the values in the class inequalities are scaled."""
         space, domain = self.space, self.domain
@@ -93,9 +97,8 @@ class Program:
         coefficients = (entry for row in self.parts[part] for entry in space.coefficients(row.form).items())
         heights = {str(p): p for number, p in coefficients if space.unknowns[number].term.op in VALUES}
         signs = (domain.sign(factor) for p in heights.values() for factor, _ in p.factor()[1])
-        height = prod(
-            {str(s.form): s.form for s in signs if s and (len(s.form) > 1 or s.kind == "le")}.values(), start=space.one
-        )
+        kept = (s for s in signs if s and (len(s.form) > 1 or s.kind == "le" or self._is_scheduled(s)))
+        height = prod({str(s.form): s.form for s in kept}.values(), start=space.one)
         return [
             domain.division(prod((row.form for row in (common - Counter(scale)).elements()), start=rest * height))[2]
             for scale, _, rest in divisions
