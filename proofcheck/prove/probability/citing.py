@@ -20,13 +20,15 @@ def _as_value(term: Term, sort: Sort, index: Term | None) -> Term:
 
 def by_row(context: Context, name: str, *values: Operand, index: Term | None = None, effort: int = 0) -> Theorem | None:
     """The row's conclusion, if its premises are proved. For a sequence, give its term at the variable `index`."""
+    if name not in LIBRARY.index:  # as while the library is being built
+        return None
     row = LIBRARY.row(name)
     terms = (_as_value(term, own.sort, index) for own, term in zip(row.variables, as_terms(values), strict=True))
     return Instance(row, tuple(terms)).prove(context, at_effort(effort))
 
 
-def by_variant(context: Context, name: str, mean: Mean, *values: Operand, effort: int = 0) -> Theorem | None:
+def by_variant(context: Context, name: str, mean: Mean, *values: Operand, index: Term | None = None) -> Theorem | None:
     """The same for a row that has one variant for plain means and one for conditional means."""
     if mean.field is None:
-        return by_row(context, f"{name}_means", *values, effort=effort)
-    return by_row(context, f"{name}_conditional_means", *values, mean.field, effort=effort)
+        return by_row(context, f"{name}_means", *values, index=index)
+    return by_row(context, f"{name}_conditional_means", *values, mean.field, index=index)

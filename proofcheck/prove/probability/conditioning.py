@@ -10,35 +10,17 @@ from ...kernel.sorts import VECTOR
 from ...kernel.terms import FALSE, TRUE, Term, equal, make, substitute
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude
-from ..engine.equations import Definition, unfold, unfolding
+from ..engine.equations import unfold, unfolding
 from ..engine.instances import instances, slots
 from ..engine.search import QUICK
 from ..engine.shapes import atoms, occurrences, whole_subterms
 from ..logic.connectives import distinguish
-from ..logic.outcomes import W, almost_surely, as_function, is_random, outside, pointwise, sure, surely
+from ..logic.outcomes import W, almost_surely, as_function, outside, pointwise, sure, surely
+from .evaluation import by_working_out, worked_out
+from .independence import as_plain_mean
 from .integrability import factored_exponentials, linearised
 from .means import Linear, Mean, mean_in
-from .measurability import defining_equations
-
-MAX_UNFOLDINGS = 4
-
-
-def unfoldings(context: Context, mean: Mean, term: Term) -> Iterator[tuple[Term, Theorem]]:
-    """The term with ever more of its unknown cells replaced by their definitions, and that it is the same at `W`."""
-    current = term
-    known: list[Definition] = []
-    for _ in range(MAX_UNFOLDINGS):
-        count = len(known)
-        for cell in occurrences(current, "apply"):
-            if is_random(cell) and not mean.known(context, cell):
-                for value, fact in defining_equations(context, cell, 1 if mean.field is None else 2):
-                    if not any(old.atom in whole_subterms(value) for old in known):
-                        known.append(Definition(cell, value, fact))
-                        break
-        if len(known) == count:
-            return
-        current = unfold(term, known)
-        yield current, unfolding(term, known)
+from .unfolding import unfoldings, with_branches_taken
 
 
 def _threshold(test: Term, draw: Term) -> Term | None:
@@ -50,20 +32,6 @@ def _threshold(test: Term, draw: Term) -> Term | None:
         return None
     limit = normal(draw - test.args[1] / slope)
     return None if draw in whole_subterms(limit) else limit
-
-
-def _with_branches_taken(term: Term, context: Context) -> Theorem | None:
-    """term == 0, once each `if` whose test the context decides is replaced by its branch."""
-    known: list[Definition] = []
-    while decided := [
-        (atom, branch, fact)
-        for atom in occurrences(unfold(term, known), "if")
-        for test, branch in ((atom.args[0], atom.args[1]), (negate(atom.args[0]), atom.args[2]))
-        if (fact := context.lookup(test))
-    ]:
-        atom, branch, fact = decided[0]
-        known.append(Definition(atom, branch, conclude(equal(atom, branch), axiom("if", *atom.args), fact)))
-    return None if expand(unfold(term, known)) else unfolding(term, known)
 
 
 def _by_uniform_draw(context: Context, mean: Mean, term: Term, effort: int) -> Linear | None:
@@ -104,7 +72,7 @@ def _by_uniform_draw(context: Context, mean: Mean, term: Term, effort: int) -> L
     stepwise = mean.total(parts)
     ordered = inner.extend(*filter(None, (inner.prove(p <= q, effort) for p, q in pairwise(limits))))
     same = distinguish(
-        ordered, equal(term, stepwise.term), tests, partial(_with_branches_taken, normal(term - stepwise.term))
+        ordered, equal(term, stepwise.term), tests, partial(with_branches_taken, normal(term - stepwise.term))
     )
     return mean.version(term, almost_surely(context, same), stepwise) if same else None
 
@@ -117,6 +85,10 @@ def _recurs(term: Term, value: Term) -> bool:
 
 def evaluations(context: Context, mean: Mean, term: Term, effort: int) -> Iterator[Theorem]:
     """Equations for the mean of a term."""
+    if exact := worked_out(context, mean, term):
+        yield exact.equation
+    if mean.field is not None and (plain := as_plain_mean(context, term, mean.field)):
+        yield plain
     if linear := linearised(context, mean, term):
         yield linear.equation
     known = factored_exponentials(term, lambda part: not mean.known(context, part)) if mean.field else []
@@ -159,6 +131,8 @@ def evidently_sure(context: Context, goal: Term) -> Theorem | None:
 def outcome_by_outcome(context: Context, goal: Term, effort: int) -> Theorem | None:
     context, formula = outside(context), normal(goal.args[0](W))
     for level in range(effort + 1):
+        if found := by_working_out(context, goal, level):
+            return found
         informed = context.extend(*_conditional_facts(context, formula, level))
         found = surely(informed, formula, level) or _by_cases(informed, formula, level)
         if found := found or informed.search.attempt(informed, goal, level):

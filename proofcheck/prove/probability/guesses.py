@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import as_term, monomial_term
-from ...kernel.sorts import INT, REAL, VECTOR
+from ...kernel.sorts import REAL, VECTOR
 from ...kernel.terms import ZERO, Term, make, substitute, total
 from ..engine.context import Context
 from ..engine.scope import fresh
@@ -22,7 +22,7 @@ MAX_EVENTS = 4  # in one union bound
 def _as_function(term: Term) -> tuple[Term, Term, Term] | None:
     """(variable, z, formula in z), if the term is that formula at one random number, a square if it can be."""
     z = fresh("z", REAL)
-    cells = [part for part in occurrences(term, "apply", "inner") if is_random(part) and part.sort in (INT, REAL)]
+    cells = [part for part in occurrences(term, "apply", "inner") if is_random(part) and part.sort == REAL]
     for variable in (*(normal(cell**2) for cell in cells[:1]), *cells[:1]):
         if variable is not term and not is_random(formula := substitute(term, {variable: z})):
             return variable, z, normal(formula)

@@ -1,21 +1,32 @@
 """What independence of a sigma-algebra says of conditional means: that they are the plain ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from ...kernel.axioms import independent
-from ...kernel.normal import expand, negate, normal
+from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import FIELD, INT, REAL, VECTOR
 from ...kernel.terms import EVENTS, ONE, Term, make, substitute, subterms, total
 from ..engine.context import Context
-from ..engine.derive import at, axiom, conclude, for_all, under
-from ..engine.instances import conjuncts
-from ..engine.scope import fresh
+from ..engine.derive import at, axiom, conclude, for_all, under, without_witness
+from ..engine.scope import fresh, memoised
 from ..engine.shapes import mentions, occurrences, parts, whole_subterms
 from ..logic.outcomes import W, as_function, is_random, sure
+from .components import with_classes_of_sums
+from .distributions import with_ranges_of_draws
+from .general_facts import at_all_indices
 from .means import PLAIN, Mean
 from .measurability import measurable, nearby
+
+
+class Law(NamedTuple):
+    """That a variable is independent of a field."""
+
+    variable: Term
+    field: Term
+    theorem: Theorem
 
 
 def _leaves(term: Term) -> list[Term]:
@@ -47,7 +58,8 @@ def _name(leaf: Term) -> Term:
     return _name(leaf.args[0]) if leaf.op == "apply" else leaf
 
 
-def _stated(fact: Theorem) -> tuple[Term, Term, Theorem] | None:
+@memoised(2_000)
+def _stated(fact: Theorem) -> Law | None:
     """The variable and the field that a fact about all levels, and all directions, says are independent."""
     direction = [fresh("u", VECTOR)] if fact.conclusion.args[0].value[1] == VECTOR else []
     names = [*direction, level := fresh("c", REAL)]
@@ -65,7 +77,7 @@ def _stated(fact: Theorem) -> tuple[Term, Term, Theorem] | None:
             if x is not None and x.free.isdisjoint(names) and mean.args[1].free.isdisjoint(names):
                 law = normal(independent(as_function(x), mean.args[1]))
                 if at(assume(law), *names).conclusion is sure_part:
-                    return x, mean.args[1], conclude(law, for_all(conclude(sure_part, each), *names))
+                    return Law(x, mean.args[1], conclude(law, for_all(conclude(sure_part, each), *names)))
     return None
 
 
@@ -94,50 +106,74 @@ def _plain_mean(context: Context, x: Term, field: Term, law: Theorem, y: Term) -
 
 
 def _consequences(context: Context, fact: Theorem, formulas: Sequence[Term], t: Term) -> Iterator[Theorem]:
-    formula = fact.conclusion
-    if not _may_say_so(formula):
-        return
-    if formula.op == "and":
-        for part in conjuncts(fact):
-            yield from _consequences(context, part, formulas, t)
-    elif formula.op == "or" and len(claims := [part for part in formula.args if _may_say_so(part)]) == 1:
-        guards = [negate(part) for part in formula.args if part is not claims[0]]
-        guarded = conclude(claims[0], fact, *map(assume, guards))
-        yield from (under(law, *guards) for law in _consequences(context.assume(*guards), guarded, formulas, t))
-    elif formula.op == "forall" and formula.args[0].value[1] == INT:
-        index = context.variable(("independence", formula), INT)
-        yield from (generalise(law, index) for law in _consequences(context, at(fact, index), formulas, index))
-    elif formula.op == "forall" and formula.args[0].value[1] in (REAL, VECTOR) and (stated := _stated(fact)):
-        found = (_plain_mean(context, *stated, y) for y in _functions_of(stated[0], formulas, t) if is_random(y))
+    if fact.conclusion.op == "forall" and fact.conclusion.args[0].value[1] in (REAL, VECTOR) and (law := _stated(fact)):
+        found = (_plain_mean(context, *law, y) for y in _functions_of(law.variable, formulas, t) if is_random(y))
         yield from filter(None, found)
 
 
 def _may_say_so(formula: Term) -> bool:
     if not (mentions(formula, "conditional") and mentions(formula, "if")):
         return False
+    return _is_about_all_levels(formula)
+
+
+@memoised(5_000)
+def _is_about_all_levels(formula: Term) -> bool:
     return any(part.op == "forall" and part.args[0].value[1] == REAL for part in subterms(formula))
 
 
 def with_independence(context: Context, goal: Term) -> Context:
-    """The context, and the conditional means of what it says is independent, as far as they are of interest."""
-    facts = [fact for fact in context.facts("forall", "or") if _may_say_so(fact.conclusion)]
-    if not facts:
+    """The context, with where drawn indices lie, and the conditional means of interest of what is independent."""
+    context = with_classes_of_sums(with_ranges_of_draws(context))
+    if not any(map(_may_say_so, context.known)):
         return context
     formulas, t = [goal, *(formula for formula in context.known if not _may_say_so(formula))], fresh("t", INT)
-    return context.extend(*(law for fact in facts for law in _consequences(context, fact, formulas, t)))
+
+    def plain_means(inside: Context, fact: Theorem, index: Term | None) -> Iterator[Theorem]:
+        return _consequences(inside, fact, formulas, t if index is None else index)
+
+    return context.extend(*at_all_indices(context, _may_say_so, plain_means))
+
+
+def has_independence(context: Context) -> bool:
+    facts = context.facts("forall", "exists")
+    return context.remember("has independence", lambda: any(_may_say_so(fact.conclusion) for fact in facts))
+
+
+def laws(context: Context, term: Term) -> list[Law]:
+    """That variables in the term are independent of fields."""
+    if not has_independence(context):
+        return []
+    facts = (fact for fact in nearby(context, term, "forall") if _may_say_so(fact.conclusion))
+    found = (_stated(fact) for fact in facts if fact.conclusion.args[0].value[1] in (REAL, VECTOR))
+    return [law for law in found if law and not set(_leaves(law.variable)).isdisjoint(_leaves(term))]
 
 
 def independent_fields(context: Context, term: Term) -> list[Term]:
-    """The fields of which some variable in the term is stated to be independent."""
-    facts = (fact for fact in nearby(context, term, "forall") if _may_say_so(fact.conclusion))
-    laws = (_stated(fact) for fact in facts if fact.conclusion.args[0].value[1] in (REAL, VECTOR))
-    return list(dict.fromkeys(law[1] for law in laws if law and set(_leaves(law[0])) & set(_leaves(term))))
+    return list(dict.fromkeys(law.field for law in laws(context, term)))
 
 
 def as_plain_mean(context: Context, term: Term, field: Term) -> Theorem | None:
     """That the term's mean given the field is its plain one, as it is a function of what is independent of it."""
-    facts = (fact for fact in nearby(context, term, "forall") if _may_say_so(fact.conclusion))
-    for law in (_stated(fact) for fact in facts if fact.conclusion.args[0].value[1] in (REAL, VECTOR)):
-        if law and law[1] is field and (proof := _plain_mean(context, *law, term)):
+    found = (_plain_mean(context, *law, term) for law in laws(context, term) if law.field is field)
+    return next(filter(None, found), None)
+
+
+def given_some_field(context: Context, term: Term, then: Callable[[Context, Term], Theorem | None]) -> Theorem | None:
+    """What `then` proves, with a field of which a variable in the term is independent. It must not mention the field.
+
+    That two variables are independent says that such a field exists.
+    """
+    for field in independent_fields(context, term):
+        if proof := then(context, field):
             return proof
+    if not has_independence(context):
+        return None
+    for fact in nearby(context, term, "exists"):
+        existence = fact.conclusion
+        if _may_say_so(existence) and existence.args[0].value[1] == FIELD and existence not in context.witnesses:
+            field = context.variable(existence, FIELD, "G", is_index=False)
+            named = context.naming(existence, field)
+            if field in independent_fields(named, term) and (proof := then(named, field)):
+                return without_witness(fact, field, proof)
     return None

@@ -19,9 +19,11 @@ from ..engine.instances import learn, recall, resolve
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, occurrences
 from ..logic.outcomes import almost_surely, as_function, at_outcome, integrated, is_random, outside, pointwise, surely
+from .draws import mean_of_draw
 from .envelopes import envelopes, exponential_rate, finite_integrands
 from .means import PLAIN, Linear, Mean, mean_in
 from .measurability import measurable, nearby
+from .products import mean_of_product
 from .sizes import Majorant, sum_majorant
 from .sums import mean_of_sum
 
@@ -116,6 +118,7 @@ def _directly(context: Context, mean: Mean, term: Term) -> Theorem | None:
         if found := method(context, mean, term):
             return context.keep(found)
     whole = mean_of_sum(context, mean, term) if term.op == "sum" else None
+    whole = whole or mean_of_draw(context, mean, term) or (mean_of_product(context, term) if mean == PLAIN else None)
     return context.keep(whole.finite) if whole else None
 
 

@@ -32,11 +32,11 @@ from ..logic.outcomes import (
     sure,
     surely,
 )
-from .conditioning import unfoldings
 from .envelopes import finite_integrands
 from .integrability import linearised
 from .means import PLAIN, Linear, Mean, mean_in
 from .sums import mean_of_sum
+from .unfolding import unfoldings
 
 SPLITTING_SECONDS = 0.6  # for showing that each monomial of one integrand has a finite mean
 

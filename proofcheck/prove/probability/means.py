@@ -52,6 +52,11 @@ class Mean:
     def itself(self, term: Term, finite: Theorem) -> Linear:
         return Linear(term, self.of(term), finite, TRIVIAL)
 
+    def stated(self, term: Term, value: Term, theorem: Theorem) -> Linear:
+        """From a theorem that says both."""
+        equation = conclude(sure(normal(equal(self.of(term), value))), theorem)
+        return Linear(term, normal(value), conclude(self.finite(term), theorem), equation)
+
     def constant(self, term: Term, known: Theorem) -> Linear:
         if self.field is None:
             return self._linear(term, lambda: term, [axiom("mean_constant", term), known])

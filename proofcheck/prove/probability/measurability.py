@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from ...kernel.axioms import BOREL
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem
-from ...kernel.sorts import EXTREMA, FOLDS, INT, REAL, VECTOR
-from ...kernel.terms import DIMENSION, EVENTS, Term, bind, make
+from ...kernel.sorts import BOOL, EXTREMA, FOLDS, INT, MATRIX, REAL, VECTOR
+from ...kernel.terms import DIMENSION, EVENTS, Term, bind, make, substitute
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude
 from ..engine.equations import solutions
 from ..engine.instances import instances
 from ..engine.rows import Lemma
 from ..engine.scope import function
+from ..engine.search import QUICK
 from ..engine.shapes import occurrences
 from ..logic.connectives import evidently_all
-from ..logic.outcomes import W, almost_surely, as_function, is_random, outside, pointwise
+from ..logic.outcomes import W, almost_surely, as_function, is_random, outside, pointwise, surely
 
 
 def measurable(term: Term, field: Term) -> Term:
@@ -91,12 +92,45 @@ def _by_parts(context: Context, goal: Term, term: Term, field: Term) -> Theorem 
     random = [arg for arg in term.args if is_random(arg)]
     if random and term.op not in BOREL and not (term.op == "apply" and [arg.sort for arg in random] == [INT]):
         return None
+    if any(arg.sort not in (BOOL, INT, REAL, VECTOR, MATRIX) for arg in random):
+        return None
     premises = []
     for arg in random:
         if not (premise := context.quick(measurable(arg, field))):
             return None
         premises.append(premise)
     return conclude(goal, axiom("measurable_borel", as_function(term), field), *premises)
+
+
+def random_indices(term: Term) -> list[Term]:
+    """The random integers in the term."""
+    return [cell for cell in occurrences(term, "apply") if cell.args[1] is W and cell.sort == INT]
+
+
+def _at_random_index(context: Context, goal: Term, term: Term, field: Term) -> Theorem | None:
+    """A term is measurable if an integer in it is, and the term is at each value of that."""
+    kind = "vectors" if term.sort == VECTOR else "numbers"
+    for index in (cell for cell in random_indices(term) if cell is not term and term.sort in (INT, REAL, VECTOR)):
+        if not (known := context.quick(measurable(index, field))):
+            return None
+        cells = function(INT, lambda t, index=index: substitute(term, {index: t}))  # type: ignore[misc]
+        if not is_random(cells):
+            return conclude(goal, Lemma(f"measurable_cell_of_{kind}").at(cells, as_function(index), field), known)
+        ends = stated_ends(context, index)
+        inside = ends and surely(context, (ends[0] <= index) & (index <= ends[1]), QUICK)
+        each = function(INT, lambda t, cells=cells: bind("measurable", W, cells(t), field))  # type: ignore[misc]
+        if ends and inside and (premise := evidently_all(context, normal(make("forall_in", each, *ends)))):
+            family = function(INT, lambda t, cells=cells: as_function(cells(t)))  # type: ignore[misc]
+            rule = Lemma(f"measurable_draw_of_{kind}").at(family, as_function(index), *ends, field)
+            return conclude(goal, rule, known, inside, premise)
+    return None
+
+
+def stated_ends(context: Context, index: Term) -> tuple[Term, Term] | None:
+    """Fixed integers between which a random one is stated to lie."""
+    gaps = [fact.conclusion.args[1] for fact in nearby(pointwise(context), index, "le")]
+    lows, highs = ([x for gap in gaps if not is_random(x := normal(index + side * gap))] for side in (-1, 1))
+    return (lows[0], highs[0]) if lows and highs and lows[0].sort == INT == highs[0].sort else None
 
 
 def defining_equations(context: Context, atom: Term, ranks: int | None = None) -> Iterator[tuple[Term, Theorem]]:
@@ -119,6 +153,8 @@ def is_measurable(context: Context, goal: Term) -> Theorem | None:
         if inclusion := context.quick(subfield(own, field)):
             return conclude(goal, axiom("measurable_subfield", variable, own, field), fact, inclusion)
     if found := _by_parts(context, goal, variable(W), field):  # not normalised, which could regroup it
+        return found
+    if found := _at_random_index(context, goal, term, field):
         return found
     if term.op not in ("apply", "coordinate") or term.sort not in (INT, REAL, VECTOR):
         return None

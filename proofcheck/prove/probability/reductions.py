@@ -1,12 +1,9 @@
 """Goals that come down to one about a single outcome, or to one that is linear in means."""
 
-from flint import fmpq
-
-from ...kernel import polynomial as poly
 from ...kernel.axioms import dot, size
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
-from ...kernel.terms import FALSE, Term, abstract, equal, make, number, times
+from ...kernel.terms import FALSE, Term, abstract, equal, make
 from ..analysis.pieces import renamed
 from ..engine.combination import combine
 from ..engine.context import Context
@@ -24,7 +21,7 @@ from .integration import as_one_mean, mean_behind
 from .means import PLAIN, mean_in
 from .multipliers import by_multipliers
 from .plain import PlainClaim, outer_means
-from .slopes import gradient
+from .slopes import gradient, square_root
 
 
 def _is_constrained_at_outcome(context: Context, goal: Term) -> bool:
@@ -115,15 +112,6 @@ def by_linear_stand_in(context: Context, goal: Term, effort: int) -> Theorem | N
     return None
 
 
-def _square_root(term: Term) -> Term | None:
-    lead, factors = poly.factors(expand(term))
-    if lead <= 0 or any(count % 2 for _, count in factors) or not (lead.p * lead.q).is_square():
-        return None
-    return normal(
-        number(fmpq(lead.p.isqrt(), lead.q.isqrt())) * times(*(poly.as_term(p) ** (n // 2) for p, n in factors))
-    )
-
-
 def by_square_roots(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A bound on a squared bias, `norm(E(X) - m)**2 <= c**2`, from the one on the bias."""
     if goal.op != "le" or not is_single_step(context, goal):
@@ -133,7 +121,7 @@ def by_square_roots(context: Context, goal: Term, effort: int) -> Theorem | None
         if not (weight := expand(gap).get(next(iter(expand(dot(mean, mean)))))) or weight > 0:
             continue
         bias = normal(gradient(gap, mean) / (2 * weight))
-        root = _square_root(dot(bias, bias) - gap / weight)
+        root = square_root(dot(bias, bias) - gap / weight)
         if root is not None and (proof := context.prove(size(bias) <= root, effort)):
             return combine(goal, [proof, proof], [proof, certainly(context.quick(size(bias) >= 0))])
     return None

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 
+from flint import fmpq
+
+from ...kernel import polynomial as poly
 from ...kernel.axioms import zero_like
 from ...kernel.calculus import derivative
 from ...kernel.normal import expand, normal
@@ -59,3 +62,12 @@ def cancelled(term: Term) -> Term:
             * times(*(new if counts[old] == 1 else new ** counts[old] for old, new in bases.items()))
         )
     return normal(total(*parts))
+
+
+def square_root(term: Term) -> Term | None:
+    lead, factors = poly.factors(expand(term))
+    if lead <= 0 or any(count % 2 for _, count in factors) or not (lead.p * lead.q).is_square():
+        return None
+    return normal(
+        number(fmpq(lead.p.isqrt(), lead.q.isqrt())) * times(*(poly.as_term(p) ** (n // 2) for p, n in factors))
+    )
