@@ -1,15 +1,21 @@
 """Rows about random variables, applied at terms that are written at the outcome."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, Sort, is_random
 from ...kernel.terms import Operand, Term, abstract
 from ..engine.context import Context
 from ..engine.derive import as_terms
 from ..engine.rows import LIBRARY
+from ..engine.scope import current
 from ..logic.outcomes import as_function
 from ..logic.ranges import at_effort
 from ..matching.triggers import Instance
 from .means import Mean
+
+T = TypeVar("T")
 
 
 def _as_value(term: Term, sort: Sort, index: Term | None) -> Term:
@@ -25,6 +31,18 @@ def by_row(context: Context, name: str, *values: Operand, index: Term | None = N
     row = LIBRARY.row(name)
     terms = (_as_value(term, own.sort, index) for own, term in zip(row.variables, as_terms(values), strict=True))
     return Instance(row, tuple(terms)).prove(context, at_effort(effort))
+
+
+def unless_open(purpose: str, attempt: Callable[[], T | None]) -> T | None:
+    """The premises of a row are searched for, and that may lead back to the row."""
+    pending = current().memory.setdefault("open purposes", set())
+    if purpose in pending:
+        return None
+    pending.add(purpose)
+    try:
+        return attempt()
+    finally:
+        pending.remove(purpose)
 
 
 def by_variant(context: Context, name: str, mean: Mean, *values: Operand, index: Term | None = None) -> Theorem | None:

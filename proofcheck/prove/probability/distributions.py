@@ -6,14 +6,15 @@ from typing import NamedTuple
 from ...kernel.definitions import DEFINITIONS
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, definition
-from ...kernel.sorts import INT
-from ...kernel.terms import EVENTS, ONE, ZERO, Term, bind, equal, make
+from ...kernel.sorts import INT, VECTOR
+from ...kernel.terms import EVENTS, ONE, ZERO, Term, abstract, bind, equal, make
 from ..engine.context import Context
-from ..engine.derive import conclude
-from ..engine.instances import range_ends
+from ..engine.derive import at, conclude
+from ..engine.instances import range_ends, resolve
 from ..engine.monomials import slope
-from ..engine.shapes import literals, mentions, whole_subterms
-from ..logic.outcomes import W, pointwise
+from ..engine.shapes import literals, mentions, parts, whole_subterms
+from ..logic.outcomes import W, almost_surely, pointwise
+from ..logic.ranges import Series, within, zero_sum
 from .citing import by_row
 from .general_facts import at_all_indices
 from .means import PLAIN, Mean
@@ -28,32 +29,39 @@ class Distribution(NamedTuple):
     high: Term
     value: Term  # a variable
     chance: Term
+    theorem: Theorem  # that says so, of a value that is assumed to lie in the range
 
     @property
     def hit(self) -> Term:
         return normal(make("if", equal(self.index, self.value), ONE, ZERO))
 
+    def inside(self, context: Context) -> Context:
+        return context.assume(self.value >= self.low, self.value <= self.high)
 
-def _stated_in(formula: Term, mean: Mean, index: Term, value: Term) -> Distribution | None:
+
+def _stated_in(context: Context, fact: Theorem, mean: Mean, index: Term) -> Distribution | None:
+    """The fact is one of the context, or of its outcome."""
+    formula = fact.conclusion
     if formula.args[0].value[1] != INT or not mentions(formula, "if"):
         return None
     lows, highs = range_ends(formula)
-    atom = mean.of(make("if", equal(index, value), ONE, ZERO))
-    for literal in literals(normal(formula.args[0](value))) if len(lows) == len(highs) == 1 else ():
-        if (
-            literal.op == "eq"
-            and atom in whole_subterms(literal)
-            and (rate := slope(literal.args[0], atom)) is not None
-        ):
-            chance = normal((rate * atom - literal.args[0]) / rate)
-            return Distribution(index, lows[0], highs[0], value, chance)
+    if len(lows) != 1 or len(highs) != 1:
+        return None
+    value, inside = within(context, lows[0], highs[0])
+    atom, here = mean.of(make("if", equal(index, value), ONE, ZERO)), at(fact, value)
+    for literal in literals(here.conclusion):
+        rate = slope(literal.args[0], atom) if literal.op == "eq" and literal.args[0].sort != VECTOR else None
+        if rate is None or not (resolved := resolve(inside, here)) or literal not in parts("and", resolved.conclusion):
+            continue
+        if rate.op == "number":
+            stated = almost_surely(context, conclude(literal, resolved))
+            return Distribution(index, lows[0], highs[0], value, normal(atom - literal.args[0] / rate), stated)
     return None
 
 
 def distribution(context: Context, mean: Mean, index: Term) -> Distribution | None:
-    value, where = context.variable("value", INT, "j"), context if mean == PLAIN else pointwise(context)
-    found = (_stated_in(fact.conclusion, mean, index, value) for fact in nearby(where, index, "forall"))
-    return next(filter(None, found), None)
+    facts = nearby(context if mean == PLAIN else pointwise(context), index, "forall")
+    return next(filter(None, (_stated_in(context, fact, mean, index) for fact in facts)), None)
 
 
 def _may_state_one(formula: Term) -> bool:
@@ -75,8 +83,11 @@ def _range(context: Context, fact: Theorem, _: Term | None) -> Iterator[Theorem]
         value = context.variable("value", INT, "j")
         means = (part for part in whole_subterms(normal(formula.args[0](value))) if part.op == "expectation")
         for index in dict.fromkeys(x for atom in means for x in random_indices(normal(atom.args[0](W)))):
-            if law := _stated_in(formula, PLAIN, index, value):
-                whole = context.prove(equal(bind("sum", value, PLAIN.of(law.hit), law.low, law.high), 1), 0)
+            if law := _stated_in(context, fact, PLAIN, index):
+                gap = Series("sum", abstract(law.value, PLAIN.of(law.hit) - law.chance), law.low, law.high)
+                same = zero_sum(context, gap, lambda *_, law=law: law.theorem)
+                total = bind("sum", law.value, PLAIN.of(law.hit), law.low, law.high)
+                whole = same and context.extend(same).prove(equal(total, 1), 0)
                 found = whole and by_row(context.extend(whole), "drawn_in_range", index, law.low, law.high, EVENTS)
                 yield from [found] if found else []
 
@@ -87,4 +98,8 @@ def _meaning(formula: Term) -> tuple[Term, ...]:
 
 def with_ranges_of_draws(context: Context) -> Context:
     """The context, and that an index almost surely lies in the range that has all its probability."""
-    return context.extend(*at_all_indices(context, _may_state_one, _range))
+    laws = at_all_indices(context, _may_state_one, _range)
+    # That a range is not empty mentions no cell, so nothing would trigger an instance of it.
+    general = (law for law in laws if law.conclusion.op == "forall" and not mentions(law.conclusion, "apply"))
+    firsts = [resolve(context, at(law, low)) for law in general for low in range_ends(law.conclusion)[0]]
+    return context.extend(*laws, *filter(None, firsts))

@@ -6,19 +6,21 @@ from functools import partial
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import Term, equal
+from ...kernel.terms import ONE, ZERO, Term, all_of, equal, make
 from ..engine.context import Context
-from ..engine.derive import axiom, conclude
+from ..engine.derive import axiom, conclude, replace
 from ..engine.equations import Definition, refold, unfold, unfold_theorem, unfolding
+from ..engine.rows import Lemma
 from ..engine.shapes import mentions, occurrences
-from ..logic.outcomes import W, almost_surely, as_function, at_outcome, integrated, outside, sure
+from ..logic.outcomes import W, almost_surely, as_function, at_outcome, integrated, is_random, outside, sure
 from .coins import mean_over_coin
 from .draws import mean_of_draw
 from .independence import given_some_field, has_independence
-from .integrability import factored_exponentials
+from .integrability import factored_exponentials, linearised
+from .masks import mean_by_coordinates
 from .means import PLAIN, Linear, Mean, mean_in
-from .measurability import random_indices
-from .products import mean_of_product
+from .measurability import defining_equations, random_indices
+from .products import mean_of_factors, mean_of_product
 from .uncorrelated import mean_of_squared_sum
 from .unfolding import unfoldings
 
@@ -35,8 +37,10 @@ def _through_a_field(context: Context, term: Term) -> Linear | None:
         values.append(value := PLAIN.of(part.value))
         given = as_function(Mean(field).of(term))
         rules = axiom("tower", as_function(term), field), axiom("mean_version", given, as_function(part.value))
-        claim = PLAIN.finite(part.value) & equal(PLAIN.of(term), value)
-        return conclude(claim & finite.conclusion, *rules, part.equation, finite)
+        middle = PLAIN.of(Mean(field).of(term))
+        towered, moved = (conclude(equal(middle, x), *rules, part.equation, finite) for x in (PLAIN.of(term), value))
+        claim = PLAIN.finite(part.value) & finite.conclusion & equal(PLAIN.of(term), value)
+        return conclude(claim, *rules, part.equation, finite, replace(towered, middle, value, moved))
 
     if not (proof := given_some_field(context, term, averaged)):
         return None
@@ -54,16 +58,29 @@ def _of_exponential(context: Context, term: Term) -> Linear | None:
     return part and PLAIN.version(term, almost_surely(context, unfolding(term, known)), part)
 
 
+def _of_joint_event(context: Context, term: Term) -> Linear | None:
+    if term.op != "if" or term.args[1:] != (ONE, ZERO) or term.args[0].op != "and":
+        return None
+    first, rest = term.args[0].args[0], all_of(*term.args[0].args[1:])
+    part = mean_of_factors(context, *(normal(make("if", event, ONE, ZERO)) for event in (first, rest)))
+    return part and PLAIN.version(term, integrated(Lemma("both_indicators").at(first, rest)), part)
+
+
+def _of_entry(context: Context, mean: Mean, term: Term) -> Linear | None:
+    return worked_out(context, mean, term) or linearised(context, mean, term)
+
+
 def _as_it_stands(context: Context, mean: Mean, term: Term) -> Linear | None:
     found = mean_of_draw(context, mean, term) or mean_of_squared_sum(context, mean, term)
-    found = found or mean_over_coin(context, mean, term)
+    found = found or mean_over_coin(context, mean, term) or mean_by_coordinates(context, mean, term, _of_entry)
     if found or mean != PLAIN or not has_independence(context):
         return found
-    return mean_of_product(context, term) or _through_a_field(context, term) or _of_exponential(context, term)
+    found = mean_of_product(context, term) or _of_joint_event(context, term)
+    return found or _through_a_field(context, term) or _of_exponential(context, term)
 
 
 def _worked_out(context: Context, mean: Mean, term: Term) -> Linear | None:
-    if term.sort not in (INT, REAL, VECTOR) or not _may_apply(context, term):
+    if term.sort not in (INT, REAL, VECTOR):
         return None
     if found := _as_it_stands(context, mean, term):
         return found
@@ -71,18 +88,6 @@ def _worked_out(context: Context, mean: Mean, term: Term) -> Linear | None:
         if part := _as_it_stands(context, mean, value):
             return mean.version(term, almost_surely(context, same), part)
     return None
-
-
-def _may_apply(context: Context, term: Term) -> bool:
-    def is_telling(formula: Term) -> bool:
-        return (
-            mentions(formula, "if")
-            or mentions(formula, "uniform_on")
-            or (formula.op == "almost_surely" and mentions(formula, "or"))
-        )
-
-    stated = context.remember("has draws", lambda: any(map(is_telling, context.known)))
-    return stated or mentions(term, "if") or mentions(term, "sum") or any(mentions(x, "sum") for x in context.known)
 
 
 def worked_out(context: Context, mean: Mean, term: Term) -> Linear | None:
@@ -105,6 +110,9 @@ def _values(context: Context, formula: Term) -> tuple[list[Definition], list[The
         if (part := worked_out(context, *mean_in(atom))) and atom not in occurrences(part.value, atom.op):
             known.append(Definition(atom, part.value, at_outcome(part.equation)))
             sources.append(part.equation)
+        elif known and atom.op == "expectation" and atom not in occurrences(formula, atom.op):
+            stated = ((x, fact) for x, fact in defining_equations(context, atom, 1) if not mentions(x, "expectation"))
+            known += [Definition(atom, *entry) for entry in stated if not is_random(entry[0])][:1]
     return known, sources
 
 

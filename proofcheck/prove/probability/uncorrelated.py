@@ -12,7 +12,7 @@ from ..engine.instances import range_ends
 from ..engine.shapes import mentions, occurrences
 from ..logic.outcomes import is_random, sure
 from ..logic.ranges import for_each_index, within
-from .citing import by_variant
+from .citing import by_variant, unless_open
 from .draws import mean_of_draw
 from .envelopes import root_of_square
 from .independence import has_independence
@@ -62,14 +62,8 @@ def _cross_terms(context: Context, mean: Mean, t: Term, term: Term, low: Term) -
 def mean_of_squared_sum(context: Context, mean: Mean, term: Term) -> Linear | None:
     if term.sort == VECTOR or not mentions(term, "sum") or not _may_be_uncorrelated(context):
         return None
-    pending = context.root.remember("squared sums", list[Term])  # the premises are searched for, and may lead back here
-    if pending or not (found := _root(context, mean, term)):
-        return None
-    pending.append(term)
-    try:
-        return _by_centring(context, mean, term, found)
-    finally:
-        pending.pop()
+    found = _root(context, mean, term)
+    return found and unless_open("squared sum", lambda: _by_centring(context, mean, term, found))
 
 
 def _by_centring(context: Context, mean: Mean, term: Term, found: tuple[Term, Term, Term]) -> Linear | None:
