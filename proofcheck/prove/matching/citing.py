@@ -83,6 +83,8 @@ def _without_guards(context: Context, theorem: Theorem) -> Theorem | None:
 
 def _as_the_goal(citation: Citation, show: Term) -> Citation | None:
     """The citation with the values at which its conclusion is the goal, whatever the names that the two share."""
+    if (show.op == "exists") != (citation.statement.show.op == "exists"):  # as in a theorem that cites many lemmas
+        return None
     given = {name: at_outcome(value) for name, value in citation.values}
     names, [pattern] = apart_from(set(citation.statement.variables) - given.keys(), citation.statement.show)
     found = solutions_of(substitute(at_outcome(pattern), given), at_outcome(show), frozenset(names.values()), {})
