@@ -27,6 +27,8 @@ from ..norms.inequalities import norm_inequalities, sign_of_size
 from ..probability.best_terms import by_means_of_terms
 from ..probability.comparisons import from_givens
 from ..probability.conditioning import evidently_sure, outcome_by_outcome
+from ..probability.evaluation import by_working_out, exact_facts
+from ..probability.finite_sums import by_averaged_terms
 from ..probability.integrability import has_finite_mean
 from ..probability.integration import integrate_first, integrate_later, linearity_facts, sign_facts
 from ..probability.limits import dominated_convergence, failure_has_no_chance
@@ -41,6 +43,7 @@ from ..probability.reductions import (
     evidently_at_some_outcome,
     with_means_inside_sums,
 )
+from ..probability.spikes import spike_facts
 from ..probability.tails import by_tail_bound
 from ..sums import planner
 from ..sums.attainment import at_the_best_index, by_terms_of_extrema
@@ -74,6 +77,8 @@ TOOLS = Toolbox(
         Technique(by_casework, efforts=[1], is_first=True),
         Technique(by_evaluation, efforts=[0]),
         Technique(by_general_given),
+        Technique(by_working_out, nesting=3, share=12),
+        Technique(by_averaged_terms, share=8),
         Technique(by_tail_bound, efforts=[0, 1, 2], share=12),
         Technique(coordinate_by_coordinate, nesting=3, share=8),
         Technique(vector_equation, nesting=2),
@@ -141,11 +146,11 @@ TOOLS = Toolbox(
         "pi": [constant_facts],
         "norm": [norm_facts],
         **dict.fromkeys(("general_norm", "dual_norm"), (sign_of_size,)),
-        "inner": [inner_facts],
+        "inner": [spike_facts, inner_facts],
         "value": [value_facts],
         "grad": [gradient_facts],
         "dimension": [dimension_facts],
-        "sum": [sign_of_size, series_facts],
+        "sum": [spike_facts, sign_of_size, series_facts],
         "product": [series_facts],
         "minimum": [extremum_facts],
         "maximum": [sign_of_size, extremum_facts],
@@ -155,7 +160,7 @@ TOOLS = Toolbox(
     # Each sees the atoms that those before it brought in.
     joint_facts=[
         *(doubtful_inverses, related_floors),
-        *(linearity_facts, moment_facts, linearity_facts, tower_facts),
+        *(linearity_facts, moment_facts, linearity_facts, exact_facts, tower_facts),
         facts.joint_facts,
         *(law_facts, class_facts, at_pairs_of_points, coordinate_facts, size_facts, norm_inequalities),
         *(range_facts, ordered_cells, bounds_at_indices),
