@@ -8,6 +8,7 @@ from ..engine.context import Context
 from ..engine.derive import axiom, conclude, under
 from ..engine.scope import fresh, memoised
 from ..engine.shapes import occurrences
+from ..engine.spelled_out import is_about_all
 from .connectives import unpacked
 
 W = variable("w#", OUTCOME)  # random terms are handled at this outcome
@@ -114,7 +115,8 @@ def surely(context: Context, formula: Term, effort: int) -> Theorem | None:
 
 def is_single_step(context: Context, goal: Term) -> bool:
     """Whether the goal is about plain means of a few variables, and not about a process."""
-    if W in goal.free or context.facts("forall") or not occurrences(goal, "expectation"):
+    is_indexed = not all(is_about_all(fact.conclusion) for fact in context.facts("forall"))
+    if W in goal.free or is_indexed or not occurrences(goal, "expectation"):
         return False
     formulas = (goal, *(fact.conclusion for fact in context.facts("almost_surely")))
     return not any(part.op in ("conditional", "uniform", *FOLDS) for part in subterms(*formulas))

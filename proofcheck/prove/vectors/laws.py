@@ -41,7 +41,7 @@ _AT_A_POINT = (
     "convex_minimizer_on",
 )
 _BOUNDING = ("subgradient", "convex_minimizer", "convex_minimizer_on")
-_PREDICATES = ("member", *_AT_A_POINT, *_CLASSES)
+PREDICATES = ("member", *_AT_A_POINT, *_CLASSES)
 
 
 def is_image(term: Term) -> bool:
@@ -49,8 +49,13 @@ def is_image(term: Term) -> bool:
     return term.op == "apply" and term.args[1].sort == VECTOR == term.sort
 
 
+def step_input(step: Term) -> Term:
+    """The vector that a projection or a proximal step is taken from."""
+    return step.args[1 if step.op == "project" else 2]
+
+
 def _is_marked(term: Term) -> bool:
-    return term.op in (*STEPS, "convex_value", *_PREDICATES) or is_image(term)
+    return term.op in (*STEPS, "convex_value", *PREDICATES) or is_image(term)
 
 
 @memoised()
@@ -74,7 +79,7 @@ def _lipschitz(formula: Term) -> tuple[Term, Term] | None:
 def is_statement(formula: Term) -> bool:
     """Whether this module has a use for the formula."""
     if not is_about_all(formula):
-        return formula.op in _PREDICATES
+        return formula.op in PREDICATES
     return any(map(_is_marked, subterms(formula))) or bool(as_argmin(formula) or _lipschitz(formula))
 
 
@@ -85,7 +90,7 @@ def _has_statement(formula: Term) -> bool:
 
 def statements(context: Context) -> list[Theorem]:
     """Those that are known with no index to put in, and equations such as that of a fixed point."""
-    found = [fact for fact in context.facts(*_PREDICATES, "forall") if is_statement(fact.conclusion)]
+    found = [fact for fact in context.facts(*PREDICATES, "forall") if is_statement(fact.conclusion)]
     equations = (fact for fact in context.facts("eq") if is_vector_equation(fact.conclusion))
     return found + [fact for fact in equations if _has_statement(fact.conclusion)]
 
@@ -96,7 +101,7 @@ def _uses(term: Term) -> Iterator[tuple[Hashable, Term]]:
         if part.op in ("value", "grad", "convex_value") or is_image(part):
             yield part.args[0], part.args[1]
         elif part.op in STEPS:
-            yield (part.op, part.args[0]), part.args[1 if part.op == "project" else 2]
+            yield (part.op, part.args[0]), step_input(part)
         elif part.op in _AT_A_POINT:
             yield from (((part.op, part.args[0], i), x) for i, x in enumerate(part.args) if x.sort == VECTOR)
 
@@ -136,7 +141,7 @@ class _Laws:
             formula = theorem.conclusion
             if is_about_all(formula):
                 self.universals.setdefault(formula, theorem)
-            elif formula.op in _PREDICATES:
+            elif formula.op in PREDICATES:
                 self.stated.setdefault(formula, theorem)
             elif comparison(formula) or is_vector_equation(formula) or formula.op == "or":
                 self.facts.setdefault(formula, theorem)

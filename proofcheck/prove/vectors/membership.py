@@ -133,6 +133,8 @@ def _derived(context: Context, point: Term, K: Term, depth: int) -> Theorem | No
         return Lemma("projection_is_member")(context, *point.args)
     if point.op == "prox_on" and point.args[3] is K:
         return Lemma("prox_is_member")(context, *point.args)
+    if point.op == "expectation":
+        return Lemma("mean_is_member")(context, K, point.args[0])
     stated = [*context.facts("eq", *_IMPLYING), *instances(context, goal)]
     if found := next((x for x in map(stated_member, stated) if x and x.conclusion is goal), None):
         return found
