@@ -44,6 +44,7 @@ from ..probability.reductions import (
     with_means_inside_sums,
 )
 from ..probability.spikes import spike_facts
+from ..probability.steps import by_nonexpansive_step
 from ..probability.tails import by_tail_bound
 from ..sums import planner
 from ..sums.attainment import at_the_best_index, by_terms_of_extrema
@@ -89,6 +90,7 @@ TOOLS = Toolbox(
         Technique(by_terms_of_extrema, nesting=3, share=8),
         # What goes before the polynomial provers, where they would be lost.
         Technique(by_jensen, share=6),
+        Technique(by_nonexpansive_step, share=6),
         Technique(by_means_of_terms, share=6),
         Technique(by_potential, share=6),
         Technique(integrate_first, nesting=2, share=2),
