@@ -1,8 +1,10 @@
 """A step of a derivation changes one part of a formula. Find that part, prove the change there, and use it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import permutations
-from operator import ge, gt
+from functools import partial, reduce
+from itertools import accumulate, permutations
+from math import lcm
+from operator import ge, gt, mul
 
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Polynomial, as_term
@@ -14,8 +16,10 @@ from ..engine.derive import axiom, conclude
 from ..engine.instances import instances
 from ..engine.shapes import atoms, comparison, occurrences, root_degree
 from ..logic.outcomes import W, outside, sure
+from .laws import log_increasing, log_monotone, log_product
 
 MAX_PARTS = 3  # that one step changes at once
+MAX_POWER = 4  # to which the argument of a logarithm is raised
 
 _WHOLES = (*FOLDS, "expectation")  # which the polynomial provers cannot look into
 _RELATIONS: dict[str, Callable[[Term, Term], Term]] = {"eq": equal, "le": ge, "lt": gt}
@@ -46,6 +50,26 @@ def _differing_parts(p: Polynomial) -> list[tuple[Term, Term]]:
     return []
 
 
+def _factors(p: Polynomial) -> tuple[list[Term], list[Term]] | None:
+    """If p is a multiple of log(x) - log(y) by the laws of logarithms, the factors of x and of y."""
+    scale, cofactors = lcm(*(int(c.q) for c in p.values())), set()
+    sides: tuple[list[Term], list[Term]] = [], []
+    for monomial, coefficient in p.items():
+        logarithms = [(atom, count) for atom, count in monomial if atom.op == "log"]
+        if [count for _, count in logarithms] != [1] or abs(power := int(coefficient * scale)) > MAX_POWER:
+            return None
+        cofactors.add(tuple(factor for factor in monomial if factor not in logarithms))
+        sides[power < 0].extend([logarithms[0][0].args[0]] * abs(power))
+    return sides if len(cofactors) == 1 and all(sides) else None
+
+
+def _laws_of_logarithms(context: Context, above: list[Term], below: list[Term]) -> Iterator[Theorem | None]:
+    for factors in (above, below):
+        yield from map(partial(log_product, context), accumulate(factors, mul), factors[1:])
+    x, y = reduce(mul, above), reduce(mul, below)
+    yield from (log_monotone(context, y, x), log_monotone(context, x, y), log_increasing(context, y, x))
+
+
 def _summed_equations(context: Context, goal: Term) -> Iterator[Term]:
     """Known equations between terms, added up to equations between sums that the goal has inside other parts."""
     sums = occurrences(goal, "sum")
@@ -72,10 +96,17 @@ def _informed(context: Context, goal: Term, formulas: Iterable[Term], effort: in
 
 def by_changed_parts(context: Context, goal: Term, effort: int) -> Theorem | None:
     kind, p = comparison(goal) or ("ne", {})
-    if kind == "ne" or not occurrences(goal, *_WHOLES):
+    if kind == "ne":
         return None
-    changes = [_RELATIONS[kind](*pair) for pair in _differing_parts(p)]
-    informed = _informed(context, goal, changes or dict.fromkeys(_summed_equations(context, goal)), effort)
+    relate = _RELATIONS[kind]
+    if sides := _factors(p):
+        informed = _informed(context, goal, [relate(*(reduce(mul, side) for side in sides))], effort)
+        informed = informed and informed.extend(*filter(None, _laws_of_logarithms(informed, *sides)))
+    elif occurrences(goal, *_WHOLES):
+        formulas = [relate(*pair) for pair in _differing_parts(p)] or dict.fromkeys(_summed_equations(context, goal))
+        informed = _informed(context, goal, formulas, effort)
+    else:
+        return None
     return informed.prove(goal, effort) if informed else None
 
 
