@@ -1,12 +1,8 @@
 """Goals that become simpler when a norm in them is bounded: that of a sum, or of a vector that is to vanish."""
 
-from collections.abc import Iterator
-
-from flint import fmpq
-
 from ...kernel import polynomial as poly
 from ...kernel.axioms import absolute
-from ...kernel.normal import components, expand, normal
+from ...kernel.normal import expand
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import Term, equal, substitute, subterms, total
@@ -18,26 +14,15 @@ from ..engine.shapes import atoms, is_vector_equation
 from ..logic.ranges import in_terms_of, nonnegative_sum, within
 from ..sums.moves import harm
 from ..sums.termwise import ranges_of, recombined
-from .gauges import SIZES, Gauge, as_size
+from .gauges import SIZES, Gauge, as_size, by_coefficient
 from .inequalities import triangle
-
-
-def _by_coefficient(vector: Term) -> Iterator[tuple[Term, Term]]:
-    """The vector as multiples of parts, each of which gathers the atoms whose coefficients are proportional."""
-    groups: dict[Term, list[tuple[fmpq, Term]]] = {}
-    for base, coefficient in components(vector).items():
-        factor, rest = poly.primitive(coefficient)
-        groups.setdefault(poly.as_term(rest), []).append((factor, base))
-    for coefficient, members in groups.items():
-        lead = members[0][0]
-        yield normal(lead * coefficient), normal(total(*(factor / lead * base for factor, base in members)))
 
 
 def _by_terms(context: Context, gauge: Gauge, vector: Term) -> tuple[Term, Theorem] | None:
     """A bound on the norm of a vector with sums in it, by a sum of norms."""
     whole, others = recombined(expand(vector), *ranges_of(expand(vector))[0])
     t, inside = within(context, whole.low, whole.high)
-    coefficients, parts = zip(*_by_coefficient(whole.at(t)), strict=True)
+    coefficients, parts = zip(*by_coefficient(whole.at(t)), strict=True)
     reasons, terms = [], []
     for c, part in zip(coefficients, parts, strict=True):
         signed = ((side, inside.quick(equal(absolute(c), side))) for side in (c, -c))

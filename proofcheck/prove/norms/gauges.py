@@ -1,9 +1,13 @@
 """The norms that a term can be, and how to read one off an atom of the normal form."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from flint import fmpq
+
+from ...kernel import polynomial as poly
 from ...kernel.axioms import coordinate
-from ...kernel.normal import expand, normal
+from ...kernel.normal import components, expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.terms import DIMENSION, ONE, ORIGIN, Operand, Term, make, total
@@ -52,7 +56,7 @@ def is_over_coordinates(atom: Term) -> bool:
     return atom.op in ("sum", "maximum", "minimum", "product") and atom.args[1:] == (ONE, DIMENSION)
 
 
-def _with_coordinates(entry: Term) -> Term | None:
+def with_coordinates(entry: Term) -> Term | None:
     """The vector whose coordinate `INDEX` this is, if it is a combination of coordinates."""
     parts = []
     for monomial, coefficient in expand(entry).items():
@@ -74,6 +78,17 @@ def as_size(atom: Term) -> Size | None:
         return None
     match list(expand(series(atom).at(INDEX)).items()):
         case [(((size, 1),), factor)] if size.op == "abs" and factor > 0:
-            vector = _with_coordinates(size.args[0])
+            vector = with_coordinates(size.args[0])
             return None if vector is None else Size(Gauge(SIZES[atom.op]), normal(factor * vector))
     return None
+
+
+def by_coefficient(vector: Term) -> Iterator[tuple[Term, Term]]:
+    """The vector as multiples of parts, each of which gathers the atoms whose coefficients are proportional."""
+    groups: dict[Term, list[tuple[fmpq, Term]]] = {}
+    for base, coefficient in components(vector).items():
+        factor, rest = poly.primitive(coefficient)
+        groups.setdefault(poly.as_term(rest), []).append((factor, base))
+    for coefficient, members in groups.items():
+        lead = members[0][0]
+        yield normal(lead * coefficient), normal(total(*(factor / lead * base for factor, base in members)))

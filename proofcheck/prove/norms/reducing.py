@@ -61,7 +61,7 @@ def _about_sizes(context: Context, formulas: Sequence[Term], indices: Sequence[T
             yield signed
 
 
-def _indices(context: Context, goal: Term) -> list[Term]:
+def indices_in(context: Context, goal: Term) -> list[Term]:
     indices = dict.fromkeys(entry.args[1] for entry in _entries(goal))
     return [i for i in indices if is_coordinate(context, i)][:MAX_INDICES]
 
@@ -78,7 +78,7 @@ def _at_its_coordinates(effort: int, context: Context, goal: Term) -> Theorem | 
     steps = worked_out(context, goal := normal(goal))
     plain = unfold(goal, steps)
     if not (proof := context.quick(plain)):
-        indices = _indices(context, goal)
+        indices = indices_in(context, goal)
         facts = [fact for i in indices for fact in _givens(context, i)]
         facts += _about_sizes(context, [plain, *(fact.conclusion for fact in facts)], indices)
         proof = as_numbers(context, plain, facts, indices[0], effort) if indices else context.prove(plain, effort)
@@ -91,7 +91,7 @@ def _equal_vectors(context: Context, goal: Term, attempt: Attempt) -> Theorem | 
     return each and conclude(goal, Lemma("zero_coordinates").at(gap), each)
 
 
-def _at_the_largest(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
+def at_the_largest(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
     """An extremum over the coordinates that works against the goal is one of its terms."""
     for atom in occurrences(goal, "maximum", "minimum"):
         if is_over_coordinates(atom) and harm(context, goal.args[1], atom) == (1 if atom.op == "maximum" else -1):
@@ -118,10 +118,10 @@ def _inequality(effort: int, context: Context, goal: Term) -> Theorem | None:
     if not plausible(context, goal):
         return None
     attempt = partial(_at_its_coordinates, effort)
-    if _indices(context, goal) or not is_about_vectors(goal):
+    if indices_in(context, goal) or not is_about_vectors(goal):
         return attempt(context, goal)
     return (
-        _at_the_largest(context, goal, attempt)
+        at_the_largest(context, goal, attempt)
         or _squared(context, goal, partial(_inequality, effort))
         or by_summands(context, goal, attempt)
         or by_roots_of_summands(context, goal, effort)
@@ -134,7 +134,7 @@ def at_coordinates(context: Context, goal: Term, effort: int) -> Theorem | None:
         return _equal_vectors(context, goal, partial(_at_its_coordinates, effort))
     if not (shape := comparison(goal)):
         return None
-    if _indices(context, goal):
+    if indices_in(context, goal):
         return _at_its_coordinates(effort, context, goal)
     attempt = partial(without_values, attempt=partial(_inequality, effort))
     if shape[0] == "eq":

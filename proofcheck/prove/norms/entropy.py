@@ -1,0 +1,100 @@
+"""What is known of the entropies and divergences in a goal, and of the steps of exponential weights around it."""
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from itertools import islice
+from typing import TypeVar
+
+from ...kernel.rules import Theorem
+from ...kernel.sorts import VECTOR
+from ...kernel.terms import Term, make, ordered, subterms
+from ..engine.context import Context
+from ..engine.derive import certainly
+from ..engine.rows import LIBRARY, Lemma
+from ..engine.shapes import mentions, occurrences, operations
+from ..logic.ranges import at_effort
+from ..matching.triggers import Instance
+from .reducing import indices_in
+from .weights import Run, Step, added_since, against, as_run, as_step, is_inside, loss, taken
+
+T = TypeVar("T")
+
+_ROWS = {"kl": ("pinsker", "gibbs"), "entropy": ("entropy_bounds",)}
+
+
+def row(context: Context, name: str, *values: Term) -> Theorem | None:
+    instance = Instance(LIBRARY.row(name), values)
+    return context.remember((name, values), lambda: instance.prove(context, at_effort(0)))
+
+
+def _is_given_by_formula(context: Context, vector: Term) -> bool:
+    stated = (fact.conclusion for fact in context.facts("eq", "forall"))
+    return vector.op == "vector" or any(vector in subterms(x) and mentions(x, "inv") for x in stated)
+
+
+def _of_atom(context: Context, atom: Term) -> Iterator[Theorem]:
+    yield from islice(filter(None, (row(context, name, *atom.args) for name in _ROWS[atom.op])), 1)
+    if atom.op == "kl" and _is_given_by_formula(context, atom.args[1]):
+        yield from filter(None, [row(context, "kl_to_uniform", *atom.args)])
+
+
+def _home(context: Context, fact: Theorem) -> Context:
+    while context.parent and fact.conclusion in context.parent.known:
+        context = context.parent
+    return context
+
+
+def _candidates(context: Context) -> list[Theorem]:
+    facts = context.facts("eq", "forall")
+    return [fact for fact in facts if not operations(fact.conclusion).isdisjoint(("exp", "kl"))]
+
+
+def _once(context: Context, key: Hashable, work: Callable[[], T | None]) -> T | None:
+    """The work may ask for proofs, in which its own answer is not to be sought again."""
+    running = context.root.remember("seeking steps", set[Hashable])
+    if running:
+        return None
+    running.add(key)
+    try:
+        return context.remember(key, work)
+    finally:
+        running.clear()
+
+
+def runs(context: Context) -> list[Run]:
+    universal = ((_home(context, x), x) for x in _candidates(context) if x.conclusion.op == "forall")
+    found = (_once(home, ("run", fact), partial(as_run, home, fact)) for home, fact in universal)
+    return list(filter(None, found))
+
+
+def _single_step(context: Context, fact: Theorem) -> tuple[Step, list[Theorem]] | None:
+    step = as_step(context, fact)
+    onward = step and taken(context, fact, step)
+    return (step, added_since(onward, context)) if step and onward else None
+
+
+def comparators(context: Context, goal: Term) -> list[Term]:
+    """The distributions and the coordinates that the goal may measure progress against."""
+    names = [x for x in ordered(goal.free) if x.sort == VECTOR and context.quick(make("simplex", x))]
+    return [*names, *indices_in(context, goal)]
+
+
+def _of_steps(context: Context, goal: Term) -> Iterator[Theorem]:
+    yield from (run.always for run in runs(context))
+    for fact in _candidates(context):
+        home = _home(context, fact)
+        if found := _once(home, ("step", fact), partial(_single_step, home, fact)):
+            step, onward = found[0], context.extend(*found[1])
+            yield certainly(onward.quick(is_inside(step.q)))
+            if mentions(goal, "inner") or mentions(goal, "kl") or mentions(goal, "sum"):
+                yield loss(onward, step, goal)
+                yield Lemma("weights_divergence").sure(onward, *step.values)
+                yield from filter(None, (against(onward, step, x) for x in comparators(onward, goal)))
+
+
+def with_entropy(context: Context, goal: Term) -> Context:
+    if not any(mentions(formula, op) for formula in (goal, *context.hypotheses) for op in ("exp", "kl", "entropy")):
+        return context
+    context = context.extend(*_of_steps(context, goal))
+    present = occurrences(goal, "kl", "entropy")
+    return context.extend(*(fact for atom in present for fact in _of_atom(context, atom)))
