@@ -5,15 +5,17 @@ from functools import partial
 from itertools import islice
 from typing import TypeVar
 
+from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
-from ...kernel.terms import Term, make, ordered, subterms
+from ...kernel.terms import DIMENSION, Term, make, ordered, subterms
 from ..engine.context import Context
 from ..engine.derive import certainly
 from ..engine.rows import LIBRARY, Lemma
 from ..engine.shapes import mentions, occurrences, operations
-from ..logic.ranges import at_effort
+from ..logic.ranges import at_effort, for_each_index
 from ..matching.triggers import Instance
+from .gauges import sums_over_time
 from .reducing import indices_in
 from .weights import Run, Step, added_since, against, as_run, as_step, is_inside, loss, taken
 
@@ -27,14 +29,14 @@ def row(context: Context, name: str, *values: Term) -> Theorem | None:
     return context.remember((name, values), lambda: instance.prove(context, at_effort(0)))
 
 
-def _is_given_by_formula(context: Context, vector: Term) -> bool:
-    stated = (fact.conclusion for fact in context.facts("eq", "forall"))
-    return vector.op == "vector" or any(vector in subterms(x) and mentions(x, "inv") for x in stated)
+def _may_be_uniform(context: Context, vector: Term) -> bool:
+    stated = [fact.conclusion for fact in context.facts("eq", "forall") if not mentions(fact.conclusion, "exp")]
+    return vector.op == "vector" or any({vector, normal(1 / DIMENSION)} <= {*subterms(x)} for x in stated)
 
 
 def _of_atom(context: Context, atom: Term) -> Iterator[Theorem]:
     yield from islice(filter(None, (row(context, name, *atom.args) for name in _ROWS[atom.op])), 1)
-    if atom.op == "kl" and _is_given_by_formula(context, atom.args[1]):
+    if atom.op == "kl" and _may_be_uniform(context, atom.args[1]):
         yield from filter(None, [row(context, "kl_to_uniform", *atom.args)])
 
 
@@ -79,17 +81,24 @@ def comparators(context: Context, goal: Term) -> list[Term]:
     return [*names, *indices_in(context, goal)]
 
 
+def _achieved(context: Context, step: Step, goal: Term) -> Iterator[Theorem]:
+    yield loss(context, step, goal)
+    yield Lemma("weights_divergence").sure(context, *step.values)
+    yield from filter(None, (against(context, step, x) for x in comparators(context, goal)))
+
+
 def _of_steps(context: Context, goal: Term) -> Iterator[Theorem]:
-    yield from (run.always for run in runs(context))
-    for fact in _candidates(context):
+    is_about_one_step = (mentions(goal, "inner") or mentions(goal, "kl")) and not sums_over_time(goal)
+    for run in runs(context):
+        yield run.always
+        each = _achieved(context.extend(*run.known), run.step, goal) if is_about_one_step else ()
+        yield from (for_each_index(run.t, run.low, run.high, fact.conclusion, fact) for fact in each)
+    for fact in () if runs(context) else _candidates(context):
         home = _home(context, fact)
         if found := _once(home, ("step", fact), partial(_single_step, home, fact)):
             step, onward = found[0], context.extend(*found[1])
             yield certainly(onward.quick(is_inside(step.q)))
-            if mentions(goal, "inner") or mentions(goal, "kl") or mentions(goal, "sum"):
-                yield loss(onward, step, goal)
-                yield Lemma("weights_divergence").sure(onward, *step.values)
-                yield from filter(None, (against(onward, step, x) for x in comparators(onward, goal)))
+            yield from _achieved(onward, step, goal) if is_about_one_step else ()
 
 
 def with_entropy(context: Context, goal: Term) -> Context:

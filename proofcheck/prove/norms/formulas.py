@@ -12,6 +12,7 @@ from ..engine.context import Context
 from ..engine.instances import instances
 from ..engine.plausibility import plausible
 from ..engine.shapes import is_vector_equation, mentions, occurrences
+from ..vectors.norms import squares_in_order
 from .gauges import Gauge, Size
 from .reducing import at_coordinates
 
@@ -31,6 +32,7 @@ def _of_formula(context: Context, vector: Term) -> Iterator[Theorem]:
     for level in levels:
         if bounded := _proved(context, _LOO(vector) <= level):
             yield bounded
+            yield from filter(None, [squares_in_order(context, _LOO(vector), level, bounded)])
             yield from filter(None, [_proved(context, inner(vector, vector) <= DIMENSION * level**2)])
             break
     if mentions(vector, "if"):

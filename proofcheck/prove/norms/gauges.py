@@ -13,7 +13,7 @@ from ...kernel.rules import Theorem
 from ...kernel.terms import DIMENSION, ONE, ORIGIN, Operand, Term, make, total
 from ..engine.rows import Lemma
 from ..engine.scope import memoised
-from ..engine.shapes import operations
+from ..engine.shapes import atoms, operations
 from ..logic.ranges import INDEX, series
 
 _OPERATIONS = {"general": "general_norm", "dual": "dual_norm", "l1": "norm_1", "l2": "norm", "loo": "norm_oo"}
@@ -54,6 +54,10 @@ def is_about_norms(formula: Term) -> bool:
 
 def is_over_coordinates(atom: Term) -> bool:
     return atom.op in ("sum", "maximum", "minimum", "product") and atom.args[1:] == (ONE, DIMENSION)
+
+
+def sums_over_time(formula: Term) -> list[Term]:
+    return [atom for atom in atoms(formula) if atom.op == "sum" and not is_over_coordinates(atom)]
 
 
 def with_coordinates(entry: Term) -> Term | None:

@@ -10,11 +10,11 @@ from ...kernel.terms import DIMENSION, ONE, ORIGIN, Term, equal, total
 from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import conclude
+from ..engine.derive import conclude, congruence
 from ..engine.equations import Definition, definitions, unfold, unfolding
 from ..engine.instances import instances
 from ..engine.rows import Lemma
-from ..engine.shapes import atoms, is_vector_equation, occurrences
+from ..engine.shapes import atoms, constant, is_vector_equation, occurrences
 from ..vectors.norms import _coefficients, vector_definitions
 from .formulas import formula_facts
 from .gauges import Gauge, Size, as_size
@@ -54,7 +54,10 @@ def _triangles(gauge: Gauge, vectors: Sequence[Term]) -> Iterator[Theorem]:
         for parts in (parts for count in range(1, MAX_PARTS + 1) for parts in combinations(others, count)):
             budget.check(15)
             if coefficients := _coefficients(target, parts):
-                yield triangle(gauge, coefficients, parts)
+                yield (fact := triangle(gauge, coefficients, parts))
+                if len(parts) == 1 and constant(coefficients[0]) is None:
+                    scaled = absolute(coefficients[0]) * gauge(parts[0])
+                    yield congruence(lambda size: size * size, gauge(target), scaled, fact)
 
 
 def _substitutions(context: Context, present: Sequence[Term]) -> list[list[Definition]]:

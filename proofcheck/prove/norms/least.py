@@ -23,6 +23,11 @@ from .gauges import SIZES, Gauge, Size, as_size
 MAX_POINTS = 4
 
 
+def asserted(formula: Term) -> Term:
+    """What a given says after its guards, and after saying that it is defined."""
+    return asserted(formula.args[-1]) if formula.op in ("and", "or") else formula
+
+
 def linear_part(gap: Term, v: Term) -> Term:
     """The vector g of the terms inner(g, v)."""
     found = []

@@ -17,13 +17,13 @@ from ..engine.instances import conjuncts, instances_of, range_ends
 from ..engine.monomials import slope
 from ..engine.rows import Lemma
 from ..engine.scope import fresh
-from ..engine.shapes import atoms, constant, is_vector_equation, occurrences, parts
+from ..engine.shapes import atoms, constant, is_vector_equation, occurrences
 from ..engine.spelled_out import is_about_all
 from ..logic.ranges import at_effort, for_each_index, in_terms_of, series, throughout, within
 from .entries import has_a_coordinate, is_about_vectors
 from .entropy import comparators, row, runs
-from .gauges import Gauge, as_size, by_coefficient, is_over_coordinates
-from .least import linear_part
+from .gauges import Gauge, as_size, by_coefficient, sums_over_time
+from .least import asserted, linear_part
 from .scalars import as_numbers
 from .weights import Run, against, loss
 
@@ -85,7 +85,7 @@ def _geometry(context: Context) -> Iterator[tuple[Term, Gauge, Term]]:
     u, v = fresh("u", VECTOR), fresh("v", VECTOR)
     for fact in context.facts("forall"):
         if is_about_all(fact.conclusion) and is_about_all(at(fact, u).conclusion):
-            claim = parts("or", at(fact, u, v).conclusion)[-1]
+            claim = asserted(at(fact, u, v).conclusion)
             sizes = [(atom, size) for atom in atoms(claim) if (size := as_size(atom))]
             slopes = occurrences(claim, "grad")
             if claim.op == "le" and len(sizes) == len(slopes) == 1:
@@ -100,7 +100,7 @@ def _direction(fact: Theorem, psi: Term) -> tuple[Term, Term] | None:
     formula = fact.conclusion
     if is_about_all(formula):
         v = fresh("v", VECTOR)
-        claim = parts("or", at(fact, v).conclusion)[-1]
+        claim = asserted(at(fact, v).conclusion)
         weight = slope(claim.args[1], value(psi, v)) if claim.op == "le" else None
         pull = normal(linear_part(claim.args[1], v) / weight) if weight else ORIGIN
     elif is_vector_equation(formula) and (options := solutions(formula)):
@@ -131,7 +131,7 @@ def _of_mirror_descent(context: Context, goal: Term, effort: int) -> Iterator[Pr
 
 def _in_values(progress: Progress, goal: Term, effort: int) -> Theorem | None:
     """The lemma with the gap of a convex function in place of the linear one, if the goal adds up such gaps."""
-    sums = [series(atom) for atom in atoms(goal) if atom.op == "sum"]
+    sums = map(series, sums_over_time(goal))
     moving = [x for whole in sums for x in occurrences(whole.at(progress.t), "value", "apply") if x.sort == REAL]
     heights = [x for x in dict.fromkeys(moving) if x.args[1].sort == VECTOR and progress.t in x.args[1].free]
     comparator = [x for x in ordered(progress.linear.free) if x.sort == VECTOR]
@@ -171,8 +171,7 @@ def _is_about_each_coordinate(formula: Term) -> bool:
 
 
 def by_regret(context: Context, goal: Term, effort: int) -> Theorem | None:
-    over_time = [atom for atom in atoms(goal) if atom.op == "sum" and not is_over_coordinates(atom)]
-    if goal.op not in ("le", "lt") or not over_time:
+    if goal.op not in ("le", "lt") or not sums_over_time(goal):
         return None
     weighted = (_of_weights(context, run, x, goal) for run in runs(context) for x in comparators(context, goal))
     for progress in chain(filter(None, weighted), _of_mirror_descent(context, goal, effort)):

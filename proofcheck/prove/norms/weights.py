@@ -1,4 +1,4 @@
-"""Recognise steps of exponential weights, in closed form or as an argmin over the simplex, and say what they achieve."""
+"""Recognise steps of exponential weights, in closed form or as an argmin, and say what they achieve."""
 
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ from ..logic.ranges import INDEX, at_effort, for_each_index, in_terms_of, within
 from ..matching.triggers import Instance
 from .entries import at_coordinate
 from .gauges import by_coefficient, with_coordinates
-from .least import linear_part
+from .least import asserted, linear_part
 
 
 class Step(NamedTuple):
@@ -72,7 +72,7 @@ def _closed_form(context: Context, fact: Theorem) -> Step | None:
 
 def _argmin(fact: Theorem) -> Step | None:
     v = fresh("v", VECTOR)
-    claim = parts("or", at(fact, v).conclusion)[-1]
+    claim = asserted(at(fact, v).conclusion)
     ends = sorted((atom for atom in atoms(claim) if atom.op == "kl"), key=lambda atom: atom.args[0] is not v)
     if claim.op != "le" or len(ends) != 2 or ends[0].args != (v, ends[1].args[1]):
         return None
@@ -94,7 +94,7 @@ def _in_closed_form(context: Context, fact: Theorem, step: Step) -> Theorem | No
     least = next(premise for premise in row.premises if is_about_all(premise))
     v = context.variable(least, VECTOR)
     inside = context.assume(member := normal(make("simplex", v)))
-    stated = conclude(parts("or", at(fact, v).conclusion)[-1], at(fact, v), assume(member))
+    stated = conclude(asserted(at(fact, v).conclusion), at(fact, v), assume(member))
     if not (proof := inside.extend(stated).prove(parts("or", normal(least.args[0](v)))[-1], 0)):
         return None
     general = generalise(conclude(least.args[0](v), under(proof, member)), v)
@@ -151,7 +151,7 @@ def against(context: Context, step: Step, comparator: Term) -> Theorem | None:
 
 
 class Run(NamedTuple):
-    """Steps for `t` from `low` to `high`. `known` is about that at t, and `always` says that no weight ever vanishes."""
+    """Steps for `t` from `low` to `high`. `known` is about the one at t; by `always`, no weight ever vanishes."""
 
     step: Step
     t: Term
