@@ -16,14 +16,14 @@ from typing import Any
 from ...kernel.certificate import Json, replay_proof
 from ...kernel.encoding import TermWriter, read_terms
 from ...kernel.errors import LimitError
-from ...kernel.normal import normal
+from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, deduce
-from ...kernel.terms import Operand, Term, all_of, for_all_values, implies, substitute
+from ...kernel.terms import Operand, Term, all_of, any_of, for_all_values, implies, substitute
 from . import budget
 from .context import Context
 from .derive import as_terms, at, certainly, under
 from .scope import memoised
-from .shapes import operations
+from .shapes import mentions, operations, parts, whole_subterms
 
 CERTIFICATES = Path(__file__).parents[2] / "library" / "certificates"
 
@@ -48,7 +48,12 @@ class Row:
         return at(self.theorem, *compress(values, needed)) if any(needed) else self.theorem
 
     def applied(self, values: Sequence[Operand], premises: Sequence[Theorem]) -> Theorem:
-        return deduce(self.put(self.conclusion, values), [self.at(values), *premises])
+        conclusion, rule = self.put(self.conclusion, values), self.at(values)
+        if mentions(rule.conclusion, "matrix_vector") and conclusion not in whole_subterms(rule.conclusion):
+            # An outer product in a trace has two normal forms, which are adjoint, so the instance's own is taken.
+            excluded = {negate(premise.conclusion) for premise in premises}
+            conclusion = any_of(*(part for part in parts("or", rule.conclusion) if part not in excluded))
+        return deduce(conclusion, [rule, *premises])
 
 
 def closure(variables: Sequence[Term], premises: Sequence[Term], conclusion: Term) -> Term:
@@ -57,9 +62,9 @@ def closure(variables: Sequence[Term], premises: Sequence[Term], conclusion: Ter
 
 def write_row(row: Row) -> Json:
     write = TermWriter()
-    parts = {key: [*map(write, getattr(row, key))] for key in ("variables", "premises", "triggers")}
+    lists = {key: [*map(write, getattr(row, key))] for key in ("variables", "premises", "triggers")}
     head = [op for first in row.triggers[:1] for op in (first.op, *sorted(operations(first)))]
-    return parts | {"conclusion": write(row.conclusion), "head": head, "terms": write.rows}
+    return lists | {"conclusion": write(row.conclusion), "head": head, "terms": write.rows}
 
 
 def read_row(entry: Json) -> tuple[tuple[Term, ...], tuple[Term, ...], Term, tuple[Term, ...]]:

@@ -1,0 +1,77 @@
+"""Sums along a growing sequence of matrices, bounded by what a potential of the matrix gains.
+
+The potential is log det for an inverse, as in Hazan, Agarwal and Kale, "Logarithmic regret algorithms for online convex
+optimization" (2007), and the trace of the root for an inverse root, as in Duchi, Hazan and Singer, "Adaptive
+subgradient methods" (2011).
+"""
+
+from functools import partial
+
+from ...kernel.axioms import log
+from ...kernel.normal import normal
+from ...kernel.rules import Theorem
+from ...kernel.terms import DIMENSION, ONE, Term, number, substitute
+from ...kernel.theories.matrices import det, trace
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import certainly
+from ..engine.monomials import slope
+from ..engine.shapes import atoms, gap_of, mentions, occurrences
+from ..logic.ranges import INDEX, Attempt, in_terms_of, series, summation, within
+from ..sums.laws import telescoped, telescoped_bound
+from .invariants import at_index, indexed, spans
+from .reading import quotient
+from .scene import Scene
+
+
+def _factors(gap: Term, weight: Term, op: str) -> list[Term]:
+    """Guesses at the multiple of the potential that the goal allows for."""
+    found = []
+    for atom in atoms(gap):
+        if atom.op == op and (share := slope(gap, atom)):
+            share = share if mentions(atom, "det") or op == "trace" else quotient(share, DIMENSION) or share
+            found.append(normal(share / weight))
+    return list(dict.fromkeys([*found, ONE, number(2)]))
+
+
+def by_potential(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
+    """The goal, with the gain of a potential in place of a sum that works against it."""
+    for atom in atoms(goal) if goal.op in ("le", "lt") else ():
+        inverses = occurrences(series(atom).at(INDEX), "matrix_inverse") if atom.op == "sum" else []
+        moving = [inverse.args[0] for inverse in inverses if INDEX in inverse.free]
+        if len(moving) != 1 or not (share := slope(gap_of(goal), atom)) or not (harms := context.quick(share <= 0)):
+            continue
+        whole, [M] = series(atom), moving
+        measure, op = (trace(M), "trace") if M.op == "matrix_root" else (log(det(M)), "log")
+        for factor in (c for c in _factors(gap_of(goal), -share, op) if context.quick(c > 0)):
+            for lag in (0, 1):
+                potential = in_terms_of(factor * substitute(measure, {INDEX: INDEX + lag}), INDEX)
+                if bounded := telescoped(context, whole, potential, 0, attempt):
+                    rest = normal(substitute(goal, {atom: telescoped_bound(whole, potential, 0)}))
+                    if proof := attempt(context, rest):
+                        return combine(goal, proof, [bounded, harms])
+    return None
+
+
+def by_grown_trace(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
+    """The goal, with the trace of the first cell and what each step adds in place of that of a later cell."""
+    for atom in atoms(goal) if goal.op in ("le", "lt") else ():
+        cell = atom.args[0] if atom.op == "trace" else atom
+        last, share = indexed(cell), slope(gap_of(goal), atom)
+        for first, _ in spans(context, cell) if last and share and cell is not atom else ():
+            if not (last and share and normal(last - first).free):
+                continue
+            side = next((side for side in (1, -1) if context.quick(side * share >= 0)), 0)
+            t, inside = within(context, normal(first + 1), last)
+            gain = Scene(inside, normal(trace(at_index(cell, t) - at_index(cell, t - 1)))).reduced.term
+            if side and cell.args[0] not in gain.free:
+                gains = summation(in_terms_of(side * gain, t), normal(first + 1), last)
+                if bounded := telescoped(context, gains, partial(_signed_trace, side, cell), 0, attempt):
+                    value = trace(at_index(cell, first)) + side * gains.term
+                    if proof := attempt(context, substitute(goal, {atom: value})):
+                        return combine(goal, proof, [bounded, certainly(context.quick(side * share >= 0))])
+    return None
+
+
+def _signed_trace(side: int, cell: Term, index: Term) -> Term:
+    return side * trace(at_index(cell, index))

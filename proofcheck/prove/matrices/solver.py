@@ -1,0 +1,257 @@
+"""Statements about matrices, reduced to vectors and then to numbers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ...kernel.axioms import inner, norm
+from ...kernel.normal import components, normal
+from ...kernel.rules import Theorem, assume, definition, generalise
+from ...kernel.sorts import MATRIX, VECTOR
+from ...kernel.terms import FALSE, ONE, ORIGIN, Term, equal
+from ...kernel.theories.matrices import det, pd, symmetric
+from ...kernel.words import image
+from ..engine import budget, scope
+from ..engine.combination import combine
+from ..engine.context import Context
+from ..engine.derive import at, axiom, conclude, under
+from ..engine.linear import linear
+from ..engine.monomials import slope
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms, comparison, gap_of
+from ..logic.ranges import Attempt
+from .forms import Forms
+from .orders import by_structure, orders
+from .potentials import by_grown_trace, by_potential
+from .reading import ARRAYS, by_row, has_matrix, weights, word_of
+from .scalars import inequalities, signs
+from .scene import Scene, is_treated
+from .spectra import over_eigenvectors, without_square
+
+MAX_SIDE_CONDITION = 400  # size
+MAX_NESTED = 7  # side conditions
+
+
+@dataclass(frozen=True)
+class _Solver:
+    effort: int | None  # None for a side condition
+    is_at_eigenvector: bool = False
+
+    def __call__(self, context: Context, goal: Term) -> Theorem | None:
+        goal = normal(goal)
+        if found := context.lookup(goal):
+            return found
+        if goal.op in ("psd", "pd") and (found := by_structure(context, goal)):
+            return found
+        for recalls in (False, True):
+            scene = Scene(context, goal, recalls, is_brief=self.effort is None)
+            if proof := self._in(scene):
+                return scene.reduced.backwards(proof)
+            if not scene.rewrite.has_passed_over:
+                break
+        return None
+
+    def _finish(self, context: Context, goal: Term) -> Theorem | None:
+        return context.quick(goal) if self.effort is None else context.prove(goal, self.effort)
+
+    def _in(self, scene: Scene) -> Theorem | None:
+        context, goal = scene.context, scene.reduced.term
+        if found := context.lookup(goal) or next((fact for fact in scene.givens if fact.conclusion is goal), None):
+            return found
+        if goal.op in ("psd", "pd"):
+            return (goal is not scene.goal and by_structure(context, goal)) or self._definite(context, goal)
+        if goal.op == "eq" and goal.args[0].sort in ARRAYS:
+            return self._vanishing(context, goal)
+        if goal.op == "not" and goal.args[0].op == "eq" and goal.args[0].args[0].sort == VECTOR:
+            return _nonzero_image(context, goal)
+        if atoms(goal) and [atom.op for atom in atoms(goal)] == ["det"] and (found := self._determinant(context, goal)):
+            return found
+        return self._comparison(scene) if comparison(goal) or goal is FALSE else None
+
+    def _determinant(self, context: Context, goal: Term) -> Theorem | None:
+        """Its sign, from that of the matrix."""
+        [M] = atoms(goal)[0].args
+        for name, sign in (("det_nonnegative", det(M) >= 0), ("det_positive", det(M) > 0)):
+            if linear(goal, [assume(sign)]) and (
+                found := by_row(context, name, [M], self if self.effort is not None else Context.quick)
+            ):
+                return linear(goal, [found])
+        return None
+
+    def _definite(self, context: Context, goal: Term) -> Theorem | None:
+        [M] = goal.args
+        z = context.variable(("form", M), VECTOR, "z")
+        form, is_strict = inner(z, image(M, z)), goal.op == "pd"
+        even = self(context, symmetric(M))
+        each = even and (self(context.assume(~equal(z, ORIGIN)), form > 0) if is_strict else self(context, form >= 0))
+        if not (even and each):
+            return None
+        each = conclude(equal(z, ORIGIN) | (form > 0), under(each, ~equal(z, ORIGIN))) if is_strict else each
+        return conclude(goal, definition(goal.op, M), even, generalise(each, z))
+
+    def _vanishing(self, context: Context, goal: Term) -> Theorem | None:
+        gap = goal.args[0]
+        if self.effort is None and gap.sort == VECTOR:
+            return None
+        if gap.sort == MATRIX:
+            for atom, c in weights(gap).items() if self.effort is not None else ():
+                values = (*atom.args, normal(atom - gap / c)) if atom.op == "matrix_root" and c.op == "number" else ()
+                if values and (found := by_row(context, "root_is_unique", values, self)):
+                    return found
+            z = context.variable(("argument", gap), VECTOR, "z")
+            each = self._orthogonal(context, normal(image(gap, z)))
+            return each and conclude(goal, axiom("matrix_extensional", gap), generalise(each, z))
+        return self._orthogonal(context, gap)
+
+    def _orthogonal(self, context: Context, gap: Term) -> Theorem | None:
+        """That a vector is zero, as it is orthogonal to all. An inverse in front of it is first taken away."""
+        fronts = [word[0] for base in components(gap) if (word := word_of(base)[0])]
+        M = next((letter.args[0] for letter in fronts if letter.op == "matrix_inverse"), None)
+        y = context.variable(("direction", gap), VECTOR, "y")
+        for front in (M, None) if M and self.effort is not None else (None,):
+            moved = normal(image(front, gap)) if front else gap
+            if each := self(context, equal(inner(moved, y), 0)):
+                flat = at(generalise(each, y), moved) if y in each.conclusion.free else each
+                zero = conclude(
+                    equal(moved, ORIGIN), axiom("inner_definite", moved), combine(inner(moved, moved) <= 0, flat)
+                )
+                if found := Lemma("injective")(context.extend(zero), front, gap) if front else zero:
+                    return found
+        return None
+
+    def _comparison(self, scene: Scene) -> Theorem | None:
+        context, goal, is_thorough = scene.context, scene.reduced.term, self.effort is not None
+        is_whole = is_thorough and not self.is_at_eigenvector
+        for reduction in (by_potential, by_grown_trace, self._by_extreme, self._by_squaring) if is_whole else ():
+            if found := budget.within(budget.remaining() * 0.7, partial(reduction, context, goal, self)):
+                return found
+        known = orders(scene, is_whole)
+        forms = Forms(scene, known)
+        facts = [*forms.linear_facts(is_thorough), *scene.canonical(signs(scene, forms.formulas))]
+        if is_whole:
+            facts += scene.canonical(inequalities(scene, forms.formulas, known, self))
+        if goal.op != "eq" and (found := linear(goal, [*facts, *scene.givens])):
+            return found
+        plain = scene.informed(facts)
+        if (found := plain.quick(goal)) or not is_thorough:
+            return found
+        if self.is_at_eigenvector and (factored := without_square(goal)):
+            rest, root = factored
+            proof = self._finish(plain, rest >= 0)
+            return proof and combine(goal, [proof, root])
+        sized, crossed = forms.norm_facts(), forms.cauchy_schwarz()
+        choices = [facts, *[[*facts, *sized, *crossed]] * bool(sized or crossed)][:: -1 if forms.is_nonlinear else 1]
+        choices = [*[[*sized, *forms.equations()]] * bool(sized), *choices]
+        attempts = [partial(self._with, scene, chosen) for chosen in choices]
+        if is_whole:
+            at_one = replace(self, is_at_eigenvector=True)
+            attempts.insert(
+                0, partial(over_eigenvectors, context.extend(*scene.givens), goal, at_one, plain, self._finish)
+            )
+        for position, attempt in enumerate(attempts):
+            if found := budget.within(budget.remaining() / min(2, len(attempts) - position), attempt):
+                return found
+        return None
+
+    def _with(self, scene: Scene, facts: list[Theorem]) -> Theorem | None:
+        return self._finish(scene.informed(facts), scene.reduced.term)
+
+    def _by_squaring(self, context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
+        """A norm below a product, where the squares of both are free of norms."""
+        for size in atoms(goal) if goal.op == "le" else ():
+            c = slope(gap_of(goal), size) if size.op in ("norm", "frobenius") else None
+            if c is None or not context.quick(c < 0):
+                continue
+            low, high = normal(-c * size), normal(gap_of(goal) - c * size)
+            if not any(atom.op in ("norm", "frobenius") for atom in atoms(low * low <= high * high)):
+                proof = attempt(context, low * low <= high * high)
+                if proof and (signed := context.quick(high >= 0) or self._finish(context, high >= 0)):
+                    return conclude(goal, Lemma("unsquare").at(low, high), proof, signed)
+        return None
+
+    def _by_extreme(self, context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
+        """A bound on a spectral norm or an extreme eigenvalue, as one on all vectors."""
+        for atom in atoms(goal) if goal.op == "le" else ():
+            c = slope(gap_of(goal), atom) if atom.op in ("spectral_norm", "eigenvalue") else None
+            if c is None or c.op != "number":
+                continue
+            M, bound = atom.args[0], normal(atom - gap_of(goal) / c)
+            if atom.op == "spectral_norm" and c.value < 0:
+                z = context.variable(("stretched", M), VECTOR, "z")
+                signed = context.quick(bound >= 0) or self._finish(context, bound >= 0)
+                each = signed and attempt(context.extend(signed), norm(image(M, z)) <= bound * norm(z))
+                found = each and conclude(atom <= bound, Lemma("spectral_norm_below").at(M, bound), generalise(each, z))
+            elif (
+                atom.op == "eigenvalue"
+                and (atom.args[1] is ONE) == (c.value < 0)
+                and atom.args[1].op in ("number", "dimension")
+            ):
+                found = by_row(context, "largest_below" if c.value < 0 else "least_above", (M, bound), self)
+            else:
+                continue
+            if found:
+                return combine(goal, found)
+        return None
+
+
+def _nonzero_image(context: Context, goal: Term) -> Theorem | None:
+    u = goal.args[0].args[0]
+    if u.op == "eigenvector":
+        return Lemma("eigenvector_nonzero")(context, *u.args)
+    if u.op == "matrix_vector" and context.quick(~equal(u.args[1], ORIGIN)):
+        return Lemma("image_nonzero")(context, *u.args)
+    return None
+
+
+def _is_about_matrices(context: Context, goal: Term) -> bool:
+    """Also where the goal's vectors or numbers are given by matrices."""
+    if has_matrix(goal):
+        return True
+    names = context.remember("names beside matrices", partial(_names_beside_matrices, context))
+    return not names.isdisjoint(goal.free)
+
+
+def _names_beside_matrices(context: Context) -> frozenset[Term]:
+    inherited = (
+        context.parent.remember("names beside matrices", partial(_names_beside_matrices, context.parent))
+        if context.parent
+        else frozenset[Term]()
+    )
+    return inherited.union(*(fact.conclusion.free for fact in context.added if has_matrix(fact.conclusion)))
+
+
+def by_matrices(context: Context, goal: Term, effort: int) -> Theorem | None:
+    if not _is_about_matrices(context, goal) or (comparison(goal) and is_treated(context, goal)):
+        return None
+    return _Solver(effort)(context, goal)
+
+
+def evidently(context: Context, goal: Term) -> Theorem | None:
+    """Symmetry, definiteness, and the signs of forms, traces, determinants and eigenvalues."""
+    if not has_matrix(goal) or goal.size > MAX_SIDE_CONDITION:
+        return None
+    if comparison(goal) and (is_treated(context, goal) or not context.search.has_full_reach or not _is_sign(goal)):
+        return None
+    if goal.op == "psd" and context.lookup(normal(pd(*goal.args))):
+        return Lemma("pd_is_psd")(context, *goal.args)
+    asked = scope.current().memory.setdefault(_Solver, [])
+    if goal in asked or len(asked) >= MAX_NESTED:
+        return None
+    asked.append(goal)
+    try:
+        return _Solver(None)(context, goal)
+    finally:
+        asked.pop()
+
+
+def _is_sign(goal: Term) -> bool:
+    """Whether the goal may say that a form is nonnegative."""
+    kind, p = comparison(goal) or ("", {})
+    return (kind == "ne" or any(c > 0 for monomial, c in p.items() if monomial)) and any(
+        has_matrix(atom) and atom.op in ("inner", "trace", "det", "eigenvalue", "lambda_min", "lambda_max")
+        for atom in atoms(goal)
+    )
+
+
+def size_facts(context: Context, atom: Term) -> Iterator[Theorem]:
+    yield from filter(None, [Lemma(f"{atom.op}_nonnegative")(context, *atom.args)])
