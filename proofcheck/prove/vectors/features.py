@@ -126,6 +126,8 @@ class Method:
             moves = self.target.horizon in unknown.free
             if not any(atom.op == "inner" for atom, _ in rest):
                 yield Feature(self._now(unknown), unknown.op in VALUES and _has_cell(unknown) and not moves)
+            elif moves and all(atom.op == "sum" for atom, _ in rest if self.target.horizon in atom.free):
+                yield Feature(self._now(unknown))
             elif not moves and self.target.decay is ONE:
                 forms.setdefault(factor, {})[rest] = coefficient
         quadratics = (poly.as_term(poly.primitive(form)[1]) for form in forms.values())
@@ -190,7 +192,6 @@ class Method:
         present = {atom for vector in basis for atom in components(vector)}
         in_goal = set(ingredients(self._now(self.target.current)))
         slopes = [grad(*atom.args) for atom in self._seeds if atom.op in ("value", "grad")]
-        slopes += filter(is_image, self._seeds)
 
         def is_carried(vector: Term) -> bool:
             ends = (unfold(at(vector, t, t + k), around.definitions) for k in (0, 1))
@@ -202,6 +203,8 @@ class Method:
             parts = components(vector)
             if (late := lateness(vector, t)) is None:
                 found[vector] = 0 if _has_cell(vector) else 2
+            elif any(is_image(atom) and atom in in_goal for atom in parts):
+                found[vector] = 0
             elif any(map(_is_answer, parts)):
                 if all(not _is_answer(atom) or atom.args[-1] in cells(atom) for atom in parts):
                     is_past = late <= 0 and vector not in slopes
