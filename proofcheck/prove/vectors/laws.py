@@ -21,7 +21,17 @@ from ..engine.instances import conjuncts, instance, instances, resolve
 from ..engine.monomials import coefficients
 from ..engine.rows import LIBRARY, Lemma
 from ..engine.scope import fresh, memoised
-from ..engine.shapes import atoms, comparison, constant, gap_of, is_vector_equation, parts, whole_subterms
+from ..engine.shapes import (
+    atoms,
+    comparison,
+    constant,
+    gap_of,
+    is_vector_equation,
+    mentions,
+    occurrences,
+    parts,
+    whole_subterms,
+)
 from ..engine.spelled_out import is_about_all
 from ..logic.definitions import opened
 from .membership import member, stated_member
@@ -40,7 +50,6 @@ _AT_A_POINT = (
     "convex_minimizer",
     "convex_minimizer_on",
 )
-_BOUNDING = ("subgradient", "convex_minimizer", "convex_minimizer_on")
 PREDICATES = ("member", *_AT_A_POINT, *_CLASSES)
 
 
@@ -190,16 +199,17 @@ class _Laws:
             self.sloped.add(make("convex_value", step.args[0], step))
 
     def _of_values(self, same: dict[Term, Term]) -> None:
-        """Some subgradient, at a point that lies between others, or anywhere if it is bounded."""
+        """Some subgradient, at a point that lies between others, or anywhere if something is given of all."""
         sloped = {make("convex_value", h, same.get(u, u)) for h, u in (atom.args for atom in self.sloped)}
         for h in [place for place in self.points if isinstance(place, Term) and place.sort == CONVEX]:
             points = list(self.points[h])[:MAX_POINTS]
+            is_described = any(("subgradient", h, 1) in _places(formula)[0] for formula in self.universals)
             for u in points:
                 is_between = len(bases := components(same.get(u, u))) > 1 and set(bases) <= {*points}
-                is_wanted = is_between or self._about("convex_lipschitz", h)
+                is_wanted = is_between or is_described or self._about("convex_lipschitz", h)
                 if is_wanted and make("convex_value", h, same.get(u, u)) not in sloped:
-                    slope = make("least_subgradient", h, u)
-                    self._subgradient("subgradient", [h, u, slope], axiom("least_subgradient", h, u))
+                    self._add(some := axiom("least_subgradient", h, u))
+                    self._of_statement(some)
 
     def _members(self, K: Term) -> list[Theorem]:
         stated = (found for found in map(stated_member, self.stated.values()) if found)
@@ -216,7 +226,9 @@ class _Laws:
         points = list(dict.fromkeys(every if places else self.vectors))
         guards = self._members(sets[0]) if sets else []
         if sets:
-            points = [x for x in (guard.conclusion.args[0] for guard in guards) if not places or x in points]
+            points = [
+                x for x in (guard.conclusion.args[0] for guard in guards) if not places or x in points or x.op in STEPS
+            ]
         known = {fact.conclusion: fact for fact in guards} | self.stated
         for point in points[:MAX_POINTS]:
             budget.check(40)
@@ -239,7 +251,12 @@ class _Laws:
         for step in [vector for vector in self.vectors if vector.op in STEPS]:
             self._of_step(step)
         self._of_values(same)
-        self._add(*[found for fact in self.universals.values() for found in self._instances(fact)])
+        formulas = [fact for fact in self.universals.values() if _is_formula(fact.conclusion)]
+        for places in (_places(fact.conclusion)[0] for fact in formulas):
+            shared = {x: None for place in places for x in self.points.get(place, ())}
+            self.points |= {place: dict(shared) for place in places}
+        for chosen in ([fact for fact in self.universals.values() if fact not in formulas], formulas):
+            self._add(*[found for fact in chosen for found in self._instances(fact)])
         return list(self.facts.values())
 
 
@@ -252,6 +269,12 @@ def _applied(name: str, values: tuple[Term, ...], premises: tuple[Theorem, ...])
 def _without(theorem: Theorem, guards: tuple[Theorem, ...]) -> Theorem:
     met = [~guard.conclusion for guard in guards]
     return conclude(any_of(*(part for part in theorem.conclusion.args if part not in met)), theorem, *guards)
+
+
+@memoised()
+def _is_formula(universal: Term) -> bool:
+    """Whether it defines a function or an operator, which then matters at the points of those that it is made of."""
+    return parts("and", normal(universal.args[0](fresh("v", VECTOR))))[-1].op == "eq"
 
 
 @memoised()
@@ -271,28 +294,34 @@ def laws(context: Context, terms: Sequence[Term], facts: Sequence[Theorem]) -> l
     return _Laws(context, terms, stated).all(same)
 
 
-def law_facts(context: Context, present: Sequence[Term], effort: int) -> list[Theorem]:
-    if not any(atom.sort == VECTOR for atom in present):
+def _indexed(context: Context, terms: Iterable[Term]) -> list[Theorem]:
+    """What is given at the indices of the terms, if any of it could be a statement."""
+    if not any(_has_statement(fact.conclusion) for fact in context.facts("forall")):
         return []
-    is_indexed = any(_has_statement(fact.conclusion) for fact in context.facts("forall"))
-    indexed = (
-        [fact for atom in present if atom.sort == VECTOR for fact in instances(context, atom)] if is_indexed else []
-    )
-    near = [
-        fact
-        for fact in indexed
-        if all(
-            part in present for part in whole_subterms(fact.conclusion) if part.sort == VECTOR and part.op == "apply"
-        )
-    ]
+    return [fact for term in terms for fact in instances(context, term)]
+
+
+def law_facts(context: Context, present: Sequence[Term], effort: int) -> list[Theorem]:
+    if not (vectors := [atom for atom in present if atom.sort == VECTOR]):
+        return []
+
+    def is_near(fact: Theorem) -> bool:
+        return all(part in vectors for part in occurrences(fact.conclusion, "apply") if part.sort == VECTOR)
+
+    near = filter(is_near, _indexed(context, vectors))
     return laws(context, present, [*statements(context), *context.facts("eq"), *near])
 
 
 def subgradient_bounds(context: Context, term: Term) -> list[Theorem]:
-    """The bounds on the values of convex functions in the term that the given subgradients put on them."""
+    """Those on the values of convex functions in the term, by their subgradients, and on the norms of its vectors."""
+    stated = [fact for fact in (*statements(context), *_indexed(context, [term])) if is_statement(fact.conclusion)]
     values = [atom for atom in atoms(term) if atom.op == "convex_value"]
-    if not values:
-        return []
-    stated = [fact for fact in (*statements(context), *instances(context, term)) if fact.conclusion.op in _BOUNDING]
-    found = laws(context, [term], stated)
-    return [fact for fact in found if not set(values).isdisjoint(atoms(fact.conclusion))]
+
+    def is_bound(formula: Term) -> bool:
+        sizes = [atom for atom in atoms(formula) if any(part.sort == VECTOR for part in atom.args)]
+        if len(sizes) == 1 and sizes[0].op == "norm":
+            return set(atoms(sizes[0].args[0])) <= set(whole_subterms(term))
+        return not set(values).isdisjoint(sizes) and not mentions(formula, "least_subgradient")
+
+    found = context.remember(("laws", term), lambda: laws(context, [term], stated)) if stated else []
+    return [fact for fact in found if comparison(fact.conclusion) and is_bound(fact.conclusion)]

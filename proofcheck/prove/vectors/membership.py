@@ -7,19 +7,20 @@ from ...kernel import polynomial as poly
 from ...kernel.axioms import inner
 from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
-from ...kernel.sorts import INT
-from ...kernel.terms import ONE, ORIGIN, ZERO, Term, abstract, equal, make, substitute, total
+from ...kernel.sorts import INT, VECTOR
+from ...kernel.terms import FALSE, ONE, ORIGIN, ZERO, Term, abstract, all_of, equal, make, substitute, total
 from ..engine import budget
 from ..engine.context import Context
-from ..engine.derive import conclude, transported
+from ..engine.derive import at, conclude, transported
 from ..engine.equations import solutions
-from ..engine.instances import candidates, instances, instances_of, range_ends, slots
+from ..engine.instances import candidates, conjuncts, instances, instances_of, range_ends, slots
 from ..engine.rows import LIBRARY, Lemma
 from ..engine.scope import fresh, memoised
 from ..engine.shapes import is_vector_equation, parts
+from ..engine.spelled_out import is_about_all
 from ..logic.definitions import opened
 from ..logic.induction import induct
-from ..logic.ranges import throughout
+from ..logic.ranges import Attempt, throughout
 
 member = partial(make, "member")
 
@@ -127,6 +128,23 @@ def _invariants(context: Context, point: Term, K: Term) -> Iterator[Theorem]:
                         yield from instances_of(context, always, candidates(always.conclusion, slots(point)), point)
 
 
+@memoised()
+def _admits(universal: Term, K: Term) -> bool:
+    """Whether it says that the vectors that meet some conditions are members."""
+    v = fresh("v", VECTOR)
+    body = normal(universal.args[0](v)) if is_about_all(universal) else FALSE
+    return any(member(v, K) in parts("or", part) for part in parts("and", body))
+
+
+def _described(context: Context, goal: Term, attempt: Attempt) -> Iterator[Theorem | None]:
+    for fact in (fact for fact in context.facts("forall") if _admits(fact.conclusion, goal.args[1])):
+        for rule in conjuncts(at(fact, goal.args[0])):
+            if goal in (options := parts("or", rule.conclusion)):
+                conditions = normal(all_of(*(~option for option in options if option is not goal)))
+                met = attempt(context, conditions)
+                yield met and conclude(goal, rule, met)
+
+
 def _derived(context: Context, point: Term, K: Term, depth: int) -> Theorem | None:
     goal = member(point, K)
     if point.op == "project" and point.args[0] is K:
@@ -140,6 +158,8 @@ def _derived(context: Context, point: Term, K: Term, depth: int) -> Theorem | No
         return found
     if not depth:
         return None
+    if found := next(filter(None, _described(context, goal, Context.quick)), None):
+        return found
     if point.op in ("add", "mul", "sum"):
         return _as_combination(context, point, K, depth - 1)
     for equation in (fact for fact in stated if is_vector_equation(fact.conclusion)):
@@ -163,9 +183,11 @@ def evident_member(context: Context, goal: Term) -> Theorem | None:
 
 
 def by_distance(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """A point is a member if it is no farther than zero from its projection."""
+    """A point is a member if it meets the conditions of a given, or is no farther than zero from its projection."""
     if goal.op != "member":
         return None
+    if found := next(filter(None, _described(context, goal, partial(Context.prove, effort=effort))), None):
+        return found
     u, K = goal.args
     gap = u - make("project", K, u)
     near = context.prove(inner(gap, gap) <= 0, effort)

@@ -137,7 +137,11 @@ def _horizon(context: Context, goal: Term) -> Term | None:
 
 def by_potential(context: Context, goal: Term, effort: int) -> Theorem | None:
     """For whole goals about fixed vectors only: the search is too long to repeat for what other techniques try out."""
-    if goal.op != "le" or context.search.depth > 1:
+    return by_some_potential(context, goal, effort) if context.search.depth <= 1 else None
+
+
+def by_some_potential(context: Context, goal: Term, effort: int) -> Theorem | None:
+    if goal.op != "le":
         return None
     if any(name.sort == OUTCOME for name in goal.free) or not (horizon := _horizon(context, goal)):
         return None
