@@ -1,7 +1,7 @@
 """Goals that become simpler when a norm in them is bounded: that of a sum, or of a vector that is to vanish."""
 
 from ...kernel import polynomial as poly
-from ...kernel.axioms import absolute
+from ...kernel.axioms import absolute, log
 from ...kernel.normal import expand
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
@@ -10,10 +10,12 @@ from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import conclude
 from ..engine.plausibility import plausible
-from ..engine.shapes import atoms, is_vector_equation
-from ..logic.ranges import in_terms_of, nonnegative_sum, within
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms, is_vector_equation, mentions
+from ..logic.ranges import INDEX, in_terms_of, nonnegative_sum, series, within
 from ..sums.moves import harm
 from ..sums.termwise import ranges_of, recombined
+from ..vectors.jensen import VALUES, _at_mean
 from .gauges import SIZES, Gauge, as_size, by_coefficient
 from .inequalities import triangle
 
@@ -62,4 +64,26 @@ def by_vanishing_norm(context: Context, goal: Term, effort: int) -> Theorem | No
     for gauge in dict.fromkeys(Gauge(SIZES[x.op], x.args[1:]) for x in stated if not x.args[1].loose):
         if small := context.prove(gauge(goal.args[0]) <= 0, effort):
             return conclude(goal, gauge.row("definite", goal.args[0]), small)
+    return None
+
+
+def by_mean_of_values(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Jensen's inequality at the mean of the iterates, which leaves a bound on the regret."""
+    for atom in atoms(goal) if goal.op in ("le", "lt") else ():
+        if atom.op in VALUES and (found := _at_mean(context, atom)):
+            proof = context.prove(substitute(goal, {atom: found[0]}), effort)
+            return proof and context.extend(found[1], proof).prove(goal, effort)
+    return None
+
+
+def by_largest_exponent(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """The logarithm of a sum of exponentials lies between the largest exponent and that plus log(dimension)."""
+    for atom in atoms(goal) if goal.op in ("le", "lt") and not mentions(goal, "entropy") else ():
+        if atom.op == "log" and atom.args[0].op == "sum" and (term := series(atom.args[0]).at(INDEX)).op == "exp":
+            whole = series(atom.args[0]).of(in_terms_of(term.args[0], INDEX))
+            largest = whole._replace(op="maximum").term
+            bound = largest + log(whole.length) if harm(context, goal.args[1], atom) == 1 else largest
+            rest, law = substitute(goal, {atom: bound}), Lemma("log_sum_exp")(context, *whole[1:])
+            if law and plausible(context, rest) and (proof := context.prove(rest, effort)):
+                return context.extend(law, proof).prove(goal, effort)
     return None

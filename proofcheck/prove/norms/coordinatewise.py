@@ -1,16 +1,20 @@
 """The order in which a goal about norms or coordinates is tried."""
 
+from collections.abc import Iterator, Sequence
+
 from ...kernel.rules import Theorem
 from ...kernel.terms import Term
-from ..algebra.arithmetic import by_refutation
+from ..algebra.arithmetic import by_refutation, where_all_is_known
 from ..algebra.refutation import by_cheap_means
 from ..engine import budget
 from ..engine.context import Context
-from ..engine.shapes import atoms, mentions
-from .bounding import by_norm_of_sum, by_vanishing_norm
+from ..engine.shapes import atoms, mentions, operations
+from ..vectors.features import Method
+from .bounding import by_largest_exponent, by_mean_of_values, by_norm_of_sum, by_vanishing_norm
 from .entries import is_about_vectors
 from .entropy import runs, with_entropy
-from .gauges import as_size, has_coordinates, is_about_norms
+from .formulas import formula_facts
+from .gauges import as_size, has_coordinates, is_about_norms, sums_over_time
 from .reducing import at_coordinates, at_the_largest
 from .regret import by_regret
 from .telescoping import by_first_iterate
@@ -23,6 +27,7 @@ def _by_inequalities(context: Context, goal: Term, effort: int) -> Theorem | Non
     present = atoms(goal)
     if not any(map(as_size, present)) or any(atom.op in ("sum", "maximum") and not as_size(atom) for atom in present):
         return None
+    formula_facts(context, list(filter(None, map(as_size, present))), present)  # with a budget of their own
     return _by_algebra(context, goal, effort)
 
 
@@ -38,16 +43,35 @@ def _by_algebra(context: Context, goal: Term, effort: int) -> Theorem | None:
     )
 
 
+def _by_what_is_stated(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Sums about which earlier steps say enough are not taken apart either."""
+    directly = where_all_is_known(by_refutation(by_cheap_means))
+    return None if effort else budget.within(DIRECT_SECONDS[0], lambda: directly(context, goal, 0))
+
+
+def _has_own_terms(formula: Term) -> bool:
+    """Whether it has terms that the later techniques know little of."""
+    own = ("vector", "maximum", "general_norm", "dual_norm", "kl", "entropy")
+    return is_about_norms(formula) and not operations(formula).isdisjoint(own)
+
+
+def _methods(goal: Term, formulas: Sequence[Term]) -> Iterator[Method]:
+    yield from (by_vanishing_norm, by_norm_of_sum, by_mean_of_values, by_largest_exponent)
+    yield from (by_regret, _against_the_best, by_first_iterate)
+    if not any(map(has_coordinates, formulas)):
+        yield from [] if sums_over_time(goal) else [_by_algebra]
+    elif mentions(goal, "vector"):
+        yield from (at_coordinates, _by_inequalities)
+    else:
+        yield from (_by_inequalities, at_coordinates)
+
+
 def coordinate_by_coordinate(context: Context, goal: Term, effort: int) -> Theorem | None:
     formulas = (goal, *context.hypotheses)
     if not is_about_vectors(goal) or not any(map(is_about_norms, formulas)):
         return None
     informed = with_entropy(context, goal)
-    methods = [by_vanishing_norm, by_norm_of_sum, by_regret, _against_the_best, by_first_iterate]
-    if informed is not context:
-        methods.insert(0, _by_algebra)
-    if any(map(has_coordinates, formulas)):
-        methods += (
-            [at_coordinates, _by_inequalities] if mentions(goal, "vector") else [_by_inequalities, at_coordinates]
-        )
-    return next(filter(None, (method(informed, goal, effort) for method in methods)), None)
+    methods = [_by_what_is_stated if informed is context else _by_algebra, *_methods(goal, formulas)]
+    is_eager = not effort and context.search.depth == 1 and any(map(_has_own_terms, formulas))
+    found = (method(informed, goal, level) for level in range(effort, effort + 1 + is_eager) for method in methods)
+    return next(filter(None, found), None)

@@ -42,12 +42,15 @@ def _of_formula(context: Context, vector: Term) -> Iterator[Theorem]:
             yield from filter(None, [_proved(context, equal(inner(source, vector), _L1(source)))])
 
 
+def _remembered(context: Context, vector: Term) -> list[Theorem]:
+    """In the earliest context that knows as much about the vector's variables."""
+    while context.parent and all(vector.free.isdisjoint(fact.conclusion.free) for fact in context.added):
+        context = context.parent
+    return context.remember(("formula", vector), lambda: list(_of_formula(context, vector)))
+
+
 def formula_facts(context: Context, sizes: Sequence[Size], present: Sequence[Term]) -> list[Theorem]:
     equations = [*context.facts("eq"), *(fact for size in sizes for fact in instances(context, size.vector))]
     stated = [fact.conclusion for fact in equations if is_vector_equation(fact.conclusion)]
     vectors = dict.fromkeys(x for term in (*present, *stated) for x in occurrences(term, "vector"))
-    return [
-        fact
-        for vector in vectors
-        for fact in context.remember(("formula", vector), lambda: list(_of_formula(context, vector)))  # noqa: B023
-    ]
+    return [fact for vector in vectors for fact in _remembered(context, vector)]

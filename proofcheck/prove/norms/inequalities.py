@@ -14,6 +14,7 @@ from ..engine.derive import conclude, congruence
 from ..engine.equations import Definition, definitions, unfold, unfolding
 from ..engine.instances import instances
 from ..engine.rows import Lemma
+from ..engine.search import AtomFacts
 from ..engine.shapes import atoms, constant, is_vector_equation, occurrences
 from ..vectors.norms import _coefficients, vector_definitions
 from .formulas import formula_facts
@@ -35,6 +36,11 @@ def sign_of_size(context: Context, atom: Term) -> Iterator[Theorem]:
         yield conclude(atom > 0, gauge.row("definite", vector), known)
     elif known := context.lookup(normal(equal(atom, 0))) or context.lookup(normal(atom <= 0)):
         yield conclude(equal(vector, ORIGIN), gauge.row("definite", vector), combine(atom <= 0, known))
+
+
+def unless_a_norm(source: AtomFacts) -> AtomFacts:
+    """What holds of any extremum is costly to find, and says less of a norm than its own inequalities do."""
+    return lambda context, atom: sign_of_size(context, atom) if as_size(atom) else source(context, atom)
 
 
 def triangle(gauge: Gauge, coefficients: Sequence[Term], parts: Sequence[Term]) -> Theorem:

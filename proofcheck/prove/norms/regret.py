@@ -27,6 +27,8 @@ from .least import asserted, linear_part
 from .scalars import as_numbers
 from .weights import Run, against, loss
 
+Geometry = tuple[Term, Gauge, Term]
+
 
 class Progress(NamedTuple):
     """For `t` from `low` to `high`, as `inside` assumes: eta*inner(g, x - u) is at most the fall of a potential,
@@ -80,8 +82,10 @@ def _of_weights(context: Context, run: Run, comparator: Term, goal: Term) -> Pro
     return Progress(t, run.low, run.high, inside, lemma, step.eta, inner(step.g, step.p) - target, about)
 
 
-def _geometry(context: Context) -> Iterator[tuple[Term, Gauge, Term]]:
+def _geometry(context: Context) -> Iterator[Geometry]:
     """Each function that is given to be strongly convex in a norm, with that norm and its modulus."""
+    for fact in context.facts("strongly_convex"):
+        yield fact.conclusion.args[0], Gauge("l2"), fact.conclusion.args[1]
     u, v = fresh("u", VECTOR), fresh("v", VECTOR)
     for fact in context.facts("forall"):
         if is_about_all(fact.conclusion) and is_about_all(at(fact, u).conclusion):
@@ -112,7 +116,23 @@ def _direction(fact: Theorem, psi: Term) -> tuple[Term, Term] | None:
     return (here[0].args[1], normal(pull + here[0])) if len(here) == 1 and len(components(pull)) > 1 else None
 
 
-def _of_mirror_descent(context: Context, goal: Term, effort: int) -> Iterator[Progress]:
+def _mirror_step(
+    context: Context, geometry: Geometry, x: Term, ahead: Term, eta: Term, g: Term, u: Term
+) -> Theorem | None:
+    """The three-point inequality, strong convexity, and Fenchel and Young's inequality."""
+    psi, gauge, mu = geometry
+    fall = make("bregman", psi, u, x) - make("bregman", psi, u, ahead)
+    moved = make("bregman", psi, ahead, x)
+    name = f"fenchel_young_{gauge.name}"
+    young = Lemma(name)(context, g, normal(x - ahead), eta, mu, *gauge.parameters)
+    curved = young and context.prove(moved >= mu * gauge(x - ahead) ** 2 / 2, 0)
+    optimal = curved and context.prove(eta * inner(g, ahead - u) <= fall - moved, 0)
+    if not (young and curved and optimal):
+        return None
+    return combine(eta * inner(g, x - u) <= fall + eta**2 * gauge.dual(g) ** 2 / (2 * mu), young, curved, optimal)
+
+
+def _of_mirror_descent(context: Context, goal: Term) -> Iterator[Progress]:
     for (psi, gauge, mu), fact in product(_geometry(context), context.facts("forall")):
         lows, highs = range_ends(fact.conclusion)
         if len(lows) != 1 or len(highs) != 1:
@@ -122,8 +142,7 @@ def _of_mirror_descent(context: Context, goal: Term, effort: int) -> Iterator[Pr
             (eta, g), *others = by_coefficient(direction)
             for u in (name for name in ordered(goal.free) if name.sort == VECTOR and not others):
                 distance = in_terms_of(make("bregman", psi, u, x), t)
-                error = eta**2 * gauge.dual(g) ** 2 / (2 * mu)
-                if lemma := inside.prove(eta * inner(g, x - u) <= distance(t) - distance(t + 1) + error, effort):
+                if lemma := _mirror_step(inside, (psi, gauge, mu), x, substitute(x, {t: t + 1}), eta, g, u):
                     signs = throughout(context, lambda s: distance(s) >= 0, lows[0], highs[0] + 1, at_effort(0))  # noqa: B023
                     about = [signs] if signs else []
                     yield Progress(t, lows[0], highs[0], inside, lemma, eta, inner(g, x - u), about)
@@ -174,7 +193,7 @@ def by_regret(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op not in ("le", "lt") or not sums_over_time(goal):
         return None
     weighted = (_of_weights(context, run, x, goal) for run in runs(context) for x in comparators(context, goal))
-    for progress in chain(filter(None, weighted), _of_mirror_descent(context, goal, effort)):
+    for progress in chain(filter(None, weighted), _of_mirror_descent(context, goal)):
         if proof := as_numbers(context, goal, _facts(context, progress, goal, effort), DIMENSION, effort):
             return proof
     return None
