@@ -51,9 +51,11 @@ from ..sums.attainment import at_the_best_index, by_terms_of_extrema
 from ..sums.averages import by_given_bound
 from ..sums.extrema import bounds_at_indices, extremum_facts
 from ..sums.facts import range_facts, series_facts
+from ..sums.gaps import by_squared_gaps
 from ..sums.invariants import invariant_facts, ordered_cells
 from ..vectors import estimation
 from ..vectors.classes import class_facts, value_facts
+from ..vectors.closed_forms import by_closed_form
 from ..vectors.coordinates import coordinate_facts, dimension_facts
 from ..vectors.distant import at_a_distant_point
 from ..vectors.generalising import by_generalising
@@ -82,11 +84,13 @@ TOOLS = Toolbox(
         Technique(by_averaged_terms, share=8),
         Technique(by_tail_bound, efforts=[0, 1, 2], share=12),
         Technique(coordinate_by_coordinate, nesting=3, share=8),
+        Technique(by_closed_form, share=6),
         Technique(vector_equation, nesting=2),
         Technique(by_one_row, share=3),
         Technique(by_close_rows, share=4),
         Technique(where_all_is_known(by_refutation(by_cheap_means)), efforts=[0], share=0.6),
         Technique(by_generalising, nesting=3, share=2),
+        Technique(by_squared_gaps, share=8),
         Technique(by_terms_of_extrema, nesting=3, share=8),
         # What goes before the polynomial provers, where they would be lost.
         Technique(by_jensen, share=6),
