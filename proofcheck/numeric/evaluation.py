@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from ..kernel.definitions import DEFINITIONS
 from ..kernel.normal import expand, mentions_binder, normal
-from ..kernel.sorts import CONVEX, FIELD, FUNCTION, INT, NORM, OUTCOME, REAL, SET, VECTOR
-from ..kernel.terms import Term, all_of, equal, make, subterms, variable
+from ..kernel.sorts import CONVEX, FIELD, FUNCTION, INT, MATRIX, NORM, OUTCOME, REAL, SET, VECTOR
+from ..kernel.terms import DIMENSION, Term, all_of, equal, make, subterms, variable
 from .convex import on_the_line, projection
 from .model import Model, NoValue, Value
 from .operations import Table, operations
@@ -20,7 +20,7 @@ T = TypeVar("T")
 TOLERANCE = 1e-9  # relative to the monomials compared
 NOISE = 1e-14  # that a comparison may be off by where all its monomials should vanish
 WINDOW = 14  # indices at which a statement about an endless range is looked at
-NUMERIC = (INT, REAL, VECTOR)
+NUMERIC = (INT, REAL, VECTOR, MATRIX)
 
 # A differentiable function is a quadratic, with these parameters.
 _CURVATURE, _HEIGHT = (variable(name, (FUNCTION, REAL)) for name in ("#curvature", "#height"))
@@ -40,8 +40,25 @@ _FUNCTIONS: Table = operations(  # total, as in the kernel's proofs
     floor=lambda x: math.floor(x + TOLERANCE),
     pow=_power,
 ) | {"if": lambda test, yes, no: yes if test else no, "norm": abs, "inner": operator.mul, "not": operator.not_}
+_MATRICES: Table = {  # they have a value only on the line, where they are numbers
+    **dict.fromkeys(("matrix_vector", "matrix_matrix", "outer"), operator.mul),
+    **dict.fromkeys(("transpose", "diag", "trace", "det", "lambda_min", "lambda_max", "eigenvalue"), lambda x, *_: x),
+    **dict.fromkeys(("identity", "eigenvector"), lambda *_: 1.0),
+    **dict.fromkeys(("frobenius", "spectral_norm"), abs),
+    "matrix_inverse": _FUNCTIONS["inv"],
+    "matrix_root": lambda x: _power(x, 0.5),
+    "matrix_power": lambda x, k: _power(x, max(k, 0)),
+}
 _FOLDS: Table = {"sum": sum, "product": math.prod, "minimum": min, "maximum": max}
-_CONSTANTS = {"origin": 0.0, "true": 1, "false": 0, "events": 1, "integrable": 1, "conditionally_integrable": 1}
+_CONSTANTS = {
+    "origin": 0.0,
+    "zero_matrix": 0.0,
+    "true": 1,
+    "false": 0,
+    "events": 1,
+    "integrable": 1,
+    "conditionally_integrable": 1,
+}
 _TESTS = {"le": operator.ge, "lt": operator.gt, "eq": operator.eq}
 
 
@@ -129,6 +146,8 @@ def definition(term: Term) -> Term | None:
         case "general_norm" | "dual_norm", (x, N):
             scale = make("abs", _SCALE(N))
             return make("norm", x) * (scale if term.op == "general_norm" else 1 / scale)
+        case "psd" | "pd", (M,):
+            return normal(all_of(equal(DIMENSION, 1), make("le" if term.op == "psd" else "lt", 0, make("trace", M))))
         case "entropy" | "kl", vectors:
             return normal(DEFINITIONS[term.op].meaning(*vectors))
         case "minimizer_on", (f, x, K):
@@ -246,6 +265,9 @@ def compiled(term: Term) -> Value:
     if term.args and term.args[0].op == "lambda":
         return _binder(term)
     args = [*map(compiled, term.args)]
+    if op in _MATRICES:
+        as_numbers = _applied(_MATRICES[op], args)
+        return lambda model: (as_numbers if model.dimension == 1 else _no_value)(model)
     match op:
         case "dimension":
             return lambda model: model.dimension

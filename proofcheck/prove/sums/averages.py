@@ -16,6 +16,8 @@ from ..engine.monomials import coefficients, slope
 from ..engine.plausibility import has_samples, plausible
 from ..engine.shapes import atoms, comparison, constant, is_index_comparison, occurrences, parts, root_degree
 from ..logic.ranges import INDEX, Series, in_terms_of, nonnegative_sum, series, summation, within
+from ..vectors.laws import statements
+from ..vectors.potentials import by_some_potential
 from .convexity import sums_at_hand
 from .extrema import bounds_each_term, direction
 from .moves import by_squares
@@ -113,8 +115,12 @@ def _by_mean(context: Context, goal: Term, bound: Bound, weighting: Weighting, e
         return None
     weight = bound.direction * as_term(by_power[weighting.power])
     reduction = subtracting(context, goal, fact.conclusion, _total(context, weighting.weights), weight)
-    proof = reduction and plausible(context, reduction.goal) and context.prove(reduction.goal, effort)
-    return reduction.back(proof, fact) if reduction and proof else None
+    if not reduction or not plausible(context, reduction.goal):
+        return None
+    # The plans for sums know little of operators and proximal steps.
+    proof = by_some_potential(context, reduction.goal, effort) if statements(context) else None
+    proof = proof or context.prove(reduction.goal, effort)
+    return proof and reduction.back(proof, fact)
 
 
 def _given_bounds(context: Context, goal: Term) -> Iterator[Bound]:
