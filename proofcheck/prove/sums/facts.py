@@ -51,7 +51,6 @@ def _series_facts(context: Context, whole: Series) -> Iterator[Theorem]:
         yield conclude(equal(whole.term, whole.unit), emptiness(whole), empty)
     elif whole.op == "product":
         yield from _product_sign(context, whole)
-        yield from _product_size(context, whole)
     elif whole.at(INDEX) is ONE:
         yield from _count(context, whole)
     elif whole.term.sort != VECTOR:
@@ -124,15 +123,6 @@ def _product_sign(context: Context, whole: Series) -> Iterator[Theorem]:
         if each:
             yield conclude(make(op, 0, whole.term), law(whole.body, whole.low, whole.high), each)
             return
-
-
-def _product_size(context: Context, whole: Series) -> Iterator[Theorem]:
-    def is_fraction(t: Term) -> Term:
-        return (whole.body(t) >= 0) & (whole.body(t) <= 1)
-
-    proper = context.quick(whole.length >= 0)
-    if proper and (each := throughout(context, is_fraction, whole.low, whole.high, Context.quick)):
-        yield conclude(whole.term <= 1, laws.product_of_fractions(whole.body, whole.low, whole.high), each, proper)
 
 
 def _with_one_end_shared(context: Context, one: Series, other: Series) -> list[Theorem]:

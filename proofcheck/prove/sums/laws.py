@@ -15,7 +15,6 @@ count = Lemma("count").at
 telescope = Lemma("telescope").at
 positive_product = Lemma("positive_product").at
 nonnegative_product = Lemma("nonnegative_product").at
-product_of_fractions = Lemma("product_of_fractions").at
 
 positive_together = Lemma("positive_together").at
 
