@@ -53,6 +53,10 @@ def _splits(atom: Term) -> Iterator[Term]:
         yield eigenvector(*atom.args)
 
 
+def _length(atom: Term) -> int:
+    return sum(len(word_of(side)[0]) for side in atom.args) if atom.op != "eigenvalue" else 0
+
+
 def _squares(entries: dict[tuple[Term, Term], Term], arrays: Sequence[Term]) -> Iterator[Term]:
     """The rows of a symmetric form, and of its Schur complements."""
     ring = Ring(atom for entry in entries.values() for atom in poly.atoms(expand(entry)))
@@ -86,6 +90,7 @@ class Forms:
             self._is_nonlinear(formula) for formula in self.formulas
         )
         self._needs_strictness = self.formulas[0].op in ("lt", "not") or mentions(self.formulas[0], "inv")
+        self._longest = max([1, *map(_length, self.present)])
         self._compounds: dict[Term, list[Term]] = {}
 
     def _squares_to_come(self) -> Iterator[Term]:
@@ -109,7 +114,9 @@ class Forms:
         return self.rewrite(dot(u, times_array(P, v)))
 
     def _is_relevant(self, term: Term, is_plain: bool = False) -> bool:
-        return any(atom in self.present and (is_plain or has_matrix(atom)) for atom in parts_of([term], *FORMS))
+        found = parts_of([term], *FORMS)
+        is_short = all(_length(atom) <= self._longest + 1 for atom in found if atom.op == "trace")
+        return is_short and any(atom in self.present and (is_plain or has_matrix(atom)) for atom in found)
 
     def _arrays(self) -> list[Term]:
         found = (self.rewrite(array) for atom in list(self.present) for array in _splits(atom))
@@ -139,6 +146,7 @@ class Forms:
         """Where the form of P says something about the atoms present."""
         is_plain = P is IDENTITY
         plain = [u for u in arrays if self._is_relevant(self._value(P, u, u), is_plain)]
+        plain += [IDENTITY] * (is_plain and IDENTITY in arrays and mentions(self.formulas[0], "dimension"))
         for word in components(P):
             if is_plain or word is not IDENTITY:
                 self._compounds_for(word, arrays)
@@ -153,6 +161,10 @@ class Forms:
             is_strict = order.conclusion.op == "pd" and self._needs_strictness
             yield (Lemma("pd_at")(context, P, u) if is_strict else None) or Lemma("psd_at")(context, P, u)
 
+    def _meet(self, fact: Theorem) -> None:
+        """Words do not grow, or each round would bring longer ones."""
+        self.present |= {x: None for x in parts_of([fact.conclusion], *FORMS) if _length(x) <= self._longest}
+
     def _any_unit(self) -> list[Term]:
         """Orders between matrices also order their numbers."""
         return [] if has_matrix(self.formulas[0]) else [eigenvector(IDENTITY, ONE)]
@@ -166,7 +178,7 @@ class Forms:
                 for u in (u for u in places if (order, u) not in done):
                     done.add((order, u))
                     for fact in map(self.rewrite.theorem, filter(None, self._at(order, u))):
-                        self.present |= dict.fromkeys(parts_of([fact.conclusion], *FORMS))
+                        self._meet(fact)
                         yield fact
             if len(self.present) == count:
                 return
@@ -184,6 +196,8 @@ class Forms:
         matrices = [order.conclusion.args[0] for order in self.orders]
         for X in (X for X in arrays if X.sort == MATRIX and len(letters(X)) <= 1):
             for P, Q in combinations_with_replacement(matrices, 2):
+                if sum(max(len(letters(word)) for word in components(M)) for M in (P, Q, X, X)) > self._longest:
+                    continue
                 value = self.rewrite(dot(X, product([P, X, Q])))
                 longest = max(parts_of([value], "trace"), key=lambda atom: atom.size, default=None)
                 if longest in self.present:
@@ -208,7 +222,8 @@ class Forms:
 
     def linear_facts(self, is_thorough: bool) -> list[Theorem]:
         found = self.scene.canonical(self._universal(self._arrays()))
-        self.present |= dict.fromkeys(parts_of([fact.conclusion for fact in found], *FORMS))
+        for fact in found:
+            self._meet(fact)
         found += self._by_rounds()
         arrays = self._arrays()
         found += self.scene.canonical(

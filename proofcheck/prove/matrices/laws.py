@@ -43,6 +43,7 @@ def _own_equations(rewriter: Rewriter, atom: Term) -> None:
     for fact in conjuncts(found) if found else ():
         if fact.conclusion.op == "eq":
             rewriter.add(fact, normal(make("inner", atom, atom)) if atom.sort == VECTOR else None)
+    rewriter.complete()
 
 
 def _of_one_word(rewriter: Rewriter, atom: Term) -> Theorem | None:

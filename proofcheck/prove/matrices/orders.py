@@ -90,7 +90,7 @@ def orders(scene: Scene, is_thorough: bool) -> list[Theorem]:
             note(_own(context, atom))
     note(context.quick(pd(x.args[0])) or context.quick(psd(x.args[0])) for x in own if x.op == "eigenvalue")
     if is_thorough:
-        if len(parts_of(own, "trace", "inner", "eigenvalue", "spectral_norm")) > 1:
+        if any(x.op != "trace" or not is_letter(x.args[0]) for x in parts_of(own, "trace", "inner", "eigenvalue")):
             note(Lemma("below_trace")(context, *x.args) for x in own if x.op == "trace" and is_letter(x.args[0]))
         note(_monotone(context, around, list(found.values())))
     return list(found.values())

@@ -28,8 +28,8 @@ from ..engine.shapes import atoms, constant, whole_subterms
 from .reading import applied, times_array, weights, word_of
 
 MAX_STEPS = 300  # for one term
-MAX_RULES = 30  # up to which overlaps are followed
-MAX_OVERLAP = 4  # letters
+MAX_OVERLAPS = 40
+MAX_OVERLAP = 3  # letters
 
 Word = tuple[Term, ...]
 Law = Callable[["Rewriter", Term], Theorem | None]  # an equation that can be solved for the atom
@@ -66,8 +66,10 @@ def solved_for(atom: Term, equation: Theorem | None) -> Definition | None:
     return Definition(atom, value, equation) if value and atom not in whole_subterms(value) else None
 
 
-def _weight(atom: Term) -> tuple[int, int, bytes]:
-    return len(word_of(atom)[0]) if atom.op != "outer" else 0, atom.size, atom.order
+def _weight(atom: Term) -> tuple[int, list[tuple[int, bytes]]]:
+    """By length and then letter by letter, an order that a common factor keeps."""
+    word, base = word_of(atom) if atom.op != "outer" else ([], atom)
+    return len(word), [(part.size, part.order) for part in (*word, base)]
 
 
 @memoised(20_000)
@@ -90,6 +92,8 @@ class Rewriter:
         self.mentioned: set[Term] = set()  # by the goal and the facts around it
         self.met: set[Term] = set()  # the atoms whose own equations have been added
         self._representatives: dict[Term, tuple[Term, Theorem]] = {}
+        self._unjoined: list[Word] = []
+        self._overlaps_left, self._is_completing = MAX_OVERLAPS, False
         self._steps: dict[Term, Definition | None] = {}
 
     def reduce(self, term: Term, is_plain: bool = False) -> Reduced:
@@ -121,7 +125,7 @@ class Rewriter:
         if not rule and equation.conclusion.args[0].sort in (VECTOR, MATRIX):
             rule = self._for_heaviest(equation)
         if not rule:
-            self.unsolved.append(equation)
+            self.unsolved += [equation] * (not self._is_completing)
             return
         word = tuple(letters(rule.atom)) if rule.atom.op == "matrix_matrix" else ()
         outdated = [
@@ -133,9 +137,17 @@ class Rewriter:
         self._steps.clear()
         for old in outdated:
             self.add(old.theorem, normal(substitute(old.atom, {rule.atom: rule.value})) if is_plain else None, is_plain)
-        for overlap in list(self._overlaps(word)) if word else ():
-            if len(self.rules) < MAX_RULES:
+        self._unjoined += [word] * bool(word)
+
+    def complete(self) -> None:
+        """Add what overlapping rules say, the oldest first."""
+        was_completing, self._is_completing = self._is_completing, True
+        while self._unjoined and self._overlaps_left > 0:
+            word = self._unjoined.pop(0)
+            for overlap in list(self._overlaps(word)) if product(word) in self.rules else ():
+                self._overlaps_left -= 1
                 self.add(overlap)
+        self._is_completing = was_completing
 
     def _for_heaviest(self, equation: Theorem) -> Definition | None:
         gap = equation.conclusion.args[0]

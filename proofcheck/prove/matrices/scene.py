@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from ...kernel.normal import components, normal
+from ...kernel.normal import components, expand, normal
 from ...kernel.rules import Theorem, definition
 from ...kernel.sorts import MATRIX, VECTOR
 from ...kernel.terms import TRUE, Term, equal
@@ -32,6 +32,12 @@ def _is_about_arrays(formula: Term) -> bool:
 
 def _sides(equation: Term) -> list[Term]:
     return atoms(equation) if equation.args[0].sort != MATRIX else [*components(equation.args[0])]
+
+
+def _stands_alone(atom: Term, equation: Term) -> bool:
+    """Whether the atom has a side of the equation to itself, as far as the signs show."""
+    p = expand(equation.args[0])
+    return sum(c * p[((atom, 1),)] > 0 for c in p.values()) == 1
 
 
 def _lead(cell: Term, other: Term) -> int | None:
@@ -86,7 +92,13 @@ class Scene:
         latest = [atom for atom in named if all((_lead(atom, other) or 0) >= 0 for other in cells)]
         return min(
             latest,
-            key=lambda x: (_NAMES[x.op], not any(_lead(x, other) for other in cells), x not in present, x.order),
+            key=lambda x: (
+                _NAMES[x.op],
+                not any(_lead(x, other) for other in cells),
+                not _stands_alone(x, formula),
+                x not in present,
+                x.order,
+            ),
             default=None,
         )
 
@@ -122,6 +134,7 @@ class Scene:
                 rewrite.add(equation)
             elif known := _known_product(equation):
                 rewrite.add(*known)
+        rewrite.complete()
 
     @cached_property
     def givens(self) -> list[Theorem]:

@@ -43,6 +43,8 @@ class _Solver:
             return found
         if goal.op in ("psd", "pd") and (found := by_structure(context, goal)):
             return found
+        if self.effort is None and (found := self._determinant(context, goal)):
+            return found
         for recalls in (False, True):
             scene = Scene(context, goal, recalls, is_brief=self.effort is None)
             if proof := self._in(scene):
@@ -64,12 +66,14 @@ class _Solver:
             return self._vanishing(context, goal)
         if goal.op == "not" and goal.args[0].op == "eq" and goal.args[0].args[0].sort == VECTOR:
             return _nonzero_image(context, goal)
-        if atoms(goal) and [atom.op for atom in atoms(goal)] == ["det"] and (found := self._determinant(context, goal)):
+        if found := self._determinant(context, goal):
             return found
         return self._comparison(scene) if comparison(goal) or goal is FALSE else None
 
     def _determinant(self, context: Context, goal: Term) -> Theorem | None:
         """Its sign, from that of the matrix."""
+        if [atom.op for atom in atoms(goal)] != ["det"]:
+            return None
         [M] = atoms(goal)[0].args
         for name, sign in (("det_nonnegative", det(M) >= 0), ("det_positive", det(M) > 0)):
             if linear(goal, [assume(sign)]) and (
@@ -127,9 +131,12 @@ class _Solver:
                 return found
         known = orders(scene, is_whole)
         forms = Forms(scene, known)
-        facts = [*forms.linear_facts(is_thorough), *scene.canonical(signs(scene, forms.formulas))]
+        facts = scene.canonical(signs(scene, forms.formulas))
         if is_whole:
             facts += scene.canonical(inequalities(scene, forms.formulas, known, self))
+            if goal.op != "eq" and (found := linear(goal, [*facts, *scene.givens])):
+                return found
+        facts += forms.linear_facts(is_thorough)
         if goal.op != "eq" and (found := linear(goal, [*facts, *scene.givens])):
             return found
         plain = scene.informed(facts)
