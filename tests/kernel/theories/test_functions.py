@@ -39,6 +39,27 @@ F, C, U, V = variable("f", "function"), variable("c"), variable("u", "vector"), 
 
 
 @pytest.mark.parametrize(
+    ("height", "slope", "expected"),
+    [
+        (lambda u: abs(u) ** 1.5, lambda u: u and 1.5 * u / abs(u) ** 0.5, True),  # with no second derivative
+        (lambda u: u.real**2 * u.imag + u.real, lambda u: complex(2 * u.real * u.imag + 1, u.real**2), True),
+        (lambda u: u.real, lambda _: 0.8 + 0j, False),
+        (abs, lambda u: u and u / abs(u), False),
+        (lambda u: -abs(u), lambda u: u and -u / abs(u), False),
+        (lambda u: u and u.real * u.imag / abs(u), lambda _: 0j, False),  # with both partial derivatives
+    ],
+)
+def test_differentiable_tells_a_gradient_from_what_is_none(height, slope, expected):
+    model = Model(Random(0))
+    model.domains["real"] = (1, 0.01, 0.0001)
+    model.domains["vector"] = [0.1**k * turn for k in range(7) for turn in (1, -1, 1j, 1 + 1j, 1 - 1j)]
+    model.values = {F: SimpleNamespace(value=height, grad=slope), U: 0j, C: 0.1}
+    assert model(rules.axiom("differentiable", F, U, C).conclusion) == expected
+    model.values[C] = 0
+    assert model(rules.axiom("differentiable", F, U, C).conclusion)
+
+
+@pytest.mark.parametrize(
     "term",
     [
         make("convex", F),
