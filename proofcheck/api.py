@@ -69,7 +69,7 @@ def check_paper(
     """The verdict on each step of a paper, or on those at some lines, given as FILE:FIRST-LAST."""
     from .paper import checking
 
-    return checking.check_paper(Path(path), timeout=timeout, jobs=jobs, only=[only] if isinstance(only, str) else only)
+    return checking.check_paper(Path(path), checking.Settings(timeout, jobs, [only] if isinstance(only, str) else only))
 
 
 def sharpest(claim: Claim | Problem, constant: object = None, *, timeout: float = SHARPEST_TIMEOUT) -> Bracket:

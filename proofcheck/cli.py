@@ -151,7 +151,7 @@ def _check(options: argparse.Namespace) -> int:
     if any(Path(target).suffix.lower() in (".tex", ".ltx") for target in options.targets):
         from .paper.command import check_papers
 
-        return check_papers(options)
+        return check_papers(options, _cache(options))
     return _judge(options, _problems(options))
 
 

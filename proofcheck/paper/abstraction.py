@@ -6,8 +6,7 @@ from functools import lru_cache
 from ..kernel.normal import normal
 from ..kernel.sorts import FOLDS, OUTCOME, REAL, VECTOR
 from ..kernel.terms import OMEGA, Term, bind, equal, fresh, rebuild, subterms, variable
-
-MEANS = ("expectation", "conditional")
+from .parts import MEANS, is_linear
 
 
 def _is_whole(term: Term) -> bool:
@@ -38,18 +37,14 @@ def abstracted(formula: Term) -> Term | None:
 
 def _mean_of(mean: Term, term: Term) -> Term:
     """With the mean moved inside sums and past the factors that are not random."""
-    random = [part for part in term.args if OMEGA in part.free]
     if OMEGA not in term.free:
         return term
-    is_linear = (
-        term.op in ("neg", "mul", "div") and len(random) == 1 and (term.op != "div" or random[0] is term.args[0])
-    )
-    if term.op == "add" or is_linear:
-        return rebuild(term, tuple(_mean_of(mean, part) for part in term.args))
-    if term.op == "sum" and random == [term.args[0]]:
+    if not is_linear(term):
+        return bind(mean.op, OMEGA, term, *mean.args[1:])
+    if term.op == "sum":
         index = fresh(*term.args[0].value)
         return bind("sum", index, _mean_of(mean, term.args[0](index)), *term.args[1:])
-    return bind(mean.op, OMEGA, term, *mean.args[1:])
+    return rebuild(term, tuple(_mean_of(mean, part) for part in term.args))
 
 
 def _spread(term: Term) -> Term:

@@ -2,7 +2,9 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from ..kernel.errors import KernelError
@@ -13,6 +15,8 @@ from ..pipeline.capacity import worker_count
 from ..pipeline.workers import Pool
 from ..report.paper import LemmaResult, PaperResult, PaperStep, Use, legible
 from .argument import Part, Step
+from .cache import PaperCache
+from .chains import blamed, turning, with_turn
 from .force import Offer
 from .questions import Questions
 from .reach import OutOfReach
@@ -20,38 +24,52 @@ from .trial import Outcome, Trial
 from .walk import read_argument
 
 Progress = Callable[[int, int, str], None]  # the steps that are done, all that are to be, and where the work is
+Alarm = Callable[[PaperStep], None]  # is told of each suspect step, as soon as it is found
 
 _PRELOAD = (Trial.__module__, "highspy", "clarabel", "scipy.sparse")
 
 
+@dataclass(frozen=True)
+class Settings:
+    timeout: float
+    jobs: int | None
+    only: Sequence[str] = ()
+    cache: Path | None = None
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with what was found until then."""
+
+    def __init__(self, found: PaperResult) -> None:
+        self.found = found
+
+
 def check_paper(
-    path: Path,
-    *,
-    timeout: float,
-    jobs: int | None,
-    only: Sequence[str] = (),
-    progress: Progress = lambda *_: None,
+    path: Path, settings: Settings, progress: Progress = lambda *_: None, alarm: Alarm = lambda _: None
 ) -> PaperResult:
-    workers, outline = worker_count(timeout, jobs), read_outline(path)
-    spans, paper = [_span(lines, outline.files) for lines in only], read_argument(outline)
+    workers, outline = worker_count(settings.timeout, settings.jobs), read_outline(path)
+    spans, paper = [_span(lines, outline.files) for lines in settings.only], read_argument(outline)
     steps = [
         step
         for step in paper.argument.steps
         if not spans or any(step.location.file == file and step.location.line in lines for file, lines in spans)
     ]
     if spans and not steps:
-        raise InputError(f"no step is on the lines of --only {', '.join(only)}")
+        raise InputError(f"no step is on the lines of --only {', '.join(settings.only)}")
+    cache, is_interrupted = PaperCache(settings.cache, path), False
     with Pool(workers, _PRELOAD) as pool:
-        run = _Run(Questions(paper), pool, timeout, progress)
-        run.check(steps)
-    lemmas = [
-        _lemma(part, steps, run)
-        for part in paper.argument.parts
-        if part.is_result and any(x.part is part for x in steps)
-    ]
-    return PaperResult(
-        str(Location(str(path))), tuple(run.results[step] for step in steps), tuple(lemmas), outline.notices
-    )
+        run = _Run(Questions(paper), pool, cache, settings.timeout, progress)
+        try:
+            run.check(steps, paper.argument.steps, alarm)
+        except KeyboardInterrupt:
+            steps, is_interrupted = [step for step in steps if step in run.results], True
+    cache.save(is_whole=not spans and not is_interrupted)
+    parts = [part for part in paper.argument.parts if part.is_result and any(x.part is part for x in steps)]
+    lemmas = tuple(_lemma(part, steps, run) for part in parts)
+    found = PaperResult(str(Location(str(path))), tuple(run.results[step] for step in steps), lemmas, outline.notices)
+    if is_interrupted:
+        raise Interrupted(found)
+    return found
 
 
 def _span(lines: str, files: Sequence[Path]) -> tuple[str, range]:
@@ -66,44 +84,54 @@ def _span(lines: str, files: Sequence[Path]) -> tuple[str, range]:
 
 
 class _Run:
-    def __init__(self, questions: Questions, pool: Pool, timeout: float, progress: Progress) -> None:
-        self._questions, self._pool, self._timeout, self._progress = questions, pool, timeout, progress
+    def __init__(self, questions: Questions, pool: Pool, cache: PaperCache, timeout: float, progress: Progress) -> None:
+        self._questions, self._pool, self._cache = questions, pool, cache
+        self._timeout, self._progress = timeout, progress
         self.results: dict[Step, PaperStep] = {}
         self.used: dict[Step, list[Offer]] = {}
         self._suspect: set[Step] = set()
+        self._sides: dict[Step, int | None] = {}  # that the repair of a suspect step changes
 
-    def check(self, steps: Iterable[Step]) -> None:
+    def check(self, wanted: Sequence[Step], everything: Sequence[Step], alarm: Alarm) -> None:
         """A step that turns out to rest on a suspect one is checked again without it."""
-        pending = list(steps)
-        while pending:
-            self._check_each(pending)
-            earlier = (step for asked in pending for x in self.used.get(asked, ()) for step in x.fact.steps)
-            self._check_each(unseen := [step for step in dict.fromkeys(earlier) if step not in self.results])
-            pending += unseen
-            self._suspect |= {step for step in pending if self.results[step].verdict == "suspect"}
-            pending = [
-                step
-                for step, offers in self.used.items()
-                if any(self._suspect.intersection(x.fact.steps) for x in offers)
-            ]
+        turns = [suspects for suspects in turning(everything) if not set(suspects).isdisjoint(wanted)]
+        pending = [*dict.fromkeys(chain(wanted, *turns))]
 
-    def _check_each(self, steps: list[Step]) -> None:
-        unstarted, pool = deque(steps), self._pool
-        while unstarted or pool.busy:
-            if unstarted and pool.has_room:
+        def suspect(step: Step, result: PaperStep) -> None:
+            self.results[step] = result
+            self._suspect.add(step)
+            if result.verdict == "suspect" and step in wanted:
+                alarm(result)
+
+        while pending:
+            for step in self._in_order(pending):
+                if self.results[step].verdict == "suspect":
+                    before = self.results.get(step.follows) if step.follows else None
+                    suspect(step, blamed(step, self.results[step], self._sides[step], before))
+            for suspects in turns:
+                for step, result in with_turn(suspects, self.results).items():
+                    suspect(step, result)
+            used = {step: [x for offer in offers for x in offer.fact.steps] for step, offers in self.used.items()}
+            pending = [step for step in used if not self._suspect.isdisjoint(used[step])]
+            pending += dict.fromkeys(x for step in wanted for x in used.get(step, ()) if x not in self.results)
+
+    def _in_order(self, steps: list[Step]) -> Iterator[Step]:
+        """Each step, once it and those before it have their results."""
+        unstarted, unfinished, pool = deque(steps), deque(steps), self._pool
+        for step in steps:
+            self.results.pop(step, None)
+        while unfinished:
+            if unfinished[0] in self.results:
+                yield unfinished.popleft()
+            elif unstarted and pool.has_room:
                 self._start(unstarted.popleft())
-                continue
-            self._progress(
-                len(steps) - len(unstarted) - len(pool.busy), len(steps), str(pool.busy[0].owner[0].location)
-            )
-            for (step, shown, offers), found in pool.collect():
-                self._finish(
-                    step,
-                    shown,
-                    offers,
-                    found if isinstance(found, Outcome) else Outcome(reason="; ".join(found.troubles)),
-                    found.seconds,
-                )
+            else:
+                self._progress(len(steps) - len(unstarted) - len(pool.busy), len(steps), str(unfinished[0].location))
+                for (step, trial, offers), found in pool.collect():
+                    outcome = found if isinstance(found, Outcome) else Outcome(reason="; ".join(found.troubles))
+                    outcome.troubles, outcome.seconds = found.troubles, found.seconds
+                    self._cache.note(trial, outcome)
+                    self._finish(step, trial, offers, outcome)
 
     def _start(self, step: Step) -> None:
         link, place = step.link, step.location
@@ -131,9 +159,14 @@ class _Run:
                 place, "unchecked", step.latex, title, f"it was not read: {error}", read=False
             )
             return
-        self._pool.submit(Trial(question, self._timeout), (step, legible(text(question.goal)), offers))
+        trial = Trial(question, self._timeout)
+        if known := self._cache.unchecked(trial):
+            self._finish(step, trial, offers, known)
+        else:
+            self._pool.submit(replace(trial, earlier=self._cache.answers(trial)), (step, trial, offers))
 
-    def _finish(self, step: Step, shown: str, offers: list[Offer], found: Outcome, seconds: float) -> None:
+    def _finish(self, step: Step, trial: Trial, offers: list[Offer], found: Outcome) -> None:
+        self._sides[step] = found.slip.side if found.slip else None
         self.used[step] = [offers[source] for source, _ in found.uses if source >= 0]
         uses = tuple(
             Use(offers[source].fact.location if source >= 0 else step.location, legible(show))
@@ -147,7 +180,7 @@ class _Run:
         self.results[step] = PaperStep(
             step.location,
             found.verdict,
-            shown,
+            legible(text(trial.question.goal)),
             step.part.title,
             reason,
             True,
@@ -155,8 +188,8 @@ class _Run:
             tuple(map(legible, found.conventions)),
             tuple(map(legible, found.needs)),
             legible(found.slip.repair) if found.slip else None,
-            found.counterexample,
-            round(seconds, 3),
+            found.slip.point if found.slip else None,
+            round(found.seconds, 3),
         )
 
 

@@ -1,66 +1,88 @@
-"""The small changes by which a slip differs from what was meant: a constant, a sign or an exponent."""
+"""The small changes by which a slip differs from what was meant."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from flint import fmpq
 
-from ..kernel.sorts import OUTCOME, VECTOR
+from ..kernel.normal import expand, normal
+from ..kernel.sorts import INT, OUTCOME, REAL, VECTOR
 from ..kernel.terms import OMEGA, Term, bind, make, number, rebuild, variable
+from .parts import MEANS
+from .terms import has_mean
 
-_THROUGH = ("add", "neg", "mul", "div", "pow", "sqrt", "norm", "inner", "abs", "exp", "log")
-_LINEAR = ("sum", "expectation", "conditional")
+KINDS = ("constant", "sign", "exponent", "index", "factor", "expectation")  # from the likeliest
+
+_ARITHMETIC = ("mul", "div", "add", "neg", "sum", *MEANS, "")
 
 
 @dataclass(frozen=True)
 class Edit:
-    kind: str  # "constant", "sign" or "exponent"
+    kind: str
     old: Term
     new: Term
     whole: Term  # with the change made
 
 
 def _other_numbers(value: fmpq) -> list[fmpq]:
-    near = (value - 1, value + 1, 2 * value, value / 2, value * value, fmpq(1), 3 * value, 4 * value, value / 4)
-    return [*dict.fromkeys(other for other in near if other > 0 and other != value)] if value > 0 else []
+    top, bottom = value.p, value.q
+    near = [fmpq(top + step, bottom) for step in (-1, 1)] + [fmpq(top, bottom + step) for step in (-1, 1) if bottom > 1]
+    near += [2 * value, value / 2, value * value, fmpq(1), 3 * value, 4 * value, value / 4]
+    return [*dict.fromkeys(other for other in near if other > 0 and other != value)]
 
 
-def _changes(term: Term, parent: str, position: int) -> Iterator[tuple[str, Term]]:
-    is_exponent = parent == "pow" and position == 1
+def _of_a_number(value: fmpq) -> list[Term]:
+    return [number(other if value > 0 else -other) for other in _other_numbers(abs(value))]
+
+
+def _changes(term: Term, parent: str) -> Iterator[tuple[str, Term]]:
     if term.op == "number":
-        others = [fmpq(1), term.value + 1] if is_exponent else _other_numbers(term.value)
-        yield from (("exponent" if is_exponent else "constant", number(other)) for other in others)
-    if parent in ("add", ""):
+        yield from (("constant", other) for other in _of_a_number(term.value))
+    if term.op == "pow" and (exponent := term.args[1]).op == "number" and exponent.sort == INT:
+        powers = dict.fromkeys(power for power in (1, exponent.value - 1, exponent.value + 1) if power)
+        yield from (("exponent", term.args[0] ** power if power != 1 else term.args[0]) for power in powers)
+    elif term.sort in (INT, REAL) and term.op not in (*_ARITHMETIC, "number") and parent in _ARITHMETIC:
+        yield "exponent", term**2
+    if parent in ("add", "") and term.sort in (INT, REAL, VECTOR):
         yield "sign", term.args[0] if term.op == "neg" else -term
         if term.op != "number" and not any(part.op == "number" for part in term.args):
-            yield from (("constant", other) for other in (2 * term, term / 2))
-    if term.sort != VECTOR and term.op in ("variable", "apply", "norm") and parent in ("mul", "div", "add", "neg", ""):
-        yield "exponent", term**2
+            yield from (("factor", other) for other in (2 * term, term / 2))
 
 
-def edits(side: Term, may_hold_slip: Callable[[Term], bool]) -> Iterator[Edit]:
-    """Within those of its terms that may hold the slip."""
+def _shifts(index: Term) -> Iterator[Term]:
+    """By one, or from t - 1 to t + 1."""
+    offset = expand(index).get((), 0)
+    steps = [1, -1, *[-2 * offset] * (abs(offset) == 1)]
+    return (normal(index + step) for step in steps if index.free)
 
-    def inside(term: Term, parent: str, position: int, put: Callable[[Term], Term]) -> Iterator[Edit]:
-        if parent == "add" and is_outermost(put) and not may_hold_slip(term):
-            return
-        yield from (Edit(kind, term, new, put(new)) for kind, new in _changes(term, parent, position))
-        if term.op in _LINEAR:
-            body, *rest = term.args
-            name = OMEGA if body.sort[0] == OUTCOME else variable(f"{body.value[0]}#{term.depth}", body.sort[0])
-            yield from inside(body(name), term.op, 0, lambda new: put(bind(term.op, name, new, *rest)))
-        for index, part in enumerate(term.args if term.op in _THROUGH else ()):
 
-            def within(new: Term, index: int = index) -> Term:
-                return put(rebuild(term, (*term.args[:index], new, *term.args[index + 1 :])))
+def _within(term: Term, parent: str) -> Iterator[Edit]:
+    yield from (Edit(kind, term, new, new) for kind, new in _changes(term, parent))
+    for position, part in enumerate(term.args):
+        before, after = term.args[:position], term.args[position + 1 :]
+        if part.op == "lambda":
+            name = OMEGA if part.sort[0] == OUTCOME else variable(f"{part.value[0]}#{term.depth}", part.sort[0])
+            for edit in _within(part(name), term.op) if not position else ():
+                yield replace(edit, whole=bind(term.op, name, edit.whole, *after))
+        elif part.sort == INT and (term.op == "apply" or term.args[0].op == "lambda"):
+            for index in _shifts(part):
+                whole = rebuild(term, (*before, index, *after))
+                yield Edit("index", term, whole, whole)
+        elif part is not OMEGA and not (term.op == "pow" and position and part.op == "number"):
+            for edit in _within(part, term.op):
+                if edit.whole.sort == part.sort or term.op != "apply":
+                    whole = rebuild(term, (*before, edit.whole, *after))
+                    is_unapplied = isinstance(edit.old.sort, tuple)  # a random cell, or one with further indices
+                    yield (
+                        replace(edit, old=term, new=whole, whole=whole) if is_unapplied else replace(edit, whole=whole)
+                    )
 
-            if term is side:
-                outermost.append(within)
-            yield from inside(part, term.op, index, within)
 
-    outermost: list[Callable[[Term], Term]] = []
-    is_outermost = outermost.__contains__
-    return inside(side, "", 0, lambda new: new)
+def edits(side: Term) -> Iterator[Edit]:
+    yield from _within(side, "")
+    if OMEGA in side.free and not has_mean(side):
+        mean = bind("expectation", OMEGA, side)
+        yield Edit("expectation", side, mean, mean)
 
 
 def turned(comparison: Term) -> Term:

@@ -8,6 +8,8 @@ from ..kernel.polynomial import Polynomial
 from ..kernel.sorts import FOLDS, INT, OUTCOME, REAL, VECTOR
 from ..kernel.terms import OMEGA, Term, bind, rebuild, subterms, variable
 
+MEANS = ("expectation", "conditional")
+
 Ranges = dict[Term, tuple[Term, Term]]  # of the variables that stand for bound ones, outermost first
 
 
@@ -78,6 +80,14 @@ def cells(term: Term) -> frozenset[Term]:
     return frozenset(Parts().add(term).cells)
 
 
+def is_linear(term: Term) -> bool:
+    """Whether a mean can be moved inside its outermost operation."""
+    random = [part for part in term.args if OMEGA in part.free]
+    if term.op in ("div", "sum"):
+        return random == [term.args[0]]
+    return term.op == "add" or (term.op in ("neg", "mul") and len(random) == 1)
+
+
 def closed(formula: Term, ranges: Ranges) -> Term:
     """The formula for all values of the variables in it that stand for bound ones."""
     for name, (low, high) in reversed(ranges.items()):
@@ -90,7 +100,7 @@ def pointwise(term: Term) -> Term:
     """With each mean replaced by what it averages. Means are linear, so this shows what cancels."""
     if not term.args:
         return term
-    if term.op in ("expectation", "conditional"):
+    if term.op in MEANS:
         return pointwise(term.args[0](OMEGA))
     if term.op in FOLDS:
         name = variable(f"{term.args[0].value[0]}#{term.depth}", INT)

@@ -9,7 +9,7 @@ from ..kernel.statement import defined
 from ..kernel.terms import OMEGA, TRUE, Term, bind, ordered, subterms
 from .laws import laws
 from .matching import Instance, instances
-from .parts import Parts, application, cells, closed, head, is_parameter, pointwise, quantities
+from .parts import MEANS, Parts, application, cells, closed, head, is_linear, is_parameter, pointwise, quantities
 from .questions import Question
 from .terms import has_mean
 
@@ -29,8 +29,12 @@ class Selection:
     facts: list[Instance]  # the likeliest first
 
     @property
+    def basic(self) -> list[Instance]:
+        return [*self.signs, *self.parameters]
+
+    @property
     def everything(self) -> list[Instance]:
-        return [*self.signs, *self.parameters, *self.definitions, *self.facts]
+        return [*self.basic, *self.definitions, *self.facts]
 
 
 def select(question: Question) -> Selection:
@@ -172,19 +176,13 @@ def _conjuncts(formula: Term) -> list[Term]:
 
 def _finite_terms(step: Parts) -> Iterator[Term]:
     """Each term that is written under a mean has one."""
-    for mean in (part for part in step.written if part.op in ("expectation", "conditional")):
+    for mean in (part for part in step.written if part.op in MEANS):
         pending = [mean.args[0](OMEGA)]
         while pending:
             term = pending.pop()
-            random = [part for part in term.args if OMEGA in part.free]
-            if term.op == "add" or (
-                term.op in ("neg", "mul", "div")
-                and len(random) == 1
-                and (term.op != "div" or random[0] is term.args[0])
-            ):
-                pending += random
-            elif term.op == "sum" and len(random) == 1 and random[0].op == "lambda":
-                pending.append(term.args[0](step.index_of(term)))
+            if is_linear(term):
+                inside = [term.args[0](step.index_of(term))] if term.op == "sum" else term.args
+                pending += [part for part in inside if OMEGA in part.free]
             if OMEGA in term.free:
                 finite = (
                     bind("integrable", OMEGA, term)

@@ -1,57 +1,51 @@
 """Evidence that a step is a slip. A point that breaks it is not enough, since a reason may stand in words."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
+
+from flint import fmpq
 
 from ..kernel.errors import KernelError
-from ..kernel.normal import normal
+from ..kernel.normal import difference, normal
+from ..kernel.polynomial import Monomial
 from ..kernel.printing import Printer
-from ..kernel.sorts import VECTOR
-from ..kernel.terms import TRUE, Term, equal, substitute, subterms
+from ..kernel.sorts import INT, REAL, VECTOR
+from ..kernel.terms import OMEGA, Term, make, rebuild, subterms
 from .abstraction import has_wholes
-from .edits import Edit, edits, turned
-from .matching import Instance
-from .parts import cells, head, is_parameter, pointwise
-from .proving import prove
+from .attempts import Attempts, Derivation
+from .conditions import conditions
+from .edits import KINDS, Edit, edits, turned
+from .parts import MEANS, cells, head, is_parameter, pointwise
 from .questions import Question
-from .selection import Selection
-from .testing import is_opaque
+from .testing import TESTING, counterexample, is_opaque
 
-MAX_EDITS = 150  # for one side
-_KINDS = ("constant", "sign", "exponent")  # from the likeliest
+MAX_EDITS = 300  # for one side
+MAX_TESTED, MAX_PROVED = 8, 2  # repairs that get a search for a point, and for a proof
+_SLACK = fmpq(1, 16)  # of the way from a repair back to the slip
+_MIN_COPIED = 6  # operations in a term, for a likeness to it to be no accident
 
 
 @dataclass(frozen=True)
 class Slip:
     reason: str
     repair: str
+    point: dict[str, Any]
     side: int | None = None  # of the goal, that the repair changes
 
 
-def _unfolded(term: Term, definitions: Sequence[Instance]) -> Term:
-    for definition in definitions:
-        if definition.formula.op == "eq" and definition.formula.args[0].sort == definition.formula.args[1].sort:
-            term = substitute(term, {definition.formula.args[0]: definition.formula.args[1]})
-    return term
+@dataclass(frozen=True)
+class _Repair:
+    edit: Edit
+    side: int
+    goal: Term  # with the change made
+    cancels: bool  # the changed term is then on the other side too
 
-
-def _repair(goal: Term, definitions: Sequence[Instance]) -> tuple[Edit, int] | None:
-    """One edit after which the two sides are the same."""
-    gap = cells(normal(pointwise(_unfolded(equal(*goal.args), definitions))))
-    if not gap and normal(pointwise(_unfolded(equal(*goal.args), definitions))) is TRUE:
-        return None
-
-    def may_hold_slip(term: Term) -> bool:
-        return gap <= cells(normal(pointwise(_unfolded(term, definitions))))
-
-    found = []
-    for side in (1, 0):
-        other = pointwise(_unfolded(goal.args[1 - side], definitions))
-        for edit in islice(edits(goal.args[side], may_hold_slip), MAX_EDITS):
-            if normal(equal(pointwise(_unfolded(edit.whole, definitions)), other)) is TRUE:
-                found.append((edit, side))
-    return min(found, key=lambda pair: (-pair[1], _KINDS.index(pair[0].kind), pair[0].old.size), default=None)
+    @property
+    def rank(self) -> tuple[bool, int, int, int]:
+        return not self.cancels, KINDS.index(self.edit.kind), -self.side, self.edit.old.size
 
 
 def _described(edit: Edit, goal: Term) -> str:
@@ -59,45 +53,158 @@ def _described(edit: Edit, goal: Term) -> str:
     return f"{show(edit.new)} for {show(edit.old)}"
 
 
-def find_slip(question: Question, selection: Selection, given: Sequence[Term], work: float) -> Slip | None:
-    """For a step that some point breaks, under all that was found to bear on it."""
-    goal = question.goal
-    changed = normal(pointwise(goal))
-    if goal.op not in ("eq", "le", "lt") or any(map(is_opaque, subterms(changed))):
-        return None
-    try:
-        found = _repair(goal, ()) or (_repair(goal, selection.definitions) if selection.definitions else None)
-    except KernelError:
-        return None
-    if goal.op == "eq":
-        if found is None or (found[0].kind == "exponent" and _is_doubted(found[0].old, question)):
-            return None
-        if found[0].kind == "sign" and found[0].old.sort == VECTOR and has_wholes(goal):
-            return None  # a cross term may add up to nothing
-        return Slip(
-            f"the two sides differ, and agree once one {found[0].kind} is changed", _described(found[0], goal), found[1]
-        )
-    # An inequality may rest on a sign or a bound that was not read, unless it is the opposite one that holds.
-    shared = cells(goal.args[0]) & cells(goal.args[1])
-    if question.is_in_case or not any(not is_parameter(cell) for cell in shared):
-        return None
-    if prove(turned(goal), [*given, *(x.formula for x in selection.definitions)], work)[0] is None:
-        return None
-    if found and found[0].kind != "exponent":
-        return Slip(
-            f"the opposite inequality holds, and one {found[0].kind} explains it", _described(found[0], goal), found[1]
-        )
-    return Slip("the opposite inequality holds", "the opposite inequality")
+def _gap(left: Term, right: Term) -> set[Monomial]:
+    return set(difference(pointwise(left), pointwise(right)))
+
+
+def _repairs(goal: Term) -> Iterator[_Repair]:
+    for position, side in enumerate(goal.args):
+        other = goal.args[1 - position]
+        for edit in islice(edits(side), MAX_EDITS):
+            with suppress(KernelError):
+                if (changed := _gap(side, edit.whole)) or edit.kind == "expectation":
+                    repaired = rebuild(goal, (other, edit.whole) if position else (edit.whole, other))
+                    yield _Repair(
+                        edit, position, repaired, bool(changed) and changed.isdisjoint(_gap(edit.whole, other))
+                    )
 
 
 def _is_doubted(term: Term, question: Question) -> bool:
     return any(head(cell) in question.doubted for cell in cells(term))
 
 
-def exceeds_grant(question: Question, selection: Selection, needs: Sequence[Term]) -> Term | None:
-    """The bound that the paper sets on the parameters of which the step needs more, if it sets one and no other."""
-    names = frozenset().union(*(cells(need) for need in needs))
-    bounds = [x for x in selection.parameters if x.body.op in ("le", "lt") and len(x.cells & names) > 1]
+def _has_opaque(term: Term) -> bool:
+    return any(map(is_opaque, subterms(normal(pointwise(term)))))
+
+
+def _summands(term: Term) -> list[Term]:
+    inside = term.args[0](OMEGA) if term.op in MEANS else term
+    return [x for part in inside.args for x in _summands(part)] if inside.op == "add" else [term]
+
+
+def _changed_summands(goal: Term) -> list[dict[Term, Term]]:
+    """Of each side, those that the other lacks, by their normal forms."""
+    left, right = ({normal(pointwise(x)): x for x in _summands(side)} for side in goal.args)
+    return [{key: x for key, x in own.items() if key not in other} for own, other in ((left, right), (right, left))]
+
+
+def _may_be_meant(repair: _Repair, question: Question) -> bool:
+    """Whether the step as it stands may be the author's use of a fact that was not read."""
+    edit, goal = repair.edit, question.goal
+    if edit.kind == "expectation":
+        return False
+    if not any(_changed_summands(repair.goal)):
+        # The change is then all that the step does: a sequence decreases, a term is positive, or a number is small.
+        may_vanish = edit.kind == "sign" and edit.old.sort == VECTOR and has_wholes(goal)  # a cross term in a sum
+        is_unknown = _has_opaque(goal) or _is_doubted(edit.old, question)
+        return goal.op != "eq" or edit.kind == "index" or may_vanish or is_unknown
+    if goal.op == "eq":
+        return False
+    if repair.cancels:
+        return _has_opaque(goal) and edit.kind in ("constant", "factor", "index")
+    is_on_parameters = all(map(is_parameter, cells(goal))) or any(conditions(goal))  # of which words may say more
+    return edit.kind in ("exponent", "factor") or is_on_parameters or _has_opaque(edit.old)
+
+
+def _is_sharp(repair: _Repair, attempts: Attempts) -> bool:
+    """Whether a point breaks the step even when it is moved nearly all the way to its repair."""
+    if repair.goal.op == "eq" or repair.edit.kind == "expectation":
+        return True
+    pairs = zip(attempts.question.goal.args, repair.goal.args, strict=True)
+    sides = (new if new is old else _SLACK * old + (1 - _SLACK) * new for old, new in pairs)
+    return attempts.points.break_(make(repair.goal.op, *sides))
+
+
+def _is_convincing(repair: _Repair, found: Derivation, goal: Term) -> bool:
+    """Some constant makes many an inequality true. It is the one that was meant if a fact supplies it."""
+    return goal.op == "eq" or repair.cancels or not (found.needs or (_has_opaque(goal) and repair.edit.kind != "sign"))
+
+
+def _point(attempts: Attempts, *others: Attempts) -> dict[str, Any] | None:
+    """One that breaks the step, and meets all that bears on it or on its repair."""
+    given = [x for each in (attempts, *others) for x in each.points.given]
+    return counterexample(attempts.question.goal, [*dict.fromkeys(given)], 12 * TESTING, simplify=True) or None
+
+
+def _candidates(attempts: Attempts) -> Iterator[_Repair]:
+    """Those that no point at hand rules out. A new index calls for other facts, so no point says anything of it."""
+    goal, points = attempts.question.goal, attempts.points
+    is_broken, known = points.break_(goal), cells(goal).union(*(x.cells for x in attempts.selection.everything))
+    for repair in sorted(_repairs(goal), key=lambda repair: repair.rank):
+        if repair.edit.kind == "index":
+            is_possible = cells(repair.edit.new) <= known and (is_broken or repair.cancels)
+        else:
+            is_likely = repair.cancels or (is_broken and repair.edit.kind != "factor")
+            is_possible = is_likely and not points.break_(repair.goal, is_searching=False)
+        if is_possible and not _may_be_meant(repair, attempts.question):
+            yield repair
+
+
+def _by_repair(attempts: Attempts, work: float) -> Slip | None:
+    question, searches = attempts.question, 0
+    for repair in islice(_candidates(attempts), MAX_TESTED):
+        if repair.edit.kind != "index" and attempts.points.break_(repair.goal):
+            continue
+        if not repair.cancels and not _is_sharp(repair, attempts):
+            continue
+        repaired = Attempts(replace(question, goal=repair.goal), work)
+        found = repaired.derivation()
+        if found and _is_convincing(repair, found, question.goal) and (point := _point(attempts, repaired)):
+            change = (
+                "an expectation is added" if repair.edit.kind == "expectation" else f"one {repair.edit.kind} is changed"
+            )
+            return Slip(f"it is proved once {change}", _described(repair.edit, question.goal), point, repair.side)
+        searches += not repaired.points.break_(repair.goal, is_searching=False)
+        if searches == MAX_PROVED:
+            break
+    return None
+
+
+def _by_direction(attempts: Attempts, work: float) -> Slip | None:
+    """Sides that share nothing may be shown to be equal, by one inequality after the other."""
+    question, goal = attempts.question, attempts.question.goal
+    if goal.op == "eq" or all(map(is_parameter, cells(goal.args[0]) & cells(goal.args[1]))):
+        return None
+    if question.is_in_case or not attempts.points.break_(goal) or attempts.points.break_(turned(goal)):
+        return None
+    opposite = Attempts(replace(question, goal=turned(goal)), work)
+    found = opposite.derivation()
+    point = _point(attempts, opposite) if found and not found.needs else None
+    return Slip("the opposite inequality holds", "the opposite inequality", point) if point else None
+
+
+def _by_copying(attempts: Attempts, _: float) -> Slip | None:
+    """A step changes some terms and copies the rest. A copy with another sign or power is no such change."""
+    goal = attempts.question.goal
+    left, right = _changed_summands(goal)
+    for term in right.values() if len(left) + len(right) > 2 else ():
+        for edit in edits(term) if term.size >= _MIN_COPIED and not is_parameter(term) else ():
+            if edit.kind in ("sign", "exponent") and normal(pointwise(edit.whole)) in left:
+                point = _point(attempts)
+                return (
+                    Slip(f"a term is copied with one {edit.kind} changed", _described(edit, goal), point, 1)
+                    if point
+                    else None
+                )
+    return None
+
+
+def find_slip(attempts: Attempts, work: float) -> Slip | None:
+    """For a step that was not proved."""
+    goal = attempts.question.goal
+    if goal.op not in ("eq", "le", "lt") or goal.args[0].sort not in (INT, REAL, VECTOR):
+        return None
+    return next(filter(None, (find(attempts, work) for find in (_by_direction, _by_repair, _by_copying))), None)
+
+
+def exceeds_grant(attempts: Attempts, needs: Sequence[Term]) -> Slip | None:
+    """If the paper sets one bound, and no other, on the parameters of which the step needs more."""
+    question, names = attempts.question, frozenset().union(*(cells(need) for need in needs))
+    bounds = [x for x in attempts.selection.parameters if x.body.op in ("le", "lt") and len(x.cells & names) > 1]
     is_complete = not any(_is_doubted(need, question) for need in needs) and not question.is_in_case
-    is_granted = [x for x in bounds if question.premises[x.source].is_hypothesis and x.cells == names]
-    return is_granted[0].body if is_complete and len(is_granted) == len(bounds) == 1 else None
+    granted = [x.body for x in bounds if question.premises[x.source].is_hypothesis and x.cells == names]
+    if not (is_complete and len(granted) == len(bounds) == 1 and (point := _point(attempts))):
+        return None
+    show = Printer([*granted, *needs])
+    wanted = " and ".join(map(show, needs))
+    return Slip(f"it needs {wanted}, but only {show(granted[0])} is granted", f"assume {wanted}", point)

@@ -1,18 +1,23 @@
 """Sample points for a step, by which its opaque terms are taken to be free."""
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
+from typing import Any
 
-from ..kernel.confirm import Confirmed
 from ..kernel.errors import KernelError
+from ..kernel.evaluation import Evaluator
 from ..kernel.normal import normal
 from ..kernel.sorts import BOOL, FIELD, INT, OUTCOME, REAL, Sort
-from ..kernel.statement import Statement
+from ..kernel.statement import Statement, surely
 from ..kernel.terms import OMEGA, ZERO, Term, bind, fresh, rebuild, substitute, subterms, variable
+from ..language.errors import InputError
 from ..language.operations import is_filtration
+from ..pipeline.obligations import search_proof
 from ..refute import Refuter
+from ..refute.witness import read_witness
 from .outcomes import at_one_outcome
 from .parts import pointwise
+from .recall import recalled
 from .terms import has_mean
 
 TESTING = 0.008  # nominal seconds to look for a point that shows that some premises do not suffice
@@ -68,15 +73,6 @@ def without_maps(term: Term) -> Term:
     return rebuild(term, tuple(map(without_maps, term.args)))
 
 
-def is_false(goal: Term, given: Sequence[Term]) -> bool:
-    """Whether some point breaks it. One at which nothing is random is the quickest to find."""
-    if any(map(has_mean, (goal, *given))):
-        fixed = [_without_means(x) for x in given if x.op != "measurable"]
-        if counterexample(_without_means(goal), fixed, TESTING):
-            return True
-    return counterexample(goal, given, TESTING) is not None
-
-
 @lru_cache(maxsize=20_000)
 def _without_means(formula: Term) -> Term:
     if formula.op in ("forall_in", "almost_surely"):
@@ -88,14 +84,61 @@ def _without_means(formula: Term) -> Term:
     return pointwise(formula)
 
 
-def counterexample(goal: Term, given: Sequence[Term], work: float, *, simplify: bool = False) -> Confirmed | None:
-    """A point at which the givens hold and the goal is false."""
+def _as_claim(goal: Term, given: Sequence[Term]) -> Statement:
     given = [x for x in given if not any(part.op in _FINITENESS for part in subterms(x))]
+    show, *read = map(without_maps, at_one_outcome([goal, *given]))
+    fields = {name for formula in (show, *read) for name in formula.free if name.sort == _FIELDS.sort}
+    return Statement((*map(is_filtration, sorted(fields, key=lambda name: name.order)), *read), show)
+
+
+def counterexample(goal: Term, given: Sequence[Term], work: float, *, simplify: bool = False) -> dict[str, Any] | None:
+    """A point at which the givens hold and the goal is false."""
     try:
-        show, *read = map(without_maps, at_one_outcome([goal, *given]))
-        fields = {name for formula in (show, *read) for name in formula.free if name.sort == _FIELDS.sort}
-        growing = [is_filtration(name) for name in sorted(fields, key=lambda name: name.order)]
-        found = Refuter(Statement((*growing, *read), show), simplify=simplify).search(work)
+        found = Refuter(_as_claim(goal, given), simplify=simplify, prove=search_proof if simplify else None).search(
+            work
+        )
     except KernelError:
         return None
-    return found if found and found.verdict == "refuted" else None
+    return found.counterexample if found and found.verdict == "refuted" else None
+
+
+class Points:
+    """Those that meet some givens. Each that has broken one goal is tried first on the next."""
+
+    def __init__(self, given: Sequence[Term]) -> None:
+        self.given = given
+        self._fixed = [_without_means(x) for x in given if x.op != "measurable"]
+        self._found: list[tuple[bool, Statement, dict[str, Any]]] = []  # and whether nothing is random there
+        self._evaluators: dict[Statement, Evaluator] = {}
+        self._answers: dict[Term, bool] = {}
+
+    def break_(self, goal: Term, *, is_searching: bool = True) -> bool:
+        if goal not in self._answers:
+            if any(self._is_false_at(goal, *point) for point in self._found):
+                self._answers[goal] = True
+            elif is_searching:
+                self._answers[goal] = self._search(goal)
+        return self._answers.get(goal, False)
+
+    def _search(self, goal: Term) -> bool:
+        """A point at which nothing is random is the quickest to find."""
+        for is_fixed in (True, False) if any(map(has_mean, (goal, *self.given))) else (False,):
+            show, given = (_without_means(goal), self._fixed) if is_fixed else (goal, self.given)
+            found = recalled(partial(counterexample, show, given, TESTING), "point", show, tuple(given))
+            if isinstance(found, dict):
+                self._found.append((is_fixed or not any(map(has_mean, (goal, *given))), _as_claim(show, given), found))
+                return True
+        return False
+
+    def _is_false_at(self, goal: Term, is_fixed: bool, claim: Statement, found: dict[str, Any]) -> bool:
+        try:
+            if claim not in self._evaluators:
+                self._evaluators[claim] = Evaluator(read_witness(claim, found))
+            show = at_one_outcome([_without_means(goal)])[0] if is_fixed else goal
+            return not self._evaluators[claim].value(surely(without_maps(show)))
+        except (InputError, KernelError):
+            return False
+
+
+def is_false(goal: Term, given: Sequence[Term]) -> bool:
+    return Points(given).break_(goal)

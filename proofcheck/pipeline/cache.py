@@ -38,24 +38,26 @@ def _spelling(value: object) -> str:
         return label(value)
     if isinstance(value, tuple):
         return f"({','.join(map(_spelling, value))})"
+    if isinstance(value, frozenset):
+        return f"{{{','.join(sorted(map(_spelling, value)))}}}"
     if is_dataclass(value):
         return _spelling(tuple(getattr(value, entry.name) for entry in fields(value)))
     return ascii(value)
 
 
-def _digest(*parts: object) -> str:
+def digest(*parts: object) -> str:
     return sha256(_spelling((__version__, *parts)).encode()).hexdigest()[:32]
 
 
 def identity(search: Search) -> str:
     """Changes with all that could change how a search goes."""
-    return _digest(replace(search, recalled=None, elapsed=0.0, timeout=float(search.timeout)))
+    return digest(replace(search, recalled=None, elapsed=0.0, timeout=float(search.timeout)))
 
 
 def fingerprint(problem: Problem, timeout: float) -> str:
     """Changes with all that could change what a run reports of a certified claim."""
     lines = tuple((line.show, hints_of(line)) for line in (*problem.steps, problem.conclusion))
-    return _digest(float(timeout), problem.example is None, problem.witness, problem.statement, lines)
+    return digest(float(timeout), problem.example is None, problem.witness, problem.statement, lines)
 
 
 @dataclass(frozen=True)
@@ -83,8 +85,11 @@ class Cache:
 
     def keep(self, problem: Problem, record: Record) -> None:
         heading = compact([[*record.proofs], record.certified, record.cites, record.example, record.searches])
+        self.write(self._file(problem).name, "\n".join([heading, *record.proofs.values()]))
+
+    def write(self, name: str, content: str) -> None:
         with suppress(OSError):  # a read-only folder is no reason to fail
             if not self.folder.exists():
                 self.folder.mkdir(parents=True, exist_ok=True)
                 (self.folder / ".gitignore").write_text("*\n")
-            write_atomically(self._file(problem), "\n".join([heading, *record.proofs.values()]))
+            write_atomically(self.folder / name, content)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -110,18 +110,21 @@ def _details(step: PaperStep) -> Iterator[str]:
     yield from (f"uses    {use.location}: {excerpt(use.show, _MAX_LINE)}" for use in step.uses)
 
 
-def describe(paper: PaperResult, *, verbose: bool = False, colour: bool = False) -> Iterator[str]:
+def describe_step(step: PaperStep, *, verbose: bool = False, colour: bool = False) -> Iterator[str]:
+    is_coloured = colour and step.verdict in _COLOURS
+    verdict = f"\x1b[{_COLOURS[step.verdict]}m{step.verdict}\x1b[0m" if is_coloured else step.verdict
+    yield f"{printable(str(step.location))}: {verdict}, in {printable(excerpt(step.within))}"
+    yield from (f"    {printable(line)}" for line in _details(step))
+    yield from (f"    taking  {printable(excerpt(text, _MAX_LINE))}" for text in step.conventions if verbose)
+
+
+def describe(
+    paper: PaperResult, *, verbose: bool = False, colour: bool = False, printed: Collection[PaperStep] = ()
+) -> Iterator[str]:
     """The suspect and the conditional steps, or all if verbose; then a count for each lemma."""
     yield from (printable(f"{location}: note: {text}") for location, text in paper.notices)
     for step in paper.steps if verbose else (x for verdict in _COLOURS for x in paper.steps if x.verdict == verdict):
-        verdict = (
-            f"\x1b[{_COLOURS[step.verdict]}m{step.verdict}\x1b[0m"
-            if colour and step.verdict in _COLOURS
-            else step.verdict
-        )
-        yield f"{printable(str(step.location))}: {verdict}, in {printable(excerpt(step.within))}"
-        yield from (f"    {printable(line)}" for line in _details(step))
-        yield from (f"    taking  {printable(excerpt(text, _MAX_LINE))}" for text in step.conventions if verbose)
+        yield from () if step in printed else describe_step(step, verbose=verbose, colour=colour)
     rows = [(f"{x.name} ({x.location})", _tally(x.steps) + "; its statement follows" * x.proved) for x in paper.lemmas]
     width = min(48, max((len(name) for name, _ in rows), default=0))
     yield from (printable(f"{name:{width}}  {tally}") for name, tally in rows)

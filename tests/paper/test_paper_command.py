@@ -156,3 +156,53 @@ def test_control_characters_in_titles_are_not_printed(run):
     output = run(write(body), "--verbose")[1]
     assert "suspect, in " in output
     assert all(line.isprintable() for line in output.split("\n"))
+
+
+TWO_LINKS = r"""\begin{proof} We have
+\begin{align*}
+\|p - q\|^2 + c &= \|p\|^2 - 3\langle p, q\rangle + \|q\|^2 + c \\
+&= \langle p, p - q\rangle - \langle q, p - q\rangle + c.
+\end{align*}
+\end{proof}"""
+
+
+def test_a_slip_that_breaks_two_links_is_reported_once(run):
+    first, second = steps(run(write(TWO_LINKS), "--json")[1])
+    assert (first["verdict"], first["repair"]) == ("suspect", "2 for 3")
+    assert (second["verdict"], second["reason"]) == ("unchecked", "it starts from the slip at main.tex:4")
+
+
+def searches():
+    [file] = Path(".proofcheck_cache").glob("*.json")
+    return file, json.loads(file.read_text())
+
+
+@pytest.fixture
+def cached(run, monkeypatch):
+    monkeypatch.delenv("PROOFCHECK_CACHE", raising=False)
+    return lambda *displays: [step["verdict"] for step in steps(run(write(proofs(*displays)), "--json")[1])]
+
+
+def test_a_second_run_gives_the_same_verdicts_and_forgets_what_is_gone(cached):
+    verdicts = ["proved", "conditional", "suspect", "unchecked"]
+    assert cached(RIGHT, UNSIGNED, SLIP, UNFOUNDED) == verdicts == cached(RIGHT, UNSIGNED, SLIP, UNFOUNDED)
+    assert cached(UNSIGNED) == ["conditional"]
+    assert [len(table) for table in searches()[1][1:]] == [0, 1]
+
+
+def test_an_unchecked_step_is_not_searched_again(cached, run):
+    cached(UNFOUNDED)
+    file, (edition, reasons, answers) = searches()
+    file.write_text(json.dumps([edition, dict.fromkeys(reasons, "as recalled"), answers]))
+    assert steps(run("main.tex", "--json")[1])[0]["reason"] == "as recalled"
+    assert steps(run("main.tex", "--json", "--no-cache")[1])[0]["reason"] != "as recalled"
+
+
+def test_a_forged_cache_proves_nothing(cached):
+    hard = r"\[ (a + b)^2 \le 2a^2 + 2b^2. \]"
+    assert cached(RIGHT, hard) == ["proved", "proved"]
+    file, (edition, reasons, answers) = searches()
+    first, second = ({key: x for key, x in each.items() if isinstance(x, list)} for each in answers.values())
+    swapped = dict(zip(first, second.values(), strict=False)) | dict(zip(second, first.values(), strict=False))
+    file.write_text(json.dumps([edition, reasons, dict.fromkeys(answers, swapped)]))
+    assert cached(RIGHT, hard) == ["unchecked", "unchecked"]

@@ -1,0 +1,97 @@
+"""The search for a proof of one step, from as few premises as will do."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..kernel.normal import normal
+from ..kernel.terms import FALSE, TRUE, Term
+from .abstraction import has_wholes
+from .matching import Instance
+from .proving import prove, prove_by_algebra
+from .questions import Question
+from .selection import select
+from .testing import Points, is_false
+
+Method = Callable[[Term, Sequence[Term], float], tuple[list[Term] | None, float]]
+
+
+@dataclass(frozen=True)
+class Derivation:
+    uses: dict[Term, int]  # each with the position of its premise, or -1
+    conventions: list[Term]
+    needs: list[Term]
+
+
+class Attempts:
+    def __init__(self, question: Question, work: float) -> None:
+        self.question, self.selection, self._work = question, select(question), work
+        self.has_contradiction = False  # among the facts from which it would follow
+        self._spent = 0.0
+
+    def given(self, premises: Sequence[Instance]) -> list[Term]:
+        return [*self.question.given, *self.selection.conventions, *(x.formula for x in premises)]
+
+    @cached_property
+    def points(self) -> Points:
+        """Those that meet all that was found to bear on the step."""
+        return Points([*self.given(self.selection.everything), *self.selection.guesses])
+
+    def _rounds(self) -> Iterator[list[Instance]]:
+        """Fewer premises make a faster search and a clearer answer."""
+        selection = self.selection
+        basic, definitions, facts = selection.basic, selection.definitions, selection.facts
+        yield from (selection.signs, basic, [*basic, *definitions], [*basic, *facts[:1]], [*basic, *facts[:3]])
+        yield from ([*basic, *definitions, *facts[:2]], selection.everything)
+
+    def derivation(self) -> Derivation | None:
+        goal, selection = self.question.goal, self.selection
+        if normal(goal) is TRUE and (found := self._attempt([], [])):
+            return found
+        if self.points.break_(goal):
+            return None
+        rounds = [*dict.fromkeys(map(tuple, self._rounds()))]
+        for premises in rounds[-4:] if has_wholes(goal) else ():
+            if self._spent < 0.3 * self._work and (
+                found := self._attempt(premises, selection.guesses, prove_by_algebra)
+            ):
+                return found
+        self._spent = 0.0
+        for premises in rounds:
+            is_last = len(premises) == len(selection.everything)
+            if self.has_contradiction or self._spent > self._work * (1 if is_last else 0.7):
+                continue
+            if (is_last or not self._is_false(premises, selection.guesses)) and (
+                found := self._attempt(premises, selection.guesses)
+            ):
+                return found
+        return None
+
+    def under(self, conditions: Sequence[Term]) -> Derivation | None:
+        """From the facts on parameters alone, if also these hold."""
+        basic, needs = self.selection.basic, [*self.selection.guesses, *conditions]
+        return None if self._is_false(basic, needs) else self._attempt(basic, needs)
+
+    def _is_false(self, premises: Sequence[Instance], needs: Sequence[Term]) -> bool:
+        return is_false(self.question.goal, [*self.given(premises), *needs])
+
+    def _attempt(
+        self, premises: Sequence[Instance], needs: Sequence[Term], method: Method = prove
+    ) -> Derivation | None:
+        goal, given = self.question.goal, self.given(premises)
+        used, work = method(goal, [*given, *needs], 0.3 * self._work)
+        self._spent += work
+        if used is not None and not set(used) <= set(given) and not self._is_false(premises, ()):
+            without = method(goal, given, 2 * work + 0.02)[0]
+            used = used if without is None else without
+        if used is None:
+            return None
+        sources = dict.fromkeys(self.question.given, -1) | {x.formula: x.source for x in premises}
+        needs = [x for x in used if x not in given]
+        if any(normal(need) is normal(goal) for need in needs):
+            return None
+        if any(x in sources or x in needs for x in used) and prove(FALSE, used, work + 0.03)[0] is not None:
+            self.has_contradiction = True
+            return None
+        conventions = [x for x in used if x not in sources and x not in needs]
+        return Derivation({x: sources[x] for x in used if x in sources}, conventions, needs)
