@@ -1,7 +1,6 @@
 """Proof search. Nothing here is trusted: it proposes, and the kernel's replay decides."""
 
 from .matching.hints import Citation, Hints
-from .matching.matcher import matches
 from .strategy.prover import Prover
 
-__all__ = ["Citation", "Hints", "Prover", "matches"]
+__all__ = ["Citation", "Hints", "Prover"]

@@ -7,16 +7,25 @@ from proofcheck.kernel.normal import normal
 from proofcheck.kernel.sorts import REAL, VECTOR
 from proofcheck.kernel.terms import substitute, variable
 from proofcheck.language.notation import Reader
-from proofcheck.prove import Citation, Hints, Prover, matches
+from proofcheck.prove import Citation, Hints, Prover
+from proofcheck.prove.engine import budget
+from proofcheck.prove.matching.matcher import apart_from, solutions_of
 
 LET = dict.fromkeys("tmnTk", "int") | dict.fromkeys("uvyxgp", "vector") | dict.fromkeys("abd", "seq")
 LET |= {"f": "function", "X": "random", "Y": "random"}
 
 
+def matches(pattern, target, general):
+    """The first values, if any, for the general variables at which the pattern is the target."""
+    names, [renamed] = apart_from(general, pattern)
+    values = budget.within(0.2, lambda: next(solutions_of(renamed, target, frozenset(names.values()), {}), None))
+    return [] if values is None else [{name: values[new] for name, new in names.items() if new in values}]
+
+
 def found(pattern, target, general, tidy=lambda term: term):
     pattern, target = (tidy(Reader(LET).term(text)) for text in (pattern, target))
     names = [name for name in pattern.free if name.value[0] in general.split()]
-    return pattern, target, matches(pattern, target, sorted(names, key=str), amount=0.2)
+    return pattern, target, matches(pattern, target, sorted(names, key=str))
 
 
 EXACT = [

@@ -3,12 +3,12 @@
 This is matching up to the normal form and shifts of a summation index. A general variable may stand for a compound
 term, and a general sequence or random variable for any expression in its index or outcome, as in the higher-order
 patterns of Miller, "A logic programming language with lambda-abstraction, function variables, and simple
-unification" (1991). `_proposals` guesses one value at a time. `matches` keeps the guesses that come out exactly
+unification" (1991). `_proposals` guesses one value at a time. `solutions_of` keeps the guesses that come out exactly
 right, and `closest` those that come nearest.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 from flint import fmpq
 
@@ -21,7 +21,7 @@ from ...kernel.terms import ZERO, Term, abstract, make, number, ordered, substit
 from ..engine import budget
 from ..engine.derive import axiom
 from ..engine.equations import Definition, unfold
-from ..engine.scope import Scope, fresh
+from ..engine.scope import fresh
 from ..engine.shapes import (
     atoms,
     gap_of,
@@ -326,21 +326,3 @@ def apart_from(general: Iterable[Term], *terms: Term) -> tuple[dict[Term, Term],
     """New names for the general variables, which a target may use too, and the terms with them."""
     names = {name: variable(f"{name.value[0]}#general", name.sort) for name in general}
     return names, [substitute(term, names) for term in terms]
-
-
-def matches(pattern: Term, target: Term, general: Iterable[Term], amount: float = 0.02, most: int = 1) -> list[Values]:
-    """Values for the general variables at which the pattern is the target, up to the normal form and index shifts.
-
-    Both are terms or formulas, best as they were written. The target may use the general variables' names for its
-    own. At most `most` answers are sought, with `amount` nominal seconds of work. A variable that the pattern does
-    not depend on gets no value.
-    """
-    names, [renamed] = apart_from(general, pattern)
-    found: list[Values] = []
-
-    def collect() -> None:
-        for values in islice(solutions_of(renamed, target, frozenset(names.values()), {}), most):
-            found.append({name: values[new] for name, new in names.items() if new in values})
-
-    Scope("matching").run(lambda: budget.within(amount, collect))
-    return found
