@@ -22,6 +22,7 @@ from ..logic.denial import by_denial
 from ..logic.eventually import eventually
 from ..logic.orders import by_hidden_constant
 from ..matching.triggers import by_close_rows, by_general_given, by_one_row, by_other_rows
+from ..matrices import solver as matrices
 from ..norms.coordinatewise import coordinate_by_coordinate
 from ..norms.inequalities import norm_inequalities, sign_of_size
 from ..probability.best_terms import by_means_of_terms
@@ -80,6 +81,7 @@ TOOLS = Toolbox(
         Technique(by_casework, efforts=[1], is_first=True),
         Technique(by_evaluation, efforts=[0]),
         Technique(by_general_given),
+        Technique(matrices.by_matrices, nesting=3, share=8),
         Technique(by_working_out, nesting=3, share=12),
         Technique(by_averaged_terms, share=8),
         Technique(by_tail_bound, efforts=[0, 1, 2], share=12),
@@ -153,6 +155,7 @@ TOOLS = Toolbox(
         "norm": [norm_facts],
         **dict.fromkeys(("general_norm", "dual_norm"), (sign_of_size,)),
         "inner": [spike_facts, inner_facts],
+        **dict.fromkeys(("frobenius", "spectral_norm"), (matrices.size_facts,)),
         "value": [value_facts],
         "grad": [gradient_facts],
         "dimension": [dimension_facts],
@@ -172,7 +175,10 @@ TOOLS = Toolbox(
         *(range_facts, ordered_cells, bounds_at_indices),
     ],
     side_conditions={
-        **dict.fromkeys(("le", "lt"), (evidently_at_some_outcome, by_common_denominator, by_completing_squares)),
+        **dict.fromkeys(
+            ("le", "lt"), (evidently_at_some_outcome, by_common_denominator, by_completing_squares, matrices.evidently)
+        ),
+        **dict.fromkeys(("psd", "pd", "eq", "not"), (matrices.evidently,)),
         "almost_surely": [evidently_sure],
         "member": [evident_member],
         "measurable": [is_measurable],
