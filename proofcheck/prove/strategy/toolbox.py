@@ -24,7 +24,7 @@ from ..logic.orders import by_hidden_constant
 from ..matching.triggers import by_close_rows, by_general_given, by_one_row, by_other_rows
 from ..matrices import solver as matrices
 from ..norms.coordinatewise import coordinate_by_coordinate
-from ..norms.inequalities import norm_inequalities, sign_of_size
+from ..norms.inequalities import norm_inequalities, sign_of_size, unless_a_norm
 from ..probability.best_terms import by_means_of_terms
 from ..probability.comparisons import from_givens
 from ..probability.conditioning import evidently_sure, outcome_by_outcome
@@ -162,7 +162,7 @@ TOOLS = Toolbox(
         "sum": [spike_facts, sign_of_size, series_facts],
         "product": [series_facts],
         "minimum": [extremum_facts],
-        "maximum": [sign_of_size, extremum_facts],
+        "maximum": [unless_a_norm(extremum_facts)],
         "apply": [invariant_facts],
         "expectation": [sign_facts],
     },
