@@ -11,7 +11,7 @@ from ..kernel.terms import OMEGA, Term, bind, make, number, rebuild, variable
 from .parts import MEANS
 from .terms import has_mean
 
-KINDS = ("constant", "sign", "exponent", "index", "factor", "expectation")  # from the likeliest
+KINDS = ("expectation", "constant", "sign", "exponent", "factor", "index")  # from the likeliest
 
 _ARITHMETIC = ("mul", "div", "add", "neg", "sum", *MEANS, "")
 
@@ -45,7 +45,7 @@ def _changes(term: Term, parent: str) -> Iterator[tuple[str, Term]]:
         yield "exponent", term**2
     if parent in ("add", "") and term.sort in (INT, REAL, VECTOR):
         yield "sign", term.args[0] if term.op == "neg" else -term
-        if term.op != "number" and not any(part.op == "number" for part in term.args):
+        if not any(part.op == "number" for part in (term.args if term.op in ("mul", "div") else [term])):
             yield from (("factor", other) for other in (2 * term, term / 2))
 
 

@@ -20,6 +20,7 @@ from .conditions import conditions
 from .edits import KINDS, Edit, edits, turned
 from .parts import MEANS, cells, head, is_parameter, pointwise
 from .questions import Question
+from .terms import has_mean
 from .testing import TESTING, counterexample, is_opaque
 
 MAX_EDITS = 300  # for one side
@@ -62,7 +63,9 @@ def _repairs(goal: Term) -> Iterator[_Repair]:
         other = goal.args[1 - position]
         for edit in islice(edits(side), MAX_EDITS):
             with suppress(KernelError):
-                if (changed := _gap(side, edit.whole)) or edit.kind == "expectation":
+                changed = _gap(side, edit.whole)
+                leaves_a_term = not changed.isdisjoint(_gap(edit.whole, 0 * side))  # and does not just delete one
+                if leaves_a_term or (edit.kind == "expectation" and has_mean(other)):
                     repaired = rebuild(goal, (other, edit.whole) if position else (edit.whole, other))
                     yield _Repair(
                         edit, position, repaired, bool(changed) and changed.isdisjoint(_gap(edit.whole, other))
@@ -88,6 +91,12 @@ def _changed_summands(goal: Term) -> list[dict[Term, Term]]:
     return [{key: x for key, x in own.items() if key not in other} for own, other in ((left, right), (right, left))]
 
 
+def _may_need_a_bound(question: Question) -> bool:
+    """On its constants and step sizes, of which words may say more."""
+    needs = (cells(need) for found in conditions(question.goal) for need in found)
+    return any(all(not cell.args or head(cell) in question.positive for cell in need) for need in needs)
+
+
 def _may_be_meant(repair: _Repair, question: Question) -> bool:
     """Whether the step as it stands may be the author's use of a fact that was not read."""
     edit, goal = repair.edit, question.goal
@@ -102,8 +111,9 @@ def _may_be_meant(repair: _Repair, question: Question) -> bool:
         return False
     if repair.cancels:
         return _has_opaque(goal) and edit.kind in ("constant", "factor", "index")
-    is_on_parameters = all(map(is_parameter, cells(goal))) or any(conditions(goal))  # of which words may say more
-    return edit.kind in ("exponent", "factor") or is_on_parameters or _has_opaque(edit.old)
+    is_on_parameters = all(map(is_parameter, cells(goal))) or _may_need_a_bound(question)
+    is_shrunk = edit.kind == "factor" and not (repair.side and edit.new.op == "mul")  # as orthogonality would allow
+    return edit.kind == "exponent" or is_shrunk or is_on_parameters or _has_opaque(edit.old)
 
 
 def _is_sharp(repair: _Repair, attempts: Attempts) -> bool:
@@ -126,24 +136,29 @@ def _point(attempts: Attempts, *others: Attempts) -> dict[str, Any] | None:
     return counterexample(attempts.question.goal, [*dict.fromkeys(given)], 12 * TESTING, simplify=True) or None
 
 
+def _needs_other_facts(repair: _Repair, question: Question) -> bool:
+    """A new index calls for other instances of the premises, which the points at hand need not meet."""
+    sequences = {name for name in repair.edit.new.free if isinstance(name.sort, tuple)}
+    return repair.edit.kind == "index" and any(sequences & premise.formula.free for premise in question.premises)
+
+
 def _candidates(attempts: Attempts) -> Iterator[_Repair]:
-    """Those that no point at hand rules out. A new index calls for other facts, so no point says anything of it."""
+    """Those that no point at hand rules out."""
     goal, points = attempts.question.goal, attempts.points
     is_broken, known = points.break_(goal), cells(goal).union(*(x.cells for x in attempts.selection.everything))
     for repair in sorted(_repairs(goal), key=lambda repair: repair.rank):
-        if repair.edit.kind == "index":
-            is_possible = cells(repair.edit.new) <= known and (is_broken or repair.cancels)
+        if _needs_other_facts(repair, attempts.question):
+            is_possible = cells(repair.edit.new) <= known
         else:
-            is_likely = repair.cancels or (is_broken and repair.edit.kind != "factor")
-            is_possible = is_likely and not points.break_(repair.goal, is_searching=False)
-        if is_possible and not _may_be_meant(repair, attempts.question):
+            is_possible = not points.break_(repair.goal, is_searching=False)
+        if is_possible and (is_broken or repair.cancels) and not _may_be_meant(repair, attempts.question):
             yield repair
 
 
 def _by_repair(attempts: Attempts, work: float) -> Slip | None:
     question, searches = attempts.question, 0
     for repair in islice(_candidates(attempts), MAX_TESTED):
-        if repair.edit.kind != "index" and attempts.points.break_(repair.goal):
+        if not _needs_other_facts(repair, question) and attempts.points.break_(repair.goal):
             continue
         if not repair.cancels and not _is_sharp(repair, attempts):
             continue
