@@ -1,22 +1,25 @@
 """Steps of adaptive methods in one coordinate: a momentum, divided by the root of an average of squares."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
-from ...kernel.axioms import log
+from ...kernel.axioms import absolute, log
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
+from ...kernel.sorts import INT
 from ...kernel.terms import ONE, Term, all_of, substitute
+from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.equations import solutions
+from ..engine.instances import instances
 from ..engine.monomials import grouped, slope
 from ..engine.plausibility import plausible
 from ..engine.rows import LIBRARY, Lemma
 from ..engine.scope import function
-from ..engine.shapes import atoms, is_index_comparison, mentions, parts, root_degree
-from ..logic.ranges import INDEX, at_effort, in_terms_of
+from ..engine.shapes import atoms, is_index_comparison, mentions, occurrences, parts, root_degree
+from ..logic.ranges import INDEX, at_effort, in_terms_of, series, within
 from ..matching.triggers import Instance
 from ..sums.recurrences import recurrences, recursive_cells
 
@@ -97,4 +100,53 @@ def by_logarithm_of_total(context: Context, goal: Term, effort: int) -> Theorem 
             if all(plausible(context, part) for part in parts) and (proof := context.prove(all_of(*parts), effort)):
                 ordered = Lemma("log_monotone")(context.extend(proof), ratio, logarithm.args[0])
                 return ordered and context.extend(proof, ordered).prove(goal, effort)
+    return None
+
+
+def by_bias_correction(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """An average that is divided by 1 - beta**t is compared with that factor, which an induction can follow."""
+    for inverse in (x for x in atoms(goal) if x.op == "inv" and goal.op == "le" and not mentions(x, "apply")):
+        weight = slope(goal.args[1], inverse)
+        if weight and any(recursive_cells(context, weight)) and any(x.sort == INT for x in inverse.free):
+            cleared = inverse.args[0] * (goal.args[1] - weight * inverse) + weight >= 0
+            if proof := context.prove((inverse.args[0] > 0) & cleared, effort):
+                return context.extend(proof).prove(goal, effort)
+    return None
+
+
+def _descent(step: Term, cell: Term) -> Iterator[tuple[Term, Term]]:
+    """(g, v) for each way in which the right side of a step is cell - g/v, perhaps before it is clipped."""
+    for term in (step, *(arg for atom in occurrences(step, "min", "max") for arg in atom.args)):
+        move = normal(cell - term)
+        if cell in atoms(term) and len(expand(move)) == 1:
+            yield from ((g, normal(1 / rate)) for g in atoms(move) if g.op == "apply" and (rate := slope(move, g)))
+
+
+def _regret_bounds(context: Context, goal: Term, effort: int) -> Iterator[tuple[Term, Theorem]]:
+    """For a sum of g[t]*(x[t] - u), where x takes steps against g and stays near u: that sum's atom, and its bound."""
+    for whole in (series(atom) for atom in atoms(goal) if atom.op == "sum"):
+        t, inside = within(context, whole.low, whole.high)
+        for x in (atom for atom in atoms(whole.at(t)) if atom.op == "apply" and any(recursive_cells(inside, atom))):
+            ahead, stated = normal(substitute(x, {t: t + 1})), [fact.conclusion for fact in instances(inside, x)]
+            steps = (value for fact in stated if fact.op == "eq" for atom, value in solutions(fact) if atom is ahead)
+            radii = [
+                (atom.args[0], fact) for fact in stated if fact.op == "le" for atom in atoms(fact) if atom.op == "abs"
+            ]
+            for (g, v), (gap, fact) in product((pair for step in steps for pair in _descent(step, x)), radii):
+                side, rate = slope(gap, x), slope(fact.args[1], normal(absolute(gap)))
+                if normal(g * x) is whole.at(t) and side and rate:
+                    sequences = (function(INT, in_terms_of(term, t)) for term in (gap / side, g, v))
+                    values = (*sequences, normal(absolute(gap) - fact.args[1] / rate), whole.low, whole.high)
+                    if t not in values[3].free and (
+                        found := Instance(LIBRARY.row("online_descent"), values).prove(context, at_effort(effort))
+                    ):
+                        yield whole.term, found
+
+
+def by_online_descent(context: Context, goal: Term, effort: int) -> Theorem | None:
+    for atom, fact in _regret_bounds(context, goal, effort) if goal.op == "le" else ():
+        wanted, offered = slope(goal.args[1], atom), slope(fact.conclusion.args[1], atom)
+        if wanted and offered and (signed := context.quick(wanted / offered >= 0)):
+            proof = context.prove(goal.args[1] - wanted / offered * fact.conclusion.args[1] >= 0, effort)
+            return proof and combine(goal, proof, [signed, fact])
     return None

@@ -15,7 +15,8 @@ from ..engine.shapes import atoms, is_vector_equation, mentions
 from ..logic.ranges import INDEX, in_terms_of, nonnegative_sum, series, within
 from ..sums.moves import harm
 from ..sums.termwise import ranges_of, recombined
-from ..vectors.jensen import VALUES, _at_mean
+from ..vectors.jensen import _at_mean
+from ..vectors.surroundings import VALUES
 from .gauges import SIZES, Gauge, as_size, by_coefficient
 from .inequalities import triangle
 

@@ -16,13 +16,14 @@ from ..engine.plausibility import plausible
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, constant, relation
 from ..logic.ranges import Attempt
+from ..vectors.surroundings import VALUES
 from .entries import is_about_vectors
 
 MAX_STEPS = 3
 
 
 def _values(formula: Term) -> list[Term]:
-    return [atom for atom in atoms(formula) if atom.op == "value"]
+    return [atom for atom in atoms(formula) if atom.op in VALUES]
 
 
 def _bounds(context: Context, goal: Term) -> Iterator[Theorem]:

@@ -6,17 +6,19 @@ from itertools import combinations
 from ...kernel.axioms import absolute, inner
 from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
-from ...kernel.terms import DIMENSION, ONE, ORIGIN, Term, equal, total
+from ...kernel.terms import DIMENSION, ONE, ORIGIN, ZERO, Term, equal, total
 from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import conclude, congruence
+from ..engine.derive import certainly, conclude, congruence
 from ..engine.equations import Definition, definitions, unfold, unfolding
 from ..engine.instances import instances
+from ..engine.monomials import slope
 from ..engine.rows import Lemma
 from ..engine.search import AtomFacts
 from ..engine.shapes import atoms, constant, is_vector_equation, occurrences
-from ..vectors.norms import _coefficients, vector_definitions
+from ..vectors.norms import _coefficients, squares_in_order, vector_definitions
+from .entries import is_about_vectors
 from .formulas import formula_facts
 from .gauges import Gauge, Size, as_size
 from .least import least_values
@@ -53,7 +55,30 @@ def triangle(gauge: Gauge, coefficients: Sequence[Term], parts: Sequence[Term]) 
     return combine(gauge(total(*terms)) <= bound, *joined, *scaled)
 
 
-def _triangles(gauge: Gauge, vectors: Sequence[Term]) -> Iterator[Theorem]:
+def _level(context: Context, size: Term) -> tuple[Term, Theorem] | None:
+    """A bound on the norm that is known, and has no vector in it."""
+    for fact in (*context.by_atom.get(size, ()), *instances(context, size)):
+        rate = constant(slope(fact.conclusion.args[1], size) or ZERO) if fact.conclusion.op == "le" else None
+        if rate and rate < 0 and not is_about_vectors(level := normal(size - fact.conclusion.args[1] / rate)):
+            return level, fact
+    return None
+
+
+def _by_levels(
+    context: Context, gauge: Gauge, coefficients: Sequence[Term], parts: Sequence[Term]
+) -> Iterator[Theorem]:
+    """The square of a step's norm, where those of its parts are bounded. It would take a product of many facts."""
+    levels = list(filter(None, (_level(context, gauge(part)) for part in parts)))
+    if len(levels) == len(parts) and any(constant(c) is None for c in coefficients):
+        size = gauge(total(*(c * part for c, part in zip(coefficients, parts, strict=True))))
+        scaled = list(zip(coefficients, levels, strict=True))
+        bound = total(*(absolute(c) * level for c, (level, _) in scaled))
+        products = ([fact, certainly(context.quick(absolute(c) >= 0))] for c, (_, fact) in scaled)
+        small = combine(size <= bound, triangle(gauge, coefficients, parts), *products)
+        yield from filter(None, [squares_in_order(context, size, bound, small)])
+
+
+def _triangles(context: Context, gauge: Gauge, vectors: Sequence[Term]) -> Iterator[Theorem]:
     """For each of the vectors that is a combination of a few others."""
     for target in vectors:
         others = [vector for vector in vectors if vector is not target]
@@ -61,6 +86,7 @@ def _triangles(gauge: Gauge, vectors: Sequence[Term]) -> Iterator[Theorem]:
             budget.check(15)
             if coefficients := _coefficients(target, parts):
                 yield (fact := triangle(gauge, coefficients, parts))
+                yield from _by_levels(context, gauge, coefficients, parts)
                 if len(parts) == 1 and constant(coefficients[0]) is None:
                     scaled = absolute(coefficients[0]) * gauge(parts[0])
                     yield congruence(lambda size: size * size, gauge(target), scaled, fact)
@@ -87,7 +113,7 @@ def _within_one_norm(context: Context, gauge: Gauge, vectors: Sequence[Term], ef
             yield from [fact] if stated else ()
         pool += [part for vector in pool for part in components(vector) if part.op == "vector"]
         pool = [vector for vector in dict.fromkeys(pool) if vector is not ORIGIN]
-        yield from _triangles(gauge, pool[: MAX_VECTORS[effort]])
+        yield from _triangles(context, gauge, pool[: MAX_VECTORS[effort]])
 
 
 def _hoelder(context: Context, sizes: Sequence[Size], present: Sequence[Term], effort: int) -> Iterator[Theorem]:
@@ -128,7 +154,8 @@ def norm_inequalities(context: Context, present: Sequence[Term], effort: int) ->
     least = list(least_values(context, sizes, present)) if sizes else []
     if not least and all(size.gauge.name == "l2" for size in sizes):
         return
-    least += formula_facts(context, sizes, present)
+    least += (formulas := formula_facts(context, sizes, present))
+    context = context.extend(*formulas)
     yield from least
     present = list(dict.fromkeys([*present, *(atom for fact in least for atom in atoms(fact.conclusion))]))
     sizes = list(filter(None, map(as_size, present)))

@@ -16,7 +16,7 @@ from ..engine.instances import instances, resolve
 from ..engine.monomials import slope
 from ..engine.rows import Lemma
 from ..engine.scope import fresh
-from ..engine.shapes import atoms, constant, operations, parts
+from ..engine.shapes import atoms, constant, mentions, operations, parts
 from ..engine.spelled_out import is_about_all
 from .gauges import SIZES, Gauge, Size, as_size
 
@@ -62,16 +62,15 @@ def _on_a_ball(body: Theorem, gauge: Gauge, v: Term) -> Theorem | None:
     return None
 
 
-def _of_a_parabola(body: Theorem, gauge: Gauge, v: Term) -> Theorem | None:
-    """From a bound on a linear function plus a multiple of the squared norm."""
-    if body.conclusion.op != "le" or not (L := slope(gap := body.conclusion.args[1], gauge(v), 2)):
-        return None
-    g = linear_part(gap, v)
-    floor = normal(inner(g, v) + L * gauge(v) ** 2 - gap)
-    if v in L.free | g.free | floor.free or g is ORIGIN:
-        return None
-    law = gauge.row("least_of_parabola", g, L, floor)
-    return conclude((L <= 0) | (4 * L * floor + gauge.dual(g) ** 2 <= 0), law, generalise(body, v))
+def _with_a_penalty(body: Theorem, gauge: Gauge, v: Term) -> Iterator[Theorem]:
+    """From a bound on a linear function plus a multiple of the norm, or of its square."""
+    for power, name in ((1, "least_of_cone"), (2, "least_of_parabola")) if body.conclusion.op == "le" else ():
+        if L := slope(gap := body.conclusion.args[1], gauge(v), power):
+            g = linear_part(gap, v)
+            floor = normal(inner(g, v) + L * gauge(v) ** power - gap)
+            if v not in L.free | g.free | floor.free and g is not ORIGIN:
+                cone, parabola = (L < 0) | (gauge.dual(g) <= L), (L <= 0) | (4 * L * floor + gauge.dual(g) ** 2 <= 0)
+                yield conclude(cone if power == 1 else parabola, gauge.row(name, g, L, floor), generalise(body, v))
 
 
 def _lower_bounds(context: Context, height: Term, points: Sequence[Term]) -> Iterator[Theorem]:
@@ -89,7 +88,13 @@ def _lower_bounds(context: Context, height: Term, points: Sequence[Term]) -> Ite
 def _without_values(context: Context, body: Theorem, v: Term, points: Sequence[Term]) -> Iterator[Theorem]:
     """The fact, with lower bounds in place of the value of a function at the free point."""
     heights = [atom for atom in atoms(body.conclusion) if atom.op == "value" and v in atom.free]
-    if not heights:
+    sizes = [atom for atom in atoms(body.conclusion) if atom.op == "abs" and mentions(atom, "value")]
+    if sizes and body.conclusion.op == "le" and (constant(slope(body.conclusion.args[1], sizes[0]) or ZERO) or 0) < 0:
+        for side in (sizes[0].args[0], -sizes[0].args[0]):
+            below = conclude(side <= sizes[0], Lemma("abs_cases").at(sizes[0].args[0]))
+            plain = combine(substitute(body.conclusion, {sizes[0]: side}), body, below)
+            yield from _without_values(context, plain, v, points)
+    elif not heights:
         yield body
     elif body.conclusion.op == "le" and (constant(slope(gap := body.conclusion.args[1], heights[0]) or ZERO) or 0) < 0:
         for bound in _lower_bounds(context, heights[0], points):
@@ -118,7 +123,7 @@ def _least(context: Context, fact: Theorem, points: Sequence[Term], gauges: Coll
                 yield found
             elif gauge.name not in ("dual", "l2") and gauge.dual in gauges:
                 plain = _without_values(context, body, v, points)
-                yield from filter(None, (_of_a_parabola(each, gauge, v) for each in plain))
+                yield from (found for each in plain for found in _with_a_penalty(each, gauge, v))
 
 
 def least_values(context: Context, sizes: Sequence[Size], present: Sequence[Term]) -> Iterator[Theorem]:

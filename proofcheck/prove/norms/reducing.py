@@ -13,7 +13,7 @@ from ..engine.derive import conclude
 from ..engine.equations import refold, unfold
 from ..engine.plausibility import plausible
 from ..engine.rows import Lemma
-from ..engine.shapes import comparison, is_vector_equation, mentions, occurrences, whole_subterms
+from ..engine.shapes import atoms, comparison, is_vector_equation, mentions, occurrences, root_degree, whole_subterms
 from ..engine.splitting import both_ways
 from ..logic.ranges import INDEX, Attempt, in_terms_of, series, throughout
 from ..sums.extrema import from_each_term
@@ -22,7 +22,7 @@ from .elimination import without_values
 from .entries import at_coordinate, below_size, has_a_coordinate, is_about_vectors, is_coordinate, worked_out
 from .gauges import as_size, is_over_coordinates
 from .scalars import as_numbers
-from .summands import by_roots_of_summands, by_summands
+from .summands import by_cauchy_schwarz, by_roots_of_summands, by_summands
 
 MAX_INDICES = 3  # of coordinates, in one goal
 
@@ -101,12 +101,18 @@ def at_the_largest(context: Context, goal: Term, attempt: Attempt) -> Theorem | 
 
 def _squared(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
     """A Euclidean norm is a sum over the coordinates only when it is squared."""
-    small = {m: -c for m, c in expand(goal.args[1]).items() if c < 0 and any(atom.op == "norm" for atom, _ in m)}
-    if len(small) != 1 or goal.op != "le":
+    small = {m: -c for m, c in expand(goal.args[1]).items() if c < 0}
+    small = {m: c for m, c in small.items() if any(atom.op == "norm" for atom, _ in m)} or small
+    has_root = any(atom.op == "norm" or (root_degree(atom) == 2 and is_about_vectors(atom)) for atom in atoms(goal))
+    if len(small) != 1 or goal.op != "le" or not has_root:
         return None
     low = as_term(small)
     high = normal(goal.args[1] + low)
-    signed = context.quick(high >= 0) or attempt(context, normal(high >= 0))
+    signed = context.quick(high >= 0) or context.prove(high >= 0, 0)
+    roots = [atom for atom in atoms(goal) if root_degree(atom) == 2 and is_about_vectors(atom)]
+    if signed and len(roots) == 1 and normal(high) is roots[0]:
+        below = attempt(context, normal(low * low <= roots[0].args[0]))
+        return below and conclude(goal, Lemma("below_root").at(low, roots[0].args[0]), below)
     squares = signed and attempt(context, normal(low * low <= high * high))
     return signed and squares and conclude(goal, Lemma("unsquare").at(low, high), signed, squares)
 
@@ -123,6 +129,7 @@ def _inequality(effort: int, context: Context, goal: Term) -> Theorem | None:
     return (
         at_the_largest(context, goal, attempt)
         or _squared(context, goal, partial(_inequality, effort))
+        or by_cauchy_schwarz(context, goal, attempt)
         or by_summands(context, goal, attempt)
         or by_roots_of_summands(context, goal, effort)
     )

@@ -18,7 +18,13 @@ from ..engine.scope import fresh
 from ..engine.search import Search
 from ..logic.connectives import settled
 from .absolute import by_signs
-from .adaptive import by_logarithm_of_total, by_squaring_a_quotient, filter_bounds
+from .adaptive import (
+    by_bias_correction,
+    by_logarithm_of_total,
+    by_online_descent,
+    by_squaring_a_quotient,
+    filter_bounds,
+)
 from .entries import is_about_vectors
 from .gauges import is_over_coordinates
 
@@ -80,7 +86,8 @@ def _prove(context: Context, goal: Term, effort: int) -> Theorem | None:
     context = context.extend(*context.remember(("filters", goal), lambda: list(filter_bounds(context, goal))))
 
     def attempt(known: Context, wanted: Term) -> Theorem | None:
-        return by_logarithm_of_total(known, wanted, effort) or known.prove(wanted, effort)
+        methods = (by_logarithm_of_total, by_bias_correction, by_online_descent, Context.prove)
+        return next(filter(None, (method(known, wanted, effort) for method in methods)), None)
 
     return by_squaring_a_quotient(context, goal, effort) or by_signs(context, goal, effort, attempt)
 

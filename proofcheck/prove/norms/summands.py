@@ -1,29 +1,33 @@
 """Write a goal as one sum over the coordinates, exchanging that sum with those over time, and argue term by term."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from flint import fmpq
 
+from ...kernel import polynomial as poly
 from ...kernel.axioms import Sum, coordinate, floor, inner
 from ...kernel.definitions import DEFINITIONS
 from ...kernel.normal import expand, normal
-from ...kernel.polynomial import as_term, monomial_term
+from ...kernel.polynomial import Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem, definition
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import DIMENSION, ONE, ZERO, Term, equal, substitute, total
+from ...kernel.terms import DIMENSION, ONE, ZERO, Term, equal, number, substitute, times, total
 from ..engine.combination import Factors, combine
 from ..engine.context import Context
 from ..engine.derive import TRIVIAL, axiom, conclude
 from ..engine.instances import instances
 from ..engine.monomials import grouped
+from ..engine.plausibility import has_samples, plausible
 from ..engine.rows import Lemma
 from ..engine.scope import function
 from ..engine.shapes import atoms, relation, root_degree
+from ..engine.splitting import each_part
 from ..logic.ranges import Attempt, at_effort, in_terms_of, nonnegative_sum, series, summation, throughout, within
 from ..sums.moves import harm
 from .entries import has_a_coordinate, with_equal_terms
-from .gauges import is_over_coordinates
+from .gauges import as_size, is_over_coordinates
 
 
 class Split(NamedTuple):
@@ -142,6 +146,47 @@ def by_roots_of_summands(context: Context, goal: Term, effort: int) -> Theorem |
     return None
 
 
+def _two_factors(context: Context, p: Polynomial, i: Term) -> tuple[Term, Term] | None:
+    """The polynomial as a product of two sums over the coordinates."""
+    constant_factor, found = poly.factors(p)
+    factors = [as_term(factor) for factor, count in found for _ in range(count)]
+    sums = [x for x in factors if (parts := split(context, x, i)).rest is ZERO and parts.summand is not ZERO]
+    if len(sums) != 2:
+        return None
+    weight = times(number(constant_factor), *(x for x in factors if x not in sums))
+    side = (
+        1
+        if plausible(context, sums[1] >= 0) and (next(iter(expand(sums[1]).values())) > 0 or has_samples(context))
+        else -1
+    )
+    return normal(side * weight * sums[0]), normal(side * sums[1])
+
+
+def by_cauchy_schwarz(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
+    """The square of one sum against the product of two, whose terms are compared."""
+    i, p = context.variable("summand", INT), expand(goal.args[1])
+    for monomial, c in p.items() if goal.op == "le" and len(p) > 1 else ():
+        if c < 0 and len(monomial) == 1 and monomial[0][1] == 2:
+            others = {other: weight / -c for other, weight in p.items() if other != monomial}
+            if not (factors := _two_factors(context, others, i)):
+                continue
+            terms = (*factors, monomial[0][0])
+            X, Y, Z = parts = [split(context, term, i) for term in terms]
+            claim = in_terms_of((X.summand >= 0) & (Y.summand >= 0) & (Z.summand**2 <= X.summand * Y.summand), i)
+
+            def each(inside: Context, formula: Term) -> Theorem | None:
+                return each_part(formula, partial(attempt, inside)) if formula.op == "and" else attempt(inside, formula)
+
+            if Z.rest is ZERO and (premise := throughout(context, claim, ONE, DIMENSION, each)):
+                same = [
+                    combine(equal(_over(i, x.summand), term), TRIVIAL, *x.reasons)
+                    for x, term in zip(parts, terms, strict=True)
+                ]
+                bodies = (function(INT, in_terms_of(x.summand, i)) for x in parts)
+                return conclude(goal, Lemma("cauchy_schwarz_of_coordinates").at(*bodies, *terms), premise, *same)
+    return None
+
+
 def by_summands(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
     """What is not a sum over the coordinates has the right sign, or else is shared among them."""
     i = context.variable("summand", INT)
@@ -152,7 +197,10 @@ def by_summands(context: Context, goal: Term, attempt: Attempt) -> Theorem | Non
     def summed(term: Term) -> Theorem | None:
         return nonnegative_sum(context, summation(in_terms_of(term, i), ONE, DIMENSION), attempt)
 
-    if (left := context.quick(relation(goal.op, rest))) and (proof := summed(summand)):
+    left = context.quick(relation(goal.op, rest))
+    if not left and any(map(as_size, atoms(rest))) and plausible(context, relation(goal.op, rest)):
+        left = context.prove(relation(goal.op, rest), 0) if len(expand(rest)) > 1 else None
+    if left and (proof := summed(summand)):
         return combine(goal, proof, left, *reasons)
     for share in _shares(context, goal, i) if rest is not ZERO and goal.op == "le" else ():
         if proof := summed(summand + share.summand * rest):

@@ -1,20 +1,29 @@
-"""Bounds on a sum over time whose potential the goal shows: it is what the goal says of the first iterate."""
+"""Bounds on a sum over time by a potential: what the goal says of the first iterate, or the lead of a leader."""
+
+from collections.abc import Iterator
+from itertools import chain, product, starmap
 
 from ...kernel import polynomial as poly
 from ...kernel.normal import expand, normal
-from ...kernel.polynomial import as_term, monomial_term
+from ...kernel.polynomial import Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.sorts import INT
-from ...kernel.terms import DIMENSION, ZERO, Term, number, rebuild, times, total
+from ...kernel.sorts import INT, VECTOR
+from ...kernel.terms import DIMENSION, TRUE, ZERO, Term, number, ordered, rebuild, subterms, times, total
 from ..engine.combination import combine
 from ..engine.context import Context
+from ..engine.derive import at
+from ..engine.instances import instances_of, range_ends
+from ..engine.monomials import slope
 from ..engine.rows import Lemma
 from ..engine.scope import function
-from ..engine.shapes import constant, mentions
-from ..logic.ranges import at_effort, nonnegative_sum
+from ..engine.shapes import atoms, constant, mentions
+from ..engine.spelled_out import is_about_all
+from ..logic.ranges import Body, Series, at_effort, in_terms_of, nonnegative_sum, within
+from ..sums.polynomials import tidied
 from ..sums.termwise import ranges_of, recombined
 from .entries import is_about_vectors
-from .gauges import is_about_norms
+from .gauges import sums_over_time
+from .least import asserted
 
 
 def _later(term: Term, start: Term, t: Term) -> Term:
@@ -33,33 +42,78 @@ def _quotient(term: Term, length: Term) -> Term:
     return exact if normal(exact * length) is term else normal(term / length)
 
 
-def by_first_iterate(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """Each step pays for its term with the fall of the potential, and an equal share of the goal's constants."""
-    ranges = [ends for ends in ranges_of(expand(goal.args[1])) if ends[1] is not DIMENSION] if goal.op == "le" else []
-    if len(ranges) != 1 or not any(map(is_about_norms, (goal, *context.hypotheses))):
-        return None
-    [(low, high)] = ranges
-    whole, rest = recombined(expand(goal.args[1]), low, high)
-    first, shared = [], []
-    for monomial, coefficient in rest.items():
-        term = monomial_term(monomial, coefficient)
-        if _later(term, low, low + 1) is not term:
-            first.append(term)
-        elif not is_about_vectors(term) and coefficient > 0:
-            shared.append(term)
-    if not first or not context.quick(whole.length >= 0):
-        return None
+def _from_first_iterate(rest: Polynomial, low: Term) -> Iterator[Body]:
+    first = [term for term in starmap(monomial_term, rest.items()) if _later(term, low, low + 1) is not term]
+    if first:
+        yield lambda t: _later(total(*first), low, t)
 
-    def potential(t: Term) -> Term:
-        return _later(total(*first), low, t)
 
-    share = _quotient(normal(total(ZERO, *shared)), normal(whole.length))
+def _is_leader(formula: Term) -> bool:
+    """Whether it has an argmin whose objective has no proximal term."""
+    return any(is_about_all(part) and not mentions(part, "grad") for part in subterms(formula.args[0]))
+
+
+def _weight_of(term: Term, u: Term) -> Term | None:
+    """The coefficient of the losses at the comparator, which unlike a regularizer depend on time."""
+    moving = (atom for atom in atoms(term) if u in atom.free and mentions(atom, "apply"))
+    return next(filter(None, (slope(term, atom) for atom in moving)), None)
+
+
+def _from_leader(context: Context, whole: Series) -> Iterator[Body]:
+    """By how much the comparator is worse than the leader, for the losses so far."""
+    t, inside = within(context, whole.low, whole.high)
+    for fact in context.facts("forall"):
+        stated = (
+            instances_of(inside, fact, [t], TRUE)
+            if range_ends(fact.conclusion)[0] and _is_leader(fact.conclusion)
+            else ()
+        )
+        for least, u in product((x for x in stated if is_about_all(x.conclusion)), ordered(whole.term.free)):
+            claim = asserted(at(least, u).conclusion) if u.sort == VECTOR else TRUE
+            wanted, offered = _weight_of(whole.at(t), u), claim.op == "le" and _weight_of(claim.args[1], u)
+            if wanted and offered and t not in (weight := normal(wanted / offered)).free:
+                yield in_terms_of(tidied(weight * claim.args[1]), t)
+
+
+def _telescoped(
+    context: Context, whole: Series, rest: Polynomial, potential: Body, share: Term, effort: int
+) -> Theorem | None:
+    low, high, attempt = whole.low, whole.high, at_effort(effort)
     left = as_term(rest) - potential(low) + potential(high + 1) - share * whole.length
-    attempt = at_effort(effort)
     steps = whole.of(lambda t: whole.body(t) + potential(t) - potential(t + 1) + share)
     last = attempt(context, normal(left >= 0))
     summed = last and nonnegative_sum(context, steps, attempt)
     if not (summed and last):
         return None
     telescoped = Lemma("telescope").sure(context, function(INT, lambda t: potential(t + 1)), low, high)
-    return combine(goal, summed, last, telescoped, [Lemma("count").sure(context, low, high), share])
+    counted = [Lemma("count").sure(context, low, high), share]
+    return combine(whole.term + as_term(rest) >= 0, summed, last, telescoped, counted)
+
+
+def has_mirror_map(context: Context, goal: Term) -> bool:
+    """Whether the goal is about the regret of a leader, or has a Bregman divergence from an iterate."""
+    if not sums_over_time(goal) or not any(x.op == "value" and x.args[1].op == "variable" for x in atoms(goal)):
+        return False
+    if any(atom.op == "inner" and mentions(atom, "grad") for atom in atoms(goal)):
+        return True
+    return any(range_ends(x.conclusion)[0] and _is_leader(x.conclusion) for x in context.facts("forall"))
+
+
+def by_telescoping(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Each step pays for its term with the fall of the potential, and an equal share of the goal's constants."""
+    ranges = [ends for ends in ranges_of(expand(goal.args[1])) if ends[1] is not DIMENSION] if goal.op == "le" else []
+    if len(ranges) != 1:
+        return None
+    whole, rest = recombined(expand(goal.args[1]), *ranges[0])
+    if not context.quick(whole.length >= 0):
+        return None
+    constants = [monomial_term(monomial, c) for monomial, c in rest.items() if c > 0]
+    shared = [term for term in constants if not is_about_vectors(term) and not mentions(term, "apply")]
+    length = normal(whole.length)
+    growing = [term for term in shared if not length.free.isdisjoint(term.free)]
+    for potential in chain(_from_leader(context, whole), _from_first_iterate(rest, whole.low)):
+        for terms in dict.fromkeys((tuple(shared), tuple(growing))):
+            share = _quotient(normal(total(ZERO, *terms)), length)
+            if proof := _telescoped(context, whole, rest, potential, share, effort):
+                return proof
+    return None
