@@ -69,6 +69,8 @@ def derivative(term: Term, name: Term) -> Derivative:
             case "inv", (x,):
                 require(~equal(x, 0), ~equal(x, 0))
                 return -slope(x) * part * part
+            case "pow", (Term(op="max" | "min") as x, n) if ZERO in x.args and is_natural(n) and n.value >= 2:
+                return times(n, x ** number(n.value - 1), slope(total(*x.args)))  # the power smooths the kink
             case "pow", (x, n) if is_natural(n) and n is not ZERO:
                 return times(n, x ** number(n.value - 1), slope(x))
             case "pow", (x, y):
