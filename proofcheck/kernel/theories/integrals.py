@@ -5,7 +5,7 @@ Each is 0 where it does not exist. The rules in `calculus` and `integration` say
 
 from collections.abc import Callable, Sequence
 
-from ..axioms import Body, binder, exp
+from ..axioms import Body, absolute, binder, exp
 from ..calculus import near
 from ..printing import ATOM, Printer, Text
 from ..sorts import BOOL, REAL, Sort, takes
@@ -53,10 +53,14 @@ def _declare(
     declare(op, word, REAL, lambda *args: all_of(domain(*args), make(f"has_{op}", *args)))
 
 
+def _is_defined_near(phi: Term, x: Term) -> Term:
+    return all_of(defined(phi(x)), near(x, lambda s: defined(phi(s))))
+
+
 _declare("integral", "Integral", ["{}", "{}"], is_inside)
 _declare("integral_from", "Integral", ["{}", "oo"], is_inside)
 # A derivative looks at its function on some interval around the point, which `reach` cannot name.
-_declare("derivative", "Derivative", ["{}"], lambda *_: FALSE, lambda phi, x: near(x, lambda s: defined(phi(s))))
+_declare("derivative", "Derivative", ["{}"], lambda *_: FALSE, _is_defined_near)
 
 
 def _has_value(phi: Body, value: Term, *ends: Term) -> Term:
@@ -83,6 +87,10 @@ def _sign(phi: Term, *ends: Term) -> Term:
     return keeps("le") & keeps("lt")
 
 
+def _size(phi: Term, *ends: Term) -> Term:
+    return implies(has_integral(phi, *ends), has_integral(lambda s: absolute(phi(s)), *ends))
+
+
 def _joined(phi: Term, x: Term, z: Term, *y: Term) -> Term:
     both = has_integral(phi, x, z) & has_integral(phi, z, *y)
     return implies(both, _has_value(phi, integral(phi, x, z) + integral(phi, z, *y), x, *y))
@@ -104,6 +112,8 @@ _AXIOMS: dict[str, Callable[..., Term]] = {
     "integral_from_version": lambda phi, psi, x: _version(phi, psi, x),
     "integral_sign": lambda phi, x, y: _sign(phi, x, y),
     "integral_from_sign": lambda phi, x: _sign(phi, x),
+    "integral_size": lambda phi, x, y: _size(phi, x, y),
+    "integral_from_size": lambda phi, x: _size(phi, x),
     "integral_joined": lambda phi, x, z, y: _joined(phi, x, z, y),
     "integral_from_joined": lambda phi, x, z: _joined(phi, x, z),
     "integral_parts": lambda phi, x, z, y: _parts(phi, x, z, y),
@@ -114,6 +124,10 @@ _AXIOMS: dict[str, Callable[..., Term]] = {
     "integral_tail": lambda phi, x: implies(has_integral(phi, x), tends_to(lambda t: integral(phi, t), 0)),
     "integral_monotone": lambda phi, x, y: implies((x <= y) & _falls(phi, x, y), has_integral(phi, x, y)),
     "gaussian": lambda c, x: implies(c > 0, _has_value(lambda s: exp(-c * (s - x) ** 2), make("sqrt", PI / c) / 2, x)),
+    "derivative_local": lambda phi, psi, x: implies(
+        has_derivative(phi, x) & near(x, lambda s: equal(phi(s), psi(s))),
+        has_derivative(psi, x) & equal(Derivative(psi, x), Derivative(phi, x)),
+    ),
     "mean_value": lambda phi, x, y: implies(
         (x < y) & _every(lambda s: implies((x <= s) & (s <= y), has_derivative(phi, s))),
         _some(lambda s: all_of(x < s, s < y, equal(phi(y) - phi(x), Derivative(phi, s) * (y - x)))),

@@ -1,11 +1,9 @@
 """Least upper bounds, and with them the completeness of the reals."""
 
-from collections.abc import Callable
-
 from ..axioms import binder
 from ..printing import ATOM, Printer, Text, kind
 from ..sorts import BOOL, INT, REAL, VECTOR, one_of, takes
-from ..terms import TRUE, Term, implies, make
+from ..terms import TRUE, Term, function, implies
 from ..theory import Theory
 
 theory = Theory("suprema")
@@ -39,11 +37,10 @@ theory.operation(
 )
 
 
-_AXIOMS: dict[str, Callable[..., Term]] = {
-    "supremum": lambda values, where, c: implies(
-        _has_supremum(values, where),
-        _is_bound(make("supremum", values, where), values, where)
-        & implies(_is_bound(c, values, where), make("supremum", values, where) <= c),
-    ),
-}
-theory.axioms(_AXIOMS)
+def _is_least_bound(values: Term, where: Term, c: Term) -> Term:
+    least = binder("supremum", where.sort[0], "x")(values, function(where.sort[0], where, "x"))
+    is_least = _is_bound(least, values, where) & implies(_is_bound(c, values, where), least <= c)
+    return implies(_has_supremum(values, where), is_least)
+
+
+theory.axioms({"supremum": _is_least_bound})

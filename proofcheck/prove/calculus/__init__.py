@@ -1,0 +1,1 @@
+"""Limits, infinite series, integrals, derivatives, suprema and binomial coefficients."""

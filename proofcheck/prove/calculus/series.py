@@ -1,0 +1,71 @@
+"""The sum of a series in closed form."""
+
+from functools import partial
+
+from ...kernel.axioms import exp
+from ...kernel.normal import normal
+from ...kernel.terms import ONE, ZERO, Term, make, substitute
+from ..engine.context import Context
+from ..engine.derive import axiom, conclude
+from ..engine.rows import Lemma
+from ..engine.shapes import occurrences
+from .limits import limit
+from .primitives import remainder
+from .steps import T, by_row, later, once, same
+from .totals import Total, Value, by_summands, itself, valued, version
+
+
+def shifted(known: Value, by: Term) -> Value:
+    """The same series, whose term at t is the one at t + by."""
+    whole, [start] = known.total, known.total.ends
+    if normal(by) is ZERO:
+        return known
+    moved, law = (
+        whole.of(lambda t: whole.body(t + by)).over(start - by),
+        Lemma("series_shifted").at(whole.body, start, by),
+    )
+    return valued(moved, known.value, conclude(moved.equals(whole.term), law, known.theorem), known.theorem)
+
+
+def restarted(context: Context, known: Value, start: Term) -> Value | None:
+    """The same series from an earlier or a later start, if it is evident which."""
+    whole, [old] = known.total.over(start), known.total.ends
+    if whole == known.total:
+        return known
+    small = conclude(whole.exists, Lemma("summable_from_elsewhere").at(whole.body, start, old), known.theorem)
+    for low, high, side in ((old, start, -1), (start, old, 1)):
+        if split := Lemma("series_split")(context.extend(small, known.existence), whole.body, low, high):
+            return valued(
+                whole, known.value + side * make("sum", whole.body, low, high - 1), small, split, known.theorem
+            )
+    return None
+
+
+def _telescoped(context: Context, whole: Total, effort: int) -> Value | None:
+    if (rest := remainder(whole.at(T))) is None or not (small := context.prove(whole.exists, effort)):
+        return None
+    falls = whole.with_body(T, rest - later(rest))
+    known = version(context, itself(whole, small), falls, lambda inner, x, y: same(inner, x, y, effort))
+    if not (known and (end := limit(context, rest, effort))):
+        return None
+    summed = by_row("series_telescoped", [rest, whole.ends[0], end.value], known.existence, end.theorem)
+    if not summed:
+        return None
+    return valued(whole, substitute(rest, {T: whole.ends[0]}) - end.value, small, known.theorem, summed)
+
+
+def _exponential(context: Context, whole: Total) -> Value | None:
+    for x in [*(atom.args[0] for atom in occurrences(whole.at(T), "pow")), ONE]:
+        own = whole.with_body(T, x**T / make("factorial", T)).over(ZERO)
+        if own.body is whole.body and T not in x.free:
+            return restarted(context, Value(own, normal(exp(x)), axiom("exp_series", x)), whole.ends[0])
+    return None
+
+
+@once
+def summed(context: Context, whole: Total, effort: int) -> Value | None:
+    if T in whole.term.free:
+        return None
+    if found := _exponential(context, whole) or _telescoped(context, whole, effort):
+        return found
+    return by_summands(context, whole, partial(summed, effort=effort))

@@ -1,0 +1,144 @@
+"""A supremum is at least each value, and at most each bound. Where a guessed point attains it, it is that value."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ...kernel.axioms import inner, norm
+from ...kernel.normal import expand, normal
+from ...kernel.operations import OPERATIONS
+from ...kernel.rules import Theorem, generalise
+from ...kernel.sorts import INT, VECTOR, fits
+from ...kernel.terms import ONE, ORIGIN, ZERO, Term, bind, implies, make, total
+from ..engine.context import Context
+from ..engine.derive import at, axiom, conclude, under, with_witness
+from ..engine.monomials import slope
+from ..engine.plausibility import plausible
+from ..engine.shapes import atoms, comparison, literals, mentions, occurrences, parts, whole_subterms
+from ..sums.polynomials import tidied
+from .primitives import rate, zero_of
+from .steps import first, once, proved
+
+MAX_POINTS = 8
+
+
+def _name(context: Context, atom: Term) -> Term:
+    sort = atom.args[0].value[1]
+    return context.variable(("supremum", atom), sort, "t" if sort == INT else "z")
+
+
+def _vertices(term: Term, where: Term, x: Term) -> Iterator[Term]:
+    """Where a quadratic in a vector is greatest: freely, or on a ball around the origin."""
+    square, crossed = normal(inner(x, x)), [y for y in atoms(term) if y.op == "inner" and y.args.count(x) == 1]
+    pull = total(ORIGIN, *((slope(term, y) or ZERO) * y.args[y.args[0] is x] for y in crossed))
+    if (curvature := slope(term, square)) is not None:
+        yield -pull / (2 * curvature)
+    for gap in (y.args[1] for y in literals(where) if y.op == "le"):
+        for size, power in ((normal(norm(x)), ONE), (square, ONE / 2)):
+            if (weight := slope(gap, size)) is not None and x not in (radius := normal(size - gap / weight)).free:
+                yield radius**power * pull / norm(pull)
+
+
+def _points(context: Context, atom: Term, goal: Term) -> list[Term]:
+    """Guesses at where the supremum is attained, and then other points at hand."""
+    x = _name(context, atom)
+    term, where = (normal(part(x)) for part in atom.args)
+    if x.sort == VECTOR:
+        found = [*_vertices(term, where, x)]
+    else:
+        change = rate(term, x) if x.sort != INT else None
+        gaps = [*filter(None, [change and tidied(change)]), *(y.args[1] for y in literals(where) if y.op == "le")]
+        found = [y for gap in gaps if (y := zero_of(gap, x)) is not None]
+    formulas = [goal, *context.known]
+    found += [y for z in formulas for y in whole_subterms(z) if y.op in ("variable", "apply") and y.sort == x.sort]
+    found += [ORIGIN] if x.sort == VECTOR else [ZERO, ONE]
+    sets = [make("project", y.args[1], ORIGIN) for y in occurrences(where, "member") if y.args[0] is x]
+    plain = (normal(y) if y.sort == VECTOR else tidied(normal(y)) for y in found)
+    return [*islice((y for y in dict.fromkeys(plain) if fits(y.sort, x.sort) and x not in y.free), MAX_POINTS), *sets]
+
+
+def _allowed(context: Context, atom: Term, point: Term, effort: int) -> Theorem | None:
+    where = normal(atom.args[1](point))
+    return context.quick(where) or (context.prove(where, effort) if plausible(context, where) else None)
+
+
+@once
+def _bound(context: Context, atom: Term, c: Term, effort: int) -> Theorem | None:
+    """That no value exceeds c."""
+    x = _name(context, atom)
+    values, where = (part(x) for part in atom.args)
+    general = (fact for fact in context.facts("forall") if mentions(fact.conclusion, "supremum"))
+    inside = context.assume(where).extend(
+        *(at(fact, x) for fact in general if fact.conclusion.args[0].value[1] == x.sort)
+    )
+    proof = proved(inside, values <= c, effort) if plausible(inside, values <= c) else None
+    return proof and generalise(conclude(implies(where, values <= c), under(proof, where)), x)
+
+
+def _domain(atom: Term) -> Term:
+    return normal(first([OPERATIONS["supremum"].domain])(*atom.args))
+
+
+def _exists(atom: Term, point: Term, allowed: Theorem, c: Term, bound: Theorem) -> Theorem:
+    proofs = []
+    for part in parts("and", _domain(atom)):
+        if part.op == "exists":
+            is_bound = part.args[0].value[1] == "real" and normal(part.args[0](c)) is bound.conclusion
+            proofs.append(with_witness(part, *((c, bound) if is_bound else (point, allowed))))
+    return conclude(_domain(atom), *proofs, allowed, bound)
+
+
+def _at_most(atom: Term, domain: Theorem, c: Term, bound: Theorem) -> Theorem:
+    return conclude(atom <= c, axiom("supremum", *atom.args, c), domain, bound)
+
+
+def _at_least(context: Context, atom: Term, domain: Theorem, point: Term, allowed: Theorem) -> Theorem:
+    x = _name(context, atom)
+    every = conclude(
+        bind("forall", x, implies(atom.args[1](x), atom.args[0](x) <= atom)),
+        axiom("supremum", *atom.args, ZERO),
+        domain,
+    )
+    return conclude(
+        atom.args[0](point) <= atom, at(every, point) if every.conclusion.op == "forall" else every, allowed
+    )
+
+
+def _ceilings(goal: Term, atom: Term) -> Iterator[Term]:
+    """What the goal would have the supremum stay below."""
+    for literal in (x for x in literals(goal) if x.op in ("le", "lt", "eq")):
+        gap = literal.args[literal.op != "eq"]
+        if (weight := slope(gap, atom)) is not None and not (
+            literal.op != "eq" and all(c > 0 for c in expand(weight).values())
+        ):
+            yield tidied(normal(atom - gap / weight))
+
+
+def _facts(context: Context, atom: Term, goal: Term, effort: int) -> Iterator[Theorem]:
+    """That the supremum exists, and what it is or how it compares with values and with the goal's bounds."""
+    points = {x: allowed for x in _points(context, atom, goal) if (allowed := _allowed(context, atom, x, effort))}
+    domain = context.quick(_domain(atom))
+    attained = [normal(atom.args[0](x)) for x in points][: 0 if domain and not comparison(goal) else 3]
+    for c in dict.fromkeys([*(c for c in _ceilings(goal, atom)), *attained]) if points or domain else ():
+        others = [x for x in occurrences(c, "supremum") if x is not atom]
+        informed = context
+        for other in others:  # at the very point at which this one is taken
+            x = _name(context, atom)
+            if other.args[0].value[1] == x.sort and (has := context.quick(_domain(other))):
+                every = bind("forall", x, implies(other.args[1](x), other.args[0](x) <= other))
+                informed = informed.extend(conclude(every, axiom("supremum", *other.args, ZERO), has))
+        if bound := _bound(informed, atom, c, effort):
+            domain = domain or _exists(atom, *next(iter(points.items())), c, bound)
+            yield from (domain, _at_most(atom, domain, c, bound))
+            break
+    yield from (_at_least(context, atom, domain, x, allowed) for x, allowed in points.items()) if domain else ()
+
+
+def by_bounds_and_values(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A whole conclusion comes here first, as its bounds also show that its suprema exist."""
+    present = occurrences(goal, "supremum")
+    if not present or not (goal.op == "and" or comparison(goal)):
+        return None
+    informed = context
+    for atom in sorted(present, key=lambda atom: any(_ceilings(goal, atom))):
+        informed = informed.extend(*_facts(informed, atom, goal, effort))
+    return None if informed is context else informed.prove(goal, effort)
