@@ -13,6 +13,14 @@ from ..analysis.constants import by_evaluation, constant_facts
 from ..analysis.fractions import by_common_denominator
 from ..analysis.limits import by_growth
 from ..analysis.parity import parity_facts, period_facts
+from ..calculus import facts as totals
+from ..calculus.comparison import by_integrability, by_totals
+from ..calculus.counting import binomial_facts, by_factorials
+from ..calculus.derivatives import by_chain_rule, by_mean_value
+from ..calculus.divergence import by_divergence
+from ..calculus.limits import by_limits, by_naming_the_limit, by_passing_to_the_limit
+from ..calculus.summability import by_convergence_tests
+from ..calculus.suprema import by_bounds_and_values
 from ..engine.search import Technique, Toolbox
 from ..logic import connectives
 from ..logic.casework import by_casework
@@ -75,15 +83,24 @@ TOOLS = Toolbox(
         "or": connectives.disjunction,
         "forall": connectives.universal,
         "almost_surely": outcome_by_outcome,
+        "summable": by_convergence_tests,
     },
     techniques=[
         # What is cheap, or says at once that it does not apply.
         Technique(by_casework, efforts=[1], is_first=True),
+        Technique(by_bounds_and_values, efforts=[0, 1, 2], nesting=2, share=8, is_first=True),
         Technique(by_evaluation, efforts=[0]),
         Technique(by_general_given),
         Technique(matrices.by_matrices, nesting=3, share=8),
         Technique(by_working_out, nesting=3, share=12),
         Technique(by_averaged_terms, share=8),
+        Technique(by_integrability, nesting=3, share=10),
+        Technique(by_divergence, nesting=3, share=6),
+        Technique(by_limits, nesting=2, share=12),
+        Technique(by_naming_the_limit, share=12),
+        Technique(by_passing_to_the_limit, share=6),
+        Technique(by_totals, nesting=3, share=12),
+        Technique(by_chain_rule, nesting=5, share=6),
         Technique(by_tail_bound, efforts=[0, 1, 2], share=12),
         Technique(coordinate_by_coordinate, nesting=3, share=8),
         Technique(by_closed_form, share=6),
@@ -125,6 +142,8 @@ TOOLS = Toolbox(
         Technique(by_changed_parts, nesting=3, share=4),
         Technique(by_given_bound, share=4),
         Technique(by_other_rows, share=4),
+        Technique(by_factorials, share=6),
+        Technique(by_mean_value, nesting=5, share=10),
         Technique(by_equal_integrand),
         Technique(both_directions, nesting=3),
         Technique(by_definition, nesting=2, share=6),
@@ -163,6 +182,8 @@ TOOLS = Toolbox(
         "product": [series_facts],
         "minimum": [extremum_facts],
         "maximum": [unless_a_norm(extremum_facts)],
+        **dict.fromkeys(("series", "integral", "integral_from"), (totals.sign_facts,)),
+        "binomial": [binomial_facts],
         "apply": [invariant_facts],
         "expectation": [sign_facts],
     },
@@ -172,7 +193,7 @@ TOOLS = Toolbox(
         *(linearity_facts, moment_facts, linearity_facts, exact_facts, tower_facts),
         facts.joint_facts,
         *(law_facts, class_facts, at_pairs_of_points, coordinate_facts, size_facts, norm_inequalities),
-        *(range_facts, ordered_cells, bounds_at_indices),
+        *(totals.total_facts, range_facts, ordered_cells, bounds_at_indices),
     ],
     side_conditions={
         **dict.fromkeys(
