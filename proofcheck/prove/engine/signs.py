@@ -268,7 +268,7 @@ def evident(context: Context, goal: Term) -> Theorem | None:
         case "eq", p:
             return _stated(context, goal) or both_ways(as_term(p), context.quick)
         case "ne", p:
-            return _nonzero(context, goal, p)
+            return _nonzero(context, goal, p) or context.search.side_condition(context, goal)
         case kind, p:
             return _inequality(context, goal, kind, p) or context.search.side_condition(context, goal)
     return _stated(context, goal) or context.search.side_condition(context, goal)
