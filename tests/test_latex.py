@@ -104,7 +104,7 @@ x_0 \prod\limits_{s=1}^{T} 2(1 - \alpha_s) + \sum_{t=1}^T2^t   ==>  x0*Product(2
 \max_{\substack{t \in [T] \\ i \in [d]}} h_{t,i}   ==>  Max(Max(h[t, i], (i, 1, d)), (t, 1, T))
 x \wedge 2y \le (x \vee y \vee 1)^2 \le z \vee \frac1x   ==>  min(x, 2*y) <= max(x, y, 1)**2 <= max(z, 1/x)
 (x > 0) \wedge (y > 0) \wedge z > 0   ==>  x > 0 and y > 0 and z > 0
-\|u\|_\infty \le \|i u\|_1   ==>  Max(abs(coordinate(u, j)), (j, 1, dimension())) <= Sum(abs(coordinate(i*u, j)), (j, 1, dimension()))
+\|u\|_\infty \le \|i u\|_1   ==>  norm(u, oo) <= norm(i*u, 1)
 {x + 1 \over 2} y + \underbrace{z - 1}_{\ge 0} \overset{\text{Young}}{\le} \underline{L}   ==>  (x + 1)/2*y + z - 1 <= Lunderline
 \mathbb{V}[X] + \mathrm{Cov}(X, Y)   ==>  E((X - E(X))**2) + E((X - E(X))*(Y - E(Y)))
 \mathbb{E}_{\mathcal{F}_n} \|\xi\|^2 + \mathop{\mathbb{E}}_{F_{n-1}}[X]   ==>  E(norm(xi)**2, given=F[n]) + E(X, given=F[n-1])
@@ -178,7 +178,6 @@ a_t > 0 \ \forall t \le 3   ==>  needs a first one
 a_t > 0, \ t = T, \dots, n   ==>  upwards or downwards
 \sum_{t=T}^0 a_t   ==>  downwards or be empty
 X > 0 \implies \mathbb{E}[X] > 0   ==>  at one outcome
-\int_0^1 x \, dx   ==>  `notation`
 \log x y   ==>  where the argument ends
 \log 2T   ==>  where the argument ends
 \log 1/\delta   ==>  where the argument ends
@@ -187,7 +186,6 @@ X > 0 \implies \mathbb{E}[X] > 0   ==>  at one outcome
 \sum_t a_t + c   ==>  finite range
 \sum a_t   ==>  give the range
 \sum_{t=1} a_t   ==>  no end
-\sum_{t=1}^\infty a_t   ==>  finite range
 \sum_{t=1}^T a_t + b_t   ==>  bracket its terms
 \sum_{n=1}^T a_n - n   ==>  bracket its terms
 \sum_{t=1}^T {a_t + b_t}   ==>  invisible
@@ -226,7 +224,6 @@ f^*(u)   ==>  not a known function
 f^2(u)   ==>  followed directly
 \nabla q(u)   ==>  declare f
 \nabla^2 f(u)   ==>  no scripts
-\mathrm{sign}(x)   ==>  not a known function
 x \le \mathcal{O}(1/T)   ==>  order of growth
 x \lesssim y   ==>  state an inequality
 x \le \eps   ==>  macro
@@ -248,14 +245,10 @@ x < \infty   ==>  finite
 |x   ==>  do not pair up
 (x   ==>  never closed
 (x]   ==>  do not match
-\|u\|_p   ==>  Euclidean
-\|u\|_*   ==>  part of a name
 \|x\|   ==>  declare each vector
 ||x||   ==>  declare each vector
 x^\top y   ==>  only a vector
-u v^\top   ==>  followed by a vector
 \max_t a_t   ==>  finite range
-\sup_{t \ge 1} a_t   ==>  finite range
 \max_{x \in [0, 1]} x^2   ==>  finite range
 \max_{0 \le x \le 1} x^2   ==>  integer or not
 \min_{u \in \mathbb{R}^d} f(u)   ==>  `notation`
@@ -264,7 +257,6 @@ u v^\top   ==>  followed by a vector
 \min_{t \in [T]} a_t + b_t   ==>  bracket its terms
 x \vee y + 1   ==>  how far this reaches
 x \vee y \wedge z   ==>  how far this reaches
-g_T^2   ==>  square of a vector
 \sum_{t=1}^T (a_t) \wedge 1   ==>  how far this reaches
 \mathbb{E} X \vee 1   ==>  how far this reaches
 \max_{n \in [0, 1]} n(1 - n)   ==>  finite range
@@ -282,7 +274,6 @@ h_{t,i} \to 0   ==>  say what grows
 \lim_{t \to 0} a_t = 0   ==>  write \lim
 2 \lim_{t \to \infty} a_t = 0   ==>  whole statement
 x > 0 \to y > 0   ==>  \implies
-X \perp Y   ==>  for a `filtration`
 \begin{cases} x & \text{otherwise} \\ y & x > 0 \end{cases}   ==>  only the last case
 \mathbb{E} X Y   ==>  where this expectation ends
 \mathbb{E}(X-1)(Y-1)   ==>  where this expectation ends
@@ -315,7 +306,6 @@ x \le 1 \text{ for } 2x \le 1   ==>  for a condition
 \sum_{t=1}^T \sum_{n=1}^T a_n + b_n   ==>  bracket its terms
 x \le 1 \quad\text{where}\quad y = 2   ==>  `define` or `given`
 x \le y \ \text{(if 2 divides it)}   ==>  only words
-\operatorname{sgn} x   ==>  not a known function
 Var(X)   ==>  product of letters
 x \in \mathbb{Z}   ==>  declare the member
 x \text{ is small}   ==>  are not read

@@ -5,14 +5,33 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from inspect import Signature, signature
+from itertools import pairwise
 
 from flint import fmpq, fmpz
 
 from ..kernel.normal import normal
+from ..kernel.operations import OPERATIONS
 from ..kernel.printing import KINDS
-from ..kernel.sorts import INT, REAL, VECTOR, Sort
-from ..kernel.terms import OMEGA, ONE, TRUE, ZERO, Term, any_of, equal, fresh, make, number, subterms
+from ..kernel.sorts import INT, MATRIX, NORM, REAL, VECTOR, Sort
+from ..kernel.terms import (
+    OMEGA,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    bind,
+    equal,
+    fresh,
+    implies,
+    make,
+    number,
+    substitute,
+    subterms,
+)
 from . import operations as ops
+from .arrays import by_coordinates, matrix_power, matrix_product
 from .binders import BINDING
 from .errors import InputError, suggestion
 from .latex.refusal import Refusal
@@ -20,7 +39,8 @@ from .operations import ASYMPTOTICS, BY_NAME, CONSTANTS, FUNCTIONS, RELATIONS, o
 from .syntax import Syntax
 
 _KINDS = KINDS | {"filtration": KINDS["field_seq"]}
-_MEMBERS = {"int": (INT,), "real": (INT, REAL), "vector": (VECTOR,)}
+_MEMBERS = {"int": (INT,), "real": (INT, REAL), "vector": (VECTOR,), "matrix": (MATRIX,)}
+_MAY_BE_INFINITE = ("series", "expectation", "integral", "integral_from", "supremum")
 
 _signature: Callable[[Callable[..., Term]], Signature] = cache(signature)
 
@@ -60,8 +80,19 @@ def _root(radicand: Term, degree: Term) -> Term:
     return make("if", (radicand < 0) & is_odd, -((-radicand) ** exponent), root)
 
 
+def least(point: Term, name: Term, value: Term, condition: Term) -> Term:
+    """That the point meets the condition, and that the value is least there."""
+    in_set = condition.args[1:] if condition.op == "member" and condition.args[0] is name else ()
+    is_call = value.op in ("value", "convex_value") and value.args[1] is name and name not in value.args[0].free
+    if is_call and (in_set or condition is TRUE):
+        return operation("minimizer", value.args[0], point, *in_set)
+    bound = implies(condition, operation("le", substitute(value, {name: point}), value))
+    return all_of(substitute(condition, {name: point}), bind("forall", name, bound))
+
+
 class Elaborator(ABC):
     def __init__(self) -> None:
+        self.is_typeset = False  # so that a power or a quotient has the meanings that print gives it
         self.bound: dict[str, Term] = {}
         self._done: dict[int, tuple[Syntax, Term]] = {}  # the middle of a chain stands in the tree twice
 
@@ -113,7 +144,7 @@ class Elaborator(ABC):
                 return self._call(head, arguments)
             case "add", (first, *rest):  # a subtracted number keeps its minus sign
                 later = (operation("neg", read(x.args[0])) if x.op == "neg" else read(x) for x in rest)
-                return operation("add", read(first), *later)
+                return self._added([read(first), *later])
             case "mul" | "@" | "and" | "or" | "not", parts:
                 return operation(node.op, *map(read, parts))
             case "neg", (operand,):
@@ -121,6 +152,8 @@ class Elaborator(ABC):
                 return number(-value.value) if value.op == "number" else operation("neg", value)
             case "div", (top, bottom):
                 return self._quotient(read(top), read(bottom))
+            case "pow", (Syntax("norm", (_, _, *_)) as base, Syntax("number", _, "2")) if read(base).op == "sqrt":
+                return read(base).args[0]  # a quadratic form, whatever its sign
             case "pow", (base, exponent):
                 return self._applied("pow", read(base), read(exponent))
             case op, (left, right) if op in RELATIONS:
@@ -140,7 +173,7 @@ class Elaborator(ABC):
                 with self.binding({self._counter(index.text): INT}) as [name]:
                     return _called(node.text, ASYMPTOTICS[node.text], name, *map(read, parts))
             case "binder", (index, kind, scope, *ends):
-                limits = [None if (x.op, x.text) == ("name", "oo") else self._limit(x) for x in ends]
+                limits = [None if (x.op, x.text) == ("name", "oo") else read(x) for x in ends]
                 letter = self._counter(index.text) if kind.text == "int" else index.text
                 with self.binding({letter: sort_of(kind.text)}) as [name]:
                     return BINDING[node.text](name, [*map(read, scope.args)], limits)
@@ -155,14 +188,22 @@ class Elaborator(ABC):
         """A name that is about to be bound over the integers."""
         return name
 
+    def _added(self, terms: Sequence[Term]) -> Term:
+        return operation("add", *terms)
+
     def _applied(self, op: str, *args: Term) -> Term:
-        """An operation on numbers. A paper may mean it of each coordinate, or of a matrix."""
+        """An operation on numbers. In print it may be meant of each coordinate, or of a matrix."""
+        if self.is_typeset and op == "pow" and args[0].sort == MATRIX:
+            return matrix_power(*args)
         try:
             return operation(op, *args)
         except InputError as error:
             if not any(arg.sort == VECTOR for arg in args):
                 raise
-            return self._opaque(op, args, VECTOR, error)
+            return self._of_vectors(op, args, error)
+
+    def _of_vectors(self, op: str, args: Sequence[Term], error: InputError) -> Term:
+        return self._opaque(op, args, VECTOR, error)
 
     def _quotient(self, top: Term, bottom: Term) -> Term:
         is_fraction = all(part.op == "number" and part.sort == INT for part in (top, bottom)) and bottom.value != 0
@@ -201,7 +242,33 @@ class Elaborator(ABC):
                 return read(bounds)
             case "arrow", (left, right):
                 return self._arrow(node, read(left), read(right))
+            case "matrix_order", (smaller, larger):
+                low, high = read(smaller), read(larger)
+                gap = high if low is ZERO else -low if high is ZERO else operation("add", high, operation("neg", low))
+                return operation(node.text, gap)
+            case "perpendicular", (left, right):
+                return self._perpendicular(node, read(left), read(right))
+            case "finite", (value,):
+                if (whole := read(value)).op not in _MAY_BE_INFINITE or not (domain := OPERATIONS[whole.op].domain):
+                    raise Refusal(node.at, "only a whole series, integral, mean or supremum can fail to be finite")
+                return domain(*whole.args)
+            case "least", (point, Syntax("argmin", (letter, value, condition), kind)):
+                if read(point).sort not in _MEMBERS.get(kind, ()):
+                    raise Refusal(
+                        node.at, f"this is of kind {kind} below the argmin; declare both names alike in `let`"
+                    )
+                with self.binding({letter.text: sort_of(kind)}) as [name]:
+                    inside = read(value), ops.statement(read(condition))
+                return least(read(point), name, *inside)
         raise Refusal(node.at, "this is out of place")
+
+    def _perpendicular(self, node: Syntax, left: Term, right: Term) -> Term:
+        if not left.sort == right.sort == VECTOR:
+            return FUNCTIONS["independent"](left, right)
+        if OMEGA in left.free & right.free:
+            fix = r"write \langle u, v \rangle = 0, or independent(u, v) in plain notation"
+            raise Refusal(node.at, f"random vectors could be orthogonal or independent; {fix}")
+        return equal(operation("inner", left, right), 0)
 
     def _arrow(self, node: Syntax, premise: Term, conclusion: Term) -> Term:
         has_mean = any(part.op in ("expectation", "conditional", "probability") for part in subterms(conclusion))
@@ -211,12 +278,16 @@ class Elaborator(ABC):
         return operation("implies", premise, conclusion)
 
     def _norm(self, node: Syntax, operand: Syntax, order: Sequence[Term]) -> Term:
-        length = operation("norm", self.elaborate(operand))
-        if node.text in ("", "2"):
-            return length
-        if node.text not in ("1", "oo"):
-            raise Refusal(node.at, r"the norms are the Euclidean one, \|u\|_1 and \|u\|_\infty")
-        return operation(f"norm_{node.text}", length.args[0])
+        value = operation("norm", self.elaborate(operand)).args[0]
+        if order and order[0].sort == MATRIX:
+            return make("sqrt", operation("inner", value, operation("@", order[0], value)))
+        if order and order[0].sort != NORM and order[0].op == "number" and order[0].value < 1:
+            raise Refusal(node.at, "the order of a norm is at least 1")
+        if node.text in ("", "2") or (node.text == "op" and value.sort == MATRIX):
+            return FUNCTIONS["norm"](value, *order)
+        if (value.sort == MATRIX) != (node.text in ("F", "op")):
+            raise Refusal(node.at, r"a matrix has \|A\|_2 and \|A\|_F, and a vector \|u\|_1, \|u\|_p and \|u\|_\infty")
+        return operation("frobenius" if node.text == "F" else f"norm_{node.text}", value)
 
     def _cases(self, values: list[Term], tests: list[Term]) -> Term:
         """The first case that applies. Where none does, the value is undefined."""
@@ -227,6 +298,8 @@ class Elaborator(ABC):
 
     def _product(self, factors: Sequence[Syntax]) -> Term:
         r"""Numbers commute and are set aside. Vectors and matrices keep their order, and u^\top v is a number."""
+        if signs := [index for index, factor in enumerate(factors) if factor.op == "by_coordinates"]:
+            return self._by_coordinates(factors[: signs[-1]], factors[signs[-1]], factors[signs[-1] + 1 :])
         numbers: list[Term] = []
         arrays: list[tuple[str, Term, Syntax]] = []  # each a "vector", a "row" or a "matrix"
         follows_dot = False
@@ -253,32 +326,45 @@ class Elaborator(ABC):
             follows_dot = False
         return self._word(numbers, arrays)
 
+    def _by_coordinates(self, left: Sequence[Syntax], sign: Syntax, right: Sequence[Syntax]) -> Term:
+        operands = (x for x in (*left, *right) if x.op not in ("dot", "over", "by_coordinates"))
+        is_unclear = any(self._factor(x)[0] in ("row", "matrix") for x in operands) or any(x.op == "dot" for x in right)
+        values = [self._product(left), self._product(right)]
+        if is_unclear or (sign.text == "div" and len(right) > 1) or any(x.sort != VECTOR for x in values):
+            raise Refusal(sign.at, "this stands between two vectors; put brackets around each")
+        return by_coordinates(sign.text, *values)
+
     def _factor(self, factor: Syntax) -> tuple[str, Term]:
         if factor.op == "open_mean":
             value = self._open_mean(factor)
         else:
             value = self.elaborate(factor.args[0] if factor.op in ("transpose", "raised_T") else factor)
+        if value.sort == MATRIX:
+            is_transposed = factor.op == "transpose" or (factor.op == "raised_T" and self._is_transpose(factor))
+            return "matrix", operation("transpose", value) if is_transposed else value
         if factor.op == "raised_T" and value.sort != VECTOR:
             return "number", operation("pow", value, self._named(factor.args[1]))
         is_transposed = factor.op in ("transpose", "raised_T")
         if is_transposed and (value.sort != VECTOR or self._is_matrix(factor.args[0])):
-            refusal = Refusal(factor.at, "only a vector can be transposed, once; declare it in `let`, as `vector`")
+            refusal = Refusal(factor.at, "only a vector or a matrix can be transposed; declare it in `let`")
             return "matrix", self._opaque("transpose", [value], VECTOR, refusal)
         if value.sort != VECTOR:
             return "number", value
         return "row" if is_transposed else "matrix" if self._is_matrix(factor) else "vector", value
 
+    def _is_transpose(self, raised: Syntax) -> bool:
+        """Whether the T above a matrix is no power."""
+        return True
+
     def _word(self, numbers: list[Term], arrays: Sequence[tuple[str, Term, Syntax]]) -> Term:
-        """The product, grouped from the right."""
-        result = None
-        for shape, value, factor in reversed(arrays):
-            if shape == "row":
-                refusal = Refusal(factor.at, r"a transpose must be followed by a vector, as in u^\top v")
-                value = self._opaque("row", [value], VECTOR, refusal)
-            refusal = Refusal(factor.at, r"this multiplies two vectors; write \langle u, v \rangle or u^\top v")
-            label = "entrywise" if shape == arrays[-1][0] == "vector" else f"times {arrays[-1][0]}"
-            result = value if result is None else self._opaque(label, [value, result], VECTOR, refusal)
-        return _times(numbers if result is None else [*numbers, result])
+        return _times([*numbers, self._arrays(arrays)] if arrays else numbers)
+
+    def _arrays(self, arrays: Sequence[tuple[str, Term, Syntax]]) -> Term:
+        for (first, *_), (second, _, factor) in pairwise(arrays):
+            if first == second == "vector":
+                fix = r"write \langle u, v \rangle, u^\top v or u \odot v"
+                raise Refusal(factor.at, f"this multiplies two vectors; {fix}")
+        return matrix_product([(shape, value) for shape, value, _ in arrays])
 
     def _open_mean(self, node: Syntax) -> Term:
         """What is not random may stand inside a mean or after it, with the same value."""
@@ -296,7 +382,7 @@ class Elaborator(ABC):
         return mean
 
     def _has_arrays(self, factors: Sequence[Syntax]) -> bool:
-        return any(x.op != "over" and self.elaborate(x).sort == VECTOR for x in factors)
+        return any(x.op != "over" and self.elaborate(x).sort in (VECTOR, MATRIX) for x in factors)
 
 
 _WRAPPED = ("over", "transpose", "raised_T")

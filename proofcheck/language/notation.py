@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 from ..kernel.printing import kind
 from ..kernel.sorts import CALLED, INT, MATRIX, REAL, VECTOR, Sort
 from ..kernel.terms import Term, subterms, variable
 from . import operations as ops
+from .arrays import by_coordinates
 from .definitions import Definition, Head, read_head
 from .elaboration import Elaborator, sort_of
 from .errors import InputError, LimitError, located, suggestion
+from .latex.refusal import Refusal
 from .plain import BUILT_IN, RESERVED, read_plain
 from .syntax import Syntax
 from .tokens import spelled
@@ -56,7 +59,8 @@ class Reader(Elaborator):
     def term(self, text: str) -> Term:
         parameters = {name: kind(parameter.sort) for name, parameter in self.bound.items()}
         with located(None):
-            if not text.lstrip().startswith("$"):
+            self.is_typeset = text.lstrip().startswith("$")
+            if not self.is_typeset:
                 return self.elaborate(read_plain(text, self._kinds | parameters, self._defined))
             defined = {name: definition.kind for name, definition in self._defined.items()}
             with self.latex.reading(text, defined, parameters) as tree:
@@ -129,11 +133,39 @@ class Reader(Elaborator):
                 x.args[0] if x.op in ("transpose", "raised_T") else x for x in factors if x.op not in ("dot", "over")
             )
             if sum(map(self.latex.doubtful.__getitem__, doubtful)) > 1 or any(
-                self.elaborate(x).sort == VECTOR for x in plain
+                self.elaborate(x).sort in (VECTOR, MATRIX) for x in plain
             ):
-                fix = f'if it is a number, declare {doubtful[0]} = "real" in `let`'
-                raise InputError(f"`{doubtful[0]}` could be a matrix or an operator, which are not read; {fix}")
+                fix = f'declare it in `let`, as {doubtful[0]} = "matrix", "operator" or "real"'
+                raise InputError(f"`{doubtful[0]}` could be a matrix, an operator or a number; {fix}")
         return super()._product(factors)
+
+    def _is_transpose(self, raised: Syntax) -> bool:
+        if self._sort("T") is not None:
+            raise Refusal(raised.at, r"this could be a transpose or a power; write ^\top, or M**T in plain notation")
+        return True
+
+    def _of_vectors(self, op: str, args: Sequence[Term], error: InputError) -> Term:
+        """Single bars may be meant as the length."""
+        if not self.is_typeset or op == "abs":
+            raise error
+        return by_coordinates(op, *args)
+
+    def _added(self, terms: Sequence[Term]) -> Term:
+        """A number is added to each coordinate of a root, a square or the like."""
+        is_shifted = any(x.op == "vector" for x in terms) and any(x.sort in (INT, REAL) for x in terms)
+        return by_coordinates("add", *terms) if is_shifted and self.is_typeset else super()._added(terms)
+
+    def _term(self, node: Syntax) -> Term:
+        if self.is_typeset and (node.op, node.text) == ("function", "sqrt") and node.args[0].op == "add":
+            terms = [*map(self.elaborate, node.args[0].args)]
+            if any(x.sort == VECTOR for x in terms):
+                return by_coordinates("sqrt", by_coordinates("add", *terms))
+        return super()._term(node)
+
+    def _function(self, name: str, args: list[Term]) -> Term:
+        if self.is_typeset and name in ("min", "max") and any(arg.sort == VECTOR for arg in args):
+            return reduce(partial(by_coordinates, name), args)
+        return super()._function(name, args)
 
     def _named(self, node: Syntax) -> Term:
         name, sort = node.text, self._sort(node.text)

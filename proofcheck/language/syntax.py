@@ -6,8 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
-_STATEMENTS = frozenset({*RELATIONS, "event", "and", "or", "not", "arrow", "member", "quantifier", "asymptotic"})
-_PREDICATES = ("implies", "measurable", "independent", "almost_surely", "forall", "exists", "summable")
+_STATEMENTS = frozenset(
+    {*RELATIONS, "event", "and", "or", "not", "arrow", "member", "quantifier", "asymptotic"}
+    | {"matrix_order", "perpendicular", "least", "finite", "in_set"}
+)
+_PREDICATES = (
+    *("implies", "measurable", "independent", "almost_surely", "forall", "exists", "summable"),
+    *("member", "subgradient", "uniform_on", "simplex"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,13 +28,15 @@ class Syntax:
 
     These are typeset forms, whose meaning depends on kinds:
 
-    product (factors, among them `dot` and `over`); transpose; raised_T; open_mean (product, field if any)
+    product (factors, with `dot`, `over`, `by_coordinates`); transpose; raised_T; open_mean (product, field if any)
     norm (the order; vector, ...); root (radicand, degree); cases; member (the kind; value, bounds); arrow
+    matrix_order (psd or pd; smaller, larger); perpendicular; finite; least (a point, argmin (name, body, condition))
 
     Only papers have these:
 
     unknown, and event, array and matrix if their kind is known (a shape, with a box for each name; the names)
     gradient (a name, arguments); entry (an array, its place); set_sum (name, body, the set); field (its shape, names)
+    in_set (a value, a set); space (the sizes in R^{m x n}); class (which; a function or a set, its constants)
     """
 
     op: str
@@ -37,12 +45,23 @@ class Syntax:
     at: int | None = field(default=None, compare=False)  # its place in the LaTeX
     hidden: frozenset[str] = field(default=frozenset(), compare=False)  # names that it depends on and does not show
     is_bold: bool = field(default=False, compare=False)
+    meaning: Syntax | None = field(default=None, compare=False)  # of a call or an unknown, if the paper says enough
 
     def walk(self) -> Iterator[Syntax]:
         pending = [self]
         while pending:
             yield (node := pending.pop())
             pending += reversed(node.args)
+
+    def with_meanings(self) -> Iterator[Syntax]:
+        """As `walk`, and through what its parts may mean."""
+        pending = [self]
+        while pending:
+            yield (node := pending.pop())
+            pending += reversed(node.args)
+            if (meaning := node.meaning) is not None:
+                yield meaning
+                pending += (part for part in meaning.args if not any(part is shared for shared in node.args))
 
     @property
     def is_statement(self) -> bool:

@@ -56,12 +56,12 @@ def _spread(term: Term) -> Term:
     return term if not term.args or term.args[0].op == "lambda" else rebuild(term, tuple(map(_spread, term.args)))
 
 
-def _may_be_signed(term: Term) -> bool:
+def may_keep_its_sign(term: Term) -> bool:
     """Whether it has no inner product or difference that could make it negative."""
     if term.op in ("sum", *MEANS):
-        return _may_be_signed(term.args[0].args[0])
+        return may_keep_its_sign(term.args[0].args[0])
     if term.op in ("add", "mul", "div"):
-        return all(map(_may_be_signed, term.args))
+        return all(map(may_keep_its_sign, term.args))
     return term.op not in ("neg", "inner", "value") or (term.op == "inner" and term.args[0] is term.args[1])
 
 
@@ -69,7 +69,7 @@ def _lemmas(whole: Term) -> Iterator[Term]:
     spread = _spread(whole)
     if normal(spread) is not normal(whole):
         yield equal(whole, spread)
-    yield from (part >= 0 for part in _wholes(spread) if part.sort == REAL and _may_be_signed(part))
+    yield from (part >= 0 for part in _wholes(spread) if part.sort == REAL and may_keep_its_sign(part))
 
 
 def lemmas(formulas: Sequence[Term]) -> list[Term]:

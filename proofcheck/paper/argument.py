@@ -91,5 +91,6 @@ class Argument:
     parts: list[Part] = field(default_factory=list)
     definitions: list[Fact] = field(default_factory=list)  # outside results and proofs, with the update rules
     assumptions: list[Fact] = field(default_factory=list)
+    instructions: list[Fact] = field(default_factory=list)  # what an algorithm says of its draws and subgradients
     cited: dict[str, list[tuple[Fact, Part]]] = field(default_factory=dict)  # what each label of a display stands for
     words: list[str] = field(default_factory=list)  # the text of each sentence

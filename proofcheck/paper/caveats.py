@@ -2,7 +2,7 @@
 
 import re
 
-_FORMULA = r"\$\d+"
+FORMULA = r"\$\d+"  # as it stands in the text of a sentence
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
@@ -11,15 +11,16 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 ON_EVENT = _any(
     r"with (?:\S+ ){0,2}prob\w*|w\.p\.|w\.h\.p\.|(?:on|under) the (?:\w+ )?event",
-    rf"^on {_FORMULA} (?:,|we|it|one)|conditioned on the event",
+    rf"^on {FORMULA} (?:,|we|it|one)|conditioned on the event",
 )
+CONFIDENCE = _any(rf"(?:with probability|w\.p\.) (?:of )?(?:at least|no less than) ({FORMULA})")
 QUALIFIED = _any(
     ON_EVENT.pattern,
     r"(?:large|small) enough|sufficiently|eventually|infinitely (?:many|often)|almost (?:every|all)",
     r"approximately|roughly|informal|heuristic|in expectation|on average|in the limit|asymptotically",
     r"up to (?:an? )?(?:constant|log|factor)|either|resp\b|at least one|one of the",
-    rf"{_FORMULA} (?:, )?or \$|(?:even|odd|large|small) {_FORMULA} (?:,|we|it)",
-    rf"{_FORMULA} (?:is )?(?:even|odd) (?:,|\.|we)",
+    rf"{FORMULA} (?:, )?or \$|(?:even|odd|large|small) {FORMULA} (?:,|we|it)",
+    rf"{FORMULA} (?:is )?(?:even|odd) (?:,|\.|we)",
     # What is announced is not yet known.
     r"what we (?:must|need|want|have to)|(?:remains|has|needs|is) to be (?:shown|proved|proven|established)",
     r"will be (?:shown|proved|proven|established)|(?:next|following) (?:lemma|theorem|proposition) (?:will )?show",
@@ -42,7 +43,7 @@ ILLUSTRATION = _any(r"counter ?-? ?example|for (?:example|instance)|e\.g\.|as an
 NAMED_METHOD = _any(r"(?:iterates?|sequences?|outputs?) (?:\S+ )?(?:of|\w+ed by) (?!(?:the )?(?:algorithm|§|\(|\$))")
 AFTERTHOUGHT = _any(r"^(?:this|it|the above)(?: \w+){0,2} (?:holds|is true|is valid) (?:only|for|if|when|provided|as)")
 ENTRYWISE = _any(r"(?:coordinate|element|entry|component) ?-? ?wise")
-ARROW = _any(rf"{_FORMULA} [^$]*(?:⟹|⟺|\\(?:long)?leftarrow|\\impliedby)[^$]*{_FORMULA}")
+ARROW = _any(rf"{FORMULA} [^$]*(?:⟹|⟺|\\(?:long)?leftarrow|\\impliedby)[^$]*{FORMULA}")
 CLAIM = _any(r"^claim(?: \S+)? [.:]")
 CASE_TITLE = _any(r"case|(?:non ?)?(?:convex|smooth)")
 LIMITS = _any(r"(?:only|provided|assum\w+|unless|except|requires?)\b")
@@ -72,7 +73,7 @@ def opens_case(text: str) -> bool:
     """As "On successful iterations we have" does, or a condition before a colon."""
     found = _OPENING.match(text)
     is_limited = found and (not _CONNECTIVE.search(found[1]) or _ONE_TIME.search(found[1]))
-    return bool(is_limited) or re.match(rf"{_FORMULA} :", text) is not None
+    return bool(is_limited) or re.match(rf"{FORMULA} :", text) is not None
 
 
 def names_case(title: str) -> bool:

@@ -62,11 +62,23 @@ def _lower_bound(fact: Fact) -> Iterator[Fact]:
         yield replace(fact, syntax=bound, defines=None, general=fact.general | {value.args[0].text})
 
 
+def _optimality(fact: Fact) -> Iterator[Fact]:
+    """An argmin is in its set, and no point of the set does better."""
+    point, optimum = fact.syntax.args[0], fact.syntax.args[1].meaning
+    if optimum is not None and optimum.op == "argmin" and point.op == "name":
+        letter, _, condition = optimum.args
+        yield replace(fact, syntax=form("least", point, optimum), defines=None, general=fact.general | {letter.text})
+        if condition.op == "in_set" and condition.args[0] == letter:
+            yield replace(fact, syntax=form("in_set", point, condition.args[1]), defines=None)
+
+
 def consequences(fact: Fact) -> Iterator[Fact]:
     yield from _smoothness(fact)
+    if (fact.syntax.op, fact.syntax.text, len(fact.syntax.args)) == ("class", "minimizer", 3):
+        yield replace(fact, syntax=form("in_set", *fact.syntax.args[1:]))
     if fact.syntax.op != "==":
         return
-    yield from (*_known(fact), *_lower_bound(fact))
+    yield from (*_known(fact), *_lower_bound(fact), *_optimality(fact))
     left, right = fact.syntax.args
     is_function = fact.defines and left.op == "call" and len(left.args) == 2 and left.args[1].text in fact.general
     if is_function and (gradient := _gradient(right, left.args[1])) and symbols(gradient):

@@ -7,7 +7,7 @@ from functools import cache
 
 from .argument import Argument, Fact, Part, Step
 from .forms import STEP_LETTERS, counters
-from .kinds import Key, symbols
+from .kinds import Key, key, symbols
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,14 @@ class Force:
             )
             chosen = next((choice for choice in choices if choice), [])
             found += chosen[-1:] if len({fact.syntax for fact in chosen}) == 1 else ()
-        return found
+        return [*found, *(x for x in self._argument.instructions if self._is_followed(x, found))]
+
+    def _is_followed(self, instruction: Fact, definitions: list[Fact]) -> bool:
+        """Whether the rules in force that use what it speaks of are all from its own algorithm."""
+        syntax = instruction.syntax
+        subject = key(syntax.args[-1 if syntax.text == "subgradient" else 0])
+        users = [fact for fact in definitions if subject in fact.symbols]
+        return bool(users) and all(fact.labels & instruction.labels for fact in users)
 
     def _find_results(self, part: Part) -> set[Part]:
         """All that its proof cites, directly or not."""

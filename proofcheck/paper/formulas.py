@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -9,9 +10,10 @@ from ..language.document.outline import Block, Display, Heading, Inline, Item, S
 from ..language.latex.claims import MAX_LENGTH, looks_like_word
 from ..language.latex.letters import subjects
 from ..language.latex.parser import parsed
-from ..language.latex.ranges import binders
+from ..language.latex.ranges import binders, is_infinite
 from ..language.latex.refusal import Refusal
-from ..language.latex.symbols import SYMBOLS
+from ..language.latex.statements import relation
+from ..language.latex.symbols import MATRIX_ORDERS, SYMBOLS
 from ..language.latex.tree import Node, is_name, joined, listed
 from ..language.syntax import RELATIONS, TRUE, Syntax, form, name
 from .lexicon import Lexicon
@@ -127,6 +129,10 @@ class Formulas:
     def link(self, left: Side, sign: str, right: Side) -> Link:
         op, is_definition = SYMBOLS.get(sign, ("", sign))[1], sign in (":=", "=:", *_ASSIGNS)
         first, second = self.side(left), self.side(right)
+        if op in ("<", "==", r"\sim") and first.syntax and (end := self.tree(right.latex)):
+            is_whole = op == r"\sim" or is_infinite(end, "+")
+            if is_whole and (found := self._read(f"{left.latex} {sign} {right.latex}", is_statement=True)).syntax:
+                return found
         for side in sorted((first, second), key=lambda side: side.is_read):
             if side.syntax is None:
                 return replace(side, is_definition=is_definition)
@@ -134,10 +140,10 @@ class Formulas:
             return replace(
                 self._read(f"{left.latex} {sign} {right.latex}", is_statement=True), is_definition=is_definition
             )
-        if (op not in RELATIONS and sign not in _ASSIGNS) or not (first.syntax and second.syntax):
+        if (op not in (*RELATIONS, *MATRIX_ORDERS) and sign not in _ASSIGNS) or not (first.syntax and second.syntax):
             return Link(None, f"the relation {sign} is not checked")
         sides = (second.syntax, first.syntax) if sign == "=:" else (first.syntax, second.syntax)
-        return Link(form("==" if is_definition else op, *sides), is_definition=is_definition)
+        return Link(relation("==" if is_definition else op, *sides), is_definition=is_definition)
 
     def inline(self, formula: Inline) -> tuple[list[Link], list[Bound] | None]:
         """Its relations, and the ranges that follow them. None stands for a qualification that is not understood."""
@@ -184,8 +190,8 @@ class Formulas:
             try:
                 for letter, span in (binder for condition in binders(group) for binder in condition):
                     value = name(notation.bound_name(letter))
-                    kind = [form("member", value, TRUE, text="vector")] * (span.kind == "vector")
-                    found.append(Bound(value.text, (*kind, *notation.within(value, span))))
+                    kind = [form("member", value, TRUE, text="vector")] * (span.kind == "vector" and not span.among)
+                    found.append(Bound(value.text, (*kind, *notation.within(value, span)), span.among is not None))
             except Refusal:
                 sides = group[-1].pieces("chain") if group else ()
                 letters = [*group[:-1], *sides[:1]]
@@ -215,6 +221,13 @@ class Formulas:
             symbol, scripts = notation.symbol(head)
             found += [symbol] * scripts.is_bare
         return found
+
+    def uniform(self, value: Syntax, among: Inline) -> Syntax | None:
+        """That the value is drawn from this range of integers."""
+        tree = None if among.fault else self.tree(among.latex)
+        with suppress(Refusal):
+            return tree and Notation(f"${among.latex}$", self.lexicon).uniform(value, tree)
+        return None
 
     def relation_count(self, formula: Inline) -> int:
         tree = self.tree(formula.latex)

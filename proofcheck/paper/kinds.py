@@ -14,6 +14,10 @@ OPAQUE = ("unknown", "event", "array", "matrix")
 
 _ROUNDS = 5
 _ORDERS = ("<=", "<", ">=", ">")
+_OF_MATRICES = ("det", "trace", "lambda_min", "lambda_max", "symmetric", "psd", "pd")
+_OF_VECTORS = {"prox": 2, "project": 1, "subgradient": 1}  # from this argument on
+_OF_ANYTHING = ("kl", "measurable", "independent", "filtration")
+_RESULTS = dict.fromkeys(("det", "trace", "lambda_min", "lambda_max", "kl"), NUMBER)
 _DECLARED = 4  # votes, for x \in R^d
 
 Key = tuple[str, int, bool]  # a name, how many indices it has, and whether it is applied
@@ -35,6 +39,8 @@ def occurrences(node: Syntax) -> Iterator[Syntax]:
     pending = [node]
     while pending:
         part = pending.pop()
+        if part.meaning is not None:
+            pending += (x for x in part.meaning.args if not any(x is shared for shared in part.args))
         if part.op in ("call", "gradient"):
             yield Syntax("call", part.args)
             pending += (*part.args[0].args, *part.args[1:])
@@ -84,6 +90,8 @@ class Kinds:
         return self._known[id(node)][1]
 
     def _of(self, node: Syntax) -> str | None:
+        if node.meaning is not None and node.op != "member" and (kind := self._of_meaning(node.meaning)):
+            return kind
         match node.op, node.args:
             case "array" | "matrix", _:
                 return VECTOR if node.op == "array" else MATRIX
@@ -113,6 +121,13 @@ class Kinds:
             case "transpose" | "raised_T", _:
                 return self._of_product([node])
         return NUMBER
+
+    def _of_meaning(self, meaning: Syntax) -> str | None:
+        if meaning.op == "binder":
+            return self.of(meaning.args[2].args[0])
+        if meaning.op in ("range", "argmin"):
+            return self.of(meaning.args[meaning.op == "range"])
+        return self.of(meaning.args[-1]) if meaning.text in ("prox", "project", "sign") else _RESULTS.get(meaning.text)
 
     def _shared(self, parts: Sequence[Syntax]) -> str | None:
         found = {self.of(part) for part in parts}
@@ -194,7 +209,15 @@ class Kinds:
             case "function", (left, right) if node.text == "inner":
                 for side in (left, right):
                     self._expect(side, (self._shared([left, right]) == MATRIX and MATRIX) or ARRAY)
-            case "function", parts if node.text not in ("E", "P", "indicator"):
+            case "matrix_order", sides:
+                for side in sides:
+                    self._expect(side, MATRIX if any(map(_is_capital, _operands(side))) else None)
+            case "function", parts if node.text in _OF_MATRICES:
+                self._expect(parts[0], MATRIX)
+            case "function", _ if node.text in _OF_VECTORS:
+                for part in node.args[_OF_VECTORS[node.text] :]:
+                    self._expect(part, ARRAY if self.of(part) is None and self._guesses else None)
+            case "function", parts if node.text not in ("E", "P", "indicator", "diag", "sign", *_OF_ANYTHING):
                 for part in parts:
                     self._expect(part, NUMBER if self.of(part) is None else None)
             case ("div" | "pow", (_, last)) | ("over", (last,)):
@@ -241,7 +264,9 @@ def infer(parts: dict[Hashable, list[Syntax]]) -> dict[Hashable, Kinds]:
     everywhere: dict[Key, str] = {}
     totals: defaultdict[Key, Counter[str]] = defaultdict(Counter)
     found = {part: Kinds(everywhere) for part in parts}
-    nodes = {part: [node for formula in formulas for node in formula.walk()] for part, formulas in parts.items()}
+    nodes = {
+        part: [node for formula in formulas for node in formula.with_meanings()] for part, formulas in parts.items()
+    }
     for round_ in range(_ROUNDS + 2):
         for part, kinds in found.items():
             kinds._known, kinds._votes, kinds._guesses = {}, defaultdict(Counter), round_ >= _ROUNDS - 2

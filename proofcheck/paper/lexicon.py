@@ -33,6 +33,11 @@ def stem(node: Node) -> Stem:
     return node.text, node.font, tuple(mark for mark in node.marks if mark != "top")
 
 
+def space(node: Node) -> str:
+    r"""The sizes in \mathbb{R}^{m \times n}, with a space between them."""
+    return re.sub(r"_.*", "", node.text.partition("^")[2]).replace(r"\times", " ")
+
+
 def _items(script: Node) -> list[Node]:
     return listed(script.parts[0] if script.is_a("group", "(", "[") and script.is_bare else script, ";")
 
@@ -51,6 +56,8 @@ class Lexicon:
     def __init__(self, trees: Iterable[Node]) -> None:
         self.index_letters = set(_COUNTERS)
         self.ranges: defaultdict[str, set[tuple[Node, Node | None]]] = defaultdict(set)  # of the sums over a letter
+        self.sizes: set[str] = set()  # of all the spaces that it names
+        self.has_motion = False  # derivatives in time, so that a letter may be a function of it and not show it
         self._usage = Usage(self._key)
         self._fonts: defaultdict[str, set[str]] = defaultdict(set)
         self._sequences: set[tuple[Stem, str]] = set()  # with "sub" or "sup"
@@ -83,7 +90,12 @@ class Lexicon:
             self.index_letters |= {*letters, *arithmetic_letters(node.sup)}
             if node.sub.kind == "chain" and len(letters) == 1:
                 self.ranges[letters[0]].add((node.sub, node.sup))
+        elif node.kind == "SET" and node.text[0] == "R":
+            self.sizes |= {*space(node).split()} - {"+", "*", "1"}
+        elif node.kind == "FRAC":
+            self.has_motion |= len(node.parts[1].parts) == 2 and node.parts[1].parts[0].text in ("d", "partial")
         elif node.kind == "NAME":
+            self.has_motion |= not {"dot", "ddot"}.isdisjoint(node.marks)
             self._fonts[node.text].add(node.font)
             shifts = (item for item in (_items(node.sub) if node.sub else ()) if _is_shift(item))
             self._shifted |= {item.parts[0].text for item in shifts}
@@ -123,7 +135,7 @@ class Lexicon:
 
     def _key(self, node: Node) -> object:
         is_cell = node.sub is not None and (stem(node), "sub") in self._sequences
-        is_iterate = node.sup is not None and any(map(self._mentions_index, _items(node.sup)))
+        is_iterate = node.sup is not None and any(x.text == "0" or self._mentions_index(x) for x in _items(node.sup))
         return stem(node), is_cell or node.sub, is_iterate
 
     def _mentions_index(self, item: Node) -> bool:

@@ -23,6 +23,7 @@ class Instance:
     source: int  # the position of its premise; -1 for a law
     body: Term  # the formula without its conditions, at the variables that stand for bound ones
     usual: tuple[Term, ...] = ()  # that a free index is in the range that the paper gives it
+    subject: Term | None = None
 
     @cached_property
     def cells(self) -> frozenset[Term]:
@@ -130,4 +131,5 @@ def instances(premise: Premise, source: int, step: Parts) -> Iterator[Instance]:
             for guard in premise.guards
             if name.sort == letter.sort == INT and name in guard.free and _is_usual(guard) and letter.value[0].islower()
         ]
-        yield Instance(closed(implies(all_of(*guards), body), step.ranges), source, body, tuple(usual))
+        subject = None if premise.subject is None else substitute(premise.subject, values)
+        yield Instance(closed(implies(all_of(*guards), body), step.ranges), source, body, tuple(usual), subject)

@@ -1,8 +1,10 @@
 """A paper's formulas, read into the syntax tree. What has no meaning for us, or two, becomes an opaque term."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from ..language.latex.calculus import is_optimum
 from ..language.latex.declared import operator_of
 from ..language.latex.expressions import Factors
 from ..language.latex.letters import free_letters, subjects
@@ -10,10 +12,12 @@ from ..language.latex.lexer import BARE
 from ..language.latex.ranges import Range, is_infinite
 from ..language.latex.refusal import Refusal
 from ..language.latex.statements import Statements
-from ..language.latex.symbols import NAMED_OPERATORS, ORDERS_OF_GROWTH
+from ..language.latex.stock import FUNCTIONS, is_stock_word
+from ..language.latex.symbols import BY_COORDINATES, NAMED_OPERATORS, ORDERS_OF_GROWTH, OTHER_PRODUCTS
 from ..language.latex.tree import Node, is_name, joined, listed
 from ..language.syntax import TRUE, Syntax, form, function, name, number
-from .lexicon import Lexicon
+from .forms import counters, is_mean
+from .lexicon import Lexicon, space
 from .shapes import shape
 
 _EUCLIDEAN = {"2": "2", "F": "F", "f": "F", "Fro": "F", "fro": "F", "ell 2": "2"}
@@ -21,6 +25,8 @@ _SPECTRAL = ("op", "o p", "sp")
 
 
 class Notation(Statements):
+    _UNREAD_PRODUCTS = OTHER_PRODUCTS | {*BY_COORDINATES}
+
     def __init__(self, source: str, lexicon: Lexicon) -> None:
         super().__init__(source)
         self._lexicon = lexicon
@@ -44,6 +50,37 @@ class Notation(Statements):
 
     def _is_field(self, node: Node) -> bool:
         return False
+
+    def _is_set(self, node: Node) -> bool:
+        return is_name(node) and node.text[0].isupper()
+
+    def _function(self, node: Node) -> Syntax:
+        return form("call", self.symbol(node)[0])
+
+    def _in_set(self, value: Syntax, node: Node) -> Syntax:
+        return form("in_set", value, self._function(node))
+
+    def _is_finite(self, operator: Node, factors: Sequence[Node]) -> bool:
+        return True  # or else opaque, since a paper's supremum may be infinite
+
+    def _sum(self, node: Node) -> Syntax:
+        if not is_optimum(node):
+            return super()._sum(node)
+        with suppress(Refusal):
+            return replace(self._unknown([node]), meaning=self._optimum(node))
+        return self._unknown([node])
+
+    def _atom(self, node: Node) -> Syntax:
+        found = super()._atom(node)
+        return replace(self._unknown([node]), meaning=found) if node.is_a("FRAC", "binom") else found
+
+    def _compared_with_infinity(self, value: Syntax, sign: Node) -> Syntax:
+        meant = value.meaning or value
+        if meant.op in ("range", "binder") and value.meaning and sign.text == "==":
+            with suppress(Refusal):
+                return super()._compared_with_infinity(meant, sign)
+        self.is_loose |= sign.text != "<" or not (is_mean(value) or (value.meaning and meant.op in ("range", "binder")))
+        return form("finite", value)
 
     def symbol(self, node: Node, *, is_iterate: bool = False) -> tuple[Syntax, Node]:
         """A name with its indices, and the scripts that are left."""
@@ -75,6 +112,9 @@ class Notation(Statements):
 
     def _operator(self, node: Node, factors: Factors) -> Syntax:
         r"""The braces of \max_t \{a_t\} b end what it covers."""
+        if node.text == "int" or (node.text == "sum" and node.sup is not None and is_infinite(node.sup, "+")):
+            covered, meaning = tuple(factors), super()._operator(node, factors)
+            return replace(self._unknown([node, *covered[: len(covered) - len(factors)]]), meaning=meaning)
         is_extremum = node.text in ("max", "min", "sup", "inf") and node.sub is not None
         if not (is_extremum and factors.next_is("group", "{") and factors[0].is_bare):
             return super()._operator(node, factors)
@@ -124,6 +164,9 @@ class Notation(Statements):
         )
         if is_increment and not self._lexicon.is_number(node):
             raise Refusal(node.at, "this could be an increment or a derivative")
+        if is_stock_word(node) and not is_last:
+            argument = self._argument(node, factors)[0]
+            return replace(form("call", head, argument), meaning=function(FUNCTIONS[node.text], argument))
         if node.kind == "WORD" and not is_last and node.sub is None:
             raise Refusal(node.at, "this could be an operator")
         return self._raised(head, rest)
@@ -148,6 +191,9 @@ class Notation(Statements):
         if rest.sup is not None:  # f^2(x) may be a square or an iterate, and f^{-1}(x) is no power
             return self._unknown([node, bracket])
         call = form("call", head, *self._arguments(bracket))
+        with suppress(Refusal):
+            if stock := self._stock_map(node, len(call.args) - 1):
+                call = replace(call, meaning=function(stock.text, *stock.args, *call.args[1:]))
         if bracket.sup is not None and self._lexicon.is_number(node):  # c(x)^2 as a product would square only x
             return self._unknown([node, bracket])
         return self._scripted(call, bracket)
@@ -205,11 +251,21 @@ class Notation(Statements):
 
     def _member(self, value: Syntax, node: Node) -> Syntax:
         if node.kind == "SET" and node.text.startswith("R^") and node.text[2:] not in ("+", "*", "1"):
-            return form("member", value, TRUE, text="matrix" if "times" in node.text else "vector")
+            found = form("member", value, TRUE, text="matrix" if "times" in node.text else "vector")
+            return replace(found, meaning=form("space", text=space(node)))
+        if is_optimum(node):  # one of its members, which is known by the name that it is given
+            chosen, letters = self._sum(node), sorted(counters(value))
+            label = " ".join(part.text or part.op for part in value.walk())
+            text = f"{chosen.text} as {label}{' □' * len(letters)}"
+            return form("==", value, replace(chosen, text=text, args=(*chosen.args, *map(name, letters))))
         return super()._member(value, node)
 
+    def _domain(self, operator: Node, body: Sequence[Node], usual: str | None = None) -> tuple[Node, str]:
+        """The paper's use of the letter tells its kind."""
+        return self._letter(operator), "vector"
+
     def _kind(self, letter: Node, span: Range, indices: set[str]) -> str:
-        if letter.text in indices and letter.text not in self._lexicon.index_letters:
+        if span.among or (letter.text in indices and letter.text not in self._lexicon.index_letters):
             raise Refusal(letter.at, "this could be an integer or not")
         return super()._kind(letter, span, indices)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ..kernel.normal import difference, expand, normal
 from ..kernel.polynomial import Polynomial
-from ..kernel.sorts import FOLDS, INT, OUTCOME, REAL, VECTOR
+from ..kernel.sorts import FOLDS, INT, MATRIX, OUTCOME, REAL, VECTOR
 from ..kernel.terms import OMEGA, Term, bind, rebuild, subterms, variable
 
 MEANS = ("expectation", "conditional")
@@ -16,7 +16,7 @@ Ranges = dict[Term, tuple[Term, Term]]  # of the variables that stand for bound 
 def application(term: Term) -> tuple[Term, list[Term]] | None:
     """The name that is applied, and its indices and arguments."""
     args: list[Term] = []
-    if term.op in ("value", "grad"):
+    if term.op in ("value", "grad", "convex_value"):
         term, args = term.args[0], [term.args[1]]
     while term.op == "apply":
         term, args = term.args[0], [term.args[1], *args]
@@ -31,7 +31,9 @@ def head(cell: Term) -> str:
 def is_parameter(term: Term) -> bool:
     """Whether it is a number that depends on no vector."""
     if "parameter" not in term.memo:
-        term.memo["parameter"] = term.sort in (INT, REAL) and all(part.sort != VECTOR for part in subterms(term))
+        term.memo["parameter"] = term.sort in (INT, REAL) and all(
+            part.sort not in (VECTOR, MATRIX) for part in subterms(term)
+        )
     return bool(term.memo["parameter"])
 
 

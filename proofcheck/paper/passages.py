@@ -28,6 +28,7 @@ _ENDS_CASE = re.compile(
 )
 _SUPPOSES = re.compile(r"\b(?:cases?|otherwise|contradict\w*|contrary|suppose)\b")
 _OVERWRITTEN = re.compile(r"\b(?:project|clip|normali[sz]e|round|truncate|rescale|reset) (\$\d+)")
+_IN = re.compile(r"\\in(?![a-z])")
 _REASONS = re.compile("since|because|using|due|the fact|we use|not|recall")
 _ASSUMED = {"assumption": "an assumption", "definition": "a definition", "algorithm": "a line of an algorithm"}
 _STANDINGS = {"definition": "a definition", "hypothesis": "a hypothesis", "supposition": "a case or a hypothesis"}
@@ -203,7 +204,7 @@ class Passage:
         )
         fact.defines = defined_symbol(syntax) if role == "definition" or mood is Mood.CHOOSE else None
         fact.steps = (step,) if step and role == "step" else ()
-        fact.is_on_event = self._is_on_event and role in ("step", "remark")
+        fact.is_on_event = self._is_on_event and role in ("step", "remark") and not item.is_probability
         self.scope.generalise(fact, bounds)
         self._admit(fact, mood)
         self.stated.append(Stated(fact, sentence, mood, self.is_in_list, frozenset(x.letter for x in bounds)))
@@ -235,7 +236,9 @@ class Passage:
         """What we cannot use may still be what a step rests on."""
         syntax = item.link.syntax
         self.part.doubted |= symbols(syntax) if syntax and not item.is_displayed else set()
-        is_membership = syntax is None and item.link.reason.startswith("this kind") and r"\in" in item.latex
+        is_membership = (
+            syntax is None and item.link.reason.startswith("this kind") and _IN.search(item.latex) is not None
+        )
         self.part.has_unread_hypothesis |= self.setting == "result" and role == "hypothesis" and not is_membership
         if role == "supposition" and item.mention.mood is not Mood.CHOOSE and not is_membership and syntax is None:
             self.scope.open_case(position, is_understood=False)

@@ -1,13 +1,16 @@
 """The stock phrases of the field, such as "f is L-smooth" and "the step size", as facts about symbols."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
-from ..language.syntax import Syntax, form, name, number
+from ..language.document.outline import Inline
+from ..language.syntax import Syntax, form, function, name, number
+from .caveats import FORMULA
 from .formulas import Formulas
 from .kinds import key
-from .roles import FORMULA, LIST, STEP_SIZE, Roles, is_object
+from .roles import LIST, STEP_SIZE, Roles, is_object
 from .sentences import Mention, Sentence
 
 _QUALITIES = (
@@ -15,7 +18,7 @@ _QUALITIES = (
     "|bounded"
     "|below|from|smooth|convex|strongly|lipschitz|function|functions|non|nonconvex|possibly|assumed|to|be|-|has"
     "|have|with"
-    "|gradient|gradients|real|valued|nonnegative"
+    "|gradient|gradients|real|valued|nonnegative|monotone|cocoercive|co|coercive|operator|map|mapping"
 )
 _PREDICATE = re.compile(
     rf"(?P<subject>{LIST}) (?:'s )?(?:is|are|be|has|have) (?P<said>(?:(?:{_QUALITIES}|{FORMULA}(?= -| strongly"
@@ -31,10 +34,55 @@ _CLASSES = {
     ),
     "strongly_convex": re.compile(rf"(?P<constant>{FORMULA}) (?:- )?strongly (?:- )?convex"),
     "convex": re.compile(r"(?<!- )(?<!non )(?<!possibly )(?<!\w)convex(?! - concave)"),
+    "lipschitz": re.compile(
+        rf"^(?!.*\b(?:has|have|with)\b)(?:.*? )?(?P<constant>{FORMULA}) (?:- )?lipschitz"
+        r"(?! (?:- |continuous(?:ly)? )?(?:smooth|gradient|differentiable))"
+    ),
+    "monotone": re.compile(r"(?<!- )(?<!non )(?<!possibly )(?<!\w)monotone"),
+    "strongly_monotone": re.compile(rf"(?P<constant>{FORMULA}) (?:- )?strongly (?:- )?monotone"),
+    "cocoercive": re.compile(rf"(?P<constant>{FORMULA}) (?:- )?co(?: - )?coercive"),
 }
+_SHAPE = r"(?:(?:an?|non (?:- )?empty|nonempty|closed|convex|compact|bounded|and|,) )"
+_SETS = (
+    re.compile(
+        rf"(?P<subject>{LIST}) (?:is|are|be) (?P<said>{_SHAPE}+)"
+        r"(?:(?:sub)?sets?\b|[,.;]|with|of diameter|(?=\$|that|the)|$)"
+    ),
+    re.compile(rf"(?:^|(?<=\ba )|(?<=\bthe ))(?P<said>{_SHAPE}+)(?:sub)?set (?P<subject>{FORMULA})"),
+)
+_SIMPLEX = re.compile(
+    rf"(?P<subject>{FORMULA}) (?:is|be|denotes?) the (?:probability|unit|standard) simplex"
+    rf"|the probability simplex (?P<named>{FORMULA})"
+)
+_DEFINITE = re.compile(
+    rf"(?P<subject>{LIST}) (?:is|are|be) (?:an? )?"
+    r"(?P<said>(?:(?:symmetric|and|,|positive (?:semi(?: -)? ?|- )?definite)(?: |$))+)(?!on\b|in\b|about|around)"
+)
+_SUBGRADIENT = re.compile(
+    rf"(?P<subject>{FORMULA}) (?:is|be|denotes?) (?:an?|any) subgradient "
+    rf"of (?P<function>{FORMULA}) at (?P<point>{FORMULA})"
+)
+_UNBIASED = re.compile(
+    rf"(?P<subject>{FORMULA}) (?:is|be) an unbiased (?:stochastic )?estimat(?:e|or) (?:of|for) "
+    rf"(?:the gradient )?(?P<target>{FORMULA})"
+)
+_DRAWS = re.compile(
+    rf"(?:(?P<subject>{FORMULA}) (?:is|are|be) (?:drawn |sampled |chosen |picked )?"
+    rf"|(?:draws?|samples?|picks?) (?:an index |a sample )?(?P<object>{FORMULA}) )"
+    rf"(?P<how>(?:(?:uniformly|at random|independently(?! of \$)|of the past"
+    rf"|i\.i\.d\.|and|,|copies|samples|from {FORMULA})(?: |$))+)(?P<rest>.*)"
+)
+_DEPENDENT = re.compile(
+    r"without replacement|permutation|shuffl|markov|^(?:of|across|over|between|among|for each (?!it|t|st))\b"
+)
+_ADAPTED = re.compile(
+    rf"(?P<subject>{LIST}) (?:is|are) (?:(?P<field>{FORMULA}) - measurable"
+    rf"|(?:measurable with respect to|(?P<free>independent of)) (?P<other>{FORMULA}))"
+)
+_FILTRATION = re.compile(rf"(?P<subject>{FORMULA}) (?:is|be) a filtration|(?:a|the) filtration (?P<named>{FORMULA})")
 _OTHERWISE = re.compile(
     r"(?:with respect|w\.r\.t|relative|concave|in (?:the|its|each|\$)|along|near|around|locally|set|subset|if\b"
-    r"|when\b|or\b)"
+    r"|when\b|or\b|hessian|jacobian|(?:in|de)creasing|submodular|norm\b)"
 )
 _MINIMIZER = (
     rf"(?:with|has|admits|attains) (?:an? |the |its )?(?:unique |global )*(?:minimizer|minimiser|minimum at) "
@@ -55,6 +103,7 @@ _KNOWN = re.compile(
 _BEFORE_ATTRIBUTE = re.compile(
     r"(?:^|,|\b(?:an?|the|any|every|each|and|smooth|proper|closed|continuous\w*|strongly)) ?$"
 )
+_ALGEBRA = re.compile(r"(?:\(|\\\{)?\s*(\\math(?:cal|scr)\s*\{?[A-Z]\}?_(?:\w|\{[^{}]*\}))\s*(?:(?:\)|\\\})(?:_.*)?)?")
 _DENIED = re.compile(r"\b(?:not|never|without|nor) (?:\w+ ){0,4}$")
 
 
@@ -83,28 +132,86 @@ class Phrases:
                     )
         for found in (found for pattern in _MINIMIZER for found in re.finditer(pattern, text)):
             heads = self._names(sentence, found.groupdict().get("subject")) or last_function
-            for point in (
-                self._names(sentence, found["point"])
-                if heads and not re.match(r" (?:on|over|in)\b", text[found.end() :])
-                else ()
-            ):
-                yield (
-                    _place(found["point"]),
-                    form("class", form("call", heads[0]), point, text="minimizer"),
-                )
+            domain = re.match(rf" (?:on|over|in)\b(?: ({FORMULA}))?", text[found.end() :])
+            sets = [form("call", among) for among in self._names(sentence, domain[1])] if domain else []
+            for point in self._names(sentence, found["point"]) if heads and (sets or not domain) else ():
+                yield _place(found["point"]), form("class", form("call", heads[0]), point, *sets, text="minimizer")
         for found in _SIGNED.finditer(text):
             subject, sign = found["subject"] or found["named"], found["sign"] or found["leading"]
             for value in self._names(sentence, subject):
                 yield _place(subject), form(">" if sign == "positive" else ">=", value, number(0))
-        for found in _KNOWN.finditer(text):
-            for mean in sentence.inlines(found["mean"]):
-                applied = self._formulas.expression(replace(mean, latex=f"{mean.latex}[0]"))
-                fields = applied.args[1:] if applied and applied.text == "E" else ()
-                for known in self._names(sentence, found["known"]) if fields else ():
-                    yield (
-                        _place(found["mean"]),
-                        form("function", known, *fields, text="measurable"),
-                    )
+        for place, fact in (*self._shapes(sentence), *self._chances(sentence)) if sentence.formulas else ():
+            start = text.index(f"${place}")
+            if not _DENIED.search(text[:start]):
+                yield place, fact
+
+    def _subjects(self, sentence: Sentence, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], int, Syntax]]:
+        for found in pattern.finditer(sentence.text):
+            if (
+                found["subject"] is None
+                or not is_object(sentence, found.start("subject"))
+                or found.start("subject") > found.start()
+            ):
+                subject = found["subject"] or found.groupdict().get("named") or found["object"]
+                yield from ((found, _place(subject), x) for x in self._names(sentence, subject))
+
+    def _values(self, sentence: Sentence, text: str) -> list[Syntax]:
+        return [value for formula in sentence.inlines(text) if (value := self._formulas.expression(formula))]
+
+    def _shapes(self, sentence: Sentence) -> Iterator[tuple[int, Syntax]]:
+        """Of sets, matrices and subgradients."""
+        for found, place, among in (x for pattern in _SETS for x in self._subjects(sentence, pattern)):
+            if "convex" in found["said"] and re.search("closed|compact", found["said"]):
+                yield place, form("class", form("call", among), text="convex_set")
+        for _, place, among in self._subjects(sentence, _SIMPLEX):
+            yield place, form("class", form("call", among), text="simplex")
+        for found, place, matrix in self._subjects(sentence, _DEFINITE):
+            said = found["said"]
+            if matrix.text[0].isupper() and ("definite" in said or matrix.text in {x[0] for x in self.roles.matrices}):
+                yield place, function("psd" if "semi" in said else "pd" if "definite" in said else "symmetric", matrix)
+        for found, place, slope in self._subjects(sentence, _SUBGRADIENT):
+            for head, point in product(
+                self._names(sentence, found["function"]), self._values(sentence, found["point"])
+            ):
+                yield place, function("subgradient", form("call", head), point, slope)
+
+    def _fields(self, formulas: Sequence[Inline], pattern: str) -> list[Syntax]:
+        """What a mean takes as known, if the formula is put into this pattern."""
+        means = (self._formulas.expression(replace(x, latex=pattern.replace("#", x.latex))) for x in formulas)
+        return [field for mean in means if mean and mean.text == "E" for field in mean.args[1:]]
+
+    def _algebras(self, sentence: Sentence, text: str) -> list[Syntax]:
+        found = (_ALGEBRA.fullmatch(formula.latex) and formula for formula in sentence.inlines(text))
+        bare = [replace(x, latex=_ALGEBRA.sub(r"\1", x.latex)) for x in found if x]
+        return self._fields(bare, r"\mathbb{E}[0 \mid #]")
+
+    def _chances(self, sentence: Sentence) -> Iterator[tuple[int, Syntax]]:
+        """What is known, what is drawn, and what is unbiased."""
+        for found in _KNOWN.finditer(sentence.text):
+            known = self._names(sentence, found["known"])
+            is_whole = len(known) == len(sentence.inlines(found["known"])) and re.match(
+                r" [.;]|$", sentence.text[found.end() :]
+            )
+            for field in self._fields(sentence.inlines(found["mean"]), "#[0]"):
+                yield from ((_place(found["mean"]), function("measurable", x, field)) for x in known)
+                yield from [(_place(found["mean"]), form("conditions_on", field, *known))] * bool(is_whole)
+        for found, place, value in self._subjects(sentence, _ADAPTED):
+            for field in self._algebras(sentence, found["field"] or found["other"]):
+                yield place, function("independent" if found["free"] else "measurable", value, field)
+        for found in _FILTRATION.finditer(sentence.text):
+            subject = found["subject"] or found["named"]
+            yield from ((_place(subject), function("filtration", x)) for x in self._algebras(sentence, subject))
+        for found in _UNBIASED.finditer(sentence.text):
+            for pair in product(self._values(sentence, found["subject"]), self._values(sentence, found["target"])):
+                yield _place(found["subject"]), form("unbiased", *pair)
+        for found, place, value in self._subjects(sentence, _DRAWS):
+            if _DEPENDENT.search(found["rest"]):
+                continue
+            self.roles.drawn |= {x for x in [key(value)] if x}
+            if re.search(r"independently|i\.i\.d", found["how"]) and value.args:
+                yield place, form("fresh", value)
+            for among in sentence.inlines(found["how"])[:1] if "uniformly" in found["how"] else ():
+                yield from ((place, x) for x in [self._formulas.uniform(value, among)] if x)
 
     def _is_local(self, sentence: Sentence, rest: str) -> bool:
         """Whether a property is said to hold on some set that is not the whole space."""
@@ -117,7 +224,10 @@ class Phrases:
         for kind, pattern in _CLASSES.items():
             if found := pattern.search(said):
                 constants = [self._formulas.expression(x) for x in sentence.inlines(found.groupdict().get("constant"))]
-                if len(known := [x for x in constants if x and x.op != "unknown"]) == (kind != "convex"):
+                known = [x for x in constants if x and x.op != "unknown"]
+                # Some authors call an operator l-cocoercive where others write 1/l.
+                is_unclear = kind == "cocoercive" and not all(x.op != "name" or x.text == "beta" for x in known)
+                if len(known) == ("constant" in pattern.groupindex) and not is_unclear:
                     self.roles.positive |= {symbol for part in known if part.op == "name" and (symbol := key(part))}
                     self.roles.fixed |= self.roles.positive
                     yield form("class", form("call", head), *known, text=kind)

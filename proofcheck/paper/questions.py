@@ -1,10 +1,9 @@
 """Each step as a question in kernel terms: its goal, and the premises that are worth offering."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cache, partial, reduce
 
 from ..kernel.errors import KernelError
 from ..kernel.printing import text
@@ -14,25 +13,21 @@ from ..language.syntax import Syntax, form
 from . import caveats
 from .argument import Argument, Fact, Part, Step
 from .consequences import consequences
+from .deductions import HINTS, deductions
+from .domains import guarded
 from .force import Force, Offer
 from .forms import STEP_LETTERS, free_counters, is_mean
 from .kinds import MATRIX, Key, alone, infer, key, symbols
+from .maps import is_usual
 from .passages import Paper
 from .randomness import random_symbols
 from .reach import OutOfReach, obstacle
+from .structures import GRANTS, Structures, Structuring
 from .terms import Signature, Terms
 
 MAX_PREMISES = 60  # offered to one step
 
 _SIGNS = {">=": ">=", "<=": ">=", ">": ">", "<": ">"}
-_GENERAL_NORM = re.compile(
-    r"\b(?:(?:dual|arbitrary|general|generic|any|given|some|non - euclidean) norm|normed|banach|(?:be|is) a norm)\b"
-)
-_EUCLIDEAN = re.compile(r"\$\d+ (?:\w+ ){1,3}the (?:standard |usual )?euclidean norm")
-_CONSTRAINED = re.compile(
-    r"\b(?:(?:feasible|constraint|convex|compact) (?:sub)?set|(?<!un)constrained|projection|subgradients?|non "
-    r"(?:- )?smooth|nonsmooth)\b"
-)
 
 
 @dataclass(frozen=True)
@@ -45,6 +40,7 @@ class Premise:
     is_definition: bool = False
     is_cited: bool = False
     is_hypothesis: bool = False  # of the result that is being proved
+    subject: Term | None = None  # the point that it places or calls optimal, wherever which it is worth having
 
 
 @dataclass(frozen=True)
@@ -118,50 +114,75 @@ class Questions:
         has_dual = any(
             node.text == "dual" and self._kinds[argument.parts[0]].of(node.args[0]) != MATRIX for node in norms
         )
-        self._has_general_norm = (
-            has_dual
-            or roles.has_other_norm
-            or (_GENERAL_NORM.search(words) is not None and not _EUCLIDEAN.search(words))
-        )
-        self._is_constrained = _CONSTRAINED.search(words) is not None
-        self._is_entrywise = caveats.ENTRYWISE.search(words) is not None
+        self._has_general_norm = roles.has_general_norm(has_dual)
+        self._structuring = Structuring(argument, roles, self._lexicon)
         declared = (x for part in argument.parts for x in part.formulas if (x.op, x.text) == ("member", "vector"))
-        roles.matrices |= {symbol for x in declared if self._is_entrywise and (symbol := key(x.args[0]))}
+        roles.matrices |= {symbol for x in declared if roles.is_entrywise and (symbol := key(x.args[0]))}
         self._signatures: dict[Part, Signature] = {}
-        self._premises: dict[tuple[Part, Fact], Premise | None] = {}
-        self._known: dict[Fact, list[Fact]] = {}
+        self._premises: dict[tuple[Part, Fact, Structures], Premise | None] = {}
+        self._consequences = cache(lambda fact: [*consequences(fact)])
+        self._deductions = cache(deductions)
+        self._has_usual_maps = not (roles.has_other_maps or self._has_general_norm) and all(
+            is_usual(formula, partial(self._signature, part)) for part in argument.parts for formula in part.formulas
+        )
 
-    def _signature(self, part: Part) -> Signature:
+    def _signature(self, part: Part, structures: Structures, *, has_usual_maps: bool = False) -> Signature:
         if part not in self._signatures:
-            definitions = (x for x in (*self._argument.definitions, *part.hypotheses, *part.definitions) if x.defines)
+            definitions = [x for x in (*self._argument.definitions, *part.hypotheses, *part.definitions) if x.defines]
             dependence = {
                 x.defines or ("", 0, False): frozenset(filter(self._lexicon.is_running, _free_counters(x)))
                 for x in definitions
             }
             integers = set().union(*map(_integers, part.formulas))
+            sources = {
+                x.defines: symbols(x.syntax.args[1]) - symbols(x.syntax.args[0]) for x in definitions if x.defines
+            }
             self._signatures[part] = Signature(
-                self._kinds[part], integers, self._random, dependence, self._has_general_norm
+                self._kinds[part],
+                integers,
+                self._random,
+                dependence,
+                self._has_general_norm,
+                self._structuring.differentiable,
+                False,
+                self._lexicon.has_motion,
+                sources,
+                structures,
             )
-        return self._signatures[part]
+        return replace(self._signatures[part], structures=structures, has_usual_maps=has_usual_maps)
 
-    def _premise(self, part: Part, fact: Fact) -> Premise | None:
-        if (part, fact) not in self._premises:
-            self._premises[part, fact] = None
+    def _terms(self, part: Part, structures: Structures, *formulas: Syntax) -> Terms:
+        signature = self._signature(part, structures, has_usual_maps=self._has_usual_maps)
+        return Terms(signature, set().union(*map(_integers, formulas)))
+
+    def _premise(self, part: Part, fact: Fact, structures: Structures) -> Premise | None:
+        if (part, fact, structures) not in self._premises:
+            self._premises[part, fact, structures] = None
             with suppress(InputError, KernelError, RecursionError):
-                self._premises[part, fact] = self._elaborated(part, fact)
-        return self._premises[part, fact]
+                self._premises[part, fact, structures] = self._elaborated(part, fact, structures)
+        return self._premises[part, fact, structures]
 
-    def _elaborated(self, part: Part, fact: Fact) -> Premise | None:
-        is_other_notion = self._is_constrained if fact.syntax.text == "minimizer" else self._has_general_norm
-        is_other_notion |= self._is_constrained and any(
-            x.is_confined and self._lexicon.is_point(x.letter) for x in fact.bounds
-        )
-        is_other_class = fact.syntax.op == "class" and fact.syntax.text != "convex" and is_other_notion
-        is_other_class |= fact.syntax.op == "class" and fact.syntax.text in self._roles.redefined_classes
-        if is_other_class or obstacle(fact.syntax, self._kinds[part], self._roles):
+    def _is_other_notion(self, fact: Fact) -> bool:
+        """Whether a word or an argmin may not mean what it does for us: in the Euclidean norm, on the whole space."""
+        syntax, roles = fact.syntax, self._roles
+        if syntax.op == "least":
+            _, value, condition = syntax.args[1].args
+            return roles.is_constrained and value.op == "call" and condition.op == "function"
+        if syntax.op != "class" or syntax.text in ("convex", *GRANTS):
+            return False
+        if syntax.text == "minimizer":
+            return roles.is_constrained and len(syntax.args) < 3
+        is_local = roles.is_constrained and any(x.is_confined and self._lexicon.is_point(x.letter) for x in fact.bounds)
+        is_order = syntax.text == "monotone" and not roles.has_operators
+        return self._has_general_norm or is_local or is_order or syntax.text in roles.redefined_classes
+
+    def _elaborated(self, part: Part, fact: Fact, structures: Structures) -> Premise | None:
+        if self._is_other_notion(fact) or obstacle(fact.syntax, self._kinds[part], self._roles):
             return None
-        guards = [guard for bound in fact.bounds for guard in bound.guards]
-        terms = Terms(self._signature(part), set().union(*map(_integers, (fact.syntax, *guards))))
+        known = structures.sets | structures.simplices
+        placed = {x.letter for x in fact.bounds for y in x.guards if y.op == "in_set" and key(y.args[1]) in known}
+        guards = [x for bound in fact.bounds for x in bound.guards if x.op != "in_set" or bound.letter in placed]
+        terms = self._terms(part, structures, fact.syntax, *guards)
         formula, conditions = terms.statement(fact.syntax), tuple(map(terms.statement, guards))
         general = [x for x in formula.free if x.value[0] in fact.general - terms.hidden and isinstance(x.sort, str)]
         # A plain mean that equals something random is meant as a conditional one, at a time that is not stated.
@@ -170,21 +191,30 @@ class Questions:
             general = []
         general.sort(key=lambda name: name.value[0])
         confined = tuple(
-            x for x in general if any(bound.letter == x.value[0] and bound.is_confined for bound in fact.bounds)
+            x
+            for x in general
+            if any(y.letter == x.value[0] and y.is_confined and y.letter not in placed for y in fact.bounds)
         )
-        if formula is TRUE:
-            return None
+        subject = terms.elaborate(fact.syntax.args[0]) if fact.syntax.op == "least" else None
         return Premise(
-            formula, tuple(general), tuple(x for x in conditions if x is not TRUE), confined, TRUE, bool(fact.defines)
+            guarded(formula),
+            tuple(general),
+            tuple(x for x in conditions if x is not TRUE),
+            confined,
+            is_definition=bool(fact.defines) and guarded(formula) is formula,
+            subject=subject if formula.op == "forall" else None,
         )
 
-    def _offers(self, step: Step, syntax: Syntax) -> list[Offer]:
-        """Those that share a symbol with the step, or with a definition of something in it."""
+    def _in_force(self, step: Step, syntax: Syntax) -> tuple[list[Offer], Structures]:
         offers = self.force.offers(step)
-        for offer in offers[:]:
-            if offer.fact not in self._known:
-                self._known[offer.fact] = [*consequences(offer.fact)]
-            offers += (replace(offer, fact=fact) for fact in self._known[offer.fact])
+        plain = tuple(x.fact for x in offers if not (x.hypotheses or x.fact.conditions or x.fact.is_on_event))
+        offers += map(Offer, self._deductions(plain))
+        offers += [replace(offer, fact=fact) for offer in offers for fact in self._consequences(offer.fact)]
+        structures = self._structuring.at(step.part, self._kinds[step.part], syntax, plain)
+        return [offer for offer in offers if offer.fact.syntax.op not in HINTS], structures
+
+    def _relevant(self, offers: list[Offer], syntax: Syntax) -> list[Offer]:
+        """Those that share a symbol with the step, or with a definition of something in it."""
         near = set(symbols(syntax))
         for _ in range(2):
             near.update(*(offer.fact.symbols for offer in offers if offer.fact.defines in near))
@@ -195,9 +225,26 @@ class Questions:
 
     def shown(self, step: Step, syntax: Syntax) -> str:
         try:
-            return text(Terms(self._signature(step.part)).statement(syntax))
+            return text(self._terms(step.part, self._in_force(step, syntax)[1]).statement(syntax))
         except (InputError, KernelError):
             return step.latex
+
+    def _goal(self, step: Step, syntax: Syntax, structures: Structures) -> tuple[Term, Terms, Structures, bool]:
+        """With how it was read, and whether that was as the rest of its part is."""
+        guards = [guard for bound in step.bounds for guard in bound.guards]
+        with suppress(InputError):
+            terms = self._terms(step.part, structures, *guards)
+            return terms.statement(syntax), terms, structures, True
+        structures = replace(structures, squares=None)
+        with suppress(InputError):
+            terms = self._terms(step.part, structures, *guards)
+            return terms.statement(syntax), terms, structures, True
+        if self._roles.is_entrywise:
+            raise OutOfReach("its operations may be meant entry by entry")
+        # Papers use one letter for several things.
+        signature = replace(self._signature(step.part, structures), kinds=alone(syntax))
+        terms = Terms(signature, set().union(*map(_integers, guards)))
+        return terms.statement(syntax), terms, structures, False
 
     def ask(self, step: Step, syntax: Syntax, excluded: set[Step]) -> tuple[Question, list[Offer]]:
         """Raises `InputError` if the step cannot be typed. Each premise comes from the offer at its position."""
@@ -206,16 +253,9 @@ class Questions:
         if self._has_changing_constant and any(symbol[0] in ("C", "c", "K") for symbol in symbols(syntax)):
             step = replace(step, is_asserted=False)
         guards = [guard for bound in step.bounds for guard in bound.guards]
-        terms = Terms(self._signature(step.part), set().union(*map(_integers, guards)))
-        try:
-            goal = terms.statement(syntax)
-        except InputError:  # papers use one letter for several things
-            if self._is_entrywise:
-                raise OutOfReach("its operations may be meant entry by entry") from None
-            terms = Terms(
-                replace(self._signature(step.part), kinds=alone(syntax)), set().union(*map(_integers, guards))
-            )
-            goal, step = terms.statement(syntax), replace(step, is_asserted=False)
+        in_force, structures = self._in_force(step, syntax)
+        goal, terms, structures, is_as_usual = self._goal(step, syntax, structures)
+        step = replace(step, is_asserted=step.is_asserted and is_as_usual)
         given = []
         for guard in guards:
             with suppress(InputError):
@@ -229,9 +269,9 @@ class Questions:
                         if x.free <= goal.free
                     ]
         premises, offers, doubted = [], [], set[Key]()
-        for offer in self._offers(step, syntax):
+        for offer in self._relevant(in_force, syntax):
             parts = [
-                self._premise(step.part, fact)
+                self._premise(step.part, fact, structures)
                 for fact in (offer.fact, *offer.hypotheses, *offer.fact.conditions)
                 if fact.syntax.op != "member" or fact.syntax.args[1].op != "function"
             ]
@@ -240,6 +280,8 @@ class Questions:
                 doubted |= offer.fact.symbols if parts and not excluded.intersection(offer.fact.steps) else set()
                 continue
             premise, *hypotheses = filter(None, parts)
+            if premise.formula is TRUE and offer.fact.syntax.op == "class":  # it is listed wherever its subject is used
+                premise = replace(premise, subject=terms.elaborate(offer.fact.syntax.args[0]))
             premises.append(
                 replace(
                     premise,

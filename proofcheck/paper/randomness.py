@@ -27,6 +27,7 @@ def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], b
     means = [node for formula in formulas for node in formula.walk() if is_mean(node)]
     if not means:
         return set()
+    roles.drawn |= {x for formula in formulas if formula.text == "uniform_on" and (x := key(formula.args[0]))}
     everything = {symbol for formula in formulas for symbol in symbols(formula)}
     averaged = {symbol for mean in means for symbol in symbols(mean.args[0])}
     letters = {
@@ -36,6 +37,7 @@ def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], b
         *argument.definitions,
         *argument.assumptions,
         *(x for part in argument.parts for x in (*part.hypotheses, *part.established)),
+        *(x for part in argument.parts for x in part.context if x.syntax.op == "class"),
     ]
     definitions = [
         (symbol, symbols(outside_means(formula.args[1]))) for formula in formulas if (symbol := defined_symbol(formula))

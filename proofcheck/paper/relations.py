@@ -7,11 +7,16 @@ from dataclasses import dataclass, field, replace
 from ..language.document.outline import Chain, Inline, Item, Side, Word
 from ..language.document.remarks import is_known_reason
 from ..language.errors import Location
+from ..language.syntax import form, function
+from . import caveats
 from .formulas import Bound, Formulas, Link
 from .sentences import Mention, Mood, Sentence
 
 _OTHER_RELATION = re.compile(r"[dDpP?!]|law|dist\w*|iid|ind|whp")  # as in \overset{d}{=}
 _HARMLESS = re.compile(r"(?:[,.;:()]|∀|for|all|any|every|each|and|a\.s\.|almost surely|\$\d+|\s)*")
+_SCOPED = re.compile(
+    r"\b(?:if|when|provided|unless|given|condition\w*|all|every|any|each|uniformly|simultaneously)\b|∀"
+)
 _IN_WORDS = re.compile(r"\b(?:if|when|whenever|provided|unless)\b(?! (?:we|assumptions?|§)\b)")
 
 
@@ -28,6 +33,7 @@ class Said:
     is_first: bool = True  # in its chain
     labels: frozenset[str] = frozenset()
     conditions: tuple[Link, ...] = ()  # on its own row
+    is_probability: bool = False  # made from the words around it
 
     @property
     def is_displayed(self) -> bool:
@@ -49,7 +55,7 @@ def range_of(mention: Mention, formulas: Formulas) -> list[Bound] | None:
     bounds = formulas.bounds(mention.formula) if is_range and isinstance(mention.formula, Inline) else None
     if bounds and mention.cue in ("for", "over"):
         is_counter = all(bound.letter in formulas.lexicon.index_letters for bound in bounds)
-        is_declared = all(guard.op == "member" for bound in bounds for guard in bound.guards)
+        is_declared = all(guard.op in ("member", "in_set") for bound in bounds for guard in bound.guards)
         return bounds if is_counter or is_declared else None
     return bounds
 
@@ -75,7 +81,23 @@ def relations(sentence: Sentence, formulas: Formulas, last_side: Side | None) ->
             )
     if _IN_WORDS.search(sentence.text):
         found.is_clear &= any(item.mention.mood is Mood.IF for item in found.said) or sentence.has_stock_condition
+    _with_confidence(found, sentence, formulas)
     return found
+
+
+def _with_confidence(found: Relations, sentence: Sentence, formulas: Formulas) -> None:
+    """One relation that holds with some probability is a bound on that. With a range, it is unclear which is first."""
+    words = caveats.CONFIDENCE.search(sentence.text)
+    stated = [item for item in found.said if item.mention.mood in (Mood.NONE, Mood.ASSERT)]
+    if words is None or len(stated) != 1 or found.bounds or any(x.mention.mood is Mood.IF for x in found.said):
+        return
+    item, rest = stated[0], sentence.text.replace(words[0], "")
+    levels = [formulas.expression(formula) for formula in sentence.inlines(words[1])]
+    is_plain = item.is_clear and not (item.bounds or item.conditions or sentence.has_limiting_footnote)
+    is_plain &= not (caveats.QUALIFIED.search(rest) or caveats.opens_case(rest) or _SCOPED.search(rest))
+    if is_plain and item.link.syntax and not item.link.is_definition and levels and levels[0]:
+        item.link = Link(form(">=", function("P", item.link.syntax), levels[0]))
+        item.is_probability = found.is_clear = True
 
 
 def _chain(chain: Chain, mention: Mention, formulas: Formulas, found: Relations) -> Iterator[Said]:

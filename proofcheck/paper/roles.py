@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from ..language.document.outline import Chain, Inline
+from .caveats import ENTRYWISE, FORMULA
 from .formulas import Formulas
 from .kinds import Key, key
 from .sentences import Sentence
 
-FORMULA = r"\$\d+"
 LIST = rf"{FORMULA}(?: (?:,|and|, and) {FORMULA})*"
 STEP_SIZE = r"(?:step (?:- )?(?:sizes?|lengths?)|stepsizes?|learning (?:- )?rates?)"
 
@@ -36,6 +36,29 @@ _ADAPTIVE = re.compile(r"line (?:- )?search|adaptive|backtrack|armijo|polyak|dat
 _BARS = r"(?:\\left|\\right)?\s*\\(?:\||[lr]?Vert)\s*"
 _PLAIN_BARS = re.compile(rf"{_BARS}(?:\\cdot\s*{_BARS}(?![\s_])|\w\s*{_BARS}:=)")
 _EUCLIDEAN = re.compile(r"euclid|_\{?2|[lL]\^\{?2|2 - norm|\\sqrt|(?:inner|scalar) product|hilbert|spectral|frobenius")
+_GENERAL_NORM = re.compile(
+    r"\b(?:(?:dual|arbitrary|general|generic|any|given|some|non - euclidean) norm|normed|banach|(?:be|is) a norm)\b"
+)
+_CALLED_EUCLIDEAN = re.compile(rf"{FORMULA} (?:\w+ ){{1,3}}the (?:standard |usual )?euclidean norm")
+_CONSTRAINED = re.compile(
+    r"\b(?:(?:feasible|constraint|convex|compact) (?:sub)?set|(?<!un)constrained|projection|subgradients?|non "
+    r"(?:- )?smooth|nonsmooth)\b"
+)
+_OTHER_MAP = re.compile(
+    r"\b(?:bregman|generali[sz]ed|weighted|oblique|kl|entropic|approximate|inexact|scaled|non - euclidean|mirror) "
+    r"(?:- )?pro[jx]|\bpro[jx]\w+ (?:\S+ ){0,6}(?:with respect to|w\.r\.t"
+    r"|(?:in|under|induced by) the (?:\S+ )?(?:norm|metric))"
+)
+_EXTENDED = re.compile(
+    r"\b(?:proper|extended|semi ?-? ?continuous|lsc|l\.s\.c|indicator function|closed (?:\S+ ){0,2}convex function)"
+)
+_INFINITE = re.compile(r"\bdom\b|\\cup\s*(?:\\left)?\\\{\s*\+?\s*\\infty|\\(?:overline|bar)\W*\\mathbb\W*R")
+_WHOLE = r"\{?\\mathbb\s*\{?\s*R\s*\}*"
+_MAP = re.compile(r"(?::|\\colon)(.*)\\(?:to|rightarrow|longrightarrow|mapsto)\b(.*)")
+_FIELD_OF_OPERATORS = re.compile(
+    r"variational inequalit|saddle|inclusion|extra ?-? ?gradient|co ?-? ?coerciv|monotone operator"
+)
+_COORDINATE = re.compile(rf"{FORMULA} - th (?:coordinate|entry|component) of (?:a vector |the vector )?{FORMULA}")
 _ZERO_OVER_ZERO = re.compile(r"(?<![\w.])0\s*/\s*0(?![\w.])|frac\s*\{?0\}?\s*\{?0(?![\w.])")
 _COMPLEX = re.compile(r"\\mathbb\s*\{?\s*C\b")
 _EXPLAINED = re.compile(rf"(smooth|strongly convex) [ ,(:]*(?:that is|i\.e\.|if|namely|meaning)[^$]*({FORMULA})")
@@ -67,7 +90,16 @@ class Roles:
     linear: set[Key] = field(default_factory=set)
     matrices: set[Key] = field(default_factory=set)
     redefined_classes: set[str] = field(default_factory=set)  # with another constant than ours
+    finite: dict[str, bool] = field(default_factory=dict)  # whether a declared function is from R^d to R
+    has_infinite_values: bool = False
     has_other_norm: bool = False  # for plain bars
+    speaks_of_norms: bool = False  # in general
+    has_euclidean_norm: bool = False  # in so many words
+    has_other_maps: bool = False  # projections or proximal maps that are not the usual ones
+    has_operators: bool = False  # so that "monotone" is not about an order
+    has_coordinates: bool = False  # as subscripts
+    is_constrained: bool = False
+    is_entrywise: bool = False
     has_complex_numbers: bool = False
     divides_by_zero: bool = False  # by a convention for 0/0
 
@@ -78,6 +110,7 @@ class Roles:
             inlines = (formula for text in texts for formula in sentence.inlines(text))
             return {symbol for formula in inlines for part in formulas.names(formula) if (symbol := key(part))}
 
+        self._note_words(sentence.text)
         if not sentence.formulas:
             return
         self.positive |= keys(_POSITIVE)
@@ -88,11 +121,35 @@ class Roles:
         self.linear |= keys(_LINEAR)
         self.matrices |= {x for x in keys(_MATRIX) if x[0] not in formulas.lexicon.index_letters}
         self._note_notation(sentence)
+        for formula in (x for x in sentence.formulas if isinstance(x, Inline)):
+            if spaces := _MAP.search(formula.latex):
+                is_finite = re.fullmatch(rf"\s*{_WHOLE}\^\S+\s*:\s*{_WHOLE}[\s.,]*", ":".join(spaces.groups()))
+                for head in formulas.names(formula):
+                    self.finite[head.text] = self.finite.get(head.text, True) and is_finite is not None
+
+    def is_finite(self, function: Key) -> bool:
+        """Whether it has a real value at every vector."""
+        return self.finite.get(function[0], not self.has_infinite_values)
+
+    def has_general_norm(self, has_dual: bool) -> bool:
+        """Whether plain double bars may be other than Euclidean."""
+        return has_dual or self.has_other_norm or (self.speaks_of_norms and not self.has_euclidean_norm)
+
+    def _note_words(self, text: str) -> None:
+        self.speaks_of_norms |= _GENERAL_NORM.search(text) is not None
+        self.has_euclidean_norm |= _CALLED_EUCLIDEAN.search(text) is not None
+        self.has_infinite_values |= _EXTENDED.search(text) is not None
+        self.has_other_maps |= _OTHER_MAP.search(text) is not None
+        self.has_operators |= _FIELD_OF_OPERATORS.search(text) is not None
+        self.has_coordinates |= _COORDINATE.search(text) is not None
+        self.is_constrained |= _CONSTRAINED.search(text) is not None
+        self.is_entrywise |= ENTRYWISE.search(text) is not None
 
     def _note_notation(self, sentence: Sentence) -> None:
         written = " , ".join(x.latex for x in sentence.formulas if isinstance(x, Inline))
         is_euclidean = _EUCLIDEAN.search(f"{sentence.text} {written}") is not None
         self.has_other_norm |= _PLAIN_BARS.search(written) is not None and not is_euclidean
+        self.has_infinite_values |= any(_INFINITE.search(_latex(x)) for x in sentence.formulas)
         self.has_complex_numbers |= _COMPLEX.search(written) is not None
         self.divides_by_zero |= _ZERO_OVER_ZERO.search(written) is not None
         for kind, place in _EXPLAINED.findall(sentence.text):

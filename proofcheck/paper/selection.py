@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..kernel.normal import normal
-from ..kernel.sorts import FOLDS, INT, REAL
-from ..kernel.statement import defined
-from ..kernel.terms import OMEGA, TRUE, Term, bind, ordered, subterms
+from ..kernel.sorts import FOLDS, INT, OUTCOME, REAL, VECTOR
+from ..kernel.terms import OMEGA, TRUE, Term, bind, fresh, ordered, substitute, subterms
+from .domains import domain
 from .laws import laws
 from .matching import Instance, instances
 from .parts import MEANS, Parts, application, cells, closed, head, is_linear, is_parameter, pointwise, quantities
@@ -15,7 +15,13 @@ from .terms import has_mean
 
 MAX_LAWS, MAX_PARAMETERS, MAX_DEFINITIONS, MAX_FACTS = 24, 8, 6, 6
 
-_CLASSES = ("smooth", "convex", "strongly_convex", "minimizer", "measurable")
+# Predicates that are worth having wherever the step has their subject: a function by its name, or else the very term.
+_CLASSES = (
+    *("smooth", "convex", "strongly_convex", "minimizer", "measurable", "minimizer_on", "lipschitz"),
+    *("convex_lipschitz", "convex_strongly", "convex_minimizer", "convex_minimizer_on"),
+    *("monotone", "strongly_monotone", "cocoercive", "operator_lipschitz"),
+)
+_OF_TERMS = {"subgradient": 2} | dict.fromkeys(("member", "simplex", "symmetric", "psd", "pd", "uniform_on"), 0)
 _SHORT = 40  # operations in a fact about parameters
 
 
@@ -38,7 +44,7 @@ class Selection:
 
 
 def select(question: Question) -> Selection:
-    step = Parts().add(question.goal)
+    step = _with_draws(Parts().add(question.goal), question)
     present = frozenset(step.cells)
     changed = cells(normal(pointwise(question.goal))) or present
     unfoldings = _unfoldings(question, step, changed)
@@ -54,10 +60,11 @@ def select(question: Question) -> Selection:
         whole.add(instance.body)
         step.add(instance.body)
         whole.add(question.premises[instance.source].hypothesis)
+    _with_draws(whole, question)
     found += [
         x
         for source, premise in enumerate(question.premises)
-        if _is_short(premise.formula)
+        if _is_short(premise.formula) or premise.subject is not None
         for x in instances(premise, source, whole)
     ]
     basic = [*{normal(x.formula): x for x in found if _is_basic(x) and normal(x.formula) is not TRUE}.values()]
@@ -69,13 +76,35 @@ def select(question: Question) -> Selection:
     return Selection(conventions, guesses, signs, parameters, definitions, facts)
 
 
+def _with_draws(parts: Parts, question: Question) -> Parts:
+    """A mean over a random index is a sum over its values."""
+    for source, premise in enumerate(question.premises):
+        for draw in instances(premise, source, parts) if premise.formula.op == "uniform_on" else ():
+            drawn, index = draw.body.args[0](OMEGA), fresh("i", INT)
+            for cell in [
+                x for x in parts.cells if x is not drawn and x.sort in (REAL, VECTOR) and drawn in subterms(x)
+            ]:
+                parts.add(bind("sum", index, substitute(cell, {drawn: index}), *draw.body.args[1:]))
+    return parts
+
+
+def _subject(found: Instance) -> Term | None:
+    body = found.body
+    if body.op == "forall" and body.args[0].args[0].op == "subfield":  # a filtration
+        return body
+    if body.op in _CLASSES or body.op in _OF_TERMS or body.op.startswith("independent"):
+        subject = body.args[_OF_TERMS.get(body.op, 0)]
+        return subject(OMEGA) if subject.sort[0] == OUTCOME else subject
+    return found.subject
+
+
 def _is_short(formula: Term) -> bool:
     return formula.op in _CLASSES or formula.size < _SHORT
 
 
 def _is_basic(found: Instance) -> bool:
     is_numeric = all(map(is_parameter, found.cells)) and not has_mean(found.body)
-    return found.body.op in _CLASSES or (is_numeric and _is_short(found.body))
+    return _subject(found) is not None or (is_numeric and _is_short(found.body))
 
 
 def _defined_cell(definition: Instance) -> Term:
@@ -150,14 +179,17 @@ def _score(
 def _basic(found: list[Instance], step: Parts, goal: Term) -> tuple[list[Instance], list[Instance]]:
     """Those on the step's own symbols, and on the symbols that these lead to."""
     names = {head(cell) for cell in step.cells}
-    subjects = {
-        x: x.body.args[0](OMEGA) if x.body.op == "measurable" else x.body.args[0]
-        for x in found
-        if x.body.op in _CLASSES
-    }
-    classes = [
-        x for x, subject in subjects.items() if head(subject) in names and (x.body.op != "measurable" or has_mean(goal))
-    ]
+    subjects = {x: subject for x in found if (subject := _subject(x)) is not None}
+
+    def is_present(fact: Term, subject: Term) -> bool:
+        is_on_chance = fact.op.startswith(("measurable", "uniform_on", "independent")) or subject is fact
+        if is_on_chance and not has_mean(goal):
+            return False
+        if subject is fact or fact.op in _CLASSES:
+            return subject is fact or head(subject) in names
+        return {cell for cell in cells(subject) if not is_parameter(cell) or cell.sort == INT} <= step.cells.keys()
+
+    classes = [x for x, subject in subjects.items() if is_present(x.body, subject)]
     known, letters = {*step.cells}.union(*(x.cells for x in classes)), goal.free
     numeric = sorted((x for x in found if x not in subjects), key=lambda x: (len(x.cells - known), -x.source))
     related = [x for x in numeric if len(x.cells) > 1 or (x.body.op == "eq" and x.cells)]
@@ -166,12 +198,6 @@ def _basic(found: list[Instance], step: Parts, goal: Term) -> tuple[list[Instanc
     letters = letters.union(*(x.body.free for x in parameters))
     signs = [x for x in numeric if x not in related and x.cells <= known and (x.cells or x.body.free & letters)]
     return [*classes, *signs[-3 * MAX_PARAMETERS :]], parameters
-
-
-def _conjuncts(formula: Term) -> list[Term]:
-    if formula.op == "and":
-        return [x for part in formula.args for x in _conjuncts(part)]
-    return [] if normal(formula) is TRUE else [formula]
 
 
 def _finite_terms(step: Parts) -> Iterator[Term]:
@@ -196,12 +222,12 @@ def _conventions(question: Question, step: Parts, used: list[Instance]) -> tuple
     terms = [question.goal, *(x.body for x in used)]
     bounds = (x for x in (*question.given, *(y.formula for y in used)) if x.op in ("le", "lt"))
     ranged = {bound.args[1] for bound in bounds if bound.args[0].op == "number"}  # by the paper, from below
+    usual, guesses = domain(question.goal)
     conventions = [
-        *_conjuncts(defined(question.goal) if question.is_defined else TRUE),
+        *(usual if question.is_defined else ()),
         *_finite_terms(step),
         *(guard for x in used for guard in x.usual if not (guard.args[0].op == "number" and guard.args[1] in ranged)),
     ]
-    guesses: list[Term] = []
     limits = {name for part in subterms(*terms) if part.op in FOLDS for name in part.args[2].free}
     indices = {
         name

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ..language.latex.tree import Node
 
 _BRACKETS = {"(": "()", "[": "[]", "{": "{}", "(]": "(]", "[)": "[)", "abs": "||", "norm": "‖‖", "inner": "⟨⟩"}
-_BRACKETS |= {"floor": "⌊⌋", "ceil": "⌈⌉", "other": "⦋⦌"}
+_BRACKETS |= {"floor": "⌊⌋", "ceil": "⌈⌉", "other": "⦋⦌", "!": " !"}
 _RUNS = ("formula", "chain", "sum", "term")
 
 Letter = Callable[[Node], tuple[str, Node]]  # the text of a name, and the node with the scripts that it leaves

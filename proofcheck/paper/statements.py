@@ -35,7 +35,9 @@ def _without_hidden_conclusion(passage: Passage) -> list[Stated]:
     """Every result concludes something. If we saw no conclusion, it may be what we took for the last hypothesis."""
     if any(not step.assumed_as for step in passage.steps):
         return passage.stated
-    doubtful = [x for x in passage.stated if x.fact.standing == "hypothesis" and x.fact.syntax.op != "member"][-1:]
+    doubtful = [
+        x for x in passage.stated if x.fact.standing == "hypothesis" and x.fact.syntax.op not in ("member", "in_set")
+    ][-1:]
     mentions = [x for x in passage.stated if doubtful and x.fact.location == doubtful[0].fact.location]
     for step in passage.steps:
         step.assumed_as = "" if any(step.link.syntax is x.fact.syntax for x in mentions) else step.assumed_as

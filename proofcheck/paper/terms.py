@@ -1,21 +1,44 @@
 """A paper's formulas as kernel terms, with the kinds and the randomness that its text gives them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 
-from ..kernel.sorts import BOOL, FIELD, FUNCTION, INT, OUTCOME, REAL, VECTOR, Sort
-from ..kernel.terms import OMEGA, ONE, ORIGIN, ZERO, Term, fresh, make, ordered, subterms, variable
+from ..kernel import sorts as kernel_sorts
+from ..kernel.sorts import BOOL, CONVEX, FIELD, FUNCTION, INT, OPERATOR, OUTCOME, REAL, SET, VECTOR, Sort
+from ..kernel.terms import (
+    DIMENSION,
+    OMEGA,
+    ONE,
+    ORIGIN,
+    TRUE,
+    ZERO,
+    Term,
+    fresh,
+    implies,
+    make,
+    ordered,
+    substitute,
+    subterms,
+    variable,
+)
 from ..language import operations as ops
-from ..language.elaboration import Elaborator
+from ..language.elaboration import Elaborator, least
 from ..language.errors import InputError
 from ..language.latex.refusal import Refusal
 from ..language.syntax import Syntax
 from . import matrices
 from .kinds import MATRIX, NUMBER, OPAQUE, Key, Kinds, is_identity, key, symbols
+from .parts import Parts
+from .parts import head as name_of
+from .reach import OutOfReach
+from .structures import GRANTS, Structures
 
 NORM = "norm_"  # how the names of the norms that are not Euclidean begin
 _ORDERS = ("p", "q", "r", "s", "alpha")  # of a norm, which may be less than one
+# Where the kernel's operation does not apply, an unknown of this sort stands for it.
+_STAND_INS = {"factorial": REAL} | dict.fromkeys(("member", "subgradient", "symmetric", "psd", "pd"), BOOL)
 _MINUS_ONE = Syntax("neg", (Syntax("number", (), "1"),))
 PLAIN, DUAL, SPECTRAL = (NORM + kind for kind in ("plain", "dual", "op"))
 
@@ -29,6 +52,11 @@ class Signature:
     random: Collection[Key]
     dependence: Mapping[Key, frozenset[str]]  # the letters in a symbol's definition that its name does not show
     has_general_norm: bool
+    differentiable: Collection[Key]
+    has_usual_maps: bool  # projections and proximal maps
+    has_motion: bool  # so that a letter under an integral may vary and not show it
+    defined_from: Mapping[Key, frozenset[Key]]
+    structures: Structures
 
 
 def _unknown_function(name: str, indices: Sequence[Term], args: Sequence[Term], image: Sort, is_random: bool) -> Term:
@@ -45,10 +73,15 @@ def _fixed_indices(term: Term) -> list[Term]:
 class Terms(Elaborator):
     def __init__(self, signature: Signature, integers: Collection[Key] = ()) -> None:
         super().__init__()
-        self._signature, self._integers = signature, integers
+        self._signature, self._integers, self._structures = signature, integers, signature.structures
+        self.is_typeset = True
         self.hidden: set[str] = set()  # the letters that the terms depend on and do not show
 
     def _sort(self, node: Syntax) -> Sort:
+        if self._structures.squares is not None and self._is_matrix(node):
+            if not (key(node) in self._structures.squares or is_identity(node)):
+                raise OutOfReach("one of its matrices is not known to be square")
+            return kernel_sorts.MATRIX
         if self._signature.kinds.of(node) != NUMBER:
             return VECTOR
         return INT if key(node) in self._integers or key(node) in self._signature.integers else REAL
@@ -74,7 +107,7 @@ class Terms(Elaborator):
             is_random = is_random or any(symbol in self._signature.random for symbol in symbols(node))
         indices = [term for term in inside if term.sort == INT]
         others = [term for term in inside if term.sort != INT]
-        if image == FUNCTION and others:
+        if image in (FUNCTION, CONVEX, SET, OPERATOR) and others:
             raise InputError(f"`{text}` has an index that is not an integer")
         return _unknown_function(text, indices, [*others, *args], image, is_random)
 
@@ -97,14 +130,29 @@ class Terms(Elaborator):
         if not node.args and node.text in self.bound:
             return self.bound[node.text]
         if is_identity(node) and self._is_matrix(node):
-            return matrices.IDENTITY
+            return matrices.IDENTITY if self._structures.squares is None else make("identity")
+        if not node.args and node.text == self._structures.dimension:
+            return DIMENSION
+        if key(node) in self._structures.coordinates:
+            whole = self._named(Syntax("name", node.args[:-1], node.text))
+            return ops.FUNCTIONS["coordinate"](whole, self.elaborate(node.args[-1]))
         return self._cell(node, (), self._sort(node), self._is_random(node))
+
+    def _map(self, call: Syntax) -> Term:
+        """What is applied, as a function or an operator."""
+        sort: Sort = FUNCTION if self._signature.kinds.of(call) == NUMBER else OPERATOR
+        is_kinked = key(call) in self._structures.convex and not self._is_random(call)
+        return self._cell(call.args[0], (), CONVEX if is_kinked else sort, self._is_random(call))
 
     def _call(self, head: Syntax, arguments: Sequence[Syntax]) -> Term:
         call, args = Syntax("call", (head, *arguments)), [*map(self.elaborate, arguments)]
         image, is_random = self._sort(call), self._is_random(call)
+        if not args and key(call) in self._structures.sets and not is_random:
+            return self._cell(head, (), SET, False)
+        if not args and key(call) in self._structures.convex:
+            return self._map(call)
         if image == REAL and [arg.sort for arg in args] == [VECTOR] and head.op == "name":
-            return make("value", self._cell(head, (), FUNCTION, is_random), *args)
+            return ops.applied(self._map(call), *args)
         if all(arg.sort == INT for arg in args) and head.op == "name":
             inside = [*map(self.elaborate, head.args), *self._hidden(head), *args]
             return _unknown_function(f"{head.text}_at", inside, (), image, is_random)
@@ -112,12 +160,8 @@ class Terms(Elaborator):
 
     def _opaque(self, label: str, args: Sequence[Term], sort: Sort, refusal: Exception) -> Term:
         match label, args:
-            case "times vector", (left, right):
-                return matrices.applied(left, right)
-            case "times matrix" | "times row", (left, right):
-                return matrices.times(left, right)
-            case "transpose" | "row", (only,) if only.sort == VECTOR:
-                return matrices.row(only) if label == "row" else matrices.transposed(only)
+            case "transpose", (only,) if only.sort == VECTOR:
+                return matrices.transposed(only)
         return _unknown_function(f"{label}_", (), args, sort, False)
 
     def _limit(self, node: Syntax) -> Term:
@@ -134,13 +178,92 @@ class Terms(Elaborator):
         return random[-1]
 
     def _term(self, node: Syntax) -> Term:
-        if node.op == "pow" and node.args[1].text == "2" and self._is_matrix(node.args[0]):
-            return matrices.times(*[self.elaborate(node.args[0])] * 2)
-        if node.op == "pow" and node.args[1] == _MINUS_ONE and self._is_matrix(node.args[0]):
-            return matrices.INVERSE(self.elaborate(node.args[0]))
-        if node.op == "pow" and node.args[1].text == "2" and node.args[0].op == "norm" and self._weight(node.args[0]):
-            return self.elaborate(node.args[0]).args[0]
+        if node.meaning is not None and self._may_mean(node.meaning):
+            with suppress(InputError):
+                return self.elaborate(node.meaning)
+        if node.op == "pow" and self._structures.squares is None and self._is_matrix(node.args[0]):
+            if node.args[1].text == "2":
+                return matrices.times(*[self.elaborate(node.args[0])] * 2)
+            if node.args[1] == _MINUS_ONE:
+                return matrices.INVERSE(self.elaborate(node.args[0]))
         return super()._term(node)
+
+    def _hides(self, node: Syntax, letter: str) -> bool:
+        """Whether a name in it is defined from this letter, and does not show it."""
+        return any((letter, 0, False) in self._signature.defined_from.get(x, ()) for x in symbols(node))
+
+    def _may_mean(self, meaning: Syntax) -> bool:
+        """Whether the paper says enough for it, if also the kinds agree."""
+        signature = self._signature
+        if meaning.op == "binder":
+            letter, body = meaning.args[0].text, meaning.args[2]
+            return (letter, 0, False) in symbols(body) and not (signature.has_motion or self._hides(body, letter))
+        if meaning.text in ("prox", "project"):
+            return signature.has_usual_maps
+        if meaning.text == "kl":
+            return bool(self._structures.simplices)
+        is_on_matrices = meaning.text in ("det", "trace", "diag", "lambda_min", "lambda_max")
+        return self._structures.squares is not None if is_on_matrices else meaning.text in ("binomial", "sum")
+
+    def _function(self, name: str, args: list[Term]) -> Term:
+        if name == "filtration" and args[0].op == "apply" and args[0].args[0].op == "variable":
+            return ops.is_filtration(args[0].args[0])
+        if name == "filtration":
+            raise InputError("this is no sequence of sigma-algebras")
+        try:
+            return super()._function(name, args)
+        except InputError:
+            if name not in _STAND_INS:
+                raise
+            return _unknown_function(f"{name}_", (), args, _STAND_INS[name], False)
+
+    def _arrays(self, arrays: Sequence[tuple[str, Term, Syntax]]) -> Term:
+        """Unless matrices are the kernel's, each product of two is an unknown, grouped from the right."""
+        if self._structures.squares is not None:
+            return super()._arrays(arrays)
+        values = [matrices.row(value) if shape == "row" else value for shape, value, _ in arrays]
+        result, last = values[-1], arrays[-1][0]
+        for (shape, *_), value in zip(arrays[-2::-1], values[-2::-1], strict=True):
+            if shape == last == "vector":
+                result = _unknown_function("entrywise_", (), [value, result], VECTOR, False)
+            else:
+                result = (matrices.applied if last == "vector" else matrices.times)(value, result)
+        return result
+
+    def _in_set(self, value: Term, among: Syntax) -> Term:
+        if key(among) in self._structures.simplices and value.sort == VECTOR:
+            return make("simplex", value)
+        return self._function("member", [value, self.elaborate(among)])
+
+    def _class(self, kind: str, subject: Syntax, rest: Sequence[Term]) -> Term:
+        if kind in GRANTS:
+            if key(subject) not in self._structures.sets | self._structures.simplices:
+                raise InputError("the set is not known to be of this kind here")
+            return TRUE
+        function = self._map(subject)
+        return TRUE if (kind, function.sort) == ("convex", CONVEX) else ops.operation(kind, function, *rest)
+
+    def _least(self, point: Term, letter: str, value: Syntax, condition: Syntax) -> Term:
+        """Said of all points, it gives a first-order condition. So it is said of the paper's own, if that may fail."""
+        if point.sort not in (REAL, VECTOR):
+            raise InputError("this argmin is not over numbers or vectors")
+        with self.binding({letter: point.sort}) as [name]:
+            inside, test = self.elaborate(value), ops.statement(self.elaborate(condition))
+        parts = {
+            x for x in symbols(value) | symbols(condition) if x[0] == letter and x[1]
+        } - self._structures.coordinates
+        has_coordinates = any(
+            key(x) in parts and x.args[-1].text in ("i", "j") for x in (*value.walk(), *condition.walk())
+        )
+        if name not in inside.free or has_coordinates or self._hides(value, letter):
+            raise InputError("it is unclear how this depends on the letter below the argmin")
+        smooth = {symbol[0] for symbol in self._signature.differentiable}
+        with_gradients = (x for x in Parts().add(inside).written if x.op == "value" and name in x.free)
+        if all(name_of(x) in smooth for x in with_gradients):
+            whole = least(point, name, inside, test)
+            return whole.args[-1] if whole.op == "and" else whole
+        bound = implies(test, substitute(inside, {name: point}) <= inside)
+        return substitute(bound, {name: variable(letter, name.sort)})
 
     def _typeset(self, node: Syntax) -> Term:
         read = self.elaborate
@@ -166,9 +289,15 @@ class Terms(Elaborator):
                     False,
                 )
             case "class", (function, *rest):
-                return ops.operation(
-                    node.text, self._cell(function.args[0], (), FUNCTION, self._is_random(function)), *map(read, rest)
-                )
+                return self._class(node.text, function, [*map(read, rest)])
+            case "in_set", (value, among):
+                return self._in_set(read(value), among)
+            case "least", (point, Syntax("argmin", (letter, value, condition))):
+                return self._least(read(point), letter.text, value, condition)
+            case "matrix_order", _ if self._structures.squares is None:
+                raise OutOfReach("its matrices are not known to be square, and of one size")
+            case "perpendicular", _:
+                raise OutOfReach("this sign may mean orthogonal or independent")
             case "entry", (array, place):
                 entry = Syntax("unknown", place.args, f"entry {place.text}")
                 return self._cell(entry, [read(array)], self._sort(node), False)
@@ -197,8 +326,11 @@ class Terms(Elaborator):
         is_plain = node.text == "2" or (node.text == "" and not self._signature.has_general_norm)
         if value.sort == VECTOR and (node.text == "F" or (is_plain and not is_matrix)):
             return make("norm", value)
+        if value.sort == kernel_sorts.MATRIX and node.text in ("F", "2", "op"):
+            return ops.operation("frobenius" if node.text == "F" else "norm", value)
         if weight := self._weight(node):
-            return make("sqrt", make("inner", value, matrices.applied(weight, value)))
+            image = matrices.applied(weight, value) if weight.sort == VECTOR else ops.operation("@", weight, value)
+            return make("sqrt", make("inner", value, image))
         if node.text == "0" or value.sort != VECTOR or node.text in _ORDERS:  # which may be no norm
             subscript = node.args[1] if node.args[1:] else Syntax("unknown", (), node.text)
             return self._cell(Syntax("unknown", subscript.args, f"size {subscript.text}"), [value], REAL, False)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from .. import clock
 from ..kernel.errors import KernelError
 from ..kernel.printing import Printer
+from ..kernel.sorts import CONVEX, SET, Sort
+from ..kernel.terms import TRUE
 from ..pipeline.tasks import Finding
 from .attempts import Attempts, Derivation
 from .conditions import conditions
@@ -14,6 +16,7 @@ from .recall import Answers, recalling
 from .slips import Slip, exceeds_grant, find_slip
 
 WORK_SHARE = 0.1  # nominal seconds for each second of the time limit
+_SHAPES: dict[Sort, str] = {SET: "a closed convex set", CONVEX: "convex"}
 
 
 @dataclass
@@ -64,10 +67,17 @@ class Trial:
 
     def _derived(self, found: Derivation) -> Outcome:
         show = Printer([self.question.goal, *found.uses, *found.conventions, *found.needs])
+        names = frozenset().union(*(x.free for x in (self.question.goal, *found.uses)))
+        kinds = [  # what the kind of a name says, with no formula
+            (source, f"{show(premise.subject)} is {_SHAPES[premise.subject.sort]}")
+            for source, premise in enumerate(self.question.premises)
+            if premise.formula is TRUE and premise.subject is not None
+            if premise.subject.sort in _SHAPES and premise.subject.free & names
+        ]
         return Outcome(
             verdict="conditional" if found.needs else "proved",
             reason="",
-            uses=[(source, show(formula)) for formula, source in found.uses.items()],
+            uses=[(source, show(formula)) for formula, source in found.uses.items()] + kinds,
             conventions=[*map(show, found.conventions)],
             needs=[*map(show, found.needs)],
         )

@@ -28,6 +28,7 @@ _NUMBERED = re.compile(
     r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]* ?\)? ?(?:,|and|-|to"
     r"|, and)? ?)+)"
 )
+_INSTRUCTIONS = ("subgradient", "uniform_on", "fresh", "in_set")
 _WORDS_BEFORE_PROOF = 120  # that may stand between a result and the proof that is taken to be its own
 
 
@@ -264,6 +265,8 @@ class _Walk:
                 outer.scope.facts.append(fact)
             elif fact.standing == "definition" and outer.is_usable and setting != "assumption":
                 self._argument.definitions.append(fact)
+            elif setting == "algorithm" and (fact.syntax.text or fact.syntax.op) in _INSTRUCTIONS:
+                self._argument.instructions.append(fact)
             elif setting == "assumption":
                 fact.is_local = self._is_case
                 self._argument.assumptions.append(fact)

@@ -32,6 +32,10 @@ class Binding(Operators):
     def _index_of(self, node: Node) -> Node | None:
         """The script of a name, if it is an index."""
 
+    @abstractmethod
+    def _in_set(self, value: Syntax, node: Node) -> Syntax:
+        """That the value is in the set of this name."""
+
     def whole(self, node: Node) -> Syntax:
         found = self.expression(node)
         if self._unstated_start is not None and self._starts_at_zero:
@@ -61,7 +65,7 @@ class Binding(Operators):
         high = (
             [form("<" if span.high.is_strict else "<=", value, self.expression(span.high.value))] if span.high else []
         )
-        return low + high
+        return [*low, *high, *([self._in_set(value, span.among)] if span.among else [])]
 
     def _big_operator(
         self, operator: Node, factors: tuple[Node, ...], body: Callable[[], Syntax], *, is_linear: bool
@@ -77,17 +81,23 @@ class Binding(Operators):
             raise Refusal(operator.at, "one of these names is bound already; write one sum for each index")
         indices = self._indices(factors) if is_extremum else set()
         for letter, span in found:
-            # A sum can only be over integers, but in \max_{0 \le x \le 1} the name must tell.
-            is_finite = span.high is not None and span.kind in (None, "int") and not _is_unbounded_below(span)
-            is_real = is_extremum and span.is_interval and letter.text not in indices
-            if not is_finite or is_real or (is_extremum and self._kind(letter, span, indices) != "int"):
-                other = rf", or state the bound with \forall, {MAKE_IT_A_NAME}" * is_extremum
+            is_series = fold == "sum" and span.low is not None and span.high is None and span.kind in (None, "int")
+            if not (self._is_counted(letter, span, indices) if is_extremum else _is_bounded(span) or is_series):
+                other = rf", or write \sup or \inf, {MAKE_IT_A_NAME}" * is_extremum
                 raise Refusal(operator.at, f"give a finite range of integers, as in {example}{other}")
-        # A constant factor at the end is the same inside a sum as outside, but not so in a product.
-        letters = {letter.text for letter, _ in found}
-        if not is_linear and len(factors) > 1 and not letters & free_letters(factors[-1:], among=factors):
-            raise Refusal(factors[-1].at, rf"this could be inside the \{operator.text} or after it; add brackets")
+        if not is_linear:
+            self._check_reach(operator, factors, {letter.text for letter, _ in found})
         return self._bind(fold, [(letter, span, "int") for letter, span in found], body)
+
+    def _is_counted(self, letter: Node, span: Range, indices: set[str]) -> bool:
+        r"""A sum can only be over integers, but in \max_{0 \le x \le 1} the name must tell."""
+        is_real = span.is_interval and letter.text not in indices
+        return _is_bounded(span) and not is_real and self._kind(letter, span, indices) == "int"
+
+    def _check_reach(self, operator: Node, factors: Sequence[Node], letters: set[str]) -> None:
+        """A constant factor at the end is the same inside a sum as outside, but not so in a product."""
+        if len(factors) > 1 and not letters & free_letters(factors[-1:], among=factors):
+            raise Refusal(factors[-1].at, rf"this could be inside the \{operator.text} or after it; add brackets")
 
     def _check_order(self, found: list[tuple[Node, Range]]) -> None:
         seen: set[str] = set()
@@ -147,6 +157,10 @@ class Binding(Operators):
         low = included(span.low, number(1)) if span.low else number(1)
         self._starts_at_zero |= low == number(0)
         return [low, *([included(span.high, form("neg", number(1)))] if span.high else [])]
+
+
+def _is_bounded(span: Range) -> bool:
+    return span.high is not None and span.kind in (None, "int") and not _is_unbounded_below(span)
 
 
 def _is_unbounded_below(span: Range) -> bool:

@@ -82,7 +82,7 @@ class ClaimLatex:
                 tree = parsed(
                     formula, self._is_word, lambda x: "filtration" in (kinds.get(x.text), kinds.get(x.text + x.font))
                 )
-                self._names.note_fonts(tree)
+                self._names.note(tree)
                 self._usage.note(tree, is_operand=True)
                 self._trees[source] = formula, tree
             formula = self._trees[source][0]

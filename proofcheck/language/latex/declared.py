@@ -7,14 +7,17 @@ from ..syntax import Syntax, form, function, name, number
 from .expressions import Factors
 from .lexer import BARE
 from .names import Names
+from .ranges import unread_set
 from .refusal import Refusal
 from .statements import Statements
+from .stock import FUNCTIONS, PROJECTIONS, PROXES, is_stock_word
 from .symbols import MAKE_IT_A_NAME, ORDERS_OF_GROWTH, SYMBOLS
-from .tree import Node, joined, listed, not_read
+from .tree import Node, is_name, joined, listed, not_read
 from .usage import Usage
 
 _COMMA = Node("LINK", ",", 0)
-_CALLED = ("function", "function_seq", "map", "map_seq")  # a map is a definition with arguments
+_CALLED = ("function", "convex_function", "operator", "real_function", "map")  # a map is a definition with arguments
+_FIXED_NORMS = {"1": "1", "2": "2", "oo": "oo", "op": "op", "F": "F", "Fro": "F"}
 _OPERATORS = {"E": "E", "P": "P"}
 _BLACKBOARD = _OPERATORS | {"V": "Var", "I": "indicator"}
 _NAME_THE_FIELD = (
@@ -69,6 +72,78 @@ class Declared(Statements):
     def _is_field(self, node: Node) -> bool:
         return self._names.is_filtration(node)
 
+    def _is_a(self, node: Node, *kinds: str) -> bool:
+        """Whether it is a name of one of these kinds, or a term of such a sequence."""
+        return is_name(node) and self._names.kind_of(node, self.bound).removesuffix("_seq") in kinds
+
+    def _is_set(self, node: Node) -> bool:
+        return self._is_a(node, "set")
+
+    def _may_be_function(self, node: Node) -> bool:
+        return self._is_a(node, "function", "convex_function")
+
+    def _in_set(self, value: Syntax, node: Node) -> Syntax:
+        if self._is_set(node):
+            return function("member", value, self._function(node))
+        if (
+            node.text == "Delta"
+            and not self._names.kind_of(node, self.bound)
+            and (not node.sub or node.sub.text == "d")
+        ):
+            return function("simplex", value)
+        raise unread_set(node)
+
+    def _norm(self, operand: Syntax, node: Node) -> Syntax:
+        norms = [word for word, kind in self._names.kinds.items() if kind == "norm"]
+        below, is_dual = node.sub, node.marks == ("s",)
+        match below and listed(below):
+            case [Node("NAME", marks=("s",)) as starred] if self._is_a(replace(starred, marks=()), "norm"):
+                below, is_dual = replace(starred, marks=()), not node.marks
+            case [first, Node("MARK", "s") | Node("TIMES", "*")] if not node.marks:
+                below, is_dual = first, True
+        if below is not None and self._is_a(below, "norm") and (is_dual or not node.marks):
+            return function("dual_norm" if is_dual else "norm", operand, self._function(below))
+        if is_dual or node.marks:
+            if below is not None or len(norms) != 1 or not is_dual:
+                raise Refusal(node.at, r'for a dual norm declare N = "norm" in `let`, and write \|u\|_{N,*}')
+            return function("dual_norm", operand, name(norms[0]))
+        if below is None:
+            return form("norm", operand, *self._plain_norm(node, norms), at=node.at)
+        order = "".join(part.text for part in below.pieces("term") if part.is_bare)
+        if order in _FIXED_NORMS and (below.is_bare and not (order == "F" and self._is_a(below, "matrix"))):
+            return form("norm", operand, text=_FIXED_NORMS[order], at=below.at)
+        if below.kind == "NAME" and below.text[0].isupper() and not self._names.kind_of(below, self.bound):
+            raise Refusal(below.at, f"declare `{below.text}` in `let`, as a `norm`, a `matrix` or a `real` order")
+        return form("norm", operand, self.expression(below), at=below.at)
+
+    def _plain_norm(self, node: Node, norms: list[str]) -> list[Syntax]:
+        """Beside a star, plain bars are the declared norm. Beside that norm by name, they are the Euclidean one."""
+        if not norms or self._names.norm_scripts & {*norms}:
+            return []
+        if len(norms) > 1 or "*" not in self._names.norm_scripts:
+            raise Refusal(node.at, rf"this could be the norm {norms[0]} or the Euclidean one; write _{norms[0]} or _2")
+        return [name(norms[0])]
+
+    def _stock_map(self, node: Node, count: int) -> Syntax | None:
+        if node.text in ("D", "B") and count == 2 and node.sub and self._is_a(node.sub, "function") and is_name(node):
+            return None if node.marks else function("bregman", self._function(node.sub))
+        found = super()._stock_map(node, count) if node.text != "lambda" or self._names.has_matrices else None
+        if found is None and node.is_a("WORD", *PROJECTIONS, *PROXES):
+            raise Refusal(node.at, r"write \mathrm{proj}_K(u) for a `set`, or \mathrm{prox}_{\eta h}(u)")
+        return found
+
+    def _stock(self, node: Node, factors: Factors) -> Syntax | None:
+        """What a name stands for that the claim gives no meaning, with its arguments."""
+        if not factors.next_is_bracket():
+            is_applied = is_stock_word(node) and bool(factors) and not factors.next_is("TIMES")
+            return function(FUNCTIONS[node.text], self._argument(node, factors)[0]) if is_applied else None
+        power = node.sup if node.text == "lambda" and node.sup and node.sup.kind == "number" else None
+        points = listed(factors[0].parts[0], ";", "parallel")
+        if (head := self._stock_map(replace(node, sup=None) if power else node, len(points))) is None:
+            return None
+        value = self._raised(function(head.text, *head.args, *map(self.expression, points)), replace(node, sup=power))
+        return self._scripted(value, replace(factors.popleft(), kind="call"))
+
     def _field(self, operator: Node, condition: Sequence[Node]) -> list[Syntax]:
         if operator.sup is not None or (operator.sub and (condition or not self._is_field(operator.sub))):
             raise Refusal(operator.at, f"this operator takes no scripts; {_NAME_THE_FIELD}")
@@ -91,17 +166,32 @@ class Declared(Statements):
     def _named(self, node: Node, factors: Factors) -> Syntax:
         if operator := operator_of(node):
             return self._operator(replace(node, kind="OPERATOR", text=operator), factors)
+        if not self._names.is_taken(node, self.bound) and (stock := self._stock(node, factors)):
+            return stock
         if node.font == BARE:
             fix = f"\\{node.text}" if f"\\{node.text}" in SYMBOLS else f"\\mathrm{{{node.text}}}"
             raise Refusal(
                 node.at, f"`{node.text}` would be a product of letters; write {fix}, or put spaces between them"
             )
+        if node.is_a("WORD", "Id") and "Id" not in self._names.written:
+            return self._raised(function("identity"), node)
         word, index = self._names.resolve(node, self.bound)
         kind = self._declared(word)
-        if kind in _CALLED:
+        if self._is_a(node, "operator") and factors.next_is("NAME") and len(factors) == 1:
+            return form("call", self._function(node), self._next(factors))
+        if kind is None and self._is_identity(node, word):
+            return self._raised(function("identity"), node)
+        if (kind or "").removesuffix("_seq") in _CALLED:
             head, (points, bracket) = self._function(node), self._arguments(node, factors)
             return self._scripted(form("call", head, *points), bracket)
         if kind is None and factors.next_is_bracket():
+            if (
+                node.text in PROJECTIONS
+                and node.sub
+                and node.sub.text[:1].isupper()
+                and not self._is_number(node, word)
+            ):
+                raise Refusal(node.at, f'this could be a projection; declare {node.sub.text} = "set" in `let`')
             if node.text in ("E", "P") and (word == node.text or node.sub is not None):
                 return self._operator(replace(node, kind="OPERATOR"), factors)
             self._check_product(node, word, factors[0])
@@ -113,6 +203,13 @@ class Declared(Statements):
         if kind is None and (node.font == "bf" or word[0].isupper()) and not self._is_number(node, word):
             self._doubtful[word] = node.font == "bf"
         return self._variable(node, word, index, is_vector="vector" in (kind or ""))
+
+    def _is_identity(self, node: Node, word: str) -> bool:
+        is_sized = node.sub is None or (node.sub.is_a("NAME", "d", "n") and node.sub.is_bare)
+        is_letter = node.is_a("NAME", "I") and is_sized and not node.marks
+        if is_letter and self._names.has_matrices and self._is_number(node, word):
+            raise Refusal(node.at, f"`{word}` could be the identity or a number; declare it in `let`, or rename it")
+        return is_letter and self._names.has_matrices
 
     def _variable(self, node: Node, word: str, index: Node | None, *, is_vector: bool) -> Syntax:
         is_counter = node.sup is not None and node.sup.is_a("group", "(") and node.sup.is_bare
@@ -149,7 +246,7 @@ class Declared(Statements):
         if node.text in ORDERS_OF_GROWTH and node.sub is None:
             fix = r"write a_T = O(1/T) \text{ as } T \to \infty, or \cdot for a product"
             raise Refusal(node.at, f"an order of growth ends a statement that says what grows; {fix}")
-        if word == "Gamma" or self._names.kinds.get(node.text) == "function":
+        if word == "Gamma" or self._names.kinds.get(node.text) in _CALLED:
             raise Refusal(node.at, rf"`{word}` is not a known function; declare it in `let`, or write \cdot")
         if len(items := listed(inside, ";")) > 1 and all(part.kind not in ("chain", "group") for part in items):
             raise Refusal(node.at, f"`{word}` is not a known function; put it in `define`, {MAKE_IT_A_NAME}")
@@ -158,7 +255,8 @@ class Declared(Statements):
         is_factor = self._usage.factors[node.text, node.font, node.marks, node.sub] > 0
         is_power = node.sup is not None and word == "e"
         if not (self._is_number(node, word) or is_factor or is_power or word == "pi"):
-            fix = rf'write \cdot or declare {word} = "real" in `let`; or else `define` it, {MAKE_IT_A_NAME}'
+            other = f"or else declare it as an `operator` or a `function`, `define` it, {MAKE_IT_A_NAME}"
+            fix = rf'write \cdot or declare {word} = "real" in `let`; {other}'
             raise Refusal(node.at, f"`{word}` could be a function or a factor; for a factor, {fix}")
 
     def _arguments(self, function: Node, factors: Factors) -> tuple[list[Syntax], Node]:

@@ -10,14 +10,15 @@ from ..syntax import TRUE, Syntax, form, function, number
 from .dots import summed
 from .letters import free_letters, open_letters
 from .refusal import Refusal
-from .symbols import BIG_OPERATORS, ELEMENTARY, OTHER_PRODUCTS, OTHER_SIGNS
+from .symbols import BIG_OPERATORS, BY_COORDINATES, ELEMENTARY, OTHER_PRODUCTS, OTHER_SIGNS
 from .tree import UNCLEAR_BASE, Node, joined, listed, not_read
 
-_FENCES = {"abs": "abs", "floor": "floor", "ceil": "ceiling"}
+_FENCES = {"abs": "abs", "floor": "floor", "ceil": "ceiling", "!": "factorial"}
+_INVERSE_TRANSPOSE = [("SIGN", "-"), ("MARK", "top")]
 _MISPLACED = {
     "braces": "braces are invisible, so readers would not see this group; use ( )",
     "DOTS": r"dots are read as in t = 1, \dots, T or a_1 + \dots + a_T or a_1, \dots, a_T > 0; else use \forall",
-    "INFINITY": r"\infty can only end an interval or the range of a \forall; every quantity is finite",
+    "INFINITY": r"\infty can only end a range, or bound a series, an integral or a mean; every quantity is finite",
     "SET": r"a set can only follow \in",
     "MARK": "this can only be a superscript",
 }
@@ -47,10 +48,18 @@ def product(factors: Sequence[Syntax]) -> Syntax:
 
 def _has_differential(term: Node) -> bool:
     factors = [part for part in term.walk() if part.kind == "NAME"]
-    return any(part.text == "d" and part.is_bare for part in factors[-4:-1])
+    pairs = (
+        pair
+        for part in term.pieces("term")
+        for pair in pairwise(part.parts[0].pieces("term") if part.kind == "FRAC" else ())
+    )
+    last = (*factors[-4:-1], *(left for left, _ in pairs))
+    return any(part.text == "d" and part.is_bare for part in last)
 
 
 class Expressions(ABC):
+    _UNREAD_PRODUCTS = OTHER_PRODUCTS
+
     def __init__(self, source: str) -> None:
         self._source = source
 
@@ -111,7 +120,7 @@ class Expressions(ABC):
             for left, right in pairwise(factors):
                 self._check_neighbours(left, right)
             for part in factors:  # how tightly these bind is not known
-                if part.kind == "UNKNOWN" or part.is_a("TIMES", *OTHER_PRODUCTS):
+                if part.kind == "UNKNOWN" or part.is_a("TIMES", *self._UNREAD_PRODUCTS):
                     raise not_read(part.text, part.at)
                 if part.kind == "DOTS":
                     raise Refusal(part.at, _MISPLACED["DOTS"])
@@ -136,6 +145,8 @@ class Expressions(ABC):
     def _after_sign(self, factors: Factors) -> list[Syntax]:
         sign = factors.popleft()
         factors.require_operand(sign)
+        if sign.text in BY_COORDINATES:
+            return [form("by_coordinates", text=BY_COORDINATES[sign.text], at=sign.at), self._next(factors)]
         if sign.text != "/":
             return [*[form("dot")] * (sign.text == "."), self._next(factors)]
         divisor = self._operand(factors)
@@ -195,6 +206,8 @@ class Expressions(ABC):
             return self._raised(base, replace(node, marks=()))
         if node.marks == ("plus",) and node.is_a("group", "(", "[", "{") and node.sub is None:
             return self._raised(function("max", base, number(0)), replace(node, marks=()))
+        if node.marks == ("!",) and node.sub is None:
+            return self._raised(function("factorial", base), replace(node, marks=()))
         if set(node.marks) - {"top"}:
             raise Refusal(node.at, "a star, a prime or an accent can only be part of a name")
         if node.sub is not None:
@@ -206,20 +219,20 @@ class Expressions(ABC):
     def _coordinate(self, base: Syntax, index: Node) -> Syntax:
         return form("index", base, self.expression(index), at=index.at)
 
+    @abstractmethod
     def _norm(self, operand: Syntax, node: Node) -> Syntax:
-        if node.marks:
-            raise Refusal(node.at, "a star, a prime or an accent can only be part of a name")
-        order = "" if node.sub is None else node.sub.text if node.sub.is_bare and node.sub.text else "other"
-        return form("norm", operand, text=order, at=(node.sub or node).at)
+        """By the subscript and the marks of its bars."""
 
     def _raised(self, base: Syntax, node: Node) -> Syntax:
         power, transposes = node.sup, node.marks.count("top")
         if power is not None and power.is_a("NAME", "T") and power.is_bare and not transposes:
             return form("raised_T", base, self.expression(power), at=node.at)
+        if power is not None and [(part.kind, part.text) for part in power.pieces("sum")] == _INVERSE_TRANSPOSE:
+            power, transposes = replace(power, parts=(power.parts[0], Node("number", "1", power.at))), transposes + 1
         if power is not None:
             base = form("pow", base, self.expression(power))
         if transposes > 1:
-            raise Refusal(node.at, "only a vector can be transposed, once")
+            raise Refusal(node.at, "only a vector or a matrix can be transposed, once")
         return form("transpose", base, at=node.at) if transposes else base
 
     def _atom(self, node: Node) -> Syntax:
@@ -228,6 +241,8 @@ class Expressions(ABC):
                 return number(node.text)
             case "FRAC", (top, bottom) if node.text == "frac":
                 return self._fraction(node, top, bottom)
+            case "FRAC", parts:
+                return function("binomial", *map(self.expression, parts))
             case "SQRT", (radicand,):
                 return function("sqrt", self.expression(radicand))
             case "SQRT", parts:
@@ -240,8 +255,8 @@ class Expressions(ABC):
                 return self.expression(inside)  # the whole of a term: any other has been merged into its own
             case "flaw", _:
                 raise Refusal(node.at, node.text)
-            case "CASES" | "FRAC", _:
-                raise not_read(rf"\begin{{{node.text}}}" if node.kind == "CASES" else rf"\{node.text}", node.at)
+            case "CASES", _:
+                raise not_read(rf"\begin{{{node.text}}}", node.at)
             case "UNKNOWN", _:
                 raise not_read(node.text, node.at)
         raise Refusal(node.at, _MISPLACED.get(node.kind, "this is out of place"))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from .ranges import binders
-from .symbols import BIG_OPERATORS, OTHER_BINDERS
+from .symbols import BIG_OPERATORS, OPTIMA, OTHER_BINDERS
 from .tree import Node, is_name, listed
 
 QUANTIFIERS = ("forall", "exists")
@@ -31,7 +31,7 @@ def subjects(condition: Node) -> list[Node]:
 
 
 def _range_of(node: Node) -> Node | None:
-    is_binder = node.is_a("OPERATOR", *BIG_OPERATORS, *OTHER_BINDERS) and "int" not in node.text
+    is_binder = node.is_a("OPERATOR", *BIG_OPERATORS, *OPTIMA, *OTHER_BINDERS) and "int" not in node.text
     return node.sub if is_binder else None
 
 

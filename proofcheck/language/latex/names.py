@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count
 
 from .refusal import Refusal
-from .symbols import GREEK
+from .stock import MATRIX_FUNCTIONS
+from .symbols import GREEK, MATRIX_ORDERS
 from .tree import Node
 
 _TAKEN = GREEK | {"oo", "or", "and", "not"}  # p_i is not pi, and m_u is not mu
@@ -20,11 +21,16 @@ class Names:
         self.kinds = dict(kinds)  # of the declared names and the defined ones
         self.written = frozenset({*kinds, *written})  # as the claim spells them outside LaTeX
         self.fonts: dict[tuple[str, str], set[str]] = {}  # in which each letter, with its marks, is set
+        self.norm_scripts: set[str] = set()  # what stands at double bars, with * for a star alone
+        self.has_matrices = any("matrix" in kind for kind in kinds.values())
         self._origins: dict[str, tuple[str, ...]] = {}
 
-    def note_fonts(self, tree: Node) -> None:
+    def note(self, tree: Node) -> None:
         below = {id(part.sub) for part in tree.walk() if part.sub}
         for part in tree.walk():
+            self.has_matrices |= _shows_matrix(part) and part.text not in self.written
+            if part.is_a("group", "norm"):
+                self.norm_scripts |= {x.text for x in part.sub.walk()} if part.sub else {"*" for _ in part.marks}
             is_operator = part.font and part.text in ("E", "P")
             if part.kind == "NAME" and id(part) not in below and not is_operator:
                 self.fonts.setdefault((part.text, _marks(part)), set()).add(part.font)
@@ -34,6 +40,18 @@ class Names:
         if node.kind == "WORD" or "plus" in node.marks:
             label = "".join(part.text for part in _label(node.sub)) if node.sub else ""
             self.written |= {node.text + _marks(node) + suffix for suffix in ("", label)}
+
+    def kind_of(self, node: Node, bound: Mapping[str, str]) -> str:
+        """Its declared kind, or nothing. This refuses no name, and takes note of none."""
+        label = "" if node.sub is None or self.names_sequence(node) else "".join(x.text for x in _label(node.sub))
+        name = self._spelled(node.text, self._suffix(node) + label)
+        return bound.get(name) or self.kinds.get(name, "")
+
+    def is_taken(self, node: Node, bound: Mapping[str, str]) -> bool:
+        """Whether the claim gives it a meaning of its own."""
+        label = "" if node.sub is None else "".join(part.text for part in _label(node.sub))
+        is_variable = node.text == "lambda" and self._spelled(node.text, label) in self.written
+        return is_variable or bool(self.kind_of(node, bound) and (node.text != "lambda" or not label))
 
     def is_sequence(self, name: str) -> bool:
         return self.kinds.get(name, "").endswith(("seq", "filtration"))
@@ -103,6 +121,12 @@ class Names:
         letters = [letter, "lam"] if letter == "lambda" else [letter]
         others = [start + joint + suffix for start in letters for joint in (("", "_") if suffix else ("",))]
         return next((found for found in (name, *others) if found in self.written - (_TAKEN - {name})), name)
+
+
+def _shows_matrix(node: Node) -> bool:
+    """As a determinant does, or a product that ends in a transpose."""
+    is_outer = node.kind == "term" and "top" in node.parts[-1].marks
+    return is_outer or node.is_a("WORD", *MATRIX_FUNCTIONS) or node.is_a("RELATION", *MATRIX_ORDERS)
 
 
 def _marks(node: Node) -> str:

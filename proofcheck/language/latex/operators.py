@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..syntax import Syntax, form, function, number
 from .expressions import Expressions, Factors, product
 from .refusal import Refusal
-from .symbols import BIG_OPERATORS, ELEMENTARY, OTHER_BINDERS
+from .symbols import BIG_OPERATORS, ELEMENTARY, OPTIMA, OTHER_BINDERS
 from .tree import Node, is_name, joined, listed, not_read
 
 MEANS = ("E", "P", "Var", "Cov")
@@ -19,6 +19,9 @@ class Operators(Expressions):
         self, operator: Node, factors: tuple[Node, ...], body: Callable[[], Syntax], *, is_linear: bool
     ) -> Syntax:
         """A sum, a product or an extremum of the factors over a range."""
+
+    @abstractmethod
+    def _integral(self, operator: Node, factors: Factors) -> Syntax: ...
 
     @abstractmethod
     def _gradient(self, operator: Node, factors: Factors) -> Syntax: ...
@@ -35,7 +38,9 @@ class Operators(Expressions):
             raise Refusal(node.at, "a star, a prime or an accent can only be part of a name")
         if node.text == "lim":
             raise Refusal(node.at, r"a limit is a whole statement, as in \lim_{t \to \infty} a_t = 0")
-        if node.text in (*OTHER_BINDERS, "partial"):
+        if node.text == "int":
+            return self._integral(node, factors)
+        if node.text in (*OPTIMA, *OTHER_BINDERS, "partial"):
             raise not_read(f"\\{node.text}", node.at)
         if node.text == "indicator" and node.sub is not None:
             event = node.sub.parts[0] if node.sub.is_a("group", "{") and node.sub.is_bare else node.sub
@@ -93,18 +98,21 @@ class Operators(Expressions):
             raise Refusal(node.at, r"it is unclear where this expectation ends; write \mathbb{E}[...]")
         return form("open_mean", form("product", *covered), *given, at=node.at)
 
-    def _elementary(self, node: Node, factors: Factors) -> Syntax:
-        is_log, bracket = node.text in ("log", "ln"), None
+    def _argument(self, node: Node, factors: Factors) -> tuple[Syntax, Node | None]:
+        """That of a function which needs no bracket, and the bracket if there is one."""
         if factors.next_is_bracket():
-            bracket = factors.popleft()
-            argument = self.expression(bracket.parts[0])
-            if not bracket.is_bare and (is_log or node.sup is not None):
-                raise Refusal(node.at, r"the power could be inside or outside; write \log^2(x) or \log((x)^2)")
-        else:
-            argument = self._operand(factors)
-            is_ended = not factors or factors.next_is("OPERATOR") or factors.next_is("TIMES", ".", "*")
-            if not (is_ended or (factors.next_is("NAME", "E", "P") and factors[0].font)):
-                raise Refusal(node.at, rf"it is unclear where the argument ends; write \{node.text}(...)")
+            return self.expression(factors[0].parts[0]), factors.popleft()
+        argument = self._operand(factors)
+        is_ended = not factors or factors.next_is("OPERATOR") or factors.next_is("TIMES", ".", "*")
+        is_ended |= factors.next_is("WORD", node.text) or (factors.next_is("NAME", "E", "P") and bool(factors[0].font))
+        if not is_ended:
+            raise Refusal(node.at, rf"it is unclear where the argument ends; write \{node.text}(...)")
+        return argument, None
+
+    def _elementary(self, node: Node, factors: Factors) -> Syntax:
+        is_log, (argument, bracket) = node.text in ("log", "ln"), self._argument(node, factors)
+        if bracket is not None and not bracket.is_bare and (is_log or node.sup is not None):
+            raise Refusal(node.at, r"the power could be inside or outside; write \log^2(x) or \log((x)^2)")
         value = function("log" if is_log else node.text, argument)
         if node.sub is not None:
             if node.text != "log":

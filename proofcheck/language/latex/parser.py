@@ -54,6 +54,17 @@ def _with_script(base: Node, script: Token, value: Node) -> Node:
     return replace(base, sub=value) if script.kind == "SUB" else replace(base, sup=value)
 
 
+def _factorial(base: Node, sign: Token, after: Token) -> Node:
+    """After a bracket it is a mark, since the bracket may hold an argument."""
+    if after.text == "==" and after.at == sign.at + 1:
+        return _flaw(r"write \ne, or put a space between a factorial and =", sign.at, base, _leaf(sign))
+    if base.is_a("group", "(", "[") and base.is_bare:
+        return replace(base, marks=("!",))
+    if base.kind in ("NAME", "number") and base.sup is None:
+        return Node("group", "!", base.at, (base,))
+    return _flaw("it is unclear what this factorial covers; add brackets", sign.at, base, _leaf(sign))
+
+
 def _accented(accent: Token, base: Node) -> Node:
     """An accent over x_t^k is part of the name x, and one over anything longer is not known."""
     is_power = base.sup is not None and base.sup.kind == "number"  # the mean of a square is no square of a mean
@@ -121,7 +132,7 @@ class _Parser:
         while self._next_is("SUB", "SUP", "PRIME", "FACTORIAL"):
             script = self._rest.pop()
             if script.kind == "FACTORIAL":
-                base = _flaw(r"`!` is not read; write it with \prod", script.at, base, _leaf(script))
+                base = _factorial(base, script, self._rest[-1])
             else:
                 value = Node("MARK", "prime", script.at) if script.kind == "PRIME" else self._argument()
                 base = _with_script(base, script, value)

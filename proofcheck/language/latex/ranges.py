@@ -32,6 +32,7 @@ class Range:
     high: End | None = None
     kind: str | None = None  # if the notation tells
     is_interval: bool = False
+    among: Node | None = None  # the name of a set
 
 
 def literal(digits: str, at: int) -> Node:
@@ -103,6 +104,8 @@ def members(node: Node) -> Range:
             )
         kind, start = _SETS[node.text]
         return Range(start and End(literal(start[0], node.at), start[1]), None, kind)
+    if is_name(node):
+        return Range(kind="vector", among=node)
     if node.kind == "group" and node.is_bare:
         match node.text, listed(node.parts[0]):
             case "[", [last] if last.kind != "formula":
@@ -112,9 +115,12 @@ def members(node: Node) -> Range:
             case "(" | "[" | "(]" | "[)", [low, high]:
                 ends = End(low, node.text in ("(", "(]")), End(high, node.text in ("(", "[)"))
                 return replace(_between(*ends), is_interval=True)
-    raise Refusal(
-        node.at, r"this set is not read; write (0, 1], [T] or \{1, \dots, T\}, and a comma before what follows it"
-    )
+    raise unread_set(node)
+
+
+def unread_set(node: Node) -> Refusal:
+    fix = r"write (0, 1], [T], \{1, \dots, T\} or a declared `set`, and a comma before what follows it"
+    return Refusal(node.at, f"this set is not read; {fix}")
 
 
 def _from_chain(chain: Node) -> list[tuple[Node, Range]]:

@@ -6,14 +6,15 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from ..syntax import TRUE, Syntax, form, function, joined, name
-from .binding import Binding
+from .calculus import is_optimum
 from .dots import run
 from .extrema import with_extrema
 from .letters import QUANTIFIERS, bound_letters, free_letters, letters_of
 from .limits import Limit, read_limit
-from .ranges import End, Range, binders, has_dots, literal, members
+from .ranges import End, Range, binders, has_dots, is_infinite, literal, members
 from .refusal import Refusal
-from .symbols import OTHER_RELATIONS
+from .stock import Stock
+from .symbols import MATRIX_ORDERS, OTHER_RELATIONS
 from .tree import Node, is_name, listed, not_read
 
 _MAX_CLAUSES = 100
@@ -54,7 +55,14 @@ def _could_be_one_chain(left: Node, right: Node) -> bool:
     return left.parts[-2].text[0] == right.parts[1].text[0] and right.parts[1].text[0] in "<>"
 
 
-class Statements(Binding):
+def relation(sign: str, left: Syntax, right: Syntax) -> Syntax:
+    if sign not in MATRIX_ORDERS:
+        return form(sign, left, right)
+    predicate, is_reversed = MATRIX_ORDERS[sign]
+    return form("matrix_order", *((right, left) if is_reversed else (left, right)), text=predicate)
+
+
+class Statements(Stock):
     @abstractmethod
     def _is_field(self, node: Node) -> bool: ...
 
@@ -206,6 +214,10 @@ class Statements(Binding):
 
     def _chain(self, chain: Node) -> Syntax:
         signs = [sign.text for sign in chain.parts[1::2]]
+        if signs == [r"\sim"] and (drawn := self._drawn(self.expression(chain.parts[0]), chain.parts[2])):
+            return drawn
+        if signs == [r"\notin"] and self._is_set(chain.parts[2]):
+            return form("not", self._in_set(self.expression(chain.parts[0]), chain.parts[2]))
         for sign in (sign for sign in chain.parts[1::2] if sign.text in OTHER_RELATIONS):
             raise not_read(sign.text, sign.at)
         if "to" in signs:
@@ -213,20 +225,29 @@ class Statements(Binding):
         if signs in (["independent"], ["in"]) and self._is_field(chain.parts[2]):
             word = "measurable" if signs == ["in"] else "independent"
             return function(word, *map(self.expression, chain.parts[::2]))
-        if "independent" in signs:
-            raise Refusal(chain.at, r"write X \perp \mathcal{F}_t for a `filtration`, or \langle u, v \rangle = 0")
-        if signs.count("!=") > 1 or "in" in signs[:-1]:
+        if signs == ["independent"]:
+            return form("perpendicular", *map(self.expression, chain.parts[::2]), at=chain.at)
+        if signs.count("!=") > 1 or "in" in signs[:-1] or "independent" in signs:
             raise Refusal(chain.at, r"split this chain with \text{ and }, and end a leading range with a colon")
-        parts = chain.parts[:-2] if signs[-1] == "in" else chain.parts
-        sides = [self.expression(side) for side in parts[::2]]
-        tests = [form(sign, *pair) for sign, pair in zip(signs, pairwise(sides), strict=False)]
-        return joined("and", [*tests, self._member(sides[-1], chain.parts[-1])] if signs[-1] == "in" else tests)
+        *_, sign, last = chain.parts
+        is_member = sign.text == "in" or (sign.text == "==" and is_optimum(last))
+        is_apart = is_member or (sign.text in ("<", "==") and is_infinite(last, "+"))
+        sides = [self.expression(side) for side in chain.parts[: -2 if is_apart else None : 2]]
+        tests = [relation(sign, *pair) for sign, pair in zip(signs, pairwise(sides), strict=False)]
+        if is_apart:
+            tests.append(self._member(sides[-1], last) if is_member else self._compared_with_infinity(sides[-1], sign))
+        return joined("and", tests)
 
     def _member(self, value: Syntax, node: Node) -> Syntax:
+        if is_optimum(node):
+            return form("least", value, self._optimum(node), at=node.at)
+        if subgradient := self._subgradient(value, node):
+            return subgradient
         items = listed(node.parts[0]) if node.is_a("group", "{") and node.is_bare else []
         if items and not has_dots(items) and (len(items) > 1 or items[0].kind not in ("formula", "chain")):
             return joined("or", [form("==", value, self.expression(item)) for item in items])
-        span = members(node)
+        if (span := members(node)).among:
+            return self._in_set(value, node)
         bounds = joined("and", self.within(value, span) or [TRUE])
         return form("member", value, bounds, text=span.kind or "real", at=node.at)
 

@@ -33,18 +33,27 @@ BIG_OPERATORS = {
     "sup": "maximum",
 }
 # These are parsed, and have no meaning yet. Each binds a name, and so may reach past a + or a -.
-OTHER_BINDERS = _words("int iint iiint oint lim limsup liminf argmin argmax bigcup bigcap bigotimes bigoplus bigvee")
+OTHER_BINDERS = _words("iint iiint oint lim limsup liminf bigcup bigcap bigotimes bigoplus bigvee")
+OPTIMA = ("argmin", "argmax")
+# Each with its predicate, and whether the left side is the larger.
+MATRIX_ORDERS = {
+    **dict.fromkeys(_words(r"\preceq \preccurlyeq"), ("psd", False)),
+    **dict.fromkeys(_words(r"\succeq \succcurlyeq"), ("psd", True)),
+    **{r"\prec": ("pd", False), r"\succ": ("pd", True)},
+}
 OTHER_RELATIONS = _words(
-    r"\approx \sim \simeq \lesssim \gtrsim \ll \gg \asymp \propto \cong \preceq \succeq \prec \succ \preccurlyeq "
-    r"\succcurlyeq \subset \subseteq \supset \supseteq \notin \ni \gets \leftarrow \mapsto \downarrow \uparrow "
+    r"\approx \sim \simeq \lesssim \gtrsim \ll \gg \asymp \propto \cong "
+    r"\subset \subseteq \supset \supseteq \notin \ni \gets \leftarrow \mapsto \downarrow \uparrow "
     r"\searrow \nearrow \rightrightarrows \rightharpoonup \nleq \ngeq"
 )
 OTHER_SIGNS = _words(r"\pm \mp \cup \cap \setminus \backslash \oplus \ominus \bmod \mod")  # as loose as + or looser
-OTHER_PRODUCTS = _words(r"\odot \circ \otimes \oslash \bullet \div \diamond")
+OTHER_PRODUCTS = _words(r"\circ \otimes \bullet \div \diamond")
+BY_COORDINATES = {r"\odot": "mul", r"\oslash": "div"}
 
 SYMBOLS = {
     **{f"\\{name}": ("NAME", name) for name in GREEK},
-    **{f"\\{name}": ("OPERATOR", name) for name in (*ELEMENTARY, *BIG_OPERATORS, "nabla", "partial", *OTHER_BINDERS)},
+    **{f"\\{name}": ("OPERATOR", name) for name in (*ELEMENTARY, *BIG_OPERATORS, "nabla", "partial", "int")},
+    **{f"\\{name}": ("OPERATOR", name) for name in (*OPTIMA, *OTHER_BINDERS)},
     **{f"\\{name}": ("WORD", name) for name in _words("det dim ker deg tan cot arctan arcsin arccos lg arg")},
     **_all("∇", "OPERATOR", "nabla"),
     **_all(r"\Pr", "OPERATOR", "P"),
@@ -57,9 +66,9 @@ SYMBOLS = {
     **_all(r"\in ∈", "RELATION", "in"),
     **_all(r"\to \rightarrow \longrightarrow →", "RELATION", "to"),
     **_all(r"\perp", "RELATION", "independent"),
-    **{name: ("RELATION", name) for name in OTHER_RELATIONS},
+    **{name: ("RELATION", name) for name in (*OTHER_RELATIONS, *MATRIX_ORDERS)},
     **{name: ("SIGN", name) for name in OTHER_SIGNS},
-    **{name: ("TIMES", name) for name in OTHER_PRODUCTS},
+    **{name: ("TIMES", name) for name in (*OTHER_PRODUCTS, *BY_COORDINATES)},
     **_all("!", "FACTORIAL", "!"),
     **_all(r"\binom \tbinom \dbinom", "FRAC", "binom"),
     **_all("+", "SIGN", "+"),
@@ -159,21 +168,23 @@ FONTS = frozenset(FAMILIES) - TEXT_FONTS
 FONT_SWITCHES = _words("bf rm it cal sf tt")  # which hold to the end of their group
 
 # Typed without a backslash, these are not meant as products.
-WORDS = _words("Var Cov var cov sign sgn sup inf lim arg argmin argmax prox proj clip erf tan and for tr Tr KL")
+WORDS = _words("Var Cov var cov sign sgn sup inf lim arg argmin argmax prox proj clip erf tan and for tr Tr KL diag")
 
 MAKE_IT_A_NAME = "or give it a name in `notation`"
 ADVICE = {
-    **dict.fromkeys(_words(r"\approx \sim \simeq \lesssim \gtrsim \ll \gg \asymp \propto"), "state an inequality"),
+    **dict.fromkeys(_words(r"\approx \simeq \lesssim \gtrsim \ll \gg \asymp \propto"), "state an inequality"),
+    r"\sim": r"write i \sim \mathrm{Unif}[n] for a `random_int`, or state an inequality",
     **dict.fromkeys(_words(r"\pm \mp"), "state each sign separately"),
     **dict.fromkeys(_words(r"\limsup \liminf"), "write eventually(...) in plain notation"),
-    **dict.fromkeys(_words(r"\arg \argmin \argmax"), r"name the point, and state its bound with \forall"),
+    **dict.fromkeys(_words(r"\arg \argmin \argmax"), r"name the point, as in x = \arg\min_{v \in K} ..."),
     **dict.fromkeys(_words(r"\over \div"), r"write \frac{a}{b}"),
-    **dict.fromkeys(_words(r"\odot \circ \oslash"), "state this for one coordinate"),
-    **dict.fromkeys(_words(r"! \binom \choose"), r"write it with \prod"),
+    r"\circ": r"write \odot for a product by coordinates, and A(B(u)) for a composition",
+    r"\choose": r"write \binom{n}{k}",
     **dict.fromkeys(_words(r"\begin \end"), "give one formula, and put the rows of a derivation in `steps`"),
     **{f"\\{name}": r"keep only words in it, as in \text{for all } t" for name in TEXT_FONTS},
     **dict.fromkeys(_words(r"\gets \leftarrow"), "give the new value a name of its own, and write ="),
-    **dict.fromkeys(_words(r"\int \partial"), "give this term a name in `notation`"),
+    r"\int": r"write \int_a^b e \, ds, with brackets around a sum",
+    r"\partial": r"write g \in \partial h(x), or give this term a name in `notation`",
     r"\notin": r"write \neg(x \in ...)",
     r"\E": r"write \mathbb{E}",
     r"\R": r"write \mathbb{R}",
