@@ -35,7 +35,7 @@ PARAMETER_SORTS: dict[str, tuple[Sort, ...]] = {
     **dict.fromkeys(("k", "m", "n"), (INT,)),
     **dict.fromkeys(("u", "v"), (VECTOR,)),
     **dict.fromkeys(("F", "G"), (FIELD,)),
-    **dict.fromkeys(("X", "Y"), ((OUTCOME, REAL), (OUTCOME, VECTOR))),
+    **dict.fromkeys(("X", "Y"), ((OUTCOME, REAL), (OUTCOME, VECTOR), (OUTCOME, MATRIX))),
     **dict.fromkeys(("A", "B"), ((OUTCOME, BOOL),)),
     **dict.fromkeys(("R", "S"), ((OUTCOME, REAL),)),
     **dict.fromkeys(("U", "V"), ((OUTCOME, VECTOR),)),
@@ -52,7 +52,7 @@ PARAMETER_SORTS: dict[str, tuple[Sort, ...]] = {
     "P": ((INT, BOOL),),
     "Q": ((INT, (INT, BOOL)),),
     "As": ((INT, (OUTCOME, BOOL)),),
-    "Xs": ((INT, (OUTCOME, REAL)), (INT, (OUTCOME, VECTOR))),
+    "Xs": tuple((INT, (OUTCOME, image)) for image in (REAL, VECTOR, MATRIX)),
     "Rs": ((INT, (OUTCOME, REAL)),),
 }  # any other parameter may have any sort for which the formula is well sorted
 
@@ -85,11 +85,16 @@ def zero_like(sample: Term) -> Term:
 
 
 def size(x: Term) -> Term:
-    return norm(x) if x.sort == VECTOR else absolute(x)
+    return make({VECTOR: "norm", MATRIX: "frobenius"}.get(str(x.sort), "abs"), x)
 
 
 def dot(x: Term, y: Term) -> Term:
-    return inner(x, y) if x.sort == y.sort == VECTOR else x * y
+    """A bilinear product whose size is at most that of x times that of y. A matrix is applied to a vector."""
+    if {x.sort, y.sort} == {VECTOR, MATRIX}:
+        return make("matrix_vector", *((x, y) if x.sort == MATRIX else (y, x)))
+    return make(
+        {(VECTOR, VECTOR): "inner", (MATRIX, MATRIX): "matrix_inner"}.get((str(x.sort), str(y.sort)), "mul"), x, y
+    )
 
 
 def independent(X: Term, F: Term) -> Term:

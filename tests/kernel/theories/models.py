@@ -30,14 +30,17 @@ def random_term(formula):
     return abstract(OMEGA, parse(formula, LET))
 
 
-def instances(name):
+def instances(name, of_matrices=False):
+    """Those at sequences of matrices, or at random ones, need the model of matrices."""
     if name == "measurable_borel":
         formulas = "X*Y; X/c; X < Y; c; indicator(X > 0); inner(U, v); grad(f, U); a[floor(X)]; X*U; X**Y"
         choices = [map(random_term, formulas.split(";")), [variable("F", "field")]]
     else:
-        sorts = axioms.PARAMETER_SORTS | ANY_SORT | {"a": [("int", "real"), ("int", "vector")]}  # matrices apart
+        sorts = axioms.PARAMETER_SORTS | ANY_SORT
         choices = [[variable(parameter, sort) for sort in sorts[parameter]] for parameter in axioms.PARAMETERS[name]]
     for terms in product(*choices):
+        if of_matrices != any("matrix" in str(term.sort) and term.sort != "matrix" for term in terms):
+            continue
         with suppress(SortError):
             yield axioms.instance(name, terms)
 

@@ -18,9 +18,9 @@ LET = {"A": "matrix", "B": "matrix", "C": "matrix", "u": "vector", "v": "vector"
 A, B, c, t = variable("A", "matrix"), variable("B", "matrix"), variable("c"), variable("t", "int")
 
 
-def check(formula):
+def check(formula, trials=TRIALS):
     applied = 0
-    for seed in range(TRIALS):
+    for seed in range(trials):
         model = MatrixModel(seed)
         assert model(formula), seed
         assert model(normal(formula)), seed
@@ -34,6 +34,12 @@ def test_an_axiom_is_true(name):
     assert formulas
     for formula in formulas:
         check(formula)
+
+
+@pytest.mark.parametrize("name", [name for name, taken in axioms.PARAMETERS.items() if {"a", "X", "Xs"} & {*taken}])
+def test_an_axiom_of_sums_or_means_is_true_of_matrices(name):
+    for formula in instances(name, of_matrices=True) if name != "independence" else ():
+        check(formula, TRIALS // 5)
 
 
 @pytest.mark.parametrize(
