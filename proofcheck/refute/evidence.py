@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..kernel.certificate import Json
 from ..kernel.confirm import Confirmed, check_point
 from ..kernel.errors import KernelError
-from ..kernel.exact import Number, identity
+from ..kernel.exact import ONE, Number, identity
 from ..kernel.point import Point
 from ..kernel.statement import Statement
 from ..kernel.terms import TRUE
@@ -20,7 +20,7 @@ from .choices import Choices
 from .needs import needs_of
 from .plan import Plan
 from .proofs import Proofs
-from .rounding import exact_point, held_limits, rational, recognised
+from .rounding import exact_values, held_limits, rational, recognised
 from .sampler import Batch, Sampler
 from .shrinking import complexity, shrink
 
@@ -86,8 +86,12 @@ class Evidence:
     ) -> bool:
         self.work += 300 + 25 * plan.instance.work + 8 * plan.instance.series_steps
         try:
-            point = exact_point(plan, wanted, held, digits)
-            return point is not None and self.check(point, may_fail)
+            values, instance = exact_values(plan, wanted, held, digits), plan.instance
+            if (digits or self.needs_proofs) and values.of(instance.graph.lift(instance.goal)) == ONE:
+                if digits:  # the decimals have lost the failure
+                    return False
+                may_fail = False
+            return self.check(instance.as_point(values), may_fail)
         except KernelError:
             return False
 
@@ -104,7 +108,7 @@ class Evidence:
             for limits, value in zip(plan.limits, values, strict=True)
         ]
         wanted = [recognised(x, tolerance) if tolerance else rational(x) for x in values]
-        may_fail = bool(tolerance or batch.is_tie[0] or not batch.margin[0] > 0)
+        may_fail = not (plan.instance.has_estimates and batch.margin[0] > 0)
         key = (plan.instance.shape, *plan.order[-1:], tuple(digits), *map(identity, wanted))
         if key in self._tried:
             return False

@@ -21,7 +21,7 @@ def _moved(at: Evaluator, x: tuple[Any, ...], axis: int, step: int) -> tuple[Any
     return tuple(at.compute("add", part, fmpq(step)) if i == axis else part for i, part in enumerate(x))
 
 
-def root_along(at: Evaluator, line: Height, axis: int) -> Any:
+def _root_along(at: Evaluator, line: Height, axis: int) -> Any:
     """Where an affine function is zero on an axis."""
     origin = at.point.default(VECTOR)
     return at.compute("div", line(origin), at.minus(line(origin), line(_moved(at, origin, axis, 1))))
@@ -46,7 +46,7 @@ def _knots(at: Evaluator, formula: Formula) -> tuple[Any, ...]:
     kinks = [x for x in subterms(*formula.parts) if x.op in ("abs", "max", "min")]
     lines = [x.args[0] if x.op == "abs" else x.args[0] - x.args[1] for x in kinks]
     own = [next((x for x in lines if x.free == {name}), None) for name in formula.names]
-    return tuple(ZERO if x is None else root_along(at, _height(at, formula, x), i) for i, x in enumerate(own))
+    return tuple(ZERO if x is None else _root_along(at, _height(at, formula, x), i) for i, x in enumerate(own))
 
 
 def _sets(at: Evaluator, formula: Formula) -> Iterator[Simple]:
@@ -65,7 +65,7 @@ def _sets(at: Evaluator, formula: Formula) -> Iterator[Simple]:
         if len(comparisons) == 1:
             yield Simple("half_space", (tilt, at.compute("neg", level)))
         for axis in (axis for axis in axes if (left - right).free == {formula.names[axis]}):
-            ends[at.relation("lt", ZERO, tilt[axis])][axis] = root_along(at, excess, axis)
+            ends[at.relation("lt", ZERO, tilt[axis])][axis] = _root_along(at, excess, axis)
     low, high = (tuple(side[axis] for axis in axes if axis in side) for side in ends.values())
     if len(low) == len(axes):
         yield Simple("box", (low, high)) if len(high) == len(axes) else Simple("orthant", (low,))

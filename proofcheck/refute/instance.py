@@ -41,6 +41,7 @@ class Instance(Evaluator):
     """Raises `Undecided` if the statement cannot be evaluated at this shape."""
 
     radix = 2  # of a filtration's tree
+    has_estimates = False  # whether some of its nodes have values only in floats
 
     def __init__(self, statement: Statement, shape: Shape, aliases: Mapping[Unknown, Unknown]) -> None:
         super().__init__(Point(dimension=shape.dimension))

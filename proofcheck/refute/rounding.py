@@ -9,7 +9,6 @@ from flint import fmpq
 
 from ..kernel import exact
 from ..kernel.exact import Number
-from ..kernel.point import Point
 from .graph import ExactValues
 from .plan import Plan
 from .program import Floats
@@ -97,11 +96,8 @@ def held_limits(limits: Limits, value: float, edges: Floats) -> list[bool]:
     return [not strict and bool(abs(value - x) <= ON_LIMIT * abs(x)) for strict, x in zip(is_open, edges, strict=False)]
 
 
-def exact_point(plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bool]], digits: int = 0) -> Point | None:
-    """Values as near to those wanted as the limits allow. With `digits`, a long limit gives way to a decimal.
-
-    None if those decimals lose the failure.
-    """
+def exact_values(plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bool]], digits: int = 0) -> ExactValues:
+    """As near to those wanted as the limits allow. With `digits`, a long limit gives way to a decimal."""
     values = ExactValues()
     is_compact = digits > 0 and not plan.instance.rows  # the kernel checks a table best in plain fractions
     for unknown, limits, value, on_limits in zip(plan.order, plan.limits, wanted, held, strict=True):
@@ -111,5 +107,4 @@ def exact_point(plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bo
             values[unknown] = exact.compute("floor", exact.compute("add", value, exact.HALF))
         else:
             values[unknown] = tidy(_settle(limits, value, on_limits, values, digits))
-    is_lost = digits and values.of(plan.instance.graph.lift(plan.instance.goal)) == exact.ONE
-    return None if is_lost else plan.instance.as_point(values)
+    return values

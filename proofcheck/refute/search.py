@@ -19,6 +19,7 @@ from .climbing import MAX_POLISHED, evolve, polish
 from .evidence import SMALL, Evidence
 from .instance import Instance
 from .merging import merged_instance
+from .needs import needs_of
 from .plan import Plan, relations
 from .program import TIE, as_float
 from .rounding import approximately
@@ -98,11 +99,13 @@ class Search:
         return instance
 
     def _sweep(self) -> Task:
-        rank = failures = 0
+        rank, failures, has_families = 0, 0, needs_of(self.statement).has_families
         for shape in itertools.islice(self.shapes.small(), 10 * MAX_SHAPES):
+            if shape in self.seen and has_families:
+                continue
             instance = None if shape in self.seen else self._instance(shape)
             failures += instance is None
-            yield None
+            yield (5 if rank < 16 else 2) if has_families else None
             if instance is not None and not instance.is_empty:
                 task = self._explore(rank, *(yield from self._first_look(instance)))
                 self._start(task, share=1 / (1 + rank / 2), delay=1000)

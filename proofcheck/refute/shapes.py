@@ -66,10 +66,12 @@ class Shapes:
         needs = needs_of(statement)
         if needs.has_product:
             outcomes = (1, 2) if needs.has_uniform else (4, 8, 2)  # `merging` multiplies the former as indices need
+        # A value that is repeated puts off those after it: another family is likelier to help than a third dimension.
+        dimensions = (1, 2, 2, 2, 3, 4) if needs.has_families else (1, 2, 3, 4, 5, 6)
         tabled = {name for name in statement.variables if layout(name)[2] == FUNCTION} - needs.functions
         self.axes = [
             *map(self._values, self.names),
-            (1, 2, 3, 4, 5, 6) if has_vectors else (1,),
+            dimensions if has_vectors else (1,),
             outcomes,
             (2, TABLE, 3, 1) if tabled else (1,),
             (0, 1, -1)[: 2 + needs.has_product] if FIELD in sorts else (0,),

@@ -1,6 +1,6 @@
 """Nodes that depend on arguments: their values at other nodes, their derivatives, and their formulas."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -122,6 +122,19 @@ class Template:
     @cached_property
     def gradient(self) -> "Template":
         return Template(self.graph, self.arguments, tuple(self.along(i).parts[0] for i in range(len(self.arguments))))
+
+    def kinks(self, axis: int) -> Iterator[Any]:
+        """Where on an axis it bends or jumps, if what it tests there is affine."""
+        graph, count = self.graph, len(self.arguments)
+        tests = {node.args[0] for node in self.moving if node.op == "if"}
+        for node in dependents(self.parts, [self.arguments[axis]]):
+            if node.op in ("abs", "max", "min") or (node in tests and node.op in RELATIONS):
+                sides = [scalar(arg) for arg in node.args[: 1 + (node.op in ("max", "min"))]]
+                line = Template(graph, self.arguments, (graph.minus(*sides) if sides[1:] else sides[0],))
+                if not any(x.op in ("max", "min", "if") for x in line.moving):
+                    [start], [rise] = line([ZERO] * count), line.along(axis)([ONE] * count)
+                    if isinstance(rise, fmpq) and rise != 0:
+                        yield graph.compute("div", graph.compute("neg", start), rise)
 
     def formula(self, domain: Sort, exactly: Callable[[Any], Any]) -> Formula:
         """With exact values for all that does not depend on the arguments."""

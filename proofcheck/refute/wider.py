@@ -1,6 +1,6 @@
 """An instance that also has sets, norms, maps given by formulas, quantifiers, series, integrals and product spaces."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache, reduce
 from typing import Any
 
@@ -20,12 +20,12 @@ from ..kernel.theories.measure import at_outcomes
 from . import fitting
 from .calculus import endless_node
 from .candidates import Candidates, class_conditions
-from .graph import UNSOLVED, ExactValues, Node, Truth, scalar
+from .graph import UNSOLVED, ExactValues, Node, Truth
 from .instance import FUNCTIONS, WEIGHTS, Instance, name_of
 from .needs import ENDLESS, OPERATOR_CLASSES, definition_in, is_independence
 from .probes import probed
 from .spaces import Digits, are_independent
-from .templates import Template, dependents, new_argument
+from .templates import Template, new_argument
 
 _LATE = 10**6  # an index from which on a limit is taken to be reached
 _LATE_IN_A_SUM = 30
@@ -143,7 +143,8 @@ class WiderInstance(Instance):
             return False
         template = self._of_lambda(quantifier.args[0], bound, value)
         if head.sort == CONVEX:
-            self.cells[place] = kinked = fitting.kinked(self, lambda x: template(x)[0], tuple(self._knots(template)))
+            knots = tuple(next(template.kinks(axis), ZERO) for axis in range(self.shape.dimension))
+            self.cells[place] = kinked = fitting.kinked(self, lambda x: template(x)[0], knots)
             self.givens.append(self.closed_form(VALID, [kinked]))
             return False
         if head.sort == FUNCTION:
@@ -151,16 +152,6 @@ class WiderInstance(Instance):
         else:
             self.cells[place] = template
         return True
-
-    def _knots(self, template: Template) -> Iterator[Any]:
-        for axis, argument in enumerate(template.arguments):
-            kink = next((x for x in dependents(template.parts, [argument]) if x.op in ("abs", "max", "min")), None)
-            if kink is None:
-                yield ZERO
-                continue
-            sides = [scalar(arg) for arg in kink.args]
-            line = Template(self.graph, template.arguments, (self.minus(*sides) if sides[1:] else sides[0],))
-            yield fitting.root_along(self, lambda x, line=line: line(x)[0], axis)  # type: ignore[misc]
 
     def _quantified(self, term: Term, bound: Bound) -> Truth:
         if term.op == "forall" and self._defines(term, bound):
@@ -225,7 +216,7 @@ class WiderInstance(Instance):
                 return self.connect("or", self.each(body, range(late, late + 1) if is_limit else range(-4, 13), bound))
             case op, (body, *ends) if op in ENDLESS:
                 node = endless_node(self.graph, op, self._of_lambda(body, bound), [self.value(x, bound) for x in ends])
-                self.series_steps += 20
+                self.series_steps, self.has_estimates = self.series_steps + 20, True
                 return self.relation("lt", ZERO, node) if op == "summable" else node
             case "derivative", (phi, x):
                 template = self._of_lambda(phi, bound) if phi.op == "lambda" else self.value(phi, bound)
