@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import combinations
 
 from ..kernel.normal import normal
-from ..kernel.sorts import FOLDS, OUTCOME, REAL, VECTOR
+from ..kernel.sorts import FOLDS, INT, OUTCOME, REAL, VECTOR
 from ..kernel.terms import OMEGA, Term, bind, equal, fresh, rebuild, subterms, variable
 from .parts import MEANS, is_linear
 
@@ -72,9 +73,17 @@ def _lemmas(whole: Term) -> Iterator[Term]:
     yield from (part >= 0 for part in _wholes(spread) if part.sort == REAL and may_keep_its_sign(part))
 
 
+def _are_shifted(one: Term, other: Term) -> bool:
+    by, index = normal(other.args[1] - one.args[1]), fresh("t", INT)
+    is_as_long = normal(other.args[2] - one.args[2]) is by
+    return is_as_long and normal(one.args[0](index)) is normal(other.args[0](index + by))
+
+
 def lemmas(formulas: Sequence[Term]) -> list[Term]:
     """What may be worth knowing of their sums and means. A proof that uses one must prove it."""
-    found = (lemma for formula in formulas for whole in _wholes(formula) for lemma in _lemmas(whole))
+    found = [lemma for formula in formulas for whole in _wholes(formula) for lemma in _lemmas(whole)]
+    sums = dict.fromkeys(whole for formula in formulas for whole in _wholes(normal(formula)) if whole.op == "sum")
+    found += [equal(*pair) for pair in combinations(sums, 2) if _are_shifted(*pair)]
     return [*{normal(lemma): lemma for lemma in found}.values()]
 
 

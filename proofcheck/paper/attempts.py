@@ -7,10 +7,12 @@ from functools import cached_property
 from ..kernel.normal import normal
 from ..kernel.terms import FALSE, TRUE, Term
 from .abstraction import has_wholes
+from .averaging import prove_by_taking_means
 from .matching import Instance
 from .proving import prove, prove_by_algebra
 from .questions import Question
 from .selection import select
+from .terms import has_mean
 from .testing import Points, is_false
 
 Method = Callable[[Term, Sequence[Term], float], tuple[list[Term] | None, float]]
@@ -51,6 +53,10 @@ class Attempts:
         if self.points.break_(goal):
             return None
         rounds = [*dict.fromkeys(map(tuple, self._rounds()))]
+        for premises in dict.fromkeys([rounds[0], rounds[-1]]) if has_mean(goal) else ():
+            if found := self._attempt(premises, selection.guesses, prove_by_taking_means):
+                return found
+        self._spent = 0.0
         for premises in rounds[-4:] if has_wholes(goal) else ():
             if self._spent < 0.3 * self._work and (
                 found := self._attempt(premises, selection.guesses, prove_by_algebra)

@@ -2,7 +2,7 @@
 
 from ..kernel.normal import normal
 from ..kernel.statement import defined
-from ..kernel.terms import TRUE, Term, all_of, implies, subterms
+from ..kernel.terms import TRUE, ZERO, Term, all_of, equal, implies, is_natural, subterms
 from .abstraction import may_keep_its_sign
 
 _OPEN = ("summable", "has_integral_from", "symmetric", "psd")
@@ -12,6 +12,11 @@ _ENDLESS = ("series", "integral_from")
 def _conjuncts(formula: Term) -> list[Term]:
     if formula.op == "and":
         return [x for part in formula.args for x in _conjuncts(part)]
+    if formula.op == "not" and formula.args[0].op == "eq" and formula.args[0].args[1] is ZERO:
+        nonzero = formula.args[0].args[0]
+        if nonzero.op == "mul" or (nonzero.op == "pow" and is_natural(nonzero.args[1]) and nonzero.args[1] is not ZERO):
+            factors = nonzero.args if nonzero.op == "mul" else nonzero.args[:1]
+            return [x for factor in factors for x in _conjuncts(~equal(factor, 0))]
     return [] if normal(formula) is TRUE else [formula]
 
 

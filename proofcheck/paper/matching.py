@@ -128,7 +128,7 @@ def instances(premise: Premise, source: int, step: Parts) -> Iterator[Instance]:
             substitute(guard, {name: letter})
             for name, value in values.items()
             for letter in value.free - step.ranges.keys()
-            for guard in premise.guards
+            for guard in (x for each in premise.guards for x in (each.args if each.op == "and" else [each]))
             if name.sort == letter.sort == INT and name in guard.free and _is_usual(guard) and letter.value[0].islower()
         ]
         subject = None if premise.subject is None else substitute(premise.subject, values)

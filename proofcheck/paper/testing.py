@@ -1,20 +1,20 @@
 """Sample points for a step, by which its opaque terms are taken to be free."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial, reduce
+from functools import lru_cache, partial
 from typing import Any
 
 from ..kernel.errors import KernelError
 from ..kernel.evaluation import Evaluator
-from ..kernel.normal import normal
-from ..kernel.sorts import BOOL, FIELD, INT, OUTCOME, REAL, Sort
+from ..kernel.sorts import BOOL, FIELD, INT, OUTCOME
 from ..kernel.statement import Statement, surely
-from ..kernel.terms import OMEGA, ZERO, Term, bind, fresh, rebuild, substitute, subterms, variable
+from ..kernel.terms import OMEGA, ZERO, Term, bind, fresh, subterms, variable
 from ..language.errors import InputError
 from ..language.operations import is_filtration
 from ..pipeline.obligations import search_proof
 from ..refute import Refuter
 from ..refute.witness import read_witness
+from .letters import as_cell, rewritten
 from .outcomes import at_one_outcome
 from .parts import pointwise
 from .recall import recalled
@@ -22,7 +22,7 @@ from .terms import has_mean
 
 TESTING = 0.008  # nominal seconds to look for a point that shows that some premises do not suffice
 
-_FINITENESS = ("integrable", "conditionally_integrable")
+FINITENESS = ("integrable", "conditionally_integrable")
 _FIELDS = variable("#fields", (INT, FIELD))
 
 
@@ -42,35 +42,16 @@ def is_opaque(term: Term) -> bool:
     )
 
 
-def _indices(term: Term) -> list[Term]:
-    if term.op == "apply" and term.args[0].sort[0] == INT:
-        return [*_indices(term.args[0]), term.args[1]]
-    return [term] if term.sort == INT and term.op == "variable" else [x for arg in term.args for x in _indices(arg)]
-
-
-def _as_cell(term: Term) -> Term:
-    """A sequence of its own for each shape, so that it still moves with its indices."""
-    term = normal(term)
-    indices = [*dict.fromkeys(index for index in _indices(term) if not index.loose and index.free)][:3]
-    shape = normal(substitute(term, {index: variable(f"#{place}", INT) for place, index in enumerate(indices)}))
-    is_random = OMEGA in term.free
-    image: Sort = REAL if term.sort == BOOL else term.sort
-    sort = reduce(lambda later, _: (INT, later), indices, (OUTCOME, image) if is_random else image)
-    cell = variable(f"opaque#{shape.order.hex()}", sort)(*indices, *[OMEGA] * is_random)
-    return cell > ZERO if term.sort == BOOL else cell
+def _without_a_map(term: Term) -> Term | None:
+    if term.sort == FIELD:
+        return term if term.op == "apply" and term.args[0].op == "variable" else _FIELDS(ZERO)
+    is_map = _without_indices(term).op == "apply" or (term.sort == BOOL and term.op in ("variable", "apply"))
+    return as_cell(term) if is_map else None
 
 
 @lru_cache(maxsize=20_000)
 def without_maps(term: Term) -> Term:
-    if term.sort == FIELD:
-        return term if term.op == "apply" and term.args[0].op == "variable" else _FIELDS(ZERO)
-    if _without_indices(term).op == "apply" or (term.sort == BOOL and term.op in ("variable", "apply")):
-        return _as_cell(term)
-    if term.args and term.args[0].op == "lambda":
-        body, *rest = term.args
-        name = OMEGA if body.sort[0] == OUTCOME else fresh(*body.value)
-        return bind(term.op, name, without_maps(body(name)), *map(without_maps, rest))
-    return rebuild(term, tuple(map(without_maps, term.args)))
+    return rewritten(term, _without_a_map)
 
 
 @lru_cache(maxsize=20_000)
@@ -85,7 +66,7 @@ def _without_means(formula: Term) -> Term:
 
 
 def _as_claim(goal: Term, given: Sequence[Term]) -> Statement:
-    given = [x for x in given if not any(part.op in _FINITENESS for part in subterms(x))]
+    given = [x for x in given if not any(part.op in FINITENESS for part in subterms(x))]
     show, *read = map(without_maps, at_one_outcome([goal, *given]))
     fields = {name for formula in (show, *read) for name in formula.free if name.sort == _FIELDS.sort}
     return Statement((*map(is_filtration, sorted(fields, key=lambda name: name.order)), *read), show)
