@@ -7,7 +7,7 @@ from .. import clock
 from ..kernel.errors import KernelError
 from ..kernel.printing import Printer
 from ..kernel.sorts import CONVEX, SET, Sort
-from ..kernel.terms import TRUE
+from ..kernel.terms import TRUE, Term
 from ..pipeline.tasks import Finding
 from .attempts import Attempts, Derivation
 from .conditions import conditions
@@ -26,6 +26,7 @@ class Outcome(Finding):
     uses: list[tuple[int, str]] = field(default_factory=list)  # the position of a premise, and its instance
     conventions: list[str] = field(default_factory=list)
     needs: list[str] = field(default_factory=list)
+    terms: list[Term] = field(default_factory=list)  # all that the proof assumes
     slip: Slip | None = None
     answers: Answers = field(default_factory=dict)
 
@@ -80,4 +81,5 @@ class Trial:
             uses=[(source, show(formula)) for formula, source in found.uses.items()] + kinds,
             conventions=[*map(show, found.conventions)],
             needs=[*map(show, found.needs)],
+            terms=[*found.uses, *found.conventions, *found.needs],
         )
