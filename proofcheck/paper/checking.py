@@ -1,32 +1,22 @@
 """A paper's way to its verdicts."""
 
 import re
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 
-from ..kernel.errors import KernelError
-from ..kernel.printing import text
 from ..language.document.reading import read_outline
 from ..language.errors import InputError, Location
 from ..pipeline.capacity import worker_count
 from ..pipeline.workers import Pool
-from ..report.paper import LemmaResult, PaperResult, PaperStep, Use, legible
+from ..report.paper import LemmaResult, PaperResult, PaperStep
 from .argument import Part, Step
 from .cache import PaperCache
-from .chains import blamed, turning, with_turn
-from .force import Offer
 from .questions import Questions
-from .reach import OutOfReach
-from .trial import Outcome, Trial
+from .run import PRELOAD, Progress, Run
 from .walk import read_argument
 
-Progress = Callable[[int, int, str], None]  # the steps that are done, all that are to be, and where the work is
 Alarm = Callable[[PaperStep], None]  # is told of each suspect step, as soon as it is found
-
-_PRELOAD = (Trial.__module__, "highspy", "clarabel", "scipy.sparse")
 
 
 @dataclass(frozen=True)
@@ -57,16 +47,17 @@ def check_paper(
     if spans and not steps:
         raise InputError(f"no step is on the lines of --only {', '.join(settings.only)}")
     cache, is_interrupted = PaperCache(settings.cache, path), False
-    with Pool(workers, _PRELOAD) as pool:
-        run = _Run(Questions(paper), pool, cache, settings.timeout, progress)
+    with Pool(workers, PRELOAD) as pool:
+        run = Run(Questions(paper), pool, cache, settings.timeout, progress)
         try:
-            run.check(steps, paper.argument.steps, alarm)
+            run.check(steps, paper.argument.steps, lambda step: alarm(run.results[step]))
         except KeyboardInterrupt:
             steps, is_interrupted = [step for step in steps if step in run.results], True
     cache.save(is_whole=not spans and not is_interrupted)
     parts = [part for part in paper.argument.parts if part.is_result and any(x.part is part for x in steps)]
     lemmas = tuple(_lemma(part, steps, run) for part in parts)
-    found = PaperResult(str(Location(str(path))), tuple(run.results[step] for step in steps), lemmas, outline.notices)
+    results = tuple(replace(run.results[step], latex=step.latex) for step in steps)
+    found = PaperResult(str(Location(str(path))), results, lemmas, outline.notices, outline)
     if is_interrupted:
         raise Interrupted(found)
     return found
@@ -83,117 +74,7 @@ def _span(lines: str, files: Sequence[Path]) -> tuple[str, range]:
     return str(matches.pop()), range(int(found[2]), int(found[3] or found[2]) + 1)
 
 
-class _Run:
-    def __init__(self, questions: Questions, pool: Pool, cache: PaperCache, timeout: float, progress: Progress) -> None:
-        self._questions, self._pool, self._cache = questions, pool, cache
-        self._timeout, self._progress = timeout, progress
-        self.results: dict[Step, PaperStep] = {}
-        self.used: dict[Step, list[Offer]] = {}
-        self._suspect: set[Step] = set()
-        self._sides: dict[Step, int | None] = {}  # that the repair of a suspect step changes
-
-    def check(self, wanted: Sequence[Step], everything: Sequence[Step], alarm: Alarm) -> None:
-        """A step that turns out to rest on a suspect one is checked again without it."""
-        turns = [suspects for suspects in turning(everything) if not set(suspects).isdisjoint(wanted)]
-        pending = [*dict.fromkeys(chain(wanted, *turns))]
-
-        def suspect(step: Step, result: PaperStep) -> None:
-            self.results[step] = result
-            self._suspect.add(step)
-            if result.verdict == "suspect" and step in wanted:
-                alarm(result)
-
-        while pending:
-            for step in self._in_order(pending):
-                if self.results[step].verdict == "suspect":
-                    before = self.results.get(step.follows) if step.follows else None
-                    suspect(step, blamed(step, self.results[step], self._sides[step], before))
-            for suspects in turns:
-                for step, result in with_turn(suspects, self.results).items():
-                    suspect(step, result)
-            used = {step: [x for offer in offers for x in offer.fact.steps] for step, offers in self.used.items()}
-            pending = [step for step in used if not self._suspect.isdisjoint(used[step])]
-            pending += dict.fromkeys(x for step in wanted for x in used.get(step, ()) if x not in self.results)
-
-    def _in_order(self, steps: list[Step]) -> Iterator[Step]:
-        """Each step, once it and those before it have their results."""
-        unstarted, unfinished, pool = deque(steps), deque(steps), self._pool
-        for step in steps:
-            self.results.pop(step, None)
-        while unfinished:
-            if unfinished[0] in self.results:
-                yield unfinished.popleft()
-            elif unstarted and pool.has_room:
-                self._start(unstarted.popleft())
-            else:
-                self._progress(len(steps) - len(unstarted) - len(pool.busy), len(steps), str(unfinished[0].location))
-                for (step, trial, offers), found in pool.collect():
-                    outcome = found if isinstance(found, Outcome) else Outcome(reason="; ".join(found.troubles))
-                    outcome.troubles, outcome.seconds = found.troubles, found.seconds
-                    self._cache.note(trial, outcome)
-                    self._finish(step, trial, offers, outcome)
-
-    def _start(self, step: Step) -> None:
-        link, place = step.link, step.location
-        self.used.pop(step, None)
-        title = step.part.title
-        if link.syntax is None:
-            is_assumed = bool(step.assumed_as) and link.is_read
-            reason = step.assumed_as if is_assumed else link.reason
-            self.results[step] = PaperStep(
-                place, "assumed" if is_assumed else "unchecked", step.latex, title, reason, read=link.is_read
-            )
-            return
-        try:
-            if step.assumed_as:
-                self.results[step] = PaperStep(
-                    place, "assumed", legible(self._questions.shown(step, link.syntax)), title, step.assumed_as
-                )
-                return
-            question, offers = self._questions.ask(step, link.syntax, self._suspect)
-        except OutOfReach as error:
-            self.results[step] = PaperStep(place, "unchecked", step.latex, title, str(error))
-            return
-        except (InputError, KernelError, RecursionError) as error:
-            self.results[step] = PaperStep(
-                place, "unchecked", step.latex, title, f"it was not read: {error}", read=False
-            )
-            return
-        trial = Trial(question, self._timeout)
-        if known := self._cache.unchecked(trial):
-            self._finish(step, trial, offers, known)
-        else:
-            self._pool.submit(replace(trial, earlier=self._cache.answers(trial)), (step, trial, offers))
-
-    def _finish(self, step: Step, trial: Trial, offers: list[Offer], found: Outcome) -> None:
-        self._sides[step] = found.slip.side if found.slip else None
-        self.used[step] = [offers[source] for source, _ in found.uses if source >= 0]
-        uses = tuple(
-            Use(offers[source].fact.location if source >= 0 else step.location, legible(show))
-            for source, show in found.uses
-        )
-        reason = (
-            "the search was cut short by the time limit"
-            if found.cut_short and found.verdict == "unchecked"
-            else found.reason
-        )
-        self.results[step] = PaperStep(
-            step.location,
-            found.verdict,
-            legible(text(trial.question.goal)),
-            step.part.title,
-            reason,
-            True,
-            uses,
-            tuple(map(legible, found.conventions)),
-            tuple(map(legible, found.needs)),
-            legible(found.slip.repair) if found.slip else None,
-            found.slip.point if found.slip else None,
-            round(found.seconds, 3),
-        )
-
-
-def _lemma(part: Part, steps: list[Step], run: _Run) -> LemmaResult:
+def _lemma(part: Part, steps: list[Step], run: Run) -> LemmaResult:
     """It is proved if its statement follows, and so does every step that this uses."""
     conclusions = [step for step in steps if step.part is part and step.is_conclusion]
     needed, pending = set(conclusions), list(conclusions)

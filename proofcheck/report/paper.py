@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..language.document.outline import Outline
 from ..language.errors import Location, excerpt
 from .safe import printable
 from .terminal import assignments
@@ -44,9 +45,11 @@ class PaperStep:
     repair: str | None = None
     counterexample: dict[str, Any] | None = None
     seconds: float = 0.0
+    latex: str = field(default="", compare=False, repr=False)  # with macros written out
 
     def to_json(self) -> dict[str, Any]:
         found = {key: list(value) if isinstance(value, tuple) else value for key, value in vars(self).items() if value}
+        found.pop("latex", None)
         found |= {"location": str(self.location), "read": self.read}
         if self.verdict in ("proved", "conditional"):
             found["conventions"] = list(self.conventions)
@@ -73,6 +76,7 @@ class PaperResult:
     steps: tuple[PaperStep, ...] = field(repr=False)
     lemmas: tuple[LemmaResult, ...] = field(repr=False)
     notices: tuple[tuple[Location, str], ...] = ()  # on what was not read, and could matter
+    outline: Outline | None = field(default=None, compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         return {
