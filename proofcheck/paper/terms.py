@@ -39,6 +39,7 @@ NORM = "norm_"  # how the names of the norms that are not Euclidean begin
 _ORDERS = ("p", "q", "r", "s", "alpha")  # of a norm, which may be less than one
 # Where the kernel's operation does not apply, an unknown of this sort stands for it.
 _STAND_INS = {"factorial": REAL} | dict.fromkeys(("member", "subgradient", "symmetric", "psd", "pd"), BOOL)
+_GENERAL = variable("Norm", kernel_sorts.NORM)  # of plain bars
 _MINUS_ONE = Syntax("neg", (Syntax("number", (), "1"),))
 PLAIN, DUAL, SPECTRAL = (NORM + kind for kind in ("plain", "dual", "op"))
 
@@ -334,6 +335,10 @@ class Terms(Elaborator):
         if node.text == "0" or value.sort != VECTOR or node.text in _ORDERS:  # which may be no norm
             subscript = node.args[1] if node.args[1:] else Syntax("unknown", (), node.text)
             return self._cell(Syntax("unknown", subscript.args, f"size {subscript.text}"), [value], REAL, False)
+        if not is_matrix and node.text in ("1", "oo"):
+            return make(NORM + node.text, value)
+        if not is_matrix and node.text in ("", "dual"):
+            return make("dual_norm" if node.text else "general_norm", value, _GENERAL)
         if node.text in ("", "2", "op", "dual", "1", "oo"):
             return _unknown_function(
                 NORM + {"": "plain", "2": "op"}.get(node.text, node.text), (), [value], REAL, False
