@@ -65,6 +65,7 @@ class Part:
     formulas: list[Syntax] = field(default_factory=list)  # all that it mentions, in any mood
     doubted: set[Key] = field(default_factory=set)  # of which it says something that we cannot use
     established: list[Fact] = field(default_factory=list)  # in its proof, outside all cases
+    kinds: dict[Key, str] = field(default_factory=dict)  # that comments state, against any inference
 
 
 @dataclass(eq=False)
@@ -82,6 +83,7 @@ class Step:
     follows: Step | None = None  # the link before it in its chain
     is_conclusion: bool = False  # of its result
     is_in_case: bool = False
+    case_start: int | None = None  # the position of the case that it stands in
     is_asserted: bool = True  # plainly, and not as a goal or under words that we do not understand
 
 
@@ -94,3 +96,4 @@ class Argument:
     instructions: list[Fact] = field(default_factory=list)  # what an algorithm says of its draws and subgradients
     cited: dict[str, list[tuple[Fact, Part]]] = field(default_factory=dict)  # what each label of a display stands for
     words: list[str] = field(default_factory=list)  # the text of each sentence
+    is_random: dict[Key, bool] = field(default_factory=dict)  # as comments state, against any inference

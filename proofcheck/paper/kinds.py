@@ -77,8 +77,8 @@ def _verdict(votes: Counter[str], is_capital: bool) -> str:
 class Kinds:
     """The kinds in one part of a paper, such as a lemma and its proof."""
 
-    def __init__(self, everywhere: dict[Key, str]) -> None:
-        self._everywhere, self._here = everywhere, dict[Key, str]()
+    def __init__(self, everywhere: dict[Key, str], stated: dict[Key, str]) -> None:
+        self._everywhere, self._here = everywhere, dict(stated)
         self._votes: defaultdict[Key, Counter[str]] = defaultdict(Counter)
         self._known: dict[int, tuple[Syntax, str | None]] = {}
         self._guesses = False  # whether a letter's looks may decide
@@ -259,11 +259,11 @@ def _operands(node: Syntax) -> list[Syntax]:
     return [node] if node.op == "name" else []
 
 
-def infer(parts: dict[Hashable, list[Syntax]]) -> dict[Hashable, Kinds]:
+def infer(parts: dict[Hashable, list[Syntax]], stated: dict[Hashable, dict[Key, str]]) -> dict[Hashable, Kinds]:
     """The kinds in each part of a paper, from the formulas of all."""
     everywhere: dict[Key, str] = {}
     totals: defaultdict[Key, Counter[str]] = defaultdict(Counter)
-    found = {part: Kinds(everywhere) for part in parts}
+    found = {part: Kinds(everywhere, stated[part]) for part in parts}
     nodes = {
         part: [node for formula in formulas for node in formula.with_meanings()] for part, formulas in parts.items()
     }
@@ -285,9 +285,9 @@ def infer(parts: dict[Hashable, list[Syntax]]) -> dict[Hashable, Kinds]:
     return found
 
 
-def alone(formula: Syntax) -> Kinds:
+def alone(formula: Syntax, stated: dict[Key, str]) -> Kinds:
     """The kinds that one formula suggests by itself."""
-    return infer({None: [formula]})[None]
+    return infer({None: [formula]}, {None: stated})[None]
 
 
 def _looks_like_matrix(symbol: Key) -> bool:

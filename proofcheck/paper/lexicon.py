@@ -71,6 +71,7 @@ class Lexicon:
         self._arguments: set[Stem] = set()  # that are subscripted, applied, defined or stand in a subscript
         self._names: dict[tuple[object, ...], str] = {}
         self._taken: set[tuple[str, int]] = set()
+        self._is_applied: dict[object, bool] = {}  # as comments state
         trees = list(trees)
         nodes = [list(tree.walk()) for tree in trees]
         for part in (part for parts in nodes for part in parts):
@@ -166,6 +167,10 @@ class Lexicon:
         """Whether it is a bare letter such as papers give the argument of a function."""
         return name.removesuffix("prime").removesuffix("bf") in _POINTS
 
+    def declare(self, node: Node, *, is_applied: bool) -> None:
+        """That a name is a function, or else a factor, against any inference."""
+        self._is_applied[self._key(node)] = is_applied
+
     def is_number(self, node: Node) -> bool:
         return self._usage.numbers[self._key(node)] > 0
 
@@ -174,6 +179,8 @@ class Lexicon:
         key, usage = self._key(node), self._usage
         if len(listed(bracket.parts[0], ";", "given", "parallel")) > 1:
             return False
+        if key in self._is_applied:
+            return not self._is_applied[key]
         if usage.applied[key] or (is_argument_list(bracket) and bracket.is_bare):
             return not is_argument_list(bracket) and usage.numbers[key] > 5 * usage.applied[key]
         is_bare_power = node.sup is not None and self.is_number(replace(node, sup=None))

@@ -252,6 +252,7 @@ class Passage:
         step.facts, step.redefined = (*self.scope.facts, *conditions), self.scope.redefined
         step.is_asserted = role == "step" and is_clear and not self._has_reason
         step.is_in_case = self._has_cases or self.scope.case_start is not None
+        step.case_start = self.scope.case_start
         last, syntax = self.steps[-1] if self.steps else None, item.link.syntax
         if not item.is_first and last and last.link.syntax and syntax and syntax.op in RELATIONS:
             step.follows = last if syntax.args[0] in last.link.syntax.args else None

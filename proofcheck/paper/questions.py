@@ -101,7 +101,7 @@ class Questions:
         argument, self._lexicon = paper.argument, paper.formulas.lexicon
         self._argument, self.force = argument, Force(argument)
         roles, words = paper.phrases.roles, "\n".join(argument.words)
-        self._kinds = infer({part: part.formulas for part in argument.parts})
+        self._kinds = infer({x: x.formulas for x in argument.parts}, {x: x.kinds for x in argument.parts})
         roles.positive |= {*_step_sizes(argument.definitions)}
         roles.fixed |= {symbol for symbol in roles.positive if not symbol[1]}
         self._positive = frozenset(symbol[0] for symbol in roles.positive - _may_vanish(argument))
@@ -223,6 +223,13 @@ class Questions:
         kept = {id(x) for x in sorted(relevant, key=lambda x: x.fact.standing != "step" or x.is_cited)[-MAX_PREMISES:]}
         return [offer for offer in relevant if id(offer) in kept]
 
+    def signature(self, step: Step, syntax: Syntax) -> tuple[Signature, frozenset[str]]:
+        """What the names are at a step, and which are taken to be positive."""
+        return self._signature(step.part, self._in_force(step, syntax)[1]), self._positive
+
+    def as_premise(self, step: Step, fact: Fact) -> Premise | None:
+        return self._premise(step.part, fact, self._in_force(step, fact.syntax)[1])
+
     def shown(self, step: Step, syntax: Syntax) -> str:
         try:
             return text(self._terms(step.part, self._in_force(step, syntax)[1]).statement(syntax))
@@ -242,7 +249,7 @@ class Questions:
         if self._roles.is_entrywise:
             raise OutOfReach("its operations may be meant entry by entry")
         # Papers use one letter for several things.
-        signature = replace(self._signature(step.part, structures), kinds=alone(syntax))
+        signature = replace(self._signature(step.part, structures), kinds=alone(syntax, step.part.kinds))
         terms = Terms(signature, set().union(*map(_integers, guards)))
         return terms.statement(syntax), terms, structures, False
 

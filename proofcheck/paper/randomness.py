@@ -25,9 +25,12 @@ def _limits(formulas: Sequence[Syntax]) -> Iterator[Key]:
 def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], bool]) -> set[Key]:
     formulas = list(dict.fromkeys(formula for part in argument.parts for formula in part.formulas))
     means = [node for formula in formulas for node in formula.walk() if is_mean(node)]
+    said_random = {symbol for symbol, is_random in argument.is_random.items() if is_random}
+    said_fixed = argument.is_random.keys() - said_random
     if not means:
-        return set()
+        return said_random
     roles.drawn |= {x for formula in formulas if formula.text == "uniform_on" and (x := key(formula.args[0]))}
+    roles.drawn = (roles.drawn | said_random) - said_fixed
     everything = {symbol for formula in formulas for symbol in symbols(formula)}
     averaged = {symbol for mean in means for symbol in symbols(mean.args[0])}
     letters = {
@@ -44,7 +47,7 @@ def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], b
     ]
     stated = {(fact.defines, symbols(outside_means(fact.syntax.args[1]))) for fact in facts if fact.defines}
 
-    fixed = roles.fixed | letters | {*_limits(formulas)}
+    fixed = roles.fixed | said_fixed | letters | {*_limits(formulas)}
     fixed |= {
         symbol
         for formula in formulas
@@ -73,6 +76,7 @@ def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], b
         if not (inside := symbols(mean.args[0])) & random:
             candidates = inside - letters - roles.positive
             random |= {symbol for symbol in candidates if symbol[2]} or candidates - roles.fixed or inside
+    random, letters = random - said_fixed, letters | said_fixed
     is_defined = {symbol for symbol, _ in stated}
     sources = [
         *stated,

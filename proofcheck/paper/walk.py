@@ -61,8 +61,7 @@ def _own_labels(block: Block) -> set[str]:
 
 
 class _Walk:
-    def __init__(self, outline: Outline) -> None:
-        formulas = Formulas(outline.items)
+    def __init__(self, outline: Outline, formulas: Formulas) -> None:
         self.paper = Paper(formulas, Phrases(formulas))
         self._argument = self.paper.argument
         self._order = [_own_labels(block) for block in _blocks(outline.items) if block.role == "assumption"]
@@ -329,8 +328,8 @@ def _defined(part: Part) -> frozenset[Key]:
     return frozenset(fact.defines for fact in part.hypotheses if fact.defines)
 
 
-def read_argument(outline: Outline) -> Paper:
-    paper = _Walk(outline).paper
+def read_argument(outline: Outline, formulas: Formulas | None = None) -> Paper:
+    paper = _Walk(outline, formulas or Formulas(outline.items)).paper
     paper.argument.steps.sort(key=lambda step: (outline_order(outline, step.location), step.location.line or 0))
     return paper
 
