@@ -8,8 +8,9 @@ from typing import Literal
 
 from ..language.errors import Location
 from ..language.syntax import Syntax
+from .forms import bound_letters, integers
 from .formulas import Bound, Link
-from .kinds import Key, symbols
+from .kinds import Key, key, symbols
 
 Standing = Literal["definition", "assumption", "hypothesis", "supposition", "step", "remark"]
 
@@ -34,6 +35,14 @@ class Fact:
     @cached_property
     def symbols(self) -> frozenset[Key]:
         return symbols(self.syntax)
+
+    @cached_property
+    def integers(self) -> frozenset[Key]:
+        """Those of its symbols that it shows to be whole, and that mean the same outside it."""
+        own = self.general | bound_letters(self.syntax)
+        limits = (side for bound in self.bounds if bound.is_counted for guard in bound.guards for side in guard.args)
+        found = integers(self.syntax) | {symbol for side in limits if side.op == "name" and (symbol := key(side))}
+        return frozenset(symbol for symbol in found if symbol[1] or symbol[0] not in own)
 
 
 @dataclass(eq=False)

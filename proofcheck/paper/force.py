@@ -30,7 +30,9 @@ class Force:
         self._rivals: defaultdict[object, list[Fact]] = defaultdict(list)  # the definitions of one thing
         for fact in argument.definitions:
             if fact.defines:
-                self._rivals[fact.defines, (fact.general and True) or fact.syntax.args[0]].append(fact)
+                left = fact.syntax.args[0]
+                starts = tuple(x.text if x.op == "number" else "" for x in left.args)  # x_i^0 is no rival of x_i^{t+1}
+                self._rivals[fact.defines, starts if fact.general else left].append(fact)
         self.assumptions = cache(self._find_assumptions)
         self._definitions = cache(self._find_definitions)
         self._rests_on = cache(self._find_results)

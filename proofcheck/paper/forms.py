@@ -3,6 +3,7 @@
 from ..language.syntax import RELATIONS, Syntax
 from .kinds import Key, key, occurrences
 
+GRANTS = ("convex_set", "simplex")  # classes that only say what a name is
 STEP_LETTERS = ("eta", "gamma", "alpha", "lambda", "tau", "mu", "h")
 
 
@@ -20,7 +21,28 @@ def defined_symbol(syntax: Syntax | None) -> Key | None:
 def counters(syntax: Syntax) -> set[str]:
     """The letters in its indices."""
     cells = (part for part in syntax.walk() if part.op == "name")
-    return {x.text for cell in cells for index in cell.args for x in index.walk() if x.op == "name" and not x.args}
+    indices = [index for cell in cells for index in cell.args]
+    indices += (x for node in syntax.walk() if node.op == "field" for x in node.args[0].args)
+    return {x.text for index in indices for x in index.walk() if x.op == "name" and not x.args}
+
+
+def integers(formula: Syntax) -> set[Key]:
+    """What stands in an index or in the limit of a range."""
+    found: set[Key] = set()
+    for node in formula.walk():
+        pending = [*(node.args if node.op == "name" else node.args[2:] if node.op == "range" else ())]
+        pending += node.args[:1] if node.op == "member" and node.text == "int" else ()
+        while pending:
+            if (part := pending.pop()).op in ("add", "neg", "product"):
+                pending += part.args
+            elif symbol := key(part):
+                found.add(symbol)
+    return found
+
+
+def bound_letters(formula: Syntax) -> set[str]:
+    binders = ("range", "set_sum", "argmin", "binder")
+    return {node.args[0].text for node in formula.with_meanings() if node.op in binders}
 
 
 def is_declaration(syntax: Syntax) -> bool:
@@ -37,6 +59,5 @@ def is_mean(node: Syntax) -> bool:
 
 def free_counters(formula: Syntax) -> set[str]:
     """Those that no sum binds."""
-    bound = {node.args[0].text for node in formula.walk() if node.op in ("range", "set_sum")}
-    bound |= {part.text for node in formula.walk() if node.op == "unknown" for part in node.args if not part.args}
-    return counters(formula) - bound
+    hidden = {part.text for node in formula.walk() if node.op == "unknown" for part in node.args if not part.args}
+    return counters(formula) - bound_letters(formula) - hidden

@@ -44,6 +44,7 @@ class Bound:
     letter: str
     guards: tuple[Syntax, ...] = ()
     is_confined: bool = False  # to a set that we know nothing of
+    is_counted: bool = False  # as in [n], so that its ends are whole too
 
 
 def _is_word(run: str) -> bool:
@@ -191,7 +192,8 @@ class Formulas:
                 for letter, span in (binder for condition in binders(group) for binder in condition):
                     value = name(notation.bound_name(letter))
                     kind = [form("member", value, TRUE, text="vector")] * (span.kind == "vector" and not span.among)
-                    found.append(Bound(value.text, (*kind, *notation.within(value, span)), span.among is not None))
+                    guards = (*kind, *notation.within(value, span))
+                    found.append(Bound(value.text, guards, span.among is not None, span.kind == "int"))
             except Refusal:
                 sides = group[-1].pieces("chain") if group else ()
                 letters = [*group[:-1], *sides[:1]]

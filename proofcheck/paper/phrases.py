@@ -22,11 +22,11 @@ _QUALITIES = (
 )
 _PREDICATE = re.compile(
     rf"(?P<subject>{LIST}) (?:'s )?(?:is|are|be|has|have) (?P<said>(?:(?:{_QUALITIES}|{FORMULA}(?= -| strongly"
-    rf"| smooth| lipschitz))(?: |$))+)(?P<rest>.{{0,24}})"
+    rf"| smooth| lipschitz))(?: |$))+)(?=(?P<rest>.{{0,24}}))"
 )
 _ATTRIBUTE = re.compile(
     rf"(?P<said>(?:(?:{FORMULA} - (?:smooth|strongly convex)|convex|differentiable|and|,) )+)(?:function|objective"
-    rf"|loss) (?P<subject>{FORMULA})(?P<rest>.{{0,24}})"
+    rf"|loss) (?P<subject>{FORMULA})(?=(?P<rest>.{{0,24}}))"
 )
 _CLASSES = {
     "smooth": re.compile(

@@ -16,13 +16,13 @@ from .consequences import consequences
 from .deductions import HINTS, deductions
 from .domains import guarded
 from .force import Force, Offer
-from .forms import STEP_LETTERS, free_counters, is_mean
+from .forms import GRANTS, STEP_LETTERS, bound_letters, free_counters, integers, is_declaration, is_mean
 from .kinds import MATRIX, Key, alone, infer, key, symbols
 from .maps import is_usual
 from .passages import Paper
 from .randomness import random_symbols
 from .reach import OutOfReach, obstacle
-from .structures import GRANTS, Structures, Structuring
+from .structures import Structures, Structuring
 from .terms import Signature, Terms
 
 MAX_PREMISES = 60  # offered to one step
@@ -54,20 +54,6 @@ class Question:
     is_asserted: bool
     is_in_case: bool  # where what is false in general may be true, or be derived on purpose
     is_defined: bool  # whether it may be taken that nothing is divided by zero
-
-
-def _integers(formula: Syntax) -> set[Key]:
-    """What stands in an index or in the limit of a range."""
-    found: set[Key] = set()
-    for node in formula.walk():
-        pending = [*(node.args if node.op == "name" else node.args[2:] if node.op == "range" else ())]
-        pending += node.args[:1] if node.op == "member" and node.text == "int" else ()
-        while pending:
-            if (part := pending.pop()).op in ("add", "neg", "product"):
-                pending += part.args
-            elif symbol := key(part):
-                found.add(symbol)
-    return found
 
 
 def _step_sizes(definitions: Sequence[Fact]) -> Iterator[Key]:
@@ -133,13 +119,10 @@ class Questions:
                 x.defines or ("", 0, False): frozenset(filter(self._lexicon.is_running, _free_counters(x)))
                 for x in definitions
             }
-            integers = set().union(*map(_integers, part.formulas))
-            sources = {
-                x.defines: symbols(x.syntax.args[1]) - symbols(x.syntax.args[0]) for x in definitions if x.defines
-            }
+            sources = {x.defines: _sources(x.syntax) for x in definitions if x.defines}
             self._signatures[part] = Signature(
                 self._kinds[part],
-                integers,
+                set().union(*map(integers, part.formulas)),
                 self._random,
                 dependence,
                 self._has_general_norm,
@@ -153,7 +136,7 @@ class Questions:
 
     def _terms(self, part: Part, structures: Structures, *formulas: Syntax) -> Terms:
         signature = self._signature(part, structures, has_usual_maps=self._has_usual_maps)
-        return Terms(signature, set().union(*map(_integers, formulas)))
+        return Terms(signature, set().union(*map(integers, formulas)))
 
     def _premise(self, part: Part, fact: Fact, structures: Structures) -> Premise | None:
         if (part, fact, structures) not in self._premises:
@@ -183,7 +166,13 @@ class Questions:
         placed = {x.letter for x in fact.bounds for y in x.guards if y.op == "in_set" and key(y.args[1]) in known}
         guards = [x for bound in fact.bounds for x in bound.guards if x.op != "in_set" or bound.letter in placed]
         terms = self._terms(part, structures, fact.syntax, *guards)
-        formula, conditions = terms.statement(fact.syntax), tuple(map(terms.statement, guards))
+        formula = terms.statement(fact.syntax)
+        # The range of a letter that only its sums bind is no condition on it.
+        idle = bound_letters(fact.syntax) - terms.hidden - {x.value[0] for x in formula.free}
+        idle -= {
+            x[0] for bound in fact.bounds for guard in bound.guards for x in symbols(guard) if x[0] != bound.letter
+        }
+        conditions = [terms.statement(x) for x in guards if not idle & {symbol[0] for symbol in symbols(x)}]
         general = [x for x in formula.free if x.value[0] in fact.general - terms.hidden and isinstance(x.sort, str)]
         # A plain mean that equals something random is meant as a conditional one, at a time that is not stated.
         is_plain = any(x.op == "expectation" for x in subterms(formula))
@@ -211,6 +200,7 @@ class Questions:
         offers += map(Offer, self._deductions(plain))
         offers += [replace(offer, fact=fact) for offer in offers for fact in self._consequences(offer.fact)]
         structures = self._structuring.at(step.part, self._kinds[step.part], syntax, plain)
+        structures = replace(structures, integers=_whole(step.part, offers))
         return [offer for offer in offers if offer.fact.syntax.op not in HINTS], structures
 
     def _relevant(self, offers: list[Offer], syntax: Syntax) -> list[Offer]:
@@ -250,7 +240,7 @@ class Questions:
             raise OutOfReach("its operations may be meant entry by entry")
         # Papers use one letter for several things.
         signature = replace(self._signature(step.part, structures), kinds=alone(syntax, step.part.kinds))
-        terms = Terms(signature, set().union(*map(_integers, guards)))
+        terms = Terms(signature, set().union(*map(integers, guards)))
         return terms.statement(syntax), terms, structures, False
 
     def ask(self, step: Step, syntax: Syntax, excluded: set[Step]) -> tuple[Question, list[Offer]]:
@@ -324,6 +314,19 @@ class Questions:
             step.is_in_case or step.part.has_unread_hypothesis,
             not self._roles.divides_by_zero,
         ), offers
+
+
+def _sources(definition: Syntax) -> frozenset[Key]:
+    left, right = definition.args
+    return symbols(right) - symbols(left) - {(letter, 0, False) for letter in bound_letters(right)}
+
+
+def _whole(part: Part, offers: Sequence[Offer]) -> frozenset[Key]:
+    """What the facts in force show to be whole, unless the result introduces it as it would a real number."""
+    declared = (x.syntax for x in part.hypotheses if is_declaration(x.syntax))
+    reals = (symbols(x) for x in declared if x.op in ("<", ">") or x.text == "real")
+    shown = (x.fact.integers for x in offers if x.result is None or (x.fact.labels | x.result.labels) & part.cites)
+    return frozenset[Key]().union(*shown).difference(*reals)
 
 
 def _free_counters(fact: Fact) -> set[str]:

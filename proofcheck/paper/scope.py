@@ -79,7 +79,9 @@ class Scope:
         for bound in bounds:
             earlier = self.ranges.get(bound.letter, bound)
             guards = tuple(dict.fromkeys((*earlier.guards, *bound.guards)))
-            self.ranges[bound.letter] = Bound(bound.letter, guards, earlier.is_confined or bound.is_confined)
+            self.ranges[bound.letter] = replace(
+                bound, guards=guards, is_confined=earlier.is_confined or bound.is_confined
+            )
 
     def pin(self, fact: Fact) -> None:
         """A hypothesis on t itself makes it special."""

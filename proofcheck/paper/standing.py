@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .argument import Standing
-from .forms import STEP_LETTERS, defined_symbol, is_declaration
+from .forms import GRANTS, STEP_LETTERS, defined_symbol, is_declaration
 from .kinds import Key, symbols
 from .relations import Said
 from .sentences import Mood, Sentence
@@ -39,6 +39,8 @@ def standing(item: Said, around: Circumstances) -> Standing | None:
         return "step"
     is_continued = item.is_displayed and not item.is_first and syntax is not None and syntax.op == "=="
     if mood in (Mood.NONE, Mood.ASSERT) or (is_continued and mood in (Mood.DEFINE, Mood.CHOOSE)):
+        if setting == "text" and syntax is not None and syntax.op == "class" and syntax.text in GRANTS:
+            return "hypothesis"
         if item.is_displayed or setting == "result":
             return "step"
         is_said = mood is Mood.ASSERT or (setting == "proof" and _STATES.search(item.mention.before) is not None)

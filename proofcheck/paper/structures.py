@@ -10,8 +10,6 @@ from .kinds import MATRIX, VECTOR, Key, Kinds, is_identity, key, occurrences
 from .lexicon import Lexicon
 from .roles import Roles
 
-GRANTS = ("convex_set", "simplex")  # classes that only say what a name is
-
 _OF_SQUARES = ("det", "trace", "lambda_min", "lambda_max", "symmetric", "psd", "pd")
 _SIGNS = (">", ">=", "<", "<=")
 
@@ -24,6 +22,7 @@ class Structures:
     squares: frozenset[Key] | None = None  # if matrices are the kernel's: those that are square, and of one size
     coordinates: frozenset[Key] = frozenset()  # names whose last index picks a coordinate of a vector
     dimension: str = ""  # the letter for it
+    integers: frozenset[Key] = frozenset()  # by the facts in force
 
 
 def _meant(formulas: Sequence[Syntax]) -> Iterator[Syntax]:
@@ -85,7 +84,7 @@ class Structuring:
         squares = self._square_ones(part, kinds, step)
         coordinates = frozenset(
             symbol
-            for node in _meant(part.formulas if self._roles.has_coordinates else ())
+            for node in _meant([*part.formulas, *(x.syntax for x in facts)] if self._roles.has_coordinates else ())
             if node.op == "name" and (symbol := key(node)) and self._is_coordinate(node, kinds)
         )
         sizes = self._lexicon.sizes

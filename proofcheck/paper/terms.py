@@ -29,11 +29,12 @@ from ..language.errors import InputError
 from ..language.latex.refusal import Refusal
 from ..language.syntax import Syntax
 from . import matrices
+from .forms import GRANTS
 from .kinds import MATRIX, NUMBER, OPAQUE, Key, Kinds, is_identity, key, symbols
 from .parts import Parts
 from .parts import head as name_of
 from .reach import OutOfReach
-from .structures import GRANTS, Structures
+from .structures import Structures
 
 NORM = "norm_"  # how the names of the norms that are not Euclidean begin
 _ORDERS = ("p", "q", "r", "s", "alpha")  # of a norm, which may be less than one
@@ -85,7 +86,8 @@ class Terms(Elaborator):
             return kernel_sorts.MATRIX
         if self._signature.kinds.of(node) != NUMBER:
             return VECTOR
-        return INT if key(node) in self._integers or key(node) in self._signature.integers else REAL
+        whole = (self._integers, self._signature.integers, self._structures.integers)
+        return INT if any(key(node) in known for known in whole) else REAL
 
     def _is_matrix(self, node: Syntax) -> bool:
         return self._signature.kinds.of(node) == MATRIX
