@@ -2,6 +2,7 @@
 
 import base64
 import math
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -132,7 +133,7 @@ def test_page_refers_to_nothing_outside_itself(document):
         assert element.tag not in ("script", "link", "iframe", "object")
         assert element.get("href", "#claims") in anchors
         assert element.get("src", "data:").startswith("data:")
-    assert not any(word in document.find(".//style").text for word in ("url(", "@import", "@font-face"))
+    assert re.findall(r"url\(\w*|@import", document.find(".//style").text) == ["url(data"]
 
 
 def test_what_users_write_stays_text():

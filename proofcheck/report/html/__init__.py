@@ -1,5 +1,5 @@
 """Results as HTML that needs no scripts and no other files."""
 
-from .rendering import fragment, page, statement_fragment
+from .rendering import fragment, page, paper_page, statement_fragment
 
-__all__ = ["fragment", "page", "statement_fragment"]
+__all__ = ["fragment", "page", "paper_page", "statement_fragment"]

@@ -73,7 +73,7 @@ def fenced(left: str, inside: Box, right: str) -> Box:
     """Brackets around something long let it break, and then cannot stretch."""
     may_break = left in "([" and len(inside.pieces) > 1 and inside.length > _MAX_UNBROKEN
     # A bracket that may stretch is drawn wide by some fonts even around one letter.
-    is_tall = not may_break and any(tag in str(inside) for tag in ("<mfrac", "<munder", "<mtable", "<msqrt"))
+    is_tall = not may_break and any(tag in str(inside) for tag in ("<mfrac", "<munder", "<mtable", "<msqrt", "∫"))
     stretching = 'stretchy="true" symmetric="true"' if is_tall else 'stretchy="false"'
     fence = f'<mo {stretching} lspace="0" rspace="0">{{}}</mo>'
     whole = row(fence.format(left), inside, fence.format(right))

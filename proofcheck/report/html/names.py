@@ -28,7 +28,7 @@ def _split(name: str) -> tuple[str, str] | None:
 def _plain(name: str) -> Box:
     if not name.isascii() or name[0] in "'\"":
         return leaf("mtext", name, ' class="verbatim"')
-    return leaf("mn" if name.isdigit() else "mi", _GREEK.get(name, name))
+    return leaf("mn" if name.isdigit() else "mi", "∞" if name == "oo" else _GREEK.get(name, name))
 
 
 class Names:

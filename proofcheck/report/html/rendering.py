@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import base64
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ...kernel.errors import KernelError
-from ...kernel.sorts import FUNCTION
+from ...kernel.sorts import CALLED
 from ...language.errors import excerpt
 from ...language.problem import VERDICTS, Problem
+from ..paper import PaperResult, PaperStep, counts
 from ..reading import assumptions, remarks
 from ..safe import printable
 from ..terminal import evidence, summary
 from .graph import diagrams, linked
+from .places import groups, shortened
+from .points import equations
 from .typesetting import Typesetter
 
 if TYPE_CHECKING:
@@ -54,13 +60,27 @@ def _typesetter(lines: Sequence[str], problem: Problem | None, steps: Sequence[S
     texts = [*lines, *(text for step in steps for text in (step.show, step.comparison, step.remaining) if text)]
     # Too many names do no harm: a call of one of them is set just as it is printed.
     functions = set(re.findall(r"(?m)^where +(\w+)[(\[]", "\n".join(lines)))
-    functions |= set(re.findall(r"\((\w+), (?:function\)|\()", "\n".join(texts)))
+    functions |= set(re.findall(r"\((\w+), (?:\w*function\)|operator\)|\()", "\n".join(texts)))
     for label, text in map(_labelled, lines):
         for group in text.split("; ") if label == "for all" else ():
-            functions.update(re.findall(r"\w+", group) if group.endswith((FUNCTION, ")")) else ())
+            functions.update(re.findall(r"\w+", group) if group.endswith(("function", "operator", ")")) else ())
     for step in problem.steps if problem else ():
-        functions.update(name.value[0] for name in step.show.free if name.sort == FUNCTION)
+        functions.update(name.value[0] for name in step.show.free if name.sort in CALLED)
     return Typesetter([printable(text) for text in texts], functions)
+
+
+def _kinds(lines: Sequence[str]) -> dict[str, str]:
+    declared = (group for label, text in map(_labelled, lines) if label == "for all" for group in _declarations(text))
+    return {name: kind for names, kind in declared for name in names}
+
+
+def _texts(step: PaperStep) -> list[str]:
+    return [printable(text) for text in (step.show, *(use.show for use in step.uses), *step.needs, *step.conventions)]
+
+
+def _called(step: PaperStep) -> dict[str, str]:
+    """A paper declares no kinds, but its functions show by their brackets."""
+    return dict.fromkeys(re.findall(r"\w+(?=\()|(?<=grad\()\w+", step.show), "function")
 
 
 def _lines(result: Result) -> list[tuple[str, StepResult]]:
@@ -88,6 +108,11 @@ def _proof(result: Result) -> list[str]:
         return ["The proof is too large to write out."]
 
 
+@cache
+def _font() -> str:
+    return base64.b64encode(files(__package__).joinpath("fonts/math.woff2").read_bytes()).decode()
+
+
 def _text(value: Any) -> Any:
     """Control characters are made visible, since some would reorder the text around them."""
     return value if isinstance(value, Markup) else "\n".join(map(printable, str(value).split("\n")))
@@ -101,14 +126,22 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.filters["call"] = lambda value, function: function(value)
 _TEMPLATES.globals.update(
+    called=_called,
+    counts=counts,
     declarations=_declarations,
+    equations=equations,
     evidence=evidence,
+    font=_font,
+    kinds=_kinds,
     labelled=_labelled,
     lines_of=_lines,
     plot=_plot,
     proof=_proof,
     rows=_rows,
+    shortened=shortened,
+    step_typesetter=lambda step: Typesetter(_texts(step)),
     typesetter=_typesetter,
 )
 
@@ -116,10 +149,24 @@ _TEMPLATES.globals.update(
 def page(results: Sequence[Result], *, interrupted: bool = False) -> str:
     """A whole document. That of an interrupted run says so, and leaves out what is slow to make."""
     nodes, names = linked(results), Counter(result.name for result in results)
-    context = {"nodes": nodes, "diagrams": diagrams(nodes), "summary": summary(results), "verdicts": VERDICTS}
+    context: dict[str, Any] = {
+        "nodes": nodes,
+        "diagrams": diagrams(nodes),
+        "summary": summary(results),
+        "verdicts": VERDICTS,
+    }
     unexpected_first = sorted(zip(results, nodes, strict=True), key=lambda pair: pair[0].as_expected)
     plotted = [node for result, node in unexpected_first if result.verdict == "refuted"][:_MAX_PLOTTED]
-    return _TEMPLATES.get_template("page.html").render(context, names=names, plotted=plotted, interrupted=interrupted)
+    context |= {"groups": groups(nodes), "names": names, "plotted": plotted, "interrupted": interrupted}
+    return _TEMPLATES.get_template("claims.html").render(context)
+
+
+def paper_page(papers: Sequence[PaperResult], *, interrupted: bool = False) -> str:
+    """A whole document, with the results and proofs of each paper and a verdict beside each line."""
+    from .manuscript import Manuscript  # which loads the converter of LaTeX
+
+    manuscripts = [Manuscript(paper, f"p{number}") for number, paper in enumerate(papers, 1)]
+    return _TEMPLATES.get_template("paper.html").render(manuscripts=manuscripts, interrupted=interrupted)
 
 
 def fragment(result: Result) -> str:

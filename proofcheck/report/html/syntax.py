@@ -24,7 +24,7 @@ def tree(text: str) -> ast.expr:
         return leaf[0] if leaf[0] in _CONNECTIVES else f"n{len(found) - 1}"
 
     source = re.sub(r"\((n\d+), (n\d+)\) ->", r"lambda \1=\2:", _LEAF.sub(placeholder, text))
-    if not re.fullmatch(r"[\w ()\[\],.:=<>!*/+-]*", source):
+    if not re.fullmatch(r"[\w ()\[\],.:=<>!*/@+-]*", source):
         raise UnknownFormError(text)
     try:
         root = ast.parse(source, mode="eval").body

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from markupsafe import Markup
 
+from ..safe import printable
 from . import mathml as m
 from .mathml import Box, element, fenced, infix, leaf, listed, operator, row, words
 from .names import Names
@@ -18,6 +19,13 @@ _FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceiling": "⌈⌉"
 _BIG = {"Sum": "∑", "Product": "∏"}
 _QUANTIFIERS = {"forall": "∀", "exists": "∃"}
 _MEANS = {"E": "\N{MATHEMATICAL DOUBLE-STRUCK CAPITAL E}", "P": "\N{DOUBLE-STRUCK CAPITAL P}"}
+_ORDERS = {"psd": "⪰", "pd": "≻"}
+_UPRIGHT = ' mathvariant="normal"'
+_SCRIPTS = {
+    "transpose": leaf("mi", "\N{DOWN TACK}", _UPRIGHT),
+    "inverse": row(operator(_MINUS, "prefix"), leaf("mn", "1")),
+}
+GRADIENT = leaf("mi", "∇", _UPRIGHT)
 _SETS = {"real": "\N{DOUBLE-STRUCK CAPITAL R}", "int": "\N{DOUBLE-STRUCK CAPITAL Z}"}
 
 
@@ -30,9 +38,12 @@ class Typesetter:
     def __call__(self, text: str) -> Markup:
         """A formula that has no typeset form stays as it is printed."""
         try:
-            return self._box(tree(text)).markup()
+            return self.box(text).markup()
         except (UnknownFormError, RecursionError):
-            return Markup("<code>{}</code>").format(text)
+            return Markup("<code>{}</code>").format(printable(text))
+
+    def box(self, text: str) -> Box:
+        return self._box(tree(printable(text)))
 
     def _box(self, node: ast.expr) -> Box:
         match node:
@@ -41,7 +52,7 @@ class Typesetter:
             case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
                 symbol = operator("+" if isinstance(sign, ast.Add) else _MINUS)
                 return infix(self._box(left).at(m.SUM), symbol, self._box(right).at(m.OPEN), m.SUM)
-            case ast.BinOp(left, ast.Mult(), right):
+            case ast.BinOp(left, ast.Mult() | ast.MatMult(), right):
                 return self._product(left, right)
             case ast.BinOp(left, ast.Div(), right):
                 return element("mfrac", self._storey(left), self._storey(right), level=m.FACTOR)
@@ -58,6 +69,8 @@ class Typesetter:
                 return self._connected(words(" and " if isinstance(connective, ast.And) else " or "), parts)
             case ast.Subscript(base, index):
                 return element("msub", self._indexed(base), self._indices(index))
+            case ast.Call() if scripted := self._named_norm(node):
+                return element("msub", *scripted, level=m.FACTOR)
             case ast.Call(ast.Name(name), args, keywords):
                 special = None if name in self._functions else self._operation(name, args, keywords)
                 return special or self._call(self.name(name), args, keywords)
@@ -91,7 +104,24 @@ class Typesetter:
             return element("msubsup", self._indexed(base.value), self._indices(base.slice), exponent, level=m.FACTOR)
         if isinstance(base, ast.Name) and (parts := self.name.parts(base.id)):
             return element("msubsup", *parts, exponent, level=m.FACTOR)
+        if parts := self._named_norm(base):
+            return element("msubsup", *parts, exponent, level=m.FACTOR)
         return element("msup", self._box(base).at(m.ATOM), exponent, level=m.FACTOR)
+
+    def _named_norm(self, node: ast.expr) -> list[Box]:
+        """Its bars and its subscript."""
+        match node:
+            case ast.Call(ast.Name(name), _, _) if name in self._functions:
+                return []
+            case ast.Call(ast.Name("norm"), [x, kind], []):
+                script = self._box(kind)
+            case ast.Call(ast.Name("dual_norm"), [x, kind], []):
+                script = row(self._box(kind), operator(","), leaf("mi", "\N{ASTERISK OPERATOR}", _UPRIGHT))
+            case ast.Call(ast.Name("frobenius"), [x], []):
+                script = leaf("mi", "F", _UPRIGHT)
+            case _:
+                return []
+        return [fenced("‖", self._box(x), "‖"), script]
 
     def _indexed(self, base: ast.expr) -> Box:
         return self._box(base) if isinstance(base, ast.Name) else fenced("(", self._box(base), ")")
@@ -125,13 +155,11 @@ class Typesetter:
             case "inner", [_, _], _:
                 return fenced("⟨", listed(map(self._box, args)), "⟩")
             case "grad", [function, x], _:
-                return self._call(
-                    row(leaf("mi", "∇", ' mathvariant="normal"'), self._box(function).at(m.ATOM)), [x], []
-                )
+                return self._call(row(GRADIENT, self._box(function).at(m.ATOM)), [x], [])
             case "implies", [_, _], _:
                 return self._connected(operator("⟹"), args)
             case "Piecewise", _, _:
-                return row(fenced("{", row(f"<mtable>{self._cases(args)}</mtable>"), "}"), level=m.FACTOR)
+                return row(fenced("{", row(f'<mtable class="cases">{self._cases(args)}</mtable>'), "}"), level=m.FACTOR)
             case "min" | "max", [ast.Call(ast.Name(inner), first, []), *rest], _ if inner == name:
                 return self._box(ast.Call(ast.Name(name), [*first, *rest], []))
             case _, [body, ast.Tuple([ast.Name(index), low, high])], _ if name in _BIG:
@@ -145,6 +173,56 @@ class Typesetter:
             case _, [body, ast.Tuple([ast.Name(index), *scope])], _ if name in _QUANTIFIERS:
                 head = row(operator(_QUANTIFIERS[name], "prefix"), self._scope(index, scope), words(" : "))
                 return infix(head, "", self._box(body), m.QUANTIFIED)
+        return self._of_matrices(name, args) or self._of_convex_analysis(name, args) or self._of_calculus(name, args)
+
+    def _of_matrices(self, name: str, args: list[ast.expr]) -> Box | None:
+        match name, args:
+            case _, [x] if name in _SCRIPTS:
+                return self._power(x, _SCRIPTS[name])
+            case _, [x] if name in _ORDERS:
+                return infix(self._box(x).at(m.SUM), operator(_ORDERS[name]), leaf("mn", "0"), m.RELATION)
+            case "outer", [u, v]:
+                return row(self._box(u).at(m.FACTOR), _THIN, self._power(v, _SCRIPTS["transpose"]), level=m.PRODUCT)
+            case "identity", []:
+                return leaf("mi", "\N{MATHEMATICAL BOLD CAPITAL I}")
+            case "coordinate", [u, index]:
+                return element("msub", fenced("[", self._box(u), "]"), self._box(index), level=m.FACTOR)
+        return None
+
+    def _of_convex_analysis(self, name: str, args: list[ast.expr]) -> Box | None:
+        match name, args:
+            case "member", [u, among]:
+                return infix(self._box(u).at(m.SUM), operator("∈"), self._box(among).at(m.SUM), m.RELATION)
+            case "subgradient", [function, u, g]:
+                slopes = self._call(row(leaf("mi", "∂", _UPRIGHT), self._box(function).at(m.ATOM)), [u], [])
+                return infix(self._box(g).at(m.SUM), operator("∈"), slopes, m.RELATION)
+            case "project", [among, u]:
+                return self._call(element("msub", leaf("mi", "Π", _UPRIGHT), self._box(among)), [u], [])
+            case "prox", [function, step, u]:
+                return self._call(element("msub", leaf("mi", "prox"), self._product(step, function)), [u], [])
+            case "bregman", [function, *points]:
+                return self._call(element("msub", leaf("mi", "D", _UPRIGHT), self._box(function)), points, [])
+        return None
+
+    def _of_calculus(self, name: str, args: list[ast.expr]) -> Box | None:
+        differential = leaf("mi", "d", _UPRIGHT)
+        match name, args:
+            case "factorial", [n]:
+                return row(self._box(n).at(m.ATOM), '<mo lspace="0" rspace="0">!</mo>', level=m.FACTOR)
+            case "binomial", [n, k]:
+                return fenced("(", row(f'<mfrac linethickness="0">{self._box(n)}{self._box(k)}</mfrac>'), ")")
+            case "Integral", [body, ast.Tuple([ast.Name(index), low, high])]:
+                sign = element("msubsup", leaf("mo", "∫"), self._box(low), self._box(high))
+                return row(sign, self._box(body).at(m.PRODUCT), _THIN, differential, self.name(index), level=m.OPEN)
+            case "Derivative", [body, ast.Tuple([ast.Name(index), at])]:
+                sign = element("mfrac", differential, row(differential, self.name(index)))
+                where = row(self.name(index), operator("="), self._box(at))
+                return element("msub", fenced("[", row(sign, self._box(body).at(m.OPEN)), "]"), where, level=m.FACTOR)
+            case "Sup", [body, ast.Tuple([ast.Name(index), ast.Name(kind)]), *conditions]:
+                sign = element(
+                    "munder", leaf("mi", "sup"), listed([self._declared(index, kind), *map(self._box, conditions)])
+                )
+                return row(sign, _THIN, self._box(body).at(m.OPEN), level=m.OPEN)
         return None
 
     def _scope(self, index: str, scope: list[ast.expr]) -> Box:
