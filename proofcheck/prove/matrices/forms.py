@@ -5,6 +5,7 @@ The normal form has multiplied compound vectors out. They are found again by com
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement
+from itertools import product as pairs
 
 from ...kernel import polynomial as poly
 from ...kernel.axioms import grad, inner
@@ -209,6 +210,12 @@ class Forms:
                 yield from (Lemma("between")(self.context, M, low, high, v) for low in lows or [ZERO] for high in highs)
                 yield from (nonnegative_square(image(M, v) - low * v) for low in lows)
 
+    def _kantorovich(self, arrays: Sequence[Term]) -> Iterator[Theorem | None]:
+        for u in (u for u in arrays if u.op == "matrix_vector" and u.args[0].op == "matrix_inverse"):
+            [M], v = u.args[0].args, u.args[1]
+            if self._value(M, v, v) in self.present:
+                yield from (Lemma("kantorovich")(self.context, M, *ends, v) for ends in pairs(*bounds(M, self.orders)))
+
     def _universal(self, arrays: Sequence[Term]) -> Iterator[Theorem]:
         """Givens that spell an order out."""
         for fact in self.context.facts("forall"):
@@ -238,6 +245,7 @@ class Forms:
     def cauchy_schwarz(self) -> list[Theorem]:
         def facts() -> Iterator[Theorem | None]:
             arrays = self._arrays()
+            yield from self._kantorovich(arrays) if self.is_nonlinear else ()
             own = set(parts_of([self.formulas[0], *(link.term for link in self.links)], *FORMS))
             for P in (IDENTITY, *(order.conclusion.args[0] for order in self.orders)):
                 places = self._places(P, arrays)

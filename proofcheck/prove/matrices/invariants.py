@@ -6,6 +6,7 @@ from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, MATRIX
 from ...kernel.terms import FALSE, Term, any_of, make
+from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import at, conclude
 from ..engine.instances import range_ends
@@ -13,6 +14,8 @@ from ..engine.scope import function
 from ..engine.shapes import constant, literals, occurrences
 from ..logic.induction import induct
 from ..logic.ranges import INDEX
+
+STEP_SECONDS = 0.2
 
 Property = Callable[[Term], Term]
 
@@ -61,7 +64,10 @@ def _throughout(context: Context, cell: Term, holds: Property, first: Term, last
         return holds(at_index(cell, t))
 
     def attempt() -> Theorem | None:
-        return induct(context, claim, first, last, Context.quick, lambda inner, n: inner.quick(claim(n + 1)))
+        return context.quick(claim(first)) and induct(context, claim, first, last, Context.quick, step)
+
+    def step(inner: Context, n: Term) -> Theorem | None:
+        return inner.quick(claim(n + 1)) or budget.within(STEP_SECONDS, lambda: inner.prove(claim(n + 1), 0))
 
     whole = normal(make("forall", function(INT, lambda t: _outside(t, first, last) | claim(t))))
     busy = context.root.remember("inductions on matrices", set[Term])

@@ -15,6 +15,7 @@ from ..engine.rows import Lemma
 from ..engine.shapes import constant, parts
 from ..logic.ranges import series, split, throughout
 from .invariants import invariant
+from .means import with_canonical_integrand
 from .reading import as_diagonal, by_row, rank_one_update, scalar_of, weights, word_of
 from .rewriting import Law, Rewriter
 
@@ -124,9 +125,9 @@ def _entry(rewriter: Rewriter, atom: Term) -> Theorem | None:
 
 def _transposed(rewriter: Rewriter, atom: Term) -> Theorem | None:
     [M] = atom.args
-    if M.op == "apply":
-        return invariant(rewriter.context, M, symmetric)
-    return rewriter.context.quick(symmetric(M)) if M.op in ("expectation", "conditional") else None
+    if M.op == "expectation":
+        return Lemma("symmetric_expectation")(rewriter.context, *M.args)
+    return invariant(rewriter.context, M, symmetric) if M.op == "apply" else None
 
 
 def _of_sum(rewriter: Rewriter, atom: Term) -> Theorem | None:
@@ -183,5 +184,6 @@ LAWS: dict[str, Sequence[Law]] = {
     "coordinate": [_entry],
     "transpose": [_transposed],
     "sum": [_of_sum],
+    "expectation": [with_canonical_integrand],
     **dict.fromkeys(("lambda_min", "lambda_max"), (_as_eigenvalue,)),
 }

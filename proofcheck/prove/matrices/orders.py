@@ -92,5 +92,7 @@ def orders(scene: Scene, is_thorough: bool) -> list[Theorem]:
     if is_thorough:
         if any(x.op != "trace" or not is_letter(x.args[0]) for x in parts_of(own, "trace", "inner", "eigenvalue")):
             note(Lemma("below_trace")(context, *x.args) for x in own if x.op == "trace" and is_letter(x.args[0]))
+        volumes = [x.args[0] for x in parts_of([scene.goal], "det")][:2] if parts_of(own, "inner") else []
+        note(Lemma("below_det_ratio")(context, *pair) for pair in permutations(volumes, 2) if not parts_of(own, "log"))
         note(_monotone(context, around, list(found.values())))
     return list(found.values())

@@ -8,19 +8,23 @@ subgradient methods" (2011).
 from functools import partial
 
 from ...kernel.axioms import log
-from ...kernel.normal import normal
+from ...kernel.normal import expand, normal
+from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import DIMENSION, ONE, Term, number, substitute
+from ...kernel.sorts import INT
+from ...kernel.terms import DIMENSION, ONE, ZERO, Term, number, ordered, substitute
 from ...kernel.theories.matrices import det, trace
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import certainly
-from ..engine.monomials import slope
+from ..engine.linear import linear
+from ..engine.monomials import coefficients, line, slope
+from ..engine.scope import function
 from ..engine.shapes import atoms, gap_of, mentions, occurrences
 from ..logic.ranges import INDEX, Attempt, in_terms_of, series, summation, within
 from ..sums.laws import telescoped, telescoped_bound
 from .invariants import at_index, indexed, spans
-from .reading import quotient
+from .reading import by_row, quotient
 from .scene import Scene
 
 
@@ -75,3 +79,27 @@ def by_grown_trace(context: Context, goal: Term, attempt: Attempt) -> Theorem | 
 
 def _signed_trace(side: int, cell: Term, index: Term) -> Term:
     return side * trace(at_index(cell, index))
+
+
+def by_geometric_decay(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
+    """That something is at most a power of a rate times its first value, as each step shrinks it by that rate."""
+    for power in atoms(goal) if goal.op == "le" and not occurrences(goal, "sum", "expectation") else ():
+        names = ordered(power.args[1].free) if power.op == "pow" else []
+        if len(names) != 1 or names[0].sort != INT or not (exponent := line(power.args[1], n := names[0])):
+            continue
+        (step, offset), rate = exponent, power.args[0]
+        size = normal(-as_term(coefficients(expand(gap_of(goal)), power).get(0, {})))
+        is_plain = offset is ZERO and step.op == "number" and n in size.free and n not in rate.free
+        if not is_plain:
+            continue
+        sizes = function(INT, in_terms_of(size, n))
+        found = by_row(context, "geometric_decay", (sizes, rate, step, n), partial(_either, attempt))
+        if proof := found and (linear(goal, [found]) or attempt(context.extend(found), goal)):
+            return proof
+    return None
+
+
+def _either(attempt: Attempt, context: Context, goal: Term) -> Theorem | None:
+    return (
+        attempt(context, goal) if occurrences(goal, "inner", "norm", "trace", "frobenius") else context.prove(goal, 0)
+    )

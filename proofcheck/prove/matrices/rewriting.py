@@ -101,7 +101,7 @@ class Rewriter:
         step_for = self.rules.get if is_plain else self._step
         steps: list[tuple[Term, Definition]] = []
         while len(steps) < MAX_STEPS and (step := next(filter(None, map(step_for, _places(term))), None)):
-            budget.check(150 + 8 * min(term.size, 2_000))
+            budget.check(100 + 4 * min(term.size, 2_000))
             steps.append((term, step))
             term = normal(substitute(term, {step.atom: step.value}))
         return Reduced(start, term, steps)

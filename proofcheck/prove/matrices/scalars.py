@@ -33,7 +33,7 @@ def signs(scene: Scene, formulas: Sequence[Term]) -> Iterator[Theorem | None]:
     for atom in eigenvalues:
         if any(other is not atom and other.args[0] is atom.args[0] for other in eigenvalues):
             yield Lemma("eigenvalue_between")(context, *atom.args)
-    for equation in scene.rewrite.unsolved if parts_of(formulas, "trace") else ():
+    for equation in scene.rewrite.unsolved if parts_of(formulas, "trace", "det") else ():
         gap, zero = equation.conclusion.args
         yield congruence(trace, gap, zero, equation) if gap.sort == MATRIX else None
 

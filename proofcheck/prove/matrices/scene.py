@@ -15,8 +15,10 @@ from ..engine.derive import conclude
 from ..engine.instances import conjuncts, instances
 from ..engine.shapes import atoms, comparison, constant, whole_subterms
 from ..logic.outcomes import W
+from ..vectors.optimality import gradient_facts
 from .invariants import at_index, indexed
 from .laws import LAWS
+from .means import mean_facts
 from .reading import ARRAYS, has_matrix, parts_of
 from .rewriting import Reduced, Rewriter, solved_for
 
@@ -69,6 +71,8 @@ class Scene:
             rest = [fact for fact in rest if fact not in near]
             names.update(*(fact.conclusion.free for fact in near))
             found |= {fact.conclusion: fact for fact in near}
+        for slope in parts_of([self.goal, *found], "grad"):
+            found |= {fact.conclusion: fact for fact in gradient_facts(context, slope)}
         for cell in parts_of(list(found), "apply", "value", "grad"):
             found |= {fact.conclusion: fact for fact in instances(context, cell) if fact.conclusion not in found}
         budget.check(50 + 10 * len(found))
@@ -90,17 +94,14 @@ class Scene:
         if formula.args[0].sort not in ARRAYS:
             named = [atom for atom in named if has_matrix(formula) and atom.op != "apply" and not has_matrix(atom)]
         latest = [atom for atom in named if all((_lead(atom, other) or 0) >= 0 for other in cells)]
-        return min(
-            latest,
-            key=lambda x: (
-                _NAMES[x.op],
-                not any(_lead(x, other) for other in cells),
-                not _stands_alone(x, formula),
-                x not in present,
-                x.order,
-            ),
-            default=None,
-        )
+
+        def rank(name: Term) -> tuple[int | bytes, ...]:
+            uses = sum(name in whole_subterms(fact.conclusion) for fact in self._nearby)
+            is_recursive = any(_lead(name, other) for other in cells)
+            is_alone = _stands_alone(name, formula)
+            return _NAMES[name.op], not is_recursive, uses, not is_alone, name not in present, name.order
+
+        return min(latest, key=rank, default=None)
 
     def _is_wanted(self, cell: Term, formula: Term, wanted: list[Term]) -> bool:
         """A recurrence is put in down to the earliest cell at hand."""
@@ -121,10 +122,10 @@ class Scene:
                 others.append(equation)
             elif self._is_wanted(name, equation.conclusion, wanted):
                 rewrite.add(equation, name, is_plain=True)
-                self.used.add(equation.conclusion)
+                self.used.update([equation.conclusion] * (name.op not in ("expectation", "conditional")))
         formulas = [self.goal, *(fact.conclusion for fact in self._nearby if fact.conclusion not in self.used)]
         plain = [rewrite.plainly(formula) for formula in formulas]
-        rewrite.mentioned = {*parts_of(plain[:1]), *parts_of(plain, "det", "matrix_inverse", "matrix_power")}
+        rewrite.mentioned = {*parts_of(plain[:1]), *parts_of(plain, "det", "matrix_inverse", "matrix_power", "sum")}
         for fact in self._nearby:
             if fact.conclusion.op in ("psd", "pd"):
                 M = fact.conclusion.args[0]
@@ -145,6 +146,9 @@ class Scene:
                 found += conjuncts(new := self.rewrite.theorem(fact))
                 if new is not fact and (comparison(fact.conclusion) or not has_matrix(fact.conclusion)):
                     self.used.add(fact.conclusion)
+        stated = [self.goal, *(fact.conclusion for fact in self._nearby)]
+        means = [mean for mean in parts_of(stated, "expectation") if mean.sort == MATRIX]
+        found += self.canonical(mean_facts(self.context, means, [self.goal, self.reduced.term]))
         return [self.context.keep(fact) for fact in found if fact.conclusion is not TRUE]
 
     def canonical(self, facts: Iterable[Theorem | None]) -> list[Theorem]:

@@ -1,29 +1,33 @@
 """Statements about matrices, reduced to vectors and then to numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from ...kernel.axioms import inner, norm
-from ...kernel.normal import components, normal
+from ...kernel.normal import components, expand, normal
+from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume, definition, generalise
-from ...kernel.sorts import MATRIX, VECTOR
-from ...kernel.terms import FALSE, ONE, ORIGIN, Term, equal
+from ...kernel.sorts import INT, MATRIX, VECTOR
+from ...kernel.terms import FALSE, ONE, ORIGIN, Term, equal, ordered
 from ...kernel.theories.matrices import det, pd, symmetric
 from ...kernel.words import image
 from ..engine import budget, scope
-from ..engine.combination import combine
+from ..engine.combination import Factors, combine
 from ..engine.context import Context
-from ..engine.derive import at, axiom, conclude, under
+from ..engine.derive import TRIVIAL, at, axiom, conclude, under
 from ..engine.linear import linear
-from ..engine.monomials import slope
+from ..engine.monomials import grouped, slope
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, comparison, gap_of
+from ..logic.induction import by_induction
 from ..logic.ranges import Attempt
-from .forms import Forms
+from .forms import FORMS, Forms
+from .means import mean_forms
 from .orders import by_structure, orders
-from .potentials import by_grown_trace, by_potential
-from .reading import ARRAYS, by_row, has_matrix, weights, word_of
+from .potentials import by_geometric_decay, by_grown_trace, by_potential
+from .reading import ARRAYS, by_row, has_matrix, parts_of, weights, word_of
+from .rewriting import Rewriter, solved_for
 from .scalars import inequalities, signs
 from .scene import Scene, is_treated
 from .spectra import over_eigenvectors, without_square
@@ -48,7 +52,7 @@ class _Solver:
         for recalls in (False, True):
             scene = Scene(context, goal, recalls, is_brief=self.effort is None)
             if proof := self._in(scene):
-                return scene.reduced.backwards(proof)
+                return context.keep(scene.reduced.backwards(proof))
             if not scene.rewrite.has_passed_over:
                 break
         return None
@@ -80,6 +84,9 @@ class _Solver:
                 found := by_row(context, name, [M], self if self.effort is not None else Context.quick)
             ):
                 return linear(goal, [found])
+        for name in ("regular_by_form", "regular_by_gram") if goal.op == "not" and self.effort is not None else ():
+            if (found := by_row(context, name, [M], self)) and found.conclusion is goal:
+                return found
         return None
 
     def _definite(self, context: Context, goal: Term) -> Theorem | None:
@@ -110,7 +117,9 @@ class _Solver:
     def _orthogonal(self, context: Context, gap: Term) -> Theorem | None:
         """That a vector is zero, as it is orthogonal to all. An inverse in front of it is first taken away."""
         fronts = [word[0] for base in components(gap) if (word := word_of(base)[0])]
-        M = next((letter.args[0] for letter in fronts if letter.op == "matrix_inverse"), None)
+        M = max(
+            (letter.args[0] for letter in fronts if letter.op == "matrix_inverse"), key=lambda M: M.size, default=None
+        )
         y = context.variable(("direction", gap), VECTOR, "y")
         for front in (M, None) if M and self.effort is not None else (None,):
             moved = normal(image(front, gap)) if front else gap
@@ -124,21 +133,57 @@ class _Solver:
         return None
 
     def _comparison(self, scene: Scene) -> Theorem | None:
+        """Reductions to a simpler goal come first, and then ever more facts."""
+        if self.effort is not None and not self.is_at_eigenvector:
+            reductions = (by_potential, by_grown_trace, self._by_extreme)
+            attempts = [partial(reduction, scene.context, scene.reduced.term, self) for reduction in reductions]
+            attempts += [partial(self._by_means, scene), partial(self._by_stretches, scene)]
+            attempts += [partial(self._by_squaring, scene.context, scene.reduced.term, self)]
+            attempts += [partial(self._spectrally, scene)]
+            for attempt, share in zip(attempts, (0.8, 0.8, 0.7, 0.5, 0.25, 0.7, 0.6), strict=True):
+                if found := budget.within(share * budget.remaining(), attempt):
+                    return found
+        return self._by_forms(scene)
+
+    def _spectrally(self, scene: Scene) -> Theorem | None:
+        goal, at_one = scene.reduced.term, replace(self, is_at_eigenvector=True)
+        for proof in over_eigenvectors(scene.context.extend(*scene.givens), goal, at_one):
+            if found := proof if proof.conclusion is goal else self._with(scene, [proof]):
+                return found
+        return None
+
+    def _by_means(self, scene: Scene) -> Theorem | None:
+        """The means of matrices in the goal, as means of numbers."""
+        plain = Rewriter(scene.context, {})
+        for atom in atoms(scene.reduced.term):
+            if atom.op in FORMS and any(mean.sort == MATRIX for mean in parts_of([atom], "expectation")):
+                rules = (solved_for(atom, fact) for fact in scene.givens)
+                plain.rules |= {rule.atom: rule for rule in rules if rule and rule.value.op == "expectation"}
+        reduced = plain.reduce(scene.reduced.term, is_plain=True)
+        proof = self._finish(scene.context.extend(*scene.givens), reduced.term) if reduced.steps else None
+        return proof and reduced.backwards(proof)
+
+    def _by_stretches(self, scene: Scene) -> Theorem | None:
+        """Norms, by what spectral norms say of them and nothing more."""
+        if not parts_of([scene.reduced.term], "norm"):
+            return None
+        forms = Forms(scene, [])
+        sized = forms.norm_facts()
+        return self._with(scene, [*sized, *forms.equations()]) if sized else None
+
+    def _by_forms(self, scene: Scene) -> Theorem | None:
         context, goal, is_thorough = scene.context, scene.reduced.term, self.effort is not None
         is_whole = is_thorough and not self.is_at_eigenvector
-        for reduction in (by_potential, by_grown_trace, self._by_extreme, self._by_squaring) if is_whole else ():
-            if found := budget.within(budget.remaining() * 0.7, partial(reduction, context, goal, self)):
-                return found
         known = orders(scene, is_whole)
         forms = Forms(scene, known)
-        facts = scene.canonical(signs(scene, forms.formulas))
-        if is_whole:
-            facts += scene.canonical(inequalities(scene, forms.formulas, known, self))
-            if goal.op != "eq" and (found := linear(goal, [*facts, *scene.givens])):
-                return found
-        facts += forms.linear_facts(is_thorough)
-        if goal.op != "eq" and (found := linear(goal, [*facts, *scene.givens])):
+        facts = scene.canonical(inequalities(scene, forms.formulas, known, self)) if is_whole else []
+        facts += scene.canonical(signs(scene, forms.formulas))
+        if found := _linearly(context, goal, [*facts, *scene.givens]):
             return found
+        facts += forms.linear_facts(is_thorough)
+        if found := _linearly(context, goal, [*facts, *scene.givens]):
+            return found
+        facts += scene.canonical(mean_forms(context, goal, known)) if is_whole else []
         plain = scene.informed(facts)
         if (found := plain.quick(goal)) or not is_thorough:
             return found
@@ -146,17 +191,11 @@ class _Solver:
             rest, root = factored
             proof = self._finish(plain, rest >= 0)
             return proof and combine(goal, [proof, root])
-        sized, crossed = forms.norm_facts(), forms.cauchy_schwarz()
-        choices = [facts, *[[*facts, *sized, *crossed]] * bool(sized or crossed)][:: -1 if forms.is_nonlinear else 1]
-        choices = [*[[*sized, *forms.equations()]] * bool(sized), *choices]
+        further = [*forms.norm_facts(), *forms.cauchy_schwarz()]
+        choices = [facts, *[[*facts, *further]] * bool(further)][:: -1 if forms.is_nonlinear else 1]
         attempts = [partial(self._with, scene, chosen) for chosen in choices]
-        if is_whole:
-            at_one = replace(self, is_at_eigenvector=True)
-            attempts.insert(
-                0, partial(over_eigenvectors, context.extend(*scene.givens), goal, at_one, plain, self._finish)
-            )
         for position, attempt in enumerate(attempts):
-            if found := budget.within(budget.remaining() / min(2, len(attempts) - position), attempt):
+            if found := budget.within(budget.remaining() / min(1.5, len(attempts) - position), attempt):
                 return found
         return None
 
@@ -201,6 +240,25 @@ class _Solver:
         return None
 
 
+def _linearly(context: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    return None if goal.op == "eq" else linear(goal, facts) or _by_signs(context, goal, facts)
+
+
+def _by_signs(context: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    """A combination of nonnegative forms and squares whose coefficients are evidently nonnegative."""
+    groups = grouped(expand(gap_of(goal)), lambda atom: atom.op in FORMS) if goal.op == "le" else {}
+    groups = groups if len(groups) > 1 else {}
+    products: list[Factors] = []
+    for monomial, coefficient in groups.items():
+        form = monomial_term(tuple((base, 1) for base, count in monomial if count % 2))
+        root = monomial_term(tuple((base, count // 2) for base, count in monomial if count > 1))
+        signed = TRIVIAL if form is ONE else linear(normal(form >= 0), facts)
+        if not signed or not (weighted := context.quick(as_term(coefficient) >= 0)):
+            return None
+        products.append([*(fact for fact in (signed, weighted) if fact is not TRIVIAL), root])
+    return combine(goal, *products) if products else None
+
+
 def _nonzero_image(context: Context, goal: Term) -> Theorem | None:
     u = goal.args[0].args[0]
     if u.op == "eigenvector":
@@ -230,7 +288,17 @@ def _names_beside_matrices(context: Context) -> frozenset[Term]:
 def by_matrices(context: Context, goal: Term, effort: int) -> Theorem | None:
     if not _is_about_matrices(context, goal) or (comparison(goal) and is_treated(context, goal)):
         return None
-    return _Solver(effort)(context, goal)
+    solver = _Solver(effort)
+    if found := budget.within(budget.remaining() / 2, partial(by_geometric_decay, context, goal, solver)):
+        return found
+    return solver(context, goal) or _by_induction(context, goal, effort)
+
+
+def _by_induction(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """On an exponent."""
+    exponents = (part.args[1] for part in parts_of([goal], "matrix_power"))
+    names = [k for exponent in exponents for k in ordered(exponent.free) if k not in context.search.is_index]
+    return by_induction(context, goal, names[0], effort) if names and names[0].sort == INT else None
 
 
 def evidently(context: Context, goal: Term) -> Theorem | None:

@@ -95,17 +95,10 @@ def _homogeneous(context: Context, goal: Term) -> Iterator[Term]:
                         yield normal(gap_of(goal) - rest + share * inner(u, u) >= 0)
 
 
-def over_eigenvectors(
-    context: Context, goal: Term, attempt: Attempt, informed: Context, finish: Attempt
-) -> Theorem | None:
-    """`attempt` proves the goal at one eigenvector, and `finish` the goal from a homogeneous one."""
-    if goal.op not in ("le", "eq"):
-        return None
-    for M in dict.fromkeys(_bases(context, goal)):
-        for plain in _homogeneous(context, goal):
-            if proof := _termwise(context, plain, M, attempt):
-                return proof if plain is goal else finish(informed.extend(proof), goal)
-    return None
+def over_eigenvectors(context: Context, goal: Term, attempt: Attempt) -> Iterator[Theorem]:
+    """Proofs of the goal, or of a homogeneous form of it. `attempt` proves it at one eigenvector."""
+    for M in dict.fromkeys(_bases(context, goal)) if goal.op in ("le", "eq") else ():
+        yield from filter(None, (_termwise(context, plain, M, attempt) for plain in _homogeneous(context, goal)))
 
 
 def without_square(goal: Term) -> tuple[Term, Term] | None:
