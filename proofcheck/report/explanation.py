@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..kernel.certificate import Json, inferences, premises, replay_proof
 from ..kernel.encoding import read_statement
@@ -13,7 +13,7 @@ from ..kernel.printing import Printer
 from ..kernel.rules import Theorem
 from ..kernel.sorts import INT, REAL, VECTOR
 from ..kernel.statement import holds
-from ..kernel.terms import FALSE, ONE, TRUE, Term, make, times, total
+from ..kernel.terms import FALSE, ONE, TRUE, Term, all_of, make, times, total
 from ..nonzero_vector import SOME_VECTOR_IS_NONZERO
 from .readable import readable
 
@@ -54,6 +54,12 @@ def _is_side_condition(formula: Term) -> bool:
     return formula.op in _SIDE_CONDITIONS
 
 
+def _main_part(formula: Term) -> Term:
+    """What a cited claim concludes, without saying that it is defined."""
+    parts = [part for part in formula.args if not _is_side_condition(part)] if formula.op == "and" else []
+    return all_of(*parts) if parts else formula
+
+
 @dataclass(eq=False)
 class _Line:
     formula: Term
@@ -61,16 +67,19 @@ class _Line:
     sources: Sequence["_Line"] = ()
     identity: Term | None = None  # a sum of squares and of products of the sources that is identically zero
     is_rewriting: bool = False
+    is_citation: bool = False  # a cited claim with its givens, which is written only once they are met
 
 
 @dataclass
 class _Reader:
     known: dict[Term, str]  # what the proof may assume, and what to call it
+    cited: dict[Term, str]  # likewise, of other claims
     goal: Term
     denials: set[Term] = field(default_factory=set)
     lines: dict[Theorem, Sequence[_Line]] = field(default_factory=dict)  # that stand for each theorem
 
     def read(self, theorem: Theorem) -> list[_Line]:
+        """The last line states the goal."""
         steps = inferences(theorem)
         discharged = (step.arguments for step in steps if step.rule == "discharge")
         self.denials = {hypothesis for proof, hypothesis in discharged if proof.conclusion is FALSE}
@@ -84,8 +93,11 @@ class _Reader:
                     visit(source)
                 needed[line] = None
 
-        for line in self.lines[theorem]:
-            visit(line)
+        ends = self.lines[theorem]
+        if len(ends) == 1 and ends[0].formula is self.goal:
+            visit(ends[0])
+        else:
+            visit(_Line(self.goal, "as was to be shown" if ends else "by expanding, or by signs", ends))
         return list(needed)
 
     def _lines(self, step: Theorem, is_last: bool) -> Sequence[_Line]:
@@ -95,6 +107,10 @@ class _Reader:
             return ()
         sources = list(dict.fromkeys(line for premise in used for line in self.lines[premise]))
         match step.rule, step.arguments:
+            case "assume", _ if formula in self.cited:
+                return [_Line(formula, self.cited[formula], is_citation=True)]
+            case "instantiate", _ if len(sources) == 1 and sources[0].is_citation:
+                return [replace(sources[0], formula=formula)]
             case "assume", _:
                 purpose = "suppose, for a contradiction" if formula in self.denials else "suppose"
                 return [_Line(formula, self.known.get(formula, purpose))]
@@ -116,9 +132,13 @@ class _Reader:
     def _deduction(self, formula: Term, used: list[Theorem], sources: list[_Line]) -> Sequence[_Line]:
         if any(premise.rule == "axiom" and premise.arguments[0] == "induction" for premise in used):
             return [_Line(formula, "by induction", sources)]
+        identity = next((premise for premise in used if premise.rule == "incompatible"), None)
+        if not identity and (citations := dict.fromkeys(line.reason for line in sources if line.is_citation)):
+            others = [line for line in sources if not line.is_citation]
+            return [_Line(formula if formula is self.goal else _main_part(formula), " and ".join(citations), others)]
         if len(sources) == 1 and sources[0].formula.op != "or" and _compared(sources[0].formula) == _compared(formula):
             return sources
-        if identity := next((premise for premise in used if premise.rule == "incompatible"), None):
+        if identity:
             return [_arithmetic(formula, identity, sources)]
         cases = [premise for premise in used if premise.rule == "discharge" and self.lines[premise]]
         if len(cases) > 1:
@@ -164,13 +184,15 @@ def _arithmetic(formula: Term, identity: Theorem, sources: Sequence[_Line]) -> _
     return _Line(formula, "by the identity below", sources, total(*(summand(*parts) for parts in summands)))
 
 
-def _written(lines: Sequence[_Line]) -> Iterator[str]:
-    formulas = {line: readable(line.formula) for line in lines}
+def _written(lines: Sequence[_Line], own: dict[Term, Term]) -> Iterator[str]:
+    """`own` has the author's way of writing the givens, the steps and the goal."""
+    formulas = {line: own[line.formula] if line.formula in own else readable(line.formula) for line in lines}
     show = Printer([*formulas.values(), *(line.identity for line in lines if line.identity is not None)])
     numbers: dict[_Line, int] = {}
     stated: dict[Term, int] = {}  # a formula that is derived twice is written once
     for line in lines:
-        if line.formula in stated and line.formula is not FALSE and not line.reason.startswith("suppose"):
+        is_kept = line.formula is FALSE or line.reason.startswith("suppose") or line is lines[-1]
+        if line.formula in stated and not is_kept:
             numbers[line] = stated[line.formula]
             continue
         numbers[line] = stated[line.formula] = number = 1 + max(numbers.values(), default=0)
@@ -188,15 +210,17 @@ def explanation(certificate: Json) -> list[str]:
     known = dict.fromkeys(map(normal, statement.hypotheses), "given")
     if statement.show is FALSE and SOME_VECTOR_IS_NONZERO in statement.given:  # the claim itself may not give it
         known[normal(SOME_VECTOR_IS_NONZERO)] = "hypothesis: some vector is not zero"
-    for lemma in (earlier[position] for position in claim["cites"]):
-        known[normal(read_statement(lemma["statement"]).closure)] = f"by {lemma['name']}"
+    lemmas = (earlier[position] for position in claim["cites"])
+    cited = {normal(read_statement(lemma["statement"]).closure): f"by {lemma['name']}" for lemma in lemmas}
+    own = {normal(holds(given)): given for given in statement.given}
     steps = [(read_statement(step["statement"]).show, step["proof"]) for step in claim["steps"]]
     written = []
     for number, (show, proof) in enumerate([*steps, (statement.show, claim["proof"])], start=1):
         goal = normal(holds(show))
         if steps:
             written.append(f"{f'step {number}' if number <= len(steps) else 'the conclusion'}: {show}")
-        lines = _Reader(known, goal).read(replay_proof(proof)[0])
-        written += [f"  {line}" for line in _written(lines)] or ["  It is a matter of expanding, or of signs."]
+        own[goal] = show
+        lines = _Reader(known, cited, goal).read(replay_proof(proof)[0])
+        written += (f"  {line}" for line in _written(lines, own))
         known[goal] = f"step {number}"
     return written

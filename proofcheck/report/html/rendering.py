@@ -40,10 +40,10 @@ def _labelled(line: str) -> tuple[str, str]:
 
 
 def _rows(lines: Sequence[str]) -> list[tuple[str, list[str]]]:
-    """Each label with its texts. Givens share a row, as most of them are short."""
+    """Each label with its texts. Givens share a row, and so do definitions, as most of them are short."""
     rows: list[tuple[str, list[str]]] = []
     for label, text in map(_labelled, lines):
-        if rows and label == rows[-1][0] == "given":
+        if rows and label == rows[-1][0] and label in ("given", "where"):
             rows[-1][1].append(text)
         else:
             rows.append((label, [text]))
@@ -67,6 +67,11 @@ def _typesetter(lines: Sequence[str], problem: Problem | None, steps: Sequence[S
     for step in problem.steps if problem else ():
         functions.update(name.value[0] for name in step.show.free if name.sort in CALLED)
     return Typesetter([printable(text) for text in texts], functions)
+
+
+def _definition(text: str, typeset: Typesetter) -> Markup:
+    sides = text.split(" := ")
+    return Markup(" := ").join(map(typeset, sides)) if len(sides) == 2 else typeset(text)
 
 
 def _kinds(lines: Sequence[str]) -> dict[str, str]:
@@ -126,7 +131,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters["call"] = lambda value, function: function(value)
+_TEMPLATES.filters.update(call=lambda value, function: function(value), definition=_definition)
 _TEMPLATES.globals.update(
     called=_called,
     counts=counts,
