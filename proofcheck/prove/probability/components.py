@@ -37,8 +37,7 @@ def _of_sum(context: Context, f: Term, v: Term, scale: Term, whole: Term) -> Ite
         return
     part = values[0].args[0]
     slopes = normal(equal(grad(f, v), bind("sum", t, weight * grad(part, v), low, high)))
-    found = next((x for x in gradient_facts(context, normal(grad(f, v))) if x.conclusion is slopes), None)
-    if found is None:
+    if not (found := context.extend(*gradient_facts(context, normal(grad(f, v)))).prove(slopes, 0)):
         return
     informed = context.extend(generalise(found, v))
     for known in instances(inside, part):

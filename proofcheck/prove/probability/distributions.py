@@ -71,6 +71,10 @@ def _may_state_one(formula: Term) -> bool:
     )
 
 
+def has_draws(context: Context) -> bool:
+    return context.remember("has draws", lambda: any(map(_may_state_one, context.known)))
+
+
 def _range(context: Context, fact: Theorem, _: Term | None) -> Iterator[Theorem]:
     formula = fact.conclusion
     if formula.op == "uniform_on":

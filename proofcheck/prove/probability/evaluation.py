@@ -1,18 +1,20 @@
 """Means that can be worked out exactly: over a drawn index, a coin, independent factors or uncorrelated terms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import ONE, ZERO, Term, all_of, equal, make
+from ...kernel.terms import ONE, ZERO, Term, all_of, equal, make, substitute
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude, replace
 from ..engine.equations import Definition, refold, unfold, unfold_theorem, unfolding
 from ..engine.rows import Lemma
-from ..engine.shapes import mentions, occurrences
-from ..logic.outcomes import W, almost_surely, as_function, at_outcome, integrated, is_random, outside, sure
+from ..engine.shapes import atoms, mentions, occurrences
+from ..logic.outcomes import W, almost_surely, as_function, at_outcome, integrated, is_random, outside, sure, surely
+from ..logic.ranges import in_terms_of, series, within, zero_sum
 from .coins import mean_over_coin
 from .draws import mean_of_draw
 from .independence import given_some_field, has_independence
@@ -21,6 +23,7 @@ from .masks import mean_by_coordinates
 from .means import PLAIN, Linear, Mean, mean_in
 from .measurability import defining_equations, random_indices
 from .products import mean_of_factors, mean_of_product
+from .stated import MEANS
 from .uncorrelated import mean_of_squared_sum
 from .unfolding import unfoldings
 
@@ -100,20 +103,55 @@ def exact_facts(context: Context, present: Sequence[Term], effort: int) -> Itera
             yield part.equation
 
 
+def _of_terms(context: Context, whole: Term) -> Iterator[tuple[Term, Theorem]]:
+    """For a sum of plain means."""
+    t, inside = within(context, *whole.args[1:])
+    term = series(whole).at(t)
+    for atom in [x for x in atoms(term) if x.op == "expectation"][:1]:
+        if part := worked_out(inside, *mean_in(atom)):
+            known = [Definition(atom, part.value, part.equation)]
+            values = series(whole).of(in_terms_of(unfold(term, known), t))
+            gaps = series(whole).of(in_terms_of(term - unfold(term, known), t))
+            if same := zero_sum(context, gaps, lambda *_, known=known: unfolding(term, known)):
+                yield normal(values.term), same
+
+
+def _stated_value(context: Context, atom: Term) -> Iterator[tuple[Term, Theorem]]:
+    for value, fact in defining_equations(context, atom, 1):
+        if not (is_random(value) or mentions(value, "expectation")):
+            yield value, almost_surely(context, fact)
+
+
 def _values(context: Context, formula: Term) -> tuple[list[Definition], list[Theorem]]:
     """The means that can be worked out, inner ones first, and the almost sure equations that say so."""
     known: list[Definition] = []
     sources: list[Theorem] = []
     tried: set[Term] = set()
-    while means := [x for x in occurrences(unfold(formula, known), "expectation", "conditional") if x not in tried]:
+    while means := [x for x in occurrences(unfold(formula, known), *MEANS, "sum") if x not in tried]:
         tried.add(atom := means[0])
-        if (part := worked_out(context, *mean_in(atom))) and atom not in occurrences(part.value, atom.op):
-            known.append(Definition(atom, part.value, at_outcome(part.equation)))
-            sources.append(part.equation)
-        elif known and atom.op == "expectation" and atom not in occurrences(formula, atom.op):
-            stated = ((x, fact) for x, fact in defining_equations(context, atom, 1) if not mentions(x, "expectation"))
-            known += [Definition(atom, *entry) for entry in stated if not is_random(entry[0])][:1]
+        found: Iterable[tuple[Term, Theorem]] = ()
+        if atom.op == "sum":
+            found = _of_terms(context, atom) if mentions(atom, "expectation") and not is_random(atom) else ()
+        elif part := worked_out(context, *mean_in(atom)):
+            found = [(part.value, part.equation)]
+        elif atom.op == "expectation" and atom not in occurrences(formula, atom.op):
+            found = _stated_value(context, atom)
+        for value, equation in islice((x for x in found if atom not in occurrences(x[0], atom.op)), 1):
+            known.append(Definition(atom, value, at_outcome(equation)))
+            sources.append(equation)
     return known, sources
+
+
+def _ranges_of_coins(context: Context, known: Sequence[Definition]) -> Iterator[Theorem]:
+    """What stands for a probability lies between 0 and 1."""
+    for atom, value, equation in (entry for entry in known if entry.atom.op == "expectation"):
+        if value.free and not mentions(value, "sum") and atoms(coin := mean_in(atom)[1]) == [coin]:
+            bounds = (
+                context.prove(bound, 1)
+                for bound in (atom >= 0, atom <= 1)
+                if surely(context, substitute(bound, {atom: coin}), 0)
+            )
+            yield from (replace(fact, atom, value, equation) for fact in bounds if fact)
 
 
 def by_working_out(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -125,5 +163,5 @@ def by_working_out(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     givens = (fact for fact in context.facts("le", "lt", "eq") if mentions(fact.conclusion, "expectation"))
     restated = [unfold_theorem(fact, _values(context, fact.conclusion)[0]) for fact in givens]
-    proof = context.extend(*restated).prove(sure(unfold(formula, known)), effort)
+    proof = context.extend(*restated, *_ranges_of_coins(context, known)).prove(sure(unfold(formula, known)), effort)
     return proof and conclude(goal, integrated(refold(formula, known, at_outcome(proof)), proof, *sources))

@@ -5,6 +5,7 @@ and numbers. It also gets to know that the variance of some combinations of the 
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations, permutations
 
 from ...kernel.axioms import grad, inner, value
@@ -38,11 +39,13 @@ from ..logic.ranges import Series, nonnegative_sum, series, within, zero_sum
 from ..sums.polynomials import identity
 from ..vectors.classes import class_facts
 from ..vectors.optimality import gradient_facts
+from .distributions import has_draws
 from .measurability import random_indices
 from .slopes import cancelled
 from .spikes import without_spikes
 
 CLASSES = ("convex", "strongly_convex", "smooth", "minimizer")
+MAX_CLOSINGS = 60
 MAX_VARYING = 5  # vectors whose covariances are related
 
 
@@ -84,8 +87,6 @@ class _Range:
     def _closed(self, atom: Term) -> Theorem | None:
         """An equation that takes the sum into an inner product, or away."""
         term = series(atom).at(self.t)
-        if term is ONE:
-            return Lemma("count")(self.context, self.low, self.high)
         if same := self._with_simpler_terms(atom):
             return same
         [key] = expand(term)
@@ -100,15 +101,24 @@ class _Range:
                 return axiom("sum_inner", abstract(self.t, vector), self.low, self.high, fixed)
         return None
 
+    def _closing(self, atom: Term) -> Definition | None:
+        is_ours = atom.args[1:] == (self.low, self.high)
+        if series(atom).at(self.t) is ONE:
+            fact = Lemma("count")(self.context, *atom.args[1:])
+        else:
+            fact = self._closed(atom) if is_ours else None
+        weight = fact and fact.conclusion.op == "eq" and expand(fact.conclusion.args[0]).get(((atom, 1),))
+        return Definition(atom, normal(atom - fact.conclusion.args[0] / weight), fact) if fact and weight else None
+
     def closings(self, formula: Term) -> list[Definition]:
         known: list[Definition] = []
-        tried: set[Term] = set()
-        while sums := [atom for atom in self.sums(unfold(formula, known)) if atom not in tried]:
-            tried.add(atom := sums[0])
-            fact = self.context.remember(("closed", atom), lambda atom=atom: self._closed(atom))  # type: ignore[misc]
-            weight = fact and fact.conclusion.op == "eq" and expand(fact.conclusion.args[0]).get(((atom, 1),))
-            if fact and weight:
-                known.append(Definition(atom, normal(atom - fact.conclusion.args[0] / weight), fact))
+        while len(known) < MAX_CLOSINGS:
+            sums = (atom for atom in _outer_atoms(formula) if atom.op == "sum")
+            found = (self.context.remember(("closed", self.t, atom), partial(self._closing, atom)) for atom in sums)
+            if not (closing := next(filter(None, found), None)):
+                break
+            known.append(closing)
+            formula = unfold(formula, [closing])
         return known
 
     def facts_of_terms(self, formulas: Sequence[Term]) -> Iterator[Theorem]:
@@ -244,7 +254,7 @@ def _range_of(context: Context, goal: Term, defining: Sequence[Theorem]) -> _Ran
     own = [atom for atom in _outer_atoms(goal) if atom.op == "sum"]
     sums = [*own, *(atom for fact in defining for atom in _outer_atoms(fact.conclusion) if atom.op == "sum")]
     chosen = [atom for atom in sums if _is_about_components(atom)]
-    chosen += [atom for atom in own if context.facts("uniform_on") or context.remember("is averaged", bool)]
+    chosen += [atom for atom in own if has_draws(context)]
     return _Range(context, *chosen[0].args[1:]) if chosen else None
 
 
