@@ -19,6 +19,7 @@ from ..engine.shapes import atoms, comparison, literals, root_degree, whole_subt
 from ..engine.signs import facts_about
 from ..logic.outcomes import is_random, pointwise
 from ..logic.ranges import series
+from ..vectors.laws import step_input
 from .means import PLAIN, Mean, mean_in
 from .measurability import nearby
 from .sizes import subadditive
@@ -85,6 +86,8 @@ def _by_operation(context: Context, atom: Term) -> Iterator[Envelope]:
             yield Envelope(_size_bound(atom), partial(rule, *args))
         case "pow", (x, exponent) if root_degree(atom):
             yield Envelope(_size_bound(atom), partial(Lemma("growth_of_root").at, x, exponent))
+        case "matrix_vector", (M, vector):
+            yield Envelope(make("spectral_norm", M) * size(vector), partial(Lemma("stretch").at, M, vector))
         case "coordinate", (vector, index):
             yield Envelope(size(vector), partial(rule, vector, index))
         case "value" | "grad", (f, x):
@@ -92,6 +95,15 @@ def _by_operation(context: Context, atom: Term) -> Iterator[Envelope]:
                 if fact.conclusion.args[0] is f:
                     terms = f, fact.conclusion.args[1], x
                     yield Envelope(_growth(atom.op, *terms), partial(rule, *terms))
+        case "project" | "prox" | "prox_on", args if not any(is_random(arg) for arg in args if arg.sort != VECTOR):
+            x = step_input(atom)
+            resting = make(atom.op, *(ORIGIN if arg is x else arg for arg in args))
+            yield Envelope(size(resting) + size(x), partial(rule, *args))
+        case "convex_value", (h, x):
+            for G in (
+                fact.conclusion.args[1] for fact in context.facts("convex_lipschitz") if h in fact.conclusion.args
+            ):
+                yield Envelope(size(make(atom.op, h, ORIGIN)) + G * size(x), partial(rule, h, G, x))
         case "inv" | "exp", (x,):
             yield from (Envelope(make(atom.op, limit)) for limit in _limits(context, x, upper=atom.op == "exp"))
 

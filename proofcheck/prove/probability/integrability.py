@@ -7,7 +7,7 @@ from ...kernel import polynomial as poly
 from ...kernel.axioms import dot, size
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, generalise
-from ...kernel.sorts import INT, VECTOR
+from ...kernel.sorts import INT, MATRIX, VECTOR
 from ...kernel.terms import EVENTS, ONE, TRUE, ZERO, Term, abstract, make, number, total
 from ..analysis.laws import exp_sum
 from ..engine import budget
@@ -271,6 +271,9 @@ def linearised(context: Context, mean: Mean, term: Term, inside: bool = True) ->
 def _within(context: Context, mean: Mean, monomial: Term) -> Linear | None:
     if monomial.op == "sum":
         return mean_of_sum(context, mean, monomial)
+    for fixed, random in (monomial.args, monomial.args[::-1]) if monomial.op == "matrix_vector" else ():
+        if (known := mean.known(context, fixed)) and (part := linearised(context, mean, random)):
+            return mean.scaled(fixed, known, part)
     [key] = expand(monomial)
     for base, count in key if monomial.sort != VECTOR else ():
         for fixed, random in (base.args, base.args[::-1]) if base.op == "inner" and count == 1 else ():
@@ -289,7 +292,9 @@ def has_finite_mean(context: Context, goal: Term) -> Theorem | None:
         return found
     if mean.separate(context, term) != {term: ONE} and (linear := linearised(context, mean, term, inside=False)):
         return linear.finite
-    if not (variable := context.quick(measurable(term, EVENTS))):
+    if term.op == "matrix_vector" and (linear := _within(context, mean, term)):
+        return linear.finite
+    if term.sort == MATRIX or not (variable := context.quick(measurable(term, EVENTS))):
         return None
     majorant = _Majorants(context, mean).of(term, 1)
     if majorant and (bound := linearised(context, mean, majorant.bound, inside=False)):

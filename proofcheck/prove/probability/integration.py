@@ -9,7 +9,7 @@ from flint import fmpq
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.sorts import INT, VECTOR
+from ...kernel.sorts import INT, MATRIX, VECTOR
 from ...kernel.terms import EVENTS, ONE, ZERO, Term, equal, make
 from ..engine import budget
 from ..engine.combination import combine
@@ -59,7 +59,7 @@ def sign_facts(context: Context, atom: Term) -> list[Theorem]:
 
 def _sign_facts(context: Context, atom: Term) -> Iterator[Theorem]:
     term = mean_in(atom)[1]
-    for signed in (term, normal(-term)) if atom.sort != VECTOR else ():
+    for signed in (term, normal(-term)) if atom.sort not in (VECTOR, MATRIX) else ():
         if weak := surely(context, signed >= 0, QUICK):
             strong = surely(context, signed > 0, QUICK)
             finite = context.quick(PLAIN.finite(signed)) if strong or signed is not term else None

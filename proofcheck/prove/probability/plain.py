@@ -14,7 +14,9 @@ from ..engine.plausibility import plausible
 from ..engine.scope import fresh
 from ..engine.search import Search
 from ..engine.shapes import occurrences, whole_subterms
+from ..engine.spelled_out import is_about_all
 from ..logic.outcomes import W, is_random, outside
+from ..vectors.laws import PREDICATES
 from ..vectors.norms import nonnegative_norm, scaled_norm
 from .ranges import range_facts
 
@@ -37,7 +39,8 @@ def _unknowns(term: Term) -> list[Term]:
 
 
 def _facts_beside(context: Context, goal: Term, more: Sequence[Theorem]) -> list[Theorem]:
-    facts = [*more, *context.facts(*GIVENS)]
+    facts = [*more, *context.facts(*GIVENS, *PREDICATES, "forall")]
+    facts = [fact for fact in facts if fact.conclusion.op != "forall" or is_about_all(fact.conclusion)]
     means = outer_means(goal, *(fact.conclusion for fact in facts))
     return [*facts, *(fact for mean in means for fact in range_facts(outside(context), mean))]
 
