@@ -153,7 +153,7 @@ class Method:
 
     @cached_property
     def _step(self) -> tuple[Surroundings, list[Term], list[Term]]:
-        """The facts about one step, the combinations of vectors that they are made of, and their fixed numbers."""
+        """The facts about one step, the combinations of vectors that they are made of, and their numbers that last."""
         t, context = self.t, self.stepping
         ends = [at(seed, t, t + k) for seed in self._seeds if seed.sort != VECTOR for k in (0, 1)]
         ends += [atom for atom in ingredients(self.target.current) if atom.op in VALUES and not _has_cell(atom)]
@@ -169,7 +169,8 @@ class Method:
         basis = [normal(total(*(c * v for v, c in each.items()))) for each in space.basis(rows, 0).values()]
         basis = [vector for vector in basis if t in vector.free or stated.issuperset(components(vector))]
         fixed = [n for n in numbers if t not in n.free and self.target.horizon not in n.free and not _has_cell(n)]
-        return around, basis, fixed
+        heights = (at(n, t, t - (lateness(n, t) or 0)) for n in numbers if n.op == "convex_value" and t in n.free)
+        return around, basis, [*fixed, *(n for n in heights if n.args[1] in cells(n))]
 
     @property
     def takes_a_step(self) -> bool:

@@ -8,11 +8,11 @@ performance estimation" (2020).
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from ...kernel import polynomial as poly
-from ...kernel.axioms import norm, value
+from ...kernel.axioms import every_vector, inner, norm, value
 from ...kernel.normal import components, expand, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import CONVEX, VECTOR
-from ...kernel.terms import Term, any_of, make, subterms
+from ...kernel.terms import Term, any_of, implies, make, subterms
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude
@@ -82,6 +82,11 @@ def _lipschitz(formula: Term) -> tuple[Term, Term] | None:
         if (size := constant(change)) and normal(make("lipschitz", f, G := normal(distance / -size))) is formula:
             return f, G
     return None
+
+
+@memoised()
+def _weak_solution(A: Term, u: Term, K: Term) -> Term:
+    return normal(every_vector(lambda v: implies(member(v, K), inner(A(v), v - u) >= 0)))
 
 
 @memoised(20_000)
@@ -160,8 +165,8 @@ class _Laws:
         if name in LIBRARY.index:  # a bound on the length holds only where there is no set
             self._add(_applied(name, tuple(values), premises))
 
-    def _about(self, op: str, h: Term) -> list[Theorem]:
-        return [fact for formula, fact in self.stated.items() if formula.op == op and formula.args[0] is h]
+    def _about(self, op: str, *first: Term) -> list[Theorem]:
+        return [fact for claim, fact in self.stated.items() if claim.op == op and claim.args[: len(first)] == first]
 
     def _subgradient(self, name: str, values: Sequence[Term], *premises: Theorem) -> None:
         """The inequality of a row about a subgradient of h, for each curvature of h, and the bound on its length."""
@@ -170,6 +175,15 @@ class _Laws:
             self._row(f"above_{name}", [*values, curved.conclusion.args[1]], *premises, curved)
         for bounded in self._about("convex_lipschitz", h):
             self._row(f"short_{name}", [*values, bounded.conclusion.args[1]], *premises, bounded)
+
+    def _of_lipschitz_operator(self, fact: Theorem) -> None:
+        A, L = fact.conclusion.args
+        for strong in self._about("strongly_monotone", A):
+            self._row("monotone_below_lipschitz", [A, strong.conclusion.args[1], L], strong, fact)
+        for inside in self._about("member"):
+            u, K = inside.conclusion.args
+            if weak := self.stated.get(_weak_solution(A, u, K)):
+                self._row("minty", [A, L, u, K], fact, inside, weak)
 
     def _of_statement(self, fact: Theorem) -> None:
         formula = fact.conclusion
@@ -180,8 +194,11 @@ class _Laws:
             case "minimizer_on", _:
                 self._add(opened(fact))
                 self._row("slope_at_minimizer_on", formula.args, fact)
-            case "operator_lipschitz" | "convex_lipschitz", _:
-                self._row(f"meaning_of_{formula.op}", formula.args, fact)
+            case "convex_lipschitz", _:
+                self._row("meaning_of_convex_lipschitz", formula.args, fact)
+            case "operator_lipschitz", _:
+                self._row("meaning_of_operator_lipschitz", formula.args, fact)
+                self._of_lipschitz_operator(fact)
             case "normal_cone" | "monotone" | "strongly_monotone" | "cocoercive", _:
                 self._add(opened(fact))
             case "forall", _ if found := _lipschitz(formula):
@@ -240,8 +257,8 @@ class _Laws:
             for part in conjuncts(resolved) if (resolved := resolve(self.context, theorem)) else ():
                 if is_about_all(part.conclusion):
                     condition = first_order(self.context, part) if not _is_symmetric(universal.conclusion) else None
-                    for inner in filter(None, (part, condition)):
-                        yield from self._instances(inner) if is_about_all(inner.conclusion) else [inner]
+                    for each in filter(None, (part, condition)):
+                        yield from self._instances(each) if is_about_all(each.conclusion) else [each]
                 else:
                     yield part
 
@@ -302,7 +319,7 @@ def _indexed(context: Context, terms: Iterable[Term]) -> list[Theorem]:
 
 
 def law_facts(context: Context, present: Sequence[Term], effort: int) -> list[Theorem]:
-    if not (vectors := [atom for atom in present if atom.sort == VECTOR]):
+    if not (vectors := [atom for atom in present if atom.sort == VECTOR]) and not context.facts(*_CLASSES):
         return []
 
     def is_near(fact: Theorem) -> bool:
