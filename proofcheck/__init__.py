@@ -36,7 +36,7 @@ _PUBLIC = {
     "language.structures": (
         "member project subgradient prox monotone strongly_monotone cocoercive dual_norm Vector transpose inverse "
         "trace det identity outer diag symmetric psd pd frobenius lambda_min lambda_max summable supremum infimum "
-        "simplex entropy kl"
+        "simplex entropy kl normal_cone least_subgradient eigenvalue eigenvector has_integral derivative has_derivative"
     ),
     "api": "check check_all check_paper sharpest audit",
 }

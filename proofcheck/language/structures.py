@@ -1,6 +1,6 @@
-"""The Python names for sets, nonsmooth functions, operators, general norms, matrices, series and suprema.
+"""The Python names for sets, nonsmooth functions, operators, general norms, matrices and calculus.
 
-Sympy's own `Integral`, `Sum` to `oo`, `sqrt`, `sign`, `factorial` and `binomial` are read as they are.
+Sympy's own `Integral`, `Derivative`, `Sum` to `oo`, `sqrt`, `sign`, `factorial` and `binomial` are read as they are.
 """
 
 from functools import partial
@@ -19,14 +19,23 @@ def project(K: Expression, u: Expression) -> Expression:
     return node("project", K, u)
 
 
+def normal_cone(K: Expression, u: Expression, g: Expression) -> Expression:
+    """u is in K, and inner(g, v - u) <= 0 for every v in K."""
+    return _condition("normal_cone", K, u, g)
+
+
+def least_subgradient(h: Expression, u: Expression) -> Expression:
+    return node("least_subgradient", h, u)
+
+
 def subgradient(h: Expression, u: Expression, g: Expression) -> Expression:
     """g is a subgradient of h at u."""
     return _condition("subgradient", h, u, g)
 
 
-def prox(h: Expression, eta: Expression, u: Expression) -> Expression:
-    """The v that minimizes h(v) + norm(v - u)**2/(2*eta). Undefined unless eta > 0."""
-    return node("prox", h, eta, u)
+def prox(h: Expression, eta: Expression, u: Expression, within: Expression = None) -> Expression:
+    """The v, perhaps within a set, that minimizes h(v) + norm(v - u)**2/(2*eta). Undefined unless eta > 0."""
+    return node("prox", h, eta, u, *([] if within is None else [within]))
 
 
 def monotone(A: Expression) -> Expression:
@@ -120,15 +129,45 @@ def lambda_max(M: Expression) -> Expression:
     return node("lambda_max", M)
 
 
+def eigenvalue(M: Expression, k: Expression) -> Expression:
+    """The k-th largest. Undefined unless M is symmetric and 1 <= k <= dimension."""
+    return node("eigenvalue", M, k)
+
+
+def eigenvector(M: Expression, k: Expression) -> Expression:
+    """The one for `eigenvalue(M, k)`, in some orthonormal basis."""
+    return node("eigenvector", M, k)
+
+
+def _over(op: str, value: Expression, scope: Expression, *where: Expression, condition: bool) -> Expression:
+    """The scope is a variable, or a tuple of one and its limits."""
+    name, *limits = scope if isinstance(scope, tuple) and scope else (scope,)
+    return binder(op, (name,), (value, *where), *limits, condition=condition)
+
+
 def summable(value: Expression, t: Expression) -> Expression:
-    """The series from t = 1 converges absolutely."""
-    return binder("summable", (t,), (value,), condition=True)
+    """The series converges absolutely: from t = 1, or over `(t, start, oo)`."""
+    return _over("summable", value, t, condition=True)
+
+
+def has_integral(value: Expression, limits: Expression) -> Expression:
+    """`Integral(value, limits)` exists."""
+    return _over("has_integral", value, limits, condition=True)
+
+
+def derivative(value: Expression, s: Expression, at: Expression = None) -> Expression:
+    """With respect to s, at s or at another point. Undefined where there is none."""
+    return _over("Derivative", value, (s, s if at is None else at), condition=False)
+
+
+def has_derivative(value: Expression, s: Expression, at: Expression = None) -> Expression:
+    return _over("has_derivative", value, (s, s if at is None else at), condition=True)
 
 
 def supremum(value: Expression, x: Expression, *where: Expression) -> Expression:
-    """Over all x that meet the conditions. Undefined if there is none, or no upper bound."""
-    return binder("Sup", (x,), (value, *where), condition=False)
+    """Over all x, or `(x, K)` for a set, that meet the conditions. Undefined if there is none, or no upper bound."""
+    return _over("Sup", value, x, *where, condition=False)
 
 
 def infimum(value: Expression, x: Expression, *where: Expression) -> Expression:
-    return binder("Inf", (x,), (value, *where), condition=False)
+    return _over("Inf", value, x, *where, condition=False)

@@ -169,6 +169,8 @@ class Translator:
             return self._ranges("sum" if isinstance(x, sympy.Sum) else "product", x.function, x.limits)
         if isinstance(x, sympy.Integral):
             return self._integral(x.function, x.limits)
+        if isinstance(x, sympy.Derivative):
+            return self._derivative(x.expr, x.variables)
         if isinstance(x, sympy.Piecewise):
             _refuse_escaped_index(x)
             return self._node("piecewise", [part for pair in x.args for part in pair])
@@ -277,12 +279,17 @@ class Translator:
         if not limits:
             return self._term(body)
         *inner, (name, *ends) = limits
-        if not isinstance(name, Declared) and name.assumptions0.keys() - sympy.Dummy(real=True).assumptions0.keys():
-            raise InputError(f"the range of `{name}` may leave what its symbol declares; use proofcheck.real('{name}')")
-        if _sort_of(name) != REAL:
-            raise InputError(f"an integral is over a real variable, which `{name}` is not")
+        _refuse_all_but_real(name)
         bound, inside = self._within(name, REAL, lambda: [self._integral(body, inner)])
         return BINDING["Integral"](bound, inside, self._limits(ends))
+
+    def _derivative(self, body: Expression, names: Sequence[Expression]) -> Term:
+        if not names:
+            return self._term(body)
+        *inner, name = names
+        _refuse_all_but_real(name)
+        bound, inside = self._within(name, REAL, lambda: [self._derivative(body, inner)])
+        return BINDING["Derivative"](bound, inside, [self._term(name)])
 
     def _limits(self, ends: Sequence[Expression]) -> list[Term | None]:
         return [None if end == sympy.oo else self._term(end) for end in ends]
@@ -301,6 +308,8 @@ class Translator:
             return ASYMPTOTICS[x.op](index, *parts)
         if x.op in BINDING:
             sort = INT if BINDING[x.op].kind == "int" else _sort_of(names[0])
+            if BINDING[x.op].kind == "real":
+                _refuse_all_but_real(names[0])
             index, parts = self._within(names[0], sort, lambda: [self._term(part) for part in scope])
             return BINDING[x.op](index, parts, self._limits(rest))
         if x.op == "definition":
@@ -348,6 +357,13 @@ def _refuse_index_outside_its_declaration(name: Expression, low: Expression, hig
         is_within = all(any(getattr(value, fact) is holds for value in values) for fact, holds in facts)
     if not is_within:
         raise InputError(f"the range of `{name}` may leave what its symbol declares; use proofcheck.integer('{name}')")
+
+
+def _refuse_all_but_real(name: Expression) -> None:
+    """Sympy would use anything more that the symbol declares, though the variable of calculus may leave it."""
+    is_plain = isinstance(name, Declared) or name.assumptions0.keys() <= sympy.Dummy(real=True).assumptions0.keys()
+    if not isinstance(name, sympy.Symbol) or not is_plain or _sort_of(name) != REAL:
+        raise InputError(f"`{name}` must be a real variable that declares nothing more; use proofcheck.real(...)")
 
 
 def _refuse_escaped_index(cases: Expression) -> None:
