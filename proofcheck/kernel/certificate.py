@@ -115,7 +115,7 @@ def _theories(proof: Json, rows: Sequence[Theorem]) -> frozenset[str]:
             found.add(theories_of_axiom(row.arguments[0], row.arguments[1:]))
         elif row.rule in ("axiom", "definition"):
             found.add(theories_of(row.arguments[:1]))
-        elif row.rule == "increasing":  # a derivative has operations of its own
+        elif row.rule not in RULES:  # a derivative or an integral has operations of its own
             found.add(theories_in(row.conclusion))
     return frozenset().union(*found)
 

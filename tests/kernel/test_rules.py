@@ -15,6 +15,7 @@ from proving import statement_of
 from proofcheck.kernel import rules
 from proofcheck.kernel.calculus import CALCULUS, increasing
 from proofcheck.kernel.errors import KernelError
+from proofcheck.kernel.integration import INTEGRATION
 from proofcheck.kernel.normal import normal
 from proofcheck.kernel.propositional import satisfiable
 from proofcheck.kernel.terms import OMEGA, ONE, ZERO, equal, make, number, total, variable
@@ -59,7 +60,8 @@ def formula(random, atoms, depth=2):
 
 def test_every_rule_is_accounted_for():
     here = ["assume", "discharge", "deduce", "generalise", "instantiate", "incompatible", "increasing"]
-    assert sorted(rules.RULES | CALCULUS) == sorted([*here, "enclosure", "definition", "axiom", "solver"])
+    elsewhere = ["enclosure", "differentiated", "fundamental", "continuous", "dominated", "quadrature"]
+    assert sorted(rules.RULES | CALCULUS | INTEGRATION) == sorted([*here, *elsewhere, "definition", "axiom", "solver"])
 
 
 def logical_step(random, atoms, known):
