@@ -38,6 +38,7 @@ u, v \in \mathcal{K} \text{ and } w \notin C_n   ==>  member(u, K) and member(v,
 \Pi_K(u) + \mathrm{proj}_K(v) + P_{K}\left[w\right]   ==>  project(K, u) + project(K, v) + project(K, w)
 \operatorname{Proj}_{C_n}(u - \eta g) + \mathcal{P}_K(v)   ==>  project(C[n], u - eta*g) + project(K, v)
 \Pi_K(u)^\top v   ==>  inner(project(K, u), v)
+2 A u \cdot (B v) + A B u \cdot v   ==>  2*inner(A @ u, B @ v) + inner(A @ B @ u, v)
 f(u) \le f(z) \quad \forall z \in K   ==>  forall(implies(member(z, K), f(u) <= f(z)), (z, vector))
 \exists z \in K: h(z) = 0   ==>  exists(member(z, K) and h(z) == 0, (z, vector))
 g \in \partial h(u)   ==>  subgradient(h, u, g)

@@ -8,7 +8,7 @@ from ..kernel.errors import SortError
 from ..kernel.sorts import INT, SET, VECTOR
 from ..kernel.terms import ONE, Term, abstract, all_of, bind, make
 from .errors import InputError
-from .operations import statement
+from .operations import quoted, statement
 
 Limits = Sequence[Term | None]  # None is oo
 
@@ -55,6 +55,16 @@ def _derivative(op: str, name: Term, inside: Sequence[Term], limits: Limits) -> 
     return None
 
 
+def _sympys_derivative(name: Term, inside: Sequence[Term], limits: Limits) -> Term | None:
+    if any(limit is not None and limit.sort == INT for limit in limits):
+        fix = "nest Derivative(e, s) for the first, or write derivative(e, (s, a)) for the second"
+        raise InputError(f"an integer could be the order of this derivative, or the point where it is taken; {fix}")
+    if name not in inside[0].free:
+        fix = "make the dependence explicit, with `define` or a `real_function`"
+        raise InputError(f"{quoted(inside[0])} does not mention {quoted(name)}, so its derivative would be 0; {fix}")
+    return _derivative("derivative", name, inside, limits)
+
+
 def _supremum(name: Term, inside: Sequence[Term], limits: Limits) -> Term | None:
     sets = [limit for limit in limits if limit is not None and (name.sort, limit.sort) == (VECTOR, SET)]
     if len(sets) < len(limits) or len(sets) > 1:
@@ -73,7 +83,8 @@ BINDING = {
     "summable": Binding("summable(e, t) or summable(e, (t, m, oo))", "int", _summable),
     "Integral": Binding("Integral(e, (s, a, b))", "real", partial(_integral, "integral")),
     "has_integral": Binding("has_integral(e, (s, a, b))", "real", partial(_integral, "has_integral")),
-    "Derivative": Binding("Derivative(e, s) or Derivative(e, (s, a))", "real", partial(_derivative, "derivative")),
+    "Derivative": Binding("Derivative(e, s) or derivative(e, (s, a))", "real", _sympys_derivative),
+    "derivative": Binding("derivative(e, (s, a))", "real", partial(_derivative, "derivative")),
     "has_derivative": Binding(
         "has_derivative(e, s) or has_derivative(e, (s, a))", "real", partial(_derivative, "has_derivative")
     ),

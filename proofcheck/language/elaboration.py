@@ -317,7 +317,11 @@ class Elaborator(ABC):
             start = next((i for i in reversed(range(len(arrays))) if arrays[i][0] != "matrix"), None)
             if shape == "vector" and start is not None and (arrays[start][0] == "row" or follows_dot):
                 right = self._word([], [*arrays[start + 1 :], (shape, value, factor)])
-                numbers, arrays = [*numbers, operation("inner", arrays[start][1], right)], arrays[:start]
+                if arrays[start][0] == "row":
+                    left, arrays = arrays[start][1], arrays[:start]
+                else:  # a dot takes all that is before it, as in A u \cdot v
+                    left, arrays = self._arrays(arrays[: start + 1]), []
+                numbers.append(operation("inner", left, right))
             elif shape == "number":
                 numbers.append(value)
                 continue

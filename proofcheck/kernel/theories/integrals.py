@@ -60,7 +60,7 @@ def _is_defined_near(phi: Term, x: Term) -> Term:
 _declare("integral", "Integral", ["{}", "{}"], is_inside)
 _declare("integral_from", "Integral", ["{}", "oo"], is_inside)
 # A derivative looks at its function on some interval around the point, which `reach` cannot name.
-_declare("derivative", "Derivative", ["{}"], lambda *_: FALSE, _is_defined_near)
+_declare("derivative", "derivative", ["{}"], lambda *_: FALSE, _is_defined_near)
 
 
 def _has_value(phi: Body, value: Term, *ends: Term) -> Term:
