@@ -3,6 +3,7 @@
 from itertools import product
 from random import Random
 
+import numpy as np
 import pytest
 from flint import fmpq
 
@@ -26,11 +27,8 @@ PAIRS = [
 ]
 
 
-def is_independent(chance, xs, ys):
-    return all(
-        chance(lambda x, y: (x, y) == pair) == chance(lambda x, _: x == pair[0]) * chance(lambda _, y: y == pair[1])  # noqa: B023
-        for pair in product(xs, ys)
-    )
+def is_independent(chances, xs, ys):
+    return all(chances @ ((xs == x) & (ys == y)) == chances @ (xs == x) * (chances @ (ys == y)) for x in xs for y in ys)
 
 
 def test_there_is_no_axiom():
@@ -41,23 +39,19 @@ def test_there_is_no_axiom():
     ("text", "reference"),
     [
         ("independent(X, Y)", is_independent),
-        ("uniform_on(X, 0, 1)", lambda chance, *_: chance(lambda x, _: x == 0) == chance(lambda x, _: x == 1) == 0.5),
-        ("uniform_on(X, 1, 4)", lambda chance, xs, _: min(xs) == 1 and chance(lambda x, _: x == 1) == 0.25),
+        ("uniform_on(X, 0, 1)", lambda chances, xs, _: chances @ (xs == 0) == chances @ (xs == 1) == 0.5),
+        ("uniform_on(X, 1, 4)", lambda chances, xs, _: all(chances @ (xs == k) == 0.25 for k in (1, 2, 3, 4))),
         ("uniform_on(X, 1, 0)", lambda *_: False),
     ],
 )
 def test_meaning_and_value(text, reference):
     term = parse(text, LET)
     for weights, (xs, ys) in product([(2, 2, 2, 2), (1, 3, 1, 3), (1, 2, 4, 1)], PAIRS):
-
-        def chance(event, rows=tuple(zip(weights, xs, ys, strict=True))):
-            return sum(weight for weight, x, y in rows if event(x, y)) / 8
-
         model = Model(Random(0))
         model.weights, model.finest, model.possible = weights, (0, 1, 2, 3), range(4)
         model.domains = {"real": range(-1, 4), "field": [xs, ys, model.finest, (0,) * 4]}
         model.values = {X: xs.__getitem__, Y: ys.__getitem__}
         cells = {(name, (w,)): fmpq(values[w]) for name, values in ((X, xs), (Y, ys)) for w in range(4)}
         at = Evaluator(Point(cells, probabilities=tuple(fmpq(weight, 8) for weight in weights)))
-        expected = reference(chance, xs, ys)
+        expected = reference(np.array(weights) / 8, np.array(xs), np.array(ys))
         assert model(DEFINITIONS[term.op].meaning(*term.args)) == at.value(term) == expected, (weights, xs, ys)
