@@ -42,6 +42,7 @@ _ATTRIBUTES = {
 _SIGNS = frozenset("+\N{MINUS SIGN}±=<>≤≥⩽⩾≔")
 _OPENING, _CLOSING = frozenset("([{⟨"), frozenset(")]}⟩")
 _FENCES = _OPENING | _CLOSING | frozenset("|‖⌊⌋⌈⌉")
+_PRIMES = ("\N{PRIME}", "\N{DOUBLE PRIME}", "\N{TRIPLE PRIME}")
 _TALL = ("mfrac", "munder", "munderover", "mtable", "msqrt", "mroot")
 
 
@@ -116,7 +117,8 @@ def _is_known(element: Element, depth: int) -> bool:
 def _written(element: Element) -> str:
     kept = (f' {key}="{x}"' for key, x in element.items() if key in _ATTRIBUTES and re.fullmatch(_ATTRIBUTES[key], x))
     inside = "".join([_text(element.text), *(_written(child) + _text(child.tail) for child in element)])
-    return f"<{element.tag}{''.join(kept)}>{inside}</{element.tag}>"
+    role = ' class="prime"' * (element.tag == "mo" and element.text in _PRIMES)
+    return f"<{element.tag}{role}{''.join(kept)}>{inside}</{element.tag}>"
 
 
 def _text(text: str | None) -> str:

@@ -12,6 +12,7 @@ from .latex import Latex
 
 _GLUED = ("-", "/", "\N{EM DASH}", "'")
 _CLOSING, _OPENING = (*".,;:!?)]%", *_GLUED), (*"([", *_GLUED[:3])
+_JOINING = (",", "and", "or", "to", "-", "(")
 _SIGNS = {r"\forall": "∀", r"\exists": "∃", r"\iff": "⟺", r"\implies": "⟹"}
 
 Target = Block | Heading | Location
@@ -51,10 +52,12 @@ class Prose:
 
     def __call__(self, items: Sequence[Item]) -> Markup:
         shown = [item for item in items if isinstance(item, Word | Inline | Reference | Citation | Block)]
-        written = []
+        written, noun = [], ""  # the word that the numbers of a list of references follow
         for before, item in pairwise([Word("("), *shown]):
             is_glued = _word(before) in _OPENING or _word(item) in _CLOSING
-            written += [" " * (not is_glued), self._item(item, _word(before), _word(before) == "(")]
+            is_glued |= (_word(before), _word(item)) == ("'", "s")
+            noun = noun if isinstance(before, Reference) or _word(before) in _JOINING else _word(before)
+            written += [" " * (not is_glued), self._item(item, noun, _word(before) == "(" and bool(written))]
         return Markup("".join(written))
 
     def _item(self, item: Item, before: str, is_in_brackets: bool) -> str:
@@ -76,7 +79,8 @@ class Prose:
             words = target.number
         words = printable(words.strip("()") if is_in_brackets else words)
         anchor = target and self.anchors.get(place_of(target))
-        return Markup('<a href="#{}">{}</a>').format(anchor, words) if anchor else escape(words)
+        text = escape(words.replace("line ", "line\N{NO-BREAK SPACE}"))
+        return Markup('<a href="#{}">{}</a>').format(anchor, text) if anchor else text
 
     def _words_for(self, label: str) -> str:
         """An equation goes by its line, which the margin shows. A number that differed from the PDF's would mislead."""

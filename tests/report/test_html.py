@@ -15,10 +15,12 @@ from proving import statement_of
 
 from proofcheck import check_all
 from proofcheck.kernel.printing import text
+from proofcheck.language.errors import Location
 from proofcheck.language.notation import parse
 from proofcheck.language.problem import Problem, Step, Use
 from proofcheck.report.html import page, rendering, statement_fragment
 from proofcheck.report.html.graph import diagrams, linked
+from proofcheck.report.html.points import equations
 from proofcheck.report.html.sweep import best_sweep
 from proofcheck.report.html.typesetting import Typesetter
 from proofcheck.report.result import Result
@@ -205,6 +207,69 @@ def test_empty_report():
 )
 def test_typesetting_keeps_precedence(formula, expected):
     assert typeset(text(parse(formula, {"g": "seq", "T": "int"}))) == expected
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("transpose(M @ N) @ u", "sup{(M N);\N{DOWN TACK}} u"),
+        ("M @ (N @ u)", "M*(N u)"),
+        ("inverse(M)**2", "sup{(sup{M;-1});2}"),
+        ("outer(u + v, v) @ u", "(u+v) sup{v;\N{DOWN TACK}} u"),
+        ("not psd(M - N)", "not (M-N⪰0)"),
+        ("frobenius(M)**2", "subsup{‖M‖;F;2}"),
+        ("norm(u, oo)", "sub{‖u‖;∞}"),
+        ("dual_norm(u, W)", "sub{‖u‖;W,\N{ASTERISK OPERATOR}}"),
+        ("member(project(K, u), K)", "sub{Π;K}(u)∈K"),
+        ("subgradient(h, u, v)", "v∈∂h(u)"),
+        ("prox(h, a + b, u)", "sub{prox;(a+b) h}(u)"),
+        ("Integral(s + a, (s, 0, oo))*b", "(subsup{∫;0;∞}(s+a) ds) b"),
+        ("Sum(1/t**2, (t, 1, oo))", "big{∑;t=1;∞}frac{1;sup{t;2}}"),
+        ("factorial(n + 1)*binomial(n, 2)", "(n+1)!*(frac{n;2})"),
+    ],
+)
+def test_matrices_sets_and_calculus_are_typeset(formula, expected):
+    let = {"M": "matrix", "N": "matrix", "u": "vector", "v": "vector", "W": "norm", "K": "set", "n": "int"}
+    assert typeset(text(parse(formula, let | {"h": "convex_function"}))) == expected
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "expected"),
+    [
+        ("vector", ["1", "-1/2"], ["a=(1,frac{-1;2})"]),
+        ("seq", {"0": "1", "...": "constant"}, ["sub{a;0}=1", "then a stays constant"]),
+        ("seq", "t**2", ["sub{a;t}=sup{t;2}"]),
+        ("set", "x >= 0", ["a={x : x≥0}"]),
+        ("convex_function", "abs(x)", ["a(x)=|x|"]),
+        ("norm", "2*abs(x)", ["sub{‖x‖;a}=2*|x|"]),
+        ("function", [{"x": ["0"], "value": "1", "grad": ["2"]}], ["a(0)=1", "∇a(0)=2"]),
+        ("matrix", [["1", "2"], ["3", "4"]], ["a=(1234)"]),
+        ("random_vector", [["1", "2"], ["3", "4"]], ["a=((1,2),(3,4)) by outcome"]),
+        ("real", "1 ? 2", ["a = 1 ? 2"]),
+    ],
+)
+def test_a_counterexample_is_set_by_the_kinds_of_its_names(kind, value, expected):
+    assert [seen(parsed(x)) for x in equations({"a": value}, {"a": kind}, Typesetter([]))] == expected
+
+
+def test_claims_are_grouped_by_place_with_theorems_first():
+    sources = ["Appendix B, a step", None, "(B.3)", "Section 2", "a sharper Theorem 3.14", "Lemma 1", "Theorem 3.5"]
+    body = parsed(page([Result(name=str(source), verdict="proved", source=source) for source in sources]))
+    titles = ["Theorem 3.5", "Theorem 3.14", "Lemma 1", "Section 2", "Appendix B", "Others"]
+    assert [words(x) for x in body.findall(".//body/h3")] == titles
+    assert [words(x) for x in body.findall(".//ul[@class='index places']//a")] == titles
+
+
+def test_page_does_not_say_where_files_are_kept(tmp_path):
+    places = [Location(rendering.__file__, 3), Location(str(tmp_path / "claims.toml"), 4)]
+    cards = parsed(page([Result(name="a", verdict="proved", location=place) for place in places])).iter("article")
+    assert [words(card.find("p")) for card in cards] == ["proofcheck/report/html/rendering.py:3", "claims.toml:4"]
+
+
+def test_a_card_has_its_own_caveats():
+    result = Result(name="a", verdict="proved", caveat="its givens may clash", cut_short=True, origin="reconstructed")
+    card = words(parsed(result._repr_html_()).find(".//article"))
+    assert all(part in card for part in ("its givens may clash", "cut short", "Reconstructed"))
 
 
 def test_long_brackets_can_break_and_lose_nothing():
