@@ -34,11 +34,16 @@ def read_text(path: Path, errors: str = "strict") -> str:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
-        if len(content) > MAX_BYTES:
-            raise InputError(f"the file is larger than {MAX_BYTES // 10**6} MB", Location(str(path)))
-        return TextIOWrapper(BytesIO(content), encoding="utf-8-sig", errors=errors).read()
     except OSError as error:
         raise InputError(error.strerror or str(error), Location(str(path))) from None
+    return decoded(content, path, errors)
+
+
+def decoded(content: bytes, path: Path, errors: str) -> str:
+    if len(content) > MAX_BYTES:
+        raise InputError(f"the file is larger than {MAX_BYTES // 10**6} MB", Location(str(path)))
+    try:
+        return TextIOWrapper(BytesIO(content), encoding="utf-8-sig", errors=errors).read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError("this is not UTF-8 text; save the file as UTF-8", Location(str(path), line)) from None

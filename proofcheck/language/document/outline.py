@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from ..errors import Location
+from .pieces import Comment
 
 Role = Literal[
     "result",  # a theorem, lemma, proposition, corollary, claim or fact
@@ -76,6 +78,7 @@ class Block:
     title: tuple[Item, ...]
     body: tuple[Item, ...]
     location: Location
+    end: Location | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -130,3 +133,6 @@ class Outline:
     items: tuple[Item, ...]
     files: tuple[Path, ...]  # that were read, as the locations name them
     notices: tuple[tuple[Location, str], ...] = ()  # on what was not read, and could matter
+    comments: Mapping[Comment, tuple[Item, ...]] = field(default_factory=dict)  # to proofcheck, each with its words
+    displays: tuple[tuple[Location, Location], ...] = ()  # where each begins and ends
+    loaded_at: Mapping[str, Location] = field(default_factory=dict)  # by file

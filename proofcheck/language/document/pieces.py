@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..errors import InputError, Location
@@ -19,9 +20,22 @@ _STRETCH = re.compile(
 )
 _TOKEN = re.compile(r"\\[A-Za-z@]+|\\.|.")
 _SPACES = re.compile(r"\s+")
+_ADDRESSED = re.compile(r"%++\s*+proof[- ]?check(?:\s*+:|(?=\s++(?:assume|dismiss|\$)))(.*)", re.IGNORECASE)
 
 FAULT = "\0"  # stands where something could not be read, and is followed by the cause
 UNDECODED = "\N{REPLACEMENT CHARACTER}"
+
+
+@dataclass(frozen=True)
+class Comment(Location):
+    """The place of a comment to proofcheck. As a location, it shows that a fact is not the paper's own."""
+
+    text: str = ""
+    about: Location | None = None  # a line of the paper, or else all of it
+
+    @property
+    def is_dismissal(self) -> bool:
+        return re.match(r"dismiss\b", self.text, re.IGNORECASE) is not None
 
 
 class Piece(NamedTuple):
@@ -42,7 +56,7 @@ class Piece(NamedTuple):
 
 
 def pieces(text: str, file: str) -> list[Piece]:
-    """Without comments and verbatim text. An empty line is a \\par."""
+    """Without comments and verbatim text. An empty line is a \\par, and a comment to proofcheck a space."""
     line, location, new = 1, Location(file, 1), tuple.__new__  # which is twice as fast as Piece(...)
     parts: list[Piece] = []
     for found in _STRETCH.finditer(text.replace(FAULT, UNDECODED)):
@@ -51,6 +65,8 @@ def pieces(text: str, file: str) -> list[Piece]:
             parts.append(Piece(r"\par", location))
         elif found["hidden"] is None:
             parts += [new(Piece, (x, location, 0, False, ())) for x in _TOKEN.findall(_SPACES.sub(" ", stretch))]
+        elif addressed := _ADDRESSED.match(stretch.partition("\n")[0]):
+            parts.append(Piece(" ", Comment(file, line, addressed[1].strip())))
         if "\n" in stretch:
             line += stretch.count("\n")
             location = Location(file, line)

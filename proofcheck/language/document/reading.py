@@ -9,12 +9,14 @@ from pathlib import Path
 from ..errors import InputError, Location, located
 from .algorithms import BRANCH, DECLARATIONS, END_BRANCH, LINE, Keywords
 from .atoms import formula
+from .comments import MAX_COMMENTS, check_limits, in_side_file, reached, typeset
 from .displays import DOUBTFUL, read_display
 from .environments import is_display, role_of
 from .layout import Layout
 from .numbering import COMMANDS, LEVELS, Numbering, Theorem
 from .outline import Block, Break, Citation, Heading, Inline, Item, Label, Outline, Reference, Role, Word
 from .pieces import FAULT, Piece, Stream, environment_name, first_fault, written
+from .project import Project
 from .scanner import Scanner
 from .signs import BLANKS, REFERENCES, is_citation
 from .words import ACCENTS, CHARACTERS, words
@@ -43,12 +45,32 @@ _ENDS_OF_PROOFS = re.compile(r"\\(?:endproof|qed|qedsymbol|qedhere|(?:IEEE)?QED[
 _BOXES = re.compile(r"\\(?:blacksquare|square|Box|qedsymbol)")
 
 
-def read_outline(path: Path) -> Outline:
-    with located(Location(str(path))):
-        scanner = Scanner(path)
+def read_outline(source: Path | Project, *, with_comments: bool = True, side_file: Path | None = None) -> Outline:
+    """A side file that is named is read even without the paper's own comments."""
+    project = Project(source) if isinstance(source, Path) else source
+    with located(place := Location(str(project.main))):
+        scanner = Scanner(project)
         items = _Reader(_Paper(Numbering(scanner.macros)), 0).read(scanner.output)
-    notices = tuple((problem.location or Location(str(path)), problem.cause) for problem in scanner.problems)
-    return Outline(tuple(items), tuple(scanner.files), notices)
+        notices = [*project.notices, *((problem.location or place, problem.cause) for problem in scanner.problems)]
+        comments = [*dict.fromkeys(scanner.comments)] if with_comments else []
+        live = reached(scanner.output) if comments else set()
+        idle = {x: None for x in comments if (x.file, x.line) not in live and not x.is_dismissal}
+        notices += ((x, "this comment has no effect, as it stands where nothing is typeset") for x in idle)
+        comments = [comment for comment in comments if comment not in idle]
+        files = [file for file in project.side_files if with_comments and project.has_side_file(file)]
+        for file in dict.fromkeys([*files, side_file] if side_file else files):
+            found = in_side_file(project.read(file), file, scanner.files, scanner.lengths)
+            comments += islice(found, MAX_COMMENTS + 1)
+        check_limits(comments)
+        said = [_Reader(_Paper(Numbering({})), 0).read(x) for x in typeset(comments, scanner.constant_macros)]
+    return Outline(
+        tuple(items),
+        tuple(scanner.files),
+        tuple(notices),
+        dict(zip(comments, map(tuple, said), strict=True)),
+        tuple((x.start.location, x.end or x.start.location) for x in scanner.displays),
+        scanner.loaded_at,
+    )
 
 
 @dataclass
@@ -77,6 +99,7 @@ class _Reader:
         self._paper, self._depth = paper, depth
         self._open = [_Open("", Location(""), [])]
         self._letters: list[str] = []
+        self._at: Location | None = None  # of the last command
         self._algorithm = ""  # the innermost environment that sets one
 
     def read(self, parts: Sequence[Piece]) -> list[Item]:
@@ -116,7 +139,7 @@ class _Reader:
             items.append(item)
 
     def _command(self, piece: Piece, stream: Stream) -> None:
-        text, paper = piece.text, self._paper
+        text, paper, self._at = piece.text, self._paper, piece.location
         if text == "$":
             self._inline(piece, stream.until("$", piece))
         elif text == r"\begin{math}":
@@ -347,7 +370,8 @@ class _Reader:
                 items.pop()
             if opened.macro and not any(isinstance(item, Label) for item in items):
                 items.insert(0, Label(f"restatable:{opened.macro}"))
-            block = Block(opened.role, opened.name, opened.number, tuple(opened.title), tuple(items), opened.location)
+            title, body = tuple(opened.title), tuple(items)
+            block = Block(opened.role, opened.name, opened.number, title, body, opened.location, self._at)
             self._items.append(block)
             if opened.macro:
                 self._paper.restated[f"\\{opened.macro}"] = block

@@ -11,6 +11,7 @@ from .environments import DISPLAYS
 from .expander import expand
 from .layout import Layout
 from .pieces import Piece, pieces, written
+from .project import Project
 from .scanner import Scanner
 from .typesetter import Environment
 
@@ -27,7 +28,7 @@ class Display:
 
 class Document:
     def __init__(self, path: Path) -> None:
-        self._path, self._scanner = path, Scanner(path)
+        self._path, self._scanner = path, Scanner(Project(path))
         for problem in self._scanner.problems:
             raise problem
         self.macros = self._scanner.constant_macros

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 from ..errors import InputError, Location
-from ..files import read_text
+from .comments import in_source
 from .environments import role_of
 from .expander import GLOBAL, TooLargeError, stock_macros
 from .macros import Meaning, Unreadable, same
 from .packages import KNOWN_PACKAGES, PACKAGES
-from .pieces import Piece, Stream, pieces, written
+from .pieces import Comment, Piece, Stream, pieces, written
 from .project import Project
 from .typesetter import Typesetter
 
@@ -23,12 +23,15 @@ _HOLDS_NO_MACROS = re.compile(r"(?:glyphtounicode|xy|epsf)(?:\.tex)?|.*\.(?:bbl|
 
 
 class Scanner(Typesetter):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, project: Project) -> None:
         super().__init__()
         self.files: list[Path] = []  # as the locations name them
         self.problems: list[InputError] = []  # files that were not read, and could define macros
         self.constant_macros: dict[str, Meaning] = {}  # with one meaning throughout the text
-        self._project = Project(path)
+        self.comments: list[Comment] = []
+        self.lengths: dict[str, int] = {}  # of each file, in lines
+        self.loaded_at: dict[str, Location] = {}
+        self._project = project
         self._open_files: list[Path] = []
         self._imported: list[Path] = []
         self._deferred: list[Piece] = []
@@ -41,11 +44,11 @@ class Scanner(Typesetter):
             r"\AtBeginDocument": self._defer,
             r"\ExplSyntaxOn": self._skip_programming,
         }
-        self._read(path)
+        self._read(project.main)
         self._abandon_formula()
 
     def _read(self, path: Path) -> None:
-        text = read_text(path, errors="replace")
+        text = self._project.read(path)
         self._characters += len(text)
         if len(self.files) >= MAX_FILES or len(self._open_files) >= MAX_NESTED_FILES:
             raise TooLargeError(
@@ -55,7 +58,10 @@ class Scanner(Typesetter):
             raise TooLargeError(f"a document is limited to {MAX_CHARACTERS} characters", Location(str(path)))
         self.files.append(path)
         self._open_files.append(path)
-        self.read(Stream(pieces(text, str(path))))
+        self.lengths[str(path)] = text.count("\n") + 1
+        parts = pieces(text, str(path))
+        self.comments += in_source(parts, text)
+        self.read(Stream(parts))
         self._open_files.pop()
 
     def define(self, name: str, meaning: Meaning, command: Piece) -> None:
@@ -158,6 +164,7 @@ class Scanner(Typesetter):
         if any(path.resolve() == file.resolve() for file in self._open_files):
             self.problems.append(InputError(f"{path} loads itself", command.location))
             return
+        self.loaded_at.setdefault(str(path), command.location)
         is_foreign = not self._project.holds(path)  # then it lends its definitions, and none of its text
         length, displays, labels = len(self._text), len(self.displays), dict(self.labels) if is_foreign else {}
         try:
