@@ -1,20 +1,17 @@
 """A paper's way to its verdicts."""
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from ..language.document.reading import read_outline
-from ..language.errors import InputError, Location
 from ..pipeline.capacity import worker_count
 from ..pipeline.workers import Pool
 from ..report.paper import LemmaResult, PaperResult, PaperStep
 from .argument import Part, Step
 from .cache import PaperCache
-from .questions import Questions
+from .corrections import Corrections
+from .opening import OpenPaper, Source
 from .run import PRELOAD, Progress, Run
-from .walk import read_argument
 
 Alarm = Callable[[PaperStep], None]  # is told of each suspect step, as soon as it is found
 
@@ -35,61 +32,65 @@ class Interrupted(KeyboardInterrupt):
 
 
 def check_paper(
-    path: Path, settings: Settings, progress: Progress = lambda *_: None, alarm: Alarm = lambda _: None
+    source: Source, settings: Settings, progress: Progress = lambda *_: None, alarm: Alarm = lambda _: None
 ) -> PaperResult:
-    workers, outline = worker_count(settings.timeout, settings.jobs), read_outline(path)
-    spans, paper = [_span(lines, outline.files) for lines in settings.only], read_argument(outline)
-    steps = [
-        step
-        for step in paper.argument.steps
-        if not spans or any(step.location.file == file and step.location.line in lines for file, lines in spans)
-    ]
-    if spans and not steps:
-        raise InputError(f"no step is on the lines of --only {', '.join(settings.only)}")
-    cache, is_interrupted = PaperCache(settings.cache, path), False
-    with Pool(workers, PRELOAD) as pool:
-        run = Run(Questions(paper), pool, cache, settings.timeout, progress)
+    worker_count(settings.timeout, settings.jobs)  # bad options are refused before any work
+    return checked(OpenPaper(source), settings, progress, alarm)[0]
+
+
+def checked(
+    paper: OpenPaper, settings: Settings, progress: Progress = lambda *_: None, alarm: Alarm = lambda _: None
+) -> tuple[PaperResult, Run]:
+    steps, corrections = paper.steps(settings.only), paper.corrections
+    cache, is_interrupted = PaperCache(settings.cache, paper.main), False
+
+    def suspect(step: Step) -> None:
+        if (result := corrections.amended(step, run)).verdict == "suspect":
+            alarm(result)
+
+    with Pool(worker_count(settings.timeout, settings.jobs), PRELOAD) as pool:
+        run = Run(paper.questions, pool, cache, settings.timeout, progress)
         try:
-            run.check(steps, paper.argument.steps, lambda step: alarm(run.results[step]))
+            run.check(steps, paper.argument.steps, suspect)
         except KeyboardInterrupt:
             steps, is_interrupted = [step for step in steps if step in run.results], True
-    cache.save(is_whole=not spans and not is_interrupted)
-    parts = [part for part in paper.argument.parts if part.is_result and any(x.part is part for x in steps)]
-    lemmas = tuple(_lemma(part, steps, run) for part in parts)
-    results = tuple(replace(run.results[step], latex=step.latex) for step in steps)
-    found = PaperResult(str(Location(str(path))), results, lemmas, outline.notices, outline)
+    cache.save(is_whole=not settings.only and not is_interrupted)
+    results = {step: corrections.amended(step, run) for step in run.results}
+    parts: dict[Part, list[Step]] = {part: [] for part in paper.argument.parts}
+    for step in steps:
+        parts[step.part].append(step)
+    found = PaperResult(
+        paper.file,
+        tuple(results[step] for step in steps),
+        tuple(_lemma(part, own, results, run, corrections) for part, own in parts.items() if part.is_result and own),
+        (*paper.outline.notices, *corrections.notices(paper.questions, results)),
+        paper.outline,
+    )
     if is_interrupted:
         raise Interrupted(found)
-    return found
+    return found, run
 
 
-def _span(lines: str, files: Sequence[Path]) -> tuple[str, range]:
-    if not (found := re.fullmatch(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", lines)):
-        raise InputError(f"for a paper, --only takes FILE:FIRST-LAST or FILE:LINE, and not {lines!r}")
-    wanted = Path(found[1])
-    matches = {file for file in files if file.resolve() == wanted.resolve()}
-    matches = matches or {file for file in files if file.parts[-len(wanted.parts) :] == wanted.parts}
-    if len(matches) != 1:
-        raise InputError(f"the paper loads {'several files' if matches else 'no file'} called {wanted}")
-    return str(matches.pop()), range(int(found[2]), int(found[3] or found[2]) + 1)
-
-
-def _lemma(part: Part, steps: list[Step], run: Run) -> LemmaResult:
+def _lemma(
+    part: Part, steps: list[Step], results: dict[Step, PaperStep], run: Run, corrections: Corrections
+) -> LemmaResult:
     """It is proved if its statement follows, and so does every step that this uses."""
-    conclusions = [step for step in steps if step.part is part and step.is_conclusion]
-    needed, pending = set(conclusions), list(conclusions)
-    is_proved = bool(conclusions)
+
+    def holds(step: Step) -> bool:
+        result = results.get(step)
+        if result is None or not (result.verdict == "proved" or (result.verdict == "assumed" and not result.uses)):
+            return False
+        added = (corrections.hypotheses.get(use.location) for use in result.uses)
+        is_granted = all(hypothesis is None or hypothesis.is_granted for hypothesis in added)
+        return is_granted and not any(offer.fact.standing == "remark" for offer in run.used.get(step, ()))
+
+    pending = [step for step in steps if step.is_conclusion]
+    needed, is_proved = dict.fromkeys(pending), bool(pending)
     while pending and is_proved:
-        step = pending.pop()
-        offers = run.used.get(step, [])
-        is_proved = (
-            step in run.results
-            and run.results[step].verdict in ("proved", "assumed")
-            and not any(x.fact.standing == "remark" for x in offers)
-        )
-        more = {earlier for offer in offers for earlier in offer.fact.steps} - needed
+        is_proved = holds(step := pending.pop())
+        more = dict.fromkeys(x for offer in run.used.get(step, ()) for x in offer.fact.steps if x not in needed)
         needed |= more
         pending += more
-    return LemmaResult(
-        part.title, part.location, is_proved, tuple(run.results[step] for step in steps if step.part is part)
-    )
+    given = {use.location for step in needed if is_proved for use in results[step].uses if use.is_comment}
+    own = tuple(results[step] for step in steps)
+    return LemmaResult(part.title, part.location, is_proved, own, tuple(sorted(given, key=lambda x: (x.file, x.line))))

@@ -136,3 +136,4 @@ class Outline:
     comments: Mapping[Comment, tuple[Item, ...]] = field(default_factory=dict)  # to proofcheck, each with its words
     displays: tuple[tuple[Location, Location], ...] = ()  # where each begins and ends
     loaded_at: Mapping[str, Location] = field(default_factory=dict)  # by file
+    start: Location | None = None  # of the document, after its preamble

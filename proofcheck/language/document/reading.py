@@ -70,6 +70,7 @@ def read_outline(source: Path | Project, *, with_comments: bool = True, side_fil
         dict(zip(comments, map(tuple, said), strict=True)),
         tuple((x.start.location, x.end or x.start.location) for x in scanner.displays),
         scanner.loaded_at,
+        scanner.start,
     )
 
 

@@ -31,6 +31,7 @@ class Scanner(Typesetter):
         self.comments: list[Comment] = []
         self.lengths: dict[str, int] = {}  # of each file, in lines
         self.loaded_at: dict[str, Location] = {}
+        self.start: Location | None = None  # of the document
         self._project = project
         self._open_files: list[Path] = []
         self._imported: list[Path] = []
@@ -103,7 +104,7 @@ class Scanner(Typesetter):
         self._abandon_formula()
         self._documents += 1 if begins else -1
         if begins and self._documents == 1 and not self._has_begun:
-            self._has_begun = True
+            self._has_begun, self.start = True, piece.location
             self.read(Stream(self._deferred))
             self._abandon_formula()
             del self.groups[1:]
