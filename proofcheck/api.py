@@ -18,7 +18,11 @@ if TYPE_CHECKING:
     from .constants.auditing import Audit
     from .constants.bracketing import Bracket
     from .language.claim import Claim
+    from .paper.checking import Settings
+    from .paper.extraction import ClaimFile
+    from .paper.opening import Source
     from .pipeline.run import Inquiry
+    from .report.inferences import PaperReading
     from .report.paper import PaperResult
 
 T = TypeVar("T")
@@ -63,13 +67,65 @@ def check_all(
     return _answers(problems, verdict, timeout, jobs)
 
 
+def _source(path: str | Path, main: str | None, corrections: str | Path | None, ignore_comments: bool) -> Source:
+    from .paper.opening import Source
+
+    return Source(Path(path), main, Path(corrections) if corrections else None, not ignore_comments)
+
+
+def _settings(only: Sequence[str] | str, timeout: float, jobs: int | None, cache: str | Path | None) -> Settings:
+    from .paper.checking import Settings
+
+    return Settings(timeout, jobs, [only] if isinstance(only, str) else only, Path(cache) if cache else None)
+
+
 def check_paper(
-    path: str | Path, *, only: Sequence[str] | str = (), timeout: float = DEFAULT_TIMEOUT, jobs: int | None = None
+    path: str | Path,
+    *,
+    only: Sequence[str] | str = (),
+    timeout: float = DEFAULT_TIMEOUT,
+    jobs: int | None = None,
+    cache: str | Path | None = None,
+    main: str | None = None,
+    corrections: str | Path | None = None,
+    ignore_comments: bool = False,
 ) -> PaperResult:
-    """The verdict on each step of a paper, or on those at some lines, given as FILE:FIRST-LAST."""
+    """The verdict on each step of a paper: a .tex file, a folder or an archive.
+
+    `only` has lines, as FILE:FIRST-LAST, or results. `cache` is a folder in which to keep proofs for later calls.
+    """
     from .paper import checking
 
-    return checking.check_paper(Path(path), checking.Settings(timeout, jobs, [only] if isinstance(only, str) else only))
+    source = _source(path, main, corrections, ignore_comments)
+    return checking.check_paper(source, _settings(only, timeout, jobs, cache))
+
+
+def read_paper(
+    path: str | Path, *, main: str | None = None, corrections: str | Path | None = None, ignore_comments: bool = False
+) -> PaperReading:
+    """What each symbol and each assumption of a paper is taken to be."""
+    from .paper.inferences import reading_of
+    from .paper.opening import OpenPaper
+
+    return reading_of(OpenPaper(_source(path, main, corrections, ignore_comments)))
+
+
+def extract_claims(
+    path: str | Path,
+    only: Sequence[str] | str,
+    *,
+    timeout: float = DEFAULT_TIMEOUT,
+    jobs: int | None = None,
+    cache: str | Path | None = None,
+    main: str | None = None,
+    corrections: str | Path | None = None,
+    ignore_comments: bool = False,
+) -> ClaimFile:
+    """Some steps or results of a paper, as the text of a claim file."""
+    from .paper.extraction import extract
+    from .paper.opening import OpenPaper
+
+    return extract(OpenPaper(_source(path, main, corrections, ignore_comments)), _settings(only, timeout, jobs, cache))
 
 
 def sharpest(claim: Claim | Problem, constant: object = None, *, timeout: float = SHARPEST_TIMEOUT) -> Bracket:

@@ -11,6 +11,7 @@ MAX_TIMEOUT = 1e6
 RECURSION_LIMIT = 10_000  # the kernel recurses through terms, several calls to a level
 GC_THRESHOLD = 500_000  # terms live on in caches, and frequent garbage collections would search them in vain
 READING_SECONDS = 10.0  # of processor time, to parse a file or to read one claim with its .tex file
+PAPER_SECONDS = 60.0  # likewise, to read a whole paper
 MAX_MEMORY = 800 * 10**6  # bytes in one process. Work is stopped here, which leaves a margin below 1 GB
 
 # Numerical libraries read these variables when they are loaded.

@@ -1,4 +1,7 @@
-"""Claims as pytest tests. A claim passes only with the verdict that it expects, so `tested` is not `proved`."""
+"""Claims and papers as pytest tests.
+
+A claim passes only with the verdict that it expects, so `tested` is not `proved`. A paper passes with no suspect step.
+"""
 
 from __future__ import annotations
 
@@ -20,6 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini(
         "proofcheck_files", "globs of the files whose claims are tests", "args", ["test_*.toml", "claims_*.py"]
     )
+    parser.addini("proofcheck_papers", "globs of the papers that are tests", "args", [])
     kind: Any = "float" if pytest.version_tuple >= (8, 4) else "string"  # the first version with numbers
     parser.addini("proofcheck_timeout", "seconds for each claim or step", kind, DEFAULT_TIMEOUT)
 
@@ -35,7 +39,15 @@ def _timeout(config: pytest.Config) -> float:
     raise pytest.UsageError(f"proofcheck_timeout must be a number of seconds, between 0 and {MAX_TIMEOUT:.0f}")
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ClaimFile | None:
+def _cache(config: pytest.Config) -> Path | None:
+    store = getattr(config, "cache", None)
+    return store.mkdir("proofcheck") if store else None
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.File | None:
+    is_named = file_path.suffix in (".tex", ".ltx", ".zip", ".gz", ".tgz") and parent.session.isinitpath(file_path)
+    if is_named or any(map(file_path.match, parent.config.getini("proofcheck_papers"))):
+        return PaperFile.from_parent(parent, path=file_path)
     is_named = file_path.suffix == ".toml" and parent.session.isinitpath(file_path)
     if is_named or any(map(file_path.match, parent.config.getini("proofcheck_files"))):
         return ClaimFile.from_parent(parent, path=file_path)
@@ -69,8 +81,7 @@ class ClaimItem(pytest.Item):
     def runtest(self) -> None:
         from .pipeline.run import answers, verdict
 
-        timeout, store = _timeout(self.config), getattr(self.config, "cache", None)
-        cache = store.mkdir("proofcheck") if store else None
+        timeout, cache = _timeout(self.config), _cache(self.config)
         with closing(answers([self.problem], verdict, timeout=timeout, jobs=1, cache=cache)) as run:
             [(_, result)] = run
         if not result.as_expected:
@@ -79,3 +90,26 @@ class ClaimItem(pytest.Item):
     def reportinfo(self) -> tuple[Path, int | None, str]:
         line = self.problem.location.line if self.problem.location else None
         return self.path, (line or 1) - 1, self.name
+
+
+class PaperFile(pytest.File):
+    def collect(self) -> Iterator[PaperItem]:
+        yield PaperItem.from_parent(self, name="no_step_is_suspect")
+
+
+class PaperItem(pytest.Item):
+    def runtest(self) -> None:
+        from .api import check_paper
+        from .language.errors import InputError
+        from .report.paper import describe_step
+
+        try:
+            paper = check_paper(self.path, timeout=_timeout(self.config), cache=_cache(self.config))
+            lines = [line for step in paper.steps if step.verdict == "suspect" for line in describe_step(step)]
+        except InputError as error:
+            lines = [printable(str(each)) for each in error.errors]
+        if lines:
+            pytest.fail("\n".join(lines), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int | None, str]:
+        return self.path, None, self.name

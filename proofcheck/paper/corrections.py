@@ -58,7 +58,9 @@ def _declarations(comment: Comment, items: Sequence[Item], formulas: Formulas) -
         fix = suggestion(first, ("assume", "dismiss")) or f"; write {_FORMS}"
         raise InputError(f"this comment is not understood{fix}")
     if not (found := _DECLARATION.fullmatch(sentence.text)) or not (found["chance"] or found["kind"]):
-        words = (x.text for x in items if isinstance(x, Word) and len(x.text) > 3 and x.text not in (*_KINDS, *_CHANCES))
+        words = (
+            x.text for x in items if isinstance(x, Word) and len(x.text) > 3 and x.text not in (*_KINDS, *_CHANCES)
+        )
         fix = next(filter(None, (suggestion(word, (*_KINDS, *_CHANCES)) for word in words)), "")
         fix = fix or "; anything else is a hypothesis, and starts with `assume`"
         raise InputError(f"a symbol is a number, an integer, a vector, a matrix, a function, random or not random{fix}")
@@ -153,7 +155,9 @@ class Corrections:
             for part in local or argument.parts if said.kind not in (None, "function") else ():
                 if local or (symbol, part, "kind") not in self.declared:
                     part.kinds[symbol] = NUMBER if said.kind == "integer" else str(said.kind)
-                    part.formulas += [form("member", self._symbols[symbol], TRUE, text="int")] * (said.kind == "integer")
+                    part.formulas += [form("member", self._symbols[symbol], TRUE, text="int")] * (
+                        said.kind == "integer"
+                    )
 
     def said_of(self, symbol: Key, part: Part) -> list[Use]:
         kind = self.declared.get((symbol, part, "kind")) or self.declared.get((symbol, None, "kind"))
@@ -174,7 +178,11 @@ class Corrections:
             said = dict.fromkeys(use for symbol in sorted(present) for use in self.said_of(symbol, step.part))
             result = replace(result, uses=(*result.uses, *said))
         dismissal = next((use for use, steps in self._dismissals.items() if step in steps), None)
-        return replace(result, verdict="dismissed", dismissal=dismissal) if dismissal and result.verdict in ALARMS else result
+        return (
+            replace(result, verdict="dismissed", dismissal=dismissal)
+            if dismissal and result.verdict in ALARMS
+            else result
+        )
 
     def notices(self, questions: Questions, results: dict[Step, PaperStep]) -> Iterator[tuple[Location, str]]:
         """On the comments that do nothing."""

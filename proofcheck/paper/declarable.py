@@ -92,7 +92,9 @@ class Declarable:
             indices.append(term)
             return variable(f"#hole {len(indices)}", INT)
         takes_index = term.op == "apply" and term.args[0].sort[0] == INT
-        return rebuild(term, tuple(self._with_holes(x, indices, takes_index and i == 1) for i, x in enumerate(term.args)))
+        return rebuild(
+            term, tuple(self._with_holes(x, indices, takes_index and i == 1) for i, x in enumerate(term.args))
+        )
 
 
 def declarations(formulas: Sequence[Term]) -> dict[str, str]:

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from ..kernel.errors import KernelError
@@ -17,13 +17,13 @@ from ..language.problem import Problem
 from ..pipeline.run import answers, verdict
 from ..report.paper import PaperStep
 from ..report.safe import printable
+from .argument import Step
 from .attempts import Attempts
 from .checking import Settings, checked
 from .declarable import Declarable, declarations
 from .opening import OpenPaper
 from .outcomes import at_one_outcome
-from .questions import Question
-from .trial import Outcome
+from .run import Run
 
 _EXPECTED = {"proved": "proved", "conditional": "proved", "suspect": "refuted", "dismissed": "refuted"}
 
@@ -48,7 +48,9 @@ class _Claim:
     remarks: list[str] = field(default_factory=list)
 
     def problem(self) -> Problem:
-        return claim_at(self.step.location, {"name": self.name, "let": self.let, "given": [*self.given], "show": self.show})
+        return claim_at(
+            self.step.location, {"name": self.name, "let": self.let, "given": [*self.given], "show": self.show}
+        )
 
     def lines(self) -> Iterator[str]:
         yield from (printable(f"# {remark}") for remark in self.remarks)
@@ -68,13 +70,17 @@ def _quoted(text: str) -> str:
     return json.dumps(printable(text), ensure_ascii=False)
 
 
-def _givens(step: PaperStep, question: Question, outcome: Outcome, places: Sequence[Location]) -> dict[Term, str]:
+def _givens(paper: OpenPaper, run: Run, asked: Step, step: PaperStep) -> dict[Term, str]:
     """Those that its proof used. If it has none, all that were tried."""
-    if outcome.verdict in ("proved", "conditional"):
+    question, outcome = run.tried[asked]
+    if outcome.verdict in ("proved", "conditional") or asked.link.syntax is None:
         uses = len(outcome.terms) - len(step.conventions) - len(step.needs)
         origins = [str(use.location) for use in step.uses[:uses]] + ["a convention"] * len(step.conventions)
         origins += ["needed, and not found in the paper"] * len(step.needs)
         return dict(zip(outcome.terms, origins, strict=True))
+    suspects = {other for other, result in run.results.items() if result.verdict == "suspect"}
+    question, offers = paper.questions.ask(asked, asked.link.syntax, suspects)
+    places = [offer.fact.location for offer in offers]
     selection = Attempts(question, 0.0).selection
     return {
         **dict.fromkeys(question.given, str(step.location)),
@@ -125,10 +131,11 @@ def extract(paper: OpenPaper, settings: Settings) -> ClaimFile:
         name += f"_{names[name]}" * (names[name] > 1)
         expect = "proved" if outcome.verdict == "conditional" else _EXPECTED.get(result.verdict)
         try:
-            places = [offer.fact.location for offer in run.offered[step]]
-            claims.append(_claim(result, name, question.goal, _givens(result, question, outcome, places), expect))
+            claims.append(_claim(result, name, question.goal, _givens(paper, run, step, result), expect))
         except (InputError, KernelError) as error:
-            notices.append((step.location, f"it is left out: {error.cause if isinstance(error, InputError) else error}"))
+            notices.append(
+                (step.location, f"it is left out: {error.cause if isinstance(error, InputError) else error}")
+            )
     if not claims:
         causes = "".join(f"; {place}: {text}" for place, text in notices[:3])
         raise InputError(f"no step can be written out{causes or ', as all are assumed'}")

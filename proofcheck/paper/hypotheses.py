@@ -86,7 +86,8 @@ def _facts(paper: Paper, comment: Comment, items: Sequence[Item], scope: _Scope)
     """All that it says, or else an error."""
     for item in items:
         if isinstance(item, Word) and item.text.lower() not in _WORDS:
-            fix = suggestion(item.text, sorted(_WORDS)) or f"; write formulas between $ signs, {_EXAMPLE}"
+            close = suggestion(item.text, sorted(_WORDS)) * (len(item.text) > 3)
+            fix = close or f"; write formulas between $ signs, {_EXAMPLE}"
             raise InputError(f"`{excerpt(item.text)}` is not understood in a hypothesis{fix}")
         if not isinstance(item, Word | Inline):
             raise InputError(f"a hypothesis has only words and formulas between $ signs, {_EXAMPLE}")

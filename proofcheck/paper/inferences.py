@@ -78,7 +78,9 @@ def _reading(paper: OpenPaper, fact: Fact, part: Part, role: str, scope: str) ->
         words += f", for all {show.listed(premise.general)}"
         words += f" with {show.listed(premise.guards)}" * bool(premise.guards)
         words += " in the paper's set" * bool(premise.confined)
-    return FactReading(fact.location, role, scope, legible(words + f", if {show.listed(conditions)}" * bool(conditions)))
+    return FactReading(
+        fact.location, role, scope, legible(words + f", if {show.listed(conditions)}" * bool(conditions))
+    )
 
 
 def _facts(paper: OpenPaper) -> dict[Fact, tuple[Part, str, str]]:
@@ -101,10 +103,12 @@ def _facts(paper: OpenPaper) -> dict[Fact, tuple[Part, str, str]]:
     for fact in (fact for part in parts for fact in part.context if fact.standing == "hypothesis"):
         found[fact] = around(fact), "supposition of the text", titles(users[fact])
     found |= {fact: (around(fact), "assumption", titles(users[fact])) for fact in argument.assumptions}
-    found |= {fact: (part, "hypothesis", part.title) for part in results for fact in part.hypotheses if not fact.is_range}
+    found |= {
+        fact: (part, "hypothesis", part.title) for part in results for fact in part.hypotheses if not fact.is_range
+    }
     for hypothesis in paper.corrections.hypotheses.values():
         part = hypothesis.steps[0].part if hypothesis.steps else parts[0]
-        found |= {fact: (part, "comment", hypothesis.scope) for fact in hypothesis.facts}
+        found |= dict.fromkeys(hypothesis.facts, (part, "comment", hypothesis.scope))
     return {fact: found[fact] for fact in found if fact.syntax.op != "member" or fact.syntax.args[1].op != "function"}
 
 

@@ -48,5 +48,8 @@ class OpenPaper:
             close = suggestion(wanted, sorted(label for part in results for label in part.labels))
             forms = "FILE:FIRST-LAST, FILE:LINE, or the name or the label of a result"
             raise InputError(f"a part of a paper is {forms}, and not {wanted!r}{close}")
-        file, lines = str(loaded_file(found[1], self.outline.files)), range(int(found[2]), int(found[3] or found[2]) + 1)
+        file, lines = (
+            str(loaded_file(found[1], self.outline.files)),
+            range(int(found[2]), int(found[3] or found[2]) + 1),
+        )
         return [step for step in self.argument.steps if step.location.file == file and step.location.line in lines]

@@ -34,7 +34,11 @@ class Places:
     @cached_property
     def _spans(self) -> list[tuple[Order, Order, Block]]:
         blocks = _blocks(self._outline.items)
-        return [(self.order(x.location), self.order(x.end or x.location), x) for x in blocks]
+        return [(self.order(x.location), self._end(x), x) for x in blocks]
+
+    def _end(self, block: Block) -> Order:
+        """With any file that its last line loads."""
+        return (*self.order(block.end or block.location), math.inf)
 
     def steps(self, first: Order, last: Order) -> list[Step]:
         """In reading order, from one line to another."""
@@ -42,7 +46,7 @@ class Places:
         return self._steps[start : bisect_right(self._steps, last, key=lambda step: self.order(step.location))]
 
     def steps_in(self, block: Block, since: Location | None = None) -> list[Step]:
-        return self.steps(self.order(since or block.location), self.order(block.end or block.location))
+        return self.steps(self.order(since or block.location), self._end(block))
 
     def block(self, place: Location, roles: Collection[str]) -> Block | None:
         """The innermost one that holds a line."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from ..kernel.certificate import Json
-from ..language.errors import Location
+from ..language.errors import Location, excerpt
 from ..language.problem import Problem
 from .explanation import explanation
 from .terminal import describe
@@ -79,6 +79,22 @@ class Result(StepResult):
         """The proof of a `proved` or `vacuous` claim, with those of the claims that it cites."""
         return self._certificate() if self._certificate else None
 
+    @property
+    def show_location(self) -> Location | None:
+        """Where its conclusion is written, which may be in a .tex file."""
+        return self.problem.conclusion.location if self.problem else None
+
+    def findings(self) -> list[tuple[Location, str]]:
+        """The lines that keep it from the verdict that it expects, each with a message."""
+        if self.as_expected or self.location is None:
+            return []
+        title = f"{self.verdict}, in {self.name}"
+        if self.expect != "proved" or self.verdict == "vacuous":
+            return [(self.location, f"{title}: expected {self.expect}")]
+        last = self.conclusion or replace(self, location=self.show_location)
+        faulty = [line for line in (*self.steps, last) if line.verdict == self.verdict] or [last]
+        return [(line.location or self.location, f"{title}: {excerpt(line.show, 200)}") for line in faulty]
+
     def explain(self) -> list[str]:
         """The proof as lines that a reader can follow; none if there is no proof."""
         certificate = self.certificate
@@ -105,7 +121,8 @@ class Result(StepResult):
         return fragment(self)
 
     def to_json(self) -> Json:
-        return {"name": self.name} | super().to_json()
+        place = self.show_location
+        return {"name": self.name} | super().to_json() | ({"show_location": vars(place)} if place else {})
 
 
 def exit_status(results: Iterable[Result]) -> int:

@@ -66,6 +66,9 @@ def evidence(found: StepResult) -> Iterator[str]:
 
 def _details(result: Result) -> Iterator[str]:
     yield from result.statement
+    written, claim = result.show_location, result.location
+    if result.conclusion is None and written and claim and written.file != claim.file:
+        yield f"from    {written}"
     yield from (f"note    {remark}" for remark in result.remarks)
     if result.conclusion is None or result.verdict == "vacuous":
         yield from evidence(result)
@@ -104,6 +107,11 @@ def describe(
     if explain and (proof := result.explain()):
         details += ["proof", *(excerpt(line, 4 * _MAX_LINE) for line in proof)]
     return [line, *(f"    {printable(detail)}" for detail in details)]
+
+
+def findings(result: Result) -> list[str]:
+    """As `file:line: message`, which editors link."""
+    return [printable(f"{place}: {message}") for place, message in result.findings() if place.line]
 
 
 def summary(results: Sequence[Result]) -> str:

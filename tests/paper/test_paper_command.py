@@ -118,7 +118,7 @@ def test_only_in_a_loaded_file_has_the_whole_paper_as_context(run):
         (["main.tex", "--only", "lemma"], "FILE:FIRST-LAST"),
         (["main.tex", "--only", "other.tex:2"], "no file called other.tex"),
         (["main.tex", "claims.toml"], "separate runs"),
-        (["main.tex", "--html", "page.html"], "--html"),
+        (["main.tex", "--html", "main.tex"], "--html"),
         (["main.tex", "--certificates", "kept"], "--certificates"),
     ],
 )

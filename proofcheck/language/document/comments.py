@@ -24,7 +24,9 @@ def in_source(parts: Sequence[Piece], text: str) -> list[Comment]:
     check_limits(found)
     lines = [line.strip() for line in text.split("\n")] if found else []
     code = [number for number, line in enumerate(lines, 1) if not line.startswith("%")]
-    following = {skipped: after for before, after in zip([0, *code], code, strict=False) for skipped in range(before, after)}
+    following = {
+        skipped: after for before, after in zip([0, *code], code, strict=False) for skipped in range(before, after)
+    }
     placed = []
     for comment in found:
         line = comment.line or 0

@@ -61,7 +61,9 @@ def project_of(target: Path, main: str | None = None) -> Project:
         whole: Project = Project(target / "main.tex", target)
         file, notices = _main_file(target, [*filter(whole.holds, files)], whole, main)
         project = Project(file, target)
-    elif is_archive(start) or (start and _PACKED.search(target.name) and not _CLASS.search(read_text(target, "replace"))):
+    elif is_archive(start) or (
+        start and _PACKED.search(target.name) and not _CLASS.search(read_text(target, "replace"))
+    ):
         if not is_archive(start):
             raise InputError("this is no zip, tarball or gzipped TeX file", Location(str(target)))
         packed = unpacked(target)
