@@ -15,8 +15,6 @@ from ..engine.shapes import atoms, is_vector_equation, mentions
 from ..logic.ranges import INDEX, in_terms_of, nonnegative_sum, series, within
 from ..sums.moves import harm
 from ..sums.termwise import ranges_of, recombined
-from ..vectors.jensen import _at_mean
-from ..vectors.surroundings import VALUES
 from .gauges import SIZES, Gauge, as_size, by_coefficient
 from .inequalities import triangle
 
@@ -65,15 +63,6 @@ def by_vanishing_norm(context: Context, goal: Term, effort: int) -> Theorem | No
     for gauge in dict.fromkeys(Gauge(SIZES[x.op], x.args[1:]) for x in stated if not x.args[1].loose):
         if small := context.prove(gauge(goal.args[0]) <= 0, effort):
             return conclude(goal, gauge.row("definite", goal.args[0]), small)
-    return None
-
-
-def by_mean_of_values(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """Jensen's inequality at the mean of the iterates, which leaves a bound on the regret."""
-    for atom in atoms(goal) if goal.op in ("le", "lt") else ():
-        if atom.op in VALUES and (found := _at_mean(context, atom)):
-            proof = context.prove(substitute(goal, {atom: found[0]}), effort)
-            return proof and context.extend(found[1], proof).prove(goal, effort)
     return None
 
 

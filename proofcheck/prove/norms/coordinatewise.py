@@ -10,7 +10,7 @@ from ..engine import budget
 from ..engine.context import Context
 from ..engine.shapes import atoms, mentions, operations
 from ..vectors.features import Method
-from .bounding import by_largest_exponent, by_mean_of_values, by_norm_of_sum, by_vanishing_norm
+from .bounding import by_largest_exponent, by_norm_of_sum, by_vanishing_norm
 from .closed_forms import by_doing_better
 from .entries import is_about_vectors
 from .entropy import runs, with_entropy
@@ -57,7 +57,7 @@ def _has_own_terms(formula: Term) -> bool:
 
 
 def _methods(goal: Term, formulas: Sequence[Term]) -> Iterator[Method]:
-    yield from (by_doing_better, by_vanishing_norm, by_norm_of_sum, by_mean_of_values, by_largest_exponent)
+    yield from (by_doing_better, by_vanishing_norm, by_norm_of_sum, by_largest_exponent)
     yield from (by_regret, _against_the_best, by_telescoping)
     if not any(map(has_coordinates, formulas)):
         yield from [] if sums_over_time(goal) else [_by_algebra]
@@ -72,8 +72,9 @@ def coordinate_by_coordinate(context: Context, goal: Term, effort: int) -> Theor
     if not is_about_vectors(goal):
         return None
     if not any(map(is_about_norms, formulas)):
-        is_mirrored = goal.op == "le" and has_mirror_map(context, goal)
-        return (by_regret(context, goal, effort) or by_telescoping(context, goal, effort)) if is_mirrored else None
+        proof = by_regret(context, goal, effort) if context.search.depth == 1 else None
+        is_mirrored = not proof and goal.op == "le" and has_mirror_map(context, goal)
+        return by_telescoping(context, goal, effort) if is_mirrored else proof
     informed = with_entropy(context, goal)
     methods = [_by_what_is_stated if informed is context else _by_algebra, *_methods(goal, formulas)]
     is_eager = not effort and context.search.depth == 1 and any(map(_has_own_terms, formulas))

@@ -20,7 +20,7 @@ from .potentials import by_potential
 from .surroundings import VALUES
 
 
-def _at_mean(context: Context, atom: Term) -> tuple[Term, Theorem] | None:
+def at_mean(context: Context, atom: Term) -> tuple[Term, Theorem] | None:
     """If the atom is a convex function at a mean of points: the mean of its values, and that this is no less."""
     (f, point), known = atom.args, vector_definitions(context)
     parts = components(unfold(point, known))
@@ -50,7 +50,7 @@ def _at_mean(context: Context, atom: Term) -> tuple[Term, Theorem] | None:
 def by_jensen(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Bound the value at a mean by the mean of the values, if what is left is evident or a rate."""
     for atom in atoms(goal) if goal.op in ("le", "lt") else ():
-        if atom.op in VALUES and (found := _at_mean(context, atom)):
+        if atom.op in VALUES and (found := at_mean(context, atom)):
             (bound, jensen), p = found, goal.args[1]
             weight = normal(substitute(p, {atom: ZERO}) - substitute(p, {atom: ONE}))
             rest = normal(relation(goal.op, p - weight * (bound - atom)))
