@@ -36,6 +36,12 @@ class Fact:
     def symbols(self) -> frozenset[Key]:
         return symbols(self.syntax)
 
+    @property
+    def is_one_term(self) -> bool:
+        """Whether it defines a sequence at one time only, as x_i^0 = w does."""
+        indices = self.syntax.args[0].args if self.defines and self.defines[1] else ()
+        return bool(indices) and (not self.general or any(index.op == "number" for index in indices))
+
     @cached_property
     def integers(self) -> frozenset[Key]:
         """Those of its symbols that it shows to be whole, and that mean the same outside it."""
@@ -54,6 +60,7 @@ class Part:
     position: int
     section: int
     is_result: bool = False
+    is_usable: bool = True  # whether what it says holds outside it, unlike the settings of an experiment
     labels: set[str] = field(default_factory=set)
     invokes: set[str] = field(default_factory=set)  # the labels that its statement refers to
     cites: set[str] = field(default_factory=set)  # those that its proof refers to

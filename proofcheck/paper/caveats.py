@@ -39,7 +39,7 @@ NOT_INVOKED = _any(
     r"(?:without|instead of|in place of|except|rather than|but not|drop\w*|replac\w+) (?:\w+ ){0,2}(?:assumption|§)",
     r"(?:§|assumption \S+) \)? ?(?:, )?or (?:assumption|§)|§ \( \w{1,3} \)|§ (?:fails|does not|need not|is not)",
 )
-ILLUSTRATION = _any(r"counter ?-? ?example|for (?:example|instance)|e\.g\.|as an example")
+ILLUSTRATION = _any(r"counter ?-? ?example|for (?:example|instance)|e\.g\.(?! (?:, )?†)|as an example")
 NAMED_METHOD = _any(r"(?:iterates?|sequences?|outputs?) (?:\S+ )?(?:of|\w+ed by) (?!(?:the )?(?:algorithm|§|\(|\$))")
 AFTERTHOUGHT = _any(r"^(?:this|it|the above)(?: \w+){0,2} (?:holds|is true|is valid) (?:only|for|if|when|provided|as)")
 ENTRYWISE = _any(r"(?:coordinate|element|entry|component) ?-? ?wise")

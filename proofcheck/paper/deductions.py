@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from ..language.syntax import Syntax, form, function, name, number
 from .argument import Fact
-from .forms import is_mean
+from .forms import counters, is_mean
 from .formulas import Bound
 from .kinds import key, occurrences
 
 HINTS = ("conditions_on", "fresh", "unbiased")  # facts that say nothing but through these
+_AVERAGED = ("convex", "strongly_convex", "smooth", "lipschitz")
 _MEMBERS = ("i", "j", "m")  # letters that count workers or samples, and not time
 
 
@@ -120,6 +121,31 @@ def _feasibility(facts: Sequence[Fact]) -> Iterator[Fact]:
                 )
 
 
+def _averages(facts: Sequence[Fact]) -> Iterator[Fact]:
+    """The average of functions that are all convex, or all smooth with one constant, is so too."""
+    for rule in (fact for fact in facts if fact.defines and fact.defines[2]):
+        match rule.syntax.args:
+            case Syntax("call", (whole, point)), Syntax(
+                "product",
+                (
+                    Syntax("div", (Syntax("number", _, "1"), count)),
+                    Syntax(
+                        "range", (index, Syntax("call", (Syntax("name", (place,), part), same)), first, last), "sum"
+                    ),
+                ),
+            ) if (index, point, first, last) == (place, same, number(1), count) and point.text in rule.general:
+                for fact in (x for x in facts if x.syntax.op == "class" and x.syntax.text in _AVERAGED):
+                    subject, *constants = fact.syntax.args
+                    letters = {x for x in fact.general if subject == form("call", name(part, name(x)))}
+                    ranges = {(x.letter, x.guards) for x in fact.bounds if x.guards}
+                    is_for_all = ranges <= {
+                        (x, (form("<=", first, name(x)), form("<=", name(x), last))) for x in letters
+                    }
+                    if letters and is_for_all and not any(counters(x) for x in constants):
+                        syntax = replace(fact.syntax, args=(form("call", whole), *constants))
+                        yield replace(fact, syntax=syntax, general=frozenset(), bounds=())
+
+
 def deductions(facts: Sequence[Fact]) -> list[Fact]:
     """`facts` are those that are in force with no condition."""
-    return [*_sampling(facts), *_feasibility(facts)]
+    return [*_sampling(facts), *_feasibility(facts), *_averages(facts)]

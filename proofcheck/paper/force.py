@@ -174,4 +174,4 @@ class Force:
 
 
 def _defined(facts: list[Fact]) -> frozenset[Key]:
-    return frozenset(fact.defines for fact in facts if fact.defines and (fact.general or not fact.defines[1]))
+    return frozenset(fact.defines for fact in facts if fact.defines and not fact.is_one_term)

@@ -1,7 +1,11 @@
 """Forms of statements that tell what a paper is doing: defining a symbol, or declaring its sign."""
 
+import re
+
 from ..language.syntax import RELATIONS, Syntax
 from .kinds import Key, key, occurrences
+
+_OPTIMUM = re.compile(r"(?:arg)?(?:min|max|inf|sup)_⟦□(?: in |⟧)")
 
 GRANTS = ("convex_set", "simplex")  # classes that only say what a name is
 STEP_LETTERS = ("eta", "gamma", "alpha", "lambda", "tau", "mu", "h")
@@ -42,7 +46,8 @@ def integers(formula: Syntax) -> set[Key]:
 
 def bound_letters(formula: Syntax) -> set[str]:
     binders = ("range", "set_sum", "argmin", "binder")
-    return {node.args[0].text for node in formula.with_meanings() if node.op in binders}
+    found = (x for x in formula.with_meanings() if x.op in binders or (x.op == "unknown" and _OPTIMUM.match(x.text)))
+    return {node.args[0].text for node in found if node.op in binders or not node.args[0].args}
 
 
 def is_declaration(syntax: Syntax) -> bool:

@@ -16,6 +16,8 @@ from ..language.latex.statements import relation
 from ..language.latex.symbols import MATRIX_ORDERS, SYMBOLS
 from ..language.latex.tree import Node, is_name, joined, listed
 from ..language.syntax import RELATIONS, TRUE, Syntax, form, name
+from .forms import bound_letters, defined_symbol
+from .kinds import symbols
 from .lexicon import Lexicon
 from .notation import Notation
 
@@ -24,6 +26,7 @@ MAX_SIZE = 5_000  # nodes in one formula
 _WORD = re.compile(r"[A-Za-z]?(?=[a-z]*[aeiou])[a-z]{3,}|[A-Z][aeiou][a-z]|OPT|ALG")
 _DEFINES = re.compile(r":\s*=|\\(?:coloneqq?|triangleq|doteq|equiv)")
 _ASSIGNS = (r"\gets", r"\leftarrow")
+_ARROW = r"\\(?:to|rightarrow|longrightarrow|mapsto|rightrightarrows)\s*\{?\s*(?:\\math|[A-Z[(])"
 _WHOLE_SPACES = ("R", "Z", "N")
 
 
@@ -143,8 +146,36 @@ class Formulas:
             )
         if (op not in (*RELATIONS, *MATRIX_ORDERS) and sign not in _ASSIGNS) or not (first.syntax and second.syntax):
             return Link(None, f"the relation {sign} is not checked")
+        if op == "==" and (objective := self._objective(left.latex, second.syntax)):
+            return Link(form("==", objective, second.syntax), is_definition=True)
         sides = (second.syntax, first.syntax) if sign == "=:" else (first.syntax, second.syntax)
         return Link(relation("==" if is_definition else op, *sides), is_definition=is_definition)
+
+    def _minimized(self, latex: str) -> tuple[str, Node] | None:
+        r"""The letter and the operand of \min_x ... or \max_x ..., with nothing before or after."""
+        operator, *rest = tree.pieces("term") if (tree := self.tree(latex)) else (None,)
+        if not (operator and operator.is_a("OPERATOR", "min", "max") and operator.sub and rest):
+            return None
+        letters = subjects(operator.sub)
+        return (self.lexicon.symbol(letters[0]).name, joined("term", tuple(rest))) if len(letters) == 1 else None
+
+    def _objective(self, latex: str, value: Syntax) -> Syntax | None:
+        r"""The f(x) of \min_x f(x) = ..., where the other side is a formula in x."""
+        if (found := self._minimized(latex)) is None or (call := self._read(latex, found[1]).syntax) is None:
+            return None
+        is_free = (found[0], 0, False) in symbols(value) and found[0] not in bound_letters(value)
+        is_open = not any(x.op == "unknown" and re.match("min|max|inf|sup", x.text) for x in value.walk())
+        return call if is_free and is_open and call.op == "call" and call.args[1:] == (name(found[0]),) else None
+
+    def problem(self, side: Side) -> Link | None:
+        r"""The definition in \min_x \{ f(x) := ... \}."""
+        letter, operand = self._minimized(side.latex) or ("", None)
+        if operand is None or not operand.is_a("group", "{", "[", "(") or operand.parts[0].kind != "chain":
+            return None
+        found = self._read(side.latex, operand.parts[0], is_statement=True).syntax
+        first = conjuncts(found)[0] if found else None
+        is_objective = first and defined_symbol(first) and first.args[0].args[1:] == (name(letter),)
+        return Link(first, is_definition=True) if is_objective else None
 
     def inline(self, formula: Inline) -> tuple[list[Link], list[Bound] | None]:
         """Its relations, and the ranges that follow them. None stands for a qualification that is not understood."""
@@ -162,6 +193,8 @@ class Formulas:
         body = [*parts[:cut]]
         while body and body[-1].is_a("LINK", ","):
             body.pop()
+        if any(part.is_a("LINK", ":") for part in body) and re.search(_ARROW, latex):
+            return [], []  # f: X \to Y states no relation
         if not body or any(part.kind == "LINK" and part.text not in (",", "and") for part in body):
             return [Link(None, "this kind of statement is not checked")], None
         found = self._read(latex, joined("formula", tuple(body)), is_statement=True)

@@ -191,7 +191,7 @@ class Kinds:
             case "name", indices:
                 for index in indices:
                     self._expect(index, NUMBER)
-                if node.is_bold and self._guesses and self.of(node) is None:
+                if node.is_bold and (self.of(node) is None if self._guesses else _is_capital(node)):
                     self._expect(node, ARRAY)
             case "add" | "==" | "!=", parts:
                 terms = (name for part in parts for name in _operands(part)) if node.op == "add" else ()

@@ -4,18 +4,22 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from ..language.latex.letters import arithmetic_letters, subjects
 from ..language.latex.ranges import is_numeral
+from ..language.latex.symbols import GREEK
 from ..language.latex.tree import Node, listed
 from ..language.latex.usage import Usage, is_argument_list
 from .shapes import shape
 
 _COUNTERS = frozenset("ijkt")  # in a script, these are indices with no further evidence
 _HORIZONS = "TK"
+_USUAL = 0.8  # the share of all sums over a letter that have its usual range
 _POINTS = frozenset({*"uvwxyz", "theta"})
 _EXPONENTS = frozenset("pqr")
 
+Span = tuple[Node, Node | None]  # what stands below a sum, and above it
 Stem = tuple[str, str, tuple[str, ...]]  # a letter, its font and its marks
 
 
@@ -52,10 +56,16 @@ def _is_shift(item: Node) -> bool:
     return len(parts) == 3 and parts[0].kind == "NAME" and _is_integer(parts[2])
 
 
+def _is_lag(script: Node) -> bool:
+    """Whether it subtracts one letter from another, as the exponents in an unrolled recursion do."""
+    sums = (part.parts for part in script.walk() if part.kind == "sum" and part.parts[0].kind == "NAME")
+    return any(x.is_a("SIGN", "-") and y.kind == "NAME" for parts in sums for x, y in pairwise(parts))
+
+
 class Lexicon:
     def __init__(self, trees: Iterable[Node]) -> None:
         self.index_letters = set(_COUNTERS)
-        self.ranges: defaultdict[str, set[tuple[Node, Node | None]]] = defaultdict(set)  # of the sums over a letter
+        self.ranges: defaultdict[str, Counter[Span]] = defaultdict(Counter)  # of the sums over a letter
         self.sizes: set[str] = set()  # of all the spaces that it names
         self.has_motion = False  # derivatives in time, so that a letter may be a function of it and not show it
         self._usage = Usage(self._key)
@@ -65,6 +75,9 @@ class Lexicon:
         self._updated: set[Stem] = set()  # by a rule for x^{k+1}
         self._numbered: set[Stem] = set()  # with a superscript 1
         self._defined: set[Stem] = set()
+        self._complemented: set[Stem] = set()  # as in 1 - beta
+        self._lagged: set[Stem] = set()  # with a superscript such as k - i
+        self._listed: set[Stem] = set()  # with a superscript, in a definition or between braces
         self._continuous: set[str] = set()
         self._shifted: set[str] = set()
         self._bracketed: Counter[tuple[Stem, bool]] = Counter()  # by whether a bracket or a norm follows
@@ -84,13 +97,14 @@ class Lexicon:
                 self._note_scripts(part, summed)
         for tree in trees:
             self._usage.note(tree)
+        self._rates = (self._complemented & self._lagged) - self._listed
 
     def _note_letters(self, node: Node) -> None:
         if _is_sum(node) and node.sub is not None:
             letters = [name.text for name in subjects(node.sub)]
             self.index_letters |= {*letters, *arithmetic_letters(node.sup)}
             if node.sub.kind == "chain" and len(letters) == 1:
-                self.ranges[letters[0]].add((node.sub, node.sup))
+                self.ranges[letters[0]][node.sub, node.sup] += 1
         elif node.kind == "SET" and node.text[0] == "R":
             self.sizes |= {*space(node).split()} - {"+", "*", "1"}
         elif node.kind == "FRAC":
@@ -119,13 +133,20 @@ class Lexicon:
                 self._iterated.add(stem(node))
             if node.sup is not None and node.sup.is_a("number", "1"):
                 self._numbered.add(stem(node))
+            if node.sup is not None and node.sub is None and _is_lag(node.sup):
+                self._lagged.add(stem(node))
+        elif node.kind == "sum" and len(node.parts) == 3 and node.parts[0].is_a("number", "1"):
+            last = node.parts[2].parts[0] if node.parts[2].kind == "SQRT" else node.parts[2]
+            self._complemented |= {stem(last)} if last.kind == "NAME" and last.is_bare and last.text in GREEK else set()
         elif node.kind == "chain" and node.parts[1].text == "==" and node.parts[0].kind == "NAME":
             self._defined |= {stem(node.parts[0])} if node.parts[0].is_bare else set()
             self._arguments.add(stem(node.parts[0]))
+            self._listed |= {stem(node.parts[0])} if node.parts[0].sup else set()
             self._updated |= {stem(node.parts[0])} if node.parts[0].sup and _is_shift(node.parts[0].sup) else set()
             self._iterated |= self._updated
         elif node.kind == "group" and node.parts[0].kind == "NAME" and node.parts[0].sup is not None:
             self._iterated |= {stem(node.parts[0])} if node.sup or node.text == "{" else set()
+            self._listed |= {stem(node.parts[0])} if node.text == "{" else set()
         elif node.kind == "term":
             for left, right in zip(node.parts, (*node.parts[1:], None), strict=True):
                 if left.kind == "NAME":
@@ -162,6 +183,11 @@ class Lexicon:
     def is_running(self, letter: str) -> bool:
         """Whether it is an index that takes many values, and no horizon or particular time."""
         return letter.islower() and (letter in _COUNTERS or letter in self.ranges or letter in self._shifted)
+
+    def usual_range(self, letter: str) -> Span | None:
+        r"""That of a bare \sum_k, if the paper hardly has another for the letter."""
+        counts = self.ranges.get(letter, Counter())
+        return next((span for span, count in counts.most_common(1) if count >= _USUAL * counts.total()), None)
 
     def is_point(self, name: str) -> bool:
         """Whether it is a bare letter such as papers give the argument of a function."""
@@ -203,6 +229,8 @@ class Lexicon:
     def _is_power(self, node: Node) -> bool:
         """Whether its superscript is an exponent. A superscript k is an index until the paper shows otherwise."""
         above, bare = node.sup, replace(node, sup=None)
+        if above is not None and above.kind != "WORD" and node.sub is None and stem(node) in self._rates:
+            return True
         if above is None or above.kind == "WORD" or (above.is_a("group", "(", "[") and above.is_bare):
             return False
         is_base = self.is_number(bare) and stem(node) not in self._iterated

@@ -8,7 +8,7 @@ from itertools import islice
 from ..kernel.normal import normal
 from ..kernel.sorts import INT, fits
 from ..kernel.terms import OMEGA, ONE, ZERO, Term, all_of, bind, implies, substitute
-from .parts import Parts, application, cells, closed, head
+from .parts import Parts, Ranges, application, cells, closed, head, name_in
 from .questions import Premise
 from .terms import has_mean
 
@@ -24,6 +24,7 @@ class Instance:
     body: Term  # the formula without its conditions, at the variables that stand for bound ones
     usual: tuple[Term, ...] = ()  # that a free index is in the range that the paper gives it
     subject: Term | None = None
+    is_unrolled: bool = False  # a recurrence at every index up to the step's horizon
 
     @cached_property
     def cells(self) -> frozenset[Term]:
@@ -107,13 +108,25 @@ def _up_to_horizon(premise: Premise, source: int, suggested: list[Values]) -> It
     values = [*dict.fromkeys(found[index] for found in suggested)]
     starts = [value for value in values if value.op == "number" and value.value >= 0]
     ends = [value for value in values if value.free and not any("#" in name.value[0] for name in value.free)]
-    heads = [head(cell) for cell in cells(premise.formula) if index in cell.free]
+    heads = [name_in(cell) for cell in cells(premise.formula) if index in cell.free]
     if starts and ends and len({*heads}) < len(heads):
         first, last = max(starts, key=lambda x: x.value), min(ends, key=lambda x: normal(x).size == 1)
         stated = implies(all_of(*premise.guards, premise.hypothesis), premise.formula)
-        yield Instance(
-            bind("forall_in", index, stated, first, last), source, substitute(premise.formula, {index: last})
-        )
+        body = substitute(premise.formula, {index: last})
+        yield Instance(bind("forall_in", index, stated, first, last), source, body, is_unrolled=True)
+
+
+def _idle_ranges(premise: Premise, values: Values, step: Parts) -> Ranges:
+    """Those of the indices that the step has no value for. The fact stays one about all of these."""
+    bounds = [guard.args for guard in premise.guards if guard.op == "le"]
+    idle = (x for x in premise.general if x.sort == INT and values[x] is x and x not in step.written)
+    return {
+        name: (substitute(low, values), substitute(high, values))
+        for name in idle
+        for low, above in bounds
+        for below, high in bounds
+        if above is below is name and low.sort == high.sort == INT
+    }
 
 
 def instances(premise: Premise, source: int, step: Parts) -> Iterator[Instance]:
@@ -122,14 +135,14 @@ def instances(premise: Premise, source: int, step: Parts) -> Iterator[Instance]:
     for values in islice(_choices(suggested, premise.general, {}), MAX_CHOICES):
         if not _is_allowed(premise, values):
             continue
-        body = substitute(premise.formula, values)
+        body, ranges = substitute(premise.formula, values), step.ranges | _idle_ranges(premise, values, step)
         guards = [substitute(guard, values) for guard in (*premise.guards, premise.hypothesis)]
         usual = [
             substitute(guard, {name: letter})
             for name, value in values.items()
-            for letter in value.free - step.ranges.keys()
+            for letter in value.free - ranges.keys()
             for guard in (x for each in premise.guards for x in (each.args if each.op == "and" else [each]))
             if name.sort == letter.sort == INT and name in guard.free and _is_usual(guard) and letter.value[0].islower()
         ]
         subject = None if premise.subject is None else substitute(premise.subject, values)
-        yield Instance(closed(implies(all_of(*guards), body), step.ranges), source, body, tuple(usual), subject)
+        yield Instance(closed(implies(all_of(*guards), body), ranges), source, body, tuple(usual), subject)

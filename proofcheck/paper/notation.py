@@ -1,15 +1,16 @@
 """A paper's formulas, read into the syntax tree. What has no meaning for us, or two, becomes an opaque term."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from ..language.latex.calculus import is_optimum
 from ..language.latex.declared import operator_of
-from ..language.latex.expressions import Factors
+from ..language.latex.expressions import Factors, product
 from ..language.latex.letters import free_letters, subjects
 from ..language.latex.lexer import BARE
-from ..language.latex.ranges import Range, is_infinite
+from ..language.latex.ranges import Range, is_infinite, is_numeral
 from ..language.latex.refusal import Refusal
 from ..language.latex.statements import Statements
 from ..language.latex.stock import FUNCTIONS, is_stock_word
@@ -123,6 +124,21 @@ class Notation(Statements):
             return super()._operator(node, Factors(operand))
         except Refusal:
             return self._unknown([node, operand])
+
+    def _after_sign(self, factors: Factors) -> list[Syntax]:
+        """No one writes 1/4L for a quarter of L."""
+        sign, *rest = factors
+        is_reciprocal = sign.text == "/" and re.search(r"(?<![\w.^}])1/$", self._source[: sign.at + 1]) is not None
+        if is_reciprocal and len(rest) > 1 and all(map(self._is_plain_number, rest)):
+            is_tight = not any(self._source[x.at - 1].isspace() for x in rest[1:] if rest[0].kind == "number")
+            if is_tight and all(x.kind != "number" for x in rest[1:]):
+                factors.popleft()
+                return [form("over", product(self._factors(factors)))]
+        return super()._after_sign(factors)
+
+    def _is_plain_number(self, node: Node) -> bool:
+        is_named = node.kind == "NAME" and node.sup is None and self._lexicon.is_number(node)
+        return is_named or is_numeral(node) or node.kind == "SQRT"
 
     def _event(self, node: Node) -> Syntax:
         try:
@@ -274,10 +290,9 @@ class Notation(Statements):
     ) -> Syntax:
         """A sum over a set that we do not know runs through an unknown list of its members."""
         letters = subjects(operator.sub) if operator.sub else []
-        if operator.sub is not None and operator.sup is None and is_name(operator.sub):
-            match [*self._lexicon.ranges.get(operator.sub.text, ())]:
-                case [(below, above)] if operator.sub.is_bare:  # the paper has only this range for the letter
-                    operator = replace(operator, sub=below, sup=above)
+        is_bare = operator.sub is not None and operator.sup is None and operator.sub.is_bare
+        if is_bare and operator.sub and (span := self._lexicon.usual_range(operator.sub.text)):
+            operator = replace(operator, sub=span[0], sup=span[1])
         is_filtered = operator.sub is not None and any(
             part.is_a("RELATION", "!=", "in") for part in operator.sub.walk()
         )

@@ -28,6 +28,12 @@ def head(cell: Term) -> str:
     return str(found[0].value[0]) if found else ""
 
 
+def name_in(cell: Term) -> Term | None:
+    """Unlike its head, this tells g_t from g_{i,t}."""
+    found = application(cell)
+    return found[0] if found else None
+
+
 def is_parameter(term: Term) -> bool:
     """Whether it is a number that depends on no vector."""
     if "parameter" not in term.memo:

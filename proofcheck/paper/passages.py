@@ -62,7 +62,6 @@ class Passage:
         self.steps: list[Step] = []
         self.stated: list[Stated] = []
         self.is_in_list = False
-        self.is_usable = True  # whether what it says holds outside it
         self._is_on_event = self._has_cases = self._has_alternatives = self._has_goal = False
         self._is_claimed = False  # by a heading in the last sentence
         self._has_reason = False  # in words, in the last sentences
@@ -265,12 +264,11 @@ class Passage:
         if fact.standing in ("hypothesis", "supposition", "definition"):
             scope.pin(fact)
         earlier = [*scope.facts, *self._paper.argument.definitions]
-        is_first_term = bool(symbol and symbol[1]) and not fact.general
-        if symbol and not is_first_term and not any(other.syntax == fact.syntax for other in earlier):
+        if symbol and not fact.is_one_term and not any(other.syntax == fact.syntax for other in earlier):
             scope.close_choice_of(symbol)
             is_known = any(symbol in other.symbols for other in scope.facts if other.standing != "hypothesis")
             is_specialised = fact.standing != "definition" or symbol in self._paper.phrases.roles.fixed
-            if any(other.defines == symbol for other in earlier) or (
+            if any(other.defines == symbol and not other.is_one_term for other in earlier) or (
                 self.setting == "proof" and is_known and not is_specialised
             ):
                 scope.forget(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 
 from ..language.document.outline import Inline
 from ..language.syntax import Syntax, form, function, name, number
@@ -18,11 +18,11 @@ _QUALITIES = (
     "|bounded"
     "|below|from|smooth|convex|strongly|lipschitz|function|functions|non|nonconvex|possibly|assumed|to|be|-|has"
     "|have|with"
-    "|gradient|gradients|real|valued|nonnegative|monotone|cocoercive|co|coercive|operator|map|mapping"
+    "|constant|parameter|modulus|gradient|gradients|real|valued|nonnegative|monotone|cocoercive|co|coercive|operator|map|mapping"
 )
 _PREDICATE = re.compile(
     rf"(?P<subject>{LIST}) (?:'s )?(?:is|are|be|has|have) (?P<said>(?:(?:{_QUALITIES}|{FORMULA}(?= -| strongly"
-    rf"| smooth| lipschitz))(?: |$))+)(?=(?P<rest>.{{0,24}}))"
+    rf"| smooth| lipschitz)|(?:(?<=constant )|(?<=parameter )|(?<=modulus )){FORMULA})(?: |$))+)(?=(?P<rest>.{{0,24}}))"
 )
 _ATTRIBUTE = re.compile(
     rf"(?P<said>(?:(?:{FORMULA} - (?:smooth|strongly convex)|convex|differentiable|and|,) )+)(?:function|objective"
@@ -42,6 +42,16 @@ _CLASSES = {
     "strongly_monotone": re.compile(rf"(?P<constant>{FORMULA}) (?:- )?strongly (?:- )?monotone"),
     "cocoercive": re.compile(rf"(?P<constant>{FORMULA}) (?:- )?co(?: - )?coercive"),
 }
+# "smooth with constant L" is "L - smooth"
+_TRAILING = re.compile(
+    r"(?P<kind>(?:lipschitz (?:- )?)?smooth|strongly (?:- )?convex|lipschitz(?: continuous)?(?: gradients?)?)"
+    rf" with (?:an? )?(?:lipschitz )?(?:constant|parameter|modulus) (?P<constant>{FORMULA})"
+)
+_GRADIENT = re.compile(
+    rf"(?:gradients? of (?:each |the function )?(?P<named>{FORMULA})|(?P<subject>{FORMULA})) (?:is|are|be) "
+    rf"(?P<said>{FORMULA} - lipschitz(?: continuous)?|lipschitz(?: continuous)? with (?:lipschitz )?constant {FORMULA})"
+    r"(?= [.,;:]|$)"
+)
 _SHAPE = r"(?:(?:an?|non (?:- )?empty|nonempty|closed|convex|compact|bounded|and|,) )"
 _SETS = (
     re.compile(
@@ -140,7 +150,7 @@ class Phrases:
             subject, sign = found["subject"] or found["named"], found["sign"] or found["leading"]
             for value in self._names(sentence, subject):
                 yield _place(subject), form(">" if sign == "positive" else ">=", value, number(0))
-        for place, fact in (*self._shapes(sentence), *self._chances(sentence)) if sentence.formulas else ():
+        for place, fact in chain(self._shapes(sentence), self._chances(sentence), self._gradients(sentence)):
             start = text.index(f"${place}")
             if not _DENIED.search(text[:start]):
                 yield place, fact
@@ -220,10 +230,26 @@ class Phrases:
         is_whole = all(re.fullmatch(r"[^,]*(?:bb|cal|bf)\W*[RH]\W*(?:\^.*)?", x.latex) for x in domains)
         return found is not None and (len(found[0].split()) == 1 or not is_whole)
 
+    def _constant(self, formula: Inline) -> Syntax | None:
+        """The L of "L", "L-" and "L > 0"."""
+        return self._formulas.expression(replace(formula, latex=re.sub(r"(?:-|>\s*0)\s*$", "", formula.latex)))
+
+    def _gradients(self, sentence: Sentence) -> Iterator[tuple[int, Syntax]]:
+        """A function whose gradient is Lipschitz is smooth."""
+        for found in _GRADIENT.finditer(sentence.text):
+            subject = found["named"] or found["subject"]
+            for formula in sentence.inlines(subject):
+                latex, count = re.subn(r"^\s*\\nabla(?![_^a-z])", "", formula.latex)
+                heads = self._formulas.names(replace(formula, latex=latex)) if count == bool(found["subject"]) else ()
+                for head in heads if not is_object(sentence, found.start()) else ():
+                    said = re.sub("lipschitz(?: continuous)?", "smooth", found["said"], count=1)
+                    yield from ((_place(subject), fact) for fact in self._classes(sentence, head, said))
+
     def _classes(self, sentence: Sentence, head: Syntax, said: str) -> Iterator[Syntax]:
+        said = _TRAILING.sub(r"\g<constant> - \g<kind>", said)
         for kind, pattern in _CLASSES.items():
             if found := pattern.search(said):
-                constants = [self._formulas.expression(x) for x in sentence.inlines(found.groupdict().get("constant"))]
+                constants = [*map(self._constant, sentence.inlines(found.groupdict().get("constant")))]
                 known = [x for x in constants if x and x.op != "unknown"]
                 # Some authors call an operator l-cocoercive where others write 1/l.
                 is_unclear = kind == "cocoercive" and not all(x.op != "name" or x.text == "beta" for x in known)

@@ -208,6 +208,8 @@ class Questions:
         near = set(symbols(syntax))
         for _ in range(2):
             near.update(*(offer.fact.symbols for offer in offers if offer.fact.defines in near))
+        fields = (x.fact for x in offers if x.fact.syntax.text == "filtration" and any(map(is_mean, syntax.walk())))
+        near.update(*(fact.symbols for fact in fields))
         letters = {symbol for symbol in near if symbol[0] in self._lexicon.index_letters and not symbol[1]}
         relevant = [x for x in offers if x.fact.symbols & (near - letters) or x.fact.symbols <= near]
         kept = {id(x) for x in sorted(relevant, key=lambda x: x.fact.standing != "step" or x.is_cited)[-MAX_PREMISES:]}

@@ -1,11 +1,12 @@
 """Which symbols are random. Whatever stands under an expectation is, until the paper shows otherwise."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
-from ..language.syntax import RELATIONS, Syntax
-from .argument import Argument
-from .forms import counters, defined_symbol, is_declaration, is_mean
+from ..language.syntax import RELATIONS, Syntax, name, number
+from .argument import Argument, Fact
+from .forms import bound_letters, counters, defined_symbol, is_declaration, is_mean
 from .kinds import Key, key, occurrences, symbols
 from .roles import Roles
 
@@ -22,79 +23,95 @@ def _limits(formulas: Sequence[Syntax]) -> Iterator[Key]:
         yield from (symbol for end in node.args[2:] for symbol in symbols(end) if not symbol[1])
 
 
+def _sources(equation: Syntax, starts: Collection[Syntax] = ()) -> frozenset[Key]:
+    """What its left side is computed from, apart from means and from these starting points."""
+    value, bound = equation.args[1], bound_letters(equation)
+    found = (x for x in occurrences(outside_means(value)) if x not in starts and (x.args or x.text not in bound))
+    return frozenset(filter(None, map(key, found)))
+
+
+def _rules(definitions: Sequence[Fact]) -> Iterator[Syntax]:
+    """The left sides of the update rules."""
+    return (x.syntax.args[0] for x in definitions if x.general and x.defines in symbols(x.syntax.args[1]))
+
+
+def starting_points(argument: Argument) -> set[Syntax]:
+    """The first of each sequence of iterates, unless the paper computes it from something."""
+    formulas = [formula for part in argument.parts for formula in part.formulas]
+    cells = {x for formula in formulas for x in formula.walk() if x.op == "name" and len(x.args) == 1}
+    computed = {x.args[0] for x in formulas if x.op == "==" and symbols(x.args[1])}
+    iterates = (x for x in _rules(argument.definitions) if x.op == "name" and len(x.args) == 1)
+    firsts = ([x for digit in (0, 1) if (x := name(rule.text, number(digit))) in cells][:1] for rule in iterates)
+    return {x for first in firsts for x in first} - computed
+
+
+def _of_members(argument: Argument, fixed: set[Key]) -> set[Key]:
+    """Weights and constants that belong to a worker and to no time: in a fixed objective, or as bounds on a mean."""
+    times = {x.text for rule in _rules(argument.definitions) for index in rule.args if index.args for x in index.walk()}
+    objectives = (x.syntax for x in argument.definitions if x.defines and x.defines[2] and x.defines in fixed)
+    bounds = (x.syntax for x in argument.assumptions if x.syntax.op == "<=" and is_mean(x.syntax.args[0]))
+    cells = (x for formula in (*objectives, *bounds) for x in occurrences(outside_means(formula.args[1])))
+    is_timeless = (x for x in cells if x.op == "name" and all(y.op == "name" and y.text not in times for y in x.args))
+    return {symbol for x in is_timeless if times and x.args and (symbol := key(x))}
+
+
+def _fixed(argument: Argument, formulas: Sequence[Syntax], facts: Sequence[Fact], averaged: set[Key]) -> set[Key]:
+    """By how the paper uses them."""
+    plain = {symbol for formula in formulas for symbol in symbols(formula) if not symbol[1]}
+    declared = (x for x in formulas if is_declaration(x) and x.text not in ("vector", "matrix"))
+    fixed = {*_limits(formulas)} | _beside_means(argument, formulas)
+    fixed |= plain & {symbol for formula in declared for symbol in symbols(formula)}
+    fixed |= {x for fact in facts if fact.syntax.op == "class" for x in fact.symbols if x[0] != "i"}
+    fixed |= {symbol for symbol in plain if symbol not in averaged or _is_optimal(symbol[0])}
+    return fixed | _of_members(argument, fixed)
+
+
 def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], bool]) -> set[Key]:
     formulas = list(dict.fromkeys(formula for part in argument.parts for formula in part.formulas))
-    means = [node for formula in formulas for node in formula.walk() if is_mean(node)]
+    means = [symbols(node.args[0]) for formula in formulas for node in formula.walk() if is_mean(node)]
     said_random = {symbol for symbol, is_random in argument.is_random.items() if is_random}
     said_fixed = argument.is_random.keys() - said_random
     if not means:
         return said_random
     roles.drawn |= {x for formula in formulas if formula.text == "uniform_on" and (x := key(formula.args[0]))}
     roles.drawn = (roles.drawn | said_random) - said_fixed
-    everything = {symbol for formula in formulas for symbol in symbols(formula)}
-    averaged = {symbol for mean in means for symbol in symbols(mean.args[0])}
-    letters = {
-        (letter, 0, False) for formula in formulas for letter in counters(formula) if is_index(letter)
-    } - roles.drawn
+    averaged, starts = set[Key]().union(*means), starting_points(argument)
+    letters = {(x, 0, False) for formula in formulas for x in counters(formula) if is_index(x)} - roles.drawn
+    certain = letters | said_fixed
     facts = [
         *argument.definitions,
         *argument.assumptions,
         *(x for part in argument.parts for x in (*part.hypotheses, *part.established)),
         *(x for part in argument.parts for x in part.context if x.syntax.op == "class"),
     ]
-    definitions = [
-        (symbol, symbols(outside_means(formula.args[1]))) for formula in formulas if (symbol := defined_symbol(formula))
-    ]
-    stated = {(fact.defines, symbols(outside_means(fact.syntax.args[1]))) for fact in facts if fact.defines}
-
-    fixed = roles.fixed | said_fixed | letters | {*_limits(formulas)}
-    fixed |= {
-        symbol
-        for formula in formulas
-        if is_declaration(formula) and formula.text not in ("vector", "matrix")
-        for symbol in symbols(formula)
-        if not symbol[1]
-    }
-    fixed |= {
-        symbol for fact in facts if fact.syntax.op == "class" for symbol in symbols(fact.syntax) if symbol[0] != "i"
-    }
-    fixed |= {symbol for symbol in everything if not symbol[1] and symbol not in averaged}
-    fixed |= {symbol for symbol in everything if not symbol[1] and _is_optimal(symbol[0])}
-    fixed |= _beside_means(argument, formulas)
-    fixed -= roles.drawn
-    for _ in range(len(stated)):
-        more = (
-            {symbol for symbol, sources in stated if symbol and sources - {symbol} <= fixed and symbol not in sources}
-            - fixed
-            - roles.drawn
-        )
-        if not more:
-            break
+    fixed = (roles.fixed | certain | _fixed(argument, formulas, facts, averaged)) - roles.drawn
+    # The value of one term, as in x_0 = 0, says nothing of the others.
+    whole = {(x.defines, _sources(x.syntax)) for x in facts if x.defines and not x.is_one_term}
+    while more := {x for x, sources in whole if sources <= fixed and x not in sources} - fixed - roles.drawn:
         fixed |= more
-    random = everything - fixed
-    for mean in means:  # one that averages over nothing would be pointless
-        if not (inside := symbols(mean.args[0])) & random:
-            candidates = inside - letters - roles.positive
-            random |= {symbol for symbol in candidates if symbol[2]} or candidates - roles.fixed or inside
-    random, letters = random - said_fixed, letters | said_fixed
-    is_defined = {symbol for symbol, _ in stated}
-    sources = [
-        *stated,
-        *((symbol, found) for symbol, found in definitions if symbol not in is_defined and not symbol[2]),
-    ]
-    while (
-        more := {symbol for symbol, found in sources if symbol and found & random and not symbol[2]} - random - letters
-    ):
-        random |= more
+    stated = {x.syntax: x.defines for x in facts if x.defines}
+    defined = {*stated.values()}
+    others = {x: y for part in argument.parts if part.is_usable for x in part.formulas if (y := defined_symbol(x))}
+    equations = stated | {x: symbol for x, symbol in others.items() if symbol not in defined}
+    flows = {(y, _sources(x, () if y in averaged else starts)) for x, y in equations.items() if not y[2]}
+
+    def spread(random: set[Key]) -> set[Key]:
+        while more := {symbol for symbol, sources in flows if sources & random} - random - certain:
+            random |= more
+        return random
+
+    random = spread({symbol for formula in formulas for symbol in symbols(formula)} - fixed)
+    for inside in sorted(means, key=len):  # one that averages over nothing would be pointless
+        if not inside & random:
+            free = inside - certain - roles.positive
+            cells, calls = {x for x in free - roles.fixed if x[1] and not x[2]}, {x for x in free if x[2]}
+            random = spread(random | (cells or calls or free - roles.fixed or free))
     return random
 
 
-def _is_optimal(name: str) -> bool:
+def _is_optimal(text: str) -> bool:
     """Whether it is marked as x^* is."""
-    stem = name.removesuffix("s")
-    return (
-        stem != name and (len(stem.removesuffix("bf")) == 1 or stem in ("theta", "mu", "lambda", "phi"))
-    ) or name.endswith(("_inf", "_opt", "_min", "_max", "inf", "opt"))
+    return re.fullmatch(r"(?:.(?:bf)?|theta|mu|lambda|phi)s|.*(?:inf|opt|_min|_max)", text) is not None
 
 
 def _beside_means(argument: Argument, formulas: Sequence[Syntax]) -> set[Key]:

@@ -108,6 +108,9 @@ def _chain(chain: Chain, mention: Mention, formulas: Formulas, found: Relations)
     sides = [chain.sides[0] if chain.sides[0].latex else found.last_side or chain.sides[0], *chain.sides[1:]]
     found.last_side = sides[-1] if chain.relations else None
     shared = mention.display.labels if mention.display and len(mention.display.labels) == 1 else ()
+    if not chain.relations and mention.display and (link := formulas.problem(sides[0])):
+        stated = replace(mention, formula=Inline(sides[0].latex, mention.display.location))
+        yield Said(link, sides[0].latex, mention.display.location, stated, labels=frozenset(mention.display.labels))
     for index, relation in enumerate(chain.relations):
         above = "".join(
             x.text if isinstance(x, Word) else x.latex if isinstance(x, Inline) else "§" for x in relation.above

@@ -28,13 +28,14 @@ _STOPPING, _EVENT = _called(r"(?:first|last|stopping|hitting) (?:time|iteration|
 _OPERATOR, _MATRIX = _called("operators?|mappings?|resolvents?"), _called("matrix|matrices")
 _LINEAR = _called(r"(?<!non)linear \w+")
 _DRAWN = re.compile(
-    rf"(?:random(?: \w+){{1,2}}|sampl\w+|draw\w*|noise) (?P<after>{FORMULA})"
+    rf"(?:random(?: \w+){{1,2}}|sampl\w+|draw\w*|noise)(?<!number of samples) "
+    rf"(?P<after>{FORMULA})(?!\d| (?:i\.i\.d\. |independent )?(?:samples|points))"
     rf"|(?P<before>{FORMULA}) (?:(?:is|are|be) (?:\w+ ){{0,2}}(?:random|sampled|drawn|i\.i\.d\.)|follows an? )"
 )
 _ADAPTIVE = re.compile(r"line (?:- )?search|adaptive|backtrack|armijo|polyak|data - dependent|depends? on the")
 
 _BARS = r"(?:\\left|\\right)?\s*\\(?:\||[lr]?Vert)\s*"
-_PLAIN_BARS = re.compile(rf"{_BARS}(?:\\cdot\s*{_BARS}(?![\s_])|\w\s*{_BARS}:=)")
+_PLAIN_BARS = re.compile(rf"{_BARS}(?:\\cdot\s*{_BARS}(?![\s_^])|\w\s*{_BARS}:=)")
 _EUCLIDEAN = re.compile(r"euclid|_\{?2|[lL]\^\{?2|2 - norm|\\sqrt|(?:inner|scalar) product|hilbert|spectral|frobenius")
 _GENERAL_NORM = re.compile(
     r"\b(?:(?:dual|arbitrary|general|generic|any|given|some|non - euclidean) norm|normed|banach|(?:be|is) a norm)\b"
@@ -67,6 +68,11 @@ _EXPLAINED = re.compile(rf"(smooth|strongly convex) [ ,(:]*(?:that is|i\.e\.|if|
 def is_object(sentence: Sentence, start: int) -> bool:
     """Whether a formula follows a preposition, as t does in "the error at step t is small"."""
     return re.search(r"\b(?:of|in|on|to|over|by|at) (?:\w+ )?$", sentence.text[:start]) is not None
+
+
+def _is_small(symbol: Key) -> bool:
+    """As b is in "a matrix A and b"."""
+    return len(symbol[0]) == 1 and symbol[0].islower()
 
 
 def _latex(formula: Inline | Chain) -> str:
@@ -119,7 +125,7 @@ class Roles:
         self.events |= keys(_EVENT)
         self.operators |= keys(_OPERATOR)
         self.linear |= keys(_LINEAR)
-        self.matrices |= {x for x in keys(_MATRIX) if x[0] not in formulas.lexicon.index_letters}
+        self.matrices |= {x for x in keys(_MATRIX) if x[0] not in formulas.lexicon.index_letters and not _is_small(x)}
         self._note_notation(sentence)
         for formula in (x for x in sentence.formulas if isinstance(x, Inline)):
             if spaces := _MAP.search(formula.latex):

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..language.syntax import RELATIONS
+from ..language.syntax import RELATIONS, Syntax
 from .argument import Fact
 from .forms import counters
 from .formulas import Bound
-from .kinds import Key
+from .kinds import Key, occurrences
 from .lexicon import Lexicon
 
 
@@ -19,6 +19,13 @@ class _Case:
     is_choice: bool
     is_understood: bool = True  # whether its suppositions say all that it rests on
     suppositions: list[Fact] = field(default_factory=list)
+
+
+def _is_at_an_iterate(formula: Syntax) -> bool:
+    r"""As in g_t = \nabla f(x), where x is loosely written for the point that g_t belongs to."""
+    sides = formula.args if formula.op == "==" else ()
+    measured = (x for node in formula.walk() if node.op == "norm" for x in occurrences(node.args[0]))
+    return any(x.op == "name" and x.args and x.args[0].text not in ("i", "j") for x in (*sides, *measured))
 
 
 class Scope:
@@ -106,7 +113,7 @@ class Scope:
             general = {letter for letter in counters(syntax) if lexicon.is_running(letter)} - self.pinned
             supposed = (other for other in self.facts if other.standing == "supposition")
             general -= {symbol[0] for other in supposed for symbol in other.symbols if symbol[0] not in other.general}
-        if fact.standing == "assumption" and not fact.defines:
+        if fact.standing == "assumption" and not fact.defines and not _is_at_an_iterate(syntax):
             points = {symbol[0] for symbol in fact.symbols if symbol[1:] == (0, False) and lexicon.is_point(symbol[0])}
             general |= points - self.pinned
             confined = [Bound(letter, is_confined=True) for letter in points]

@@ -9,11 +9,12 @@ from ..kernel.terms import OMEGA, TRUE, Term, bind, fresh, ordered, substitute, 
 from .domains import domain
 from .laws import laws
 from .matching import Instance, instances
-from .parts import MEANS, Parts, application, cells, closed, head, is_linear, is_parameter, pointwise, quantities
+from .parts import MEANS, Parts, application, cells, closed, head, is_linear, is_parameter, name_in, pointwise
 from .questions import Question
+from .ranking import ranked
 from .terms import has_mean
 
-MAX_LAWS, MAX_PARAMETERS, MAX_DEFINITIONS, MAX_FACTS = 24, 8, 6, 6
+MAX_LAWS, MAX_PARAMETERS, MAX_DEFINITIONS = 24, 8, 6
 
 # Predicates that are worth having wherever the step has their subject: a function by its name, or else the very term.
 _CLASSES = (
@@ -49,11 +50,10 @@ def select(question: Question) -> Selection:
     changed = cells(normal(pointwise(question.goal))) or present
     unfoldings = _unfoldings(question, step, changed)
     found = [x for source, premise in enumerate(question.premises) for x in instances(premise, source, step)]
+    found.sort(key=lambda x: x.is_unrolled)
     found = [x for x in {normal(x.formula): x for x in found}.values() if normal(x.formula) is not TRUE]
-    near = changed.union(*(x.cells for x in unfoldings))
     others = [x for x in found if not _is_basic(x) and all(x.formula is not y.formula for y in unfoldings)]
-    scores = {x: _score(x, question, frozenset(step.cells), near, changed) for x in others}
-    facts = sorted((x for x in others if scores[x] > 0), key=lambda x: -scores[x])[:MAX_FACTS]
+    facts = ranked(others, question, frozenset(step.cells), changed, unfoldings)
     definitions = _useful(unfoldings, present, facts)
     whole = Parts().add(question.goal)
     for instance in (*definitions, *facts[:3]):
@@ -120,7 +120,7 @@ def _unfoldings(question: Question, step: Parts, changed: frozenset[Term]) -> li
         for source, premise in reversed([*enumerate(question.premises)]):
             for x in instances(premise, source, step) if premise.is_definition else ():
                 cell = _defined_cell(x)
-                is_earlier = any(head(other) == head(cell) for other in x.cells - step.cells.keys())
+                is_earlier = any(name_in(other) is name_in(cell) for other in x.cells - step.cells.keys())
                 is_shared = any(
                     not is_parameter(other) or is_parameter(cell) for other in (x.cells - cells(cell)) & present
                 )
@@ -134,46 +134,19 @@ def _unfoldings(question: Question, step: Parts, changed: frozenset[Term]) -> li
 
 
 def _useful(unfoldings: list[Instance], present: frozenset[Term], facts: list[Instance]) -> list[Instance]:
-    """Those that lead to something that the step, a fact or another of them has too."""
-    kept = unfoldings
+    """Those that lead to something that the step, a fact or another of them has too, or that alone explain a cell."""
+    kept, unexplained = unfoldings, present.difference(*(x.cells for x in facts))
     for _ in range(2):
         kept = [
             x for x in kept if _leads_somewhere(x, present.union(*(y.cells for y in (*facts[:3], *kept) if y is not x)))
         ]
-    return kept[:MAX_DEFINITIONS]
+    return [*dict.fromkeys([*kept, *(x for x in unfoldings if _defined_cell(x) in unexplained)])][:MAX_DEFINITIONS]
 
 
 def _leads_somewhere(definition: Instance, others: frozenset[Term]) -> bool:
     cell, body = _defined_cell(definition), cells(definition.body.args[1])
     essential = {part for part in body if not is_parameter(part)} or body
     return is_parameter(cell) or not body or bool(essential & others) or definition.body.args[1].sort != cell.sort
-
-
-def _score(
-    found: Instance, question: Question, known: frozenset[Term], near: frozenset[Term], changed: frozenset[Term]
-) -> float:
-    """By how much of it is in the step, whether it touches what has changed, and whether it is cited or recent."""
-    weight = {
-        cell: 0.3 if is_parameter(cell) and OMEGA not in cell.free and not cell.args else 1.0 for cell in found.cells
-    }
-    is_numeric = all(map(is_parameter, changed))
-    if not any(weight[cell] == 1 or is_numeric for cell in found.cells & near):
-        return 0.0
-    shared = sum(weight[cell] for cell in found.cells & known) / sum(weight.values())
-    own, wanted = quantities(found.body), quantities(question.goal)
-    overlap = len(own & wanted) / len(own) + len(own & wanted) / len(wanted) if own and wanted else 0.0
-    premise, recency = question.premises[found.source], (found.source + 1) / len(question.premises)
-    if shared < (0.35 if premise.is_cited or recency == 1 or overlap else 0.6):
-        return 0.0
-    covered = len(found.cells & changed) / len(changed)
-    return (
-        2 * shared
-        + overlap
-        + covered
-        + 0.5 * recency**4
-        + 0.6 * premise.is_cited
-        - 0.5 * (premise.hypothesis is not TRUE)
-    )
 
 
 def _basic(found: list[Instance], step: Parts, goal: Term) -> tuple[list[Instance], list[Instance]]:

@@ -58,7 +58,7 @@ _CUES = {
         |amounts to|reduces to showing
         |if and only if|iff|⟺|conjecture|would|imagine|(look|looking|search) for|seek|the event that""",
     Mood.DOUBT: """not|whether|cannot|never|unless|nor|neither|fails?|violat\\w+|contradict\\w*|instead of
-        |rather than|e\\.g\\.|for (example|instance)""",
+        |rather than|e\\.g\\.(?!\\s(,\\s)?†)|for (example|instance)""",
 }
 _CUE = re.compile(
     "|".join(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .argument import Standing
+from .caveats import DISOWNED
 from .forms import GRANTS, STEP_LETTERS, defined_symbol, is_declaration
 from .kinds import Key, symbols
 from .relations import Said
@@ -14,6 +15,7 @@ from .sentences import Mood, Sentence
 Setting = Literal["text", "result", "assumption", "definition", "algorithm", "proof", "remark"]
 
 _RULE = re.compile(r"updat|iterat|recursi|algorithm|method|scheme|step|follow|given|read|form|defin|\b(?:is|as|by|be)$")
+_NAMES = re.compile(r"(?:^recall|\b(?:is|as|computes?(?: \w+){1,3}))$")
 _STATES = re.compile(r"^(?:by|from|as|so|also|moreover|furthermore|clearly|indeed|now)\b(?:.*,)?$|\b(?:as|so|so that)$")
 _TENTATIVE = re.compile(r"\b(?:could|might|may|would|one can|we can)\b")
 
@@ -93,6 +95,9 @@ def _is_definition(item: Said, around: Circumstances) -> bool:
     if around.setting not in ("text", "definition"):
         return is_chosen
     is_introduced = around.is_new(symbol) or _RULE.search(item.mention.before.strip(" :,")) is not None
-    is_stated = item.is_displayed and mood is Mood.NONE and is_introduced and not is_value
+    is_named = (
+        around.is_new(symbol) and _NAMES.search(item.mention.before) and not DISOWNED.search(around.sentence.text)
+    )
+    is_stated = bool(item.is_displayed or is_named) and mood is Mood.NONE and is_introduced and not is_value
     is_update = symbol in symbols(syntax.args[1]) and mood is not Mood.ASSERT
     return is_stated or ((is_update or is_chosen) and not _TENTATIVE.search(around.sentence.text))

@@ -144,7 +144,7 @@ class _Walk:
                     )
                 )
                 continue
-            passage.is_usable = not _ELSEWHERE.search(f"{self._title} {title.text}")
+            passage.part.is_usable = not _ELSEWHERE.search(f"{self._title} {title.text}")
             part.context = tuple(passage.scope.facts)
             self._read(body, passage)
             part.context += tuple(x.fact for x in passage.stated if x.fact.standing == "hypothesis")
@@ -155,7 +155,7 @@ class _Walk:
     def _lasting(self, passage: Passage, *, is_local: bool) -> list[Fact]:
         """What the text supposes holds to the end of its section, or for good if the section sets up the problem."""
         kept = [x.fact for x in passage.stated if x.fact.standing == "hypothesis" and x.fact in passage.scope.facts]
-        if passage.is_usable and (self._section == 0 or _SETUP.search(self._title)):
+        if passage.part.is_usable and (self._section == 0 or _SETUP.search(self._title)):
             self._standing += kept
             return []
         self._standing += [x.fact for x in passage.stated if x.fact in kept and "throughout" in x.sentence.text]
@@ -196,7 +196,7 @@ class _Walk:
             )
             if fact.standing == "definition" and caveats.ILLUSTRATION.search(sentence.text):
                 fact.standing = "supposition"
-            elif fact.standing == "definition" and passage.is_usable and not is_conditional:
+            elif fact.standing == "definition" and passage.part.is_usable and not is_conditional:
                 self._argument.definitions.append(fact)
             elif fact.standing == "hypothesis" and (is_passing or is_value or mood is Mood.CHOOSE):
                 fact.standing = "supposition"
@@ -207,7 +207,10 @@ class _Walk:
             ):
                 self._note_labels([fact], passage.part)
                 passage.part.remarks += [fact] * (
-                    passage.is_usable and mood is Mood.ASSERT and not is_passing and not _PREVIEW.search(self._title)
+                    passage.part.is_usable
+                    and mood is Mood.ASSERT
+                    and not is_passing
+                    and not _PREVIEW.search(self._title)
                 )
 
     def _note_labels(self, facts: Sequence[Fact], part: Part) -> None:
@@ -262,7 +265,7 @@ class _Walk:
         for fact in (item.fact for item in passage.stated if id(item.sentence) not in conditional):
             if fact.standing == "definition" and outer.setting == "proof":
                 outer.scope.facts.append(fact)
-            elif fact.standing == "definition" and outer.is_usable and setting != "assumption":
+            elif fact.standing == "definition" and outer.part.is_usable and setting != "assumption":
                 self._argument.definitions.append(fact)
             elif setting == "algorithm" and (fact.syntax.text or fact.syntax.op) in _INSTRUCTIONS:
                 self._argument.instructions.append(fact)

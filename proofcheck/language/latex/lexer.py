@@ -41,6 +41,7 @@ _LEXEME = re.compile(
     |\\(?P<font>{"|".join(sorted(TEXT_FONTS | WORD_FONTS))})\*?\s*\{{(?P<text>(?:[A-Za-z\s.,:~]|\\[ ,;])*)\}}
     |\\(?:text|mbox)\s*\{{(?P<lead>[A-Za-z\s,]*)\$(?P<nested>[^$]*)\$\s*\}}
     |\\(?:text|mbox)\s*\{{\s*\\(?:boldmath|bf)\s*\{{?\s*\$(?P<heavy>[^$]*)\$\s*\}}?\s*\}}
+    |(?P<upright>\\text(?:up|rm|normal)(?=\s*\{{\s*\\textbf))
     |(?P<wrapper>\\textbf(?=\s*\{{\s*(?:\d\}}|\\)))
     |(?P<prose>\\(?:{"|".join(sorted(TEXT_FONTS))})\*?\s*\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}})
     |\\(?P<size>left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])\s*(?P<sized>\\[A-Za-z]+|\\.|\S)
