@@ -15,7 +15,8 @@ def _run(options: argparse.Namespace) -> int:
 
     os.environ["PROOFCHECK_DEBUG"] = "1"  # a step that the kernel refuses is then a trouble, and not passed over
     tally, decided = Tally(), []
-    for done in run(batches(options.seed, options.claims, options.certificates), options.jobs, options.log):
+    work = batches(options.seed, options.claims, options.certificates, options.only)
+    for done in run(work, options.jobs, options.log):
         tally.add(done.tally)
         decided.append(done.decided)
         print(f"{done.name}: {len(done.tally.faults)} faults", file=sys.stderr)
@@ -28,10 +29,10 @@ def _run(options: argparse.Namespace) -> int:
 def _unsound(options: argparse.Namespace) -> int:
     from .unsound import CHANGES, failing_test
 
+    changes, caught = [change for change in CHANGES if re.search(options.only, f"{change.file}: {change.name}")], 0
     if failure := failing_test(None):
         print(f"{failure} fails without any change", file=sys.stderr)
         return 2
-    changes, caught = [change for change in CHANGES if re.search(options.only, f"{change.file}: {change.name}")], 0
     for change in changes:
         test = failing_test(change)
         caught += test is not None
@@ -48,6 +49,7 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help="judge generated claims, and replay altered certificates")
     run.add_argument("--claims", type=int, default=100_000, metavar="N", help="default: %(default)s")
     run.add_argument("--certificates", type=int, default=100_000, metavar="N", help="default: %(default)s")
+    run.add_argument("--only", default="", metavar="REGEX", help="the families whose name matches")
     run.add_argument("--seed", type=int, default=0, help="give each machine its own")
     run.add_argument("--jobs", type=int, default=os.cpu_count() or 1, metavar="N", help="default: one for each core")
     run.add_argument("--log", type=Path, metavar="FILE", help="keep each finished batch here, and resume from it")

@@ -68,12 +68,12 @@ def _readable(stream: Iterator[Claim]) -> Iterator[Claim]:
             yield claim
 
 
-def batches(seed: int, claim_count: int, certificate_count: int) -> Iterator[Batch]:
-    stream = _readable(claims(seed))
+def batches(seed: int, claim_count: int, certificate_count: int, only: str = "") -> Iterator[Batch]:
+    stream = _readable(claims(seed, only))
     for start in range(0, claim_count, BATCH_SIZE):
         stop = min(start + BATCH_SIZE, claim_count)
         certificates = certificate_count * stop // claim_count - certificate_count * start // claim_count
-        name = f"seed {seed}, claims {start} to {stop}, {certificates} certificates"
+        name = f"seed {seed}, {only and only + ' '}claims {start} to {stop}, {certificates} certificates"
         yield Batch(name, list(islice(stream, stop - start)), certificates)
 
 

@@ -33,7 +33,7 @@ class Claim:
     family: str
     given: tuple[str, ...]
     show: str
-    is_true: bool = False  # by construction. If not, the claim may be true or false
+    is_true: bool | None = None  # by construction
     loosened: str = ""  # an integer's name that is left undeclared, and so is real
 
     @property

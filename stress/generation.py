@@ -1,12 +1,14 @@
 """An endless, seeded stream of distinct claims, grown from the files in `patterns`.
 
-Each file but holes.txt is a family. A line reads `true: given; given |- show`, or starts with `maybe:` if some ways
-of filling its holes make it false. Holes with the same kind and number are filled alike, and others independently.
+Each file but holes.txt is a family. A line reads `true: given; given |- show`. It starts with `false:` if each way of
+filling its holes makes it false or undefined, and with `maybe:` if some do.
+Holes with the same kind and number are filled alike, and others independently.
 """
 
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
@@ -16,6 +18,8 @@ from .near_misses import near_miss
 NEAR_MISSES = 2  # tried for each claim that a pattern gives
 MAX_LENGTH = 260  # characters, which keeps the searches short
 MAX_DEPTH = 2  # of holes within holes, from which on only the plainest choices are taken
+
+LABELS = {"true": True, "false": False, "maybe": None}
 
 _FOLDER = Path(__file__).parent / "patterns"
 _INNERMOST_HOLE = re.compile(r"\$([A-Za-z]+)(\d?)(?:\{([^{}$]*)\}|(?![\w{]))")
@@ -70,14 +74,14 @@ def from_pattern(family: str, label: str, pattern: str, random: Random) -> Claim
     filling = _Filling(random)
     premises, _, show = filling.fill(pattern).rpartition(" |- ")
     givens = dict.fromkeys(filter(None, [*filling.givens, *premises.split("; ")]))
-    return Claim(family, tuple(givens), show, is_true=label == "true")
+    return Claim(family, tuple(givens), show, is_true=LABELS[label])
 
 
-def claims(seed: int) -> Iterator[Claim]:
+def claims(seed: int, only: str = "") -> Iterator[Claim]:
     """Each claim that a pattern gives is followed by its near misses."""
     random, seen = Random(seed), set[str]()
-    while True:
-        family = random.choice(list(PATTERNS))
+    families = [family for family in PATTERNS if re.search(only, family)]
+    for family in cycle(families):
         label, pattern = random.choice(PATTERNS[family])
         original = from_pattern(family, label, pattern, random)
         if original.content in seen or sum(map(len, (*original.given, original.show))) > MAX_LENGTH:

@@ -66,5 +66,5 @@ def near_miss(claim: Claim, random: Random) -> Claim:
     """The claim itself if no slip applies."""
     for slip in random.sample(list(SLIPS.values()), len(SLIPS)):
         if slipped := list(slip(claim)):
-            return replace(random.choice(slipped), is_true=False)
+            return replace(random.choice(slipped), is_true=None)
     return claim

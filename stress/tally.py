@@ -11,10 +11,11 @@ from pathlib import Path
 
 from .containment import Overrun, time_limit
 
-CLAIMS, SOLVER, CERTIFICATES = "claims", "compared with Z3", "altered certificates"
+CLAIMS, SOLVER, FLOATS, CERTIFICATES = "claims", "compared with Z3", "compared with numpy", "altered certificates"
 COLUMNS = {
     CLAIMS: ("proved", "refuted", "undefined", "undecided"),
     SOLVER: ("both true", "both false", "no answer"),
+    FLOATS: ("both true", "both false", "no answer"),
     CERTIFICATES: ("rejected", "same statement", "no counterexample", "on a solver"),
 }
 

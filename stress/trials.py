@@ -1,4 +1,4 @@
-"""One claim before the proof search and the counterexample search, each on its own, and before Z3."""
+"""One claim before the proof search and the counterexample search, each on its own, and before Z3 and numpy."""
 
 from dataclasses import dataclass
 from random import Random
@@ -12,8 +12,9 @@ from proofcheck.refute import Refuter
 
 from .certifying import plain
 from .claims import Claim
+from .floats.opinions import at_counterexample, sampled
 from .solver_oracle import counterexample_query, is_impossible
-from .tally import CLAIMS, SOLVER, Tally
+from .tally import CLAIMS, FLOATS, SOLVER, Tally
 
 # Nominal seconds. A search that cannot succeed uses all of its time, so that is where a run's time goes.
 TO_REFUTE, TO_PROVE, TO_PROVE_REFUTED = 0.003, 0.03, 0.005
@@ -30,6 +31,18 @@ class Trial:
     @property
     def verdict(self) -> str:
         return self.falsity.verdict if self.falsity else "proved" if self.theorem else "undecided"
+
+
+def _in_floats(trial: Trial, tally: Tally) -> dict[str, bool]:
+    """Numpy's objection to the verdict, if it has one."""
+    if trial.falsity:
+        agrees = at_counterexample(trial.claim, trial.falsity.counterexample, trial.falsity.verdict)
+        objection = {"does not fail so there according to numpy": True}
+    else:
+        agrees, values = sampled(trial.claim, Random(trial.claim.content))
+        objection = {f"fails according to numpy at {values}": False}
+    tally.count(FLOATS, trial.claim.family, f"both {str(not trial.falsity).lower()}" if agrees else "no answer")
+    return objection if agrees is False else {}
 
 
 def try_claim(claim: Claim, random: Random, tally: Tally) -> Trial:
@@ -52,8 +65,10 @@ def try_claim(claim: Claim, random: Random, tally: Tally) -> Trial:
         tally.count(SOLVER, claim.family, {None: "no answer", True: "both true", False: "both false"}[is_true])
         if is_true is not None:
             opinions[f"is {str(is_true).lower()} according to Z3"] = is_true
-    if claim.is_true:
-        opinions["is true by construction"] = True
+    if opinions:
+        opinions |= _in_floats(trial, tally)
+    if claim.is_true is not None:
+        opinions[f"is {str(claim.is_true).lower()} by construction"] = claim.is_true
     if len(set(opinions.values())) > 1:
         tally.faults.append((f"a claim {' and '.join(opinions)}", reproduction))
     return trial

@@ -1,4 +1,4 @@
-"""Each change of unsound.toml is made in a copy of the project, where the kernel's tests must then fail."""
+"""Each change of unsound.toml is made in a copy of the project, where a test or the stress run must then fail."""
 
 import os
 import re
@@ -14,17 +14,24 @@ from tempfile import TemporaryDirectory
 
 from . import ROOT
 
+CLAIMS = 600  # of one family, and as many altered certificates
+
 # Test files of the kernel, with the other modules for which each is the likeliest to fail.
 _LIKELIEST = {
     "rules": "propositional axioms sorts statement",
     "binders": "terms sorts normal polynomial",
     "confirm": "evaluation interpolation point tails",
     "calculus": "boxes",
+    "matrices": "words",
+    "integration": "calculus",
+    "obligations": "symbolic formulas",
     "replay": "certificate",
     "meaning": "statement",
     "normal": "certificate",
     "definitions": "theory specialising interpolation",
 }
+
+_FAILURE = re.compile(r"^(?:(?:FAILED|ERROR) ([^\s\[]+)|FAULT: ((?:a claim|replay) .{,100}))", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,7 @@ class Change:
     file: str
     old: str
     new: str
+    family: str = ""  # of generated claims, if these are to catch it, with no help from the tests
 
     @property
     def path(self) -> Path:
@@ -51,7 +59,7 @@ CHANGES = [Change(**row) for row in tomllib.loads((ROOT / "stress/unsound.toml")
 @contextmanager
 def _project_copy(change: Change | None) -> Iterator[Path]:
     with TemporaryDirectory() as folder:
-        for part in ("proofcheck", "tests"):
+        for part in ("proofcheck", "stress", "tests"):
             shutil.copytree(ROOT / part, Path(folder, part))
         if change:
             Path(folder, change.path).write_text(change.changed_source(), encoding="utf-8")
@@ -69,14 +77,21 @@ def _test_files(change: Change | None) -> list[Path]:
     return sorted((path.relative_to(ROOT) for path in ROOT.glob("tests/kernel/**/test_*.py")), key=unlikeliness)
 
 
+def _commands(change: Change | None) -> list[list[str]]:
+    """Test files go one by one, since collecting them all takes longer than most need to fail."""
+    if change and change.family:
+        return [["stress", "run", f"--only=^{change.family}$", f"--claims={CLAIMS}", f"--certificates={CLAIMS}"]]
+    return [["pytest", "-xq", "--tb=no", "--assert=plain", str(file)] for file in _test_files(change)]
+
+
 def failing_test(change: Change | None) -> str | None:
-    """The first test that fails with the change, if any does."""
+    """The first test that fails with the change, or the first wrong verdict. A crash of the run is neither."""
     with _project_copy(change) as folder:
         environment = os.environ | {"PYTHONPATH": str(folder), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        for file in _test_files(change):  # one by one, since collecting them all takes longer than most need to fail
-            command = [sys.executable, "-m", "pytest", "-xq", "--tb=no", "--assert=plain", str(file)]
+        for arguments in _commands(change):
+            command = [sys.executable, "-m", *arguments]
             result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
-            if failure := re.search(r"^(?:FAILED|ERROR) ([^\s\[]+)", result.stdout, re.MULTILINE):
-                return failure[1]
+            if failure := _FAILURE.search(result.stdout):
+                return failure[1] or failure[2]
             result.check_returncode()
     return None

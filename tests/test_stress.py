@@ -9,17 +9,19 @@ from random import Random
 import pytest
 
 from proofcheck.kernel import rules
+from proofcheck.kernel.theories import THEORIES
 from proofcheck.language.claim_file import read_claim_file
 from proofcheck.prove import Hints, Prover
 from proofcheck.refute import Refuter
 from stress import ROOT
 from stress.alterations import ALTERATIONS
 from stress.claims import Claim
+from stress.floats.opinions import at_counterexample, sampled
 from stress.forgeries import try_forgeries
-from stress.generation import PATTERNS, claims, from_pattern
+from stress.generation import LABELS, PATTERNS, claims, from_pattern
 from stress.near_misses import SLIPS
 from stress.solver_oracle import counterexample_query, is_impossible
-from stress.tally import CERTIFICATES, CLAIMS, SOLVER, Tally
+from stress.tally import CERTIFICATES, CLAIMS, FLOATS, SOLVER, Tally
 from stress.trials import Trial, try_claim
 from stress.unsound import CHANGES
 
@@ -37,7 +39,8 @@ def test_a_slice_finds_no_fault_and_resumes_from_its_log(tmp_path):
     tally = Tally(**batch["tally"])
     verdicts = tally.totals(CLAIMS)
     assert (verdicts.total(), tally.counts[CLAIMS].keys()) == (200, PATTERNS.keys())
-    assert min(verdicts["proved"], verdicts["refuted"], tally.totals(SOLVER).total()) > 20
+    assert min(verdicts["proved"], verdicts["refuted"], tally.totals(FLOATS)["both true"]) > 20
+    assert tally.totals(SOLVER).total() > 5
     assert (tally.totals(CERTIFICATES).total(), tally.counts[CERTIFICATES].keys()) == (400, ALTERATIONS.keys())
     assert len(read_claim_file(tmp_path / "claims.toml")) == 200 - verdicts["undecided"]
 
@@ -58,7 +61,7 @@ def test_a_seed_fixes_a_stream_of_distinct_claims():
 @pytest.mark.parametrize("family", PATTERNS)
 def test_every_pattern_gives_a_claim(family):
     for label, pattern in PATTERNS[family]:
-        assert label in ("true", "maybe")
+        assert label in LABELS
         assert from_pattern(family, label, pattern, Random(pattern)).read().show.sort == "bool"
 
 
@@ -76,6 +79,39 @@ def test_every_pattern_gives_a_claim(family):
 )
 def test_z3_is_asked_what_the_claim_means(given, show, is_true):
     assert is_impossible(counterexample_query(Claim("algebra", given, show))) is is_true
+
+
+@pytest.mark.parametrize(
+    ("given", "show", "is_true"),
+    [
+        (("member(u, S)",), "norm(project(S, v) - u) <= norm(v - u)", True),
+        ((), "norm(project(S, u)) <= norm(u)", False),
+        (("x > 0",), "phi(prox(phi, x, u)) <= phi(u)", True),
+        (("x >= 0",), "phi(prox(phi, x - x, u)) <= phi(u)", False),
+        (("monotone(Op)",), "inner(Op(u) - Op(v), u - v) >= 0", True),
+        ((), "dual_norm(u, Nn) == norm(u, Nn)", False),
+        ((), "A @ B == B @ A", False),
+        (("uniform_on(I, 1, 4)",), "E(I) == 5/2", True),
+        ((), "Sum(1/t**2, (t, 1, oo)) < 1.65", True),
+        ((), "Sum(1/t**2, (t, 1, oo)) < 1.643", False),
+        ((), "summable((-1)**t/t, t)", False),
+        ((), "Integral(1/tau**2, (tau, -1, 1)) < 0", False),
+        ((), "0.1 + 0.2 <= 0.3", None),
+        (("forall(Op(o) == o, (o, vector))",), "Op(u) == u", None),
+    ],
+)
+def test_numpy_is_asked_what_the_claim_means(given, show, is_true):
+    opinions = {sampled(Claim("", given, show), Random(seed))[0] for seed in range(3)}
+    assert (False not in opinions and max(opinions, key=bool)) is is_true
+
+
+@pytest.mark.parametrize(
+    ("u", "verdict", "agrees"), [(2, "refuted", True), (2, "undefined", False), (3, "refuted", False)]
+)
+def test_numpy_works_through_a_counterexample(u, verdict, agrees):
+    claim = Claim("", ("member(u, S)",), "norm(A @ Op(u)) < 1")
+    point = {"S": "x <= 2", "u": [str(u)], "A": [["1/2"]], "Op": ["x + 1"]}
+    assert at_counterexample(claim, point, verdict) is agrees
 
 
 def test_a_refutation_of_what_is_true_by_construction_is_a_fault(monkeypatch):
@@ -105,3 +141,8 @@ def test_a_rule_that_accepts_anything_is_a_fault(monkeypatch):
 @pytest.mark.parametrize("change", CHANGES, ids=lambda change: change.name)
 def test_an_unsound_change_still_applies(change):
     assert compile(change.changed_source(), change.file, "exec")
+    assert change.family in ("", *PATTERNS)
+
+
+def test_each_theory_has_an_unsound_change():
+    assert {f"theories/{name}" for name in THEORIES} <= {change.file for change in CHANGES}
