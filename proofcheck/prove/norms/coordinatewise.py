@@ -1,6 +1,7 @@
 """The order in which a goal about norms or coordinates is tried."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ...kernel.rules import Theorem
 from ...kernel.terms import Term
@@ -18,6 +19,7 @@ from .formulas import formula_facts
 from .gauges import as_size, has_coordinates, is_about_norms, sums_over_time
 from .reducing import at_coordinates, at_the_largest
 from .regret import by_regret
+from .steepest import by_steepest_direction
 from .telescoping import by_telescoping, has_mirror_map
 
 DIRECT_SECONDS = (0.15, 0.6, 1.5, 4.0)  # for the inequalities of norms alone, at each effort
@@ -65,6 +67,7 @@ def _methods(goal: Term, formulas: Sequence[Term]) -> Iterator[Method]:
         yield from (at_coordinates, _by_inequalities)
     else:
         yield from (_by_inequalities, at_coordinates)
+    yield lambda context, goal, effort: by_steepest_direction(context, goal, partial(_by_algebra, effort=effort))
 
 
 def coordinate_by_coordinate(context: Context, goal: Term, effort: int) -> Theorem | None:

@@ -12,10 +12,10 @@ from ...kernel.terms import DIMENSION, ONE, ORIGIN, TRUE, ZERO, Term, equal, imp
 from ..engine.context import Context
 from ..engine.derive import at, certainly, conclude, under
 from ..engine.equations import solutions
-from ..engine.instances import instances, instances_of, range_ends
+from ..engine.instances import conjuncts, instances, instances_of, range_ends
 from ..engine.monomials import slope
 from ..engine.rows import LIBRARY, Lemma
-from ..engine.scope import fresh
+from ..engine.scope import fresh, function
 from ..engine.shapes import atoms, constant, mentions, parts
 from ..engine.spelled_out import is_about_all
 from ..logic.induction import induct
@@ -103,6 +103,11 @@ def _in_closed_form(context: Context, fact: Theorem, step: Step) -> Theorem | No
 
 def taken(context: Context, fact: Theorem, step: Step) -> Context | None:
     """The context with the premises of the rows about the step, if it starts inside the simplex."""
+    if step.c is None:  # the divergence from p is defined at the uniform distribution, so no coordinate of p is zero
+        inside = Lemma("uniform_is_inside").at()
+        uniform = normal(make("vector", function(INT, lambda _: 1 / DIMENSION)))
+        domains = conclude(parts("or", at(fact, uniform).conclusion)[-1], at(fact, uniform), inside)
+        context = context.extend(*(x for x in (*conjuncts(domains), *conjuncts(inside)) if x.conclusion.op == "forall"))
     if not (start := context.prove(is_inside(step.p), 0)):
         return None
     context = context.extend(fact, start)

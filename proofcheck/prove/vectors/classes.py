@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 from ...kernel.axioms import convex, every_vector, grad, inner, norm, value
@@ -18,6 +18,7 @@ from ..engine.equations import definitions, unfold_theorem
 from ..engine.instances import instances
 from ..engine.rows import Lemma
 from ..engine.scope import fresh, memoised
+from ..engine.shapes import atoms
 from ..engine.spelled_out import as_class
 
 _convex_curvature = Lemma("convex_curvature").at
@@ -269,6 +270,11 @@ def _two_point_facts(context: Context, known: FunctionClass, present: Sequence[T
 def class_facts(context: Context, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
     """What the classes of the functions say about the points present."""
     for known in classes(context, present).values():
+        for curved, smooth in product(known.curved, known.smooth):
+            f, *mu = curved.conclusion.args
+            if mu and not set(atoms(mu[0])).isdisjoint(present):
+                rule = Lemma("curvature_below_smoothness")
+                yield from filter(None, [rule(context.extend(curved, smooth), f, *mu, smooth.conclusion.args[1])])
         if points_of(known.f, present):
             stationary = known.stationary()
             yield from (*known.constants(), *stationary)

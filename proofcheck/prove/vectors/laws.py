@@ -274,6 +274,11 @@ class _Laws:
             self.points |= {place: dict(shared) for place in places}
         for chosen in ([fact for fact in self.universals.values() if fact not in formulas], formulas):
             self._add(*[found for fact in chosen for found in self._instances(fact)])
+        # An instance may have brought in the value of a Lipschitz function at one more point.
+        earlier = set(self.universals)
+        self._of_values(same)
+        later = [fact for formula, fact in self.universals.items() if formula not in earlier]
+        self._add(*[found for fact in later for found in self._instances(fact)])
         return list(self.facts.values())
 
 
