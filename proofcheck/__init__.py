@@ -38,7 +38,7 @@ _PUBLIC = {
         "trace det identity outer diag symmetric psd pd frobenius lambda_min lambda_max summable supremum infimum "
         "simplex entropy kl normal_cone least_subgradient eigenvalue eigenvector has_integral derivative has_derivative"
     ),
-    "api": "check check_all check_paper sharpest audit",
+    "api": "check check_all check_paper read_paper extract_claims sharpest audit",
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
 
