@@ -254,7 +254,7 @@ def test_a_counterexample_is_set_by_the_kinds_of_its_names(kind, value, expected
 
 def test_claims_are_grouped_by_place_with_theorems_first():
     sources = ["Appendix B, a step", None, "(B.3)", "Section 2", "a sharper Theorem 3.14", "Lemma 1", "Theorem 3.5"]
-    body = parsed(page([Result(name=str(source), verdict="proved", source=source) for source in sources]))
+    body = parsed(page([Result(name=str(source), verdict="refuted", source=source) for source in sources]))
     titles = ["Theorem 3.5", "Theorem 3.14", "Lemma 1", "Section 2", "Appendix B", "Others"]
     assert [words(x) for x in body.findall(".//body/h3")] == titles
     assert [words(x) for x in body.findall(".//ul[@class='index places']//a")] == titles
@@ -264,6 +264,14 @@ def test_page_does_not_say_where_files_are_kept(tmp_path):
     places = [Location(rendering.__file__, 3), Location(str(tmp_path / "claims.toml"), 4)]
     cards = parsed(page([Result(name="a", verdict="proved", location=place) for place in places])).iter("article")
     assert [words(card.find("p")) for card in cards] == ["proofcheck/report/html/rendering.py:3", "claims.toml:4"]
+
+
+def test_a_false_equation_is_shown_with_its_line_in_the_paper():
+    problem = problem_of("square")
+    problem = replace(problem, conclusion=replace(problem.conclusion, location=Location("paper.tex", 7)))
+    root = parsed(page([Result(name="square", verdict="refuted", problem=problem, location=Location("a.toml", 1))]))
+    assert words(root.find(".//li")).endswith("paper.tex:7")
+    assert words(root.find(".//article/p")) == "paper.tex:7 · a.toml:1"
 
 
 def test_a_card_has_its_own_caveats():

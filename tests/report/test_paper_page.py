@@ -5,12 +5,13 @@ from dataclasses import replace
 import pytest
 from test_html import HOSTILE, parsed, seen, words
 
+from proofcheck.language.document.pieces import Comment
 from proofcheck.language.document.reading import read_outline
 from proofcheck.language.errors import Location
 from proofcheck.paper.walk import read_argument
 from proofcheck.report.html import paper_page
 from proofcheck.report.html.latex import Latex
-from proofcheck.report.paper import PaperResult, PaperStep, Use
+from proofcheck.report.paper import LemmaResult, PaperResult, PaperStep, Use
 
 PAPER = r"""\newtheorem{lemma}{Lemma}\newcommand{\sq}[1]{\|#1\|^2}
 \section{Introduction}
@@ -102,6 +103,18 @@ def test_suspect_lines_come_first_with_their_evidence(paper):
     assert target(root, card.find(".//a")) is lines_of(root)[3]
     assert ["open" in line.attrib for line in lines_of(root)] == [False, False, False, True, False]
     assert paper.file not in html
+
+
+def test_what_rests_on_a_comment_says_so(paper):
+    comment = Use(Comment(paper.file, 9), "a > 0")
+    paper = with_step(
+        with_step(paper, 10, verdict="proved", uses=(comment,)), 18, verdict="dismissed", dismissal=comment
+    )
+    lemma = LemmaResult("Lemma 1", Location(paper.file, 9), True, paper.steps, (comment.location,))
+    root = parsed(replace(paper, lemmas=(lemma,)).to_html())
+    assert "its statement follows, given the comment at paper.tex:9" in words(root)
+    assert "a comment at paper.tex:9" in words(lines_of(root)[0])
+    assert "by a comment at paper.tex:9: a > 0" in words(lines_of(root)[4])
 
 
 def test_no_step_is_lost(paper):

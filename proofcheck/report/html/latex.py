@@ -43,6 +43,7 @@ _SIGNS = frozenset("+\N{MINUS SIGN}±=<>≤≥⩽⩾≔")
 _OPENING, _CLOSING = frozenset("([{⟨"), frozenset(")]}⟩")
 _FENCES = _OPENING | _CLOSING | frozenset("|‖⌊⌋⌈⌉")
 _PRIMES = ("\N{PRIME}", "\N{DOUBLE PRIME}", "\N{TRIPLE PRIME}")
+_RULES = {"mover": "overline", "munder": "underline"}
 _TALL = ("mfrac", "munder", "munderover", "mtable", "msqrt", "mroot")
 
 
@@ -115,6 +116,10 @@ def _is_known(element: Element, depth: int) -> bool:
 
 
 def _written(element: Element) -> str:
+    if element.tag in _RULES and element[-1].text == "\N{COMBINING LOW LINE}":  # which browsers stretch too little
+        return f'<mrow class="{_RULES[element.tag]}">{_written(element[0])}</mrow>'
+    if element.text == "\N{COMBINING RIGHT ARROW ABOVE}":  # which has no width, and would stand beside its letter
+        return '<mo class="arrow" stretchy="false">→</mo>'
     kept = (f' {key}="{x}"' for key, x in element.items() if key in _ATTRIBUTES and re.fullmatch(_ATTRIBUTES[key], x))
     inside = "".join([_text(element.text), *(_written(child) + _text(child.tail) for child in element)])
     role = ' class="prime"' * (element.tag == "mo" and element.text in _PRIMES)

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, dropwhile
 
 from ...language.document.outline import Block, Brace, Break, Chain, Display, Heading, Inline, Item, Label, Word
 from ...language.errors import Location
@@ -16,7 +16,7 @@ from .prose import Prose, name_of
 
 WORST_FIRST = ("suspect", "conditional", "dismissed", "unchecked", "proved", "assumed")
 
-_ALWAYS_SHOWN = ("result", "assumption", "definition", "proof")
+_ALWAYS_SHOWN = ("result", "assumption", "definition", "algorithm", "proof")
 _STOPS = tuple(map(Word, ".,;"))
 
 
@@ -69,6 +69,11 @@ class Section:
 Part = Text | Line | Section | None  # None stands where text is left out
 
 
+def _needs_line(step: PaperStep) -> bool:
+    """A range or a definition can stay in its sentence, unless it is a comment that assumes it."""
+    return step.verdict != "assumed" or bool(step.uses)
+
+
 def _places(part: Part) -> list[Location]:
     match part:
         case Text(items):
@@ -96,12 +101,12 @@ class Manuscript:
         self._folder = os.path.dirname(self._files[0]) or os.curdir
         self.name = os.path.basename(paper.file)
         self.prose = Prose(items)
-        self._used = {use.location for step in paper.steps for use in step.uses}
+        self._used = {use.location for step in paper.steps for use in step.uses if not use.is_comment}
         self._unplaced: dict[Location, list[PaperStep]] = defaultdict(list)
         for step in paper.steps:
             self._unplaced[step.location].append(step)
         self.parts = self._abridged(items)
-        others = (step for step in chain(*self._unplaced.values()) if step.verdict != "assumed")
+        others = (step for step in chain(*self._unplaced.values()) if _needs_line(step))
         self.others = [Line(step.location, step.latex, [step]) for step in others]  # such as those of a title
         shown = list(_walk([*self.parts, *self.others]))
         self.lines = [part for part in shown if isinstance(part, Line)]
@@ -190,7 +195,7 @@ class Manuscript:
     def _inline(self, formula: Inline) -> Line | None:
         steps = self._unplaced[formula.location]
         own = [step for step in steps if step.latex == formula.latex]
-        if all(step.verdict == "assumed" for step in own):
+        if not any(map(_needs_line, own)):
             return None
         steps[:] = (step for step in steps if step.latex != formula.latex)
         return Line(formula.location, formula.latex, own)
@@ -205,15 +210,16 @@ class Manuscript:
             yield from filter(None, map(self._inline, asides))
 
     def _chain(self, each: Chain, start: Location) -> Iterator[Line]:
+        words = [*dropwhile(_STOPS.__contains__, each.lead)]
         if not each.relations:
-            yield Line(start, each.sides[0].latex, lead=each.lead, notes=each.after)
+            yield Line(start, each.sides[0].latex, lead=words, notes=each.after)
         for index, relation in enumerate(each.relations):
             left, right = each.sides[index].latex, f"{relation.sign} {each.sides[index + 1].latex}"
             steps = self._unplaced[relation.location]
             # A display that starts with a relation takes its left side from the one before.
             fitting = (x for x in steps if x.latex == f"{left} {right}" or (not left and x.latex.endswith(right)))
             own = [steps.pop(steps.index(step))] if (step := next(fitting, None)) else []
-            lead, notes = () if index else each.lead, (*relation.above, *relation.after)
+            lead, notes = () if index else words, (*relation.above, *relation.after)
             yield Line(relation.location, right, own, each.sides[0].latex, not index, lead, notes)
 
 
