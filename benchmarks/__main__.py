@@ -1,4 +1,4 @@
-"""`python -m benchmarks`, with the commands `peers` and `speed`."""
+"""`python -m benchmarks`, with the commands `peers`, `speed` and `papers`."""
 
 import argparse
 import json
@@ -25,6 +25,7 @@ MISSED, FAILED, INTERRUPTED = 1, 2, 130
 MEASUREMENTS = {
     **dict.fromkeys(("command", "api", "pytest", "report", "sharpest"), "interfaces"),
     "paper": "paper",
+    "uploads": "uploads",
     **dict.fromkeys(("claims", "steps", "workers"), "scaling"),
     "counterexamples": "counterexamples",
     "simulations": "simulations",
@@ -67,7 +68,14 @@ def _parser() -> argparse.ArgumentParser:
     add("names", nargs="*", type=_measurement, metavar="NAME", help=f"{', '.join(MEASUREMENTS)} (default: all)")
     add("--scale", type=_positive(float), default=1.0, metavar="FACTOR", help="of all sizes; the targets are for 1")
 
-    for add in (peers.add_argument, speed.add_argument):
+    papers = commands.add_parser("papers", help="measure what is proved and found in a folder of papers, and how fast")
+    papers.set_defaults(command=_papers)
+    add = papers.add_argument
+    add("folder", type=Path, metavar="FOLDER", help="with a folder, an archive or a .tex file for each paper")
+    add("names", nargs="*", metavar="NAME", help="take just these papers")
+    add("--no-scaling", action="store_true", help="leave out the run on ten times a paper")
+
+    for add in (peers.add_argument, speed.add_argument, papers.add_argument):
         add("--jobs", type=_positive(int), default=2, metavar="N", help="processes at a time (default: 2)")
         add("--seed", type=_positive(int), default=1, metavar="N", help="of every draw (default: 1)")
         add("--json", type=Path, metavar="FILE", help="also write the results to this file")
@@ -117,6 +125,40 @@ def _speed(options: argparse.Namespace) -> Report:
             figures.append(figure)
             print(markdown_row(figure.row()), flush=True)
     return figures, {"scale": bench.scale, "unit": bench.unit, "failures": failures}
+
+
+def _papers(options: argparse.Namespace) -> Report:
+    from . import corpus
+    from .sources import Copy
+
+    papers, failures = corpus.papers_in(options.folder, options.names), []
+    scores: list[corpus.Score] = []
+    copies: dict[str, Copy] = {}
+    with TemporaryDirectory() as folder:
+        bench = Bench(Path(folder).resolve(), seed=options.seed, jobs=options.jobs)
+        bench.install(proofcheck)
+        print(f'On {machine()}. A unit is `python -c "import sympy"`, {rounded(bench.unit)} s.', end="\n\n")
+        print(markdown([corpus.HEADINGS]), flush=True)
+        for number, (paper, file) in enumerate(papers.items()):
+            try:
+                if not (copy := Copy(paper, file, bench.folder / "papers" / str(number) / paper.name)).lines:
+                    _note(f"skipping {paper.name}, which has no step line")
+                    continue
+                scores.append(corpus.score(bench, paper.name, copy))
+                copies[paper.name] = copy
+                print(markdown_row(scores[-1].row()), flush=True)
+            except (InputError, MeasurementError) as error:
+                failures.append(f"{paper.name}: {error}")
+        if not scores:
+            raise MeasurementError("\n".join(failures) or "no paper has a step line")
+        figures = [*corpus.figures(bench, scores)]
+        try:
+            figures += [] if options.no_scaling else [corpus.scaling(bench, copies)]
+        except MeasurementError as error:
+            failures.append(f"scaling: {error}")
+        figures.append(bench.memory())
+    print("", markdown([HEADINGS, *(figure.row() for figure in figures)]), sep="\n")
+    return figures, {"unit": bench.unit, "papers": [*map(vars, scores)], "failures": failures}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -43,7 +43,7 @@ class Bench:
         compileall.compile_dir(copy, quiet=1)
         return copy
 
-    def python(self, *arguments: str) -> float:
+    def python(self, *arguments: str, statuses: tuple[int, ...] = (0,)) -> float:
         """The seconds that this interpreter takes in the folder, whose packages come first on its path."""
         environment = os.environ | {"PYTHONPATH": str(self.folder), "PROOFCHECK_CACHE": str(self.folder / "cache")}
         command, log = " ".join(["python", *arguments]), self.folder / "output"
@@ -56,11 +56,15 @@ class Bench:
             seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
         self.peaks[command] = max(self.peaks.get(command, 0), usage.ru_maxrss * _RSS_UNIT)
-        if process.returncode:
-            lines = log.read_text("utf-8", "replace").splitlines()
+        if process.returncode not in statuses:
+            lines = self.output().splitlines()
             ending = "\n".join([line for line in lines if not line.startswith(("proved", " "))][-10:])
             raise MeasurementError(f"`{command}` ended with status {process.returncode}:\n{ending}")
         return seconds
+
+    def output(self) -> str:
+        """Of the last command."""
+        return (self.folder / "output").read_text("utf-8", "replace")
 
     def proofcheck(self, *arguments: str) -> float:
         return self.python("-m", "proofcheck", *arguments)

@@ -96,6 +96,26 @@ def recurrence(steps: int, seed: int) -> Table:
     }
 
 
+def paper(lemmas: int, seed: int) -> str:
+    """Each lemma has three steps, and a comment that one of them needs."""
+    lines = [r"\documentclass{article} \newtheorem{lemma}{Lemma}", r"\begin{document}"]
+    for _, p, q in _draws(lemmas, seed):
+        left, right = rf"\|u + {p} v\|^2 - c \|v\|^2", rf"2 \|u\|^2 + {2 * p * p + q} \|v\|^2"
+        lines += [
+            r"\begin{lemma} % proofcheck: assume $c \ge 0$",
+            rf"We have \[ {left} \le {right}. \] \end{{lemma}}",
+            r"\begin{proof} We have \begin{align*}",
+            rf"{left} &= \|u\|^2 + {2 * p} \langle u, v \rangle + ({p * p} - c) \|v\|^2 \\",
+            rf"&\le {right}.",
+            r"\end{align*} \end{proof}",
+        ]
+    return "\n".join([*lines, r"\end{document}"])
+
+
+def noise(size: int, seed: int) -> bytes:
+    return Random(seed).randbytes(size)
+
+
 def _toml(value: Any) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_toml(part)}" for key, part in value.items()) + " }"
