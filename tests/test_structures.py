@@ -48,7 +48,7 @@ FORMS = {
     "summable(a[t], t) and not summable(1/t, (t, k, oo))": pc.summable(a[t], t) & ~pc.summable(1 / t, (t, k, oo)),
     "binomial(k, 2) <= factorial(k)": binomial(k, 2) <= factorial(k),
     "has_derivative(phi(s), (s, c))": pc.has_derivative(phi(s), s, at=c),
-    "Derivative(phi(s), (s, 0)) <= Derivative(s**3, s)": pc.derivative(phi(s), s, at=0) <= pc.derivative(s**3, s),
+    "derivative(phi(s), (s, 0)) <= Derivative(s**3, s)": pc.derivative(phi(s), s, at=0) <= pc.derivative(s**3, s),
     "Derivative(Derivative(phi(s), s), s) >= Derivative(c*s, s)": Derivative(phi(s), s, 2) >= Derivative(c * s, s),
     "Sup(inner(u, v), (v, K)) >= Inf(s**2, (s, real), s > c)": (
         pc.supremum(inner(u, v), (v, K)) >= pc.infimum(s**2, s, s > c)

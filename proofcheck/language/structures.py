@@ -157,7 +157,7 @@ def has_integral(value: Expression, limits: Expression) -> Expression:
 
 def derivative(value: Expression, s: Expression, at: Expression = None) -> Expression:
     """With respect to s, at s or at another point. Undefined where there is none."""
-    return _over("Derivative", value, (s, s if at is None else at), condition=False)
+    return _over("derivative", value, (s, s if at is None else at), condition=False)
 
 
 def has_derivative(value: Expression, s: Expression, at: Expression = None) -> Expression:

@@ -289,7 +289,7 @@ class Translator:
         *inner, name = names
         _refuse_all_but_real(name)
         bound, inside = self._within(name, REAL, lambda: [self._derivative(body, inner)])
-        return BINDING["Derivative"](bound, inside, [self._term(name)])
+        return BINDING["derivative"](bound, inside, [self._term(name)])
 
     def _limits(self, ends: Sequence[Expression]) -> list[Term | None]:
         return [None if end == sympy.oo else self._term(end) for end in ends]
