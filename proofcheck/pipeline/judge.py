@@ -20,7 +20,6 @@ from .lines import Line, hints_of, likeliest
 from .ranges import not_empty
 from .search import Search, Survey
 from .tasks import Finding, Proof, Task
-from .vacuity import ONLY_IN_ZERO_SPACE, absurdity
 
 _MIN_REPLAY_SECONDS = 10.0
 _BRIEF_SHARE = 0.1  # of the work: to prove from the likeliest steps, or to sample after a proof with a gap
@@ -221,7 +220,7 @@ class Judge:
         proof = self.givens.found.proof
         if proof is None:
             return None
-        statement = absurdity(self.problem.statement.given, proof.needs_nonzero_vector)
+        statement = Statement(self.problem.statement.given, FALSE)
         entry = Entry(self.problem.name, statement, (), (proof.rows,))
         return (yield from self._replay(entry, (), [self.givens]))
 
@@ -231,8 +230,7 @@ class Judge:
         worst = min(outcomes, key=lambda outcome: VERDICTS.index(outcome.verdict))
         evidence = certified if worst.verdict == "proved" else None
         if contradiction and worst.verdict not in FALSE_VERDICTS:
-            from_givens_alone = contradiction.proved.statement.given == problem.statement.given
-            worst = StepResult(verdict="vacuous", reason=None if from_givens_alone else ONLY_IN_ZERO_SPACE)
+            worst = StepResult(verdict="vacuous")
             evidence = contradiction
         contradictory = evidence is not None and evidence.proved.statement.show is FALSE
         is_satisfiable = self._has_point() or any(line.found.givens_satisfiable for line in self.lines)

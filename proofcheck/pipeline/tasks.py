@@ -20,7 +20,6 @@ class Proof:
     steps: frozenset[int] = frozenset()  # positions among the steps and citations that the search was offered
     citations: frozenset[int] = frozenset()
     on_solver: bool = False
-    needs_nonzero_vector: bool = False  # beside the givens, for a contradiction
 
 
 @dataclass

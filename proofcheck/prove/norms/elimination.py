@@ -9,13 +9,12 @@ from ...kernel.terms import Term
 from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import axiom, conclude
-from ..engine.instances import conjuncts, instances
+from ..engine.instances import instances
 from ..engine.monomials import slope
 from ..engine.plausibility import plausible
-from ..engine.rows import Lemma
 from ..engine.shapes import atoms, constant, relation
 from ..logic.ranges import Attempt
+from ..vectors.classes import Grade, classes, points_of
 from ..vectors.surroundings import VALUES
 from .entries import is_about_vectors
 
@@ -31,16 +30,10 @@ def _bounds(context: Context, goal: Term) -> Iterator[Theorem]:
     values = _values(goal)
     yield from (fact for atom in values for fact in context.by_atom.get(atom, ()))
     yield from instances(context, goal)
-    stated = [*context.facts("smooth", "strongly_convex", "convex"), *instances(context, goal)]
-    for fact in stated:
-        op, (f, *constants) = fact.conclusion.op, fact.conclusion.args or (goal,)
-        for u, v in permutations([atom.args[1] for atom in values if atom.args[0] is f], 2):
-            if op == "smooth":
-                meaning = axiom("descent", f, *constants, u, v)
-                yield from conjuncts(conclude(meaning.conclusion.args[-1], meaning, fact))
-            elif op in ("convex", "strongly_convex"):
-                curved = fact if constants else Lemma("convex_curvature").sure(context.extend(fact), f)
-                yield Lemma("above_parabola").sure(context.extend(curved), *curved.conclusion.args, u, v)
+    for known in classes(context, values).values():
+        yield from known.constants()
+        facts = [fact for pair in permutations(points_of(known.f, values), 2) for fact in known.between(*pair)]
+        yield from (fact.proof() for fact in reversed(facts) if fact.grade is not Grade.SHARP)
 
 
 def without_values(context: Context, goal: Term, attempt: Attempt, steps: int = MAX_STEPS) -> Theorem | None:

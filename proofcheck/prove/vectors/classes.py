@@ -7,70 +7,22 @@ from functools import partial
 from itertools import combinations, permutations, product
 from typing import NamedTuple
 
-from ...kernel.axioms import convex, every_vector, grad, inner, norm, value
+from ...kernel.axioms import convex, every_vector, grad, value
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
-from ...kernel.terms import ONE, ORIGIN, ZERO, Term, equal, make
+from ...kernel.terms import ORIGIN, Term, equal
 from ..engine.context import Context
-from ..engine.derive import at, axiom, by_identity, conclude
+from ..engine.derive import at, axiom, conclude
 from ..engine.equations import definitions, unfold_theorem
 from ..engine.instances import instances
-from ..engine.rows import Lemma
+from ..engine.rows import LIBRARY, Lemma
 from ..engine.scope import fresh, memoised
 from ..engine.shapes import atoms
 from ..engine.spelled_out import as_class
 
-_convex_curvature = Lemma("convex_curvature").at
-_smooth_curvature = Lemma("smooth_curvature").at
-_convexity = Lemma("convexity").at
-_interpolation = Lemma("interpolation").at
-_self_bounding = Lemma("self_bounding").at
-
 _OPS = ("convex", "strongly_convex", "smooth", "minimizer")
 MAX_POINTS = (3, 4, 5, 5)  # between which the polynomial provers are given inequalities, at each effort
-
-
-def _excess(f: Term, curvature: Term, u: Term, v: Term) -> Term:
-    """Twice the height of f at v above the parabola of this curvature that touches it at u."""
-    return 2 * (value(f, v) - value(f, u) - inner(grad(f, u), v - u)) - curvature * inner(v - u, v - u)
-
-
-def _strongly_convex(f: Term, mu: Term) -> Term:
-    return make("strongly_convex", f, mu)
-
-
-def _above_parabolas(f: Term, mu: Term) -> Term:
-    return every_vector(lambda u: every_vector(lambda v: _excess(f, mu, u, v) >= 0))
-
-
-@memoised(1_000)
-def _parabolas(curved: Theorem) -> Theorem:
-    f, mu = curved.conclusion.args
-    return conclude(_above_parabolas(f, mu), axiom("strongly_convex", f, mu), curved)
-
-
-def _descent(smooth: Theorem, u: Term, v: Term) -> Theorem:
-    f, L = smooth.conclusion.args
-    return conclude(_excess(f, L, u, v) <= 0, axiom("descent", f, L, u, v), smooth)
-
-
-def _constant_sign(smooth: Theorem) -> Theorem:
-    f, L = smooth.conclusion.args
-    return conclude(L >= 0, axiom("descent", f, L, ORIGIN, ORIGIN), smooth)
-
-
-def _interpolation_formula(f: Term, mu: Term, L: Term, u: Term, v: Term) -> Term:
-    slope = grad(f, v) - grad(f, u) - mu * (v - u)
-    return inner(slope, slope) <= (L - mu) * _excess(f, mu, u, v)
-
-
-def _lower_bound_formula(f: Term, low: Term) -> Term:
-    return every_vector(lambda v: value(f, v) >= low)
-
-
-def _self_bounding_formula(f: Term, L: Term, low: Term, u: Term) -> Term:
-    return inner(grad(f, u), grad(f, u)) <= 2 * L * (value(f, u) - low)
 
 
 class Grade(Enum):
@@ -92,6 +44,12 @@ class Fact(NamedTuple):
         return self.grade is Grade.BASIC
 
 
+@memoised(20_000)
+def _by_row(name: str, grade: Grade | None, values: tuple[Term, ...], *premises: Theorem) -> Fact:
+    row = LIBRARY.row(name)
+    return Fact(row.put(row.conclusion, values), partial(row.applied, values, premises), grade)
+
+
 @dataclass(frozen=True)
 class FunctionClass:
     """What a context knows of one function."""
@@ -102,17 +60,12 @@ class FunctionClass:
     minimizers: Sequence[Theorem]
     bounded: Sequence[tuple[Term, Theorem]]  # f(v) >= low for all v
 
-    def curvatures(self) -> list[tuple[Term, Callable[[], Theorem]]]:
+    def curvatures(self) -> Iterator[tuple[Term, Theorem]]:
         """Each mu for which strongly_convex(f, mu) is known, and its proof; mu = -L if only smoothness is."""
-
-        def known(fact: Theorem) -> tuple[Term, Callable[[], Theorem]]:
-            op, (f, *constant) = fact.conclusion.op, fact.conclusion.args
-            if op == "strongly_convex":
-                return constant[0], lambda: fact
-            mu, meaning = (ZERO, _convex_curvature) if op == "convex" else (-constant[0], _smooth_curvature)
-            return mu, lambda: conclude(_strongly_convex(f, mu), meaning(f, *constant), fact)
-
-        return [known(fact) for fact in self.curved or self.smooth]
+        for fact in self.curved or self.smooth:
+            op, arguments = fact.conclusion.op, fact.conclusion.args
+            strong = fact if op == "strongly_convex" else _by_row(f"{op}_curvature", None, arguments, fact).proof()
+            yield strong.conclusion.args[1], strong
 
     @property
     def _simple_grade(self) -> Grade | None:
@@ -120,36 +73,25 @@ class FunctionClass:
 
     def between(self, u: Term, v: Term) -> Iterator[Fact]:
         """Bounds on f(v) from the tangent at u."""
-        f = self.f
         for mu, curved in self.curvatures():
-            yield Fact(_excess(f, mu, u, v) >= 0, partial(_tangent, curved, u, v), self._simple_grade)
+            yield _by_row("above_parabola", self._simple_grade, (self.f, mu, u, v), curved)
             for smooth in self.smooth:
-                formula = _interpolation_formula(f, mu, smooth.conclusion.args[1], u, v)
-                yield Fact(formula, partial(_interpolated, curved, smooth, u, v), Grade.SHARP)
+                values = self.f, mu, smooth.conclusion.args[1], u, v
+                yield _by_row("interpolation", Grade.SHARP, values, curved, smooth)
         for smooth in self.smooth:
-            yield Fact(_excess(f, smooth.conclusion.args[1], u, v) <= 0, partial(_descent, smooth, u, v), Grade.BASIC)
+            yield _by_row("below_parabola", Grade.BASIC, (*smooth.conclusion.args, u, v), smooth)
 
     def above_bottom(self, u: Term) -> Iterator[Fact]:
         """Bounds on f(u) from its least value."""
         for low, bounded in self.bounded:
             yield Fact(value(self.f, u) >= low, partial(at, bounded, u), self._simple_grade)
-            for smooth in self.smooth:
-                formula = _self_bounding_formula(self.f, smooth.conclusion.args[1], low, u)
-                yield Fact(formula, partial(_self_bounded, smooth, bounded, low, u))
+            yield from (_by_row("self_bounding", None, (*x.conclusion.args, low, u), x, bounded) for x in self.smooth)
 
     def below_slope(self, context: Context, u: Term) -> Iterator[Fact]:
         """Bounds on f(u) from its gradient, by strong convexity."""
-        for fact in self.curved:
+        for fact, v in product(self.curved, self.lowest_points):
             if fact.conclusion.op == "strongly_convex" and (signed := context.quick(fact.conclusion.args[1] >= 0)):
-                for v in self.lowest_points:
-                    formula = _dominance_formula(self.f, fact.conclusion.args[1], u, v)
-                    yield Fact(formula, partial(_dominance, fact, signed, u, v), Grade.BASIC)
-
-    def lipschitz(self, u: Term, v: Term) -> Iterator[Theorem]:
-        for smooth in self.smooth:
-            f, L = smooth.conclusion.args
-            everywhere = _lipschitz_everywhere(f, L)
-            yield at(conclude(everywhere, axiom("smooth", f, L), smooth), u, v)
+                yield _by_row("gradient_dominance", Grade.BASIC, (*fact.conclusion.args, u, v), fact, signed)
 
     @property
     def lowest_points(self) -> list[Term]:
@@ -162,52 +104,19 @@ class FunctionClass:
         ]
 
     def convexity(self, context: Context) -> Theorem | None:
-        for mu, curved in self.curvatures():
-            if signed := context.quick(mu >= 0):
-                return context.lookup(convex(self.f)) or conclude(
-                    convex(self.f), _convexity(self.f, mu), curved(), signed
-                )
-        return None
+        found = (Lemma("convexity")(context.extend(curved), self.f, mu) for mu, curved in self.curvatures())
+        return context.lookup(convex(self.f)) or next(filter(None, found), None)
 
     def constants(self) -> list[Theorem]:
-        return [_constant_sign(smooth) for smooth in self.smooth]
-
-
-def _lipschitz_everywhere(f: Term, L: Term) -> Term:
-    return every_vector(lambda u: every_vector(lambda v: norm(grad(f, u) - grad(f, v)) <= L * norm(u - v)))
-
-
-def _dominance_formula(f: Term, mu: Term, u: Term, v: Term) -> Term:
-    return 2 * mu * (value(f, u) - value(f, v)) <= inner(grad(f, u), grad(f, u))
-
-
-def _dominance(curved: Theorem, signed: Theorem, u: Term, v: Term) -> Theorem:
-    f, mu = curved.conclusion.args
-    formula = _dominance_formula(f, mu, u, v)
-    relations = [formula.args[0] > formula.args[1], mu >= 0, _excess(f, mu, u, v) >= 0]
-    summands = [(ONE, ONE, [0]), (ONE, ONE, [1, 2]), (ONE, grad(f, u) + mu * (v - u), [])]
-    return by_identity(formula, relations, summands, [signed, at(_parabolas(curved), u, v)])
-
-
-def _tangent(curved: Callable[[], Theorem], u: Term, v: Term) -> Theorem:
-    return at(_parabolas(curved()), u, v)
-
-
-def _interpolated(curved: Callable[[], Theorem], smooth: Theorem, u: Term, v: Term) -> Theorem:
-    lower = curved()
-    terms = (*lower.conclusion.args, smooth.conclusion.args[1], u, v)
-    return conclude(_interpolation_formula(*terms), _interpolation(*terms), lower, smooth)
-
-
-def _self_bounded(smooth: Theorem, bounded: Theorem, low: Term, u: Term) -> Theorem:
-    terms = (*smooth.conclusion.args, low, u)
-    return conclude(_self_bounding_formula(*terms), _self_bounding(*terms), smooth, bounded)
+        meanings = ((axiom("descent", *smooth.conclusion.args, ORIGIN, ORIGIN), smooth) for smooth in self.smooth)
+        return [conclude(smooth.conclusion.args[1] >= 0, meaning, smooth) for meaning, smooth in meanings]
 
 
 def _lower_bounds(context: Context, f: Term, minimizers: Sequence[Theorem]) -> Iterator[tuple[Term, Theorem]]:
     for fact in minimizers:
         low = value(*fact.conclusion.args)
-        yield low, conclude(_lower_bound_formula(f, low), axiom("minimizer", *fact.conclusion.args), fact)
+        least = every_vector(lambda v: value(f, v) >= low)  # noqa: B023
+        yield low, conclude(least, axiom("minimizer", *fact.conclusion.args), fact)
     for fact in context.facts("forall"):
         if fact.conclusion.args[0].value[1] == VECTOR:
             point = fresh("v", VECTOR)
@@ -263,8 +172,8 @@ def _two_point_facts(context: Context, known: FunctionClass, present: Sequence[T
         if u in sloped or u in lowest:
             yield from (i.proof() for i in known.between(u, v) if i.grade is not Grade.SHARP or effort)
     if any(atom.op == "norm" for atom in present):
-        for u, v in combinations([*sloped, *lowest], 2):
-            yield from known.lipschitz(u, v)
+        for (u, v), smooth in product(combinations([*sloped, *lowest], 2), known.smooth):
+            yield _by_row("lipschitz_gradient", None, (*smooth.conclusion.args, u, v), smooth).proof()
 
 
 def class_facts(context: Context, present: Sequence[Term], effort: int) -> Iterator[Theorem]:

@@ -2,40 +2,17 @@
 
 from collections.abc import Sequence
 
-from ...kernel.axioms import inner, norm
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
-from ...kernel.rules import Theorem, assume
+from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
-from ...kernel.terms import FALSE, ONE, ORIGIN, Term, equal, make, total
-from ...nonzero_vector import SOME_VECTOR_IS_NONZERO
-from ..algebra.operations import inverse_cancels
-from ..engine.combination import Factors, combine
+from ...kernel.terms import FALSE, ONE, ORIGIN, Term, total
 from ..engine.context import Context
-from ..engine.derive import antisymmetry, at, axiom, by_identity, conclude, with_witness, without_witness
+from ..engine.derive import at, without_witness
 from ..engine.instances import conjuncts
-from ..engine.scope import fresh, function
+from ..engine.rows import Lemma
 from ..engine.shapes import comparison, gap_of, literals
 from .classes import FunctionClass, Grade, classes
-from .norms import nonnegative_norm, unsquare
-
-
-def _of_length(length: Term, signed: Theorem, nonzero: Theorem) -> Theorem:
-    """That some vector has this length: a nonzero one, scaled."""
-    u = fresh("u", VECTOR)
-    size, premises = norm(u), [axiom("inner_definite", u), assume(~equal(u, ORIGIN))]
-    summands = [(ONE, ONE, [0]), (-size, ONE, [1])]
-    divides = by_identity(~equal(size, 0), [inner(u, u) > 0, equal(0, size)], summands, premises)
-
-    scaled = length / size * u
-    squares: Factors = [inverse_cancels(size, divides), length * length * (size / size + 1)]
-    below, above = (
-        conclude(low <= high, unsquare(low, high), combine(low * low <= high * high, squares), sign)
-        for low, high, sign in ((norm(scaled), length, signed), (length, norm(scaled), nonnegative_norm(scaled)))
-    )
-    existence = normal(make("exists", function(VECTOR, lambda v: equal(norm(v), length))))
-    proof = with_witness(existence, scaled, antisymmetry(length - norm(scaled), below, above))
-    return without_witness(nonzero, u, proof)
 
 
 def _distance(context: Context, functions: Sequence[FunctionClass], facts: Sequence[Theorem], point: Term) -> Term:
@@ -47,7 +24,7 @@ def _distance(context: Context, functions: Sequence[FunctionClass], facts: Seque
 
 
 def at_a_distant_point(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal is not FALSE or context.search.depth > 1 or not (nonzero := context.lookup(normal(SOME_VECTOR_IS_NONZERO))):
+    if goal is not FALSE or context.search.depth > 1:
         return None
     functions = list(classes(context).values())
     universals = [fact for fact in context.facts("forall") if fact.conclusion.args[0].value[1] == VECTOR]
@@ -56,12 +33,11 @@ def at_a_distant_point(context: Context, goal: Term, effort: int) -> Theorem | N
     point = context.variable("distant", VECTOR, "v")
     there, here = ([part for fact in universals for part in conjuncts(at(fact, v))] for v in (point, ORIGIN))
     length = _distance(context, functions, there, point)
-    if not (signed := context.quick(length >= 0)):
+    if not (existence := Lemma("vector_of_length")(context, length)):
         return None
     pairs = ((point, ORIGIN), (ORIGIN, point))
     between = [fact for known in functions for pair in pairs for fact in known.between(*pair)]
     facts = [*there, *here, *(fact.proof() for fact in between if fact.grade is not Grade.SHARP)]
-    existence = _of_length(length, signed, nonzero)
     far = context.naming(existence.conclusion, point).extend(*(fact for fact in facts if comparison(fact.conclusion)))
     absurdity = far.prove(FALSE, effort)
     return without_witness(existence, point, absurdity) if absurdity else None

@@ -8,11 +8,11 @@ from ...kernel.sorts import INT
 from ...kernel.terms import ONE, ZERO, Term, abstract, equal, make, substitute
 from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import TRIVIAL, by_identity
+from ..engine.derive import TRIVIAL
 from ..engine.equations import unfold, unfolding
 from ..engine.rows import LIBRARY
 from ..engine.scope import fresh
-from ..engine.shapes import atoms, opposite, relation
+from ..engine.shapes import atoms, relation
 from ..logic.ranges import throughout
 from .classes import classes
 from .norms import vector_definitions
@@ -54,12 +54,7 @@ def by_jensen(context: Context, goal: Term, effort: int) -> Theorem | None:
             (bound, jensen), p = found, goal.args[1]
             weight = normal(substitute(p, {atom: ZERO}) - substitute(p, {atom: ONE}))
             rest = normal(relation(goal.op, p - weight * (bound - atom)))
-            if atom not in atoms(rest) and (signed := context.quick(weight >= 0)):
-                proof = context.quick(rest) or by_potential(context, rest, effort)
-                if proof:
-                    relations = [opposite(goal.op, p), relation(goal.op, p - weight * (bound - atom))]
-                    summands = [(ONE, ONE, [0]), (ONE, ONE, [1]), (ONE, ONE, [2, 3])]
-                    return by_identity(
-                        goal, [*relations, weight >= 0, atom <= bound], summands, [proof, signed, jensen]
-                    )
+            signed = context.quick(weight >= 0) if atom not in atoms(rest) else None
+            if signed and (proof := context.quick(rest) or by_potential(context, rest, effort)):
+                return combine(goal, proof, [signed, jensen])
     return None
