@@ -31,7 +31,7 @@ class PaperCache:
                     self._reasons, self._answers = reasons, answers
 
     def _keys(self, trial: Trial) -> tuple[str, str]:
-        keys = digest(trial.question, float(trial.seconds)), label(trial.question.goal)
+        keys = digest(trial.question, trial.likely, float(trial.seconds)), label(trial.question.goal)
         self._used.update(keys)
         return keys
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from ..report.paper import PaperStep
 from .argument import Step
 
-_RISES = {"<=": True, "<": True, ">=": False, ">": False}
+RISES = {"<=": True, "<": True, ">=": False, ">": False}
 
 
-def _chains(steps: Sequence[Step]) -> Iterator[list[Step]]:
+def chains(steps: Sequence[Step]) -> Iterator[list[Step]]:
     followed = {step.follows for step in steps}
     for last in (step for step in steps if step not in followed):
         chain = [last]
@@ -22,12 +22,12 @@ def _rises(step: Step) -> bool | None:
     """None for an equation, and for a comparison with a number, which is often a remark on the side."""
     syntax = step.link.syntax
     is_link = syntax is not None and not step.assumed_as and all(side.op != "number" for side in syntax.args)
-    return _RISES.get(syntax.op) if syntax and is_link else None
+    return RISES.get(syntax.op) if syntax and is_link else None
 
 
 def turning(steps: Sequence[Step]) -> Iterator[tuple[Step, ...]]:
     """For each chain of inequalities in which one points the other way, those that it may be, the likeliest first."""
-    for chain in _chains(steps):
+    for chain in chains(steps):
         up, down = ([step for step in chain if _rises(step) is way] for way in (True, False))
         if len(up) == len(down) == 1:
             yield tuple(step for step in reversed(chain) if step in (*up, *down))
@@ -47,7 +47,7 @@ def with_turn(suspects: Sequence[Step], results: Mapping[Step, PaperStep]) -> di
 
 def blamed(step: Step, result: PaperStep, side: int | None, before: PaperStep | None) -> PaperStep:
     """A slip on the left of a link stands on the line before, and is reported once."""
-    is_on_left = step.link.syntax is not None and side == (_RISES.get(step.link.syntax.op) is False)
+    is_on_left = step.link.syntax is not None and side == (RISES.get(step.link.syntax.op) is False)
     if before is None or result.verdict != "suspect" or not is_on_left:
         return result
     if before.verdict == "suspect":

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
@@ -13,9 +14,12 @@ from ..report.paper import PaperStep, Use, legible
 from .argument import Step
 from .cache import PaperCache
 from .chains import blamed, turning, with_turn
+from .copies import Copies
+from .directions import turned_readings
 from .force import Offer
 from .questions import Question, Questions
 from .reach import OutOfReach
+from .slips import Likely
 from .trial import Outcome, Trial
 
 Progress = Callable[[int, int, str], None]  # the steps that are done, all that are to be, and where the work is
@@ -36,6 +40,7 @@ class Run:
 
     def check(self, wanted: Sequence[Step], everything: Sequence[Step], alarm: Alarm) -> None:
         """A step that turns out to rest on a suspect one is checked again without it."""
+        self._copies, self._turned = Copies(everything), turned_readings(everything)
         turns = [suspects for suspects in turning(everything) if not set(suspects).isdisjoint(wanted)]
         pending = [*dict.fromkeys(chain(wanted, *turns))]
 
@@ -101,11 +106,17 @@ class Run:
                 place, "unchecked", step.latex, title, f"it was not read: {error}", read=False
             )
             return
-        trial = Trial(question, self._timeout)
+        trial = Trial(question, self._timeout, self._likely(step))
         if known := self._cache.unchecked(trial):
             self._finish(step, trial, offers, known)
         else:
             self._pool.submit(replace(trial, earlier=self._cache.answers(trial)), (step, trial, offers))
+
+    def _likely(self, step: Step) -> Likely | None:
+        with suppress(InputError, KernelError, OutOfReach, RecursionError):
+            if reading := self._turned.get(step) or self._copies.reading(step):
+                return Likely(self._questions.ask(step, reading.syntax, self._suspect)[0].goal, reading.reason)
+        return None
 
     def _finish(self, step: Step, trial: Trial, offers: list[Offer], found: Outcome) -> None:
         self.tried[step] = trial.question, found

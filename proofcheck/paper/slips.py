@@ -17,7 +17,7 @@ from ..kernel.terms import OMEGA, Term, make, rebuild, subterms
 from .abstraction import has_wholes
 from .attempts import Attempts, Derivation
 from .conditions import conditions
-from .edits import KINDS, Edit, edits, turned
+from .edits import KINDS, Edit, edit_between, edits, turned
 from .parts import MEANS, cells, head, is_parameter, pointwise
 from .questions import Question
 from .terms import has_mean
@@ -26,7 +26,6 @@ from .testing import TESTING, counterexample, is_opaque
 MAX_EDITS = 300  # for one side
 MAX_TESTED, MAX_PROVED = 8, 2  # repairs that get a search for a point, and for a proof
 _SLACK = fmpq(1, 16)  # of the way from a repair back to the slip
-_MIN_COPIED = 6  # operations in a term, for a likeness to it to be no accident
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,14 @@ class Slip:
     repair: str
     point: dict[str, Any]
     side: int | None = None  # of the goal, that the repair changes
+
+
+@dataclass(frozen=True)
+class Likely:
+    """The goal as other lines of the proof would have it."""
+
+    goal: Term
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -49,9 +56,9 @@ class _Repair:
         return not self.cancels, KINDS.index(self.edit.kind), -self.side, self.edit.old.size
 
 
-def _described(edit: Edit, goal: Term) -> str:
-    show = Printer([goal, edit.old, edit.new])
-    return f"{show(edit.new)} for {show(edit.old)}"
+def _described(old: Term, new: Term, goal: Term) -> str:
+    show = Printer([goal, old, new])
+    return f"{show(new)} for {show(old)}"
 
 
 def _gap(left: Term, right: Term) -> set[Monomial]:
@@ -168,7 +175,8 @@ def _by_repair(attempts: Attempts, work: float) -> Slip | None:
             change = (
                 "an expectation is added" if repair.edit.kind == "expectation" else f"one {repair.edit.kind} is changed"
             )
-            return Slip(f"it is proved once {change}", _described(repair.edit, question.goal), point, repair.side)
+            described = _described(repair.edit.old, repair.edit.new, question.goal)
+            return Slip(f"it is proved once {change}", described, point, repair.side)
         searches += not repaired.points.break_(repair.goal, is_searching=False)
         if searches == MAX_PROVED:
             break
@@ -188,28 +196,22 @@ def _by_direction(attempts: Attempts, work: float) -> Slip | None:
     return Slip("the opposite inequality holds", "the opposite inequality", point) if point else None
 
 
-def _by_copying(attempts: Attempts, _: float) -> Slip | None:
-    """A step changes some terms and copies the rest. A copy with another sign or power is no such change."""
+def _by_likeness(attempts: Attempts, likely: Likely) -> Slip | None:
     goal = attempts.question.goal
-    left, right = _changed_summands(goal)
-    for term in right.values() if len(left) + len(right) > 2 else ():
-        for edit in edits(term) if term.size >= _MIN_COPIED and not is_parameter(term) else ():
-            if edit.kind in ("sign", "exponent") and normal(pointwise(edit.whole)) in left:
-                point = _point(attempts)
-                return (
-                    Slip(f"a term is copied with one {edit.kind} changed", _described(edit, goal), point, 1)
-                    if point
-                    else None
-                )
-    return None
+    if not (point := _point(attempts)):
+        return None
+    if likely.goal.args == goal.args[::-1]:
+        return Slip(likely.reason, "the opposite inequality", point)
+    side = int(likely.goal.args[0] is goal.args[0])
+    return Slip(likely.reason, _described(*edit_between(goal.args[side], likely.goal.args[side]), goal), point, side)
 
 
-def find_slip(attempts: Attempts, work: float) -> Slip | None:
+def find_slip(attempts: Attempts, likely: Likely | None, work: float) -> Slip | None:
     """For a step that was not proved."""
     goal = attempts.question.goal
     if goal.op not in ("eq", "le", "lt") or goal.args[0].sort not in (INT, REAL, VECTOR):
         return None
-    return next(filter(None, (find(attempts, work) for find in (_by_direction, _by_repair, _by_copying))), None)
+    return _by_direction(attempts, work) or _by_repair(attempts, work) or (likely and _by_likeness(attempts, likely))
 
 
 def exceeds_grant(attempts: Attempts, needs: Sequence[Term]) -> Slip | None:

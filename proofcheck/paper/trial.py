@@ -13,7 +13,7 @@ from .attempts import Attempts, Derivation
 from .conditions import conditions
 from .questions import Question
 from .recall import Answers, recalling
-from .slips import Slip, exceeds_grant, find_slip
+from .slips import Likely, Slip, exceeds_grant, find_slip
 
 WORK_SHARE = 0.1  # nominal seconds for each second of the time limit
 _SHAPES: dict[Sort, str] = {SET: "a closed convex set", CONVEX: "convex"}
@@ -35,6 +35,7 @@ class Outcome(Finding):
 class Trial:
     question: Question
     seconds: float
+    likely: Likely | None = None
     earlier: Answers = field(default_factory=dict)
 
     def run(self) -> Iterator[Finding]:
@@ -54,7 +55,7 @@ class Trial:
             return self._derived(derivation)
         if attempts.has_contradiction:
             return Outcome(reason="the facts that it would follow from contradict each other")
-        slip = find_slip(attempts, 0.3 * work) if question.is_asserted else None
+        slip = find_slip(attempts, self.likely, 0.3 * work) if question.is_asserted else None
         is_broken = attempts.points.break_(question.goal)
         for needs in conditions(question.goal) if is_broken and slip is None else ():
             if derivation := attempts.under(needs):
