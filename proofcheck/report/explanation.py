@@ -14,7 +14,6 @@ from ..kernel.rules import Theorem
 from ..kernel.sorts import INT, REAL, VECTOR
 from ..kernel.statement import holds
 from ..kernel.terms import FALSE, ONE, TRUE, Term, all_of, make, times, total
-from ..nonzero_vector import SOME_VECTOR_IS_NONZERO
 from .readable import readable
 
 _ROUTINE_AXIOMS = re.compile(
@@ -208,8 +207,6 @@ def explanation(certificate: Json) -> list[str]:
     *earlier, claim = certificate["claims"]
     statement = read_statement(claim["statement"])
     known = dict.fromkeys(map(normal, statement.hypotheses), "given")
-    if statement.show is FALSE and SOME_VECTOR_IS_NONZERO in statement.given:  # the claim itself may not give it
-        known[normal(SOME_VECTOR_IS_NONZERO)] = "hypothesis: some vector is not zero"
     lemmas = (earlier[position] for position in claim["cites"])
     cited = {normal(read_statement(lemma["statement"]).closure): f"by {lemma['name']}" for lemma in lemmas}
     own = {normal(holds(given)): given for given in statement.given}
