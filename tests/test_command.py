@@ -89,7 +89,7 @@ def test_file_names_differ_even_where_case_is_ignored():
     ("file", "content", "message"),
     [
         ("typo.toml", CLAIMS.replace("given", "gvien"), "typo.toml:4: unknown key"),
-        ("point.toml", CLAIMS + 'witness = { b = "1" }', "point.toml:7: in `witness`"),
+        ("point.toml", CLAIMS + 'witness = { b = ["1"] }', "point.toml:7: in `witness`"),
         ("chained.py", PYTHON_CLAIM + "Claim('c', show=0 < x < 1)", "chained.py:4: TypeError"),
         ("equated.py", PYTHON_CLAIM + "Claim('c', given=[x == 1], show=x > 0)", "equated.py:4: in claim c"),
         ("broken.py", "x = (", "broken.py:1: "),

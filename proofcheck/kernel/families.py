@@ -27,6 +27,7 @@ FAMILIES: dict[str, tuple[Sort, tuple[Sort, ...]]] = {  # the sort of a member, 
     "half_space": (SET, (VECTOR, REAL)),
     # level plus, for each coordinate x, a*(x - c)**2/2 + b*x + w*abs(x - c). The parameters are a, b, w, c and level.
     "kinked": (CONVEX, (VECTOR, VECTOR, VECTOR, VECTOR, REAL)),
+    "radial": (CONVEX, (REAL, VECTOR, REAL, REAL)),  # a*norm(x)**2/2 + inner(b, x) + w*norm(x) + level
     # Of the vector with each coordinate times its weight.
     "l1": (NORM, (VECTOR,)),
     "loo": (NORM, (VECTOR,)),
@@ -81,6 +82,18 @@ def _prox(a: Term, b: Term, w: Term, c: Term, _: Term, step: Term, u: Term) -> T
     return c + _vector(shrunk, a, w, u - c - step * b)
 
 
+def _is_radial_slope(a: Term, b: Term, w: Term, _: Term, u: Term, g: Term) -> Term:
+    """The subgradients of the norm are the unit ball at the origin, and u/norm(u) elsewhere."""
+    rest, is_origin = g - a * u - b, equal(u, ORIGIN)
+    return equal(norm(u) * rest, w * u) & (make("if", is_origin, inner(rest, rest), 0) <= w**2)
+
+
+def _radial_prox(a: Term, b: Term, w: Term, _: Term, step: Term, u: Term) -> Term:
+    """What is left of z after its projection on the ball of radius step*w, scaled down for the curvature."""
+    z = u - step * b
+    return make("if", norm(z) <= step * w, 0, 1 - step * w / norm(z)) / (1 + step * a) * z
+
+
 FORMS: dict[tuple[str, ...], Callable[..., Term]] = {
     (VALID, "box"): lambda low, high: _every(Term.__le__, low, high),
     ("member", "box"): lambda low, high, u: _every(lambda a, b, x: (x >= a) & (x <= b), low, high, u),
@@ -106,6 +119,13 @@ FORMS: dict[tuple[str, ...], Callable[..., Term]] = {
     # On a line, a convex function is least over an interval at the point nearest to where it is least of all.
     ("prox_on", "kinked", "box"): lambda *p: _vector(_clipped, *p[5:7], _prox(*p[:5], *p[7:])),
     ("prox_on", "kinked", "orthant"): lambda *p: _vector(_max, p[5], _prox(*p[:5], *p[6:])),
+    (VALID, "radial"): lambda a, b, w, _: (a >= 0) & (w >= 0),
+    ("convex_value", "radial"): lambda a, b, w, level, u: a / 2 * inner(u, u) + inner(b, u) + w * norm(u) + level,
+    ("subgradient", "radial"): _is_radial_slope,
+    ("convex_minimizer", "radial"): lambda *p: _is_radial_slope(*p, ORIGIN),
+    ("convex_strongly", "radial"): lambda a, b, w, _, mu: mu <= a,  # along a ray the norm is linear
+    ("convex_lipschitz", "radial"): lambda a, b, w, _, G: equal(a, 0) & (norm(b) + w <= G),
+    ("prox", "radial"): _radial_prox,
     **{(VALID, family): lambda w: _every(lambda w: w > 0, w) for family in ("l1", "loo")},
     ("general_norm", "l1"): lambda w, u: _sum(lambda w, x: w * absolute(x), w, u),
     ("dual_norm", "l1"): lambda w, u: make("norm_oo", _vector(Term.__truediv__, u, w)),

@@ -8,6 +8,7 @@ from . import exact
 from .exact import Expression, Number, Undecided
 from .families import FAMILIES, Simple
 from .formulas import Formula
+from .normal import normal
 from .point import BEYOND, Cell, Point, Row, layout
 from .printing import text
 from .sorts import CONVEX, FIELD, FUNCTION, INT, NORM, REAL_FUNCTION, SET, VECTOR, Sort
@@ -37,7 +38,7 @@ def _as_formula(value: Simple | Formula, sort: Sort, dimension: int) -> str | li
         x = tuple(make("coordinate", named(ARGUMENT, VECTOR), i + 1) for i in range(dimension))
     if isinstance(value, Simple):
         return text(as_term(at.closed_form(DESCRIBED_BY[FAMILIES[value.family][0]], [value], (VECTOR, x))))
-    parts = [text(as_term(part)) for part in at.call(value, x)]
+    parts = [min(text(part), text(normal(part)), key=len) for part in map(as_term, at.call(value, x))]
     return parts if sort[1] == VECTOR else parts[0]
 
 

@@ -89,7 +89,8 @@ class Mutations(NamedTuple):
 class Distribution:
     """The cells of one sequence form a group, and often follow one pattern."""
 
-    def __init__(self, unknowns: list[Node], constants: list[float], rng: np.random.Generator) -> None:
+    def __init__(self, unknowns: list[Node], constants: list[float], rng: np.random.Generator, is_tame: bool) -> None:
+        self.decades = np.minimum(_DECADES, 1) if is_tame else _DECADES
         self.rng, self.fractions = rng, np.concatenate([_FRACTIONS, constants])
         members = _groups(unknowns)
         self.group = np.zeros(len(unknowns), dtype=np.intp)
@@ -105,7 +106,7 @@ class Distribution:
         rng, size = self.rng, (rows, len(style))
         chance = rng.random((3, *size))
         style = np.where((chance[0] < 0.25) & (style > 0), (chance[0] * 4 * len(_DECADES)).astype(int), style)
-        sizes = 10 ** (_DECADES[style] * (2 * chance[1] - 1))
+        sizes = 10 ** (self.decades[style] * (2 * chance[1] - 1))
         for listed, values in enumerate((_SIMPLE, self.fractions)):
             sizes = np.where(style == listed, values[(chance[1] * len(values)).astype(int)], sizes)
         signed: Floats = np.where(chance[2] < negative, -sizes, sizes)

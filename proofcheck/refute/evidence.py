@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from operator import attrgetter
+from functools import partial
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,13 @@ from ..kernel.confirm import Confirmed, check_point
 from ..kernel.errors import KernelError
 from ..kernel.exact import ONE, Number, identity
 from ..kernel.point import Point
+from ..kernel.printing import text
 from ..kernel.statement import Statement
 from ..kernel.terms import TRUE
 from .choices import Choices
 from .needs import needs_of
 from .plan import Plan
-from .proofs import Proofs
+from .proofs import BRIEF, LONGEST, USUAL, Proofs
 from .rounding import exact_values, held_limits, rational, recognised
 from .sampler import Batch, Sampler
 from .shrinking import complexity, shrink
@@ -52,6 +54,7 @@ class Evidence:
         self.has_violation = False  # in floats, confirmed or not
         self.samples = self.attempts = 0
         self.lead: tuple[Sampler, Choices] | None = None  # the sample behind the last refutation
+        self.postponed: list[tuple[int, Point]] = []  # likely failures that lack a proof, by the length of its goal
         self._tried: set[tuple[object, ...]] = set()
         self.smallest_slack: float | None = None
         self.tightest: list[tuple[float, Sampler, Choices]] = []
@@ -61,19 +64,33 @@ class Evidence:
     def is_refuted(self) -> bool:
         return self.found is not None and self.found.verdict == "refuted"
 
-    def _prove(self, statement: Statement) -> Json | None:
+    @property
+    def searched(self) -> float:
+        """The work that did not go into proofs."""
+        return self.work - SECOND * (self.proofs.spent if self.proofs else 0)
+
+    def _prove(self, seconds: float, missing: list[Statement], statement: Statement) -> Json | None:
         if self.proofs is None:
             return None
         before = self.proofs.spent
-        proof = self.proofs(statement, self.work / SECOND - before)
+        proof = self.proofs(statement, seconds, self.searched / SECOND)
         self.work += (self.proofs.spent - before) * SECOND
+        missing += [statement] * (statement not in self.proofs.found)
         return proof
 
-    def check(self, point: Point, may_fail: bool = True) -> bool:
+    def retry(self) -> None:
+        """Visit again the point, of those where a proof ran out of time, at which that proof had least to show."""
+        self.postponed.sort(key=itemgetter(0))
+        self.check(self.postponed.pop(0)[1], seconds=LONGEST)
+
+    def check(self, point: Point, may_fail: bool = True, seconds: float = USUAL) -> bool:
         """Whether the kernel confirms a failure at least as bad as any before. Proofs are kept for likely ones."""
-        checked = check_point(self.statement, point, self._prove if may_fail else None)
+        missing: list[Statement] = []
+        checked = check_point(self.statement, point, partial(self._prove, seconds, missing) if may_fail else None)
+        if missing and checked.failure is None and seconds < LONGEST:
+            self.postponed.append((len(text(missing[0].show)), point))
         if not checked.meets_givens and not may_fail and self.example is None and self.needs_proofs:
-            checked = check_point(replace(self.statement, show=TRUE), point, self._prove)
+            checked = check_point(replace(self.statement, show=TRUE), point, partial(self._prove, BRIEF, []))
         if checked.meets_givens and self.example is None:
             self.example = point
         if checked.failure is None:
@@ -87,7 +104,8 @@ class Evidence:
         self.work += 300 + 25 * plan.instance.work + 8 * plan.instance.series_steps
         try:
             values, instance = exact_values(plan, wanted, held, digits), plan.instance
-            if (digits or self.needs_proofs) and values.of(instance.graph.lift(instance.goal)) == ONE:
+            is_exact = (digits or self.needs_proofs) and not instance.has_estimates
+            if is_exact and values.of(instance.graph.lift(instance.goal)) == ONE:
                 if digits:  # the decimals have lost the failure
                     return False
                 may_fail = False
@@ -108,7 +126,7 @@ class Evidence:
             for limits, value in zip(plan.limits, values, strict=True)
         ]
         wanted = [recognised(x, tolerance) if tolerance else rational(x) for x in values]
-        may_fail = not (plan.instance.has_estimates and batch.margin[0] > 0)
+        may_fail = not plan.instance.has_estimates or bool(batch.is_met[0] and not batch.margin[0] > 0)
         key = (plan.instance.shape, *plan.order[-1:], tuple(digits), *map(identity, wanted))
         if key in self._tried:
             return False
@@ -156,7 +174,9 @@ class Evidence:
         [choices] = self.simplest(sampler, batch, batch.is_violated)
         size = sampler.plan.instance.size
         if size >= SMALL / 4 or self.needs_proofs:  # unrounded values would make the exact check slow
-            if not self._check_shrunk(sampler, choices, (2, 4, 8, 0) if size < 2 * SMALL else (8, 0)):
+            waiting = len(self.postponed)
+            is_confirmed = self._check_shrunk(sampler, choices, (2, 4, 8, 0) if size < 2 * SMALL else (8, 0))
+            if not is_confirmed and len(self.postponed) == waiting:
                 self.check_sample(sampler, clearest, (12, 0) if size < SMALL else (12,))
             return True
         for candidate, digits in ((choices, (0,)), (clearest, (12, 0))):

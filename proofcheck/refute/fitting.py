@@ -38,6 +38,11 @@ def kinked(at: Evaluator, height: Height, knots: tuple[Any, ...]) -> Simple:
     return Simple("kinked", (curvature, tilt, kink, knots, at.minus(height(knots), at.inner(tilt, knots))))
 
 
+def radial(at: Evaluator, height: Height) -> Simple:
+    curvature, tilt, kink, _, level = kinked(at, height, at.point.default(VECTOR)).parameters
+    return Simple("radial", (curvature[0], tilt, kink[0], level))
+
+
 def _height(at: Evaluator, formula: Formula, part: Term) -> Height:
     return lambda x: at.call(Formula(formula.names, (part,)), x)[0]
 
@@ -81,6 +86,7 @@ def _candidates(at: Evaluator, formula: Formula, sort: Sort) -> Iterator[Simple]
     height = _height(at, formula, formula.parts[0])
     if sort == CONVEX:
         yield kinked(at, height, _knots(at, formula))
+        yield radial(at, height)
     elif sort == NORM:
         weights = tuple(height(_moved(at, at.point.default(VECTOR), axis, 1)) for axis in range(len(formula.names)))
         yield from (Simple(family, (weights,)) for family in ("l1", "loo"))

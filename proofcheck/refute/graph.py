@@ -102,6 +102,8 @@ class Graph:
                 return self.compute("neg", x)
             if op == "pow" and y == 2 and x.op in ("abs", "neg"):
                 return self.compute("pow", x.args[0], y)
+            if op == "pow" and y == 2 and x.op == "mul" and any(arg.op == "abs" for arg in x.args):
+                return self.compute("mul", *(self.compute("pow", scalar(arg), y) for arg in x.args))
             if op == "pow" and y == 2 and x.op == "sqrt" and _is_sum_of_squares(x.args[0]):
                 return x.args[0]
         elif op == "neg" and x.op == "neg":

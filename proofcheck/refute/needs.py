@@ -10,8 +10,10 @@ from ..kernel.point import layout
 from ..kernel.sorts import FUNCTION, INT, OPERATOR, REAL, REAL_FUNCTION, VECTOR
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, subterms
+from .program import as_float
 
-ENDLESS = ("integral", "integral_from", "series", "summable")
+SERIES = ("series", "summable")
+ENDLESS = ("integral", "integral_from", "has_integral", "has_integral_from", *SERIES)
 OPERATOR_CLASSES = ("monotone", "strongly_monotone", "cocoercive", "operator_lipschitz")
 _PROVED = (*OPERATOR_CLASSES, "exists", "convex_minimizer_on", "subgradient_on", "normal_cone", "derivative")
 _WITH_FAMILIES = (*SORTS, OPERATOR, REAL_FUNCTION)
@@ -51,11 +53,14 @@ class Needs:
     givens: tuple[Term, ...]  # in the order in which to read them
     functions: frozenset[Term]  # that need a formula, since a table says nothing of other vectors
     sequences: frozenset[Term]  # that need one, since their series or limits matter
+    companions: frozenset[Term]  # sequences that endless givens relate to those
     shift: int  # that makes every index of those positive
     indices: frozenset[Term]  # random integers that are used as indices
     lipschitz: frozenset[Term]  # convex functions that cannot be curved
     curved: frozenset[Term]  # and those that must be
     in_class: frozenset[Term]  # operators
+    scale: float  # the most that a number in it differs from 1, as a factor
+    has_series: bool  # whose value matters
     has_uniform: bool
     has_product: bool  # of probability spaces
     has_families: bool
@@ -75,10 +80,13 @@ def needs_of(statement: Statement) -> Needs:
     inside = [x for x in subterms(*(binder.args[0] for binder in continua)) if x.args and x.args[0].sort == FUNCTION]
     moving = [x for x in inside if any(sort in (REAL, VECTOR) for _, sort in x.loose)]
     functions = frozenset(name for x in moving for name in x.args[0].free if layout(name)[2] == FUNCTION)
-    limits = [x for x in parts if x.op in ENDLESS[2:] or (x.op == "exists" and x.args[0].args[0].op == "forall_from")]
+    limits = [x for x in parts if x.op in SERIES or (x.op == "exists" and x.args[0].args[0].op == "forall_from")]
     plain = [name for x in limits for name in x.free if name.sort in ((INT, REAL), (INT, VECTOR))]
-    starts = [x.args[1] for x in parts if x.op in ("forall_from", *ENDLESS[2:])]
-    starts += [x.args[1] for x in parts if x.op == "apply" and x.args[0] in plain]
+    endless = [x for x in parts if x.op == "forall_from" and plain]
+    companions = [name for x in endless for name in x.free if name.sort in ((INT, REAL), (INT, VECTOR))]
+    sizes = [abs(as_float(x.value)) for x in parts if x.op == "number" and x.value != 0]
+    starts = [x.args[1] for x in parts if x.op in ("forall_from", *SERIES)]
+    starts += [x.args[1] for x in parts if x.op == "apply" and x.args[0] in (*plain, *companions)]
     first = min([1, *(int(x.value.p) for x in starts if x.op == "number")])
     used = [x.args[1] for x in parts if x.op in ("apply", "coordinate") and x.args[1].sort == INT]
     indices = frozenset(name for x in used for name in x.free if layout(name)[1:] == (True, INT))
@@ -89,11 +97,14 @@ def needs_of(statement: Statement) -> Needs:
         tuple(sorted(statement.given, key=lambda given: not (is_wider and _shapes_the_point(given)))),
         functions,
         frozenset(plain),
+        frozenset(companions),
         1 - first,
         indices,
         heads("convex_lipschitz"),
         heads("convex_strongly"),
         heads(*OPERATOR_CLASSES),
+        float(max([1, *sizes, *(1 / max(size, 1e-300) for size in sizes)])),
+        "series" in ops,
         "uniform_on" in ops,
         has_product,
         has_families,

@@ -19,6 +19,7 @@ from ..kernel.exact import ONE, TWO, ZERO, Undecided
 from ..kernel.normal import mentions_binder, normal
 from ..kernel.sorts import REAL, VECTOR, Sort
 from ..kernel.terms import Term
+from .batched import Scattered
 from .graph import UNSOLVED, Graph, Node, Truth, reachable
 from .program import Program
 from .templates import CONNECTIVES, Template, new_argument
@@ -105,14 +106,18 @@ def _squared(claim: Term) -> Term:
     return (limit >= 0) & (normal(length**2) <= normal(limit**2))
 
 
-def _by_minors(at: Evaluator, graph: Graph, v: tuple[Node, ...], relation: Node) -> Truth | None:
-    """That a polynomial of degree 2 at most is nowhere negative: its matrix, bordered, is semidefinite."""
-    gap, origin = Template(graph, v, relation.args[:1]), (ZERO,) * len(v)
+def _by_minors(at: Evaluator, graph: Graph, v: tuple[Node, ...], relation: Node, centres: list[Any]) -> Truth | None:
+    """That a polynomial of degree 2 at most is nowhere negative: its matrix, bordered, is semidefinite.
+
+    It is expanded where it vanishes, if it does, since rounding would spoil a matrix that is always singular.
+    """
+    gap = Template(graph, v, relation.args[:1])
     if len(v) > _MAX_MINOR or any(node.op not in _POLYNOMIAL for node in gap.moving):
         return None
     bends = [gap.gradient.along(i) for i in range(len(v))]
     if any(row.moving for row in bends):
         return None
+    origin = next((x for x in centres if _is_nothing(gap(x)[0])), (ZERO,) * len(v))
     slopes, twice = gap.gradient(origin), at.compute("mul", TWO, gap(origin)[0])
     rows = [[bends[min(i, j)].parts[max(i, j)] for j in range(len(v))] + [slopes[i]] for i in range(len(v))]
     tidy = tuple(tuple(ZERO if _is_nothing(x) else x for x in row) for row in (*rows, [*slopes, twice]))
@@ -159,9 +164,14 @@ class _Quantified:
             found = list(directions(self.at.point.dimension))
         else:
             found = _points(self.at, sort, count) + anchors
-        if position in self.sets:
-            return [self.at.closed_form("project", [self.sets[position]], (VECTOR, x)) for x in found]
-        return found
+        return [self._in_its_set(position, x) for x in found]
+
+    def _in_its_set(self, position: int, x: tuple[Any, ...]) -> Any:
+        return self.at.closed_form("project", [self.sets[position]], (VECTOR, x)) if position in self.sets else x
+
+    def inside(self) -> tuple[Any, ...]:
+        """The arguments, moved into their sets."""
+        return tuple(x for position, (_, v) in enumerate(self.variables) for x in self._in_its_set(position, v))
 
 
 def probed(at: Evaluator, graph: Graph, quantifier: Term, bound: Bound) -> Truth:
@@ -179,17 +189,27 @@ def probed(at: Evaluator, graph: Graph, quantifier: Term, bound: Bound) -> Truth
     if len(v) == 1 and not opened.sets:  # on either side of a kink, and far beyond it
         kinks = [x for x in dict.fromkeys(Template(graph, v, (claim,)).kinks(0)) if isinstance(x, Node)]
         points += [(at.compute("mul", x, factor),) for x in kinks[:_MAX_KINKS] for factor in _AROUND]
+    is_steep = any(node.op == "exp" for node in Template(graph, v, (claim,)).moving)
+    if is_steep:  # floats would overflow
+        points = [x for x in points if not any(isinstance(part, fmpq) and abs(part) > 10 for part in x)]
     found: list[Truth] = []
-    for anchor in anchors:
+    for anchor in anchors + [(ZERO,) * len(v)] * is_steep:
         with suppress(Undecided):
             found += _first_order(graph, v, graph.connect("and", opened.walls), claim, anchor)
     # A plan that took up one side of each guard at random would contradict itself.
-    mark, tried = UNSOLVED if found or guard is not True else None, list[Truth]()
-    for part in claim.args if isinstance(claim, Node) and claim.op == "and" else [claim]:
+    parts = claim.args if isinstance(claim, Node) and claim.op == "and" else [claim]
+    is_guarded = guard is not True or any(isinstance(part, Node) and part.op == "or" for part in parts)
+    mark, tried = UNSOLVED if found or is_steep or is_guarded else None, list[Truth]()
+    scattered: list[Truth] = []
+    centres = anchors + [x for own, x in opened.variables[:-1] if own == sort]
+    for part in parts:
         is_plain = isinstance(part, Node) and part.op == "le" and not opened.walls
-        everywhere = _by_minors(at, graph, last, part) if is_plain else None  # type: ignore[arg-type]
+        everywhere = _by_minors(at, graph, last, part, centres) if is_plain else None  # type: ignore[arg-type]
         whole = Template(
             graph, v, (graph.connect("or", [graph.negate(guard), part if everywhere is None else everywhere]),)
         )
         tried += (whole(x)[0] for x in points)
-    return graph.connect("every", [*found, graph.connect("every", tried, mark)])
+        if (everywhere is None or count > 1) and whole.moving:
+            scattered.append(Scattered(Template(graph, v, whole(opened.inside())), anchors).node)
+    checks = graph.connect("every", tried, mark), graph.connect("every", scattered, UNSOLVED)
+    return graph.connect("every", [*found, *checks])

@@ -1,4 +1,4 @@
-"""The proofs that the kernel asks for at a point. They are dear, so they get no more work than the search has had."""
+"""The proofs that the kernel asks for at a point. They are dear, so they get little more work than the search."""
 
 from collections.abc import Callable
 
@@ -7,22 +7,23 @@ from ..kernel.statement import Statement
 
 ProofSearch = Callable[[Statement, float], tuple[Json | None, float]]  # for so many nominal seconds; with those used
 
-_FIRST, _MOST = 0.1, 1.0  # nominal seconds for one proof
+# Nominal seconds for one proof: at a point that only meets the givens, at a likely failure, and on a second visit.
+BRIEF, USUAL, LONGEST = 0.1, 0.35, 1.0
 
 
 class Proofs:
     def __init__(self, search: ProofSearch, looks_false: Callable[[Statement], tuple[bool, float]]) -> None:
         self.search, self.looks_false = search, looks_false
-        self.found: dict[Statement, Json | None] = {}
+        self.found: dict[Statement, Json | None] = {}  # None where more time would not help
         self.tried: dict[Statement, float] = {}  # with the seconds that were not enough
         self.spent = self.wasted = 0.0
 
-    def __call__(self, statement: Statement, searched: float) -> Json | None:
-        """After so many nominal seconds of search."""
+    def __call__(self, statement: Statement, seconds: float, searched: float) -> Json | None:
+        """In so many nominal seconds, after so many of search."""
         if statement in self.found:
             return self.found[statement]
-        seconds = min(_FIRST + searched, _MOST)
-        if self.wasted > _FIRST + 2 * searched or seconds < 2 * self.tried.get(statement, 0):
+        is_overspent = self.wasted > seconds + searched and seconds < LONGEST
+        if is_overspent or seconds <= self.tried.get(statement, 0):
             return None
         is_false, spent = (False, 0.0) if statement in self.tried else self.looks_false(statement)
         self.spent += spent
@@ -31,8 +32,9 @@ class Proofs:
             return None
         proof, spent = self.search(statement, seconds)
         self.spent += spent
-        if proof is None:
-            self.tried[statement], self.wasted = seconds, self.wasted + spent
+        self.wasted += spent if proof is None else 0
+        if proof is None and spent > seconds / 2:
+            self.tried[statement] = seconds
         else:
             self.found[statement] = proof
         return proof

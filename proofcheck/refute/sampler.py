@@ -15,6 +15,8 @@ from .program import TIE, Floats, Program, recheck
 from .solving import Limits
 
 UNMET = 2.0  # a fitness from here up is of a sample that does not meet the givens
+_TAME = 500
+_ESTIMATED = 1e-4  # the relative error of an integral or a series
 
 
 def _unless_undefined(value: Any, otherwise: Callable[[], Any]) -> Any:
@@ -117,6 +119,10 @@ class Sampler:
         self.plan, instance = plan, plan.instance
         self.givens = [given for given in (*instance.givens, *plan.extra) if isinstance(given, Node)]
         self.goal = instance.graph.lift(instance.goal)
+        # At extreme scales rounding hides where a given about all values fails, and no proof of it is to be had.
+        self.is_tame = instance.needs.has_obligations and instance.needs.has_families and plan.variant % 4 != 3
+        free = (x for x, limits in zip(plan.order, plan.limits, strict=True) if self.is_tame and not limits.roots)
+        self._tamed = list(free)
         self.program = Program()
         self.inputs = [Node("choice", (), None, -1) for _ in plan.order]
         for unknown, limits, choice in zip(plan.order, plan.limits, self.inputs, strict=True):
@@ -131,7 +137,12 @@ class Sampler:
         if is_careful:
             recheck([*self.parts, self.goal], nodes)
         margins = self.rows(nodes, [*self.parts, self.goal], choices)
+        if self.plan.instance.has_estimates:
+            margins = np.where((margins < 0) & (margins > -_ESTIMATED), TIE, margins)
         shortfall = np.fmin(np.maximum(-margins[:-1], 0), 1.5).sum(axis=0)
+        if self._tamed:
+            sizes, most = abs(self.rows(nodes, self._tamed, choices)), _TAME * self.plan.instance.needs.scale
+            shortfall += ((sizes > most) | ((sizes > 0) & (sizes < 1 / most))).any(axis=0)
         return Batch(choices, nodes, shortfall, margins[-1])
 
     def values(self, batch: Batch) -> Floats:

@@ -36,6 +36,7 @@ MAX_ROUNDS = 200  # on one instance
 _ALTERNATIVES = 5  # plans that are glanced at first, where a plan has to choose which side of an `or` to meet
 _SOLVER_AFTER, _POLISH_AFTER = 150_000, 900_000  # of work, since importing Z3 and scipy is dear
 _WIDEN_AFTER = 30_000  # of work; a short program then gets many more samples, which take it little longer
+_RETRY_AFTER = 500_000  # of work on samples, before a point gets a long search for the proofs that it lacks
 _MAX_REDUCED = 1100  # beyond this, a shorter range is no easier to check
 _EXTREMES_AFTER = 100_000  # of work, since a modest counterexample is easier to check
 
@@ -55,6 +56,7 @@ class Search:
         self._queue: list[tuple[float, int, float, Task]] = []
         self._best: dict[Shape, tuple[float, Sampler, Choices]] = {}
         self._ties_checked = self._solver_failures = 0
+        self._retry_after: float = _RETRY_AFTER
         self._serial, self._clock = itertools.count(), 0.0
         self._start(self._sweep(), share=1)
 
@@ -63,6 +65,10 @@ class Search:
 
     def advance(self) -> bool:
         """Do a little more, unless nothing is left."""
+        if self.evidence.postponed and (not self._queue or self.evidence.searched > self._retry_after):
+            self.evidence.retry()
+            self._retry_after = self.evidence.work + self.evidence.searched
+            return bool(self._queue)
         if not self._queue:
             return False
         self._clock, _, share, task = heapq.heappop(self._queue)
@@ -144,7 +150,8 @@ class Search:
                 yield 12 if is_falling else 3
 
     def _sampler(self, plan: Plan, hint: Hint | None = None) -> Start:
-        sampler, distribution = Sampler(plan), Distribution(plan.order, self.constants, self.rng)
+        sampler = Sampler(plan)
+        distribution = Distribution(plan.order, self.constants, self.rng, sampler.is_tame)
         size = len(sampler.program.instructions) + plan.instance.series_steps / 20
         width = 1 if not plan.order else 192 if size < 2000 else 96 if size < 10_000 else 48
         is_evolved = plan.order and plan.instance.shape.pieces != TABLE and not plan.extra

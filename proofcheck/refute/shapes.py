@@ -57,7 +57,8 @@ class Shapes:
         used = {name for x in parts for arg in _counting(x) for name in arg.free}
         self.names = ordered({name for name in used if name.sort in (INT, REAL)})
         self.givens = [x for given in statement.given for x in (given.args if given.op == "and" else [given])]
-        self.givens += [x.args[1] <= x.args[2] for x in parts if x.op == "uniform_on" and not x.loose]
+        uniforms = [x for x in parts if x.op == "uniform_on"]
+        self.givens += [x.args[1] <= x.args[2] for x in uniforms if not x.loose]
         layouts = [layout(name) for name in statement.variables]
         sorts = {sort for _, _, sort in layouts}
         has_vectors = any(x.op == "dimension" or x.sort in (VECTOR, MATRIX) for x in parts)
@@ -69,6 +70,7 @@ class Shapes:
         # A value that is repeated puts off those after it: another family is likelier to help than a third dimension.
         dimensions = (1, 2, 2, 2, 3, 4) if needs.has_families else (1, 2, 3, 4, 5, 6)
         tabled = {name for name in statement.variables if layout(name)[2] == FUNCTION} - needs.functions
+        has_choice_of_space = needs.has_product and (not needs.has_uniform or len(uniforms) > 1 or uniforms[0].loose)
         self.axes = [
             *map(self._values, self.names),
             dimensions if has_vectors else (1,),
@@ -77,7 +79,7 @@ class Shapes:
             (0, 1, -1)[: 2 + needs.has_product] if FIELD in sorts else (0,),
             (1, 4, 12, 40) if any(x.op == "forall_from" for x in parts) and not needs.sequences else (1,),
             (FIELD in sorts, FIELD not in sorts) if recurrences(statement) else (False,),
-            VARIANTS if needs.has_families else VARIANTS[:2] if needs.has_product and not needs.has_uniform else (0,),
+            VARIANTS if needs.has_families else VARIANTS[:2] if has_choice_of_space else (0,),
         ]
 
     def _allows(self, sizes: dict[Term, int]) -> bool:

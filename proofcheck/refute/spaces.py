@@ -10,19 +10,23 @@ from ..kernel.point import Cell
 class Digits:
     """The first is the most significant, as is the first step of a filtration."""
 
-    def __init__(self, outcomes: int) -> None:
-        self.outcomes, self.used = outcomes, 1
+    def __init__(self, outcomes: int, offset: int) -> None:
+        self.outcomes, self.offset, self.used = outcomes, offset, 1
         self.of: dict[Cell, list[int]] = {}  # the digit at each outcome, by a cell without its outcome
         self._last: list[list[int]] = []
 
     def assign(self, cell: Cell, base: int) -> list[int]:
-        """Once no digit is left, the sum of the last two: it is independent of each, though not of both."""
+        """Once no digit is left, the offset plus the last two: it is independent of each, though not of both.
+
+        After one digit and with an offset, it never equals that digit, as in sampling without replacement.
+        """
         if cell not in self.of:
             if self.outcomes % (self.used * base) == 0:
                 self.used *= base
                 self.of[cell] = [outcome * self.used // self.outcomes % base for outcome in range(self.outcomes)]
             else:
-                self.of[cell] = [sum(x[outcome] for x in self._last[-2:]) % base for outcome in range(self.outcomes)]
+                last = self._last[-2:]
+                self.of[cell] = [(self.offset + sum(x[i] for x in last)) % base for i in range(self.outcomes)]
             self._last.append(self.of[cell])
         return self.of[cell]
 

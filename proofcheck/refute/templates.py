@@ -16,6 +16,7 @@ from ..kernel.terms import variable
 from .graph import RELATIONS, Graph, Node, reachable, scalar
 
 CONNECTIVES = ("and", "or", "every")
+_IF = Node("if", (), None, -1)
 
 
 def new_argument(graph: Graph) -> Node:
@@ -56,8 +57,8 @@ def _slope(graph: Graph, node: Node, slopes: list[Any]) -> Any:
     do, x, y, dx, dy = graph.compute, scalar(node.args[0]), scalar(node.args[-1]), slopes[0], slopes[-1]
 
     def by_sign(z: Any, above: Any, below: Any, at_zero: Any) -> Any:
-        lower = rebuilt(graph, Node("if", (), None, -1), [graph.relation("lt", z, ZERO), below, at_zero])
-        return rebuilt(graph, Node("if", (), None, -1), [graph.relation("lt", ZERO, z), above, lower])
+        lower = rebuilt(graph, _IF, [graph.relation("lt", z, ZERO), below, at_zero])
+        return rebuilt(graph, _IF, [graph.relation("lt", ZERO, z), above, lower])
 
     def times(a: Any, b: Any) -> Any:
         return ZERO if a == ZERO or b == ZERO else do("mul", a, b)
@@ -133,8 +134,8 @@ class Template:
                 line = Template(graph, self.arguments, (graph.minus(*sides) if sides[1:] else sides[0],))
                 if not any(x.op in ("max", "min", "if") for x in line.moving):
                     [start], [rise] = line([ZERO] * count), line.along(axis)([ONE] * count)
-                    if isinstance(rise, fmpq) and rise != 0:
-                        yield graph.compute("div", graph.compute("neg", start), rise)
+                    safe = rebuilt(graph, _IF, [graph.relation("eq", rise, ZERO), ONE, rise])
+                    yield from [graph.compute("div", graph.compute("neg", start), safe)] * (rise != ZERO)
 
     def formula(self, domain: Sort, exactly: Callable[[Any], Any]) -> Formula:
         """With exact values for all that does not depend on the arguments."""

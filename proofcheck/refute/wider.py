@@ -1,7 +1,7 @@
 """An instance that also has sets, norms, maps given by formulas, quantifiers, series, integrals and product spaces."""
 
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 from flint import fmpq
@@ -14,21 +14,36 @@ from ..kernel.families import SORTS, VALID, Simple
 from ..kernel.formulas import with_bound
 from ..kernel.normal import mentions_binder
 from ..kernel.point import Cell, Point, Row, layout
-from ..kernel.sorts import CONVEX, FIELD, FOLDS, FUNCTION, INT, OPERATOR, OUTCOME, REAL, REAL_FUNCTION, SET, VECTOR
+from ..kernel.sorts import (
+    BOOL,
+    CONVEX,
+    FIELD,
+    FOLDS,
+    FUNCTION,
+    INT,
+    OPERATOR,
+    OUTCOME,
+    REAL,
+    REAL_FUNCTION,
+    SET,
+    VECTOR,
+)
 from ..kernel.terms import Term, fresh, implies, make, subterms
 from ..kernel.theories.measure import at_outcomes
 from . import fitting
-from .calculus import endless_node
+from .calculus import Endless, Factorial
 from .candidates import Candidates, class_conditions
 from .graph import UNSOLVED, ExactValues, Node, Truth
 from .instance import FUNCTIONS, WEIGHTS, Instance, name_of
 from .needs import ENDLESS, OPERATOR_CLASSES, definition_in, is_independence
 from .probes import probed
+from .sequences import sequence
 from .spaces import Digits, are_independent
 from .templates import Template, new_argument
 
-_LATE = 10**6  # an index from which on a limit is taken to be reached
-_LATE_IN_A_SUM = 30
+_LATE, _LATE_IN_A_SUM = (10**6, 10**12), (6, 30)  # what has fallen between two indices is taken to tend to 0
+_FALL = fmpq(7, 10)
+_FACTORIAL = Factorial()
 _BY_CURVATURE = ("convex", "strongly_convex", "smooth")
 
 
@@ -43,14 +58,18 @@ class WiderInstance(Instance):
     def _prepare(self) -> None:
         self.candidates: dict[Template, Candidates] = {}
         self.templates: dict[Any, Any] = self.point.formulas
-        self.digits = Digits(self.shape.outcomes)
+        self.digits = Digits(self.shape.outcomes, self.shape.variant % 2 if self.needs.has_uniform else 0)
         self.radix = 3 if self.needs.has_uniform and self.shape.outcomes % 3 == 0 else 2
         super()._prepare()
-        self.steady -= self.needs.sequences
-        self.vanishing -= self.needs.sequences
-        self.rules = {} if self.needs.sequences & self.rules.keys() else self.rules
-        for name in (name for name in self.statement.variables if name in self.needs.sequences):
-            self.templates[name] = self._made(name, lambda x, name=name: x.sequence(name.sort[1], self.needs.shift))  # type: ignore[misc]
+        needs = self.needs
+        # Beside plain powers, the other sequences are tables that end constant.
+        self.sequences = needs.sequences.union(needs.companions if self.shape.variant != needs.has_series else ())
+        self.steady -= self.sequences
+        self.vanishing -= self.sequences
+        self.rules = {} if self.sequences & self.rules.keys() else self.rules
+        for name in (name for name in self.statement.variables if name in self.sequences):
+            family = partial(sequence, sort=name.sort[1], shift=needs.shift, is_summed=needs.has_series)
+            self.templates[name] = self._made(name, family)
 
     def _weights(self) -> list[Any]:
         count = self.shape.outcomes
@@ -80,7 +99,7 @@ class WiderInstance(Instance):
         _, is_random, sort = layout(variable)
         if sort in SORTS:
             is_curved = variable not in self.needs.lipschitz and (
-                self.shape.variant == 2 or variable in self.needs.curved
+                self.shape.variant >= 2 or variable in self.needs.curved
             )
             return self._made(variable(*indices), lambda x: x.simple(sort, is_curved))
         if sort == OPERATOR:
@@ -144,8 +163,10 @@ class WiderInstance(Instance):
         template = self._of_lambda(quantifier.args[0], bound, value)
         if head.sort == CONVEX:
             knots = tuple(next(template.kinks(axis), ZERO) for axis in range(self.shape.dimension))
-            self.cells[place] = kinked = fitting.kinked(self, lambda x: template(x)[0], knots)
-            self.givens.append(self.closed_form(VALID, [kinked]))
+            fit = partial(fitting.kinked, knots=knots)
+            is_radial = self.shape.dimension > 1 and any(node.op == "sqrt" for node in template.moving)
+            self.cells[place] = (fitting.radial if is_radial else fit)(self, lambda x: template(x)[0])
+            self.givens.append(self.closed_form(VALID, [self.cells[place]]))
             return False
         if head.sort == FUNCTION:
             self.templates[name] = template
@@ -166,13 +187,28 @@ class WiderInstance(Instance):
     def endless(self, formula: Term, bound: Bound) -> Truth:
         first = self.integer(formula.args[1], bound) if formula.op == "forall_from" else 0
         early = super().endless(formula, bound) if first < self.last else True
-        if first < self.last and (self.needs.sequences.isdisjoint(formula.free) or _has_fold(formula)):
+        if first < self.last and (self.sequences.isdisjoint(formula.free) or _has_fold(formula)):
             return early
         start = first if first >= self.last else 1000
         late = self.each(formula.args[0], range(start, start + 2), bound)
         return self.connect(
             "every", [early, self.graph.connect("every", late, UNSOLVED if early is not True else None)]
         )
+
+    def _eventually(self, start: Term, bound: Bound) -> Truth:
+        """That a formula holds from some index on."""
+        self.has_estimates, formula = True, start.args[0].args[0].args[0]
+        indices = _LATE_IN_A_SUM if _has_fold(start) else _LATE
+        if formula.op != "le" or formula.args[0].op not in ("abs", "norm") or mentions_binder(formula.args[1]):
+            return self.value(start.args[0], (indices[1], *bound))  # type: ignore[no-any-return]
+        distance, tolerance = formula.args
+        early, late = (
+            self.compute("max", *(self.value(distance, (t + i, t, *bound)) for i in (0, 1))) for t in indices
+        )
+        room = self.compute("mul", _FALL, early)
+        if tolerance.op != "bound":  # or it is as small as one likes
+            room = self.compute("max", room, self.value(tolerance, (indices[1], indices[1], *bound)))
+        return self.relation("le", late, room)
 
     def _drawn(self, variable: Term, bound: Bound) -> Cell | None:
         """The cell of a random variable that a lambda of the outcome just reads."""
@@ -211,13 +247,15 @@ class WiderInstance(Instance):
             case "forall" | "exists", (body,) if body.sort[0] in (REAL, VECTOR):
                 return self._quantified(term, bound)
             case "exists", (body,) if body.sort[0] == INT:
-                is_limit = body.args[0].op == "forall_from"
-                late = _LATE_IN_A_SUM if _has_fold(body) else _LATE
-                return self.connect("or", self.each(body, range(late, late + 1) if is_limit else range(-4, 13), bound))
+                if body.args[0].op == "forall_from":
+                    return self._eventually(body, bound)
+                return self.connect("or", self.each(body, range(-4, 13), bound))
+            case "factorial", (n,) if isinstance(index := self.value(n, bound), Node):
+                return self.graph.node("series", (index,), _FACTORIAL)
             case op, (body, *ends) if op in ENDLESS:
-                node = endless_node(self.graph, op, self._of_lambda(body, bound), [self.value(x, bound) for x in ends])
+                node = Endless(op, self._of_lambda(body, bound), [self.value(x, bound) for x in ends]).node
                 self.series_steps, self.has_estimates = self.series_steps + 20, True
-                return self.relation("lt", ZERO, node) if op == "summable" else node
+                return self.relation("lt", ZERO, node) if term.sort == BOOL else node
             case "derivative", (phi, x):
                 template = self._of_lambda(phi, bound) if phi.op == "lambda" else self.value(phi, bound)
                 return self.call(template.gradient, (self.value(x, bound),))[0]

@@ -41,7 +41,7 @@ from .tabulating import tabulate
 
 _SHAPES: dict[Sort, str] = {
     SET: "a box, an orthant, a ball or a half-space, such as norm(x) <= 1",
-    CONVEX: "a sum over the coordinates of a parabola and one kink, such as norm(x, 1)",
+    CONVEX: "a sum over the coordinates of a parabola and one kink, such as norm(x, 1), or the same in norm(x)",
     NORM: "a weighted norm of order 1 or oo, or the root of a quadratic form",
 }
 _BY_FORMULA = (*SORTS, OPERATOR, REAL_FUNCTION)
