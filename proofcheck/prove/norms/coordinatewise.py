@@ -10,9 +10,9 @@ from ..algebra.refutation import by_cheap_means
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.shapes import atoms, mentions, operations
+from ..vectors.closed_forms import by_closed_form
 from ..vectors.features import Method
 from .bounding import by_largest_exponent, by_norm_of_sum, by_vanishing_norm
-from .closed_forms import by_doing_better
 from .entries import is_about_vectors
 from .entropy import runs, with_entropy
 from .formulas import formula_facts
@@ -59,7 +59,7 @@ def _has_own_terms(formula: Term) -> bool:
 
 
 def _methods(goal: Term, formulas: Sequence[Term]) -> Iterator[Method]:
-    yield from (by_doing_better, by_vanishing_norm, by_norm_of_sum, by_largest_exponent)
+    yield from (by_vanishing_norm, by_norm_of_sum, by_largest_exponent)
     yield from (by_regret, _against_the_best, by_telescoping)
     if not any(map(has_coordinates, formulas)):
         yield from [] if sums_over_time(goal) else [_by_algebra]
@@ -74,6 +74,8 @@ def coordinate_by_coordinate(context: Context, goal: Term, effort: int) -> Theor
     formulas = (goal, *context.hypotheses)
     if not is_about_vectors(goal):
         return None
+    if mentions(goal, "vector") and (proof := by_closed_form(context, goal, effort)):
+        return proof
     if not any(map(is_about_norms, formulas)):
         proof = by_regret(context, goal, effort) if context.search.depth == 1 else None
         is_mirrored = not proof and goal.op == "le" and has_mirror_map(context, goal)

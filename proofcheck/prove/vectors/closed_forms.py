@@ -1,28 +1,35 @@
-"""A formula for a projection or a proximal step, which holds if it meets the step's inequality against any point."""
+"""A formula for a projection, a proximal step or another argmin: it holds if it does better than any point."""
 
-from ...kernel.normal import normal
+from collections.abc import Iterator, Sequence
+
+from ...kernel.axioms import inner
+from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, generalise
-from ...kernel.sorts import SET, VECTOR
-from ...kernel.terms import Term, any_of, substitute
+from ...kernel.sorts import VECTOR
+from ...kernel.terms import Term, all_of, any_of, equal, substitute
+from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import at, conclude, under
+from ..engine.derive import at, axiom, conclude, under
 from ..engine.equations import Definition, refold, solutions, unfold
-from ..engine.instances import instances
-from ..engine.rows import LIBRARY
-from ..engine.shapes import is_vector_equation, occurrences
+from ..engine.instances import conjuncts, instances, resolve
+from ..engine.monomials import slope
+from ..engine.rows import Lemma
+from ..engine.shapes import is_vector_equation, occurrences, parts
 from ..engine.spelled_out import is_about_all
 from ..logic.connectives import settled
 from .laws import STEPS, is_statement
-from .membership import member
 from .norms import vector_definitions
+from .optimality import as_argmin
+
+_AXIOMS = {"prox": "prox", "prox_on": "prox_on", "project": "projection"}
 
 
-def _at_any_point(context: Context, step: Term, inequality: Term, effort: int) -> Theorem | None:
+def _at_any_point(
+    context: Context, step: Term, v: Term, guards: Sequence[Term], inequality: Term, effort: int
+) -> Theorem | None:
     """The inequality, from what the givens say of any point in the step's place, and with their formulas put in."""
-    v = context.variable(("any point", step), VECTOR, "v")
-    guards = [member(v, K) for K in step.args if K.sort == SET]
-    general = normal(substitute(inequality, {step: v}))
-    stated = (fact for fact in context.facts("forall") if is_about_all(fact.conclusion))
+    general = normal(substitute(normal(inequality), {step: v}))
+    stated = (fact for fact in context.facts("forall") if not as_argmin(fact.conclusion))
     inside = settled(context.assume(*guards).extend(*(at(fact, v) for fact in stated if is_statement(fact.conclusion))))
     values = occurrences(general, "convex_value")
     formulas = [
@@ -38,16 +45,38 @@ def _at_any_point(context: Context, step: Term, inequality: Term, effort: int) -
     return conclude(inequality, at(generalise(body, v), step), *filter(None, met))
 
 
+def _optimality(context: Context, point: Term) -> Iterator[Theorem]:
+    """Statements about all vectors that compare them with the point."""
+    if point.op in STEPS and (meaning := resolve(context, axiom(_AXIOMS[point.op], *point.args))):
+        yield from (part for part in conjuncts(meaning) if is_about_all(part.conclusion))
+    for fact in (*context.facts("forall"), *instances(context, point)):
+        if (argmin := as_argmin(fact.conclusion)) and argmin.u is point:
+            yield fact
+
+
+def _does_better(context: Context, fact: Theorem, point: Term, other: Term, effort: int) -> Theorem | None:
+    """That they are equal, as the other is better by a multiple of its squared distance."""
+    v, gap = context.variable(("any point", point), VECTOR, "v"), point - other
+    *outside, claim = parts("or", at(fact, v).conclusion)
+    guards, margin = [*map(negate, outside)], substitute(parts("and", claim)[-1], {v: other}).args[1]
+    rate = slope(margin, normal(inner(point, point)))
+    if not rate or not (curved := context.quick(rate < 0)):
+        return None
+    met = context.prove(substitute(all_of(*guards), {v: other}), effort)
+    if not (met and (better := _at_any_point(context, point, v, guards, margin <= rate * inner(gap, gap), effort))):
+        return None
+    close = combine(-rate * inner(gap, gap) <= 0, better, conclude(margin >= 0, at(fact, other), met))
+    vanishes = Lemma("cancel").at(-rate, -inner(gap, gap))
+    return conclude(equal(point, other), axiom("inner_definite", gap), vanishes, close, curved)
+
+
 def by_closed_form(context: Context, goal: Term, effort: int) -> Theorem | None:
     if not is_vector_equation(goal) or not any(is_statement(fact.conclusion) for fact in context.facts("forall")):
         return None
     known = vector_definitions(context)
     plain = unfold(goal, known)
-    for step, formula in solutions(plain) if is_vector_equation(plain) else ():
-        if step.op in STEPS and not occurrences(formula, *STEPS):
-            row, values = LIBRARY.row(f"only_{step.op}"), [*step.args, formula]
-            *conditions, inequality = (row.put(premise, values) for premise in row.premises)
-            proofs = [context.prove(condition, effort) for condition in conditions]
-            if all(proofs) and (proof := _at_any_point(context, step, inequality, effort)):
-                return refold(goal, known, row.applied(values, [*filter(None, proofs), proof]))
+    for point, other in solutions(plain) if is_vector_equation(plain) else ():
+        for fact in () if occurrences(other, *STEPS) else _optimality(context, point):
+            if proof := _does_better(context, fact, point, other, effort):
+                return refold(goal, known, proof)
     return None
