@@ -28,6 +28,9 @@ LET = {"Y": "random", "Z": "random_seq", "t": "int", "T": "int"}
         ("big_o(E(Y**2)/t, t, 1/t)", False),
         ("tends_to(E(Y**2)/t, t, 0)", False),
         ("eventually(E(Y**2) <= t, t)", False),
+        ("summable(E(Y**2)/2**t, t)", False),
+        ("has_integral(s*E(Y**2), (s, 0, 1))", False),
+        ("Sum(E(Y**2)/2**t, (t, 1, oo)) == E(Y**2)", True),
         (r"$\exists K \in \mathbb{R}: \mathbb{E}[Y^4] \le K$", False),
     ],
 )

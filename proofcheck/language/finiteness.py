@@ -6,6 +6,7 @@ from ..kernel.statement import CONDITIONALLY
 from ..kernel.terms import Term, make, subterms
 
 _KEEP_POLARITY = ("and", "or", "lambda", "forall", "forall_in", "forall_from", "exists", "almost_surely")
+_CHOOSE = ("exists", "summable", "has_integral", "has_integral_from")  # the last three say that there is a bound
 
 
 def assumed_finite(show: Term) -> tuple[Term, ...]:
@@ -26,7 +27,7 @@ def _chooses_a_bound(show: Term, mean: str) -> bool:
 
     @cache
     def search(part: Term, asserted: bool) -> bool:
-        if part.op in (("exists",) if asserted else ("forall", "forall_from")):
+        if part.op in (_CHOOSE if asserted else ("forall", "forall_from")):
             return any(inner.op == mean for inner in subterms(part))
         if part.op in ("not", "implies"):
             return search(part.args[0], not asserted) or any(search(arg, asserted) for arg in part.args[1:])
