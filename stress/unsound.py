@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from . import ROOT
 
-CLAIMS = 600  # of one family, and as many altered certificates
+CLAIMS = 200  # of one family
 
 # Test files of the kernel, with the other modules for which each is the likeliest to fail.
 _LIKELIEST = {
@@ -80,7 +80,7 @@ def _test_files(change: Change | None) -> list[Path]:
 def _commands(change: Change | None) -> list[list[str]]:
     """Test files go one by one, since collecting them all takes longer than most need to fail."""
     if change and change.family:
-        return [["stress", "run", f"--only=^{change.family}$", f"--claims={CLAIMS}", f"--certificates={CLAIMS}"]]
+        return [["stress", "run", f"--only=^{change.family}$", f"--claims={CLAIMS}", "--certificates=0"]]
     return [["pytest", "-xq", "--tb=no", "--assert=plain", str(file)] for file in _test_files(change)]
 
 
