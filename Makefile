@@ -30,8 +30,8 @@ picture: $(call installed,test)
 	mkdir -p build
 	$(BIN)/python -m proofcheck check examples/paper.tex --html build/page.html || test $$? = 1
 	$(CHROMIUM) --headless --hide-scrollbars --disable-background-networking $$(test $$(id -u) = 0 && echo --no-sandbox) \
-		--window-size=900,1130 --force-device-scale-factor=1.5 --screenshot=build/page.png build/page.html
-	$(BIN)/python -c "from PIL import Image; Image.open('build/page.png').quantize(64, Image.FASTOCTREE).save('docs/page.png', optimize=True)"
+		--window-size=900,1155 --force-device-scale-factor=1.5 --screenshot=build/page.png build/page.html
+	$(BIN)/python -c "from PIL import Image; Image.open('build/page.png').convert('RGB').quantize(128).save('docs/page.png', optimize=True)"
 
 # The font that pages carry: the letters and signs of Latin Modern Math, from Debian's fonts-lmodern or any TeX system.
 MATH_FONT ?= /usr/share/texmf/fonts/opentype/public/lm-math/latinmodern-math.otf

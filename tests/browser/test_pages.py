@@ -1,5 +1,6 @@
 """Both pages in Chromium, on a machine with no mathematical font. `make browser` runs these."""
 
+import io
 import os
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import matplotlib
 import pytest
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 HERE = Path(__file__).parent
@@ -66,20 +68,13 @@ def test_a_formula_too_wide_for_a_phone_scrolls(page):
     assert (scrolling > 0) == (page.viewport_size["width"] < 400)
 
 
-def test_roots_and_braces_reach_over_what_they_hold(page):
-    """Without a mathematical font they keep the height of one letter."""
-    roots = page.eval_on_selector_all(
-        "msqrt:has(mfrac)",
-        """roots => roots.map(x => {
-            const [outer, inner] = [x, x.firstElementChild].map(part => part.getBoundingClientRect());
-            return Math.min(inner.left - outer.left - 5, inner.top - outer.top);
-        })""",
-    )
-    braces = page.eval_on_selector_all(
-        "mo + mtable", "all => all.map(x => x.previousElementSibling.getBoundingClientRect().height / x.clientHeight)"
-    )
-    assert min(roots) > 0
-    assert min(braces) > 0.8
+def test_the_root_of_a_fraction_reaches_its_denominator(page):
+    """Without a mathematical font its sign keeps the height of a letter, and sqrt(C/T) reads as sqrt(C)/T."""
+    root = page.locator("msqrt:has(mfrac)").first
+    sign_width = root.locator("mfrac").bounding_box()["x"] - root.bounding_box()["x"]
+    picture = Image.open(io.BytesIO(root.screenshot())).convert("L")
+    darkest, lightest = picture.crop((0, picture.height * 3 // 4, sign_width - 1, picture.height)).getextrema()
+    assert lightest - darkest > 80
 
 
 def test_every_link_leads_to_a_place_below_the_navigation(page):

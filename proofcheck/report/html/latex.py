@@ -25,6 +25,7 @@ _MACROS = {
     **dict.fromkeys(("dotsc", "dotso", "hdots"), r"\ldots"),
     **dict.fromkeys(("dotsb", "dotsm", "dotsi"), r"\cdots"),
     **{"pmb": r"\boldsymbol", "mathbold": r"\boldsymbol", "enskip": r"\ ", "Arrowvert": r"\|", "interleave": "⦀"},
+    "colon": r"{:}\;",
 }
 _CONVERTER = LatexToMathML(macros=_MACROS, allow_unreliable_rendering=True, fancy_error=False)
 _DEFINITION = re.compile(r"(?<!\\)#|\\(?:[gex]?def|let|[A-Za-z]*[cC]ommand|Declare[A-Za-z]*)(?![A-Za-z])")
