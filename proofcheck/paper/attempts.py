@@ -67,7 +67,7 @@ class Attempts:
             is_last = len(premises) == len(selection.everything)
             if self.has_contradiction or self._spent > self._work * (1 if is_last else 0.7):
                 continue
-            if (is_last or not self._is_false(premises, selection.guesses)) and (
+            if (is_last or not self.is_false(premises, selection.guesses)) and (
                 found := self._attempt(premises, selection.guesses)
             ):
                 return found
@@ -76,9 +76,9 @@ class Attempts:
     def under(self, conditions: Sequence[Term]) -> Derivation | None:
         """From the facts on parameters alone, if also these hold."""
         basic, needs = self.selection.basic, [*self.selection.guesses, *conditions]
-        return None if self._is_false(basic, needs) else self._attempt(basic, needs)
+        return None if self.is_false(basic, needs) else self._attempt(basic, needs)
 
-    def _is_false(self, premises: Sequence[Instance], needs: Sequence[Term]) -> bool:
+    def is_false(self, premises: Sequence[Instance], needs: Sequence[Term]) -> bool:
         return is_false(self.question.goal, [*self.given(premises), *needs])
 
     def _attempt(
@@ -87,7 +87,7 @@ class Attempts:
         goal, given = self.question.goal, self.given(premises)
         used, work = method(goal, [*given, *needs], 0.3 * self._work)
         self._spent += work
-        if used is not None and not set(used) <= set(given) and not self._is_false(premises, ()):
+        if used is not None and not set(used) <= set(given) and not self.is_false(premises, ()):
             without = method(goal, given, 2 * work + 0.02)[0]
             used = used if without is None else without
         if used is None:

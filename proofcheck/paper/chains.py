@@ -1,5 +1,6 @@
 """What the links of one chain say of each other."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -27,10 +28,11 @@ def _rises(step: Step) -> bool | None:
 
 def turning(steps: Sequence[Step]) -> Iterator[tuple[Step, ...]]:
     """For each chain of inequalities in which one points the other way, those that it may be, the likeliest first."""
+    run = Counter((step.part, _rises(step)) for step in steps)
     for chain in chains(steps):
         up, down = ([step for step in chain if _rises(step) is way] for way in (True, False))
         if len(up) == len(down) == 1:
-            yield tuple(step for step in reversed(chain) if step in (*up, *down))
+            yield tuple(sorted((*up, *down), key=lambda step: (run[step.part, _rises(step)], -step.position)))
         elif min(len(up), len(down)) == 1:
             yield tuple(min(up, down, key=len))
 
@@ -38,11 +40,12 @@ def turning(steps: Sequence[Step]) -> Iterator[tuple[Step, ...]]:
 def with_turn(suspects: Sequence[Step], results: Mapping[Step, PaperStep]) -> dict[Step, PaperStep]:
     """Nothing follows from such a chain, whether or not each link is true."""
     verdicts = {step: results[step].verdict for step in suspects if step in results}
-    culprit = next((step for step, verdict in verdicts.items() if verdict == "unchecked"), None)
+    culprit = next((step for step, verdict in verdicts.items() if verdict in ("unchecked", "conditional")), None)
     if culprit is None or "suspect" in verdicts.values():
         return {}
     reason = "it points the other way from the rest of its chain"
-    return {culprit: replace(results[culprit], verdict="suspect", reason=reason, repair="the opposite inequality")}
+    unproved = replace(results[culprit], uses=(), conventions=(), needs=())
+    return {culprit: replace(unproved, verdict="suspect", reason=reason, repair="the opposite inequality")}
 
 
 def blamed(step: Step, result: PaperStep, side: int | None, before: PaperStep | None) -> PaperStep:

@@ -85,16 +85,16 @@ def edits(side: Term) -> Iterator[Edit]:
         yield Edit("expectation", side, mean, mean)
 
 
-def edit_between(term: Term, other: Term) -> tuple[Term, Term]:
-    """The smallest parts outside which the two are the same."""
+def differences(term: Term, other: Term) -> Iterator[tuple[Term, Term]]:
+    """The pairs of parts outside which the two are the same, from the smallest."""
     differing = [pair for pair in zip(term.args, other.args, strict=False) if pair[0] is not pair[1]]
-    if (term.op, len(term.args)) != (other.op, len(other.args)) or len(differing) != 1 or term.op == "apply":
-        return term, other
-    old, new = differing[0]
-    if old.op == new.op == "lambda":
-        name = OMEGA if old.sort[0] == OUTCOME else variable(*old.value)
-        return edit_between(old(name), new(name))
-    return edit_between(old, new) if old.op == new.op != "number" or old.op == "norm" else (term, other)
+    if (term.op, len(term.args)) == (other.op, len(other.args)) and len(differing) == 1 and term.op != "apply":
+        old, new = differing[0]
+        if old.op == new.op == "lambda":
+            name = OMEGA if old.sort[0] == OUTCOME else variable(*old.value)
+            old, new = old(name), new(name)
+        yield from differences(old, new)
+    yield term, other
 
 
 def turned(comparison: Term) -> Term:

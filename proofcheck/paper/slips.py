@@ -17,7 +17,7 @@ from ..kernel.terms import OMEGA, Term, make, rebuild, subterms
 from .abstraction import has_wholes
 from .attempts import Attempts, Derivation
 from .conditions import conditions
-from .edits import KINDS, Edit, edit_between, edits, turned
+from .edits import KINDS, Edit, differences, edits, turned
 from .parts import MEANS, cells, head, is_parameter, pointwise
 from .questions import Question
 from .terms import has_mean
@@ -32,7 +32,7 @@ _SLACK = fmpq(1, 16)  # of the way from a repair back to the slip
 class Slip:
     reason: str
     repair: str
-    point: dict[str, Any]
+    point: dict[str, Any] | None
     side: int | None = None  # of the goal, that the repair changes
 
 
@@ -56,8 +56,10 @@ class _Repair:
         return not self.cancels, KINDS.index(self.edit.kind), -self.side, self.edit.old.size
 
 
-def _described(old: Term, new: Term, goal: Term) -> str:
-    show = Printer([goal, old, new])
+def _described(side: Term, repaired: Term, goal: Term) -> str:
+    """By the smallest part that a reader can find in the line."""
+    show, pairs = Printer([goal, repaired]), [*differences(side, repaired)]
+    old, new = next((pair for pair in pairs if pair[0].free and show(side).count(show(pair[0])) == 1), pairs[-1])
     return f"{show(new)} for {show(old)}"
 
 
@@ -175,7 +177,7 @@ def _by_repair(attempts: Attempts, work: float) -> Slip | None:
             change = (
                 "an expectation is added" if repair.edit.kind == "expectation" else f"one {repair.edit.kind} is changed"
             )
-            described = _described(repair.edit.old, repair.edit.new, question.goal)
+            described = _described(question.goal.args[repair.side], repair.edit.whole, question.goal)
             return Slip(f"it is proved once {change}", described, point, repair.side)
         searches += not repaired.points.break_(repair.goal, is_searching=False)
         if searches == MAX_PROVED:
@@ -197,13 +199,14 @@ def _by_direction(attempts: Attempts, work: float) -> Slip | None:
 
 
 def _by_likeness(attempts: Attempts, likely: Likely) -> Slip | None:
+    """The other lines are the evidence, so it is enough that the step is no law of algebra."""
     goal = attempts.question.goal
-    if not (point := _point(attempts)):
+    if not (point := _point(attempts)) and not attempts.is_false(attempts.selection.basic, attempts.selection.guesses):
         return None
     if likely.goal.args == goal.args[::-1]:
         return Slip(likely.reason, "the opposite inequality", point)
     side = int(likely.goal.args[0] is goal.args[0])
-    return Slip(likely.reason, _described(*edit_between(goal.args[side], likely.goal.args[side]), goal), point, side)
+    return Slip(likely.reason, _described(goal.args[side], likely.goal.args[side], goal), point, side)
 
 
 def find_slip(attempts: Attempts, likely: Likely | None, work: float) -> Slip | None:
@@ -211,7 +214,9 @@ def find_slip(attempts: Attempts, likely: Likely | None, work: float) -> Slip | 
     goal = attempts.question.goal
     if goal.op not in ("eq", "le", "lt") or goal.args[0].sort not in (INT, REAL, VECTOR):
         return None
-    return _by_direction(attempts, work) or _by_repair(attempts, work) or (likely and _by_likeness(attempts, likely))
+    if likely and (slip := _by_likeness(attempts, likely)):
+        return slip
+    return (_by_direction(attempts, work) or _by_repair(attempts, work)) if attempts.question.is_asserted else None
 
 
 def exceeds_grant(attempts: Attempts, needs: Sequence[Term]) -> Slip | None:

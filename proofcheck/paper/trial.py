@@ -55,7 +55,7 @@ class Trial:
             return self._derived(derivation)
         if attempts.has_contradiction:
             return Outcome(reason="the facts that it would follow from contradict each other")
-        slip = find_slip(attempts, self.likely, 0.3 * work) if question.is_asserted else None
+        slip = find_slip(attempts, self.likely, 0.3 * work)
         is_broken = attempts.points.break_(question.goal)
         for needs in conditions(question.goal) if is_broken and slip is None else ():
             if derivation := attempts.under(needs):
