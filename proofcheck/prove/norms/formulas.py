@@ -33,7 +33,10 @@ def _of_formula(context: Context, vector: Term) -> Iterator[Theorem]:
         if bounded := _proved(context, _LOO(vector) <= level):
             yield bounded
             yield from filter(None, [squares_in_order(context, _LOO(vector), level, bounded)])
-            yield from filter(None, [_proved(context, inner(vector, vector) <= DIMENSION * level**2)])
+            square, full = inner(vector, vector), DIMENSION * level**2
+            is_two_valued = sum(part.op == "if" for part in subterms(vector)) == 1
+            exact = _proved(context, equal(square, full)) if is_two_valued else None
+            yield from filter(None, [exact or _proved(context, square <= full)])
             break
     if mentions(vector, "if"):
         for source in dict.fromkeys(

@@ -8,7 +8,7 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import DIMENSION, TRUE, ZERO, Term, number, ordered, rebuild, subterms, times, total
+from ...kernel.terms import DIMENSION, TRUE, ZERO, Term, number, ordered, rebuild, substitute, subterms, times, total
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import at
@@ -72,7 +72,8 @@ def _from_leader(context: Context, whole: Series) -> Iterator[Body]:
             claim = asserted(at(least, u).conclusion) if u.sort == VECTOR else TRUE
             wanted, offered = _weight_of(whole.at(t), u), claim.op == "le" and _weight_of(claim.args[1], u)
             if wanted and offered and t not in (weight := normal(wanted / offered)).free:
-                yield in_terms_of(tidied(weight * claim.args[1]), t)
+                knows_the_loss = any(atom.op == "sum" and atom.args[2] is t for atom in atoms(claim))
+                yield in_terms_of(substitute(tidied(weight * claim.args[1]), {t: t - int(knows_the_loss)}), t)
 
 
 def _telescoped(

@@ -19,7 +19,7 @@ from ..engine.instances import instances
 from ..engine.rows import LIBRARY, Lemma
 from ..engine.scope import fresh, memoised
 from ..engine.shapes import atoms
-from ..engine.spelled_out import as_class
+from ..engine.spelled_out import as_class, is_about_all
 
 _OPS = ("convex", "strongly_convex", "smooth", "minimizer")
 MAX_POINTS = (3, 4, 5, 5)  # between which the polynomial provers are given inequalities, at each effort
@@ -143,7 +143,8 @@ def _classes(context: Context) -> dict[Term, FunctionClass]:
 def classes(context: Context, present: Iterable[Term] = ()) -> dict[Term, FunctionClass]:
     """Those that are given, and those of the cells of a sequence of functions that are used in the atoms present."""
     used = (atom.args[0] for atom in present if atom.op in ("value", "grad") and atom.args[0].op == "apply")
-    if indexed := [fact for f in dict.fromkeys(used) for fact in instances(context, f) if fact.conclusion.op in _OPS]:
+    stated = (fact for f in dict.fromkeys(used) for fact in instances(context, f))
+    if indexed := [fact for fact in stated if fact.conclusion.op in _OPS or is_about_all(fact.conclusion)]:
         context = context.extend(*indexed)
     while context.parent and context.parent.facts(*_OPS, "forall") == context.facts(*_OPS, "forall"):
         context = context.parent
