@@ -28,6 +28,7 @@ _REALS = tuple(
     fmpq(side * top, bottom) for top, bottom in ((1, 1), (1, 2), (3, 1), (1, 100), (1000, 1)) for side in (1, -1)
 )
 _LENGTHS = (ONE, fmpq(1, 8), fmpq(1000))
+_HUGE = fmpq(10**60)
 _AROUND = (fmpq(99, 100), fmpq(101, 100), fmpq(1000))
 _MAX_ANCHORS, _MAX_KINKS, _MAX_MINOR = 4, 2, 3
 _POLYNOMIAL = ("add", "neg", "mul", "div", "pow")
@@ -185,6 +186,7 @@ def probed(at: Evaluator, graph: Graph, quantifier: Term, bound: Bound) -> Truth
     guard = graph.connect("and", opened.guards)
     claim = guard is False or at.value(opened.body if opened.walls else _squared(opened.body), opened.bound)
     if quantifier.op == "exists":
+        points += [(side * _HUGE,) * len(v) for side in (1, -1)]
         return graph.connect("or", (Template(graph, v, (claim,))(x)[0] for x in points))
     if len(v) == 1 and not opened.sets:  # on either side of a kink, and far beyond it
         kinks = [x for x in dict.fromkeys(Template(graph, v, (claim,)).kinks(0)) if isinstance(x, Node)]

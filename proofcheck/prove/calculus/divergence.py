@@ -106,6 +106,10 @@ def _far_witness(context: Context, goal: Term, effort: int) -> Theorem | None:
     return None
 
 
+def _is_explicit_bound(goal: Term) -> bool:
+    return mentions(goal, "if") or mentions(goal, "pow") or all(name.sort == INT for name in goal.free)
+
+
 def by_divergence(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op == "not" and (claim := goal.args[0]).op == "summable" and T not in goal.free:
         found = _not_summable(context, normal(claim.args[0](T)), effort)
@@ -113,7 +117,7 @@ def by_divergence(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op == "exists" and (term := vanishing_term(negate(goal))) is not None:
         return _other_limit(context, goal, term, effort)
     if goal.op == "exists" and goal.args[0].value[1] == INT and not mentions(goal, "forall"):
-        if found := _far_witness(context, goal, effort) if mentions(goal, "if") or mentions(goal, "pow") else None:
+        if found := _far_witness(context, goal, effort) if _is_explicit_bound(goal) else None:
             return found
     elif goal is not FALSE and (goal.op != "forall" or mentions(goal.args[0], "forall")):
         return None
