@@ -13,7 +13,7 @@ from stress.fuzzing.seeds import seeds, words
 from stress.fuzzing.targets import TARGETS
 
 SEEDED = settings(max_examples=25, derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
-MUTATED = ["plain_text", "latex", "document", "claim_file", "certificate"]
+MUTATED = ["plain_text", "latex", "document", "claim_file", "certificate", "archive", "comment"]
 
 
 @pytest.mark.parametrize("target", sorted(TARGETS.keys() - MUTATED))

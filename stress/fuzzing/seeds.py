@@ -16,6 +16,7 @@ from .. import ROOT
 from .choices import Choices
 from .formulas import EVERY, TYPESET, Writer
 from .papers import paper
+from .uploads import COMMENTS, archives
 
 _COUNT = 100
 
@@ -42,6 +43,10 @@ def seeds(target: str) -> list[bytes]:
             return [*_files("examples/*.toml"), *_from_the_manual("toml")]
         case "certificate":
             return _files("tests/certificates/*.json")
+        case "archive":
+            return archives()
+        case "comment":
+            return [bytes([line]) + said.encode() for line in (3, 16, 21, 29, 38) for said in COMMENTS]
     return noise
 
 
@@ -68,6 +73,7 @@ def words(target: str) -> list[str]:
         "plain_text": plain,
         "latex": [*SYMBOLS, *layout],
         "document": [*SYMBOLS, *DEFINERS, *displays, *layout, *commands, *CHOICES],
+        "comment": [*SYMBOLS, *DEFINERS, *layout, *commands, *" ".join(COMMENTS).split()],
         "claim_file": [*plain, *keys, "[[claim]]\n", '{ x = "1" }', '["x > 0"]', ":=", "true", r"\u0000"],
         "certificate": [
             *(f'"{word}"' for word in (*RULES, *BINDERS, *FUNCTIONS)),

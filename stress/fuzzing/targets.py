@@ -31,6 +31,7 @@ from .oracles import Unfaithful, agrees_with_python, drops_nothing, reads_back, 
 from .papers import paper
 from .tables import claim_file_text
 from .terms import forged_formula
+from .uploads import archive, comment, generated_archive, generated_comment
 
 
 def _statement(source: str) -> Term | None:
@@ -172,5 +173,6 @@ TARGETS: dict[str, Callable[[bytes], bool]] = {
         *(plain_text, latex, document, claim_file, certificate),
         *(generated_text, generated_arithmetic, generated_latex, generated_document),
         *(generated_claim_file, forged_statement),
+        *(archive, generated_archive, comment, generated_comment),
     )
 }

@@ -18,12 +18,12 @@ from ..errors import InputError, Location, excerpt, located
 from .project import SIDE_SUFFIX, SUFFIXES
 
 MAX_MEMBERS = 20_000
-MAX_NAME = 1_000  # characters
+MAX_NAME, MAX_DEPTH = 1_000, 20  # characters, and folders
 MAX_UNPACKED = 500 * 10**6  # bytes of a tarball, whose figures must be unpacked to get past them
 MAX_TEXT = 50 * 10**6  # bytes in all TeX files
 
 _MAX_LIST = 5 * 10**6  # bytes in the list of a zip's members
-_MAX_HEADER = 16_384  # bytes in an extended header of a tarball
+_MAX_HEADER = 8_192  # bytes in an extended header of a tarball
 _ZIP, _GZIP = b"PK", b"\x1f\x8b"
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, ValueError, OverflowError, LookupError)
 
@@ -104,8 +104,8 @@ def _members(file: IO[bytes]) -> Iterator[Member]:
 
 def _inside(name: str) -> PurePosixPath:
     path = PurePosixPath(name.replace("\\", "/"))
-    if len(name) > MAX_NAME:
-        raise _refusal(name, f"is a name of more than {MAX_NAME} characters")
+    if len(name) > MAX_NAME or len(path.parts) > MAX_DEPTH:
+        raise _refusal(name, f"has more than {MAX_NAME} characters or {MAX_DEPTH} parts")
     if PureWindowsPath(name).anchor or ".." in path.parts:
         raise _refusal(name, "lies outside it")
     return path
@@ -117,7 +117,7 @@ def _is_wanted(name: PurePosixPath) -> bool:
 
 def _content(file: IO[bytes] | None, room: int) -> bytes:
     content = io.BytesIO()
-    while file and (piece := file.read(io.DEFAULT_BUFFER_SIZE)):
+    while file and (piece := file.read(_MAX_HEADER)):
         if content.write(piece) and content.tell() > room:
             raise InputError(f"the TeX files of an archive are limited to {MAX_TEXT // 10**6} MB, unpacked")
     return content.getvalue()

@@ -21,6 +21,8 @@ from .scanner import Scanner
 from .signs import BLANKS, REFERENCES, is_citation
 from .words import ACCENTS, CHARACTERS, words
 
+MAX_DISPLAYS = 10_000
+MAX_ENVIRONMENTS = 100_000  # with all formulas
 MAX_NESTING = 40  # of blocks, and of titles and notes
 
 _HEADINGS = {rf"\{name}": level for level, name in enumerate(LEVELS)} | {r"\subparagraph": 4, r"\part": 0}
@@ -50,6 +52,9 @@ def read_outline(source: Path | Project, *, with_comments: bool = True, side_fil
     project = Project(source) if isinstance(source, Path) else source
     with located(place := Location(str(project.main))):
         scanner = Scanner(project)
+        environments = sum(part.text.startswith(r"\begin{") for part in scanner.output)
+        if len(scanner.displays) > MAX_DISPLAYS or environments > MAX_ENVIRONMENTS:
+            raise InputError(f"a paper is limited to {MAX_DISPLAYS:,} displays and {MAX_ENVIRONMENTS:,} formulas")
         items = _Reader(_Paper(Numbering(scanner.macros)), 0).read(scanner.output)
         notices = [*project.notices, *((problem.location or place, problem.cause) for problem in scanner.problems)]
         comments = [*dict.fromkeys(scanner.comments)] if with_comments else []

@@ -15,6 +15,7 @@ from .typesetter import Typesetter
 
 MAX_FILES = 500
 MAX_NESTED_FILES = 30
+MAX_MISSING_FILES = 2_000  # that are asked for, packages among them
 MAX_CHARACTERS = 5_000_000  # in all files
 
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\InputIfFileExists")
@@ -36,7 +37,7 @@ class Scanner(Typesetter):
         self._open_files: list[Path] = []
         self._imported: list[Path] = []
         self._deferred: list[Piece] = []
-        self._documents = self._characters = 0  # a subfile is a document within a document
+        self._documents = self._characters = self._missing = 0  # a subfile is a document within a document
         self._has_begun = self._has_ended = False
         self.actions |= {
             **dict.fromkeys((*_INPUTS, *_IMPORTS), self._input),
@@ -126,7 +127,7 @@ class Scanner(Typesetter):
             while stream.peek(past_spaces=False) not in ("", " ", "}", r"\par", r"\relax"):
                 parts += stream.read(1)
         name = written(self.expanded(parts)).strip(' "')
-        path = self._project.find([f"{name}.tex", name], folders, self._open_files[-1].parent)
+        path = self._find([f"{name}.tex", name], folders, command)
         if path is None:
             if self._could_define_macros(command, name):
                 cause = f"`{name}` is not found among the TeX files of this project, and could define macros"
@@ -137,6 +138,13 @@ class Scanner(Typesetter):
         self._imported = outer
         if self._has_ended:
             stream.read(len(stream))
+
+    def _find(self, names: list[str], folders: list[Path], command: Piece) -> Path | None:
+        path = self._project.find(names, folders, self._open_files[-1].parent)
+        self._missing += path is None or path in self._open_files
+        if self._missing > MAX_MISSING_FILES:
+            raise TooLargeError(f"a document may ask for at most {MAX_MISSING_FILES} files in vain", command.location)
+        return path
 
     def _could_define_macros(self, command: Piece, name: str) -> bool:
         is_optional = command.text in (r"\include", r"\InputIfFileExists") or not self.conditions.are_decided
@@ -150,7 +158,7 @@ class Scanner(Typesetter):
             if name in PACKAGES:
                 self.macros |= stock_macros(name)
                 self.constant_macros |= stock_macros(name)
-            path = self._project.find([f"{name}.sty"], self._imported, self._open_files[-1].parent)
+            path = self._find([f"{name}.sty"], self._imported, command)
             if path and path not in self.files and Path(name).name not in KNOWN_PACKAGES:
                 # Styles play tricks with \if and with groups, which must not leak into the paper.
                 conditions, groups = list(self.conditions.open), list(self.groups)
