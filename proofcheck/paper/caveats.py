@@ -38,10 +38,12 @@ DISOWNED = _any(
 NOT_INVOKED = _any(
     r"(?:without|instead of|in place of|except|rather than|but not|drop\w*|replac\w+) (?:\w+ ){0,2}(?:assumption|§)",
     r"(?:§|assumption \S+) \)? ?(?:, )?or (?:assumption|§)|§ \( \w{1,3} \)|§ (?:fails|does not|need not|is not)",
+    r"(?:[ah]|assumption )\d ?['\u2019]",  # a variant
 )
 ILLUSTRATION = _any(r"counter ?-? ?example|for (?:example|instance)|e\.g\.(?! (?:, )?†)|as an example")
 NAMED_METHOD = _any(r"(?:iterates?|sequences?|outputs?) (?:\S+ )?(?:of|\w+ed by) (?!(?:the )?(?:algorithm|§|\(|\$))")
 AFTERTHOUGHT = _any(r"^(?:this|it|the above)(?: \w+){0,2} (?:holds|is true|is valid) (?:only|for|if|when|provided|as)")
+CONSTRAINT = _any(r"s\. ?t\b|subject to|such that|among|constrain")
 ENTRYWISE = _any(r"(?:coordinate|element|entry|component) ?-? ?wise")
 ARROW = _any(rf"{FORMULA} [^$]*(?:⟹|⟺|\\(?:long)?leftarrow|\\impliedby)[^$]*{FORMULA}")
 CLAIM = _any(r"^claim(?: \S+)? [.:]")

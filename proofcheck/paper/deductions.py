@@ -9,7 +9,7 @@ from .forms import counters, is_mean
 from .formulas import Bound
 from .kinds import key, occurrences
 
-HINTS = ("conditions_on", "fresh", "unbiased")  # facts that say nothing but through these
+HINTS = ("conditions_on", "fresh", "unbiased", "renamed")  # facts that say nothing but through these
 _AVERAGED = ("convex", "strongly_convex", "smooth", "lipschitz")
 _MEMBERS = ("i", "j", "m")  # letters that count workers or samples, and not time
 

@@ -38,6 +38,7 @@ class Link:
     reason: str = ""
     is_read: bool = True
     is_definition: bool = False  # by its sign
+    as_problem: "Link | None" = None  # the definition that it is where a paper states its problem
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,8 @@ class Formulas:
         if (op not in (*RELATIONS, *MATRIX_ORDERS) and sign not in _ASSIGNS) or not (first.syntax and second.syntax):
             return Link(None, f"the relation {sign} is not checked")
         if op == "==" and (objective := self._objective(left.latex, second.syntax)):
-            return Link(form("==", objective, second.syntax), is_definition=True)
+            definition = Link(form("==", objective, second.syntax), is_definition=True)
+            return definition if is_definition else Link(form(op, first.syntax, second.syntax), as_problem=definition)
         sides = (second.syntax, first.syntax) if sign == "=:" else (first.syntax, second.syntax)
         return Link(relation("==" if is_definition else op, *sides), is_definition=is_definition)
 
@@ -166,6 +168,18 @@ class Formulas:
         is_free = (found[0], 0, False) in symbols(value) and found[0] not in bound_letters(value)
         is_open = not any(x.op == "unknown" and re.match("min|max|inf|sup", x.text) for x in value.walk())
         return call if is_free and is_open and call.op == "call" and call.args[1:] == (name(found[0]),) else None
+
+    def unconstrained(self, side: Side) -> Syntax | None:
+        r"""The f(x) of \min_x f(x) and of \min_x \{ f(x) := ... \}, if x ranges over the whole space."""
+        tree, found = self.tree(side.latex), self._minimized(side.latex)
+        if tree is None or found is None or (operator := tree.pieces("term")[0]).text != "min" or not operator.sub:
+            return None
+        _, *among = operator.sub.pieces("chain")
+        if among and not (len(among) == 2 and among[1].kind == "SET" and re.fullmatch(r"R\^[a-zA-Z]", among[1].text)):
+            return None
+        defined = (link := self.problem(side)) and link.syntax
+        call = defined.args[0] if defined else self._read(side.latex, found[1]).syntax
+        return call if call and call.op == "call" and call.args[1:] == (name(found[0]),) else None
 
     def problem(self, side: Side) -> Link | None:
         r"""The definition in \min_x \{ f(x) := ... \}."""

@@ -187,6 +187,8 @@ class Kinds:
 
     def _visit(self, node: Syntax) -> None:
         """Cast the votes that this node's own operation gives."""
+        if node.op in ("call", "gradient") or (node.op, node.text) == ("class", "minimizer"):
+            self._visit_arguments(node)
         match node.op, node.args:
             case "name", indices:
                 for index in indices:
@@ -229,6 +231,16 @@ class Kinds:
                 self._expect(base, ARRAY)
             case "product" | "mul", factors:
                 self._visit_product(factors)
+
+    def _visit_arguments(self, node: Syntax) -> None:
+        """A function takes vectors in one place, or it never does. So the x of f(x) = ... is what x_t is in f(x_t)."""
+        head = node.args[0].args[0] if node.op == "class" else node.args[0]
+        for place, argument in enumerate(node.args[1 : 2 if node.op == "class" else None]):
+            slot = Syntax("name", head.args, f"argument {place} of {head.text}")
+            if (kind := self.of(argument)) is not None:
+                self._expect(slot, kind)
+            elif argument.op == "name" and self.of(slot) != NUMBER:
+                self._expect(argument, self.of(slot) or (ARRAY if node.op == "class" and self._guesses else None))
 
     def _visit_product(self, factors: Sequence[Syntax]) -> None:
         for left, right in pairwise(factors):

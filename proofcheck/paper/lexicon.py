@@ -224,7 +224,8 @@ class Lexicon:
             return stem(node) not in self._arguments and stem(node) not in self._iterated and node.sup is None
         if node.sup is None:
             return self.is_number(node) and stem(node) not in self._defined and not self._usage.applied[self._key(node)]
-        return not (self._is_index(node.sup) and stem(node) in self._iterated)
+        is_negative = node.sup.pieces("sum")[0].is_a("SIGN", "-")
+        return is_negative or not (self._is_index(node.sup) and stem(node) in self._iterated)
 
     def _is_power(self, node: Node) -> bool:
         """Whether its superscript is an exponent. A superscript k is an index until the paper shows otherwise."""

@@ -177,6 +177,8 @@ class Passage:
         return is_unseen and not is_parameter and not any(symbol in fact.symbols for fact in self.scope.facts)
 
     def _take(self, item: Said, sentence: Sentence, found: Relations) -> None:
+        if item.link.as_problem and self.setting == "text" and item.mention.mood is not Mood.ASSERT:
+            item = replace(item, link=item.link.as_problem)
         paper, syntax, mood = self._paper, item.link.syntax, item.mention.mood
         is_counter = paper.formulas.lexicon.index_letters.__contains__
         role = standing(item, Circumstances(self.setting, sentence, not self.steps, self._is_new, is_counter))
@@ -219,6 +221,8 @@ class Passage:
         if syntax.op != "==":
             return True
         left, right = syntax.args
+        if right.text.startswith("argm") and caveats.CONSTRAINT.search(sentence.all_words.partition("$")[2]):
+            return False
         is_assigned = item.link.is_definition and left in occurrences(right)
         is_limit = (
             role in ("remark", "assumption")

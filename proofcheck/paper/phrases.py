@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, product
 
-from ..language.document.outline import Inline
+from ..language.document.outline import Display, Inline
 from ..language.syntax import Syntax, form, function, name, number
-from .caveats import FORMULA
+from .caveats import CONSTRAINT, FORMULA
 from .formulas import Formulas
 from .kinds import key
 from .roles import LIST, STEP_SIZE, Roles, is_object
@@ -94,11 +94,24 @@ _OTHERWISE = re.compile(
     r"(?:with respect|w\.r\.t|relative|concave|in (?:the|its|each|\$)|along|near|around|locally|set|subset|if\b"
     r"|when\b|or\b|hessian|jacobian|(?:in|de)creasing|submodular|norm\b)"
 )
+# What may follow a property, and not limit it.
+_ENDS = re.compile(
+    r"$|[.,;:()§†$]|(?:and|then|so|such|that|which|where|whose|satisf\w+|we|it|as|by|since|because|on|over|in|i\.e"
+    r"|for (?:all|any|every|each|some|\$\d+))(?!\w)"
+)
+_RENAMED = re.compile(
+    rf"(?P<subject>{FORMULA}) (?:now )?(?:be|denote) (?:the|an?) (?!(?:\S+ ){{0,4}}(?:convex|simplex|feasible|constraint))"
+)
 _MINIMIZER = (
     rf"(?:with|has|admits|attains) (?:an? |the |its )?(?:unique |global )*(?:minimizer|minimiser|minimum at) "
     rf"(?P<point>{FORMULA})",
     rf"(?P<point>{FORMULA}) (?:is|be|denotes?) (?:an?|the) (?:unique |global )*(?:minimizer|minimiser) of "
     rf"(?P<subject>{FORMULA})",
+)
+_SOLUTION = re.compile(
+    rf"(?P<subject>{FORMULA}) (?:is|be|denotes?) (?:an?|the) (?:unique |global )*"
+    r"(?:optimal (?:solution|point)|optimum|minimi[sz]er|solution(?= (?:of|to)))"
+    r"(?:(?P<cited> (?:of|to) (?:the )?(?:problem )?(?:\( )?§)|(?= [.,;]| and|$))"
 )
 _SIGNED = re.compile(
     rf"(?P<subject>{LIST}) (?:is|are|be|being) (?:an? |all |strictly )*(?P<sign>positive|non (?:- )?negative"
@@ -120,22 +133,46 @@ _DENIED = re.compile(r"\b(?:not|never|without|nor) (?:\w+ ){0,4}$")
 class Phrases:
     def __init__(self, formulas: Formulas) -> None:
         self._formulas, self.roles = formulas, Roles()
+        self._problems: dict[Syntax | None, set[str]] = {}  # the labels of each objective; None is any other problem
 
     def _names(self, sentence: Sentence, text: str | None) -> list[Syntax]:
         return [found for formula in sentence.inlines(text) for found in self._formulas.names(formula)]
 
     def facts(self, sentence: Sentence) -> Iterator[tuple[Mention, Syntax]]:
         """Each with the mention of its subject."""
+        self._note_problems(sentence)
         return ((sentence.mentions[place], fact) for place, fact in self._facts(sentence))
+
+    def _note_problems(self, sentence: Sentence) -> None:
+        if any(re.match(r"\W*(?:min|max)\s*_", x.latex) for x in sentence.formulas if isinstance(x, Inline)):
+            self._problems[None] = set()
+        for display in (item for item in sentence.items if isinstance(item, Display)):
+            first = display.chains[0].sides[0] if display.chains else None
+            if first and re.match(r"\W*(?:min|max)", first.latex):
+                is_alone = len(display.chains) == 1 and not any(x.after for x in display.chains[0].relations)
+                is_free = is_alone and not CONSTRAINT.search(sentence.text)
+                objective = self._formulas.unconstrained(first) if is_free else None
+                self._problems.setdefault(objective, set()).update(display.labels)
+
+    def _solutions(self, sentence: Sentence) -> Iterator[tuple[int, Syntax]]:
+        """Of the problem that the sentence cites, or else of the only one so far."""
+        cited = {label for reference in sentence.references for label in reference.labels}
+        for found, place, point in self._subjects(sentence, _SOLUTION):
+            match [x for x, labels in self._problems.items() if not found["cited"] or labels & cited]:
+                case [Syntax("call", (head, letter))] if point.text == f"{letter.text}s" and not point.args:
+                    yield place, form("class", form("call", head), point, text="minimizer")
 
     def _facts(self, sentence: Sentence) -> Iterator[tuple[int, Syntax]]:
         text, last_function = sentence.text, list[Syntax]()
         attributes = (x for x in _ATTRIBUTE.finditer(text) if _BEFORE_ATTRIBUTE.search(text[: x.start()]))
         for found in (*_PREDICATE.finditer(text), *attributes) if sentence.formulas else ():
             before, rest = text[: found.start()], found["rest"].strip()
-            is_limited = self._is_local(sentence, rest) or _OTHERWISE.match(rest)
+            is_ended = _ENDS.match(rest) or re.search(r"(?:,|\b(?:and|with|has|have|an?)) ?$", found["said"])
+            is_limited = self._is_local(sentence, rest) or _OTHERWISE.match(rest) or not is_ended
+            is_limited = is_limited or re.search(r"\b(?:some|one) (?:\w+ )?$", before)
+            has_dots = any("dots" in x.latex or "..." in x.latex for x in sentence.inlines(found["subject"]))
             if not (is_limited or is_object(sentence, found.start()) or _DENIED.search(before)):
-                for head in map(_any_member, self._names(sentence, found["subject"])):
+                for head in (_any_member(x) if has_dots else x for x in self._names(sentence, found["subject"])):
                     last_function = [head]
                     yield from (
                         (_place(found["subject"]), fact) for fact in self._classes(sentence, head, found["said"])
@@ -143,14 +180,17 @@ class Phrases:
         for found in (found for pattern in _MINIMIZER for found in re.finditer(pattern, text)):
             heads = self._names(sentence, found.groupdict().get("subject")) or last_function
             domain = re.match(rf" (?:on|over|in)\b(?: ({FORMULA}))?", text[found.end() :])
+            is_ended = _ENDS.match(text[found.end() :].strip())
             sets = [form("call", among) for among in self._names(sentence, domain[1])] if domain else []
-            for point in self._names(sentence, found["point"]) if heads and (sets or not domain) else ():
+            for point in self._names(sentence, found["point"]) if heads and (sets if domain else is_ended) else ():
                 yield _place(found["point"]), form("class", form("call", heads[0]), point, *sets, text="minimizer")
         for found in _SIGNED.finditer(text):
             subject, sign = found["subject"] or found["named"], found["sign"] or found["leading"]
             for value in self._names(sentence, subject):
                 yield _place(subject), form(">" if sign == "positive" else ">=", value, number(0))
-        for place, fact in chain(self._shapes(sentence), self._chances(sentence), self._gradients(sentence)):
+        for place, fact in chain(
+            self._shapes(sentence), self._chances(sentence), self._gradients(sentence), self._solutions(sentence)
+        ):
             start = text.index(f"${place}")
             if not _DENIED.search(text[:start]):
                 yield place, fact
@@ -173,6 +213,8 @@ class Phrases:
         for found, place, among in (x for pattern in _SETS for x in self._subjects(sentence, pattern)):
             if "convex" in found["said"] and re.search("closed|compact", found["said"]):
                 yield place, form("class", form("call", among), text="convex_set")
+        for _, place, among in self._subjects(sentence, _RENAMED):
+            yield from [(place, form("renamed", form("call", among)))] * among.text[0].isupper()
         for _, place, among in self._subjects(sentence, _SIMPLEX):
             yield place, form("class", form("call", among), text="simplex")
         for found, place, matrix in self._subjects(sentence, _DEFINITE):

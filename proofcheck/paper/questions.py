@@ -126,6 +126,7 @@ class Questions:
                 self._random,
                 dependence,
                 self._has_general_norm,
+                self._roles.has_other_dual,
                 self._structuring.differentiable,
                 False,
                 self._lexicon.has_motion,

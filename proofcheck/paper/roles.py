@@ -36,6 +36,8 @@ _ADAPTIVE = re.compile(r"line (?:- )?search|adaptive|backtrack|armijo|polyak|dat
 
 _BARS = r"(?:\\left|\\right)?\s*\\(?:\||[lr]?Vert)\s*"
 _PLAIN_BARS = re.compile(rf"{_BARS}(?:\\cdot\s*{_BARS}(?![\s_^])|\w\s*{_BARS}:=)")
+_STARRED_BARS = re.compile(rf"{_BARS}[_^]\W*?(?:\*|\\ast|\\star)")
+_LABELLED_BARS = re.compile(rf"\\cdot\s*{_BARS}_\W*(?!ast|star)\w")
 _EUCLIDEAN = re.compile(r"euclid|_\{?2|[lL]\^\{?2|2 - norm|\\sqrt|(?:inner|scalar) product|hilbert|spectral|frobenius")
 _GENERAL_NORM = re.compile(
     r"\b(?:(?:dual|arbitrary|general|generic|any|given|some|non - euclidean) norm|normed|banach|(?:be|is) a norm)\b"
@@ -99,6 +101,7 @@ class Roles:
     finite: dict[str, bool] = field(default_factory=dict)  # whether a declared function is from R^d to R
     has_infinite_values: bool = False
     has_other_norm: bool = False  # for plain bars
+    has_other_dual: bool = False  # so that a star does not mark the dual of plain bars
     speaks_of_norms: bool = False  # in general
     has_euclidean_norm: bool = False  # in so many words
     has_other_maps: bool = False  # projections or proximal maps that are not the usual ones
@@ -155,6 +158,8 @@ class Roles:
         written = " , ".join(x.latex for x in sentence.formulas if isinstance(x, Inline))
         is_euclidean = _EUCLIDEAN.search(f"{sentence.text} {written}") is not None
         self.has_other_norm |= _PLAIN_BARS.search(written) is not None and not is_euclidean
+        is_named = re.search(r"\b(?:dual|nuclear)\b", sentence.text) and _STARRED_BARS.search(written)
+        self.has_other_dual |= bool(is_named and _LABELLED_BARS.search(written) and not _PLAIN_BARS.search(written))
         self.has_infinite_values |= any(_INFINITE.search(_latex(x)) for x in sentence.formulas)
         self.has_complex_numbers |= _COMPLEX.search(written) is not None
         self.divides_by_zero |= _ZERO_OVER_ZERO.search(written) is not None

@@ -117,6 +117,12 @@ class Sentence:
         numbers = iter(range(len(self.formulas)))
         return " ".join(token if isinstance(token, str) else f"${next(numbers)}" for token, _ in self._tokens)
 
+    @cached_property
+    def all_words(self) -> str:
+        """Its text, and then the remarks in its displays."""
+        remarks = (x for display in self.items if isinstance(display, Display) for x in _remarks(display))
+        return " ".join([self.text, *(x.text.lower() for x in remarks if isinstance(x, Word))])
+
     def inlines(self, text: str | None) -> list[Inline]:
         """The formulas in a piece of its text that are not displayed."""
         found = (self.formulas[int(place)] for place in re.findall(r"\$(\d+)", text or ""))

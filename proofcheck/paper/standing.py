@@ -41,7 +41,8 @@ def standing(item: Said, around: Circumstances) -> Standing | None:
         return "step"
     is_continued = item.is_displayed and not item.is_first and syntax is not None and syntax.op == "=="
     if mood in (Mood.NONE, Mood.ASSERT) or (is_continued and mood in (Mood.DEFINE, Mood.CHOOSE)):
-        if setting == "text" and syntax is not None and syntax.op == "class" and syntax.text in GRANTS:
+        is_ours = setting == "text" and re.search(r"\b(?:we|our)\b", around.sentence.text) is not None
+        if is_ours and syntax is not None and syntax.op == "class" and syntax.text in GRANTS:
             return "hypothesis"
         if item.is_displayed or setting == "result":
             return "step"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..language.syntax import Syntax
 from .argument import Argument, Fact, Part
-from .kinds import MATRIX, VECTOR, Key, Kinds, is_identity, key, occurrences
+from .kinds import MATRIX, VECTOR, Key, Kinds, is_identity, key, occurrences, symbols
 from .lexicon import Lexicon
 from .roles import Roles
 
@@ -54,6 +54,11 @@ def _is_norm(definition: Fact, facts: Sequence[Fact]) -> bool:
     )
 
 
+def _is_of_all(fact: Fact) -> bool:
+    """Whether what it says of a set or a function holds at each of its indices."""
+    return all(not index.args and index.text in fact.general for index in fact.syntax.args[0].args[0].args)
+
+
 class Structuring:
     def __init__(self, argument: Argument, roles: Roles, lexicon: Lexicon) -> None:
         self._roles, self._lexicon = roles, lexicon
@@ -70,6 +75,10 @@ class Structuring:
         for node in nodes:
             if node.op == "member" and node.meaning is not None:
                 self._sizes[key(node.args[0])].add(tuple(node.meaning.text.split()))
+        self._in_space = {*self._sizes}  # with what stands in one formula with these
+        for formula in (formula for part in argument.parts for formula in part.formulas):
+            if (found := symbols(formula)) & self._sizes.keys():
+                self._in_space |= found
         self._nodes, self._squares = nodes, dict[Part, frozenset[Key]]()
         self._occurring = {key(node) for node in nodes if node.op == "name"}
 
@@ -77,7 +86,13 @@ class Structuring:
         """`facts` are those that are in force with no condition."""
 
         def of_class(*classes: str) -> set[Key | None]:
-            return {key(x.syntax.args[0]) for x in facts if x.syntax.op == "class" and x.syntax.text in classes}
+            found: set[Key | None] = set()
+            for fact in sorted(facts, key=lambda fact: fact.position):
+                if fact.syntax.op == "renamed":
+                    found.discard(key(fact.syntax.args[0]))
+                elif fact.syntax.op == "class" and fact.syntax.text in classes and _is_of_all(fact):
+                    found.add(key(fact.syntax.args[0]))
+            return found
 
         norms = {x.defines for x in facts if x.defines and x.defines[2] and _is_norm(x, facts)}
         convex = {x for x in of_class("convex", "strongly_convex") if x and self._roles.is_finite(x)} | norms
@@ -87,14 +102,16 @@ class Structuring:
             for node in _meant([*part.formulas, *(x.syntax for x in facts)] if self._roles.has_coordinates else ())
             if node.op == "name" and (symbol := key(node)) and self._is_coordinate(node, kinds)
         )
-        sizes = self._lexicon.sizes
+        sizes, arrays = self._lexicon.sizes, {key(x) for x in occurrences(step) if kinds.of(x) == MATRIX}
+        is_sized = all(x in self._in_space for x in arrays if x and x[0][0] != "I")
+        has_dimension = len(sizes) == 1 and is_sized and (squares is not None or coordinates or of_class("simplex"))
         return Structures(
             frozenset(filter(None, of_class("convex_set"))),
             frozenset(filter(None, of_class("simplex"))),
             frozenset(filter(None, convex & self._kinked)),
             squares,
             coordinates,
-            min(sizes) if len(sizes) == 1 and (squares is not None or coordinates or of_class("simplex")) else "",
+            min(sizes) if has_dimension else "",
         )
 
     def _is_coordinate(self, node: Syntax, kinds: Kinds) -> bool:

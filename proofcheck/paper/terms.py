@@ -54,6 +54,7 @@ class Signature:
     random: Collection[Key]
     dependence: Mapping[Key, frozenset[str]]  # the letters in a symbol's definition that its name does not show
     has_general_norm: bool
+    has_other_dual: bool
     differentiable: Collection[Key]
     has_usual_maps: bool  # projections and proximal maps
     has_motion: bool  # so that a letter under an integral may vary and not show it
@@ -339,7 +340,7 @@ class Terms(Elaborator):
             return self._cell(Syntax("unknown", subscript.args, f"size {subscript.text}"), [value], REAL, False)
         if not is_matrix and node.text in ("1", "oo"):
             return make(NORM + node.text, value)
-        if not is_matrix and node.text in ("", "dual"):
+        if not is_matrix and (not node.text or (node.text == "dual" and not self._signature.has_other_dual)):
             return make("dual_norm" if node.text else "general_norm", value, _GENERAL)
         if node.text in ("", "2", "op", "dual", "1", "oo"):
             return _unknown_function(

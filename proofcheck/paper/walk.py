@@ -10,6 +10,7 @@ from ..language.errors import Location
 from . import caveats
 from .argument import Fact, Part
 from .formulas import Formulas
+from .headed import with_assumptions
 from .kinds import Key
 from .passages import Paper, Passage, Stated
 from .phrases import Phrases
@@ -25,9 +26,10 @@ _ELSEWHERE = re.compile(
 )
 _PREVIEW = re.compile(r"introduction|overview|contribution|result|summary|discussion")
 _NUMBERED = re.compile(
-    r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]* ?\)? ?(?:,|and|-|to"
-    r"|, and)? ?)+)"
+    r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]*(?! ?') ?\)? ?"
+    r"(?:, and|,|and|(?:- ?)+|\u2013|to)? ?)+)"
 )
+_SHORT_NAME = re.compile(r"(?<!\S)(?=(?:\( )?[ah]\d(?!\S))")  # before "(A1)" or "H2"
 _INSTRUCTIONS = ("subgradient", "uniform_on", "fresh", "in_set")
 _WORDS_BEFORE_PROOF = 120  # that may stand between a result and the proof that is taken to be its own
 
@@ -64,7 +66,8 @@ class _Walk:
     def __init__(self, outline: Outline, formulas: Formulas) -> None:
         self.paper = Paper(formulas, Phrases(formulas))
         self._argument = self.paper.argument
-        self._order = [_own_labels(block) for block in _blocks(outline.items) if block.role == "assumption"]
+        items = [*with_assumptions(outline.items)]
+        self._order = [_own_labels(block) for block in _blocks(items) if block.role == "assumption"]
         self._proofs: list[_Proof] = []
         self._standing: list[Fact] = []  # what the text supposes throughout
         self._section, self._title = 0, ""
@@ -72,7 +75,7 @@ class _Walk:
         self._last_result: Part | None = None
         self._words_since = 0
         self._is_case = False  # by the last heading
-        self._read_text(outline.items, Location(str(outline.files[0]), 1))
+        self._read_text(items, Location(str(outline.files[0]), 1))
         for proof in self._proofs:  # which grows, if a proof holds another
             self._read_proof(proof)
         for step in self._argument.steps:
@@ -95,10 +98,10 @@ class _Walk:
                 references
             ):
                 spans.append((references[index].labels[-1], references[index + 1].labels[0]))
-        for noun, numbers in _NUMBERED.findall(sentence.text):
+        for noun, numbers in _NUMBERED.findall(_SHORT_NAME.sub("assumption ", sentence.text, count=1)):
             listed = [f"{noun} {number.rstrip('.')}" for number in re.findall(r"[a-z]?\d[\d.]*", numbers)]
             found.update(listed)
-            spans += [(listed[0], listed[-1])] * bool(re.search("-|to", numbers))
+            spans += [(listed[0], listed[-1])] * bool(re.search("-|\u2013|to", numbers))
         for span in spans:
             ends = [
                 next((i for i, labels in enumerate(self._order) if label in labels), None)
