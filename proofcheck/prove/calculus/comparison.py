@@ -1,28 +1,23 @@
-"""Comparisons with series or integrals in them: put in closed forms, or bound an integral by a sum."""
+"""Comparisons with series or integrals in them: put in closed forms, or bounds."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 from ...kernel.normal import negate, normal
-from ...kernel.rules import Theorem, generalise
-from ...kernel.sorts import INT
-from ...kernel.terms import ONE, Term, abstract, bind, make, substitute
-from ..engine.combination import combine
+from ...kernel.rules import Theorem
+from ...kernel.terms import Term, substitute
 from ..engine.context import Context
-from ..engine.derive import axiom, conclude, transported, under
-from ..engine.monomials import slope
-from ..engine.plausibility import plausible
-from ..engine.rows import Lemma
+from ..engine.derive import transported
 from ..engine.shapes import atoms, comparison, occurrences
 from ..engine.splitting import both_ways, each_case
 from ..logic.connectives import settled
 from .divergence import absence
 from .estimates import by_estimates
-from .integrals import existence, existing
+from .integrals import existence
 from .primitives import NeedsCases
-from .series import shifted
+from .staircases import by_integral, by_partial_sum, by_sums
 from .steps import arithmetic, first, proved
 from .termwise import closed_form, termwise
-from .totals import EXISTS, Total, Value, itself, negated, total_of
+from .totals import EXISTS, Total, Value, total_of
 
 MAX_CASES = 3  # nested
 
@@ -58,51 +53,10 @@ def _with_values(context: Context, goal: Term, values: Sequence[Value], effort: 
     return proof and transported(goal, own.total.term, own.value, own.equation, proof)
 
 
-def _below_sum(context: Context, known: Value, k: int, effort: int) -> tuple[Term, list[Theorem]] | None:
-    """The sum of the integrand's values at the left (0) or right (1) ends of the unit intervals, as an upper bound."""
-    whole, (low, *high) = known.total, known.total.ends
-    t = context.variable(("unit", whole.ends), INT)
-    guards = [t >= low, *(t <= end - 1 for end in high)]
-    inside, unit = context.assume(*guards), whole.over(t, t + 1)
-    s, terms = unit.name(inside), Total("series", normal(abstract(t, whole.at(t + k))), (low,))
-    claim = unit.at(s) <= terms.at(t)
-    each = proved(unit.inside(inside), claim, effort) if plausible(unit.inside(inside), claim) else None
-    premise = each and proved(context, low <= high[0] if high else terms.exists, effort)
-    if not (each and premise):
-        return None
-    every = generalise(under(generalise(under(each, t < s, s < t + 1), s), *guards), t)
-    law = Lemma(f"{whole.op}_below_sum").at(whole.body, terms.body, *whole.ends)
-    above = make("sum", terms.body, low, high[0] - 1) if high else terms.term
-    bound = conclude(whole.term <= above, law, every, premise, known.theorem)
-    if high:
-        moved = normal(bind("sum", t, whole.at(t), low + k, high[0] - 1 + k))
-        return moved, [combine(whole.term <= moved, bound, axiom("sum_shift", terms.body, low, high[0] - 1, k))]
-    same = shifted(itself(terms, premise), -k * ONE)
-    return same.total.term, [combine(whole.term <= same.total.term, bound, same.equation), same.existence]
-
-
-def _by_sums(context: Context, goal: Term, whole: Total, effort: int) -> Theorem | None:
-    """An integral between integers, against a sum of its integrand's values."""
-    weight = slope(goal.args[1], whole.term)
-    if weight is None or any(end.sort != INT for end in whole.ends) or not (known := existing(context, whole, effort)):
-        return None
-    side = 1 if context.quick(weight <= 0) else -1
-    signed = known if side > 0 else negated(known)
-    for k in (0, 1)[::side]:
-        if found := _below_sum(context, signed, k, effort):
-            above, (bound, *others) = found
-            informed = context.extend(*others)
-            if proof := proved(informed, substitute(goal, {whole.term: side * above}), effort):
-                return arithmetic(
-                    informed.extend(proof, combine(side * whole.term <= above, bound, signed.equation)), goal, effort
-                )
-    return None
-
-
 def _ways(context: Context, goal: Term, totals: Sequence[Total], effort: int) -> Iterator[Theorem | None]:
     has_sums = bool(occurrences(goal, "sum")) or len({whole.is_series for whole in totals}) > 1
-    for whole in totals if has_sums and goal.op in ("le", "lt") else ():
-        yield None if whole.is_series else _by_sums(context, goal, whole, effort)
+    for whole in (x for x in totals if not x.is_series) if has_sums and goal.op in ("le", "lt") else ():
+        yield from by_sums(context, goal, whole, effort)
     if values := [found for whole in totals if (found := closed_form(context, whole, effort))]:
         yield _with_values(context, goal, values, effort)
         return
@@ -116,6 +70,9 @@ def _ways(context: Context, goal: Term, totals: Sequence[Total], effort: int) ->
             if (one := context.prove(sides[0], effort)) and (other := context.prove(sides[1], effort)):
                 yield arithmetic(context.extend(one, other), goal, effort)
         yield by_estimates(context, goal, totals, effort)
+        for whole in (x for x in totals if x.is_series):
+            yield by_integral(context, goal, whole, effort) if len(totals) == 1 else None
+            yield from by_partial_sum(context, goal, whole, effort)
         yield termwise(context, goal, effort)
 
 

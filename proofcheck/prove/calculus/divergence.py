@@ -6,7 +6,7 @@ from ...kernel.axioms import absolute, log
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT
-from ...kernel.terms import FALSE, ONE, ZERO, Term, equal, number, substitute, total
+from ...kernel.terms import FALSE, ONE, ZERO, Term, bind, equal, number, substitute, total
 from ..engine.context import Context
 from ..engine.derive import by_contradiction, conclude, with_witness
 from ..engine.instances import range_ends
@@ -24,9 +24,13 @@ from .steps import (
     attempt_at,
     bounds_on,
     by_row,
+    divergent,
     first,
+    increment,
     is_explicit,
+    is_running,
     known_series,
+    later,
     proved,
     size,
     started_at,
@@ -42,8 +46,11 @@ NEAR = 1000  # how closely a pole is looked at, and by how much it may be weaker
 
 def _absurd(context: Context, effort: int) -> Theorem | None:
     """False, as a sequence that is known not to be summable is."""
-    informed = with_descent(context, effort)
     for term, heavy in known_series(context, "not").items():
+        if any(later(term, by) in known_series(context) for by in (1, -1)):
+            shift = tested(context, term, effort, is_doubted=True)
+            return shift and conclude(FALSE, shift, heavy)
+        informed = with_descent(context, effort)
         if small := known_series(informed).get(term) or tested(informed, term, effort, is_doubted=True):
             return conclude(FALSE, small, heavy)
     return None
@@ -73,9 +80,25 @@ def _by_scale(context: Context, term: Term, small: Theorem, effort: int) -> Iter
         yield conclude(FALSE, found, *filter(None, [by_row("bertrand_diverges", [ONE])]))
 
 
+def _by_shares(context: Context, term: Term, small: Theorem, effort: int) -> Iterator[Theorem | None]:
+    """False, as the terms are no smaller than the shares that those of a divergent series have in its partial sums."""
+    for whole in (x for x in occurrences(term, "sum") if is_running(x) and x.args[2] is T):
+        terms, low = increment(whole), whole.args[1]
+        offsets = (normal(x - whole) for x in occurrences(term, "add") if whole in x.args)
+        c = next((x for x in offsets if T not in x.free), ZERO)
+        heavy = divergent(context, terms, effort)
+        signs = heavy and proved(context, bind("forall_from", T, terms >= 0, low), effort)
+        start = signs and proved(context, c + substitute(terms, {T: low}) > 0, effort)
+        if absurdity := by_row("abel_dini", [terms, c, low], heavy, signs, start):
+            share = normal(terms / (c + whole))
+            found = small if share is term else below_series(context, share, term, small, effort)
+            yield found and conclude(FALSE, found, absurdity)
+
+
 def _not_summable(context: Context, term: Term, effort: int) -> Theorem | None:
     def ways() -> Iterator[Theorem | None]:
         small = assume(summability(term))
+        yield from _by_shares(context, term, small, effort)
         yield _absurd(context.extend(small), effort)
         yield from _by_parity(context, term, small, effort)
         is_bounded_below = any(side < 0 and x is not ZERO for side, x in bounds_on(context, term))
@@ -84,6 +107,8 @@ def _not_summable(context: Context, term: Term, effort: int) -> Theorem | None:
 
     if term in known_series(context, "not") or term in known_series(context):
         return known_series(context, "not").get(term)
+    if T not in term.free:
+        return by_row("constant_diverges", [term, ONE], proved(context, ~equal(term, 0), effort))
     absurdity = first(ways())
     return absurdity and by_contradiction(normal(~summability(term)), absurdity)
 

@@ -9,13 +9,16 @@ from ...kernel.integration import approach, dominated, fundamental, irregular_pa
 from ...kernel.normal import expand, negate, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem
+from ...kernel.sorts import INT
 from ...kernel.terms import ONE, PI, ZERO, Term, abstract, all_of, equal, make, substitute
 from ..analysis.pieces import renamed
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude
 from ..engine.plausibility import plausible
+from ..engine.rows import Lemma
 from ..engine.shapes import literals, occurrences, parts
 from ..logic.ranges import Attempt
+from ..sums.antidifferences import powers
 from ..sums.polynomials import tidied
 from .intervals import beyond, from_known, if_continuous, in_order, joined, reversal, size_of
 from .limits import limit
@@ -120,6 +123,26 @@ def _gaussian(context: Context, whole: Total, effort: int) -> Value | None:
     return Value(whole, value, conclude(whole.equals(value), axiom("gaussian", c, start), positive))
 
 
+def _moment(context: Context, whole: Total, effort: int) -> Value | None:
+    """A power times a decay: by Euler's integral for the factorial, or by parts down to the Gaussian integral."""
+    s = whole.name(context)
+    _, exponents = powers(whole.at(s), s)
+    decays, n = [x for x in exponents if x.op == "exp"], exponents.get(s, ZERO)
+    if whole.ends != (ZERO,) or len(decays) != 1 or len(exponents) != 2 or n.sort != INT:
+        return None
+    [decay], rates = decays, summands(normal(-decays[0].args[0]), s)
+    if (c := rates.get(s)) and whole.of(lambda x: x**n * exp(-c * x)) == whole:
+        found = Lemma("gamma")(context, c, n)
+        return found and Value(whole, normal(make("factorial", n) / c ** (n + 1)), found)
+    if (c := rates.get(normal(s * s))) and n.op == "number" and n.value >= 2:
+        lower, weight = whole.with_body(s, s ** (n - 2) * decay), normal((n - 1) / (2 * c))
+        exact = whole.with_body(s, whole.at(s) - weight * lower.at(s))
+        known = evaluated(context, lower, effort)
+        rest = known and by_primitive(context, exact, -(s ** (n - 1)) * decay / (2 * c), effort)
+        return known and rest and added(weight, known, rest)
+    return None
+
+
 @once
 def evaluated(context: Context, whole: Total, effort: int) -> Value | None:
     """The integral in closed form. Raises `NeedsCases`."""
@@ -135,7 +158,8 @@ def evaluated(context: Context, whole: Total, effort: int) -> Value | None:
         return evaluated(context.extend(order), whole, effort) if order else None
     is_scaled = not high and len(pieces := summands(term, s)) == 1 and ONE not in pieces.values()
     found = None if is_scaled else by_primitive(context, whole, primitive(whole.inside(context), term, s), effort)
-    return found or by_summands(context, whole, partial(evaluated, effort=effort)) or _gaussian(context, whole, effort)
+    found = found or by_summands(context, whole, partial(evaluated, effort=effort))
+    return found or _gaussian(context, whole, effort) or _moment(context, whole, effort)
 
 
 def below(

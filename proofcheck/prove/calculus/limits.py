@@ -6,10 +6,11 @@ from typing import NamedTuple
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem, generalise
-from ...kernel.sorts import REAL
+from ...kernel.sorts import INT, REAL
 from ...kernel.terms import ONE, ZERO, Term, all_of, bind, equal, implies, make, substitute, times, total
 from ..engine.context import Context
 from ..engine.derive import at, conclude, under, with_witness
+from ..engine.instances import range_ends
 from ..engine.monomials import slope
 from ..engine.scope import fresh, memoised
 from ..engine.shapes import atoms, comparison, constant, literals, mentions, occurrences, parts
@@ -24,9 +25,11 @@ from .steps import (
     divergent,
     divided,
     eventually,
+    fading,
     first,
     gaps,
     is_explicit,
+    is_running,
     known_series,
     late,
     later,
@@ -150,15 +153,11 @@ def factors(term: Term) -> list[Term]:
     ]
 
 
-def _is_running(atom: Term, op: str = "sum") -> bool:
-    return atom.op == op and T not in atom.args[0].free | atom.args[1].free and constant(atom.args[2] - T) is not None
-
-
 def _of_average(context: Context, whole: Term, scale: Term, effort: int) -> Iterator[Limit | None]:
     """A running sum times a scale, by Toeplitz's lemma or Kronecker's."""
     terms, low, by = normal(whole.args[0](T)), whole.args[1], normal(whole.args[2] - T)
     below = later(1 / scale, -by)
-    weight = normal(below.args[0](T)) if _is_running(below) else normal(below - later(below, -1))
+    weight = normal(below.args[0](T)) if is_running(below) else normal(below - later(below, -1))
 
     def finish(value: Term, shape: Term, theorem: Theorem | None) -> Limit | None:
         if by is not ZERO:
@@ -195,19 +194,25 @@ def _like(context: Context, term: Term, other: Term, known: Limit | None, effort
 
 def _of_product(context: Context, term: Term, effort: int) -> Iterator[Limit | None]:
     each = factors(term)
+    for known, small in known_series(context).items() if each[1:] == [T] else ():
+        x, n = each[0], context.variable("latest", INT)
+        if x is known or (x.op == "minimum" and normal(x.args[0](T)) is known):
+            last = substitute(x, {T: n})
+            least = bind("forall_from", n, (last >= 0) & bind("forall_in", T, last <= known, ONE, n), ONE)
+            yield _limit(ZERO, by_row("faster_than_harmonic", [x, known], small, proved(context, least, effort)))
     for position, x in enumerate(each if len(each) > 1 else ()):
         y = normal(times(*each[:position], *each[position + 1 :]))
         if own := limit(context, x, effort):
             yield _joined("limit_product", "mul", x, own, y, limit(context, y, effort))
             if own.value is ZERO and (most := bounded(context, y, effort)):
                 yield _limit(ZERO, by_row("limit_times_bounded", [x, y, most.value], own.theorem, most.theorem))
-        elif _is_running(x):
+        elif is_running(x):
             yield from _of_average(context, x, y, effort)
 
 
 def _of_atom(context: Context, atom: Term, effort: int) -> Iterator[Limit | None]:
     inside = atom.args[0] if atom.args else ZERO
-    if atom.op == "inv" and _is_running(inside):
+    if atom.op == "inv" and is_running(inside):
         terms, low, by = normal(inside.args[0](T)), inside.args[1], normal(inside.args[2] - T)
         if heavy := divergent(context, terms, effort):
             signs = proved(context, bind("forall_from", T, terms >= 0, low), effort)
@@ -226,14 +231,21 @@ def _of_atom(context: Context, atom: Term, effort: int) -> Iterator[Limit | None
     elif atom.op in ("min", "max"):
         x, y = atom.args
         yield _joined(f"limit_{atom.op}", atom.op, x, limit(context, x, effort), y, limit(context, y, effort))
-    elif _is_running(atom) and (small := summable(context, terms := normal(inside(T)), effort)):
+    elif is_running(atom) and (small := summable(context, terms := normal(inside(T)), effort)):
         value, by = make("series", inside, atom.args[1]), normal(atom.args[2] - T)
         found = by_row("series_limit", [terms, atom.args[1]], started_at(small, atom.args[1]))
         yield _limit(value, by_row("limit_shifted", [later(atom, -by), value, by], found))
     elif atom.op == "series" and T not in inside.free and T not in (by := normal(atom.args[1] - T)).free:
         found = by_row("tail_vanishes", [terms := normal(inside(T)), ONE], summable(context, terms, effort))
         yield _limit(ZERO, by_row("limit_shifted", [later(atom, -by), ZERO, by], found))
+    elif found_fading := fading(atom):
+        b, q, _ = found_fading
+        premises = [context.quick(q >= 0), context.quick(q < 1), null(context, b, effort)]
+        yield _limit(ZERO, by_row("fading_vanishes", found_fading, *premises))
     for step in own_steps(context, atom):
+        if step.rate is not ZERO and (heavy := divergent(context, weight := normal(-step.rate), effort)):
+            shrinks = late(context, step.holds(weight * atom >= 0), effort)
+            yield _limit(ZERO, by_row("contraction_vanishes", [atom, weight, ONE], heavy, shrinks))
         if facts := settling(context, step, effort):
             yield limit(context.extend(*facts), atom, effort) if context.extend(*facts) is not context else None
 
@@ -407,11 +419,23 @@ def by_limits(context: Context, goal: Term, effort: int) -> Theorem | None:
     return for_all_large(context, goal, [*facts, *starts(context)], effort) if facts else None
 
 
+def _bound_exists(context: Context, goal: Term, name: Term, effort: int) -> Theorem | None:
+    claim = normal(goal.args[0](name))
+    lows, _ = range_ends(claim) if claim.op == "forall" and claim.args[0].value[1] == INT else ([], [])
+    for term in (normal(name - gap) for gap in (gaps(normal(claim.args[0](T))) if lows else ())):
+        if name not in term.free and (own := limit(with_descent(context, effort), term, effort)):
+            found = by_row("convergent_is_bounded", [term, own.value, lows[0]], own.theorem)
+            return found if found and found.conclusion is goal else None
+    return None
+
+
 def by_naming_the_limit(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """That a limit exists."""
-    if goal.op != "exists" or goal.args[0].value[1] != REAL or not mentions(goal.args[0], "exists"):
+    """That a limit exists, or a bound on all terms."""
+    if goal.op != "exists" or goal.args[0].value[1] != REAL:
         return None
     name = context.variable(goal, REAL)
+    if not mentions(goal.args[0], "exists"):
+        return _bound_exists(context, goal, name, effort) if known_series(context) or known_limits(context) else None
     for part in parts("and", normal(goal.args[0](name))):
         term = vanishing_term(part)
         weight = term and slope(term, name)

@@ -112,9 +112,15 @@ class _Table:
         each = []
         for part, coefficient in parts.items():
             if (found := self.primitive(part, depth + 1)) is None:
-                return None
+                return self._of_product_rule(parts)
             each.append(coefficient * found)
         return total(*each)
+
+    def _of_product_rule(self, parts: dict[Term, Term]) -> Term | None:
+        """Two summands that are the derivative of a power times an exponential, though neither has a primitive."""
+        part = max(parts, key=lambda x: x.size)
+        speeds = [rate(x.args[0], self.s) for x in atoms(part) if x.op == "exp" and len(parts) == 2]
+        return next((self.simplified(parts[part] / x) * part for x in speeds if x and self.s not in x.free), None)
 
     def _of_composite(self, term: Term, depth: int) -> Term | None:
         """The chain rule backwards, for a function that is not explicit."""

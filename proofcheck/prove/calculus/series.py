@@ -9,10 +9,12 @@ from ..engine.context import Context
 from ..engine.derive import axiom, conclude
 from ..engine.rows import Lemma
 from ..engine.shapes import occurrences
+from ..sums.polynomials import tidied
+from .asymptotics import ratio
 from .limits import limit
 from .primitives import remainder
 from .steps import T, by_row, later, once, same
-from .totals import Total, Value, by_summands, itself, valued, version
+from .totals import Total, Value, by_summands, combination, itself, valued, version
 
 
 def shifted(known: Value, by: Term) -> Value:
@@ -54,11 +56,20 @@ def _telescoped(context: Context, whole: Total, effort: int) -> Value | None:
     return valued(whole, substitute(rest, {T: whole.ends[0]}) - end.value, small, known.theorem, summed)
 
 
-def _exponential(context: Context, whole: Total) -> Value | None:
-    for x in [*(atom.args[0] for atom in occurrences(whole.at(T), "pow")), ONE]:
-        own = whole.with_body(T, x**T / make("factorial", T)).over(ZERO)
-        if own.body is whole.body and T not in x.free:
-            return restarted(context, Value(own, normal(exp(x)), axiom("exp_series", x)), whole.ends[0])
+def _exponential(context: Context, whole: Total, effort: int) -> Value | None:
+    """Terms that are those of the exponential series, perhaps shifted or scaled, as their ratio suggests."""
+    term, [start] = whole.at(T), whole.ends
+    change = ratio(term) if occurrences(term, "product") else None
+    for k in (0, -1, 1, -2, 2) if change else ():
+        if change and T not in (x := tidied(normal(change * (T + 1 + k)))).free:
+            own = whole.with_body(T, x**T / make("factorial", T)).over(ZERO)
+            known = shifted(Value(own, normal(exp(x)), axiom("exp_series", x)), k * ONE)
+            weight = tidied(normal(whole.at(-k * ONE))) if k <= 0 else tidied(normal(whole.at(ZERO) / own.at(k * ONE)))
+            late = start if context.quick(start >= -k) else normal(-k * ONE)
+            if tail := restarted(context, known, late):
+                scaled = combination(tail.total, [(weight, tail)])
+                found = version(context, scaled, whole.over(late), partial(same, effort=effort))
+                return found and restarted(context, found, start)
     return None
 
 
@@ -66,6 +77,6 @@ def _exponential(context: Context, whole: Total) -> Value | None:
 def summed(context: Context, whole: Total, effort: int) -> Value | None:
     if T in whole.term.free:
         return None
-    if found := _exponential(context, whole) or _telescoped(context, whole, effort):
+    if found := _exponential(context, whole, effort) or _telescoped(context, whole, effort):
         return found
     return by_summands(context, whole, partial(summed, effort=effort))

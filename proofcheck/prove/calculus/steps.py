@@ -21,11 +21,11 @@ from ..engine.context import Context
 from ..engine.derive import as_terms, conclude
 from ..engine.equations import unfolding
 from ..engine.instances import candidates, instance, range_ends, slots
-from ..engine.monomials import grouped
+from ..engine.monomials import grouped, slope
 from ..engine.rows import LIBRARY, Lemma
 from ..engine.scope import fresh
 from ..engine.search import SECONDS
-from ..engine.shapes import atoms, is_index_comparison, literals
+from ..engine.shapes import atoms, constant, is_index_comparison, literals, occurrences
 from ..logic.connectives import settled
 from ..logic.eventually import for_all_large, late_part
 from ..logic.ranges import Attempt
@@ -95,6 +95,29 @@ def same(context: Context, left: Term, right: Term, effort: int) -> Theorem | No
 
 def later(term: Term, by: Operand = 1, name: Term = T) -> Term:
     return normal(substitute(term, {name: name + by}))
+
+
+def is_running(atom: Term, op: str = "sum") -> bool:
+    """Whether `T` moves the end of the range, and nothing else."""
+    return atom.op == op and T not in atom.args[0].free | atom.args[1].free and constant(atom.args[2] - T) is not None
+
+
+def increment(term: Term) -> Term:
+    """What the term gains from t - 1 to t, once its running sums have begun."""
+    earlier = {later(x, -1): x - x.args[0](x.args[2]) for x in occurrences(term, "sum") if is_running(x)}
+    return normal(term - substitute(later(term, -1), earlier))
+
+
+def fading(atom: Term) -> tuple[Term, Term, Term] | None:
+    """(b, q, m), if the atom is the sum of q**(t - j)*b[j] for j from m to t. The first is in terms of `T`."""
+    if atom.op != "sum" or atom.args[2] is not T or T not in atom.args[0].free:
+        return None
+    j = fresh("j", INT)
+    for power in (x for x in atoms(normal(atom.args[0](j))) if x.op == "pow" and x.args[1] is normal(T - j)):
+        rest = slope(normal(atom.args[0](j)), power)
+        if rest is not None and T not in rest.free and normal(rest * power) is normal(atom.args[0](j)):
+            return normal(substitute(rest, {j: T})), power.args[0], atom.args[1]
+    return None
 
 
 def is_explicit(term: Term, name: Term = T) -> bool:

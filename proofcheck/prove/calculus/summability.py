@@ -9,7 +9,8 @@ from ...kernel.axioms import log
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import ONE, ZERO, Term, equal, number, times
+from ...kernel.sorts import REAL
+from ...kernel.terms import ONE, ZERO, Term, bind, equal, number, substitute, times
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude
@@ -20,13 +21,17 @@ from ..sums.antidifferences import powers
 from .asymptotics import branches, is_geometric, is_wave, leading, ratio
 from .descent import with_descent
 from .limits import bounded, factors, limit
+from .primitives import NeedsCases, primitive
 from .steps import (
     T,
     bounds_on,
     by_row,
     divided,
+    fading,
     first,
+    increment,
     is_explicit,
+    is_running,
     known_series,
     late,
     later,
@@ -170,6 +175,24 @@ def _by_branches(context: Context, term: Term, effort: int) -> Iterator[Theorem 
         yield by_row("summable_either", [term, *both, ONE], one, other, either)
 
 
+def _with_memory(context: Context, term: Term, effort: int) -> Iterator[Theorem | None]:
+    """A fading sum, or an increment times a function of the running sum, whose primitive is then a potential."""
+    if found := fading(term):
+        b, q, _ = found
+        yield by_row("fading_summable", found, context.quick(q >= 0), context.quick(q < 1), tested(context, b, effort))
+    for whole in filter(is_running, occurrences(term, "sum")):
+        z = context.variable("level", REAL, "s")
+        density = _quotient(normal(substitute(term, {whole: z})), increment(whole))
+        with suppress(NeedsCases):
+            if T not in density.free and (gain := primitive(context.assume(z > 0), density, z)):
+                level, start = normal(-substitute(gain, {z: later(whole, -1)})), whole.args[1] + 1 + T - whole.args[2]
+                falls = bind("forall_from", T, (size(term) <= level - later(level)) & (level >= 0), normal(start))
+                small = by_row(
+                    "summable_by_potential", [term, level, normal(start), ZERO], proved(context, falls, effort)
+                )
+                yield small and started_at(small, ONE)
+
+
 def _ways(context: Context, term: Term, effort: int) -> Iterator[Theorem | None]:
     pieces = summands(term)
     part, weight = next(iter(pieces.items()))
@@ -186,6 +209,7 @@ def _ways(context: Context, term: Term, effort: int) -> Iterator[Theorem | None]
     yield from _from_known(context, term, effort)
     if is_explicit(term):
         return
+    yield from _with_memory(context, term, effort)
     for bound in _ceilings(context, term):
         yield below(context, term, bound, tested(context, bound, effort), effort)
     yield from _of_product(context, term, effort) if part is term else ()

@@ -85,6 +85,16 @@ def _envelopes(whole: Total, s: Term) -> Iterator[Guess]:
                 yield normal(substitute(term, {atom: level * exp(curvature * (s - start) ** 2)})), None
 
 
+def _lines(whole: Total, s: Term) -> Iterator[Guess]:
+    """The chord, for a concave integrand, and the tangent at the middle, for a convex one."""
+    if len(whole.ends) == 2 and occurrences(whole.at(s), "value", "convex_value"):
+        (low, high), change = whole.ends, rate(whole.at(s), s)
+        yield normal((whole.at(low) * (high - s) + whole.at(high) * (s - low)) / (high - low)), None
+        if change is not None:
+            middle = (low + high) / 2
+            yield normal(whole.at(middle) + substitute(change, {s: middle}) * (s - middle)), None
+
+
 def _stated_floors(context: Context, term: Term, s: Term) -> Iterator[Guess]:
     """Simpler terms below these, from the givens about their cells."""
     for part in summands(term, s):
@@ -157,7 +167,8 @@ class _Goal:
         floors = [*_stated_floors(whole.inside(self.context), whole.at(s), s)]
         is_recursive = any(later(x, 1, s) in atoms(lower) for lower, _ in floors for x in atoms(lower) if s in x.free)
         guesses = [(ZERO, None), *([] if is_recursive else floors)]
-        guesses += [*_spreads(whole, s, self.rest), *_envelopes(whole, s)] if self.rest is not ZERO else []
+        if self.rest is not ZERO and not (whole.is_series and is_recursive):
+            guesses += [*_lines(whole, s), *_spreads(whole, s, self.rest), *_envelopes(whole, s)]
         for guess in dict.fromkeys(guesses):
             yield from self._above(*guess)
         if whole.is_series and self.op == "le":

@@ -119,7 +119,7 @@ class Forms:
         is_short = all(_length(atom) <= self._longest + 1 for atom in found if atom.op == "trace")
         return is_short and any(atom in self.present and (is_plain or has_matrix(atom)) for atom in found)
 
-    def _arrays(self) -> list[Term]:
+    def arrays(self) -> list[Term]:
         found = (self.rewrite(array) for atom in list(self.present) for array in _splits(atom))
         return list(dict.fromkeys(base for array in found for base in components(array)))[:MAX_ARRAYS]
 
@@ -152,6 +152,8 @@ class Forms:
             if is_plain or word is not IDENTITY:
                 self._compounds_for(word, arrays)
         compound = [*(size.args[0] for size in self.sizes), *(u for each in self._compounds.values() for u in each)]
+        solved = [u for u in plain if u.op == "matrix_vector" and u.args[0].op == "matrix_inverse"]
+        compound += [normal(u - v) for u, v in combinations(solved, 2) if u.args[1] is v.args[1] and not is_plain]
         return list(dict.fromkeys([*plain, *(u for u in compound if set(components(u)) <= set(plain))]))
 
     def _at(self, order: Theorem, u: Term) -> Iterator[Theorem | None]:
@@ -173,7 +175,7 @@ class Forms:
     def _by_rounds(self) -> Iterator[Theorem]:
         done: set[tuple[Theorem, Term]] = set()
         for _ in range(ROUNDS):
-            arrays, count = self._arrays() or self._any_unit(), len(self.present)
+            arrays, count = self.arrays() or self._any_unit(), len(self.present)
             for order in self.orders:
                 places = self._places(order.conclusion.args[0], arrays) if self.present else arrays
                 for u in (u for u in places if (order, u) not in done):
@@ -228,11 +230,11 @@ class Forms:
                             yield found
 
     def linear_facts(self, is_thorough: bool) -> list[Theorem]:
-        found = self.scene.canonical(self._universal(self._arrays()))
+        found = self.scene.canonical(self._universal(self.arrays()))
         for fact in found:
             self._meet(fact)
         found += self._by_rounds()
-        arrays = self._arrays()
+        arrays = self.arrays()
         found += self.scene.canonical(
             self._of_two_orders(arrays) if is_thorough or mentions(self.formulas[0], "trace") else ()
         )
@@ -244,30 +246,17 @@ class Forms:
 
     def cauchy_schwarz(self) -> list[Theorem]:
         def facts() -> Iterator[Theorem | None]:
-            arrays = self._arrays()
+            arrays = self.arrays()
             yield from self._kantorovich(arrays) if self.is_nonlinear else ()
             own = set(parts_of([self.formulas[0], *(link.term for link in self.links)], *FORMS))
             for P in (IDENTITY, *(order.conclusion.args[0] for order in self.orders)):
                 places = self._places(P, arrays)
                 for u, v in combinations(places, 2):
-                    cross = set(parts_of([self._value(P, u, v)], *FORMS)) if u.sort == v.sort else set()
-                    is_apart = set(components(u)).isdisjoint(components(v))
-                    if cross and is_apart and cross <= self.present.keys() and not cross.isdisjoint(own):
+                    if u.sort != v.sort or not set(components(u)).isdisjoint(components(v)):
+                        continue
+                    cross = {*parts_of([self._value(P, u, v)], *FORMS)}
+                    squares = (self._value(P, u, u), self._value(P, v, v))
+                    if (cross <= self.present.keys() and not cross.isdisjoint(own)) if cross else own >= {*squares}:
                         yield Lemma(f"weighted_cauchy_schwarz_{u.sort}")(self.context, P, u, v)
 
         return self.scene.canonical(facts())
-
-    def norm_facts(self) -> list[Theorem]:
-        """The spectral norm against Euclidean ones."""
-
-        def facts() -> Iterator[Theorem | None]:
-            arrays = [*self._arrays(), *(size.args[0] for size in self.sizes)]
-            for atom in parts_of(self.formulas, "spectral_norm"):
-                for M in dict.fromkeys([atom.args[0], self.rewrite(transpose(atom.args[0]))]):
-                    name = "stretch" if M is atom.args[0] else "transposed_stretch"
-                    for u in dict.fromkeys(u for u in arrays if u.sort == VECTOR):
-                        moved = [base for base in components(self.rewrite(image(M, u))) if has_matrix(base)]
-                        if moved and all(base in arrays for base in moved):
-                            yield Lemma(name)(self.context, atom.args[0], u)
-
-        return self.scene.canonical(facts()) if self.is_nonlinear else []

@@ -1,12 +1,13 @@
 """The matrices that are known to be positive semidefinite around a goal."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import combinations, permutations
 
 from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
 from ...kernel.terms import DIMENSION, ONE, ZERO, Term
 from ...kernel.theories.matrices import IDENTITY, pd, psd
+from ...kernel.words import letters
 from ..engine.context import Context
 from ..engine.rows import Lemma
 from .invariants import at_index, invariant, spans
@@ -73,6 +74,14 @@ def _monotone(context: Context, present: Sequence[Term], orders: Sequence[Theore
                 yield from (Lemma(f"{op}_by_{name}")(context, M, c) for c in numbers)
 
 
+def _products(scene: Scene, orders: Sequence[Theorem]) -> Iterator[Theorem | None]:
+    """Of semidefinite matrices that are given to commute."""
+    rules = scene.rewrite.rules.values()
+    if any(rule.atom.op == "matrix_matrix" and letters(rule.atom) == letters(rule.value)[::-1] for rule in rules):
+        for P, Q in combinations([order.conclusion.args[0] for order in orders[:4]], 2):
+            yield Lemma("commuting_product")(scene.context, P, Q)
+
+
 def orders(scene: Scene, is_thorough: bool) -> list[Theorem]:
     """Theorems `psd(P)` or `pd(P)` in the scene's canonical form."""
     found = {fact.conclusion: fact for fact in scene.givens if fact.conclusion.op in ("psd", "pd")}
@@ -94,5 +103,6 @@ def orders(scene: Scene, is_thorough: bool) -> list[Theorem]:
             note(Lemma("below_trace")(context, *x.args) for x in own if x.op == "trace" and is_letter(x.args[0]))
         volumes = [x.args[0] for x in parts_of([scene.goal], "det")][:2] if parts_of(own, "inner") else []
         note(Lemma("below_det_ratio")(context, *pair) for pair in permutations(volumes, 2) if not parts_of(own, "log"))
+        note(_products(scene, list(found.values())))
         note(_monotone(context, around, list(found.values())))
     return list(found.values())

@@ -20,8 +20,8 @@ from ..engine.derive import certainly
 from ..engine.linear import linear
 from ..engine.monomials import coefficients, line, slope
 from ..engine.scope import function
-from ..engine.shapes import atoms, gap_of, mentions, occurrences
-from ..logic.ranges import INDEX, Attempt, in_terms_of, series, summation, within
+from ..engine.shapes import atoms, gap_of, mentions, occurrences, whole_subterms
+from ..logic.ranges import INDEX, Attempt, Series, in_terms_of, series, summation, within
 from ..sums.laws import telescoped, telescoped_bound
 from .invariants import at_index, indexed, spans
 from .reading import by_row, quotient
@@ -38,15 +38,23 @@ def _factors(gap: Term, weight: Term, op: str) -> list[Term]:
     return list(dict.fromkeys([*found, ONE, number(2)]))
 
 
+def _measure(whole: Series, goal: Term) -> tuple[Term, str] | None:
+    """The potential at `INDEX`, and its operation. Without an inverse it is a trace that the goal has."""
+    moving = [inverse.args[0] for inverse in occurrences(whole.at(INDEX), "matrix_inverse") if INDEX in inverse.free]
+    if len(moving) == 1:
+        return (trace(*moving), "trace") if moving[0].op == "matrix_root" else (log(det(*moving)), "log")
+    ends = (x for x in atoms(goal) if x.op == "trace" and whole.high.op == "variable" and whole.high in x.free)
+    traces = (normal(substitute(x, {whole.high: INDEX})) for x in ends)
+    return next(((x, "trace") for x in traces if x.args[0] in whole_subterms(whole.at(INDEX))), None)
+
+
 def by_potential(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
     """The goal, with the gain of a potential in place of a sum that works against it."""
     for atom in atoms(goal) if goal.op in ("le", "lt") else ():
-        inverses = occurrences(series(atom).at(INDEX), "matrix_inverse") if atom.op == "sum" else []
-        moving = [inverse.args[0] for inverse in inverses if INDEX in inverse.free]
-        if len(moving) != 1 or not (share := slope(gap_of(goal), atom)) or not (harms := context.quick(share <= 0)):
+        found = _measure(series(atom), goal) if atom.op == "sum" else None
+        if not found or not (share := slope(gap_of(goal), atom)) or not (harms := context.quick(share <= 0)):
             continue
-        whole, [M] = series(atom), moving
-        measure, op = (trace(M), "trace") if M.op == "matrix_root" else (log(det(M)), "log")
+        whole, (measure, op) = series(atom), found
         for factor in (c for c in _factors(gap_of(goal), -share, op) if context.quick(c > 0)):
             for lag in (0, 1):
                 potential = in_terms_of(factor * substitute(measure, {INDEX: INDEX + lag}), INDEX)

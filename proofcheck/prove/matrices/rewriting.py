@@ -233,6 +233,8 @@ class Rewriter:
             moved = self.reduce(times_array(transpose(product(word)), right))
             value = normal(inner(base, moved.term))
             reading = partial(_moved, term, product(word), base, right, moved)
+            if value is not term and term in atoms(value):  # as with a skew matrix
+                return solved_for(term, reading())
             if value.op != "inner" or sum(len(word_of(side)[0]) for side in value.args) < length:
                 return Definition(term, value, reading())
             readings.append((value, reading))

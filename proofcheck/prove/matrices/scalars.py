@@ -7,7 +7,7 @@ from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import MATRIX
 from ...kernel.terms import ONE, Term
-from ...kernel.theories.matrices import trace
+from ...kernel.theories.matrices import IDENTITY, trace
 from ...kernel.words import letters, product
 from ..engine.context import Context
 from ..engine.derive import congruence
@@ -63,6 +63,7 @@ def _determinants(scene: Scene, stated: Term, orders: Sequence[Theorem], attempt
         yield Lemma("log_det_tangent")(context, A, B) if has_log else None
         yield Lemma("log_" * has_log + "det_monotone")(context, A, B)
     for M in (M for M in matrices if scalar_of(M) is None):
+        yield Lemma("log_det_tangent")(context, M, IDENTITY) if has_log and mentions(stated, "matrix_inverse") else None
         lows, highs = bounds(M, orders)
         scales = [*filter(None, map(scalar_of, matrices)), *lows]
         yield from _volumes(context, M, list(dict.fromkeys(scales)), stated, attempt)
@@ -88,6 +89,8 @@ def _sizes(context: Context, formulas: Sequence[Term]) -> Iterator[Theorem | Non
                         Lemma(f"{op}_triangle")(context, *pair)
                         for pair in ((A, other), (A + other, -A), (A + other, -other))
                     )
+    inverted = [M.args[0] for M in spectral if M.op == "matrix_inverse"]
+    yield from (Lemma("inverse_nearby")(context, A, normal(M - A)) for A, M in permutations(inverted, 2))
     for M in spectral:
         word = letters(M) if len(components(M)) == 1 else []
         yield from (

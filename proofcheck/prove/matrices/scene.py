@@ -1,6 +1,6 @@
 """A goal and the facts around it, in the canonical form that their equations give them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ...kernel.normal import components, expand, normal
@@ -13,13 +13,14 @@ from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import conclude
 from ..engine.instances import conjuncts, instances
-from ..engine.shapes import atoms, comparison, constant, whole_subterms
+from ..engine.rows import Lemma
+from ..engine.shapes import atoms, comparison, constant, mentions, whole_subterms
 from ..logic.outcomes import W
 from ..vectors.optimality import gradient_facts
 from .invariants import at_index, indexed
 from .laws import LAWS
 from .means import mean_facts
-from .reading import ARRAYS, has_matrix, parts_of
+from .reading import ARRAYS, has_matrix, is_letter, parts_of
 from .rewriting import Reduced, Rewriter, solved_for
 
 MAX_FACTS = 60
@@ -75,6 +76,8 @@ class Scene:
             found |= {fact.conclusion: fact for fact in gradient_facts(context, slope)}
         for cell in parts_of(list(found), "apply", "value", "grad"):
             found |= {fact.conclusion: fact for fact in instances(context, cell) if fact.conclusion not in found}
+        for mean in (x for x in parts_of(list(found), "expectation") if x.sort == MATRIX):
+            found |= {fact.conclusion: fact for fact in [Lemma("psd_expectation")(context, *mean.args)] if fact}
         budget.check(50 + 10 * len(found))
         return [fact for formula, fact in found.items() if formula.op in GROUND and _is_about_arrays(formula)][
             :MAX_FACTS
@@ -144,12 +147,22 @@ class Scene:
         for fact in self._nearby:
             if fact.conclusion not in self.used:
                 found += conjuncts(new := self.rewrite.theorem(fact))
-                if new is not fact and (comparison(fact.conclusion) or not has_matrix(fact.conclusion)):
+                is_kept = new.conclusion is TRUE and mentions(fact.conclusion, "expectation")
+                if new is not fact and not is_kept and (comparison(fact.conclusion) or not has_matrix(fact.conclusion)):
                     self.used.add(fact.conclusion)
         stated = [self.goal, *(fact.conclusion for fact in self._nearby)]
         means = [mean for mean in parts_of(stated, "expectation") if mean.sort == MATRIX]
         found += self.canonical(mean_facts(self.context, means, [self.goal, self.reduced.term]))
+        found += self._sums_as_traces(stated)
         return [self.context.keep(fact) for fact in found if fact.conclusion is not TRUE]
+
+    def _sums_as_traces(self, stated: list[Term]) -> Iterator[Theorem]:
+        """A sum of the forms of one matrix is the trace of its product with a sum of matrices."""
+        for whole in (x for x in atoms(self.reduced.term) if x.op == "sum" and has_matrix(x)):
+            fixed = [M for M in parts_of([whole]) if is_letter(M)][-1:]
+            for S in (x for x in parts_of(stated, "sum") if x.sort == MATRIX and x.args[1:] == whole.args[1:]):
+                for fact in filter(None, (Lemma("trace_with_sum")(self.context, M, *S.args) for M in fixed)):
+                    yield self.rewrite.theorem(fact)
 
     def canonical(self, facts: Iterable[Theorem | None]) -> list[Theorem]:
         found = (part for fact in facts if fact for part in conjuncts(self.rewrite.theorem(fact)))

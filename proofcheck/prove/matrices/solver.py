@@ -9,9 +9,9 @@ from ...kernel.normal import components, expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume, definition, generalise
 from ...kernel.sorts import INT, MATRIX, VECTOR
-from ...kernel.terms import FALSE, ONE, ORIGIN, Term, equal, ordered
+from ...kernel.terms import FALSE, ONE, ORIGIN, Term, equal, make, ordered
 from ...kernel.theories.matrices import det, pd, symmetric
-from ...kernel.words import image
+from ...kernel.words import image, transpose
 from ..engine import budget, scope
 from ..engine.combination import Factors, combine
 from ..engine.context import Context
@@ -19,7 +19,7 @@ from ..engine.derive import TRIVIAL, at, axiom, conclude, under
 from ..engine.linear import linear
 from ..engine.monomials import grouped, slope
 from ..engine.rows import Lemma
-from ..engine.shapes import atoms, comparison, gap_of
+from ..engine.shapes import atoms, comparison, gap_of, parts
 from ..logic.induction import by_induction
 from ..logic.ranges import Attempt
 from .forms import FORMS, Forms
@@ -31,6 +31,7 @@ from .rewriting import Rewriter, solved_for
 from .scalars import inequalities, signs
 from .scene import Scene, is_treated
 from .spectra import over_eigenvectors, without_square
+from .stretches import SIZES, stretches
 
 MAX_SIDE_CONDITION = 400  # size
 MAX_NESTED = 7  # side conditions
@@ -84,6 +85,10 @@ class _Solver:
                 found := by_row(context, name, [M], self if self.effort is not None else Context.quick)
             ):
                 return linear(goal, [found])
+        for N in parts_of(context.known, "matrix_inverse") if goal.op == "not" and self.effort is not None else ():
+            is_near = normal(make("spectral_norm", N)) in context.by_atom and N.args[0] in components(M)
+            if is_near and (found := by_row(context, "regular_nearby", (*N.args, normal(M - N.args[0])), self._finish)):
+                return found
         for name in ("regular_by_form", "regular_by_gram") if goal.op == "not" and self.effort is not None else ():
             if (found := by_row(context, name, [M], self)) and found.conclusion is goal:
                 return found
@@ -91,6 +96,13 @@ class _Solver:
 
     def _definite(self, context: Context, goal: Term) -> Theorem | None:
         [M] = goal.args
+        roots = [c * R for R, c in weights(M).items() if R.op == "matrix_root" and context.quick(c > 0)]
+        if goal.op == "psd" and self.effort is not None and len(roots) == 1 and len(weights(M)) > 2:
+            values = normal(roots[0] - M), normal(roots[0])
+            if found := budget.within(
+                budget.remaining() / 2, partial(by_row, context, "order_from_squares", values, self)
+            ):
+                return found
         z = context.variable(("form", M), VECTOR, "z")
         form, is_strict = inner(z, image(M, z)), goal.op == "pd"
         even = self(context, symmetric(M))
@@ -135,12 +147,16 @@ class _Solver:
     def _comparison(self, scene: Scene) -> Theorem | None:
         """Reductions to a simpler goal come first, and then ever more facts."""
         if self.effort is not None and not self.is_at_eigenvector:
-            reductions = (by_potential, by_grown_trace, self._by_extreme)
-            attempts = [partial(reduction, scene.context, scene.reduced.term, self) for reduction in reductions]
-            attempts += [partial(self._by_means, scene), partial(self._by_stretches, scene)]
-            attempts += [partial(self._by_squaring, scene.context, scene.reduced.term, self)]
-            attempts += [partial(self._spectrally, scene)]
-            for attempt, share in zip(attempts, (0.8, 0.8, 0.7, 0.5, 0.25, 0.7, 0.6), strict=True):
+            task = scene.context, scene.reduced.term, self
+            for share, attempt in (
+                (0.8, partial(by_potential, *task)),
+                (0.8, partial(by_grown_trace, *task)),
+                (0.25, partial(self._by_stretches, scene)),
+                (0.7, partial(self._by_extreme, *task)),
+                (0.5, partial(self._by_means, scene)),
+                (0.7, partial(self._by_squaring, *task)),
+                (0.6, partial(self._spectrally, scene)),
+            ):
                 if found := budget.within(share * budget.remaining(), attempt):
                     return found
         return self._by_forms(scene)
@@ -165,10 +181,10 @@ class _Solver:
 
     def _by_stretches(self, scene: Scene) -> Theorem | None:
         """Norms, by what spectral norms say of them and nothing more."""
-        if not parts_of([scene.reduced.term], "norm"):
+        if not parts_of([scene.reduced.term], *SIZES):
             return None
         forms = Forms(scene, [])
-        sized = forms.norm_facts()
+        sized = stretches(forms, is_aimed=True) or (stretches(forms) if forms.sizes else [])
         return self._with(scene, [*sized, *forms.equations()]) if sized else None
 
     def _by_forms(self, scene: Scene) -> Theorem | None:
@@ -191,7 +207,7 @@ class _Solver:
             rest, root = factored
             proof = self._finish(plain, rest >= 0)
             return proof and combine(goal, [proof, root])
-        further = [*forms.norm_facts(), *forms.cauchy_schwarz()]
+        further = [*stretches(forms), *forms.cauchy_schwarz()]
         choices = [facts, *[[*facts, *further]] * bool(further)][:: -1 if forms.is_nonlinear else 1]
         attempts = [partial(self._with, scene, chosen) for chosen in choices]
         for position, attempt in enumerate(attempts):
@@ -223,10 +239,8 @@ class _Solver:
                 continue
             M, bound = atom.args[0], normal(atom - gap_of(goal) / c)
             if atom.op == "spectral_norm" and c.value < 0:
-                z = context.variable(("stretched", M), VECTOR, "z")
                 signed = context.quick(bound >= 0) or self._finish(context, bound >= 0)
-                each = signed and attempt(context.extend(signed), norm(image(M, z)) <= bound * norm(z))
-                found = each and conclude(atom <= bound, Lemma("spectral_norm_below").at(M, bound), generalise(each, z))
+                found = signed and _spectral_bound(context.extend(signed), M, bound, attempt)
             elif (
                 atom.op == "eigenvalue"
                 and (atom.args[1] is ONE) == (c.value < 0)
@@ -238,6 +252,21 @@ class _Solver:
             if found:
                 return combine(goal, found)
         return None
+
+
+def _spectral_bound(context: Context, M: Term, bound: Term, attempt: Attempt) -> Theorem | None:
+    """By the order if the matrix is symmetric, or else by how it or its transpose stretches."""
+    is_symmetric = context.quick(symmetric(M))
+    between = partial(by_row, context, "spectral_norm_between", (M, bound), attempt)
+    if is_symmetric and (found := budget.within(budget.remaining() / 2, between)):
+        return found
+    z = context.variable(("stretched", M), VECTOR, "z")
+    for N in (M,) if is_symmetric else (M, normal(transpose(M))):
+        if each := attempt(context, norm(image(N, z)) <= bound * norm(z)):
+            own = make("spectral_norm", N) <= bound
+            found = conclude(own, Lemma("spectral_norm_below").at(N, bound), generalise(each, z))
+            return combine(make("spectral_norm", M) <= bound, found, Lemma("spectral_norm_of_transpose").at(M))
+    return None
 
 
 def _linearly(context: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
@@ -292,6 +321,19 @@ def by_matrices(context: Context, goal: Term, effort: int) -> Theorem | None:
     if found := budget.within(budget.remaining() / 2, partial(by_geometric_decay, context, goal, solver)):
         return found
     return solver(context, goal) or _by_induction(context, goal, effort)
+
+
+def by_stated_inverse(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A formula for an inverse also shows that there is one."""
+    claim = parts("and", goal)
+    for equation in (x for x in claim if x.op == "eq" and x.args[0].sort == MATRIX) if len(claim) > 1 else ():
+        gap = equation.args[0]
+        inverses = [(N, c) for N, c in weights(gap).items() if N.op == "matrix_inverse" and c.op == "number"]
+        for N, c in inverses:
+            if normal(~equal(det(*N.args), 0)) in claim and not context.quick(~equal(det(*N.args), 0)):
+                found = by_row(context, "right_inverse", (*N.args, normal(N - gap / c)), _Solver(effort))
+                return found and context.extend(found).prove(goal, effort)
+    return None
 
 
 def _by_induction(context: Context, goal: Term, effort: int) -> Theorem | None:

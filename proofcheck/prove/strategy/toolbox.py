@@ -89,6 +89,7 @@ TOOLS = Toolbox(
         # What is cheap, or says at once that it does not apply.
         Technique(by_casework, efforts=[1], is_first=True),
         Technique(by_bounds_and_values, efforts=[0, 1, 2], nesting=2, share=8, is_first=True),
+        Technique(matrices.by_stated_inverse, share=4, is_first=True),
         Technique(by_evaluation, efforts=[0]),
         Technique(by_general_given),
         Technique(matrices.by_matrices, nesting=3, share=8),
