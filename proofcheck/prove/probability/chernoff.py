@@ -11,8 +11,8 @@ from ...kernel.axioms import exp, log
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
-from ...kernel.sorts import FIELD, OUTCOME, REAL
-from ...kernel.terms import ONE, TRUE, ZERO, Term, all_of, make, ordered, substitute, subterms, total
+from ...kernel.sorts import REAL
+from ...kernel.terms import ONE, TRUE, ZERO, Term, all_of, make, ordered, substitute, total
 from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
@@ -28,6 +28,7 @@ from .cumulants import Cumulant, Increment, Proof
 from .events import Event, chance, happens, implication, read
 from .independence import as_plain_mean
 from .means import PLAIN, Mean
+from .sequences import plain_facts
 from .slopes import cancelled
 from .stated import bound_from, gaps, stated
 from .walks import Walk, walks
@@ -39,12 +40,7 @@ def among_numbers(context: Context, formula: Term) -> Context:
     """The context without what it says of random variables, if the formula has none. Samples are easier found there."""
     if mentions(formula, "expectation"):
         return context
-
-    def is_plain(fact: Term) -> bool:
-        return not any(part.sort in (OUTCOME, FIELD) for part in subterms(fact))
-
-    facts = (fact for formula, fact in context.known.items() if formula.op != "and" and is_plain(formula))
-    return context.remember("among numbers", lambda: Context(context.search).extend(*facts))
+    return context.remember("among numbers", lambda: Context(context.search).extend(*plain_facts(context)))
 
 
 def _shown(context: Context, formula: Term, effort: int) -> Theorem | None:

@@ -30,7 +30,7 @@ def by_row(context: Context, name: str, *values: Operand, index: Term | None = N
         return None
     row = LIBRARY.row(name)
     terms = (_as_value(term, own.sort, index) for own, term in zip(row.variables, as_terms(values), strict=True))
-    return Instance(row, tuple(terms)).prove(context, at_effort(effort))
+    return Instance(row, tuple(terms)).prove(context, Context.quick if effort < 0 else at_effort(effort))
 
 
 def unless_open(purpose: str, attempt: Callable[[], T | None]) -> T | None:

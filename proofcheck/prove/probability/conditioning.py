@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cmp_to_key, partial
-from itertools import pairwise
+from itertools import pairwise, permutations, product
 
 from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem
@@ -16,6 +16,7 @@ from ..engine.search import QUICK
 from ..engine.shapes import atoms, occurrences, whole_subterms
 from ..logic.connectives import distinguish
 from ..logic.outcomes import W, almost_surely, as_function, outside, pointwise, sure, surely
+from .citing import by_variant
 from .evaluation import by_working_out, worked_out
 from .independence import as_plain_mean
 from .integrability import factored_exponentials, linearised
@@ -78,9 +79,9 @@ def _by_uniform_draw(context: Context, mean: Mean, term: Term, effort: int) -> L
 
 
 def _recurs(term: Term, value: Term) -> bool:
-    """Whether unfolding has put an earlier cell of some sequence in place of a later one."""
+    """Whether unfolding has put an earlier cell of some sequence in place of a later one, or cancelled it."""
     before, after = (dict.fromkeys(slots(side)).keys() for side in (term, value))
-    return any(gone == new for gone, _ in before - after for new, _ in after)
+    return any(gone[0] == other[0] for gone in before - after for other in {*before, *after} - {gone})
 
 
 def evaluations(context: Context, mean: Mean, term: Term, effort: int) -> Iterator[Theorem]:
@@ -128,8 +129,19 @@ def evidently_sure(context: Context, goal: Term) -> Theorem | None:
     return surely(outside(context), goal.args[0](W), QUICK)
 
 
+def _descents(context: Context, formula: Term) -> Iterator[Theorem]:
+    """The descent lemma, for a smooth function under a conditional mean and at a known point."""
+    for fact, atom in product(context.facts("smooth"), occurrences(formula, "conditional")):
+        (f, L), (mean, term) = fact.conclusion.args, mean_in(atom)
+        points = [x.args[1] for x in (*atoms(term), *atoms(formula)) if x.op == "value" and x.args[0] is f]
+        for new, old in permutations(dict.fromkeys(points), 2):
+            if mean.known(context, old) and not mean.known(context, new):
+                yield from filter(None, [by_variant(context, "descent", mean, f, L, new, old)])
+
+
 def outcome_by_outcome(context: Context, goal: Term, effort: int) -> Theorem | None:
     context, formula = outside(context), normal(goal.args[0](W))
+    context = context.extend(*_descents(context, formula))
     for level in range(effort + 1):
         if found := by_working_out(context, goal, level):
             return found

@@ -19,14 +19,14 @@ from ..engine.derive import at, conclude
 from ..engine.instances import instances
 from ..engine.monomials import grouped
 from ..engine.rows import Lemma
-from ..engine.shapes import atoms, mentions, parts
+from ..engine.shapes import atoms, literals, mentions, parts
 from ..logic.outcomes import almost_surely, is_random, opened, pointwise, sure, surely
 from .citing import by_variant
 from .envelopes import root_of_square
 from .means import Mean, mean_in
 from .plain import cells
 from .slopes import cancelled, gradient
-from .stated import bound_from, ceiling, gaps, interval, radius, ratio, stated, unknown_part
+from .stated import MEANS, bound_from, ceiling, gaps, interval, radius, ratio, stated, unknown_part
 
 Proof = Callable[[Context], Theorem | None]
 
@@ -121,9 +121,9 @@ class Increment:
     def _at_rate(self, fact: Theorem, factor: Term) -> Iterator[Cumulant]:
         """The fact speaks of the generating function of term / factor."""
         instance = almost_surely(self.context, at(fact, normal(self.rate * factor)))
-        formula = instance.conclusion
+        formula = next(x for x in parts("and", instance.conclusion)[::-1] if mentions(x, "exp"))
         guard = all_of(*(negate(x) for x in parts("or", formula) if not mentions(x, "exp")))
-        for part, exponent in self._exponential_bounds(_comparisons(formula)):
+        for part, exponent in self._exponential_bounds(_comparisons(instance.conclusion)):
             powers = grouped(expand(exponent + self.rate * self.term - part), lambda atom: self.rate in atom.free)
             drift = poly.as_term(powers.pop(((self.rate, 1),), {}))
             rest = normal(exponent + self.rate * (self.term - drift) - part)
@@ -211,7 +211,8 @@ class Increment:
 
     def _stated_variances(self) -> Iterator[tuple[Term, Term, Term]]:
         """Each (w, Z, mean(Z**2)) that is mentioned, where the term is w * Z and something known."""
-        mentioned = (*self.present, *(atom for formula in self.formulas for atom in atoms(formula)))
+        bounds = (x for x in self.formulas if not all(atom.op in MEANS for atom in atoms(x)) or len(atoms(x)) == 1)
+        mentioned = (*self.present, *(atom for formula in bounds for atom in atoms(formula)))
         for atom in dict.fromkeys(filter(self._is_ours, mentioned)):
             lead, factors = poly.factors(expand(square := mean_in(atom)[1])) if atom.sort != VECTOR else (0, [])
             if lead == 1 and all(count % 2 == 0 for _, count in factors):
@@ -315,7 +316,7 @@ def _by_instance(instance: Theorem, guard: Term, claim: Term, context: Context) 
 
 def _comparisons(formula: Term) -> list[Term]:
     """What a formula with guards says at the outcome."""
-    said = [part for claim in parts("or", formula) for part in parts("and", claim) if mentions(part, "exp")]
+    said = [part for part in literals(formula) if mentions(part, "exp")]
     return [part if (inside := opened(part)) is None else inside for part in said]
 
 

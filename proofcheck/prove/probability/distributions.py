@@ -18,7 +18,7 @@ from ..logic.ranges import Series, within, zero_sum
 from .citing import by_row
 from .general_facts import at_all_indices
 from .means import PLAIN, Mean
-from .measurability import nearby, random_indices
+from .measurability import nearby, random_indices, stated_ends
 
 
 class Distribution(NamedTuple):
@@ -87,7 +87,7 @@ def _range(context: Context, fact: Theorem, _: Term | None) -> Iterator[Theorem]
         value = context.variable("value", INT, "j")
         means = (part for part in whole_subterms(normal(formula.args[0](value))) if part.op == "expectation")
         for index in dict.fromkeys(x for atom in means for x in random_indices(normal(atom.args[0](W)))):
-            if law := _stated_in(context, fact, PLAIN, index):
+            if not stated_ends(context, index) and (law := _stated_in(context, fact, PLAIN, index)):
                 gap = Series("sum", abstract(law.value, PLAIN.of(law.hit) - law.chance), law.low, law.high)
                 same = zero_sum(context, gap, lambda *_, law=law: law.theorem)
                 total = bind("sum", law.value, PLAIN.of(law.hit), law.low, law.high)

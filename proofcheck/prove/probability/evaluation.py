@@ -7,17 +7,19 @@ from itertools import islice
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import ONE, ZERO, Term, all_of, equal, make, substitute
+from ...kernel.terms import TRUE, Term, all_of, equal, substitute
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude, replace
 from ..engine.equations import Definition, refold, unfold, unfold_theorem, unfolding
 from ..engine.rows import Lemma
-from ..engine.shapes import atoms, mentions, occurrences
+from ..engine.shapes import atoms, mentions, occurrences, parts
 from ..logic.outcomes import W, almost_surely, as_function, at_outcome, integrated, is_random, outside, sure, surely
 from ..logic.ranges import in_terms_of, series, within, zero_sum
 from .coins import mean_over_coin
+from .covariances import is_indicator
 from .draws import mean_of_draw
-from .independence import given_some_field, has_independence
+from .events import indicator
+from .independence import as_plain_mean, given_some_field, has_independence
 from .integrability import factored_exponentials, linearised
 from .masks import mean_by_coordinates
 from .means import PLAIN, Linear, Mean, mean_in
@@ -28,14 +30,23 @@ from .uncorrelated import mean_of_squared_sum
 from .unfolding import unfoldings
 
 
+def _with_known_factor(context: Context, field: Term, term: Term) -> Linear | None:
+    mean = Mean(field)
+    for known, other in (term.args, term.args[::-1]) if term.op == "inner" and all(map(is_random, term.args)) else ():
+        if (fixed := mean.known(context, known)) and (same := as_plain_mean(context, other, field)):
+            finite = context.quick(mean.finite(other))
+            return finite and mean.scaled(known, fixed, Linear(other, PLAIN.of(other), finite, same))
+    return None
+
+
 def _through_a_field(context: Context, term: Term) -> Linear | None:
-    """An index that is independent of all else in the term is averaged over first."""
-    if not random_indices(term) or not (finite := context.quick(PLAIN.finite(term))):
+    """What is independent of all else in the term is averaged over first."""
+    if not (random_indices(term) or term.op == "inner") or not (finite := context.quick(PLAIN.finite(term))):
         return None
     values = []
 
     def averaged(named: Context, field: Term) -> Theorem | None:
-        if not (part := mean_of_draw(named, Mean(field), term)):
+        if not (part := mean_of_draw(named, Mean(field), term) or _with_known_factor(named, field, term)):
             return None
         values.append(value := PLAIN.of(part.value))
         given = as_function(Mean(field).of(term))
@@ -62,11 +73,15 @@ def _of_exponential(context: Context, term: Term) -> Linear | None:
 
 
 def _of_joint_event(context: Context, term: Term) -> Linear | None:
-    if term.op != "if" or term.args[1:] != (ONE, ZERO) or term.args[0].op != "and":
+    event = term.args[0] if is_indicator(term) else TRUE
+    extrema = [x for x in atoms(event) if x.op in ("min", "max")] if event.op in ("le", "lt") else []
+    events = [substitute(event, {x: side}) for x in extrema[:1] for side in x.args] or parts("and", event)
+    part = len(events) > 1 and mean_of_factors(context, indicator(events[0]), indicator(all_of(*events[1:])))
+    if not part:
         return None
-    first, rest = term.args[0].args[0], all_of(*term.args[0].args[1:])
-    part = mean_of_factors(context, *(normal(make("if", event, ONE, ZERO)) for event in (first, rest)))
-    return part and PLAIN.version(term, integrated(Lemma("both_indicators").at(first, rest)), part)
+    both = integrated(Lemma("both_indicators").at(events[0], all_of(*events[1:])))
+    same = surely(context.extend(both), equal(term, part.term), 0)
+    return same and PLAIN.version(term, same, part)
 
 
 def _of_entry(context: Context, mean: Mean, term: Term) -> Linear | None:

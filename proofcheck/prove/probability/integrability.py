@@ -17,8 +17,10 @@ from ..engine.derive import TRIVIAL, axiom, conclude, under
 from ..engine.equations import Definition, unfold, unfolding
 from ..engine.instances import learn, recall, resolve
 from ..engine.rows import Lemma
+from ..engine.search import QUICK
 from ..engine.shapes import atoms, occurrences
 from ..logic.outcomes import almost_surely, as_function, at_outcome, integrated, is_random, outside, pointwise, surely
+from .citing import by_row
 from .draws import mean_of_draw
 from .envelopes import envelopes, exponential_rate, finite_integrands
 from .means import PLAIN, Linear, Mean, mean_in
@@ -113,8 +115,16 @@ def _by_known_factor(context: Context, mean: Mean, term: Term) -> Theorem | None
     return None
 
 
+def _by_squares_of_terms(context: Context, mean: Mean, term: Term) -> Theorem | None:
+    whole = term.args[0] if term.op in ("inner", "pow") else term
+    if mean != PLAIN or whole.op != "sum" or normal(dot(whole, whole)) is not term:
+        return None
+    t, row = context.variable(whole, INT), f"finite_square_of_sum_of_{'vectors' if whole.sort == VECTOR else 'numbers'}"
+    return by_row(context, row, whole.args[0](t), *whole.args[1:], EVENTS, index=t, effort=QUICK)
+
+
 def _directly(context: Context, mean: Mean, term: Term) -> Theorem | None:
-    for method in (_given, _by_tower, _by_exponential, _by_known_factor):
+    for method in (_given, _by_tower, _by_exponential, _by_known_factor, _by_squares_of_terms):
         if found := method(context, mean, term):
             return context.keep(found)
     whole = mean_of_sum(context, mean, term) if term.op == "sum" else None

@@ -33,7 +33,7 @@ class Inequality(NamedTuple):
     values: tuple[Term, ...]
 
 
-def _process(context: Context, condition: Term) -> tuple[Term, Term]:
+def reaching(context: Context, condition: Term) -> tuple[Term, Term]:
     """What is random in the inequality, and the level that it reaches."""
     groups = PLAIN.separate(context, condition.args[1])
     level = normal(-groups.pop(ONE, ZERO))
@@ -119,7 +119,7 @@ def by_maximal_inequality(context: Context, formula: Term, allowance: Term, effo
     conditions, t, low, high = read(context, formula)
     if t is None or high is None or len(conditions) > 1 or conditions[0].op not in ("le", "lt"):
         return None
-    (process, level), goal = _process(context, conditions[0]), normal(chance(formula) <= allowance)
+    (process, level), goal = reaching(context, conditions[0]), normal(chance(formula) <= allowance)
     for law in () if t in level.free else _inequalities(context, process, level, t, low, high, allowance):
         if known := _applied(context, formula, process, level, law, effort):
             reduction = eliminating(context, goal, known.conclusion, chance(formula))

@@ -137,8 +137,8 @@ def defining_equations(context: Context, atom: Term, ranks: int | None = None) -
     """Values that the atom has almost surely, each with its theorem at `W`, the defining ones first."""
     found = []
     for fact in nearby(pointwise(context), atom, "eq"):
-        for rank, (solved, value) in enumerate(solutions(fact.conclusion)[:ranks]):
-            if solved is atom:
+        for rank, (solved, value) in enumerate(solutions(fact.conclusion)):
+            if solved is atom and (ranks is None or rank < ranks or (atom.op == "apply" and not is_random(value))):
                 found.append((rank, value, fact))
     for _, value, fact in sorted(found, key=lambda entry: entry[0]):
         yield value, fact

@@ -13,15 +13,17 @@ from ..engine.linear import linear
 from ..engine.rows import Lemma
 from ..engine.scope import fresh
 from ..engine.search import QUICK
-from ..engine.shapes import atoms, comparison, occurrences, root_degree
+from ..engine.shapes import atoms, comparison, mentions, occurrences, root_degree
 from ..logic.outcomes import as_function, is_random, is_single_step, outside, pointwise, surely
 from ..sums.polynomials import eliminating
+from .citing import by_row
 from .integrability import linearised
 from .integration import as_one_mean, mean_behind
 from .means import PLAIN, mean_in
 from .multipliers import by_multipliers
 from .plain import PlainClaim, outer_means
 from .slopes import gradient, square_root
+from .stated import bound_from
 
 
 def _is_constrained_at_outcome(context: Context, goal: Term) -> bool:
@@ -114,8 +116,10 @@ def by_linear_stand_in(context: Context, goal: Term, effort: int) -> Theorem | N
 
 def by_square_roots(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A bound on a squared bias, `norm(E(X) - m)**2 <= c**2`, from the one on the bias."""
-    if goal.op != "le" or not is_single_step(context, goal):
+    if goal.op != "le" or is_random(goal):
         return None
+    if not is_single_step(context, goal):
+        return _by_second_moment(context, goal, effort)
     gap = goal.args[1]
     for mean in outer_means(gap):
         if not (weight := expand(gap).get(next(iter(expand(dot(mean, mean)))))) or weight > 0:
@@ -124,6 +128,16 @@ def by_square_roots(context: Context, goal: Term, effort: int) -> Theorem | None
         root = square_root(dot(bias, bias) - gap / weight)
         if root is not None and (proof := context.prove(size(bias) <= root, effort)):
             return combine(goal, [proof, proof], [proof, certainly(context.quick(size(bias) >= 0))])
+    return None
+
+
+def _by_second_moment(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """The mean size of a sum."""
+    for mean in outer_means(goal):
+        term, bound = mean_in(mean)[1], bound_from(goal.args[1], mean)
+        if term.op in ("abs", "norm") and mentions(term, "sum") and bound is not None:
+            proof = by_row(context, "mean_below_root", term, bound, effort=effort)
+            return proof and combine(goal, proof)
     return None
 
 

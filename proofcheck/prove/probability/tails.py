@@ -18,7 +18,7 @@ from .citing import by_row
 from .covariances import is_indicator
 from .events import Cover, Event, alternatives, as_existence, chance, read
 from .integrability import linearised
-from .maximal import by_maximal_inequality
+from .maximal import by_maximal_inequality, reaching
 from .means import mean_in
 from .slopes import cancelled
 from .stated import bound_from, gaps, stated
@@ -96,11 +96,25 @@ def _by_union(context: Context, formula: Term, allowance: Term, effort: int) -> 
     return None
 
 
+def _by_moment(context: Context, formula: Term, allowance: Term, effort: int) -> Theorem | None:
+    """The inequalities of Markov and Chebyshev, where the moment takes some finding."""
+    if formula.op not in ("le", "lt") or not is_random(formula) or mentions(allowance, "exp"):
+        return None
+    variable, level = reaching(context, formula)
+    for power in (2, 1) if variable.op in ("abs", "norm") else (1, 2):
+        moment, edge = normal(variable**power), normal(level**power)
+        if proof := by_row(context, "tail_by_mean", formula, moment, edge, allowance, effort=effort):
+            return proof
+    return None
+
+
 def _by_inequality(context: Context, formula: Term, allowance: Term, effort: int) -> Theorem | None:
     if cover := as_existence(context, formula):
         return _one_of(context, formula, cover, allowance, effort)
     is_exponential = mentions(allowance, "exp") or mentions(formula, "log")
     if not is_exponential and (proof := by_maximal_inequality(context, formula, allowance, effort)):
+        return proof
+    if not is_exponential and (proof := _by_moment(context, formula, allowance, effort)):
         return proof
     if (cover := alternatives(context, formula)) and (proof := _one_of(context, formula, cover, allowance, effort)):
         return proof

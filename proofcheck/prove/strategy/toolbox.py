@@ -37,6 +37,7 @@ from ..probability.best_terms import by_means_of_terms
 from ..probability.comparisons import from_givens
 from ..probability.conditioning import evidently_sure, outcome_by_outcome
 from ..probability.evaluation import by_working_out, exact_facts
+from ..probability.expectations import by_taking_expectations
 from ..probability.finite_sums import by_averaged_terms
 from ..probability.integrability import has_finite_mean
 from ..probability.integration import integrate_first, integrate_later, linearity_facts, sign_facts
@@ -44,7 +45,7 @@ from ..probability.limits import dominated_convergence, failure_has_no_chance
 from ..probability.measurability import is_measurable, is_subfield
 from ..probability.moments import moment_facts
 from ..probability.multipliers import by_multipliers
-from ..probability.processes import by_adding_terms, by_taking_expectations, tower_facts
+from ..probability.processes import by_adding_terms, tower_facts
 from ..probability.reductions import (
     by_concavity,
     by_linear_stand_in,
@@ -95,6 +96,7 @@ TOOLS = Toolbox(
         Technique(matrices.by_matrices, nesting=3, share=8),
         Technique(by_working_out, nesting=3, share=12),
         Technique(by_averaged_terms, share=8),
+        Technique(by_taking_expectations, efforts=[0, 2], share=12),
         Technique(by_integrability, nesting=3, share=10),
         Technique(by_divergence, nesting=3, share=6),
         Technique(by_limits, nesting=2, share=12),
@@ -129,7 +131,6 @@ TOOLS = Toolbox(
         Technique(by_refutation(by_cheap_means), nesting=3),
         Technique(by_range_ends, efforts=[0, 1]),
         Technique(by_multipliers, share=2),
-        Technique(by_taking_expectations, share=6),
         Technique(by_linear_stand_in, share=3, nesting=2),
         Technique(by_square_roots, share=3),
         Technique(integrate_later, nesting=2, share=2),
