@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -15,7 +15,7 @@ LINES_PER_SLIP = 12
 
 _SIGN = r"=|<|>|\\[lg]e(?:q(?:slant)?)?(?![A-Za-z])"
 _END_OF_FORMULA = re.compile(r"(?<!\\)%|\\(?:label|tag|text|mbox|forall|end|nonumber|\\|\])|\$")
-_SLIPS = {  # each with what it replaces, on the right of a relation
+_SLIPS: dict[str, tuple[str, Callable[[str], str]]] = {  # each with what it replaces, on the right of a relation
     "sign": (r"(?<=[\w)}|\]] )[+-](?= ?[\\\w(])", lambda old: "+-"[old == "+"]),
     "constant": (
         r"(?:(?<=[\s+(-])|(?<=\}\{)|(?<=frac\{))[2-8](?![\d.]|\s?(?:pt|e[mx]|[cm]m))",

@@ -35,7 +35,7 @@ def uploads(bench: Bench) -> Iterator[Figure]:
         }.items():
             yield bench.in_units(f"`{label}`, {size}", bench.proofcheck(*arguments))
         for call in (
-            f"check_paper('{name}.zip', cache='cache', jobs={bench.jobs}).to_sarif()",
+            f"check_paper('{name}.zip', cache='cache', jobs={bench.jobs}).to_html()",
             f"read_paper('{name}.zip')",
             f"extract_claims('{name}.zip', 'Lemma 1', cache='cache', jobs={bench.jobs})",
         ):

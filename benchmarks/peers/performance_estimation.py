@@ -142,7 +142,7 @@ class Problem:
 
     def _define(self, name: Term, value: Any) -> None:
         if name.args and name.args[0].sort == OPERATOR:
-            self._has_slope(*name.args, value)
+            self._has_slope(name.args[0], name.args[1], value)
         self._points[name] = value
 
     def _has_slope(self, f: Term, x: Term, slope: Any) -> None:

@@ -122,7 +122,7 @@ FORMS: dict[tuple[str, ...], Callable[..., Term]] = {
     (VALID, "radial"): lambda a, b, w, _: (a >= 0) & (w >= 0),
     ("convex_value", "radial"): lambda a, b, w, level, u: a / 2 * inner(u, u) + inner(b, u) + w * norm(u) + level,
     ("subgradient", "radial"): _is_radial_slope,
-    ("convex_minimizer", "radial"): lambda *p: _is_radial_slope(*p, ORIGIN),
+    ("convex_minimizer", "radial"): lambda a, b, w, level, u: _is_radial_slope(a, b, w, level, u, ORIGIN),
     ("convex_strongly", "radial"): lambda a, b, w, _, mu: mu <= a,  # along a ray the norm is linear
     ("convex_lipschitz", "radial"): lambda a, b, w, _, G: equal(a, 0) & (norm(b) + w <= G),
     ("prox", "radial"): _radial_prox,

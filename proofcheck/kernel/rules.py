@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from flint import fmpq
 
@@ -31,6 +31,10 @@ class Theorem:
     conclusion: Term
     rule: str
     arguments: tuple[Any, ...]  # theorems, terms, names, positions, and sequences of these
+
+    if TYPE_CHECKING:  # so that `proof and x` has the type of x, or is None
+
+        def __bool__(self) -> Literal[True]: ...
 
 
 _once = lru_cache(maxsize=50_000)  # the proofs of one paper share about half of their inferences

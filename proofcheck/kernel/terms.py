@@ -10,7 +10,7 @@ import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Any
+from typing import Any, Literal
 from weakref import WeakValueDictionary
 
 from flint import fmpq
@@ -78,7 +78,7 @@ class Term:
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (self.op, self.args, self.value)
 
-    def __bool__(self) -> bool:
+    def __bool__(self) -> Literal[True]:
         if self.sort == "bool":
             raise TypeError("a formula has no Python truth value; use & and |")
         return True

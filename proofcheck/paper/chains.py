@@ -34,7 +34,7 @@ def turning(steps: Sequence[Step]) -> Iterator[tuple[Step, ...]]:
         if len(up) == len(down) == 1:
             yield tuple(sorted((*up, *down), key=lambda step: (run[step.part, _rises(step)], -step.position)))
         elif min(len(up), len(down)) == 1:
-            yield tuple(min(up, down, key=len))
+            yield tuple(up if len(up) == 1 else down)
 
 
 def with_turn(suspects: Sequence[Step], results: Mapping[Step, PaperStep]) -> dict[Step, PaperStep]:

@@ -66,9 +66,10 @@ def _declarations(comment: Comment, items: Sequence[Item], formulas: Formulas) -
         raise InputError(f"a symbol is a number, an integer, a vector, a matrix, a function, random or not random{fix}")
     for subject in sentence.inlines(sentence.text):
         tree = None if subject.fault else formulas.tree(subject.latex)
-        head, *brackets = tree.pieces("term") if tree else [None]
-        if head is None or head.kind not in ("NAME", "WORD") or not all(x.is_a("group", "(") for x in brackets):
+        pieces = tree.pieces("term") if tree else []
+        if not pieces or pieces[0].kind not in ("NAME", "WORD") or not all(x.is_a("group", "(") for x in pieces[1:]):
             raise InputError(f"`${excerpt(subject.latex)}$` is not one symbol")
+        head, *brackets = pieces
         kind = _KINDS.get(found["kind"])
         if brackets or kind == "function" or (kind in (NUMBER, "integer", MATRIX)):
             formulas.lexicon.declare(head, is_applied=bool(brackets) or kind == "function")
@@ -151,7 +152,8 @@ class Corrections:
                 self.declared[symbol, None, "chance"] = Use(said.comment, words)
             if said.kind:
                 words = f"{spelled(symbol)} is {'an' if said.kind == 'integer' else 'a'} {said.kind}"
-                self.declared |= {(symbol, part, "kind"): Use(said.comment, words) for part in local or [None]}
+                places: Sequence[Part | None] = local or (None,)
+                self.declared |= {(symbol, part, "kind"): Use(said.comment, words) for part in places}
             for part in local or argument.parts if said.kind not in (None, "function") else ():
                 if local or (symbol, part, "kind") not in self.declared:
                     part.kinds[symbol] = NUMBER if said.kind == "integer" else str(said.kind)

@@ -100,7 +100,8 @@ _ENDS = re.compile(
     r"|for (?:all|any|every|each|some|\$\d+))(?!\w)"
 )
 _RENAMED = re.compile(
-    rf"(?P<subject>{FORMULA}) (?:now )?(?:be|denote) (?:the|an?) (?!(?:\S+ ){{0,4}}(?:convex|simplex|feasible|constraint))"
+    rf"(?P<subject>{FORMULA}) (?:now )?(?:be|denote) (?:the|an?) "
+    r"(?!(?:\S+ ){0,4}(?:convex|simplex|feasible|constraint))"
 )
 _MINIMIZER = (
     rf"(?:with|has|admits|attains) (?:an? |the |its )?(?:unique |global )*(?:minimizer|minimiser|minimum at) "
@@ -169,7 +170,7 @@ class Phrases:
             before, rest = text[: found.start()], found["rest"].strip()
             is_ended = _ENDS.match(rest) or re.search(r"(?:,|\b(?:and|with|has|have|an?)) ?$", found["said"])
             is_limited = self._is_local(sentence, rest) or _OTHERWISE.match(rest) or not is_ended
-            is_limited = is_limited or re.search(r"\b(?:some|one) (?:\w+ )?$", before)
+            is_limited = is_limited or bool(re.search(r"\b(?:some|one) (?:\w+ )?$", before))
             has_dots = any("dots" in x.latex or "..." in x.latex for x in sentence.inlines(found["subject"]))
             if not (is_limited or is_object(sentence, found.start()) or _DENIED.search(before)):
                 for head in (_any_member(x) if has_dots else x for x in self._names(sentence, found["subject"])):

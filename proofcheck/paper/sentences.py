@@ -78,7 +78,7 @@ _CUE = re.compile(
     )
 )
 _LASTING = (Mood.SUPPOSE, Mood.DEFINE, Mood.IF, Mood.EXISTS, Mood.CHOOSE, Mood.GOAL, Mood.DOUBT)  # through a clause
-_CONTINUES = re.compile(r"(?:[,;:(]|and|or|as well as|i\.e\.|that is|namely|such that|s\.t\.|satisfying|\s)*")
+_CONTINUES = re.compile(r"(?:[,;:(]|and|or|as well as|i\.e\.|that is|namely|such that|s\.t\.|satisfying|with|\s)*")
 _SIGNS = {r"\forall": "∀", r"\exists": "∃", r"\implies": "⟹", r"\iff": "⟺"}
 
 
@@ -206,7 +206,8 @@ def _mood_after(
             and re.search(r"\b(the|a|an|this|our|convex|\w+ble)\s*$", words[: found.start() - 2 * (not is_first)])
             and text != "case"
         )
-        if not (stays or is_minor or is_noun):
+        narrows = mood is Mood.RANGE and cue not in ("for", "over") and words == "with"  # as "such that" does
+        if not (stays or is_minor or is_noun or narrows):
             mood, cue, end = new, text, found.end()
     rest = words[end - 2 * (not is_first) :] if end else words
     is_joined = _CONTINUES.fullmatch(rest) is not None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from flint import fmpq
 
@@ -15,7 +15,7 @@ from ..kernel.sorts import FIELD, FUNCTION, INT, MATRIX, REAL, VECTOR
 from ..kernel.statement import Statement, surely
 from ..kernel.terms import Term, subterms
 from . import series
-from .graph import ExactValues, Graph, Node, Truth, reachable, scalar
+from .graph import ExactValues, Graph, Node, Scalar, Truth, reachable, scalar
 from .needs import needs_of
 from .shapes import TABLE, Shape
 from .surds import tidy
@@ -264,7 +264,7 @@ class Instance(Evaluator):
         point = Point({cell: exactly(x) for cell, x in self.cells.items()}, self.shape.dimension)
         point.probabilities = exactly(self.point.probabilities) if self.shape.outcomes > 1 else (ONE,)
         for function, rows in self.rows.items():
-            reached = [row for row in rows.values() if all(values.of(x) is not None for x in row.x)]
+            reached = [row for row in rows.values() if all(values.of(cast("Scalar", x)) is not None for x in row.x)]
             table = [Row(*exactly(row)) for row in reached]
             point.tables[function] = list({tuple(map(exact.identity, row.x)): row for row in table}.values())
         trivial = [cell for cell, x in point.cells.items() if layout(cell[0])[2] == FIELD and not any(x)]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations, product
 from math import prod
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from flint import fmpq
@@ -122,7 +122,7 @@ def _by_minors(at: Evaluator, graph: Graph, v: tuple[Node, ...], relation: Node,
     slopes, twice = gap.gradient(origin), at.compute("mul", TWO, gap(origin)[0])
     rows = [[bends[min(i, j)].parts[max(i, j)] for j in range(len(v))] + [slopes[i]] for i in range(len(v))]
     tidy = tuple(tuple(ZERO if _is_nothing(x) else x for x in row) for row in (*rows, [*slopes, twice]))
-    return entries.is_semidefinite(at, tidy)
+    return cast("Truth | None", entries.is_semidefinite(at, tidy))
 
 
 class _Quantified:

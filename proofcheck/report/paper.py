@@ -105,11 +105,6 @@ class PaperResult:
 
         return paper_page([self])
 
-    def to_sarif(self) -> str:
-        from .sarif import of_papers
-
-        return of_papers([self])
-
     def __str__(self) -> str:
         return "\n".join(describe(self))
 

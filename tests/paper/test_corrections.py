@@ -10,6 +10,7 @@ from proofcheck import InputError, check_paper
 from proofcheck.api import read_paper
 from proofcheck.language.document.pieces import Comment
 from proofcheck.paper.opening import OpenPaper, Source
+from proofcheck.report import sarif
 
 STEP = r"\[ c\|w\|^2 \ge 0. \]"
 SLIP = r"\[ \|p - q\|^2 = \|p\|^2 + 2\langle p, q\rangle + \|q\|^2. \]"
@@ -191,7 +192,7 @@ def test_a_dismissed_step_stays_visible_and_is_not_proved():
     paper = checked(f"\\begin{{lemma}} We have\n{SLIP} % proofcheck: dismiss 100% sure\n\\end{{lemma}}")
     assert (paper.steps[0].verdict, paper.lemmas[0].proved) == ("dismissed", False)
     assert "main.tex:3: dismissed, in Lemma 1: 100% sure" in str(paper)
-    [finding] = json.loads(paper.to_sarif())["runs"][0]["results"]
+    [finding] = json.loads(sarif.of_papers([paper]))["runs"][0]["results"]
     assert finding["suppressions"][0]["justification"] == "100% sure"
 
 

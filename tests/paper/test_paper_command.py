@@ -168,7 +168,7 @@ TWO_LINKS = r"""\begin{proof} We have
 
 def test_a_slip_that_breaks_two_links_is_reported_once(run):
     first, second = steps(run(write(TWO_LINKS), "--json")[1])
-    assert (first["verdict"], first["repair"]) == ("suspect", "2 for 3")
+    assert (first["verdict"], first["repair"]) == ("suspect", "2*inner(p, q) for 3*inner(p, q)")
     assert (second["verdict"], second["reason"]) == ("unchecked", "it starts from the slip at main.tex:4")
 
 

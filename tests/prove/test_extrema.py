@@ -78,7 +78,7 @@ def test_python_and_text_give_one_term():
     ("build", "cause"),
     [
         (lambda: pc.minimum(*pc.reals("x y")), "with a name and both bounds"),
-        (lambda: parse("Min(a[j], (j, 1, oo))", LET), "cannot run to oo"),
+        (lambda: parse("Min(a[j], (j, 1, oo))", LET), "only a sum of numbers can run to oo"),
         (lambda: parse("Max(j*u, (j, 1, 3))", {"u": "vector"}), "no maximum of"),
     ],
 )

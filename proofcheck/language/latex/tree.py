@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from typing import final
 
 from .lexer import COMMANDS
 from .refusal import Refusal
@@ -13,6 +14,7 @@ from .symbols import ADVICE
 UNCLEAR_BASE = r"it is unclear how much this script covers; put \left( \right) around its base"
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class Node:
     """`kind` is that of a token, or one of those below. A flaw has a cause as its text, and keeps its parts.

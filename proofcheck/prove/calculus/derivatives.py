@@ -100,7 +100,8 @@ def _nearby(context: Context, goal: Term, effort: int) -> Theorem | None:
         close = negate(normal(substitute(far, {radius: r})))
         proof = proved(_at_point(inner.assume(close).extend(*facts), s), claim, effort)
         whole = proof and generalise(conclude(~close | claim, under(proof, close)), s)
-        return whole and with_witness(goal, r, conclude(goal.args[0](r), whole, first([inner.quick(r > 0)])))
+        positive = whole and inner.quick(r > 0)
+        return whole and positive and with_witness(goal, r, conclude(goal.args[0](r), whole, positive))
 
     if x is None or (signs := _signs_nearby(context, total(*_open_conditions(claim, s)), s, x, effort)) is None:
         return within(context, ONE)

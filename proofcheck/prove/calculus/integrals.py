@@ -131,9 +131,9 @@ def _moment(context: Context, whole: Total, effort: int) -> Value | None:
     if whole.ends != (ZERO,) or len(decays) != 1 or len(exponents) != 2 or n.sort != INT:
         return None
     [decay], rates = decays, summands(normal(-decays[0].args[0]), s)
-    if (c := rates.get(s)) and whole.of(lambda x: x**n * exp(-c * x)) == whole:
-        found = Lemma("gamma")(context, c, n)
-        return found and Value(whole, normal(make("factorial", n) / c ** (n + 1)), found)
+    if (rate := rates.get(s, ZERO)) is not ZERO and whole.of(lambda x: x**n * exp(-rate * x)) == whole:
+        found = Lemma("gamma")(context, rate, n)
+        return found and Value(whole, normal(make("factorial", n) / rate ** (n + 1)), found)
     if (c := rates.get(normal(s * s))) and n.op == "number" and n.value >= 2:
         lower, weight = whole.with_body(s, s ** (n - 2) * decay), normal((n - 1) / (2 * c))
         exact = whole.with_body(s, whole.at(s) - weight * lower.at(s))

@@ -60,7 +60,8 @@ def _paths(whole: Total, goal: Term) -> Iterator[tuple[Term, Term, Term]]:
 def _below_sum(context: Context, known: Value, goal: Term, k: int, effort: int) -> Bound | None:
     """The sum of each step's width times the value at its left (0) or right (1) end."""
     whole = known.total
-    for path, first, last in [*_paths(whole, goal)][:1]:
+    if found := next(_paths(whole, goal), None):
+        path, first, last = found
         t = context.variable(("step", whole.ends), INT)
         x, h, top = (abstract(T, y) for y in (path, increment(path), whole.at(later(path, k - 1))))
         every = _on_each_step(context, whole.over(x(t - 1), x(t)), t, [t >= first, t <= last], top(t), effort)
@@ -70,7 +71,7 @@ def _below_sum(context: Context, known: Value, goal: Term, k: int, effort: int) 
             lambda i: (h(i) >= 0) & equal(x(i), x(i - 1) + h(i)),
             first,
             last,
-            attempt_at(effort),  # noqa: B023
+            attempt_at(effort),
         )
         if every and proper and widths:
             above = normal(bind("sum", T, h(T) * top(T), first, last))

@@ -16,7 +16,7 @@ from ..engine.plausibility import plausible
 from ..engine.shapes import atoms, comparison, literals, mentions, occurrences, parts, whole_subterms
 from ..sums.polynomials import tidied
 from .primitives import rate, zero_of
-from .steps import first, once, proved
+from .steps import once, proved
 
 MAX_POINTS = 8
 
@@ -75,7 +75,9 @@ def _bound(context: Context, atom: Term, c: Term, effort: int) -> Theorem | None
 
 
 def _domain(atom: Term) -> Term:
-    return normal(first([OPERATIONS["supremum"].domain])(*atom.args))
+    domain = OPERATIONS["supremum"].domain
+    assert domain
+    return normal(domain(*atom.args))
 
 
 def _exists(atom: Term, point: Term, allowed: Theorem, c: Term, bound: Theorem) -> Theorem:

@@ -10,7 +10,7 @@ from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import FALSE, ONE, ZERO, Term, abstract, all_of, equal, implies, make, number
 from ...kernel.theories.integrals import is_inside
-from ..engine.combination import combine
+from ..engine.combination import Factors, combine
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude, under
 from ..engine.instances import conjuncts
@@ -140,7 +140,7 @@ def added(weight: Term, one: Value, other: Value) -> Value:
         normal(weight * one.value + other.value),
     )
     step = conclude(equal(whole.term, parts), both)
-    scaled = [[one.equation, weight]] if one.value is not one.total.term else []
+    scaled: list[Factors] = [[one.equation, weight]] if one.value is not one.total.term else []
     equation = combine(equal(whole.term, value), step, other.equation, *scaled)
     return Value(whole, value, conclude(whole.equals(value), both, equation))
 

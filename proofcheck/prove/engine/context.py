@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Set
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, final
 
 from ...kernel.normal import negate, normal
 from ...kernel.polynomial import as_term, scale
@@ -29,6 +29,7 @@ class Failure(NamedTuple):
     consulted: Set[Term]  # the terms about which it looked for facts
 
 
+@final
 class Context:
     """An unchanging set of theorems, split into conjuncts, with a memory of what was proved or tried from them."""
 

@@ -6,7 +6,7 @@ from ...kernel.normal import expand
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import Term, equal, substitute, subterms, total
-from ..engine.combination import combine
+from ..engine.combination import Factors, combine
 from ..engine.context import Context
 from ..engine.derive import conclude
 from ..engine.plausibility import plausible
@@ -24,7 +24,8 @@ def _by_terms(context: Context, gauge: Gauge, vector: Term) -> tuple[Term, Theor
     whole, others = recombined(expand(vector), *ranges_of(expand(vector))[0])
     t, inside = within(context, whole.low, whole.high)
     coefficients, parts = zip(*by_coefficient(whole.at(t)), strict=True)
-    reasons, terms = [], []
+    reasons: list[Factors] = []
+    terms = []
     for c, part in zip(coefficients, parts, strict=True):
         signed = ((side, inside.quick(equal(absolute(c), side))) for side in (c, -c))
         size, same = next(((side, same) for side, same in signed if same), (absolute(c), None))

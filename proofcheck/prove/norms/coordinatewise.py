@@ -9,9 +9,9 @@ from ..algebra.arithmetic import by_refutation, where_all_is_known
 from ..algebra.refutation import by_cheap_means
 from ..engine import budget
 from ..engine.context import Context
+from ..engine.search import Method
 from ..engine.shapes import atoms, mentions, operations
 from ..vectors.closed_forms import by_closed_form
-from ..vectors.features import Method
 from .bounding import by_largest_exponent, by_norm_of_sum, by_vanishing_norm
 from .entries import is_about_vectors
 from .entropy import runs, with_entropy

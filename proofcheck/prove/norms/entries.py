@@ -8,7 +8,7 @@ from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import DIMENSION, ORIGIN, TRUE, Term, any_of, equal, make
 from ..engine import budget
-from ..engine.combination import Factors, combine
+from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import at, axiom, certainly, conclude, congruence, under
 from ..engine.equations import Definition, unfold, unfold_theorem, unfolding
@@ -116,7 +116,7 @@ def _entry_for_size(context: Context, fact: Theorem, i: Term) -> Theorem | None:
             size = as_size(atom)
             entry = absolute(coordinate(size.vector, i)) if size else coordinate(atom.args[0], i) ** 2
             gap = fact.conclusion.args[kind != "eq"] / -coefficient + atom**count - entry**count
-            squares: list[Factors] = [[bound, bound], [bound, certainly(context.quick(entry >= 0))]][: 2 * count - 2]
+            squares = [[bound, bound], [bound, certainly(context.quick(entry >= 0))]][: 2 * count - 2]
             return combine(gap > 0 if kind == "lt" else gap >= 0, fact, bound, *squares)
     return None
 

@@ -93,6 +93,6 @@ def by_coefficient(vector: Term) -> Iterator[tuple[Term, Term]]:
     for base, coefficient in components(vector).items():
         factor, rest = poly.primitive(coefficient)
         groups.setdefault(poly.as_term(rest), []).append((factor, base))
-    for coefficient, members in groups.items():
+    for shared, members in groups.items():
         lead = members[0][0]
-        yield normal(lead * coefficient), normal(total(*(factor / lead * base for factor, base in members)))
+        yield normal(lead * shared), normal(total(*(factor / lead * base for factor, base in members)))

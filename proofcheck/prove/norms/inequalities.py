@@ -101,7 +101,7 @@ def _substitutions(context: Context, present: Sequence[Term]) -> list[list[Defin
 
 
 def _within_one_norm(context: Context, gauge: Gauge, vectors: Sequence[Term], effort: int) -> Iterator[Theorem]:
-    for known in _substitutions(context, [*map(gauge, vectors)]):
+    for known in _substitutions(context, [gauge(vector) for vector in vectors]):
         changed = [vector for vector in vectors if unfold(vector, known) is not vector]
         if known and not changed:
             continue

@@ -1,6 +1,6 @@
 """What a given about all vectors says at the steepest direction, which a norm's dual measures."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
 from ...kernel.axioms import every_vector, inner, value
@@ -134,6 +134,6 @@ def least_values(context: Context, sizes: Sequence[Size], present: Sequence[Term
     stated = [*context.facts("forall"), *(fact for atom in present for fact in instances(context, atom))]
     for fact in dict.fromkeys(stated):
         if is_about_all(fact.conclusion) and not operations(fact.conclusion).isdisjoint(SIZES):
-            work = partial(list, _least(context, fact, points, gauges))
+            work: Callable[[], list[Theorem]] = partial(list, _least(context, fact, points, gauges))
             found = context.remember(("least", fact, points, gauges), work)
             yield from filter(None, (resolve(context, each) for each in found))

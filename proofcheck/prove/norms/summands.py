@@ -74,7 +74,8 @@ def _times(reason: Factors, weight: Term) -> Iterator[Factors]:
     for fact in [reason] if isinstance(reason, Theorem) else []:
         formula = fact.conclusion
         equations = [part for part in (formula.args if formula.op == "and" else [formula]) if part.op == "eq"]
-        yield from ([conclude(equation, fact), weight] for equation in equations)
+        for equation in equations:
+            yield [conclude(equation, fact), weight]
     if not isinstance(reason, Theorem):
         yield [*reason, weight]
 

@@ -9,7 +9,7 @@ from ...kernel.polynomial import Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import DIMENSION, TRUE, ZERO, Term, number, ordered, rebuild, substitute, subterms, times, total
-from ..engine.combination import combine
+from ..engine.combination import Factors, combine
 from ..engine.context import Context
 from ..engine.derive import at
 from ..engine.instances import instances_of, range_ends
@@ -87,7 +87,7 @@ def _telescoped(
     if not (summed and last):
         return None
     telescoped = Lemma("telescope").sure(context, function(INT, lambda t: potential(t + 1)), low, high)
-    counted = [Lemma("count").sure(context, low, high), share]
+    counted: Factors = [Lemma("count").sure(context, low, high), share]
     return combine(whole.term + as_term(rest) >= 0, summed, last, telescoped, counted)
 
 

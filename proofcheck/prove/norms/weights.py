@@ -1,5 +1,6 @@
 """Recognise steps of exponential weights, in closed form or as an argmin, and say what they achieve."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from flint import fmpq
@@ -140,7 +141,7 @@ def _range(context: Context, g: Term) -> tuple[Term, Term] | None:
 
 def loss(context: Context, step: Step, goal: Term) -> Theorem:
     """eta*inner(g, p) <= log(c) plus an error, of the kind that the goal and the givens speak of."""
-    options = []
+    options: list[tuple[str, Sequence[Term]]] = []
     if any(part.op == "pow" and part.args[0].op == "coordinate" for part in subterms(goal)):
         options += [("weights_loss_by_variance", (share,)) for share in (number(fmpq(1, 2)), ONE)]
     if not mentions(goal, "maximum") and (ends := _range(context, step.g)):

@@ -22,9 +22,9 @@ from .measurability import nearby, random_indices, stated_ends
 
 
 class Distribution(NamedTuple):
-    """The index lies from `low` to `high`, and is each integer `value` of these with this `chance`."""
+    """The `drawn` index lies from `low` to `high`, and is each integer `value` of these with this `chance`."""
 
-    index: Term
+    drawn: Term
     low: Term
     high: Term
     value: Term  # a variable
@@ -33,7 +33,7 @@ class Distribution(NamedTuple):
 
     @property
     def hit(self) -> Term:
-        return normal(make("if", equal(self.index, self.value), ONE, ZERO))
+        return normal(make("if", equal(self.drawn, self.value), ONE, ZERO))
 
     def inside(self, context: Context) -> Context:
         return context.assume(self.value >= self.low, self.value <= self.high)

@@ -28,7 +28,7 @@ def _law(context: Context, mean: Mean, index: Term) -> Distribution | None:
 
 
 def _weighted_sum(context: Context, mean: Mean, law: Distribution, term: Term) -> Linear | None:
-    each, kind = normal(substitute(term, {law.index: law.value})), "vectors" if term.sort == VECTOR else "numbers"
+    each, kind = normal(substitute(term, {law.drawn: law.value})), "vectors" if term.sort == VECTOR else "numbers"
     facts: list[Theorem | None] = [law.theorem]
     if mean.field is not None:
         known = mean.known(law.inside(context), each)
@@ -38,7 +38,7 @@ def _weighted_sum(context: Context, mean: Mean, law: Distribution, term: Term) -
     stated = conclude(all_of(*(fact.conclusion for fact in found)), *found)
     informed = context.extend(for_each_index(law.value, law.low, law.high, stated.conclusion, stated))
     row = f"{'' if mean.field is None else 'conditional_'}mean_of_draw_of_{kind}"
-    proof = by_row(informed, row, each, law.chance, law.index, law.low, law.high, mean.field or EVENTS, index=law.value)
+    proof = by_row(informed, row, each, law.chance, law.drawn, law.low, law.high, mean.field or EVENTS, index=law.value)
     return proof and mean.stated(term, bind("sum", law.value, law.chance * each, law.low, law.high), proof)
 
 

@@ -42,8 +42,10 @@ class Step(NamedTuple):
     bound: Term
 
     def at(self, index: Term) -> "Step":
-        term, field, bound = (normal(substitute(x, {self.t: index})) for x in (self.term, self.mean.field, self.bound))
-        return Step(index, term, Mean(field), bound)
+        def moved(term: Term) -> Term:
+            return normal(substitute(term, {self.t: index}))
+
+        return Step(index, moved(self.term), Mean(self.mean.field and moved(self.mean.field)), moved(self.bound))
 
     @property
     def claim(self) -> Term:
@@ -191,9 +193,10 @@ def _about_goal(context: Context, term: Term, kept: Sequence[Term]) -> Iterator[
             if linear and linear.value is not mean:
                 yield from (linear.equation, *_about_goal(context, linear.value, kept))
     for whole in (x for x in atoms(term) if x.op in FOLDS and mentions(x, "expectation")):
-        t, inside = within(context, *whole.args[1:])
-        for fact in _about_goal(inside, normal(whole.args[0](t)), kept):
-            yield for_each_index(t, *whole.args[1:], fact.conclusion, fact)
+        body, low, high = whole.args
+        t, inside = within(context, low, high)
+        for fact in _about_goal(inside, normal(body(t)), kept):
+            yield for_each_index(t, low, high, fact.conclusion, fact)
 
 
 def _is_index(name: Term) -> bool:
@@ -206,7 +209,8 @@ def _by_steps(
     t = steps[0].t
     if not (finite := _always_finite(context, steps, low, high)):
         return None
-    context, general, particular = context.extend(finite), [], []
+    particular: list[Theorem] = []
+    context, general = context.extend(finite), []
     for step in steps:
         losses = _finite_losses(context.assume(t >= low, t <= high), step)
         context = context.extend(*(for_each_index(t, low, high, x.conclusion, x) for x in losses))
@@ -238,10 +242,11 @@ def by_taking_expectations(context: Context, goal: Term, effort: int) -> Theorem
     if goal.op not in ("le", "lt") or is_random(goal) or context is not outside(context):
         return None
     sequences = {x for mean in subterms(goal) if mean.op == "expectation" for x in mean.free if x.sort[0] == INT}
-    horizon = next(filter(_is_index, ordered(goal.free)), None)
+    if (horizon := next(filter(_is_index, ordered(goal.free)), None)) is None:
+        return None
     facts = dict.fromkeys(each.fact for found in recurrences(context).values() for each in found)
     ranges: dict[tuple[Term, Term], list[Theorem]] = {}
-    for fact in (x for x in facts if horizon and sequences & x.conclusion.free):
+    for fact in (x for x in facts if sequences & x.conclusion.free):
         lows, highs = range_ends(fact.conclusion)
         ends = [x.args[2] for x in subterms(goal) if x.op in FOLDS and not x.args[2].loose]
         ranges.setdefault((lows[0], (highs or ends or [horizon])[0]), []).append(fact)

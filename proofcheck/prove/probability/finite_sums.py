@@ -26,6 +26,7 @@ from ...kernel.terms import (
     subterms,
     total,
 )
+from ..analysis.fractions import identity
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import as_instance, axiom, conclude
@@ -36,7 +37,6 @@ from ..engine.scope import fresh
 from ..engine.search import Search
 from ..engine.shapes import atoms, comparison, gap_of, is_vector_equation, mentions, occurrences, relation
 from ..logic.ranges import Series, nonnegative_sum, series, within, zero_sum
-from ..sums.polynomials import identity
 from ..vectors.classes import class_facts
 from ..vectors.optimality import gradient_facts
 from .distributions import has_draws

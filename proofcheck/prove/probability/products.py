@@ -67,4 +67,4 @@ def mean_of_product(context: Context, term: Term) -> Linear | None:
         return factors and _factorised(named, field, *factors)
 
     proof = given_some_field(context, term, split)
-    return proof and PLAIN.stated(term, values[-1], proof)
+    return proof and values[-1] and PLAIN.stated(term, values[-1], proof)

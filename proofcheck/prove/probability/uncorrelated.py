@@ -52,8 +52,10 @@ def _cross_terms(context: Context, mean: Mean, t: Term, term: Term, low: Term) -
     j, inside = within(context, low, t - 1)
     other = normal(substitute(term, {t: j}))
     product = mean_of_factors(inside, other, term) if mean == PLAIN else None
-    both = product and conclude(
-        product.finite.conclusion & product.equation.conclusion, product.finite, product.equation
+    both = (
+        conclude(product.finite.conclusion & product.equation.conclusion, product.finite, product.equation)
+        if product
+        else None
     )
     proof = _is_zero_on_average(inside, mean, normal(dot(other, term)), both)
     return proof and for_each_index(j, low, t - 1, proof.conclusion, proof)

@@ -89,7 +89,8 @@ def _walks(context: Context, event: Event, gap: Term, first: Term, end: Term) ->
         if constant(end - event.time) is None:
             return
         last = normal(end - event.time + event.high)
-    terms, moving, fixed = [], [], []
+    moving: list[Term] = []
+    terms, fixed = [], []
     for piece in (monomial_term(*entry) for entry in expand(gap).items()):
         whole = next((x for x in atoms(piece) if x.op == "sum" and x.args[1:] == (first, end)), None)
         if whole is not None and (weight := slope(piece, whole)) is not None and not is_random(weight):

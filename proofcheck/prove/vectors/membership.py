@@ -48,7 +48,7 @@ def _as_mean(context: Context, point: Term, K: Term, depth: int) -> Theorem | No
     [(vector, weight)] = components(body(t)).items()
     w, x = abstract(t, poly.as_term(weight)), abstract(t, vector)
     premises = [
-        throughout(context, lambda s: member(x(s), K), low, high, lambda c, goal: _member(c, *goal.args, depth)),
+        throughout(context, lambda s: member(x(s), K), low, high, lambda c, goal: _member(c, goal, depth)),
         throughout(context, lambda s: w(s) >= 0, low, high, Context.quick),
         context.quick(share >= 0),
         context.prove(equal(1, share * make("sum", w, low, high)), 0),
@@ -67,7 +67,7 @@ def _as_combination(context: Context, point: Term, K: Term, depth: int) -> Theor
         return None
     proofs = []
     goals = [*(weight >= 0 for weight in weights.values()), equal(total(*weights.values()), ONE)]
-    attempts = [partial(_member, context, vector, K, depth) for vector in weights]
+    attempts = [partial(_member, context, member(vector, K), depth) for vector in weights]
     for attempt in (*attempts, *(partial(_evidently, context, goal) for goal in goals)):
         if not (proof := attempt()):
             return None
@@ -99,7 +99,7 @@ def _never_leaves(context: Context, cells: Term, K: Term, start: Term, end: Term
     """That the iterates are members, from the one before the recurrence begins."""
 
     def inside(inner: Context, goal: Term) -> Theorem | None:
-        return _member(inner, *goal.args, MAX_DEPTH)
+        return _member(inner, goal, MAX_DEPTH)
 
     def claim(n: Term) -> Term:
         return normal(member(cells(n), K))
@@ -165,13 +165,14 @@ def _derived(context: Context, point: Term, K: Term, depth: int) -> Theorem | No
     for equation in (fact for fact in stated if is_vector_equation(fact.conclusion)):
         for atom, value in solutions(equation.conclusion):
             is_defined = atom is point and (atom.op == "variable" or atom is solutions(equation.conclusion)[0][0])
-            if is_defined and (proof := _member(context, value, K, depth - 1)):
+            if is_defined and (proof := _member(context, member(value, K), depth - 1)):
                 return transported(goal, atom, value, equation, proof)
     return next((fact for fact in _invariants(context, point, K) if fact.conclusion is goal), None)
 
 
-def _member(context: Context, point: Term, K: Term, depth: int) -> Theorem | None:
+def _member(context: Context, goal: Term, depth: int) -> Theorem | None:
     budget.check(20)
+    point, K = goal.args
     if found := context.lookup(member(point, K)):
         return found
     found = context.remember(("member", point, K, depth), lambda: _derived(context, point, K, depth))
@@ -179,7 +180,7 @@ def _member(context: Context, point: Term, K: Term, depth: int) -> Theorem | Non
 
 
 def evident_member(context: Context, goal: Term) -> Theorem | None:
-    return _member(context, *goal.args, MAX_DEPTH)
+    return _member(context, goal, MAX_DEPTH)
 
 
 def by_distance(context: Context, goal: Term, effort: int) -> Theorem | None:

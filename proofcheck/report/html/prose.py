@@ -52,7 +52,8 @@ class Prose:
 
     def __call__(self, items: Sequence[Item]) -> Markup:
         shown = [item for item in items if isinstance(item, Word | Inline | Reference | Citation | Block)]
-        written, noun = [], ""  # the word that the numbers of a list of references follow
+        written: list[Markup | str] = []
+        noun = ""  # the word that the numbers of a list of references follow
         for before, item in pairwise([Word("("), *shown]):
             is_glued = _word(before) in _OPENING or _word(item) in _CLOSING
             is_glued |= (_word(before), _word(item)) == ("'", "s")
