@@ -1,5 +1,6 @@
 """The search for a proof of one step, from as few premises as will do."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,18 +33,40 @@ class Attempts:
         self._spent = 0.0
 
     def given(self, premises: Sequence[Instance]) -> list[Term]:
-        return [*self.question.given, *self.selection.conventions, *(x.formula for x in premises)]
+        formulas = [x.formula for x in premises]
+        names = self.question.goal.free.union(*(x.free for x in (*self.question.given, *formulas)))
+        return [*self.question.given, *(x for x in self.selection.conventions if x.free <= names), *formulas]
 
     @cached_property
     def points(self) -> Points:
         """Those that meet all that was found to bear on the step."""
         return Points([*self.given(self.selection.everything), *self.selection.guesses])
 
+    def _needed(self) -> list[Instance]:
+        """Few premises that no point shows to be too weak. Each ends the shortest list that will do (QuickXplain)."""
+        selection = self.selection
+        kept = [x for x in selection.signs if selection.is_light(x)]
+        others = [*selection.parameters, *selection.facts[:1], *selection.signs, *selection.everything]
+        rest = [x for x in dict.fromkeys(others) if x not in kept]
+        while rest and self.is_false(kept, selection.guesses):
+            last = bisect(
+                range(1, len(rest)), False, key=lambda n: not self.is_false([*kept, *rest[:n]], selection.guesses)
+            )
+            kept, rest = [*kept, rest[last]], rest[:last]
+        return kept
+
     def _rounds(self) -> Iterator[list[Instance]]:
         """Fewer premises make a faster search and a clearer answer."""
         selection = self.selection
         basic, definitions, facts = selection.basic, selection.definitions, selection.facts
-        yield from (selection.signs, basic, [*basic, *definitions], [*basic, *facts[:1]], [*basic, *facts[:3]])
+        yield from (
+            self._needed(),
+            selection.signs,
+            basic,
+            [*basic, *definitions],
+            [*basic, *facts[:1]],
+            [*basic, *facts[:3]],
+        )
         yield from ([*basic, *definitions, *facts[:2]], selection.everything)
 
     def derivation(self) -> Derivation | None:
@@ -57,7 +80,7 @@ class Attempts:
             if found := self._attempt(premises, selection.guesses, prove_by_taking_means):
                 return found
         self._spent = 0.0
-        for premises in rounds[-4:] if has_wholes(goal) else ():
+        for premises in dict.fromkeys([rounds[0], *rounds[-4:]]) if has_wholes(goal) else ():
             if self._spent < 0.3 * self._work and (
                 found := self._attempt(premises, selection.guesses, prove_by_algebra)
             ):
@@ -85,7 +108,7 @@ class Attempts:
         self, premises: Sequence[Instance], needs: Sequence[Term], method: Method = prove
     ) -> Derivation | None:
         goal, given = self.question.goal, self.given(premises)
-        used, work = method(goal, [*given, *needs], 0.3 * self._work)
+        used, work = method(goal, [*given, *needs], (0.3 if self._spent else 0.6) * self._work)
         self._spent += work
         if used is not None and not set(used) <= set(given) and not self.is_false(premises, ()):
             without = method(goal, given, 2 * work + 0.02)[0]

@@ -105,6 +105,9 @@ def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], b
         if not inside & random:
             free = inside - certain - roles.positive
             cells, calls = {x for x in free - roles.fixed if x[1] and not x[2]}, {x for x in free if x[2]}
+            points = {x for x in free - roles.fixed if x[1:] == (0, False) and not _is_optimal(x[0])}
+            if points and all(x in defined and x in fixed and not x[1] for x in calls):  # as w in E f(w)
+                calls = calls and points
             random = spread(random | (cells or calls or free - roles.fixed or free))
     return random
 

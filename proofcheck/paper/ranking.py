@@ -27,6 +27,7 @@ class _Ranking:
         self._question, self._changed = question, changed
         self._wanted = quantities(question.goal).union(*(quantities(x) for x in numbers if x.args[0].sort == REAL))
         self._has_sum = any(part.op in FOLDS for part in subterms(question.goal))
+        self._summed = {cell for cell in changed if any("#" in name.value[0] for name in cell.free - {OMEGA})}
         self._is_numeric = all(map(is_parameter, changed))
         self._known, self._near, self._own = known, near, known
         self._unexplained, self._open = changed, self._wanted
@@ -49,6 +50,7 @@ class _Ranking:
             return 0.0
         merit = 2 * shared + overlap + len(found.cells & self._changed) / len(self._changed) + 0.5 * recency**4
         merit += 0.6 * premise.is_cited - 0.5 * (premise.hypothesis is not TRUE) + (found.is_unrolled and self._has_sum)
+        merit += 0.5 * (found.formula.op == "forall_in" and any(x in self._summed for x in found.cells))
         merit -= 0.7 * any(cell.args and name_in(cell) not in self._names for cell in found.cells)
         if self._sources:
             merit += explains + (len(own & self._open) / len(own) if own else 0) + 0.5 * (found.cells <= self._own)

@@ -23,6 +23,7 @@ _CLASSES = (
     *("monotone", "strongly_monotone", "cocoercive", "operator_lipschitz"),
 )
 _OF_TERMS = {"subgradient": 2} | dict.fromkeys(("member", "simplex", "symmetric", "psd", "pd", "uniform_on"), 0)
+_OF_CHANCE = ("measurable", "uniform_on", "independent")
 _SHORT = 40  # operations in a fact about parameters
 
 
@@ -38,6 +39,11 @@ class Selection:
     @property
     def basic(self) -> list[Instance]:
         return [*self.signs, *self.parameters]
+
+    @staticmethod
+    def is_light(sign: Instance) -> bool:
+        """Whether it costs a search little, or else says what a few sample points would not miss."""
+        return _subject(sign) is None or sign.body.op.startswith(_OF_CHANCE) or _subject(sign) is sign.body
 
     @property
     def everything(self) -> list[Instance]:
@@ -155,7 +161,7 @@ def _basic(found: list[Instance], step: Parts, goal: Term) -> tuple[list[Instanc
     subjects = {x: subject for x in found if (subject := _subject(x)) is not None}
 
     def is_present(fact: Term, subject: Term) -> bool:
-        is_on_chance = fact.op.startswith(("measurable", "uniform_on", "independent")) or subject is fact
+        is_on_chance = fact.op.startswith(_OF_CHANCE) or subject is fact
         if is_on_chance and not has_mean(goal):
             return False
         if subject is fact or fact.op in _CLASSES:
