@@ -58,9 +58,10 @@ INTRODUCTION = """\
 We have only a summary of [the paper](paper.md). A result marked *stated* is in that summary. One marked \
 *reconstructed* follows its outline, and its constants and conditions may differ from the paper's.
 
-Formulas are in [the checker's notation](python.md#vocabulary). A heading that ends in a colon covers the rest of its \
-line, or the block below it. `xs` is the minimizer, `subfield` says that the filtration increases, and `convention` \
-is 1 if ABC is written with `A*Delta`, or 2 if with `2*A*Delta`. A given about random variables holds almost surely.
+Formulas are in [the checker's notation](claim-files.md#vocabulary). A heading that ends in a colon covers the rest \
+of its line, or the block below it. `xs` is the minimizer, `subfield` says that the filtration increases, and \
+`convention` is 1 if ABC is written with `A*Delta`, or 2 if with `2*A*Delta`. A given about random variables holds \
+almost surely.
 """
 
 
