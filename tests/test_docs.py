@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import sys
+import zipfile
 from functools import cache
 from pathlib import Path
 
@@ -12,24 +13,26 @@ import pytest
 
 from proofcheck import check_all
 from proofcheck.cli import main
+from proofcheck.kernel.printing import KINDS
+from proofcheck.language.binders import BINDING
+from proofcheck.language.operations import ASYMPTOTICS, BY_NAME, FUNCTIONS
+from proofcheck.library.source import sources
 
 ROOT = Path(__file__).parent.parent
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
 
-# Commands that install, take minutes, or only show the form of a command.
+# Commands that install, or take minutes.
 NOT_RUN = {
-    "make check",
-    "make test",
     "pip install .",
     "pip install '.[fuzz]'",
     "python -m stress.fuzzing latex --seconds 600",
-    "proofcheck check TARGET... [options]",
-    "proofcheck prove STATEMENT [--given STATEMENT]... [--step STATEMENT]... [--let NAMES:KIND]... [options]",
-    "proofcheck replay DIR...",
+    "pipx install git+URL",
     "proofcheck check lemmas",
     "proofcheck check lemmas --only theorem_3_14_norm",
     "python -m lemmas simulate",
 }
+# Commands that end with status 1, since examples/paper.tex has a slip.
+FIND_THE_SLIP = {"proofcheck check paper.zip --html paper.html", "proofcheck check paper.tex --html paper.html"}
 # The blocks of a page and language, or single commands, that another test file runs.
 RUN_ELSEWHERE = {
     ("docs/paper.md", "python"): "test_paper_docs.py",
@@ -41,7 +44,6 @@ RUN_ELSEWHERE = {
 EXAMPLES = {
     "adam": ["refuted", "proved", "proved"],
     "appendix": ["proved", "proved", "refuted", "proved"],
-    "sgd": ["proved", "proved", "proved"],
 }
 
 
@@ -64,6 +66,13 @@ def example_results(name):
 
 def is_from_an_example(block, suffix):
     return any(block in read(path) for path in ROOT.glob(f"examples/*.{suffix}"))
+
+
+def is_saved(block):
+    """A paper, or a file of comments, whose first line names it is saved for the commands that follow."""
+    if named := re.match(r"[%#] (\w+\.(?:tex|proofcheck))\n", block):
+        Path(named[1]).write_text(block)
+    return bool(named)
 
 
 def without_figures(output):
@@ -100,7 +109,16 @@ class Page:
         for line in (line.partition(" #")[0].strip() for line in block.splitlines()):
             if line not in NOT_RUN and line not in RUN_ELSEWHERE:
                 status, output = self.command(line)
-                assert status == 0, output
+                assert status == (line in FIND_THE_SLIP), output
+
+    def yaml(self, block):
+        """The commands of a CI job, or that of a pre-commit hook."""
+        lines = re.findall(r"- run: (.*)", block)
+        for name, arguments in re.findall(r"- id: (.*)\n +args: \[(.*)\]", block):
+            [entry] = re.findall(rf"(?s)- id: {name}\n.*?entry: ([^\n]*)", read(".pre-commit-hooks.yaml"))
+            lines.append(f"{entry} {arguments}")
+        assert lines
+        self.sh("\n".join(lines))
 
     def python(self, block):
         """The blocks of a page are one program."""
@@ -109,11 +127,11 @@ class Page:
             assert [str(result) for result in check_all(file, timeout=20, jobs=1) if not result] == []
 
     def latex(self, block):
-        assert is_from_an_example(block, "tex")
+        assert is_saved(block) or is_from_an_example(block, "tex")
 
     def text(self, block):
         patterns = {line for path in ROOT.glob("stress/patterns/*.txt") for line in read(path).splitlines()}
-        if patterns.issuperset(block.splitlines()):
+        if is_saved(block) or patterns.issuperset(block.splitlines()):
             return
         assert block in "\n".join(map(str, example_results("appendix"))).replace(f"{ROOT}/", "")
 
@@ -123,21 +141,23 @@ def test_every_block_runs(name, tmp_path, monkeypatch, capsys):
     for folder in (tmp_path, tmp_path / "examples"):
         shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
+    with zipfile.ZipFile("paper.zip", "w") as archive:
+        archive.write("paper.tex")
     monkeypatch.setattr(sys, "path", [*sys.path])
     page = Page(name, capsys)
     for language, block in fenced(name):
         if (name, language) not in RUN_ELSEWHERE:
-            assert language in ("toml", "console", "sh", "python", "latex", "text"), f"nothing runs this:\n{block}"
+            assert hasattr(Page, language), f"nothing runs this:\n{block}"
             getattr(page, language)(block)
 
 
 def test_the_exceptions_are_current():
     manual = "\n".join(map(read, PAGES))
-    assert [line for line in NOT_RUN if line not in manual] == []
+    assert [line for line in NOT_RUN | FIND_THE_SLIP if line not in manual] == []
     assert [file for file in RUN_ELSEWHERE.values() if not (ROOT / "tests" / file).exists()] == []
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [*PAGES, "CHANGELOG.md"])
 def test_links_lead_to_files_and_headings(page):
     text = re.sub(r"(?s)```.*?```|`.*?`", "", read(page))
     for file, anchor in re.findall(r"\]\(([^#):]*)(?:#([^)]+))?\)", text):
@@ -150,4 +170,19 @@ def test_links_lead_to_files_and_headings(page):
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.toml")), ids=lambda path: path.stem)
 def test_shipped_examples(path):
-    assert [result.verdict for result in example_results(path.stem)] == EXAMPLES[path.stem]
+    verdicts = [result.verdict for result in example_results(path.stem)]
+    assert verdicts
+    assert verdicts == EXAMPLES.get(path.stem, ["proved"] * len(verdicts))
+
+
+def test_the_vocabulary_is_complete():
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", read("docs/claim-files.md")))))
+    kinds = {kind.removesuffix("_seq") for kind in KINDS}
+    internal = {"field", "subfield", "norm_1", "norm_oo"}
+    assert {*kinds, *FUNCTIONS, *BY_NAME, *BINDING, *ASYMPTOTICS} - internal - words == set()
+
+
+def test_the_stock_lemmas_are_stated_as_in_their_rows():
+    for row in sources("*_stock.toml"):
+        given = ", ".join(f"`{text}`" for text in row.keys.get("given", ()) if not text.startswith("integrable("))
+        assert f"| `{row.name}` | {given} | `{row.keys['show']}` |" in read("docs/library.md")
