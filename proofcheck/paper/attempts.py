@@ -1,21 +1,23 @@
 """The search for a proof of one step, from as few premises as will do."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ..kernel.normal import normal
-from ..kernel.terms import FALSE, TRUE, Term
+from ..kernel.terms import FALSE, TRUE, Term, subterms
 from .abstraction import has_wholes
 from .averaging import prove_by_taking_means
 from .matching import Instance
 from .proving import prove, prove_by_algebra
+from .quantities import is_false_in_numbers, prove_in_numbers
 from .questions import Question
 from .selection import select
 from .terms import has_mean
 from .testing import Points, is_false
 
+Test = Callable[[Term, Sequence[Term]], bool]  # whether a point shows the givens to be too weak
 Method = Callable[[Term, Sequence[Term], float], tuple[list[Term] | None, float]]
 
 
@@ -42,56 +44,66 @@ class Attempts:
         """Those that meet all that was found to bear on the step."""
         return Points([*self.given(self.selection.everything), *self.selection.guesses])
 
-    def _needed(self) -> list[Instance]:
+    def _needed(self, test: Test) -> list[Instance]:
         """Few premises that no point shows to be too weak. Each ends the shortest list that will do (QuickXplain)."""
         selection = self.selection
         kept = [x for x in selection.signs if selection.is_light(x)]
         others = [*selection.parameters, *selection.facts[:1], *selection.signs, *selection.everything]
         rest = [x for x in dict.fromkeys(others) if x not in kept]
-        while rest and self.is_false(kept, selection.guesses):
-            last = bisect(
-                range(1, len(rest)), False, key=lambda n: not self.is_false([*kept, *rest[:n]], selection.guesses)
-            )
-            kept, rest = [*kept, rest[last]], rest[:last]
-        return kept
 
-    def _rounds(self) -> Iterator[list[Instance]]:
+        def is_enough(premises: Sequence[Instance]) -> bool:
+            return not test(self.question.goal, [*self.given(premises), *selection.guesses])
+
+        while rest and not is_enough(kept):
+            last = bisect(range(1, len(rest)), False, key=lambda n: is_enough([*kept, *rest[:n]]))
+            kept, rest = [*kept, rest[last]], rest[:last]
+        guards = {*subterms(*(x.formula for x in kept))}
+        return [*dict.fromkeys([*kept, *(x for x in selection.signs if x.formula in guards)])]
+
+    @cached_property
+    def _rounds(self) -> list[tuple[Instance, ...]]:
         """Fewer premises make a faster search and a clearer answer."""
         selection = self.selection
         basic, definitions, facts = selection.basic, selection.definitions, selection.facts
-        yield from (
-            self._needed(),
-            selection.signs,
-            basic,
-            [*basic, *definitions],
-            [*basic, *facts[:1]],
-            [*basic, *facts[:3]],
-        )
-        yield from ([*basic, *definitions, *facts[:2]], selection.everything)
+        beyond = ([], definitions, facts[:1], facts[:3], [*definitions, *facts[:2]], [*definitions, *facts])
+        rounds = (self._needed(is_false), selection.signs, *([*basic, *more] for more in beyond))
+        return [*dict.fromkeys(map(tuple, rounds))]
 
     def derivation(self) -> Derivation | None:
-        goal, selection = self.question.goal, self.selection
+        goal = self.question.goal
         if normal(goal) is TRUE and (found := self._attempt([], [])):
             return found
         if self.points.break_(goal):
             return None
-        rounds = [*dict.fromkeys(map(tuple, self._rounds()))]
+        return self._in_numbers() or self._by_parts() or self._as_it_stands()
+
+    def _in_numbers(self) -> Derivation | None:
+        if is_false_in_numbers(self.question.goal, self.points.given):
+            return None
+        return self._attempt(self._needed(is_false_in_numbers), self.selection.guesses, prove_in_numbers, 0.3)
+
+    def _by_parts(self) -> Derivation | None:
+        """With the means taken last, or with a letter for each sum and mean."""
+        goal, guesses, rounds = self.question.goal, self.selection.guesses, self._rounds
         for premises in dict.fromkeys([rounds[0], rounds[-1]]) if has_mean(goal) else ():
-            if found := self._attempt(premises, selection.guesses, prove_by_taking_means):
+            if found := self._attempt(premises, guesses, prove_by_taking_means):
                 return found
         self._spent = 0.0
         for premises in dict.fromkeys([rounds[0], *rounds[-4:]]) if has_wholes(goal) else ():
-            if self._spent < 0.3 * self._work and (
-                found := self._attempt(premises, selection.guesses, prove_by_algebra)
-            ):
+            if self._spent < 0.3 * self._work and (found := self._attempt(premises, guesses, prove_by_algebra)):
                 return found
-        self._spent = 0.0
-        for premises in rounds:
-            is_last = len(premises) == len(selection.everything)
-            if self.has_contradiction or self._spent > self._work * (1 if is_last else 0.7):
+        return None
+
+    def _as_it_stands(self) -> Derivation | None:
+        """The fewest premises and all of them get the most work."""
+        self._spent, guesses = 0.0, self.selection.guesses
+        for premises in self._rounds:
+            is_last = len(premises) == len(self.selection.everything)
+            if self.has_contradiction or self._spent > self._work * (1 if is_last else 0.5):
                 continue
-            if (is_last or not self.is_false(premises, selection.guesses)) and (
-                found := self._attempt(premises, selection.guesses)
+            share = 0.5 if is_last or not self._spent else 0.25
+            if (is_last or not self.is_false(premises, guesses)) and (
+                found := self._attempt(premises, guesses, prove, share)
             ):
                 return found
         return None
@@ -105,10 +117,10 @@ class Attempts:
         return is_false(self.question.goal, [*self.given(premises), *needs])
 
     def _attempt(
-        self, premises: Sequence[Instance], needs: Sequence[Term], method: Method = prove
+        self, premises: Sequence[Instance], needs: Sequence[Term], method: Method = prove, share: float = 0.3
     ) -> Derivation | None:
         goal, given = self.question.goal, self.given(premises)
-        used, work = method(goal, [*given, *needs], (0.3 if self._spent else 0.6) * self._work)
+        used, work = method(goal, [*given, *needs], share * self._work)
         self._spent += work
         if used is not None and not set(used) <= set(given) and not self.is_false(premises, ()):
             without = method(goal, given, 2 * work + 0.02)[0]

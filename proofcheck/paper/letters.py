@@ -4,26 +4,56 @@ from collections.abc import Callable
 from functools import reduce
 
 from ..kernel.errors import KernelError
-from ..kernel.normal import normal
+from ..kernel.normal import expand, normal
 from ..kernel.sorts import BOOL, INT, OUTCOME, REAL, Sort
 from ..kernel.terms import OMEGA, ZERO, Term, abstract, fresh, ordered, rebuild, substitute, variable
 
 
-def _indices(term: Term) -> list[Term]:
-    if term.op == "apply" and term.args[0].sort[0] == INT:
-        return [*_indices(term.args[0]), term.args[1]]
-    return [term] if term.sort == INT and term.op == "variable" else [x for arg in term.args for x in _indices(arg)]
+def _is_indexed(term: Term) -> bool:
+    return term.op == "apply" and term.args[1].sort == INT and not term.args[1].loose
+
+
+def _indexed(term: Term) -> list[Term]:
+    """Its cells, but for those inside an index."""
+    return [*_indexed(term.args[0]), term] if _is_indexed(term) else [x for arg in term.args for x in _indexed(arg)]
+
+
+def _offset(index: Term) -> int:
+    return int(expand(index).get((), 0))
+
+
+def _with_places(term: Term) -> tuple[Term, list[Term]]:
+    """With one place for all indices that differ by numbers, and the earliest index at each place."""
+    groups: dict[Term, list[Term]] = {}
+    for cell in _indexed(term):
+        groups.setdefault(normal(cell.args[1] - _offset(cell.args[1])), []).append(cell)
+    rows = sorted(groups.values(), key=lambda cells: sorted({(str(x.sort), _name(x)) for x in cells}))
+    earliest = [min((x.args[1] for x in cells), key=_offset) for cells in rows]
+    moved = {
+        cell.args[1]: variable(f"#{place}", INT) + (_offset(cell.args[1]) - _offset(earliest[place]))
+        for place, cells in enumerate(rows)
+        for cell in cells
+    }
+
+    def placed(part: Term) -> Term:
+        if _is_indexed(part):
+            return rebuild(part, (placed(part.args[0]), moved[part.args[1]]))
+        return rebuild(part, tuple(map(placed, part.args))) if part.args else part
+
+    return placed(term), earliest
+
+
+def _name(cell: Term) -> str:
+    return _name(cell.args[0]) if cell.op == "apply" else str(cell.value)
 
 
 def as_cell(term: Term) -> Term:
     """A sequence of its own for each shape, so that it still moves with every integer in the term."""
     term = normal(term)
-    indices = [*dict.fromkeys(index for index in _indices(term) if not index.loose and index.free)]
-    places = {index: variable(f"#{place}", INT) for place, index in enumerate(indices)}
-    for name in ordered(substitute(term, places).free - {*places.values()}):
-        if name.sort == INT:
-            places[name] = variable(f"#{len(places)}", INT)
-    shape = normal(substitute(term, places))
+    shape, places = _with_places(term)
+    others = [x for x in ordered(shape.free & term.free) if x.sort == INT]
+    shape = normal(substitute(shape, {x: variable(f"#{n}", INT) for n, x in enumerate(others, len(places))}))
+    places += others
     is_random = OMEGA in term.free
     image: Sort = REAL if term.sort == BOOL else term.sort
     sort = reduce(lambda later, _: (INT, later), places, (OUTCOME, image) if is_random else image)

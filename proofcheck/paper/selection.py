@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..kernel.normal import normal
 from ..kernel.sorts import FOLDS, INT, OUTCOME, REAL, VECTOR
-from ..kernel.terms import OMEGA, TRUE, Term, bind, fresh, ordered, substitute, subterms
+from ..kernel.terms import DIMENSION, OMEGA, ONE, TRUE, Term, bind, fresh, make, ordered, substitute, subterms
 from .domains import domain
 from .laws import laws
 from .matching import Instance, instances
@@ -74,7 +74,9 @@ def select(question: Question) -> Selection:
         for x in instances(premise, source, whole)
     ]
     basic = [*{normal(x.formula): x for x in found if _is_basic(x) and normal(x.formula) is not TRUE}.values()]
-    signs, parameters = _basic([x for x in basic if x not in definitions], whole, question.goal)
+    near = present.union(*(x.cells for x in definitions if x.subject is None))
+    basic = [x for x in basic if x not in definitions and not _is_distant_argmin(x, near)]
+    signs, parameters = _basic(basic, whole, question.goal)
     signs += [Instance(closed(law, whole.ranges), -1, law) for law in laws(whole, question.weights)][:MAX_LAWS]
     for instance in (*signs, *parameters):
         whole.add(instance.body)
@@ -111,6 +113,12 @@ def _is_short(formula: Term) -> bool:
 def _is_basic(found: Instance) -> bool:
     is_numeric = all(map(is_parameter, found.cells)) and not has_mean(found.body)
     return _subject(found) is not None or (is_numeric and _is_short(found.body))
+
+
+def _is_distant_argmin(found: Instance, near: frozenset[Term]) -> bool:
+    """Whether the step has less than half of its vectors. A search spends much on each argmin."""
+    vectors = {x for x in found.cells if x.sort == VECTOR and x.args}
+    return found.subject is not None and found.body.op == "forall" and 2 * len(vectors & near) < len(vectors)
 
 
 def _defined_cell(definition: Instance) -> Term:
@@ -197,6 +205,14 @@ def _finite_terms(step: Parts) -> Iterator[Term]:
                 yield closed(finite, step.ranges)
 
 
+def _positive_references(step: Parts, used: list[Instance]) -> Iterator[Term]:
+    """A divergence from p that is written for all points of the simplex is defined only if p has no zero."""
+    i = fresh("i", INT)
+    for part in subterms(*(x.body for x in used if x.subject is not None)):
+        if part.op == "kl" and part.args[0].loose and not part.args[1].loose:
+            yield closed(bind("forall_in", i, make("coordinate", part.args[1], i) > 0, ONE, DIMENSION), step.ranges)
+
+
 def _conventions(question: Question, step: Parts, used: list[Instance]) -> tuple[list[Term], list[Term]]:
     terms = [question.goal, *(x.body for x in used)]
     bounds = (x for x in (*question.given, *(y.formula for y in used)) if x.op in ("le", "lt"))
@@ -205,6 +221,7 @@ def _conventions(question: Question, step: Parts, used: list[Instance]) -> tuple
     conventions = [
         *(usual if question.is_defined else ()),
         *_finite_terms(step),
+        *_positive_references(step, used),
         *(guard for x in used for guard in x.usual if not (guard.args[0].op == "number" and guard.args[1] in ranged)),
     ]
     limits = {name for part in subterms(*terms) if part.op in FOLDS for name in part.args[2].free}

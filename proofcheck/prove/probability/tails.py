@@ -39,6 +39,17 @@ def _stated_chances(context: Context, formula: Term) -> Iterator[Term]:
                 yield from (bound for bound in found if bound is not None)
 
 
+def _by_smaller_event(context: Context, goal: Term, formula: Term) -> Theorem | None:
+    """Where a given bounds the probability of another event that implies this one."""
+    given = (atom for fact in context.facts("le", "lt", "eq") for atom in atoms(fact.conclusion) if _is_chance(atom))
+    for other in (mean_in(atom)[1].args[0] for atom in dict.fromkeys(given)):
+        for small, large in () if other is formula else ((other, formula), (formula, other)):
+            informed = context.assume(chance(small) <= chance(large))
+            if informed.quick(goal) and (fact := by_row(context, "smaller_event", small, large)):
+                return context.extend(fact).quick(goal)
+    return None
+
+
 def _one_of(context: Context, formula: Term, cover: Cover, allowance: Term, effort: int) -> Theorem | None:
     events = list(cover.events)
     shares = {event: next(_stated_chances(context, event), None) for event in events}
@@ -142,6 +153,8 @@ def by_tail_bound(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op not in ("le", "lt") or is_random(goal) or context is not outside(context):
         return None
     chances = [atom for atom in atoms(goal) if _is_chance(atom)]
+    if len(chances) == 1 and (proof := _by_smaller_event(context, goal, mean_in(chances[0])[1].args[0])):
+        return proof
     if not chances or not (
         context.facts("forall") or mentions(goal, "exp") or mentions(goal, "log") or mentions(chances[0], "exists")
     ):

@@ -63,6 +63,7 @@ from ..sums.extrema import bounds_at_indices, extremum_facts
 from ..sums.facts import range_facts, series_facts
 from ..sums.gaps import by_squared_gaps
 from ..sums.invariants import invariant_facts, ordered_cells
+from ..sums.naming import by_named_sums
 from ..vectors import estimation
 from ..vectors.classes import class_facts, value_facts
 from ..vectors.closed_forms import by_closed_form
@@ -116,6 +117,7 @@ TOOLS = Toolbox(
         Technique(by_terms_of_extrema, nesting=3, share=8),
         # What goes before the polynomial provers, where they would be lost.
         Technique(by_jensen, share=6),
+        Technique(by_named_sums, efforts=[0, 1], share=2),
         Technique(by_nonexpansive_step, share=6),
         Technique(by_means_of_terms, share=6),
         Technique(by_potential, share=6),
