@@ -113,7 +113,7 @@ class _Turns:
     def run(self) -> Iterator[Finding]:
         found = self.found
         for turn, seconds in self.schedule():
-            if self.is_exhausted() and turn != self.cross_check:
+            if self.is_exhausted() and turn not in (self.cross_check, self.contradict):
                 continue
             if not self.task.refute and turn != self.prove:
                 continue

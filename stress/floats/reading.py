@@ -40,6 +40,8 @@ def _python(node: ast.expr, bound: frozenset[str]) -> str:
         case ast.Compare(first, signs, rest):
             links = zip(signs, [first, *rest], rest, strict=False)
             return f"({' and '.join(f'_.compare({type(sign).__name__!r}, {read(x, y)})' for sign, x, y in links)})"
+        case ast.Call(ast.Name("tends_to")):  # no finite sample says anything of a limit
+            raise Unclear
         case ast.Call(ast.Name("implies"), [premise, conclusion]):
             return f"(not {read(premise)} or {read(conclusion)})"
         case ast.Call(ast.Name("Piecewise"), [ast.Tuple([yes, test]), ast.Tuple([no, _])]):

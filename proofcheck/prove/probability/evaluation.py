@@ -160,7 +160,12 @@ def _values(context: Context, formula: Term) -> tuple[list[Definition], list[The
 def _ranges_of_coins(context: Context, known: Sequence[Definition]) -> Iterator[Theorem]:
     """What stands for a probability lies between 0 and 1."""
     for atom, value, equation in (entry for entry in known if entry.atom.op == "expectation"):
-        if value.free and not mentions(value, "sum") and atoms(coin := mean_in(atom)[1]) == [coin]:
+        if (
+            atom.sort != VECTOR
+            and value.free
+            and not mentions(value, "sum")
+            and atoms(coin := mean_in(atom)[1]) == [coin]
+        ):
             bounds = (
                 context.prove(bound, 1)
                 for bound in (atom >= 0, atom <= 1)

@@ -203,17 +203,23 @@ def _is_index(name: Term) -> bool:
     return name.sort == INT
 
 
-def _by_steps(
-    context: Context, goal: Term, steps: Sequence[Step], low: Term, high: Term, effort: int
-) -> Theorem | None:
-    t = steps[0].t
+def _with_finite_means(context: Context, steps: Sequence[Step], low: Term, high: Term) -> Context | None:
     if not (finite := _always_finite(context, steps, low, high)):
         return None
-    particular: list[Theorem] = []
-    context, general = context.extend(finite), []
+    context, t = context.extend(finite), steps[0].t
     for step in steps:
         losses = _finite_losses(context.assume(t >= low, t <= high), step)
         context = context.extend(*(for_each_index(t, low, high, x.conclusion, x) for x in losses))
+    return context
+
+
+def _by_steps(given: Context, goal: Term, steps: Sequence[Step], low: Term, high: Term, effort: int) -> Theorem | None:
+    if not (context := _with_finite_means(given, steps, low, high)):
+        return None
+    if goal.op == "integrable":
+        return context.quick(goal)
+    t, general, particular = steps[0].t, list[Theorem](), list[Theorem]()
+    for step in steps:
         inside = context.assume(t >= low, t <= high)
         each = [*filter(None, [_integrated(inside, step)]), *_values(inside, step.term)]
         each += [fact for mean in outer_means(*(x.conclusion for x in each[:1])) for fact in sign_facts(inside, mean)]
@@ -239,9 +245,10 @@ def _from_means(
 
 
 def by_taking_expectations(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal.op not in ("le", "lt") or is_random(goal) or context is not outside(context):
+    if goal.op not in ("le", "lt", "integrable") or is_random(goal) or context is not outside(context):
         return None
-    sequences = {x for mean in subterms(goal) if mean.op == "expectation" for x in mean.free if x.sort[0] == INT}
+    means = (part for part in subterms(goal) if part.op in ("expectation", "integrable"))
+    sequences = {x for mean in means for x in mean.free if x.sort[0] == INT}
     if (horizon := next(filter(_is_index, ordered(goal.free)), None)) is None:
         return None
     facts = dict.fromkeys(each.fact for found in recurrences(context).values() for each in found)
@@ -255,6 +262,8 @@ def by_taking_expectations(context: Context, goal: Term, effort: int) -> Theorem
         if steps := [step for fact in own for step in _stated_steps(inside, fact, t)]:
             if proof := _by_steps(context, goal, steps, low, high, effort):
                 return proof
+            continue
+        if goal.op == "integrable":
             continue
         gap = normal(substitute(goal.args[1], _above_averages(goal)))
         for step in (step for fact in own for step in _guessed_steps(inside, fact, t, low, high, gap)):

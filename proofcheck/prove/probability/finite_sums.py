@@ -11,7 +11,7 @@ from itertools import combinations, permutations
 from ...kernel.axioms import grad, inner, value
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
-from ...kernel.rules import Theorem
+from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT, REAL, VECTOR
 from ...kernel.terms import (
     DIMENSION,
@@ -29,7 +29,7 @@ from ...kernel.terms import (
 from ..analysis.fractions import identity
 from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import as_instance, axiom, conclude
+from ..engine.derive import as_instance, at, axiom, conclude, under
 from ..engine.equations import Definition, definitions, refold, unfold, unfold_theorem, unfolding
 from ..engine.instances import instances
 from ..engine.rows import Lemma
@@ -136,8 +136,9 @@ class _Range:
         for fact in dict.fromkeys((*class_facts(self.inside, present, 2), *stated)):
             if (shape := comparison(fact.conclusion)) and shape[0] != "ne" and self.t in fact.conclusion.free:
                 yield from filter(None, map(self.summed, self._with_square(fact)))
-            elif fact.conclusion.op == "le":
-                yield fact
+            elif fact.conclusion.op == "le" and (has_terms := self.context.quick(self.low <= self.high)):
+                each = generalise(under(fact, self.t >= self.low, self.t <= self.high), self.t)
+                yield conclude(fact.conclusion, at(each, self.low), has_terms)
 
     def _is_moved(self, atom: Term, present: Sequence[Term]) -> bool:
         """Whether the same function is also taken at a point that varies."""
