@@ -95,18 +95,25 @@ class Attempts:
         return None
 
     def _as_it_stands(self) -> Derivation | None:
-        """The fewest premises and all of them get the most work."""
-        self._spent, guesses = 0.0, self.selection.guesses
+        """The fewest premises and all of them get the most work. Between them comes a longer search for a point."""
+        self._spent, guesses, is_first = 0.0, self.selection.guesses, True
         for premises in self._rounds:
             is_last = len(premises) == len(self.selection.everything)
             if self.has_contradiction or self._spent > self._work * (1 if is_last else 0.5):
                 continue
-            share = 0.5 if is_last or not self._spent else 0.25
-            if (is_last or not self.is_false(premises, guesses)) and (
-                found := self._attempt(premises, guesses, prove, share)
-            ):
-                return found
+            share = 0.5 if is_last or is_first else 0.25
+            if is_last or not self.is_false(premises, guesses):
+                if found := self._attempt(premises, guesses, prove, share):
+                    return found
+                if is_first and self.points.break_thoroughly(self.question.goal):
+                    return None
+                is_first = False
         return None
+
+    def narrowed(self) -> Points | None:
+        """Where the sampler cannot meet all the facts: points that break the step, and meet as many as it can."""
+        lists = (Points([*self.given(premises), *self.selection.guesses]) for premises in self._rounds[::-1])
+        return next((points for points in lists if points.break_(self.question.goal)), None)
 
     def under(self, conditions: Sequence[Term]) -> Derivation | None:
         """From the facts on parameters alone, if also these hold."""

@@ -8,7 +8,7 @@ from flint import fmpq
 from ..kernel.normal import expand, normal
 from ..kernel.sorts import INT, OUTCOME, REAL, VECTOR
 from ..kernel.terms import OMEGA, Term, bind, make, number, rebuild, variable
-from .parts import MEANS
+from .parts import MEANS, NORMS
 from .terms import has_mean
 
 KINDS = ("expectation", "constant", "sign", "exponent", "factor", "index")  # from the likeliest
@@ -22,6 +22,10 @@ class Edit:
     old: Term
     new: Term
     whole: Term  # with the change made
+
+    @property
+    def squares_a_norm(self) -> bool:
+        return self.kind == "exponent" and self.old.op in NORMS
 
 
 def _other_numbers(value: fmpq) -> list[fmpq]:

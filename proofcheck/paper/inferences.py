@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..kernel.printing import Printer
 from ..kernel.terms import TRUE
 from ..language.errors import Location
 from ..language.syntax import Syntax
@@ -14,6 +13,7 @@ from .argument import Fact, Part, Step
 from .corrections import spelled
 from .formulas import Link
 from .kinds import NUMBER, Key, key, occurrences
+from .naming import PaperPrinter
 from .opening import OpenPaper
 from .places import Places
 from .terms import Signature
@@ -70,7 +70,7 @@ def _reading(paper: OpenPaper, fact: Fact, part: Part, role: str, scope: str) ->
     if premise is None:
         return FactReading(fact.location, role, scope, "", _NOT_USED)
     conditions = [x.formula for x in (paper.questions.as_premise(step, y) for y in fact.conditions) if x]
-    show = Printer([premise.formula, *premise.guards, *conditions])
+    show = PaperPrinter([premise.formula, *premise.guards, *conditions])
     words = show(premise.formula)
     if premise.formula is TRUE:
         words = f"{spelled(min(fact.symbols))}: {fact.syntax.text.replace('_', ' ')}" if fact.symbols else words

@@ -9,6 +9,7 @@ from ..kernel.sorts import FOLDS, INT, MATRIX, OUTCOME, REAL, VECTOR
 from ..kernel.terms import OMEGA, Term, bind, rebuild, subterms, variable
 
 MEANS = ("expectation", "conditional")
+NORMS = ("norm", "general_norm", "dual_norm", "norm_1", "norm_oo", "frobenius", "spectral_norm")
 
 Ranges = dict[Term, tuple[Term, Term]]  # of the variables that stand for bound ones, outermost first
 

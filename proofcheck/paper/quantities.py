@@ -11,13 +11,12 @@ from ..kernel.normal import normal
 from ..kernel.sorts import BOOL, INT, OUTCOME, REAL
 from ..kernel.terms import DIMENSION, Term, make, number, subterms
 from .letters import as_cell, rewritten
-from .parts import MEANS
+from .parts import MEANS, NORMS
 from .proving import prove
 from .testing import is_false
 
 TWO = number(2)
 _NUMBERS = (BOOL, INT, REAL, OUTCOME)
-_NORMS = ("norm", "general_norm", "dual_norm", "norm_1", "norm_oo", "frobenius", "spectral_norm")
 _OVER_OUTCOMES = (*MEANS, "probability", "measurable", "almost_surely", "integrable")
 
 
@@ -37,7 +36,7 @@ def _is_size(term: Term) -> bool:
     """Whether it is a norm, a square, or the mean of one."""
     if term.op in MEANS:
         return _is_size(term.args[0].args[0])
-    return term.op in _NORMS or (term.op == "pow" and term.args[1] is TWO)
+    return term.op in NORMS or (term.op == "pow" and term.args[1] is TWO)
 
 
 def _lettered(term: Term) -> Term | None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
 
 from ..kernel.errors import KernelError
-from ..kernel.printing import text
 from ..kernel.terms import OMEGA, TRUE, Term, all_of, bind, implies, substitute, subterms, variable
 from ..language.errors import InputError
 from ..language.syntax import Syntax, form
@@ -16,9 +15,10 @@ from .consequences import consequences
 from .deductions import HINTS, deductions
 from .domains import guarded
 from .force import Force, Offer
-from .forms import GRANTS, STEP_LETTERS, bound_letters, free_counters, integers, is_declaration, is_mean
+from .forms import GRANTS, STEP_LETTERS, bound_letters, defined_symbol, free_counters, integers, is_declaration, is_mean
 from .kinds import MATRIX, Key, alone, infer, key, symbols
 from .maps import is_usual
+from .naming import printed
 from .passages import Paper
 from .randomness import random_symbols
 from .reach import OutOfReach, obstacle
@@ -115,9 +115,12 @@ class Questions:
     def _signature(self, part: Part, structures: Structures, *, has_usual_maps: bool = False) -> Signature:
         if part not in self._signatures:
             definitions = [x for x in (*self._argument.definitions, *part.hypotheses, *part.definitions) if x.defines]
+            bare = (x for x in part.formulas if x.op == "==" and not x.args[0].args)  # no cue word need mark these
+            equations = {defined_symbol(x): x for x in bare if x.args[0].text not in self._lexicon.index_letters}
             dependence = {
-                x.defines or ("", 0, False): frozenset(filter(self._lexicon.is_running, _free_counters(x)))
-                for x in definitions
+                symbol: frozenset(filter(self._lexicon.is_running, _free_counters(equation)))
+                for symbol, equation in (equations | {x.defines: x.syntax for x in definitions}).items()
+                if symbol
             }
             sources = {x.defines: _sources(x.syntax) for x in definitions if x.defines}
             self._signatures[part] = Signature(
@@ -225,7 +228,7 @@ class Questions:
 
     def shown(self, step: Step, syntax: Syntax) -> str:
         try:
-            return text(self._terms(step.part, self._in_force(step, syntax)[1]).statement(syntax))
+            return printed(self._terms(step.part, self._in_force(step, syntax)[1]).statement(syntax))
         except (InputError, KernelError):
             return step.latex
 
@@ -332,7 +335,7 @@ def _whole(part: Part, offers: Sequence[Offer]) -> frozenset[Key]:
     return frozenset[Key]().union(*shown).difference(*reals)
 
 
-def _free_counters(fact: Fact) -> set[str]:
+def _free_counters(definition: Syntax) -> set[str]:
     """The index letters that a definition has on its right side alone."""
-    left, right = fact.syntax.args
+    left, right = definition.args
     return free_counters(right) - {node.text for node in left.walk()}

@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import chain
 
 from ..kernel.errors import KernelError
-from ..kernel.printing import text
 from ..language.errors import InputError
 from ..pipeline.workers import Pool
 from ..report.paper import PaperStep, Use, legible
@@ -17,6 +16,7 @@ from .chains import blamed, turning, with_turn
 from .copies import Copies
 from .directions import turned_readings
 from .force import Offer
+from .naming import printed
 from .questions import Question, Questions
 from .reach import OutOfReach
 from .slips import Likely
@@ -134,7 +134,7 @@ class Run:
         self.results[step] = PaperStep(
             step.location,
             found.verdict,
-            legible(text(trial.question.goal)),
+            legible(printed(trial.question.goal)),
             step.part.title,
             reason,
             True,

@@ -1,9 +1,10 @@
 """Evidence that a step is a slip. A point that breaks it is not enough, since a reason may stand in words."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from flint import fmpq
@@ -11,20 +12,20 @@ from flint import fmpq
 from ..kernel.errors import KernelError
 from ..kernel.normal import difference, normal
 from ..kernel.polynomial import Monomial
-from ..kernel.printing import Printer
 from ..kernel.sorts import INT, REAL, VECTOR
 from ..kernel.terms import OMEGA, Term, make, rebuild, subterms
 from .abstraction import has_wholes
 from .attempts import Attempts, Derivation
 from .conditions import conditions
 from .edits import KINDS, Edit, differences, edits, turned
-from .parts import MEANS, cells, head, is_parameter, pointwise
+from .naming import PaperPrinter
+from .parts import MEANS, cells, head, is_parameter, pointwise, quantities
 from .questions import Question
 from .terms import has_mean
-from .testing import TESTING, counterexample, is_opaque
+from .testing import THOROUGH, Points, counterexample, is_opaque
 
 MAX_EDITS = 300  # for one side
-MAX_TESTED, MAX_PROVED = 8, 2  # repairs that get a search for a point, and for a proof
+MAX_TESTED, MAX_PROVED = 12, 2  # repairs that get a search for a point, and for a proof
 _SLACK = fmpq(1, 16)  # of the way from a repair back to the slip
 
 
@@ -51,14 +52,15 @@ class _Repair:
     goal: Term  # with the change made
     cancels: bool  # the changed term is then on the other side too
 
-    @property
-    def rank(self) -> tuple[bool, int, int, int]:
-        return not self.cancels, KINDS.index(self.edit.kind), -self.side, self.edit.old.size
+    def rank(self, known: Set[tuple[Term, ...]]) -> tuple[bool, int, int, int, int]:
+        """A likely one leaves few terms that no fact speaks of, and no norm that is not squared."""
+        strange = sum(1 + any(x.op == "norm" for x in term) for term in quantities(self.goal) - known)
+        return not self.cancels, strange, KINDS.index(self.edit.kind), -self.side, self.edit.old.size
 
 
 def _described(side: Term, repaired: Term, goal: Term) -> str:
     """By the smallest part that a reader can find in the line."""
-    show, pairs = Printer([goal, repaired]), [*differences(side, repaired)]
+    show, pairs = PaperPrinter([goal, repaired]), [*differences(side, repaired)]
     old, new = next((pair for pair in pairs if pair[0].free and show(side).count(show(pair[0])) == 1), pairs[-1])
     return f"{show(new)} for {show(old)}"
 
@@ -122,27 +124,28 @@ def _may_be_meant(repair: _Repair, question: Question) -> bool:
         return _has_opaque(goal) and edit.kind in ("constant", "factor", "index")
     is_on_parameters = all(map(is_parameter, cells(goal))) or _may_need_a_bound(question)
     is_shrunk = edit.kind == "factor" and not (repair.side and edit.new.op == "mul")  # as orthogonality would allow
-    return edit.kind == "exponent" or is_shrunk or is_on_parameters or _has_opaque(edit.old)
+    is_small = edit.kind == "exponent" and not edit.squares_a_norm  # as a step size is, so that its square is less
+    return is_small or is_shrunk or is_on_parameters or _has_opaque(edit.old)
 
 
-def _is_sharp(repair: _Repair, attempts: Attempts) -> bool:
+def _is_sharp(repair: _Repair, goal: Term, points: Points) -> bool:
     """Whether a point breaks the step even when it is moved nearly all the way to its repair."""
-    if repair.goal.op == "eq" or repair.edit.kind == "expectation":
+    if repair.goal.op == "eq" or repair.edit.kind == "expectation" or repair.edit.squares_a_norm:
         return True
-    pairs = zip(attempts.question.goal.args, repair.goal.args, strict=True)
+    pairs = zip(goal.args, repair.goal.args, strict=True)
     sides = (new if new is old else _SLACK * old + (1 - _SLACK) * new for old, new in pairs)
-    return attempts.points.break_(make(repair.goal.op, *sides))
+    return points.break_(make(repair.goal.op, *sides))
 
 
 def _is_convincing(repair: _Repair, found: Derivation, goal: Term) -> bool:
     """Some constant makes many an inequality true. It is the one that was meant if a fact supplies it."""
-    return goal.op == "eq" or repair.cancels or not (found.needs or (_has_opaque(goal) and repair.edit.kind != "sign"))
+    is_of_form = repair.edit.kind == "sign" or repair.edit.squares_a_norm
+    return goal.op == "eq" or repair.cancels or not (found.needs or (_has_opaque(goal) and not is_of_form))
 
 
-def _point(attempts: Attempts, *others: Attempts) -> dict[str, Any] | None:
-    """One that breaks the step, and meets all that bears on it or on its repair."""
-    given = [x for each in (attempts, *others) for x in each.points.given]
-    return counterexample(attempts.question.goal, [*dict.fromkeys(given)], 12 * TESTING, simplify=True) or None
+def _point(goal: Term, *facts: Sequence[Term]) -> dict[str, Any] | None:
+    """One that breaks the step, in round numbers."""
+    return counterexample(goal, [*dict.fromkeys(chain(*facts))], THOROUGH, simplify=True) or None
 
 
 def _needs_other_facts(repair: _Repair, question: Question) -> bool:
@@ -151,11 +154,12 @@ def _needs_other_facts(repair: _Repair, question: Question) -> bool:
     return repair.edit.kind == "index" and any(sequences & premise.formula.free for premise in question.premises)
 
 
-def _candidates(attempts: Attempts) -> Iterator[_Repair]:
+def _candidates(attempts: Attempts, points: Points) -> Iterator[_Repair]:
     """Those that no point at hand rules out."""
-    goal, points = attempts.question.goal, attempts.points
+    goal = attempts.question.goal
     is_broken, known = points.break_(goal), cells(goal).union(*(x.cells for x in attempts.selection.everything))
-    for repair in sorted(_repairs(goal), key=lambda repair: repair.rank):
+    stated = frozenset().union(*(quantities(x.body) for x in attempts.selection.everything))
+    for repair in sorted(_repairs(goal), key=lambda repair: repair.rank(stated)):
         if _needs_other_facts(repair, attempts.question):
             is_possible = cells(repair.edit.new) <= known
         else:
@@ -165,23 +169,26 @@ def _candidates(attempts: Attempts) -> Iterator[_Repair]:
 
 
 def _by_repair(attempts: Attempts, work: float) -> Slip | None:
-    question, searches = attempts.question, 0
-    for repair in islice(_candidates(attempts), MAX_TESTED):
-        if not _needs_other_facts(repair, question) and attempts.points.break_(repair.goal):
+    question, searches = attempts.question, Counter[bool]()
+    points = attempts.points if attempts.points.break_(question.goal) else attempts.narrowed() or attempts.points
+    for repair in islice(_candidates(attempts, points), MAX_TESTED):
+        is_blind = _needs_other_facts(repair, question)  # such repairs are many, and must not crowd out the others
+        if searches[is_blind] == MAX_PROVED or (not is_blind and points.break_(repair.goal)):
             continue
-        if not repair.cancels and not _is_sharp(repair, attempts):
+        if not repair.cancels and not _is_sharp(repair, question.goal, points):
             continue
         repaired = Attempts(replace(question, goal=repair.goal), work)
-        found = repaired.derivation()
-        if found and _is_convincing(repair, found, question.goal) and (point := _point(attempts, repaired)):
+        found, point = repaired.derivation(), None
+        if found and _is_convincing(repair, found, question.goal):
+            used = [*found.uses, *found.conventions, *found.needs]
+            point = _point(question.goal, points.given, repaired.points.given if points is attempts.points else used)
+        if point:
             change = (
                 "an expectation is added" if repair.edit.kind == "expectation" else f"one {repair.edit.kind} is changed"
             )
             described = _described(question.goal.args[repair.side], repair.edit.whole, question.goal)
             return Slip(f"it is proved once {change}", described, point, repair.side)
-        searches += not repaired.points.break_(repair.goal, is_searching=False)
-        if searches == MAX_PROVED:
-            break
+        searches[is_blind] += not repaired.points.break_(repair.goal, is_searching=False)
     return None
 
 
@@ -194,14 +201,16 @@ def _by_direction(attempts: Attempts, work: float) -> Slip | None:
         return None
     opposite = Attempts(replace(question, goal=turned(goal)), work)
     found = opposite.derivation()
-    point = _point(attempts, opposite) if found and not found.needs else None
+    point = _point(goal, attempts.points.given, opposite.points.given) if found and not found.needs else None
     return Slip("the opposite inequality holds", "the opposite inequality", point) if point else None
 
 
 def _by_likeness(attempts: Attempts, likely: Likely) -> Slip | None:
     """The other lines are the evidence, so it is enough that the step is no law of algebra."""
     goal = attempts.question.goal
-    if not (point := _point(attempts)) and not attempts.is_false(attempts.selection.basic, attempts.selection.guesses):
+    if not (point := _point(goal, attempts.points.given)) and not attempts.is_false(
+        attempts.selection.basic, attempts.selection.guesses
+    ):
         return None
     if likely.goal.args == goal.args[::-1]:
         return Slip(likely.reason, "the opposite inequality", point)
@@ -225,8 +234,10 @@ def exceeds_grant(attempts: Attempts, needs: Sequence[Term]) -> Slip | None:
     bounds = [x for x in attempts.selection.parameters if x.body.op in ("le", "lt") and len(x.cells & names) > 1]
     is_complete = not any(_is_doubted(need, question) for need in needs) and not question.is_in_case
     granted = [x.body for x in bounds if question.premises[x.source].is_hypothesis and x.cells == names]
-    if not (is_complete and len(granted) == len(bounds) == 1 and (point := _point(attempts))):
+    if not (
+        is_complete and len(granted) == len(bounds) == 1 and (point := _point(question.goal, attempts.points.given))
+    ):
         return None
-    show = Printer([*granted, *needs])
+    show = PaperPrinter([*granted, *needs])
     wanted = " and ".join(map(show, needs))
     return Slip(f"it needs {wanted}, but only {show(granted[0])} is granted", f"assume {wanted}", point)

@@ -6,21 +6,23 @@ from typing import Any
 
 from ..kernel.errors import KernelError
 from ..kernel.evaluation import Evaluator
-from ..kernel.sorts import BOOL, FIELD, INT, OUTCOME
+from ..kernel.sorts import BOOL, FIELD, INT, OPERATOR, OUTCOME
 from ..kernel.statement import Statement, surely
-from ..kernel.terms import OMEGA, ZERO, Term, bind, fresh, subterms, variable
+from ..kernel.terms import OMEGA, ZERO, Term, bind, fresh, substitute, subterms, variable
 from ..language.errors import InputError
 from ..language.operations import is_filtration
 from ..pipeline.obligations import search_proof
 from ..refute import Refuter
 from ..refute.witness import read_witness
 from .letters import as_cell, rewritten
+from .naming import apart
 from .outcomes import at_one_outcome
 from .parts import pointwise
 from .recall import recalled
 from .terms import has_mean
 
 TESTING = 0.008  # nominal seconds to look for a point that shows that some premises do not suffice
+THOROUGH = 12 * TESTING
 
 FINITENESS = ("integrable", "conditionally_integrable")
 _FIELDS = variable("#fields", (INT, FIELD))
@@ -42,7 +44,15 @@ def is_opaque(term: Term) -> bool:
     )
 
 
-def _without_a_map(term: Term) -> Term | None:
+def _described(given: Sequence[Term]) -> frozenset[Term]:
+    """The operators that are said to be of some class. A letter for each of their values would not be."""
+    classes = (part for part in subterms(*given) if part.sort == BOOL and part.op != "apply")
+    return frozenset(x for part in classes for arg in part.args if arg.sort == OPERATOR for x in arg.free)
+
+
+def _without_a_map(kept: frozenset[Term], term: Term) -> Term | None:
+    if term.op == "apply" and term.args[0].sort == OPERATOR and _without_indices(term.args[0]) in kept:
+        return None
     if term.sort == FIELD:
         return term if term.op == "apply" and term.args[0].op == "variable" else _FIELDS(ZERO)
     is_map = _without_indices(term).op == "apply" or (term.sort == BOOL and term.op in ("variable", "apply"))
@@ -50,8 +60,8 @@ def _without_a_map(term: Term) -> Term | None:
 
 
 @lru_cache(maxsize=20_000)
-def without_maps(term: Term) -> Term:
-    return rewritten(term, _without_a_map)
+def _without_maps(term: Term, kept: frozenset[Term]) -> Term:
+    return rewritten(term, partial(_without_a_map, kept))
 
 
 @lru_cache(maxsize=20_000)
@@ -67,7 +77,10 @@ def _without_means(formula: Term) -> Term:
 
 def _as_claim(goal: Term, given: Sequence[Term]) -> Statement:
     given = [x for x in given if not any(part.op in FINITENESS for part in subterms(x))]
-    show, *read = map(without_maps, at_one_outcome([goal, *given]))
+    names = apart([goal, *given])
+    formulas = at_one_outcome([substitute(x, names) for x in (goal, *given)])
+    kept = _described(formulas)
+    show, *read = (_without_maps(x, kept) for x in formulas)
     fields = {name for formula in (show, *read) for name in formula.free if name.sort == _FIELDS.sort}
     return Statement((*map(is_filtration, sorted(fields, key=lambda name: name.order)), *read), show)
 
@@ -75,9 +88,8 @@ def _as_claim(goal: Term, given: Sequence[Term]) -> Statement:
 def counterexample(goal: Term, given: Sequence[Term], work: float, *, simplify: bool = False) -> dict[str, Any] | None:
     """A point at which the givens hold and the goal is false."""
     try:
-        found = Refuter(_as_claim(goal, given), simplify=simplify, prove=search_proof if simplify else None).search(
-            work
-        )
+        prove = search_proof if work > TESTING else None
+        found = Refuter(_as_claim(goal, given), simplify=simplify, prove=prove).search(work)
     except KernelError:
         return None
     return found.counterexample if found and found.verdict == "refuted" else None
@@ -92,6 +104,7 @@ class Points:
         self._found: list[tuple[bool, Statement, dict[str, Any]]] = []  # and whether nothing is random there
         self._evaluators: dict[Statement, Evaluator] = {}
         self._answers: dict[Term, bool] = {}
+        self._work = TESTING
 
     def break_(self, goal: Term, *, is_searching: bool = True) -> bool:
         if goal not in self._answers:
@@ -101,11 +114,17 @@ class Points:
                 self._answers[goal] = self._search(goal)
         return self._answers.get(goal, False)
 
+    def break_thoroughly(self, goal: Term) -> bool:
+        """If it takes a longer search to find a point, later goals get that too."""
+        self._work, self._answers = THOROUGH, {}
+        self._work = THOROUGH if self.break_(goal) else TESTING
+        return self.break_(goal)
+
     def _search(self, goal: Term) -> bool:
         """A point at which nothing is random is the quickest to find."""
         for is_fixed in (True, False) if any(map(has_mean, (goal, *self.given))) else (False,):
             show, given = (_without_means(goal), self._fixed) if is_fixed else (goal, self.given)
-            found = recalled(partial(counterexample, show, given, TESTING), "point", show, tuple(given))
+            found = recalled(partial(counterexample, show, given, self._work), "point", show, tuple(given), self._work)
             if isinstance(found, dict):
                 self._found.append((is_fixed or not any(map(has_mean, (goal, *given))), _as_claim(show, given), found))
                 return True
@@ -115,8 +134,9 @@ class Points:
         try:
             if claim not in self._evaluators:
                 self._evaluators[claim] = Evaluator(read_witness(claim, found))
-            show = at_one_outcome([_without_means(goal)])[0] if is_fixed else goal
-            return not self._evaluators[claim].value(surely(without_maps(show)))
+            named = substitute(goal, apart([goal, *self.given]))
+            show = at_one_outcome([_without_means(named)])[0] if is_fixed else named
+            return not self._evaluators[claim].value(surely(_without_maps(show, _described(claim.given))))
         except (InputError, KernelError):
             return False
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from .. import clock
 from ..kernel.errors import KernelError
-from ..kernel.printing import Printer
 from ..kernel.sorts import CONVEX, SET, Sort
 from ..kernel.terms import TRUE, Term
 from ..pipeline.tasks import Finding
 from .attempts import Attempts, Derivation
 from .conditions import conditions
+from .naming import PaperPrinter
 from .questions import Question
 from .recall import Answers, recalling
 from .slips import Likely, Slip, exceeds_grant, find_slip
@@ -68,7 +68,7 @@ class Trial:
         return Outcome(reason="it does not follow from the facts that were found") if is_broken else Outcome()
 
     def _derived(self, found: Derivation) -> Outcome:
-        show = Printer([self.question.goal, *found.uses, *found.conventions, *found.needs])
+        show = PaperPrinter([self.question.goal, *found.uses, *found.conventions, *found.needs])
         names = frozenset().union(*(x.free for x in (self.question.goal, *found.uses)))
         kinds = [  # what the kind of a name says, with no formula
             (source, f"{show(premise.subject)} is {_SHAPES[premise.subject.sort]}")

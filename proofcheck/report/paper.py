@@ -20,7 +20,8 @@ _MARKS = {"25a1": ".", "2016": "||", "27e6": "{", "27e7": "}", "27e8": "<", "27e
 
 
 def legible(formula: str) -> str:
-    """The printer escapes the marks in the name of an opaque term."""
+    """The printer escapes the marks in the name of an opaque term. A point keeps alike names apart by a tag."""
+    formula = re.sub(r"(?<=\w)#\w+", "", formula)
     return re.sub(r"\\u(\w{4})", lambda found: _MARKS.get(found[1], found[0]), formula)
 
 
@@ -136,7 +137,7 @@ def details(step: PaperStep) -> Iterator[str]:
     yield from (f"needs   {need}" for need in step.needs)
     yield from [f"repair  {step.repair}"] * bool(step.repair)
     if step.counterexample is not None:
-        yield f"at      {excerpt(assignments(step.counterexample), _MAX_LINE)}"
+        yield f"at      {excerpt(legible(assignments(step.counterexample)), _MAX_LINE)}"
     for use in step.uses:
         yield f"uses    {use.location}: {excerpt(use.show, _MAX_LINE)}" + "  (by a comment)" * use.is_comment
     if step.dismissal:
