@@ -112,7 +112,8 @@ class Attempts:
 
     def narrowed(self) -> Points | None:
         """Where the sampler cannot meet all the facts: points that break the step, and meet as many as it can."""
-        lists = (Points([*self.given(premises), *self.selection.guesses]) for premises in self._rounds[::-1])
+        rounds = dict.fromkeys(tuple(x for x in premises if not x.is_argmin) for premises in self._rounds[::-1])
+        lists = (Points([*self.given(premises), *self.selection.guesses]) for premises in rounds)
         return next((points for points in lists if points.break_(self.question.goal)), None)
 
     def under(self, conditions: Sequence[Term]) -> Derivation | None:
@@ -138,7 +139,7 @@ class Attempts:
         needs = [x for x in used if x not in given]
         if any(normal(need) is normal(goal) for need in needs):
             return None
-        if any(x in sources or x in needs for x in used) and prove(FALSE, used, work + 0.03)[0] is not None:
+        if used and prove(FALSE, used, work + 0.03)[0] is not None:
             self.has_contradiction = True
             return None
         conventions = [x for x in used if x not in sources and x not in needs]

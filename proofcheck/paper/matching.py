@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
-from ..kernel.normal import normal
+from ..kernel.normal import expand, normal
 from ..kernel.sorts import INT, fits
-from ..kernel.terms import OMEGA, ONE, ZERO, Term, all_of, bind, implies, substitute
+from ..kernel.terms import OMEGA, ONE, ZERO, Term, all_of, bind, implies, rebuild, substitute, subterms
 from .parts import Parts, Ranges, application, cells, closed, head, name_in
 from .questions import Premise
 from .terms import has_mean
 
 MAX_CHOICES = 100  # of values for one premise
+
+_COUNTING = ("add", "neg", "number", "variable")
 
 Values = dict[Term, Term]
 
@@ -29,6 +31,10 @@ class Instance:
     @cached_property
     def cells(self) -> frozenset[Term]:
         return cells(self.body)
+
+    @property
+    def is_argmin(self) -> bool:
+        return self.subject is not None and self.body.op == "forall"
 
 
 def _unify(pattern: Term, term: Term, general: tuple[Term, ...], found: Values) -> bool:
@@ -129,6 +135,16 @@ def _idle_ranges(premise: Premise, values: Values, step: Parts) -> Ranges:
     }
 
 
+@lru_cache(maxsize=20_000)
+def _tidied(term: Term) -> Term:
+    """With x[t] for x[(t - 1) + 1]."""
+    if term.op == "add" and term.sort == INT and not term.loose and all(x.op in _COUNTING for x in subterms(term)):
+        offset = int(expand(term).get((), 0))
+        rest = normal(term - offset)
+        return normal(term) if rest is ZERO or not offset else rest + offset if offset > 0 else rest - -offset
+    return rebuild(term, tuple(map(_tidied, term.args)))
+
+
 def instances(premise: Premise, source: int, step: Parts) -> Iterator[Instance]:
     suggested = _suggestions(premise, step) if premise.general else []
     yield from _up_to_horizon(premise, source, suggested)
@@ -145,4 +161,4 @@ def instances(premise: Premise, source: int, step: Parts) -> Iterator[Instance]:
             if name.sort == letter.sort == INT and name in guard.free and _is_usual(guard) and letter.value[0].islower()
         ]
         subject = None if premise.subject is None else substitute(premise.subject, values)
-        yield Instance(closed(implies(all_of(*guards), body), ranges), source, body, tuple(usual), subject)
+        yield Instance(_tidied(closed(implies(all_of(*guards), body), ranges)), source, body, tuple(usual), subject)

@@ -60,7 +60,7 @@ class Run:
                     suspect(step, result)
             used = {step: [x for offer in offers for x in offer.fact.steps] for step, offers in self.used.items()}
             pending = [step for step in used if not self._suspect.isdisjoint(used[step])]
-            pending += dict.fromkeys(x for step in wanted for x in used.get(step, ()) if x not in self.results)
+            pending += dict.fromkeys(x for sources in used.values() for x in sources if x not in self.results)
 
     def _in_order(self, steps: list[Step]) -> Iterator[Step]:
         """Each step, once it and those before it have their results."""

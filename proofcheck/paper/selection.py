@@ -118,7 +118,7 @@ def _is_basic(found: Instance) -> bool:
 def _is_distant_argmin(found: Instance, near: frozenset[Term]) -> bool:
     """Whether the step has less than half of its vectors. A search spends much on each argmin."""
     vectors = {x for x in found.cells if x.sort == VECTOR and x.args}
-    return found.subject is not None and found.body.op == "forall" and 2 * len(vectors & near) < len(vectors)
+    return found.is_argmin and 2 * len(vectors & near) < len(vectors)
 
 
 def _defined_cell(definition: Instance) -> Term:
@@ -208,7 +208,7 @@ def _finite_terms(step: Parts) -> Iterator[Term]:
 def _positive_references(step: Parts, used: list[Instance]) -> Iterator[Term]:
     """A divergence from p that is written for all points of the simplex is defined only if p has no zero."""
     i = fresh("i", INT)
-    for part in subterms(*(x.body for x in used if x.subject is not None)):
+    for part in subterms(*(x.body for x in used if x.is_argmin)):
         if part.op == "kl" and part.args[0].loose and not part.args[1].loose:
             yield closed(bind("forall_in", i, make("coordinate", part.args[1], i) > 0, ONE, DIMENSION), step.ranges)
 

@@ -111,12 +111,12 @@ def _may_need_a_bound(question: Question) -> bool:
 def _may_be_meant(repair: _Repair, question: Question) -> bool:
     """Whether the step as it stands may be the author's use of a fact that was not read."""
     edit, goal = repair.edit, question.goal
-    if edit.kind == "expectation":
+    if edit.kind == "expectation" or edit.squares_a_norm:
         return False
     if not any(_changed_summands(repair.goal)):
         # The change is then all that the step does: a sequence decreases, a term is positive, or a number is small.
         may_vanish = edit.kind == "sign" and edit.old.sort == VECTOR and has_wholes(goal)  # a cross term in a sum
-        is_unknown = _has_opaque(goal) or _is_doubted(edit.old, question)
+        is_unknown = _has_opaque(goal) or (edit.kind != "sign" and _is_doubted(edit.old, question))
         return goal.op != "eq" or edit.kind == "index" or may_vanish or is_unknown
     if goal.op == "eq":
         return False
@@ -124,7 +124,7 @@ def _may_be_meant(repair: _Repair, question: Question) -> bool:
         return _has_opaque(goal) and edit.kind in ("constant", "factor", "index")
     is_on_parameters = all(map(is_parameter, cells(goal))) or _may_need_a_bound(question)
     is_shrunk = edit.kind == "factor" and not (repair.side and edit.new.op == "mul")  # as orthogonality would allow
-    is_small = edit.kind == "exponent" and not edit.squares_a_norm  # as a step size is, so that its square is less
+    is_small = edit.kind == "exponent"  # as a step size is, so that its square is less
     return is_small or is_shrunk or is_on_parameters or _has_opaque(edit.old)
 
 
