@@ -65,7 +65,7 @@ class Attempts:
         """Fewer premises make a faster search and a clearer answer."""
         selection = self.selection
         basic, definitions, facts = selection.basic, selection.definitions, selection.facts
-        beyond = ([], definitions, facts[:1], facts[:3], [*definitions, *facts[:2]], [*definitions, *facts])
+        beyond = (facts[:0], definitions, facts[:1], facts[:3], [*definitions, *facts[:2]], [*definitions, *facts])
         rounds = (self._needed(is_false), selection.signs, *([*basic, *more] for more in beyond))
         return [*dict.fromkeys(map(tuple, rounds))]
 

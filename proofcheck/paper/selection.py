@@ -221,7 +221,7 @@ def _conventions(question: Question, step: Parts, used: list[Instance]) -> tuple
     conventions = [
         *(usual if question.is_defined else ()),
         *_finite_terms(step),
-        *_positive_references(step, used),
+        *(_positive_references(step, used) if question.is_defined else ()),
         *(guard for x in used for guard in x.usual if not (guard.args[0].op == "number" and guard.args[1] in ranged)),
     ]
     limits = {name for part in subterms(*terms) if part.op in FOLDS for name in part.args[2].free}
