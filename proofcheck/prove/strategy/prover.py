@@ -76,13 +76,6 @@ class Prover:
         self._effort = MAX_EFFORT + 1
         return None
 
-    def glance(self, seconds: float) -> Theorem | None:
-        """In place of `search`: one pass at the lowest effort, in which no invariants are sought."""
-        self._search.urgent = frozenset()
-        with suppress(LimitError):
-            return self._within(seconds, lambda: self._attempt(self._assumptions()))
-        return None
-
     def _within(self, seconds: float, attempt: Callable[[], Theorem | None]) -> Theorem | None:
         before = budget.spent()
         try:
