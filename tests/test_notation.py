@@ -208,6 +208,7 @@ def test_a_choice_for_each_outcome_is_not_printed_as_one_random_variable():
     other = variable("Y", (OUTCOME, REAL))
     for_each = bind("exists", other, equal(other(OMEGA), read("X")))
     assert text(for_each) == "exists_at_this_outcome(Y == X, (Y, random))"
+    assert text(read("big_o(X, t, 1)")).startswith("exists_at_this_outcome(")
     assert text(read("exists(Y == X, (Y, random))")) == "exists(almost_surely(Y == X), (Y, random))"
 
 

@@ -58,8 +58,8 @@ def reads_back(statement: Statement, *, was_text: bool = True) -> None:
     for line in statement_lines(Statement(statement.given, statement.show)):
         printed[line[:8].strip()].append(line[8:])
     texts, formulas = [*printed["given"], *printed["show"]], [*statement.given, statement.show]
-    if any("'" in text or '"' in text for text in texts):
-        return  # a name in quotes is one that the notation cannot spell there
+    if any(mark in text for text in texts for mark in ("'", '"', "_at_this_outcome(")):
+        return  # these mark what the notation cannot spell there
     groups = [group.split(": ") for line in printed["for all"] for group in line.split("; ")]
     names = Printer(formulas).names
     as_printed = {old: variable(new, old.sort) for old, new in names.items()}

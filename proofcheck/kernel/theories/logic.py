@@ -9,7 +9,7 @@ from ..evaluation import Bound, Evaluator, Value, of_values
 from ..exact import Undecided
 from ..printing import AND, ATOM, NOT, OR, RELATION, SUM, Printer, Text, kind, spelled
 from ..sorts import BOOL, FIELD, INT, MATRIX, REAL, VECTOR, Sort, alike, fits, is_random, join, takes
-from ..terms import EVENTS, FALSE, ONE, TRUE, ZERO, Term, equal, implies, make, subterms
+from ..terms import EVENTS, FALSE, OMEGA, ONE, TRUE, ZERO, Term, equal, implies, make, subterms
 from ..theory import Row, Theory
 
 theory = Theory("logic")
@@ -131,8 +131,10 @@ def _at_all_integers(at: Evaluator, term: Term, bound: Bound) -> Any:
 def _over_a_kind(show: Printer, term: Term) -> Text:
     [body] = term.args
     name, inside = show.open(body)
-    # Otherwise it would read as one random variable for all outcomes.
-    where = "_at_this_outcome" if is_random(body.sort[0]) and show.is_at_outcome(body) else ""
+    # Otherwise it would read as one value for all outcomes. The index from which on something holds does not.
+    is_start = body.args[0].op == "forall_from" and body.args[0].args[1].op == "bound"
+    may_vary = term.op == "exists" and OMEGA in body.free and not is_start
+    where = "_at_this_outcome" if may_vary or (is_random(body.sort[0]) and show.is_at_outcome(body)) else ""
     return f"{term.op}{where}({inside}, ({name}, {kind(body.sort[0])}))", ATOM
 
 

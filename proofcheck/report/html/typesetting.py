@@ -17,7 +17,7 @@ _CASE = "<mtr><mtd>{}</mtd><mtd>{}</mtd></mtr>"
 _RELATIONS = {ast.LtE: "≤", ast.Lt: "<", ast.GtE: "≥", ast.Gt: ">", ast.Eq: "=", ast.NotEq: "≠"}
 _FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceiling": "⌈⌉"}
 _BIG = {"Sum": "∑", "Product": "∏"}
-_QUANTIFIERS = {"forall": "∀", "exists": "∃"}
+_QUANTIFIERS = {"forall": "∀", "exists": "∃", "exists_at_this_outcome": "∃"}
 _MEANS = {"E": "\N{MATHEMATICAL DOUBLE-STRUCK CAPITAL E}", "P": "\N{DOUBLE-STRUCK CAPITAL P}"}
 _ORDERS = {"psd": "⪰", "pd": "≻"}
 _UPRIGHT = ' mathvariant="normal"'
@@ -171,7 +171,8 @@ class Typesetter:
                 sign = element("munder", leaf("mi", name.lower()), limits)
                 return row(sign, _THIN, self._box(body).at(m.OPEN), level=m.OPEN)
             case _, [body, ast.Tuple([ast.Name(index), *scope])], _ if name in _QUANTIFIERS:
-                head = row(operator(_QUANTIFIERS[name], "prefix"), self._scope(index, scope), words(" : "))
+                colon = words(" at this outcome : " if name.endswith("outcome") else " : ")
+                head = row(operator(_QUANTIFIERS[name], "prefix"), self._scope(index, scope), colon)
                 return infix(head, "", self._box(body), m.QUANTIFIED)
         return self._of_matrices(name, args) or self._of_convex_analysis(name, args) or self._of_calculus(name, args)
 
