@@ -78,6 +78,7 @@ class Part:
     is_assumption: bool = False
     proof_position: int = 0
     definitions: list[Fact] = field(default_factory=list)  # in any of its passages
+    reassigned: set[Key] = field(default_factory=set)  # in place, as by eta := eta/2, so that no one value is theirs
     formulas: list[Syntax] = field(default_factory=list)  # all that it mentions, in any mood
     doubted: set[Key] = field(default_factory=set)  # of which it says something that we cannot use
     established: list[Fact] = field(default_factory=list)  # in its proof, outside all cases

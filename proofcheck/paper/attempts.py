@@ -4,12 +4,14 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import permutations
 
 from ..kernel.normal import normal
 from ..kernel.terms import FALSE, TRUE, Term, subterms
 from .abstraction import has_wholes
 from .averaging import prove_by_taking_means
 from .matching import Instance
+from .parts import application, is_parameter
 from .proving import prove, prove_by_algebra
 from .quantities import is_false_in_numbers, prove_in_numbers
 from .questions import Question
@@ -124,6 +126,15 @@ class Attempts:
     def is_false(self, premises: Sequence[Instance], needs: Sequence[Term]) -> bool:
         return is_false(self.question.goal, [*self.given(premises), *needs])
 
+    def _resets_a_parameter(self, used: Sequence[Instance]) -> bool:
+        """Whether one gives it another value than the result's hypothesis does. The two do not hold at once."""
+        values = [x for x in used if x.body.op == "eq" and application(x.body.args[0]) and is_parameter(x.body.args[0])]
+        return any(
+            normal(first.body.args[0]) is normal(other.body.args[0]) and normal(first.body) is not normal(other.body)
+            for first, other in permutations(values, 2)
+            if self.question.premises[first.source].is_hypothesis
+        )
+
     def _attempt(
         self, premises: Sequence[Instance], needs: Sequence[Term], method: Method = prove, share: float = 0.3
     ) -> Derivation | None:
@@ -139,7 +150,11 @@ class Attempts:
         needs = [x for x in used if x not in given]
         if any(normal(need) is normal(goal) for need in needs):
             return None
-        if used and prove(FALSE, used, work + 0.03)[0] is not None:
+        names = frozenset().union(*(x.free for x in used))
+        signs = [x for x in self.selection.conventions if x.op == "lt" and x.free <= names]
+        if self._resets_a_parameter([x for x in premises if x.formula in used]):
+            return None
+        if used and prove(FALSE, [*dict.fromkeys([*used, *signs])], work + 0.03)[0] is not None:
             self.has_contradiction = True
             return None
         conventions = [x for x in used if x not in sources and x not in needs]

@@ -72,10 +72,10 @@ _STAGE = _any(r"step|bound|part|term|proof|conclu|final|combin|putting|estimat|c
 
 
 def opens_case(text: str) -> bool:
-    """As "On successful iterations we have" does, or a condition before a colon."""
+    """As "On successful iterations we have" does, or a condition before a colon or after the mark of an item."""
     found = _OPENING.match(text)
     is_limited = found and (not _CONNECTIVE.search(found[1]) or _ONE_TIME.search(found[1]))
-    return bool(is_limited) or re.match(rf"{FORMULA} :", text) is not None
+    return bool(is_limited) or re.match(rf"{FORMULA} :|(?:\( )?\w{{1,3}} \) {FORMULA} [.,:]", text) is not None
 
 
 def names_case(title: str) -> bool:

@@ -126,7 +126,9 @@ class Passage:
                 item.is_clear = False
         if caveats.AFTERTHOUGHT.search(text) and not sentence.references:  # which limits the last display
             self.scope.facts = [x for x in self.scope.facts if not {*x.steps} & {*self._waiting}]
-        if self.setting == "proof" and caveats.INDUCTION.search(text):  # its hypothesis is about one index
+        if self.setting in ("proof", "text", "remark") and caveats.INDUCTION.search(
+            text
+        ):  # its hypothesis is about one index
             self.scope.pinned |= formulas.lexicon.index_letters - {"i"}
         for place in _OVERWRITTEN.findall(text) if self.setting == "algorithm" else ():
             changed = {key(name) for formula in sentence.inlines(place) for name in formulas.names(formula)}
@@ -223,12 +225,11 @@ class Passage:
         left, right = syntax.args
         if right.text.startswith("argm") and caveats.CONSTRAINT.search(sentence.all_words.partition("$")[2]):
             return False
-        is_assigned = item.link.is_definition and left in occurrences(right)
-        is_limit = (
-            role in ("remark", "assumption")
-            and not left.args
-            and left.text in self._paper.formulas.lexicon.index_letters
-        )
+        is_assigned = (item.link.is_definition or self.setting == "algorithm") and left in occurrences(right)
+        is_counter = not left.args and left.text in self._paper.formulas.lexicon.index_letters
+        if is_assigned and not is_counter and (symbol := key(left)):
+            self.part.reassigned.add(symbol)
+        is_limit = role in ("remark", "assumption") and is_counter
         is_instance = role == "supposition" and left.op == "name" and not left.args and bool(sentence.references)
         is_instance &= (
             item.mention.mood in (Mood.CHOOSE, Mood.WITH) and key(left) not in self._paper.phrases.roles.fixed

@@ -51,8 +51,11 @@ class Relations:
 
 def range_of(mention: Mention, formulas: Formulas) -> list[Bound] | None:
     """The letters that "for" quantifies, unless it states a condition on a parameter or names one case."""
-    is_range = mention.mood is Mood.RANGE and isinstance(mention.formula, Inline)
-    bounds = formulas.bounds(mention.formula) if is_range and isinstance(mention.formula, Inline) else None
+    if mention.mood is not Mood.RANGE or not isinstance(mention.formula, Inline):
+        return None
+    if mention.cue == "for" and re.fullmatch(r"\s*[a-z]\s*", mention.formula.latex):  # as in "if it holds for t"
+        return None
+    bounds = formulas.bounds(mention.formula)
     if bounds and mention.cue in ("for", "over"):
         is_counter = all(bound.letter in formulas.lexicon.index_letters for bound in bounds)
         is_declared = all(guard.op in ("member", "in_set") for bound in bounds for guard in bound.guards)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import chain
 
 from ..kernel.errors import KernelError
+from ..kernel.terms import TRUE
 from ..language.errors import InputError
 from ..pipeline.workers import Pool
 from ..report.paper import PaperStep, Use, legible
@@ -105,6 +106,9 @@ class Run:
             self.results[step] = PaperStep(
                 place, "unchecked", step.latex, title, f"it was not read: {error}", read=False
             )
+            return
+        if question.goal is TRUE:  # a shape or a kind, which is taken as it is stated
+            self.results[step] = PaperStep(place, "assumed", step.latex, title, "a declaration")
             return
         trial = Trial(question, self._timeout, self._likely(step))
         if known := self._cache.unchecked(trial):

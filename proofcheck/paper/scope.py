@@ -1,13 +1,14 @@
 """The facts that are in force at one place of a passage, as cases open and close and letters are defined again."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..language.syntax import RELATIONS, Syntax
 from .argument import Fact
-from .forms import counters
+from .forms import counters, free_counters
 from .formulas import Bound
-from .kinds import Key, occurrences
+from .kinds import Key, key, occurrences
 from .lexicon import Lexicon
 
 
@@ -26,6 +27,15 @@ def _is_at_an_iterate(formula: Syntax) -> bool:
     sides = formula.args if formula.op == "==" else ()
     measured = (x for node in formula.walk() if node.op == "norm" for x in occurrences(node.args[0]))
     return any(x.op == "name" and x.args and x.args[0].text not in ("i", "j") for x in (*sides, *measured))
+
+
+def _compared_times(formula: Syntax) -> set[str]:
+    """The letters at which it has one sequence, if several. a_s <= a_t is meant for some order of s and t."""
+    places: defaultdict[tuple[Key | None, int], set[str]] = defaultdict(set)
+    for cell in (node for node in formula.walk() if node.op == "name"):
+        for position, index in enumerate(cell.args):
+            places[key(cell), position] |= {x.text for x in index.walk() if x.op == "name"} & free_counters(formula)
+    return set().union(*(letters for letters in places.values() if len(letters) > 1))
 
 
 class Scope:
@@ -111,6 +121,7 @@ class Scope:
             general = set()
         else:
             general = {letter for letter in counters(syntax) if lexicon.is_running(letter)} - self.pinned
+            general -= compared if len(compared := _compared_times(syntax) & general) > 1 else set()
             supposed = (other for other in self.facts if other.standing == "supposition")
             general -= {symbol[0] for other in supposed for symbol in other.symbols if symbol[0] not in other.general}
         if fact.standing == "assumption" and not fact.defines and not _is_at_an_iterate(syntax):

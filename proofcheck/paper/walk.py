@@ -265,7 +265,8 @@ class _Walk:
         passage.labels, passage.part.is_assumption = frozenset(passage.part.labels), setting == "assumption"
         self._read(block.body, passage)
         conditional = {id(x.sentence) for x in passage.stated if x.mood is Mood.IF}
-        for fact in (item.fact for item in passage.stated if id(item.sentence) not in conditional):
+        lasting = (x for x in passage.stated if x.fact.symbols.isdisjoint(passage.part.reassigned))
+        for fact in (item.fact for item in lasting if id(item.sentence) not in conditional):
             if fact.standing == "definition" and outer.setting == "proof":
                 outer.scope.facts.append(fact)
             elif fact.standing == "definition" and outer.part.is_usable and setting != "assumption":
@@ -322,7 +323,9 @@ class _Walk:
         self._read(proof.items, passage)
         passage.scope.close_cases(with_choices=True)
         part.has_proof |= bool(passage.steps)
-        part.established += [fact for fact in passage.scope.facts if fact.standing not in ("hypothesis", "supposition")]
+        derived = (fact for fact in passage.scope.facts if fact.standing not in ("hypothesis", "supposition"))
+        reset = passage.scope.redefined & _defined(part)  # in the statement these keep their first meaning
+        part.established += [fact for fact in derived if fact.symbols.isdisjoint(reset)]
         self._note_labels([fact for fact in passage.scope.facts if fact.standing == "step"], part)
 
 
