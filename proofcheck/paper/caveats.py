@@ -19,6 +19,7 @@ QUALIFIED = _any(
     r"(?:large|small) enough|sufficiently|eventually|infinitely (?:many|often)|almost (?:every|all)",
     r"approximately|roughly|informal|heuristic|in expectation|on average|in the limit|asymptotically",
     r"up to (?:an? )?(?:constant|log|factor)|either|resp\b|at least one|one of the",
+    r"(?:one|some) (?:iterate|index)\b|pigeon",
     rf"{FORMULA} (?:, )?or \$|(?:even|odd|large|small) {FORMULA} (?:,|we|it)",
     rf"{FORMULA} (?:is )?(?:even|odd) (?:,|\.|we)",
     # What is announced is not yet known.
@@ -26,7 +27,7 @@ QUALIFIED = _any(
     r"will be (?:shown|proved|proven|established)|(?:next|following) (?:lemma|theorem|proposition) (?:will )?show",
 )
 ALTERNATIVES = _any(
-    r"(?:one|either) of the (?:following|two|three)|at least one|options?\b|otherwise|^with prob\w* \$|default"
+    r"(?:one|either) of the (?:following|two|three)|at least one|options?\b|otherwise|else\b|^with prob\w* \$|default"
 )
 DISOWNED = _any(
     r"(?:example|instance|special|particular|cases?|previous|prior|existing|earlier)\b|e\.g\.|†",
@@ -58,6 +59,12 @@ STRUCTURAL = _any(
     r"orthogonal|parallel|independen|mean (?:- )?zero|zero (?:- )?mean|unbiased|minimality|optimality|symmetr",
     r"vanish|disjoint|idempotent|martingale|stationar|commut|unit (?:vector|norm)|orthonormal",
 )
+OVERWRITTEN = _any(
+    r"(?:project|clip|normali[sz]e|round|truncate|(?:re)?scale|reset|halve|double|(?:in|de)crease|reduce|shrink)"
+    rf" ({FORMULA})"
+)
+DRAWN = _any(rf"(?:sample|draw|choose|pick|select)s? (?:\w+ ){{0,3}}({FORMULA})")
+OF_A_KIND = _any(rf"({FORMULA}) is (?:an?|the|not) (?!(?:\S+ ){{0,2}}(?:index|counter|number|integer|iteration)\b)")
 CHANGING_CONSTANT = _any(r"from (?:one )?(?:line|place|occurrence) to|generic (?:\w+ )?constant")
 
 _OPENING = re.compile(r"(?:on|in|for|at|during|inside|outside|within|near) ((?:[a-z-]+ ){1,5})(?:,|we|it|one)(?!\S)")
@@ -67,7 +74,8 @@ _CONNECTIVE = _any(
     r"(?:each|both|contrast|proof|sequel|bounds?|line|above|following|sum|similar|same|last|first|second|third)\b",
     r"(?:next|other|latter|former|total|short|detail|sake|clarity|completeness|notation\w*|purposes?|rest)\b",
 )
-_ONE_TIME = _any(r"(?:first|last|initial|final) (?:iteration|round|epoch)")
+_ONE_TIME = _any(r"(?:first|last|initial|final) (?:iteration|round|epoch)", r"(?:phase|regime|period)\b")
+_SPAN = re.compile(r"(?:before|until|while) (?!\w+ing\b|we\b)")
 _STAGE = _any(r"step|bound|part|term|proof|conclu|final|combin|putting|estimat|control|analy|notation|prelim")
 
 
@@ -75,7 +83,10 @@ def opens_case(text: str) -> bool:
     """As "On successful iterations we have" does, or a condition before a colon or after the mark of an item."""
     found = _OPENING.match(text)
     is_limited = found and (not _CONNECTIVE.search(found[1]) or _ONE_TIME.search(found[1]))
-    return bool(is_limited) or re.match(rf"{FORMULA} :|(?:\( )?\w{{1,3}} \) {FORMULA} [.,:]", text) is not None
+    return (
+        bool(is_limited or _SPAN.match(text))
+        or re.match(rf"{FORMULA} :|(?:\( )?\w{{1,3}} \) {FORMULA} [.,:]", text) is not None
+    )
 
 
 def names_case(title: str) -> bool:

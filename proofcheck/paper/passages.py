@@ -27,7 +27,7 @@ _ENDS_CASE = re.compile(
     r"|^(?:\S+ ){0,2}(?:if|when|for|with)\b"
 )
 _SUPPOSES = re.compile(r"\b(?:cases?|otherwise|contradict\w*|contrary|suppose)\b")
-_OVERWRITTEN = re.compile(r"\b(?:project|clip|normali[sz]e|round|truncate|rescale|reset) (\$\d+)")
+_ANY_FORMULA = re.compile(caveats.FORMULA)
 _IN = re.compile(r"\\in(?![a-z])")
 _REASONS = re.compile("since|because|using|due|the fact|we use|not|recall")
 _ASSUMED = {"assumption": "an assumption", "definition": "a definition", "algorithm": "a line of an algorithm"}
@@ -130,9 +130,18 @@ class Passage:
             text
         ):  # its hypothesis is about one index
             self.scope.pinned |= formulas.lexicon.index_letters - {"i"}
-        for place in _OVERWRITTEN.findall(text) if self.setting == "algorithm" else ():
-            changed = {key(name) for formula in sentence.inlines(place) for name in formulas.names(formula)}
+        self.scope.pinned |= self._indices(sentence, caveats.OF_A_KIND)
+        if self.setting == "algorithm":
+            changed = self._named(sentence, caveats.OVERWRITTEN)
             self.stated = [x for x in self.stated if x.fact.defines not in changed]
+            self.scope.drawn |= self._indices(sentence, caveats.DRAWN)
+
+    def _named(self, sentence: Sentence, phrase: re.Pattern[str]) -> set[Key]:
+        inlines = (formula for place in phrase.findall(sentence.text) for formula in sentence.inlines(place))
+        return {symbol for x in inlines for name in self._paper.formulas.names(x) if (symbol := key(name))}
+
+    def _indices(self, sentence: Sentence, phrase: re.Pattern[str]) -> set[str]:
+        return {x[0] for x in self._named(sentence, phrase) if not x[1]} & self._paper.formulas.lexicon.index_letters
 
     def _change_case(self, sentence: Sentence, found: Relations, position: int) -> None:
         opening = sentence.text.partition("$")[0]
@@ -171,6 +180,8 @@ class Passage:
                 self.scope.pinned |= {name.text for name in names if not name.args}
             if is_bare and self.setting == "proof" and mention.cue == "let" and is_introduced:
                 self.scope.forget({x for x in keys if not x[1]}, keeping=self.part.hypotheses)
+                if not any(x[1] for x in keys):  # it may depend on a time that the sentence names
+                    self.scope.pinned |= self._indices(sentence, _ANY_FORMULA)
             self.part.doubted |= keys if is_bare and mention.mood is not Mood.RANGE else set()
 
     def _is_new(self, symbol: Key) -> bool:

@@ -45,6 +45,7 @@ class Scope:
         self.redefined: frozenset[Key] = frozenset()  # of which the rest of the paper says nothing here
         self.ranges: dict[str, Bound] = {}  # within all that were given for each letter
         self.pinned: set[str] = set()  # the letters that stand for one particular value
+        self.drawn: set[str] = set()  # the indices that an algorithm chooses, so that it updates one cell
         self._cases: list[_Case] = []
 
     @property
@@ -113,7 +114,7 @@ class Scope:
         confined: list[Bound] = []
         if fact.defines:
             left = syntax.args[0]
-            general = {letter for letter in counters(left) if letter in lexicon.index_letters}
+            general = {letter for letter in counters(left) if letter in lexicon.index_letters} - self.drawn
             general |= {
                 x.text for x in left.args[1:] if left.op == "call" and not x.args and x in syntax.args[1].walk()
             }
