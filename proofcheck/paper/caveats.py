@@ -64,7 +64,19 @@ OVERWRITTEN = _any(
     rf" ({FORMULA})"
 )
 DRAWN = _any(rf"(?:sample|draw|choose|pick|select)s? (?:\w+ ){{0,3}}({FORMULA})")
-OF_A_KIND = _any(rf"({FORMULA}) is (?:an?|the|not) (?!(?:\S+ ){{0,2}}(?:index|counter|number|integer|iteration)\b)")
+# An adjective picks out some iterations or workers, unless it is one of these.
+_ANY_ONE = (
+    "single|given|fixed|same|next|previous|last|first|second|third|final|current|above|following|arbitrary|other"
+    "|gradient|descent|local|global|inner|outer|update|proximal|time|communication|average|averaged|key|main|new|th"
+    "|the|these|one|two|forward|backward|prox|training|subsequent"
+)
+SOME_ONLY = _any(
+    rf"(?:an?|the|every|each|any|all) (?!(?:{_ANY_ONE}) )[a-z]+"
+    r" (?:iterat(?:ion|e)|step|round|worker|client|node|agent|machine|coordinate)s?(?!\S)(?! (?:- )?(?:size|length))"
+)
+OF_A_KIND = _any(
+    rf"({FORMULA}) (?:is (?:an?|the|not)|being|an?) (?!(?:\S+ ){{0,2}}(?:index|counter|number|integer|iteration)\b)"
+)
 CHANGING_CONSTANT = _any(r"from (?:one )?(?:line|place|occurrence) to|generic (?:\w+ )?constant")
 
 _OPENING = re.compile(r"(?:on|in|for|at|during|inside|outside|within|near) ((?:[a-z-]+ ){1,5})(?:,|we|it|one)(?!\S)")
@@ -75,7 +87,7 @@ _CONNECTIVE = _any(
     r"(?:next|other|latter|former|total|short|detail|sake|clarity|completeness|notation\w*|purposes?|rest)\b",
 )
 _ONE_TIME = _any(r"(?:first|last|initial|final) (?:iteration|round|epoch)", r"(?:phase|regime|period)\b")
-_SPAN = re.compile(r"(?:before|until|while) (?!\w+ing\b|we\b)")
+_SPAN = re.compile(r"(?:before|until|while) (?!\w+ing\b|we\b)|after (?:\S+ ){0,3}(?:burn|warm|phase|period|restart)")
 _STAGE = _any(r"step|bound|part|term|proof|conclu|final|combin|putting|estimat|control|analy|notation|prelim")
 
 

@@ -9,7 +9,7 @@ from ..language.document.outline import Display, Inline, Label, Side
 from ..language.syntax import RELATIONS, Syntax, form
 from . import caveats
 from .argument import Argument, Fact, Part, Standing, Step
-from .forms import defined_symbol
+from .forms import defined_symbol, free_counters
 from .formulas import Bound, Formulas, Link
 from .kinds import Key, key, occurrences, symbols
 from .phrases import Phrases
@@ -131,6 +131,8 @@ class Passage:
         ):  # its hypothesis is about one index
             self.scope.pinned |= formulas.lexicon.index_letters - {"i"}
         self.scope.pinned |= self._indices(sentence, caveats.OF_A_KIND)
+        if caveats.SOME_ONLY.search(text):
+            self.scope.pinned |= {x for item in found.said if item.link.syntax for x in free_counters(item.link.syntax)}
         if self.setting == "algorithm":
             changed = self._named(sentence, caveats.OVERWRITTEN)
             self.stated = [x for x in self.stated if x.fact.defines not in changed]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from ..language.document.outline import Block, Break, Citation, Heading, Item, Label, Outline, Reference
 from ..language.errors import Location
@@ -253,7 +253,11 @@ class _Walk:
             case "assumption" | "definition" | "algorithm":
                 self._declarations(block, block.role, outer)
             case "branch":
-                self._read(block.body, Passage(self.paper, outer.part, "algorithm"))
+                self._read(block.body, branch := Passage(self.paper, outer.part, "algorithm"))
+                overwritten = {x.fact.syntax.args[0] for x in branch.stated if x.fact.defines}
+                outer.stated = [
+                    x for x in outer.stated if not (x.fact.defines and x.fact.syntax.args[0] in overwritten)
+                ]
             case _:
                 self._read(block.body, Passage(self.paper, self._part(_name(block), block.location), "remark", context))
 
@@ -265,7 +269,8 @@ class _Walk:
         passage.labels, passage.part.is_assumption = frozenset(passage.part.labels), setting == "assumption"
         self._read(block.body, passage)
         conditional = {id(x.sentence) for x in passage.stated if x.mood is Mood.IF}
-        lasting = (x for x in passage.stated if x.fact.symbols.isdisjoint(passage.part.reassigned))
+        changing = passage.part.reassigned | {*_carried_over([x.fact for x in passage.stated if x.fact.defines])}
+        lasting = (x for x in passage.stated if x.fact.symbols.isdisjoint(changing))
         for fact in (item.fact for item in lasting if id(item.sentence) not in conditional):
             if fact.standing == "definition" and outer.setting == "proof":
                 outer.scope.facts.append(fact)
@@ -327,6 +332,15 @@ class _Walk:
         reset = passage.scope.redefined & _defined(part)  # in the statement these keep their first meaning
         part.established += [fact for fact in derived if fact.symbols.isdisjoint(reset)]
         self._note_labels([fact for fact in passage.scope.facts if fact.standing == "step"], part)
+
+
+def _carried_over(definitions: Sequence[Fact]) -> Iterator[Key]:
+    """The letters with no index that a loop reads, and later sets from what it has computed."""
+    for earlier, later in combinations(definitions, 2):
+        first, last = earlier.defines, later.defines
+        letters = {symbol[0].partition("_")[0] for symbol in later.symbols}  # x_m may be no cell of x
+        if first and last and last[1:] == (0, False) and last in earlier.symbols and first[0] in letters:
+            yield last
 
 
 def _name(block: Block) -> str:
