@@ -102,6 +102,8 @@ class World:
             return own(*args)
         if word in _METHODS.split():
             return getattr(args[0], word)(*args[1:])
+        if word in ("sinh", "cosh") and abs(args[0]) > 10:  # their difference is lost in rounding
+            raise Unclear
         if word in ("exp", "tanh", "sinh", "cosh"):
             self.slack = max(self.slack, NEAR * (abs(args[0]) > 5))  # a tie may be one of rounding from now on
             return getattr(math, word)(*args)
