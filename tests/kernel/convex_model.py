@@ -182,11 +182,11 @@ def models(count):
     return map(ConvexModel, range(count))
 
 
-def check_axiom(name):
+def check_axiom(name, count=40):
     """It is true as stated and in normal form, and some model meets its premise."""
     terms = tuple(variable(parameter, axioms.PARAMETER_SORTS[parameter][0]) for parameter in axioms.PARAMETERS[name])
     formula = axioms.instance(name, terms)
-    assert all(model.holds(formula) and model.holds(normal(formula)) for model in models(40))
+    assert all(model.holds(formula) and model.holds(normal(formula)) for model in models(count))
     assert formula.op != "implies" or any(model(formula.args[0]) for model in models(40))
 
 

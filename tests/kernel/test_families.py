@@ -58,7 +58,7 @@ def test_no_operation_is_left_out():
 
 @pytest.mark.parametrize("family", families("set"))
 def test_a_projection_is_the_nearest_member(family):
-    for K in members(family):
+    for K in members(family, 12):
         nearest = [form("project", K, u) for u in GRID]
         for u, p in zip(GRID, nearest, strict=True):
             assert form("member", K, u) == np.allclose(p, u)

@@ -28,7 +28,7 @@ def applied(theorems):
     return sum(not any(map(MODEL, theorem.conclusion.args[:-1])) for theorem in theorems)
 
 
-@pytest.mark.parametrize("primitive", TERMS, ids=str)
+@pytest.mark.parametrize("primitive", [*TERMS, parse("-1/s")], ids=str)  # the last rises on both sides of its pole
 def test_the_fundamental_theorem(primitive):
     slope, theorems = derivative(primitive, s).slope, []
     for ends in [*ENDS, [ONE], [ZERO]]:

@@ -12,7 +12,7 @@ from .models import axioms_of
 
 @pytest.mark.parametrize("name", axioms_of("sets"))
 def test_an_axiom_is_true(name):
-    check_axiom(name)
+    check_axiom(name, 2_000 if name == "convex_set" else 40)  # few models have two members
 
 
 @pytest.mark.parametrize(
