@@ -100,6 +100,17 @@ def _carried_over(relation: Syntax) -> Reading | None:
     return None
 
 
+def _only_drops_terms(relation: Syntax) -> bool:
+    """The step as printed then absorbs those terms in a larger constant, as is usual."""
+    left, right = ({*_summands(side)} for side in relation.args)
+    return relation.op != "==" and right < left
+
+
+def _is_comparable(line: Step, other: Step) -> bool:
+    """The formulas of two cases are meant to differ a little."""
+    return line.case_start in (None, other.case_start)
+
+
 def _written(step: Step) -> Sequence[Syntax]:
     """The sides that stand on its own line."""
     syntax = step.link.syntax
@@ -123,8 +134,10 @@ class Copies:
             for term, parent in _terms(side, syntax):
                 if found := self._original(term, parent, line, step.part):
                     kind, original, first = found
+                    repaired = _with(syntax, position, _replaced(side, term, original))
                     reason = f"it has a term of {first.location} with one {kind} changed, which no other line has"
-                    return Reading(_with(syntax, position, _replaced(side, term, original)), reason)
+                    if not (kind == "constant" and _only_drops_terms(repaired)):
+                        return Reading(repaired, reason)
             if side in _written(line)[-1:] and (turned := self._with_other_sign(side, line)):
                 reason = f"it has a term of {turned[1].location} with the other sign, which no other line has"
                 return Reading(_with(syntax, position, turned[0]), reason)
@@ -134,7 +147,7 @@ class Copies:
         if self._lines.get(term) != [line] or (size := _size(term)) > MAX_SYMBOLS:
             return None
         for kind, other in _near(term, parent):
-            lines = self._lines.get(other, [])
+            lines = [x for x in self._lines.get(other, ()) if _is_comparable(line, x)]
             near = sorted((x for x in lines if x.part is part), key=lambda x: abs(x.position - line.position))
             witnesses = near or (lines if kind == "sign" and len(lines) > 1 else [])
             is_evident = witnesses and line not in lines and size >= _SIZES[kind][len(lines) > 1]
@@ -147,6 +160,7 @@ class Copies:
         for position, summand in enumerate(side.args if side.op == "add" else ()):
             other, term = _negated(summand), summand.args[0] if summand.op == "neg" else summand
             lines = [x for x in self._lines.get(term, ()) if x is not line and x.part is line.part]
+            lines = [x for x in lines if _is_comparable(line, x)]
             sums = [(x, set(_summands(_written(x)[-1]))) for x in lines]
             alike = [x for x, summands in sums if other in summands and any(map(_size, summands & {*side.args}))]
             is_alone = other not in side.args and not any(summand in summands for _, summands in sums)

@@ -120,8 +120,8 @@ def _may_be_meant(repair: _Repair, question: Question) -> bool:
         return goal.op != "eq" or edit.kind == "index" or may_vanish or is_unknown
     if goal.op == "eq":
         return False
-    if repair.cancels:
-        return _has_opaque(goal) and edit.kind in ("constant", "factor", "index")
+    if repair.cancels:  # a bound on the next term by the last one, as in a recurrence, has another index on purpose
+        return edit.kind == "index" or (_has_opaque(goal) and edit.kind in ("constant", "factor"))
     is_on_parameters = all(map(is_parameter, cells(goal))) or _may_need_a_bound(question)
     is_shrunk = edit.kind == "factor" and not (repair.side and edit.new.op == "mul")  # as orthogonality would allow
     is_small = edit.kind == "exponent"  # as a step size is, so that its square is less
