@@ -139,6 +139,8 @@ def _is_sharp(repair: _Repair, goal: Term, points: Points) -> bool:
 
 def _is_convincing(repair: _Repair, found: Derivation, goal: Term) -> bool:
     """Some constant makes many an inequality true. It is the one that was meant if a fact supplies it."""
+    if goal.op != "eq" and any(x.op == "probability" for x in subterms(goal)) and not any(map(has_mean, found.uses)):
+        return False  # any bound above 1 will do, and the law may stand in words
     is_of_form = repair.edit.kind == "sign" or repair.edit.squares_a_norm
     return goal.op == "eq" or repair.cancels or not (found.needs or (_has_opaque(goal) and not is_of_form))
 
