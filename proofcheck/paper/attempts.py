@@ -126,14 +126,16 @@ class Attempts:
     def is_false(self, premises: Sequence[Instance], needs: Sequence[Term]) -> bool:
         return is_false(self.question.goal, [*self.given(premises), *needs])
 
-    def _resets_a_parameter(self, used: Sequence[Instance]) -> bool:
-        """Whether one gives it another value than the result's hypothesis does. The two do not hold at once."""
-        values = [x for x in used if x.body.op == "eq" and application(x.body.args[0]) and is_parameter(x.body.args[0])]
-        return any(
-            normal(first.body.args[0]) is normal(other.body.args[0]) and normal(first.body) is not normal(other.body)
-            for first, other in permutations(values, 2)
-            if self.question.premises[first.source].is_hypothesis
-        )
+    def _gives_two_values(self, used: Sequence[Instance]) -> bool:
+        """To one cell: by two definitions, or to a parameter by a hypothesis and a line. They do not hold at once."""
+        equations = [x for x in used if x.body.op == "eq" and x.source >= 0 and application(x.body.args[0])]
+        for first, other in permutations(equations, 2):
+            stated, cell = self.question.premises[first.source], normal(first.body.args[0])
+            is_redefined = stated.is_definition and self.question.premises[other.source].is_definition
+            is_rival = cell is normal(other.body.args[0]) and normal(first.body) is not normal(other.body)
+            if is_rival and (is_redefined or (stated.is_hypothesis and is_parameter(cell))):
+                return True
+        return False
 
     def _attempt(
         self, premises: Sequence[Instance], needs: Sequence[Term], method: Method = prove, share: float = 0.3
@@ -152,7 +154,7 @@ class Attempts:
             return None
         names = frozenset().union(*(x.free for x in used))
         signs = [x for x in self.selection.conventions if x.op == "lt" and x.free <= names]
-        if self._resets_a_parameter([x for x in premises if x.formula in used]):
+        if self._gives_two_values([x for x in premises if x.formula in used]):
             return None
         if used and prove(FALSE, [*dict.fromkeys([*used, *signs])], work + 0.03)[0] is not None:
             self.has_contradiction = True
