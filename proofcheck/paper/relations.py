@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from ..language.document.outline import Chain, Inline, Item, Side, Word
 from ..language.document.remarks import is_known_reason
@@ -17,6 +18,7 @@ _HARMLESS = re.compile(r"(?:[,.;:()]|∀|for|all|any|every|each|and|a\.s\.|almos
 _SCOPED = re.compile(
     r"\b(?:if|when|provided|unless|given|condition\w*|all|every|any|each|uniformly|simultaneously)\b|∀"
 )
+_START = re.compile(r"\s*(\w)\s*(?::?=|\\gets|\\leftarrow)\s*(\d+)\s*")
 _IN_WORDS = re.compile(r"\b(?:if|when|whenever|provided|unless)\b(?! (?:we|assumptions?|§)\b)")
 
 
@@ -63,9 +65,18 @@ def range_of(mention: Mention, formulas: Formulas) -> list[Bound] | None:
     return bounds
 
 
+def _with_loop_starts(mentions: Sequence[Mention]) -> Iterator[Mention]:
+    """In "for k = 2 to K", the first formula is the lower end of a range."""
+    for mention, following in zip_longest(mentions, mentions[1:]):
+        is_loop = following is not None and following.before == "to" and mention.mood is Mood.RANGE
+        if is_loop and isinstance(formula := mention.formula, Inline) and (start := _START.fullmatch(formula.latex)):
+            mention = replace(mention, formula=replace(formula, latex=rf"{start[1]} \ge {start[2]}"))
+        yield mention
+
+
 def relations(sentence: Sentence, formulas: Formulas, last_side: Side | None) -> Relations:
     found = Relations(is_clear=not sentence.is_qualified, last_side=last_side)
-    for mention in sentence.mentions:
+    for mention in _with_loop_starts(sentence.mentions):
         if isinstance(formula := mention.formula, Chain):
             found.said += _chain(formula, mention, formulas, found)
             continue
