@@ -104,15 +104,15 @@ def _claim(step: PaperStep, name: str, goal: Term, given: dict[Term, str], expec
     declarable, remarks = Declarable(), [f"In the paper this step is {step.verdict}."]
     remarks += [f"Its repair is {step.repair}."] * bool(step.repair)
     remarks += ["These are the facts that were tried; others may be missing."] * (expect is None)
-    kept = {(show := declarable(show)): ""}
+    show, kept = declarable(show), dict[Term, str]()
     for formula, origin in zip(formulas, given.values(), strict=True):
         try:
             _written([show, stated := declarable(formula)], step.location)
             kept.setdefault(stated, origin)
         except (InputError, KernelError):
             remarks.append(f"A fact from {origin} is left out, as a claim file cannot state it.")
-    let, texts = _written([*kept], step.location)
-    given_texts = dict(zip(texts[1:], [*kept.values()][1:], strict=True))
+    let, texts = _written([show, *kept], step.location)
+    given_texts = dict(zip(texts[1:], kept.values(), strict=True))
     return _Claim(step, name, let, given_texts, texts[0], expect, [*dict.fromkeys(remarks)])
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from small_papers import document
 
-from proofcheck import check_paper
+from proofcheck import check_paper, extract_claims
 from proofcheck.cli import main
 
 RIGHT = r"\[ \|u - v\|^2 = \|u\|^2 - 2\langle u, v\rangle + \|v\|^2. \]"
@@ -206,3 +206,11 @@ def test_a_forged_cache_proves_nothing(cached):
     swapped = dict(zip(first, second.values(), strict=False)) | dict(zip(second, first.values(), strict=False))
     file.write_text(json.dumps([edition, reasons, dict.fromkeys(answers, swapped)]))
     assert cached(RIGHT, hard) == ["unchecked", "unchecked"]
+
+
+def test_a_statement_is_extracted_with_the_line_that_it_repeats(tmp_path):
+    body = r"\begin{lemma} \[ a \le b. \] \end{lemma}" + "\n" + r"\begin{proof} We have \[ a \le b. \] \end{proof}"
+    (file := tmp_path / "paper.tex").write_text(document(body))
+    found = extract_claims(file, f"{file}:2", jobs=1)
+    assert '    "a <= b",' in found.text
+    assert found.notices == ()
