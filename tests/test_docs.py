@@ -38,7 +38,7 @@ RUN_ELSEWHERE = {
     ("docs/paper.md", "python"): "test_paper_docs.py",
     ("docs/results.md", "text"): "test_paper_docs.py",
     "python -m lemmas results": "test_paper_docs.py",
-    ("docs/benchmarks.md", "sh"): "test_benchmarks.py",
+    ("docs/figures.md", "sh"): "test_benchmarks.py",
     ("docs/stress.md", "sh"): "test_stress.py",
 }
 EXAMPLES = {
