@@ -30,8 +30,10 @@ class Behave:
         if self.how == "interrupt":
             os.kill(os.getpid(), signal.SIGINT)
         bytes({"allocate": 10**8, "leap": 10**9}.get(self.how, 0))
-        ballast = b"x" * (80 << 20) if self.how == "grow" else b""
-        if ballast or self.how == "hang":
+        if self.how == "grow":  # in new pages, since a forked worker's heap may have room that it inherited
+            ballast = mmap.mmap(-1, 80 << 20)
+            ballast.write(b"x" * len(ballast))
+        if self.how in ("grow", "hang"):
             time.sleep(60)
 
 
