@@ -113,13 +113,9 @@ def _about_constants(
     found = _report(options, problems, inquire, lambda answer: list(map(printable, answer.lines())))
     if options.json:
         print(json.dumps({"claims": [answer.to_json() for answer in found]}, indent=1))
-    return (
-        INTERRUPTED
-        if len(found) < len(problems)
-        else 0
-        if all(answer.is_settled for answer in found)
-        else outputs.UNDECIDED
-    )
+    if len(found) < len(problems):
+        return INTERRUPTED
+    return 0 if all(answer.is_settled for answer in found) else outputs.UNDECIDED
 
 
 def sharpest(options: argparse.Namespace) -> int:

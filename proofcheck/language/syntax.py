@@ -46,6 +46,13 @@ class Syntax:
     hidden: frozenset[str] = field(default=frozenset(), compare=False)  # names that it depends on and does not show
     is_bold: bool = field(default=False, compare=False)
     meaning: Syntax | None = field(default=None, compare=False)  # of a call or an unknown, if the paper says enough
+    _hash: int = field(default=0, init=False, repr=False, compare=False)
+
+    def __hash__(self) -> int:
+        """Worked out once, since a paper looks up each of its formulas at each of its steps."""
+        if not self._hash:
+            object.__setattr__(self, "_hash", hash((self.op, self.args, self.text)))
+        return self._hash
 
     def walk(self) -> Iterator[Syntax]:
         pending = [self]

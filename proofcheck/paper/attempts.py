@@ -10,13 +10,12 @@ from ..kernel.normal import normal
 from ..kernel.terms import FALSE, TRUE, Term, subterms
 from .abstraction import has_wholes
 from .averaging import prove_by_taking_means
+from .in_numbers import is_false_in_numbers, prove_in_numbers
 from .matching import Instance
-from .parts import application, is_parameter
+from .parts import application, has_mean, is_parameter
 from .proving import prove, prove_by_algebra
-from .quantities import is_false_in_numbers, prove_in_numbers
 from .questions import Question
 from .selection import select
-from .terms import has_mean
 from .testing import Points, is_false
 
 Test = Callable[[Term, Sequence[Term]], bool]  # whether a point shows the givens to be too weak

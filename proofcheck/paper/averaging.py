@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from ..kernel.errors import KernelError
 from ..kernel.terms import OMEGA, Term, bind, subterms
 from .letters import as_cell, rewritten
-from .parts import MEANS, pointwise
+from .parts import MEANS, has_mean, pointwise
 from .proving import prove
-from .terms import has_mean
 from .testing import FINITENESS, is_false
 
 
@@ -45,6 +44,5 @@ def prove_by_taking_means(goal: Term, given: Sequence[Term], work: float) -> tup
     second, more = prove(general, [*needed, pointwise(general)], work)
     if second is None:
         return None, spent + more
-    return [
-        *dict.fromkeys([*map(plain.__getitem__, first), *(lettered[x] for x in second if x in needed)])
-    ], spent + more
+    used = [*(plain[x] for x in first), *(lettered[x] for x in second if x in needed)]
+    return [*dict.fromkeys(used)], spent + more

@@ -30,8 +30,12 @@ class PaperCache:
                 case [self._edition, dict(reasons), dict(answers)]:
                     self._reasons, self._answers = reasons, answers
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._answers
+
     def _keys(self, trial: Trial) -> tuple[str, str]:
-        keys = digest(trial.question, trial.likely, float(trial.seconds)), label(trial.question.goal)
+        keys = trial.identity, label(trial.question.goal)
         self._used.update(keys)
         return keys
 

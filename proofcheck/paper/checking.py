@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..pipeline.capacity import worker_count
-from ..pipeline.workers import Pool
+from ..pipeline.workers import Pool, solvers_for
 from ..report.paper import LemmaResult, PaperResult, PaperStep
 from .argument import Part, Step
 from .cache import PaperCache
 from .corrections import Corrections
 from .opening import OpenPaper, Source
-from .run import PRELOAD, Progress, Run
+from .run import Progress, Run
+from .trial import Trial
 
 Alarm = Callable[[PaperStep], None]  # is told of each suspect step, as soon as it is found
 
@@ -48,7 +49,8 @@ def checked(
         if (result := corrections.amended(step, run)).verdict == "suspect":
             alarm(result)
 
-    with Pool(worker_count(settings.timeout, settings.jobs), PRELOAD) as pool:
+    preload = [Trial.__module__, *solvers_for(len(steps) if cache.is_empty else 0)]
+    with Pool(worker_count(settings.timeout, settings.jobs), preload) as pool:
         run = Run(paper.questions, pool, cache, settings.timeout, progress)
         try:
             run.check(steps, paper.argument.steps, suspect)

@@ -28,7 +28,8 @@ def _size(term: Syntax) -> int:
 
 
 def _with(node: Syntax, position: int, part: Syntax) -> Syntax:
-    return replace(node, args=(*node.args[:position], part, *node.args[position + 1 :]), meaning=None)
+    args = (*node.args[:position], part, *node.args[position + 1 :])
+    return Syntax(node.op, args, node.text, node.at, node.hidden, node.is_bold)
 
 
 def _replaced(node: Syntax, old: Syntax, new: Syntax) -> Syntax:
@@ -87,7 +88,7 @@ def _lacks_a_square(term: Syntax, parent: Syntax, line: Step) -> bool:
     return is_odd and all(_is_like_a_square(*x) for x in _terms(term, parent) if x[0].op == "norm")
 
 
-def _carried_over(relation: Syntax) -> Reading | None:
+def _miscopied_summand(relation: Syntax) -> Reading | None:
     """A step changes some summands and copies the rest. A copy with another sign or power is no such change."""
     left, right = map(_summands, relation.args)
     gone, new = [x for x in left if x not in right], [x for x in right if x not in left]
@@ -141,7 +142,7 @@ class Copies:
             if side in _written(line)[-1:] and (turned := self._with_other_sign(side, line)):
                 reason = f"it has a term of {turned[1].location} with the other sign, which no other line has"
                 return Reading(_with(syntax, position, turned[0]), reason)
-        return _carried_over(syntax)
+        return _miscopied_summand(syntax)
 
     def _original(self, term: Syntax, parent: Syntax, line: Step, part: Part) -> tuple[str, Syntax, Step] | None:
         if self._lines.get(term) != [line] or (size := _size(term)) > MAX_SYMBOLS:

@@ -1,9 +1,12 @@
 """What the comments to proofcheck say: the kinds of symbols, hypotheses that stand in words, and dismissed alarms."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..language.document.outline import Inline, Item, Outline, Word
 from ..language.document.pieces import Comment
@@ -17,9 +20,11 @@ from .kinds import MATRIX, NUMBER, VECTOR, Key, key, occurrences, symbols
 from .passages import Paper
 from .places import Places
 from .questions import Questions
-from .run import Run
 from .sentences import Sentence
 from .walk import read_argument
+
+if TYPE_CHECKING:
+    from .run import Run  # which loads the searches
 
 ALARMS = ("suspect", "conditional")
 
@@ -71,7 +76,7 @@ def _declarations(comment: Comment, items: Sequence[Item], formulas: Formulas) -
             raise InputError(f"`${excerpt(subject.latex)}$` is not one symbol")
         head, *brackets = pieces
         kind = _KINDS.get(found["kind"])
-        if brackets or kind == "function" or (kind in (NUMBER, "integer", MATRIX)):
+        if brackets or kind in ("function", NUMBER, "integer", MATRIX):
             formulas.lexicon.declare(head, is_applied=bool(brackets) or kind == "function")
         alone = replace(subject, latex=re.sub(r"(?:\\left)?\((?:[^{}]|\{[^{}]*\})*$", "", subject.latex))
         yield _Declaration(comment, alone if brackets else subject, kind, _CHANCES.get(found["chance"]), bool(brackets))
@@ -157,9 +162,8 @@ class Corrections:
             for part in local or argument.parts if said.kind not in (None, "function") else ():
                 if local or (symbol, part, "kind") not in self.declared:
                     part.kinds[symbol] = NUMBER if said.kind == "integer" else str(said.kind)
-                    part.formulas += [form("member", self._symbols[symbol], TRUE, text="int")] * (
-                        said.kind == "integer"
-                    )
+                    if said.kind == "integer":
+                        part.formulas.append(form("member", self._symbols[symbol], TRUE, text="int"))
 
     def said_of(self, symbol: Key, part: Part) -> list[Use]:
         kind = self.declared.get((symbol, part, "kind")) or self.declared.get((symbol, None, "kind"))
@@ -180,11 +184,8 @@ class Corrections:
             said = dict.fromkeys(use for symbol in sorted(present) for use in self.said_of(symbol, step.part))
             result = replace(result, uses=(*result.uses, *said))
         dismissal = next((use for use, steps in self._dismissals.items() if step in steps), None)
-        return (
-            replace(result, verdict="dismissed", dismissal=dismissal)
-            if dismissal and result.verdict in ALARMS
-            else result
-        )
+        is_dismissed = dismissal and result.verdict in ALARMS
+        return replace(result, verdict="dismissed", dismissal=dismissal) if is_dismissed else result
 
     def notices(self, questions: Questions, results: dict[Step, PaperStep]) -> Iterator[tuple[Location, str]]:
         """On the comments that do nothing."""

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from flint import fmpq
 
-from ..kernel.normal import expand, normal
+from ..kernel.normal import normal
 from ..kernel.sorts import INT, OUTCOME, REAL, VECTOR
 from ..kernel.terms import OMEGA, Term, bind, make, number, rebuild, variable
-from .parts import MEANS, NORMS
-from .terms import has_mean
+from .parts import MEANS, NORMS, has_mean, offset
 
 KINDS = ("expectation", "constant", "sign", "exponent", "factor", "index")  # from the likeliest
 
@@ -55,8 +54,7 @@ def _changes(term: Term, parent: str) -> Iterator[tuple[str, Term]]:
 
 def _shifts(index: Term) -> Iterator[Term]:
     """By one, or from t - 1 to t + 1."""
-    offset = expand(index).get((), 0)
-    steps = [1, -1, *[-2 * offset] * (abs(offset) == 1)]
+    steps = [1, -1, -2 * offset(index)] if abs(offset(index)) == 1 else [1, -1]
     return (normal(index + step) for step in steps if index.free)
 
 
@@ -77,9 +75,7 @@ def _within(term: Term, parent: str) -> Iterator[Edit]:
                 if edit.whole.sort == part.sort or term.op != "apply":
                     whole = rebuild(term, (*before, edit.whole, *after))
                     is_unapplied = isinstance(edit.old.sort, tuple)  # a random cell, or one with further indices
-                    yield (
-                        replace(edit, old=term, new=whole, whole=whole) if is_unapplied else replace(edit, whole=whole)
-                    )
+                    yield Edit(edit.kind, term, whole, whole) if is_unapplied else replace(edit, whole=whole)
 
 
 def edits(side: Term) -> Iterator[Edit]:

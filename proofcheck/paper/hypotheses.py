@@ -48,7 +48,7 @@ class _Scope:
 
 def _part(paper: Paper, block: Block) -> Part | None:
     parts = [part for part in paper.argument.parts if part.location == block.location]
-    return next((part for part in parts if part.title == f"{block.name} {block.number}".strip()), None)
+    return next((part for part in parts if part.title == block.full_name), None)
 
 
 def _in_case(steps: list[Step]) -> list[Step]:

@@ -276,13 +276,14 @@ def infer(parts: dict[Hashable, list[Syntax]], stated: dict[Hashable, dict[Key, 
     everywhere: dict[Key, str] = {}
     totals: defaultdict[Key, Counter[str]] = defaultdict(Counter)
     found = {part: Kinds(everywhere, stated[part]) for part in parts}
-    nodes = {
-        part: [node for formula in formulas for node in formula.with_meanings()] for part, formulas in parts.items()
+    voters = {
+        part: [node for formula in formulas for node in formula.with_meanings() if node.args or node.is_bold]
+        for part, formulas in parts.items()
     }
     for round_ in range(_ROUNDS + 2):
         for part, kinds in found.items():
             kinds._known, kinds._votes, kinds._guesses = {}, defaultdict(Counter), round_ >= _ROUNDS - 2
-            for node in nodes[part]:
+            for node in voters[part]:
                 (kinds._guess_matrices if round_ == _ROUNDS else kinds._visit)(node)
             for symbol, votes in kinds._votes.items():
                 totals[symbol].update({} if symbol in kinds._here else votes)

@@ -1,13 +1,14 @@
 """The laws of general norms and of their weights, at the terms of a step: the kernel knows only the Euclidean norm."""
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from functools import cache
+from itertools import combinations, permutations, product
 
 from ..kernel.normal import normal
 from ..kernel.sorts import VECTOR
 from ..kernel.terms import ORIGIN, Term, bind, equal, fresh, make, times, total
 from . import matrices
-from .matrices import TIMES, factors
+from .matrices import IDENTITY, TIMES, factors
 from .parts import Parts, application, head
 from .terms import DUAL, NORM, PLAIN, SPECTRAL
 
@@ -38,10 +39,8 @@ def _scaled(norm: Term, vector: Term, *, is_opened: bool = False) -> Term:
     if vector.op not in ("mul", "div", "neg"):
         return _bound(norm, vector) if is_opened else _same_norm(norm, vector)
     [inside] = [part for part in vector.args if part.sort == VECTOR]
-    sizes, rest = (
-        [make("abs", part) for part in vector.args if part is not inside],
-        _scaled(norm, inside, is_opened=is_opened),
-    )
+    sizes = [make("abs", part) for part in vector.args if part is not inside]
+    rest = _scaled(norm, inside, is_opened=is_opened)
     return rest / sizes[0] if vector.op == "div" else times(*sizes, rest)
 
 
@@ -64,25 +63,27 @@ def _of_norms(norms: list[Term]) -> Iterator[Term]:
 
 
 def _between_norms(norms: list[Term], step: Parts) -> Iterator[Term]:
-    """Hölder's inequality, the order of the common norms, and the norm of a product."""
+    """Hölder's inequality, and the order of the common norms."""
     euclidean = [part for part in step.written if part.op == "norm"]
     for first, second in combinations(norms, 2):
         if frozenset((head(first), head(second))) in _CONJUGATE:
-            product = make("inner", _operand(first), _operand(second))
-            yield from (product <= first * second, -product <= first * second)
+            inner = make("inner", _operand(first), _operand(second))
+            yield from (inner <= first * second, -inner <= first * second)
     for norm in norms:
         length = make("norm", _operand(norm))
         if normal(length) in map(normal, euclidean) and head(norm) in (f"{NORM}1", f"{NORM}oo", SPECTRAL):
             yield length <= norm if head(norm) == f"{NORM}1" else norm <= length
-    operators = [x for x in norms if head(x) in (PLAIN, SPECTRAL)] + euclidean
-    for whole in operators:
-        for left, right in (
-            (x, y) for x in operators for y in operators if whole.op in (x.op, y.op) and x is not whole is not y
-        ):
-            if normal(matrices.times(_operand(left), _operand(right))) is normal(_operand(whole)) and (
-                whole.op == "norm" or left.op == right.op
-            ):
-                yield whole <= left * right
+
+
+def _of_products(norms: list[Term], step: Parts) -> Iterator[Term]:
+    operators = [x for x in norms if head(x) in (PLAIN, SPECTRAL)] + [x for x in step.written if x.op == "norm"]
+    if all(x.free.isdisjoint((TIMES, IDENTITY)) for x in operators):
+        return
+    multiplied = cache(lambda left, right: normal(matrices.times(_operand(left), _operand(right))))
+    for whole, left, right in product(operators, repeat=3):
+        is_alike = whole.op in (left.op, right.op) and (whole.op == "norm" or left.op == right.op)
+        if is_alike and whole not in (left, right) and multiplied(left, right) is normal(_operand(whole)):
+            yield whole <= left * right
 
 
 def _symmetry(step: Parts, weights: frozenset[str]) -> Iterator[Term]:
@@ -94,11 +95,6 @@ def _symmetry(step: Parts, weights: frozenset[str]) -> Iterator[Term]:
 
 
 def laws(step: Parts, weights: frozenset[str]) -> list[Term]:
-    norms = [
-        *{
-            normal(x): x
-            for x in step.written
-            if x.op == "apply" and head(x).startswith(NORM) and _operand(x).sort == VECTOR
-        }.values()
-    ]
-    return [*_of_norms(norms), *_between_norms(norms, step), *_symmetry(step, weights)]
+    written = (x for x in step.written if x.op == "apply" and head(x).startswith(NORM))
+    norms = [*{normal(x): x for x in written if _operand(x).sort == VECTOR}.values()]
+    return [*_of_norms(norms), *_between_norms(norms, step), *_of_products(norms, step), *_symmetry(step, weights)]

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import reduce
 
 from ..kernel.errors import KernelError
-from ..kernel.normal import expand, normal
+from ..kernel.normal import normal
 from ..kernel.sorts import BOOL, INT, OUTCOME, REAL, Sort
 from ..kernel.terms import OMEGA, ZERO, Term, abstract, fresh, ordered, rebuild, substitute, variable
+from .parts import offset
 
 
 def _is_indexed(term: Term) -> bool:
@@ -18,19 +19,15 @@ def _indexed(term: Term) -> list[Term]:
     return [*_indexed(term.args[0]), term] if _is_indexed(term) else [x for arg in term.args for x in _indexed(arg)]
 
 
-def _offset(index: Term) -> int:
-    return int(expand(index).get((), 0))
-
-
 def _with_places(term: Term) -> tuple[Term, list[Term]]:
     """With one place for all indices that differ by numbers, and the earliest index at each place."""
     groups: dict[Term, list[Term]] = {}
     for cell in _indexed(term):
-        groups.setdefault(normal(cell.args[1] - _offset(cell.args[1])), []).append(cell)
+        groups.setdefault(normal(cell.args[1] - offset(cell.args[1])), []).append(cell)
     rows = sorted(groups.values(), key=lambda cells: sorted({(str(x.sort), _name(x)) for x in cells}))
-    earliest = [min((x.args[1] for x in cells), key=_offset) for cells in rows]
+    earliest = [min((x.args[1] for x in cells), key=offset) for cells in rows]
     moved = {
-        cell.args[1]: variable(f"#{place}", INT) + (_offset(cell.args[1]) - _offset(earliest[place]))
+        cell.args[1]: variable(f"#{place}", INT) + (offset(cell.args[1]) - offset(earliest[place]))
         for place, cells in enumerate(rows)
         for cell in cells
     }

@@ -229,11 +229,13 @@ class Lexicon:
 
     def _is_power(self, node: Node) -> bool:
         """Whether its superscript is an exponent. A superscript k is an index until the paper shows otherwise."""
-        above, bare = node.sup, replace(node, sup=None)
-        if above is not None and above.kind != "WORD" and node.sub is None and stem(node) in self._rates:
-            return True
-        if above is None or above.kind == "WORD" or (above.is_a("group", "(", "[") and above.is_bare):
+        if (above := node.sup) is None or above.kind == "WORD":
             return False
+        if node.sub is None and stem(node) in self._rates:
+            return True
+        if above.is_a("group", "(", "[") and above.is_bare:
+            return False
+        bare = replace(node, sup=None)
         is_base = self.is_number(bare) and stem(node) not in self._iterated
         is_base |= node.text in self.index_letters and node.sub is None and stem(node) not in self._iterated
         has_fraction = any(part.kind == "FRAC" for part in above.pieces("sum")) and self.is_number(bare)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from ..kernel.normal import expand, normal
+from ..kernel.normal import normal
 from ..kernel.sorts import INT, fits
 from ..kernel.terms import OMEGA, ONE, ZERO, Term, all_of, bind, implies, rebuild, substitute, subterms
-from .parts import Parts, Ranges, application, cells, closed, head, name_in
+from .parts import Parts, Ranges, application, cells, closed, has_mean, head, name_in, offset
 from .questions import Premise
-from .terms import has_mean
 
 MAX_CHOICES = 100  # of values for one premise
 
@@ -139,9 +138,9 @@ def _idle_ranges(premise: Premise, values: Values, step: Parts) -> Ranges:
 def _tidied(term: Term) -> Term:
     """With x[t] for x[(t - 1) + 1]."""
     if term.op == "add" and term.sort == INT and not term.loose and all(x.op in _COUNTING for x in subterms(term)):
-        offset = int(expand(term).get((), 0))
-        rest = normal(term - offset)
-        return normal(term) if rest is ZERO or not offset else rest + offset if offset > 0 else rest - -offset
+        shift = offset(term)
+        rest = normal(term - shift)
+        return normal(term) if rest is ZERO or not shift else rest + shift if shift > 0 else rest - -shift
     return rebuild(term, tuple(map(_tidied, term.args)))
 
 

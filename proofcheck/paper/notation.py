@@ -158,11 +158,9 @@ class Notation(Statements):
         if operator := self._operator_named(node, factors):
             return self._operator(replace(node, kind="OPERATOR", text=operator), factors)
         if node.text in ("e", "pi") and node.text not in self.bound and self._lexicon.is_constant(node):
-            return (
-                function("pi")
-                if node.text == "pi"
-                else function("exp", self.expression(node.sup) if node.sup else number(1))
-            )
+            if node.text == "pi":
+                return function("pi")
+            return function("exp", self.expression(node.sup) if node.sup else number(1))
         is_last = not factors or factors.next_is("TIMES")
         is_final = node.sup is not None and node.sup.is_a("NAME", "T") and self._lexicon.ends_sequence(node)
         head, rest = self.symbol(node, is_iterate=is_final and is_last)
@@ -172,12 +170,7 @@ class Notation(Statements):
             if not is_transposed and (node.kind == "WORD" or is_order or not self._lexicon.is_factor(node, factors[0])):
                 self.is_loose |= node.text in ORDERS_OF_GROWTH or node.text.lower() in ("poly", "polylog")
                 return self._call(node, head, rest, factors)
-        is_increment = (
-            not self._lexicon.is_number(node)
-            and node.text in ("Delta", "delta", "D")
-            and node.is_bare
-            and factors.next_is("NAME")
-        )
+        is_increment = node.text in ("Delta", "delta", "D") and node.is_bare and factors.next_is("NAME")
         if is_increment and not self._lexicon.is_number(node):
             raise Refusal(node.at, "this could be an increment or a derivative")
         if is_stock_word(node) and not is_last:

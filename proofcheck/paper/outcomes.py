@@ -6,8 +6,7 @@ from functools import lru_cache
 from ..kernel.sorts import FUNCTION, OUTCOME, Sort, is_random
 from ..kernel.terms import OMEGA, Term, function, substitute, subterms, variable
 from .letters import as_cell, rewritten
-
-_OVER_OUTCOMES = ("expectation", "conditional", "probability", "measurable", "almost_surely")
+from .parts import OVER_OUTCOMES
 
 
 def _fixed_sort(sort: Sort) -> Sort:
@@ -41,7 +40,7 @@ def _without_random_functions(formula: Term) -> Term:
 
 def at_one_outcome(formulas: Sequence[Term]) -> list[Term]:
     """Where nothing is averaged, a step holds outcome by outcome, and the search need not know what is random."""
-    if any(part.op in _OVER_OUTCOMES for part in subterms(*formulas)):
+    if any(part.op in OVER_OUTCOMES for part in subterms(*formulas)):
         return [_without_random_functions(formula) for formula in formulas]
     fixed = {name: _fixed(name) for formula in formulas for name in formula.free if is_random(name.sort)}
     return [substitute(formula, fixed) if OMEGA in formula.free else formula for formula in formulas]

@@ -9,6 +9,7 @@ from ..kernel.sorts import FOLDS, INT, MATRIX, OUTCOME, REAL, VECTOR
 from ..kernel.terms import OMEGA, Term, bind, rebuild, subterms, variable
 
 MEANS = ("expectation", "conditional")
+OVER_OUTCOMES = (*MEANS, "probability", "measurable", "almost_surely")
 NORMS = ("norm", "general_norm", "dual_norm", "norm_1", "norm_oo", "frobenius", "spectral_norm")
 
 Ranges = dict[Term, tuple[Term, Term]]  # of the variables that stand for bound ones, outermost first
@@ -33,6 +34,16 @@ def name_in(cell: Term) -> Term | None:
     """Unlike its head, this tells g_t from g_{i,t}."""
     found = application(cell)
     return found[0] if found else None
+
+
+def offset(index: Term) -> int:
+    """The number in t + 1."""
+    return int(expand(index).get((), 0))
+
+
+@lru_cache(maxsize=20_000)
+def has_mean(term: Term) -> bool:
+    return term.op in (*MEANS, "probability") or any(map(has_mean, term.args))
 
 
 def is_parameter(term: Term) -> bool:
@@ -121,20 +132,19 @@ def pointwise(term: Term) -> Term:
 def quantities(comparison: Term) -> frozenset[tuple[Term, ...]]:
     """The monomials that do not cancel between its sides, without their constant factors and their sums."""
 
-    def of(p: Polynomial, is_summed: bool) -> set[tuple[Term, ...]]:
+    def of(p: Polynomial) -> set[tuple[Term, ...]]:
         found: set[tuple[Term, ...]] = set()
         for monomial in p:
             sums = [atom for atom, _ in monomial if atom.op == "sum"]
             if len(sums) == 1:
-                found |= of(expand(sums[0].args[0](variable(f"#{sums[0].depth}", INT))), True)
+                found |= of(expand(sums[0].args[0](variable(f"#{sums[0].depth}", INT))))
             else:
                 atoms = [atom for atom, count in monomial for _ in range(count)]
                 found.add(tuple(_unindexed(atom) for atom in atoms if not is_parameter(atom) or OMEGA in atom.free))
         return found
 
-    return frozenset(
-        of(difference(*map(pointwise, comparison.args)), False) - {()} if comparison.op in ("le", "lt", "eq") else ()
-    )
+    is_comparison = comparison.op in ("le", "lt", "eq")
+    return frozenset(of(difference(*map(pointwise, comparison.args))) - {()} if is_comparison else ())
 
 
 @lru_cache(maxsize=20_000)
@@ -142,8 +152,5 @@ def _unindexed(term: Term) -> Term:
     """With one letter for all that run in a sum."""
     if term.op == "variable":
         return variable("#", INT) if term.sort == INT and "#" in term.value[0] else term
-    return (
-        normal(rebuild(term, tuple(map(_unindexed, term.args))))
-        if term.args and not term.reach and term.args[0].op != "lambda"
-        else term
-    )
+    is_compound = term.args and not term.reach and term.args[0].op != "lambda"
+    return normal(rebuild(term, tuple(map(_unindexed, term.args)))) if is_compound else term

@@ -57,12 +57,13 @@ class Stated:
 class Passage:
     def __init__(self, paper: Paper, part: Part, setting: Setting, facts: Sequence[Fact] = ()) -> None:
         self._paper, self.part, self.setting = paper, part, setting
+        self.may_have_cases = setting in ("proof", "text", "remark")  # elsewhere a supposition is a hypothesis
         self.scope = Scope(paper.formulas.lexicon, facts)
         self.labels: frozenset[str] = frozenset()  # of the block and the item that are being read
         self.steps: list[Step] = []
         self.stated: list[Stated] = []
         self.is_in_list = False
-        self._is_on_event = self._has_cases = self._has_alternatives = self._has_goal = False
+        self._is_on_event = self._has_supposed = self._has_alternatives = self._has_goal = False
         self._is_claimed = False  # by a heading in the last sentence
         self._has_reason = False  # in words, in the last sentences
         self._cites: set[str] = set()  # since the last display
@@ -84,7 +85,7 @@ class Passage:
             step.cites |= cited
         self._cites |= cited
         self._is_on_event |= sentence.is_on_event
-        self._has_cases |= _SUPPOSES.search(sentence.text) is not None
+        self._has_supposed |= _SUPPOSES.search(sentence.text) is not None
         found = relations(sentence, paper.formulas, self._last_side)
         found.said += (
             Said(Link(fact), "", x.formula.location, x)
@@ -93,7 +94,7 @@ class Passage:
         )
         self._last_side = found.last_side
         self._heed_caveats(sentence, found)
-        if self.setting in ("proof", "text", "remark"):
+        if self.may_have_cases:
             self._change_case(sentence, found, start)
         self._note_letters(sentence, found, start)
         begun = next(paper.clock)
@@ -101,7 +102,7 @@ class Passage:
             self._take(item, sentence, found)
         for display in (item for item in sentence.items if isinstance(item, Display)):
             self._braces(display, self.steps[first_step:])
-        if any(item.mention.mood is Mood.IF for item in found.said) and self.setting in ("proof", "text", "remark"):
+        if any(item.mention.mood is Mood.IF for item in found.said) and self.may_have_cases:
             self.scope.close_cases(since=begun)
             if re.match(r"(?:\S+ ){0,2}(?:if|when|for)\b", sentence.text):  # the next lines may still be in its case
                 self.scope.open_case(next(paper.clock), is_understood=False)
@@ -126,9 +127,7 @@ class Passage:
                 item.is_clear = False
         if caveats.AFTERTHOUGHT.search(text) and not sentence.references:  # which limits the last display
             self.scope.facts = [x for x in self.scope.facts if not {*x.steps} & {*self._waiting}]
-        if self.setting in ("proof", "text", "remark") and caveats.INDUCTION.search(
-            text
-        ):  # its hypothesis is about one index
+        if self.may_have_cases and caveats.INDUCTION.search(text):  # its hypothesis is about one index
             self.scope.pinned |= formulas.lexicon.index_letters - {"i"}
         self.scope.pinned |= self._indices(sentence, caveats.OF_A_KIND)
         if caveats.SOME_ONLY.search(text):
@@ -149,13 +148,12 @@ class Passage:
         opening = sentence.text.partition("$")[0]
         is_new = _NEW_CASE.search(opening) is not None and not re.search(r"\bth(?:is|at) case", opening)
         is_new |= caveats.opens_case(sentence.text)
+        is_other_case = is_new and "other hand" not in opening
         is_range = bool(sentence.mentions) and range_of(sentence.mentions[0], self._paper.formulas) is not None
         if is_new or _NO_CASE.search(opening) or (_ENDS_CASE.search(opening) and not is_range):
-            self.scope.close_cases(with_choices=is_new and "other hand" not in opening)
+            self.scope.close_cases(with_choices=is_other_case)
         is_supposed = any(item.mention.mood in (Mood.SUPPOSE, Mood.IF) and item.link.syntax for item in found.said)
-        supposes = (is_new and "other hand" not in opening) or re.search(
-            r"\b(?:suppose|assume)\b|^(?:if|when)\b", opening
-        )
+        supposes = is_other_case or re.search(r"\b(?:suppose|assume)\b|^(?:if|when)\b", opening)
         if supposes and not is_supposed and not _NO_CASE.search(opening) and not sentence.references:
             self.scope.open_case(position, is_understood=False)
 
@@ -268,7 +266,7 @@ class Passage:
         step.assumed_as = _STANDINGS.get(role or "") or _ASSUMED.get(self.setting, "")
         step.facts, step.redefined = (*self.scope.facts, *conditions), self.scope.redefined
         step.is_asserted = role == "step" and is_clear and not self._has_reason
-        step.is_in_case = self._has_cases or self.scope.case_start is not None
+        step.is_in_case = self._has_supposed or self.scope.case_start is not None
         step.case_start = self.scope.case_start
         last, syntax = self.steps[-1] if self.steps else None, item.link.syntax
         if not item.is_first and last and last.link.syntax and syntax and syntax.op in RELATIONS:

@@ -2,21 +2,15 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from ..language.document.outline import Block, Heading, Item, Outline
+from ..language.document.outline import Block, Heading, Outline, blocks
 from ..language.document.pieces import Comment
 from ..language.errors import Location
 from .argument import Step
 
 Order = tuple[float, ...]  # the lines that load a file, and then a line of it
-
-
-def _blocks(items: Sequence[Item]) -> Iterator[Block]:
-    for block in (item for item in items if isinstance(item, Block)):
-        yield block
-        yield from _blocks(block.body)
 
 
 class Places:
@@ -33,8 +27,7 @@ class Places:
 
     @cached_property
     def _spans(self) -> list[tuple[Order, Order, Block]]:
-        blocks = _blocks(self._outline.items)
-        return [(self.order(x.location), self._end(x), x) for x in blocks]
+        return [(self.order(x.location), self._end(x), x) for x in blocks(self._outline.items)]
 
     def _end(self, block: Block) -> Order:
         """With any file that its last line loads."""

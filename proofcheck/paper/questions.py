@@ -1,5 +1,6 @@
 """Each step as a question in kernel terms: its goal, and the premises that are worth offering."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -23,7 +24,7 @@ from .passages import Paper
 from .randomness import random_symbols
 from .reach import OutOfReach, obstacle
 from .structures import Structures, Structuring
-from .terms import Signature, Terms
+from .terms import Sides, Signature, Terms
 
 MAX_PREMISES = 60  # offered to one step
 
@@ -106,6 +107,7 @@ class Questions:
         roles.matrices |= {symbol for x in declared if roles.is_entrywise and (symbol := key(x.args[0]))}
         self._signatures: dict[Part, Signature] = {}
         self._premises: dict[tuple[Part, Fact, Structures], Premise | None] = {}
+        self._sides: defaultdict[tuple[Part, Structures, frozenset[Key]], Sides] = defaultdict(dict)
         self._consequences = cache(lambda fact: [*consequences(fact)])
         self._deductions = cache(deductions)
         self._has_usual_maps = not (roles.has_other_maps or self._has_general_norm) and all(
@@ -140,7 +142,8 @@ class Questions:
 
     def _terms(self, part: Part, structures: Structures, *formulas: Syntax) -> Terms:
         signature = self._signature(part, structures, has_usual_maps=self._has_usual_maps)
-        return Terms(signature, set().union(*map(integers, formulas)))
+        further = frozenset[Key]().union(*map(integers, formulas)).difference(signature.integers, structures.integers)
+        return Terms(signature, further, self._sides[part, structures, further])
 
     def _premise(self, part: Part, fact: Fact, structures: Structures) -> Premise | None:
         if (part, fact, structures) not in self._premises:

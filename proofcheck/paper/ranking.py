@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
+from math import fsum
 
 from ..kernel.sorts import FIELD, FOLDS, REAL
 from ..kernel.terms import OMEGA, TRUE, Term, subterms
@@ -13,6 +15,7 @@ MAX_FACTS = 7
 _LEADING = 3  # facts, whose other terms then need explaining too
 
 
+@lru_cache(maxsize=20_000)
 def _weight(cell: Term) -> float:
     if cell.sort == FIELD:
         return 0.01
@@ -36,12 +39,10 @@ class _Ranking:
 
     def score(self, found: Instance) -> float:
         """By how much of it is in the step, whether it touches what has changed, and whether it is cited or recent."""
-        weight = {cell: _weight(cell) for cell in found.cells}
-        if not any(weight[cell] == 1 or self._is_numeric for cell in found.cells & self._near):
+        if not any(self._is_numeric or _weight(cell) == 1 for cell in found.cells & self._near):
             return 0.0
-        shared = sum(
-            value * (1 if cell in self._own else 0.7) for cell, value in weight.items() if cell in self._known
-        ) / sum(weight.values())
+        known = (_weight(cell) * (1 if cell in self._own else 0.7) for cell in found.cells & self._known)
+        shared = fsum(known) / fsum(map(_weight, found.cells))  # in any order of the cells
         own, wanted = quantities(found.body), self._wanted
         overlap = len(own & wanted) / len(own) + len(own & wanted) / len(wanted) if own and wanted else 0.0
         premise = self._question.premises[found.source]
@@ -76,9 +77,10 @@ def ranked(
     """`changed` are the cells that do not cancel between the sides, and `definitions` are theirs."""
     ranking, chosen = _Ranking(question, known, changed, definitions), list[Instance]()
     while len(chosen) < MAX_FACTS:
-        scores = {x: ranking.score(x) for x in candidates if x not in chosen}
+        scores = {x: ranking.score(x) for x in candidates}
         if not any(scores.values()):
             break
         chosen.append(max(scores, key=scores.__getitem__))
         ranking.take(chosen[-1])
+        candidates = [x for x in scores if x is not chosen[-1]]
     return chosen

@@ -26,8 +26,6 @@ from .trial import Outcome, Trial
 Progress = Callable[[int, int, str], None]  # the steps that are done, all that are to be, and where the work is
 Alarm = Callable[[Step], None]  # is told of each suspect step, as soon as it has its result
 
-PRELOAD = (Trial.__module__, "highspy", "clarabel", "scipy.sparse")
-
 
 class Run:
     def __init__(self, questions: Questions, pool: Pool, cache: PaperCache, timeout: float, progress: Progress) -> None:

@@ -32,9 +32,10 @@ def _is_at_an_iterate(formula: Syntax) -> bool:
 def _compared_times(formula: Syntax) -> set[str]:
     """The letters at which it has one sequence, if several. a_s <= a_t is meant for some order of s and t."""
     places: defaultdict[tuple[Key | None, int], set[str]] = defaultdict(set)
+    free = free_counters(formula)
     for cell in (node for node in formula.walk() if node.op == "name"):
         for position, index in enumerate(cell.args):
-            places[key(cell), position] |= {x.text for x in index.walk() if x.op == "name"} & free_counters(formula)
+            places[key(cell), position] |= {x.text for x in index.walk() if x.op == "name"} & free
     return set().union(*(letters for letters in places.values() if len(letters) > 1))
 
 
@@ -122,7 +123,8 @@ class Scope:
             general = set()
         else:
             general = {letter for letter in counters(syntax) if lexicon.is_running(letter)} - self.pinned
-            general -= compared if len(compared := _compared_times(syntax) & general) > 1 else set()
+            if len(general) > 1 and len(compared := _compared_times(syntax) & general) > 1:
+                general -= compared
             supposed = (other for other in self.facts if other.standing == "supposition")
             general -= {symbol[0] for other in supposed for symbol in other.symbols if symbol[0] not in other.general}
         if fact.standing == "assumption" and not fact.defines and not _is_at_an_iterate(syntax):

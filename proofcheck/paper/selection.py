@@ -9,10 +9,9 @@ from ..kernel.terms import DIMENSION, OMEGA, ONE, TRUE, Term, bind, fresh, make,
 from .domains import domain
 from .laws import laws
 from .matching import Instance, instances
-from .parts import MEANS, Parts, application, cells, closed, head, is_linear, is_parameter, name_in, pointwise
+from .parts import MEANS, Parts, application, cells, closed, has_mean, head, is_linear, is_parameter, name_in, pointwise
 from .questions import Question
 from .ranking import ranked
-from .terms import has_mean
 
 MAX_LAWS, MAX_PARAMETERS, MAX_DEFINITIONS = 24, 8, 6
 

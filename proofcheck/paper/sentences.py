@@ -79,7 +79,6 @@ _CUE = re.compile(
 )
 _LASTING = (Mood.SUPPOSE, Mood.DEFINE, Mood.IF, Mood.EXISTS, Mood.CHOOSE, Mood.GOAL, Mood.DOUBT)  # through a clause
 _CONTINUES = re.compile(r"(?:[,;:(]|and|or|as well as|i\.e\.|that is|namely|such that|s\.t\.|satisfying|with|\s)*")
-_SIGNS = {r"\forall": "∀", r"\exists": "∃", r"\implies": "⟹", r"\iff": "⟺"}
 
 
 @dataclass
@@ -241,7 +240,7 @@ def _mood_after(
 def _tokens(items: Iterable[Item]) -> Iterator[str | Inline]:
     for item in items:
         if isinstance(item, Word):
-            yield _SIGNS.get(item.text, item.text.lower())
+            yield item.shown.lower()
         elif isinstance(item, Reference | Citation):
             yield "§" if isinstance(item, Reference) else "†"
         elif isinstance(item, Inline):

@@ -19,9 +19,8 @@ from .attempts import Attempts, Derivation
 from .conditions import conditions
 from .edits import KINDS, Edit, differences, edits, turned
 from .naming import PaperPrinter
-from .parts import MEANS, cells, head, is_parameter, pointwise, quantities
+from .parts import MEANS, cells, has_mean, head, is_parameter, pointwise, quantities
 from .questions import Question
-from .terms import has_mean
 from .testing import THOROUGH, Points, counterexample, is_opaque
 
 MAX_EDITS = 300  # for one side
@@ -78,9 +77,8 @@ def _repairs(goal: Term) -> Iterator[_Repair]:
                 leaves_a_term = not changed.isdisjoint(_gap(edit.whole, 0 * side))  # and does not just delete one
                 if leaves_a_term or (edit.kind == "expectation" and has_mean(other)):
                     repaired = rebuild(goal, (other, edit.whole) if position else (edit.whole, other))
-                    yield _Repair(
-                        edit, position, repaired, bool(changed) and changed.isdisjoint(_gap(edit.whole, other))
-                    )
+                    cancels = bool(changed) and changed.isdisjoint(_gap(edit.whole, other))
+                    yield _Repair(edit, position, repaired, cancels)
 
 
 def _is_doubted(term: Term, question: Question) -> bool:
@@ -210,9 +208,8 @@ def _by_direction(attempts: Attempts, work: float) -> Slip | None:
 def _by_likeness(attempts: Attempts, likely: Likely) -> Slip | None:
     """The other lines are the evidence, so it is enough that the step is no law of algebra."""
     goal = attempts.question.goal
-    if not (point := _point(goal, attempts.points.given)) and not attempts.is_false(
-        attempts.selection.basic, attempts.selection.guesses
-    ):
+    point = _point(goal, attempts.points.given)
+    if not point and not attempts.is_false(attempts.selection.basic, attempts.selection.guesses):
         return None
     if likely.goal.args == goal.args[::-1]:
         return Slip(likely.reason, "the opposite inequality", point)
@@ -236,9 +233,8 @@ def exceeds_grant(attempts: Attempts, needs: Sequence[Term]) -> Slip | None:
     bounds = [x for x in attempts.selection.parameters if x.body.op in ("le", "lt") and len(x.cells & names) > 1]
     is_complete = not any(_is_doubted(need, question) for need in needs) and not question.is_in_case
     granted = [x.body for x in bounds if question.premises[x.source].is_hypothesis and x.cells == names]
-    if not (
-        is_complete and len(granted) == len(bounds) == 1 and (point := _point(question.goal, attempts.points.given))
-    ):
+    is_only_bound = is_complete and len(granted) == len(bounds) == 1
+    if not is_only_bound or not (point := _point(question.goal, attempts.points.given)):
         return None
     show = PaperPrinter([*granted, *needs])
     wanted = " and ".join(map(show, needs))

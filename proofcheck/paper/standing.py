@@ -52,12 +52,8 @@ def standing(item: Said, around: Circumstances) -> Standing | None:
         return "hypothesis"
     if mood is Mood.DEFINE and item.mention.cue in ("where", "here"):
         return "step" if item.is_displayed else "remark"
-    is_declared = around.is_opening and item.mention.cue in ("let", "fix") and syntax is not None
-    return (
-        "hypothesis"
-        if is_declared and syntax is not None and (is_declaration(syntax) or syntax.op == "in_set")
-        else "supposition"
-    )
+    is_declared = syntax is not None and (is_declaration(syntax) or syntax.op == "in_set")
+    return "hypothesis" if is_declared and around.is_opening and item.mention.cue in ("let", "fix") else "supposition"
 
 
 def _is_main_statement(item: Said) -> bool:

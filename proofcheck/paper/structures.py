@@ -79,7 +79,7 @@ class Structuring:
         for formula in (formula for part in argument.parts for formula in part.formulas):
             if (found := symbols(formula)) & self._sizes.keys():
                 self._in_space |= found
-        self._nodes, self._squares = nodes, dict[Part, frozenset[Key]]()
+        self._nodes, self._squares = nodes, dict[Part, frozenset[Key] | None]()
         self._occurring = {key(node) for node in nodes if node.op == "name"}
 
     def at(self, part: Part, kinds: Kinds, step: Syntax, facts: Sequence[Fact]) -> Structures:
@@ -122,17 +122,16 @@ class Structuring:
 
     def _square_ones(self, part: Part, kinds: Kinds, step: Syntax) -> frozenset[Key] | None:
         """Only where a proof has more than products, which need no sizes."""
-        if self._roles.is_entrywise or not any(map(_needs_squares, _meant(part.formulas))):
-            return None
         if part not in self._squares:
-            self._squares[part] = self._find_squares(kinds)
+            is_needed = not self._roles.is_entrywise and any(map(_needs_squares, _meant(part.formulas)))
+            self._squares[part] = self._find_squares(kinds) if is_needed else None
+        if (squares := self._squares[part]) is None:
+            return None
         sizes = {size for node in occurrences(step) for sizes in self._sizes.get(key(node), ()) for size in sizes}
         sizes |= {node.text.partition("_")[2] for node in occurrences(step) if is_identity(node)} - {""}
         if len(sizes) > 1:
             return None
-        return frozenset(
-            x for x in self._squares[part] if not sizes or all({*y} == sizes for y in self._sizes.get(x, ()))
-        )
+        return frozenset(x for x in squares if not sizes or all({*y} == sizes for y in self._sizes.get(x, ())))
 
     def _find_squares(self, kinds: Kinds) -> frozenset[Key]:
         def matrices(*sides: Syntax) -> Iterator[Syntax]:

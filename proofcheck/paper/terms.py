@@ -20,14 +20,13 @@ from ..kernel.terms import (
     make,
     ordered,
     substitute,
-    subterms,
     variable,
 )
 from ..language import operations as ops
 from ..language.elaboration import Elaborator, least
 from ..language.errors import InputError
 from ..language.latex.refusal import Refusal
-from ..language.syntax import Syntax
+from ..language.syntax import RELATIONS, Syntax
 from . import matrices
 from .forms import GRANTS
 from .kinds import MATRIX, NUMBER, OPAQUE, Key, Kinds, is_identity, key, symbols
@@ -43,6 +42,8 @@ _STAND_INS = {"factorial": REAL} | dict.fromkeys(("member", "subgradient", "symm
 _GENERAL = variable("Norm", kernel_sorts.NORM)  # of plain bars
 _MINUS_ONE = Syntax("neg", (Syntax("number", (), "1"),))
 PLAIN, DUAL, SPECTRAL = (NORM + kind for kind in ("plain", "dual", "op"))
+
+Sides = dict[int, tuple[Syntax, Term, set[str]]]  # by `id`, each with its term and the letters that this hides
 
 
 @dataclass(frozen=True)
@@ -74,8 +75,10 @@ def _fixed_indices(term: Term) -> list[Term]:
 
 
 class Terms(Elaborator):
-    def __init__(self, signature: Signature, integers: Collection[Key] = ()) -> None:
+    def __init__(self, signature: Signature, integers: Collection[Key] = (), sides: Sides | None = None) -> None:
+        """A side stands in several links and facts. Those who read names alike can share their `sides`."""
         super().__init__()
+        self._sides = {} if sides is None else sides
         self._signature, self._integers, self._structures = signature, integers, signature.structures
         self.is_typeset = True
         self.hidden: set[str] = set()  # the letters that the terms depend on and do not show
@@ -359,11 +362,16 @@ class Terms(Elaborator):
     def statement(self, node: Syntax) -> Term:
         """Raises `InputError` if it cannot be typed."""
         try:
-            term = ops.statement(ops.within_limits(self.elaborate(node)))
+            for side in node.args if node.op in RELATIONS else ():
+                self._recall(side)
+            return ops.statement(ops.within_limits(self.elaborate(node)))
         except Refusal as refusal:
             raise InputError(refusal.cause) from None
-        return term
 
-
-def has_mean(term: Term) -> bool:
-    return any(part.op in ("expectation", "conditional", "probability") for part in subterms(term))
+    def _recall(self, side: Syntax) -> None:
+        if id(side) not in self._sides:
+            alone = Terms(self._signature, self._integers)
+            self._sides[id(side)] = side, alone.elaborate(side), alone.hidden
+        _, term, hidden = self._sides[id(side)]
+        self._done[id(side)] = side, term
+        self.hidden |= hidden

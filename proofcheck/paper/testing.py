@@ -1,7 +1,8 @@
 """Sample points for a step, by which its opaque terms are taken to be free."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from ..kernel.errors import KernelError
@@ -17,9 +18,8 @@ from ..refute.witness import read_witness
 from .letters import as_cell, rewritten
 from .naming import apart
 from .outcomes import at_one_outcome
-from .parts import pointwise
+from .parts import has_mean, pointwise
 from .recall import recalled
-from .terms import has_mean
 
 TESTING = 0.008  # nominal seconds to look for a point that shows that some premises do not suffice
 THOROUGH = 12 * TESTING
@@ -36,12 +36,8 @@ def _without_indices(term: Term) -> Term:
 
 def is_opaque(term: Term) -> bool:
     term = _without_indices(term)
-    return term.op == "apply" or (
-        term.op == "variable"
-        and not term.value[0].partition("#")[0].isidentifier()
-        and term is not OMEGA
-        and "#" not in term.value[0]
-    )
+    is_shape = term.op == "variable" and not term.value[0].isidentifier() and "#" not in term.value[0]
+    return is_shape or term.op == "apply"
 
 
 def _described(given: Sequence[Term]) -> frozenset[Term]:
@@ -95,20 +91,42 @@ def counterexample(goal: Term, given: Sequence[Term], work: float, *, simplify: 
     return found.counterexample if found and found.verdict == "refuted" else None
 
 
+@dataclass
+class _Point:
+    claim: Statement
+    values: dict[str, Any]
+    is_fixed: bool  # whether nothing is random there
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(read_witness(self.claim, self.values))
+
+    @cached_property
+    def _operators(self) -> frozenset[Term]:
+        return _described(self.claim.given)
+
+    def breaks(self, goal: Term) -> bool:
+        try:
+            show = at_one_outcome([_without_means(goal)])[0] if self.is_fixed else goal
+            return not self._evaluator.value(surely(_without_maps(show, self._operators)))
+        except (InputError, KernelError):
+            return False
+
+
 class Points:
     """Those that meet some givens. Each that has broken one goal is tried first on the next."""
 
     def __init__(self, given: Sequence[Term]) -> None:
         self.given = given
         self._fixed = [_without_means(x) for x in given if x.op != "measurable"]
-        self._found: list[tuple[bool, Statement, dict[str, Any]]] = []  # and whether nothing is random there
-        self._evaluators: dict[Statement, Evaluator] = {}
+        self._found: list[_Point] = []
         self._answers: dict[Term, bool] = {}
         self._work = TESTING
 
     def break_(self, goal: Term, *, is_searching: bool = True) -> bool:
         if goal not in self._answers:
-            if any(self._is_false_at(goal, *point) for point in self._found):
+            named = substitute(goal, apart([goal, *self.given])) if self._found else goal
+            if any(point.breaks(named) for point in self._found):
                 self._answers[goal] = True
             elif is_searching:
                 self._answers[goal] = self._search(goal)
@@ -122,23 +140,14 @@ class Points:
 
     def _search(self, goal: Term) -> bool:
         """A point at which nothing is random is the quickest to find."""
-        for is_fixed in (True, False) if any(map(has_mean, (goal, *self.given))) else (False,):
+        has_means = any(map(has_mean, (goal, *self.given)))
+        for is_fixed in (True, False) if has_means else (False,):
             show, given = (_without_means(goal), self._fixed) if is_fixed else (goal, self.given)
             found = recalled(partial(counterexample, show, given, self._work), "point", show, tuple(given), self._work)
             if isinstance(found, dict):
-                self._found.append((is_fixed or not any(map(has_mean, (goal, *given))), _as_claim(show, given), found))
+                self._found.append(_Point(_as_claim(show, given), found, is_fixed or not has_means))
                 return True
         return False
-
-    def _is_false_at(self, goal: Term, is_fixed: bool, claim: Statement, found: dict[str, Any]) -> bool:
-        try:
-            if claim not in self._evaluators:
-                self._evaluators[claim] = Evaluator(read_witness(claim, found))
-            named = substitute(goal, apart([goal, *self.given]))
-            show = at_one_outcome([_without_means(named)])[0] if is_fixed else named
-            return not self._evaluators[claim].value(surely(_without_maps(show, _described(claim.given))))
-        except (InputError, KernelError):
-            return False
 
 
 def is_false(goal: Term, given: Sequence[Term]) -> bool:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from .. import clock
 from ..kernel.errors import KernelError
 from ..kernel.sorts import CONVEX, SET, Sort
 from ..kernel.terms import TRUE, Term
+from ..pipeline.cache import digest
 from ..pipeline.tasks import Finding
 from .attempts import Attempts, Derivation
 from .conditions import conditions
@@ -37,6 +39,11 @@ class Trial:
     seconds: float
     likely: Likely | None = None
     earlier: Answers = field(default_factory=dict)
+
+    @cached_property
+    def identity(self) -> str:
+        """Changes with all that could change how it goes."""
+        return digest(self.question, self.likely, float(self.seconds))
 
     def run(self) -> Iterator[Finding]:
         outcome = Outcome()

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
-from ..language.document.outline import Block, Break, Citation, Heading, Item, Label, Outline, Reference
+from ..language.document.outline import Block, Break, Citation, Heading, Item, Label, Outline, Reference, blocks
 from ..language.errors import Location
 from . import caveats
 from .argument import Fact, Part
@@ -29,6 +29,7 @@ _NUMBERED = re.compile(
     r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]*(?! ?') ?\)? ?"
     r"(?:, and|,|and|(?:- ?)+|\u2013|to)? ?)+)"
 )
+_SPAN = re.compile(r"§[ )]*(?:- ?|\u2013|to|through)+[ (]*")  # up to the next reference
 _SHORT_NAME = re.compile(r"(?<!\S)(?=(?:\( )?[ah]\d(?!\S))")  # before "(A1)" or "H2"
 _INSTRUCTIONS = ("subgradient", "uniform_on", "fresh", "in_set")
 _WORDS_BEFORE_PROOF = 120  # that may stand between a result and the proof that is taken to be its own
@@ -39,18 +40,11 @@ class _Proof:
     items: Sequence[Item]
     title: Sentence
     location: Location
-    before: Part | None  # the result that it follows
-    heading: Sentence | None
     facts: tuple[Fact, ...]
     section: int
     position: int
-
-
-def _blocks(items: Sequence[Item]) -> Iterator[Block]:
-    for item in items:
-        if isinstance(item, Block):
-            yield item
-            yield from _blocks(item.body)
+    before: Part | None = None  # the result that it follows
+    heading: Sentence | None = None
 
 
 def _own_labels(block: Block) -> set[str]:
@@ -59,7 +53,7 @@ def _own_labels(block: Block) -> set[str]:
         for part in (block, *(x for x in block.body if isinstance(x, Block) and x.role == "list"))
         for item in (*part.title, *part.body)
     )
-    return {item.name for item in inside if isinstance(item, Label)} | {f"{block.name} {block.number}".lower()}
+    return {item.name for item in inside if isinstance(item, Label)} | {block.full_name.lower()}
 
 
 class _Walk:
@@ -67,7 +61,7 @@ class _Walk:
         self.paper = Paper(formulas, Phrases(formulas))
         self._argument = self.paper.argument
         items = [*with_assumptions(outline.items)]
-        self._order = [_own_labels(block) for block in _blocks(items) if block.role == "assumption"]
+        self._order = [_own_labels(block) for block in blocks(items) if block.role == "assumption"]
         self._proofs: list[_Proof] = []
         self._standing: list[Fact] = []  # what the text supposes throughout
         self._section, self._title = 0, ""
@@ -94,9 +88,7 @@ class _Walk:
         spans = [x.labels for x in references if x.is_span]
         places = [place.start() for place in re.finditer("§", sentence.text)]
         for index, (start, end) in enumerate(pairwise(places)):
-            if re.fullmatch(r"§[ )]*(?:- ?|\u2013|to|through)+[ (]*", sentence.text[start:end]) and index + 1 < len(
-                references
-            ):
+            if _SPAN.fullmatch(sentence.text[start:end]) and index + 1 < len(references):
                 spans.append((references[index].labels[-1], references[index + 1].labels[0]))
         for noun, numbers in _NUMBERED.findall(_SHORT_NAME.sub("assumption ", sentence.text, count=1)):
             listed = [f"{noun} {number.rstrip('.')}" for number in re.findall(r"[a-z]?\d[\d.]*", numbers)]
@@ -132,28 +124,16 @@ class _Walk:
             self._heading = Sentence(list(proving.title)) if proving else None
             self._last_result = None
             part = self._part(title.text or "the text", heading.location if heading else start)
-            passage = Passage(self.paper, part, "text", [*self._standing, *context])
-            if self._heading and self._cited(self._heading) and not any(x.role == "proof" for x in _blocks(body)):
-                self._proofs.append(
-                    _Proof(
-                        body,
-                        self._heading,
-                        part.location,
-                        None,
-                        None,
-                        tuple(passage.scope.facts),
-                        self._section,
-                        part.position,
-                    )
-                )
+            facts = (*self._standing, *context)
+            if self._heading and self._cited(self._heading) and not any(x.role == "proof" for x in blocks(body)):
+                self._proofs.append(_Proof(body, self._heading, part.location, facts, self._section, part.position))
                 continue
-            passage.part.is_usable = not _ELSEWHERE.search(f"{self._title} {title.text}")
-            part.context = tuple(passage.scope.facts)
+            part.is_usable, part.context = not _ELSEWHERE.search(f"{self._title} {title.text}"), facts
+            passage = Passage(self.paper, part, "text", facts)
             self._read(body, passage)
             part.context += tuple(x.fact for x in passage.stated if x.fact.standing == "hypothesis")
-            context += self._lasting(
-                passage, is_local=bool(heading and heading.level > 1 and not _SETUP.search(title.text))
-            )
+            is_local = heading is not None and heading.level > 1 and not _SETUP.search(title.text)
+            context += self._lasting(passage, is_local=is_local)
 
     def _lasting(self, passage: Passage, *, is_local: bool) -> list[Fact]:
         """What the text supposes holds to the end of its section, or for good if the section sets up the problem."""
@@ -171,9 +151,8 @@ class _Walk:
                 cited, known = self._cited(item), len(passage.stated)
                 (passage.part.invokes if passage.setting == "result" else passage.part.cites).update(cited)
                 passage.read(item, cited)
-                passage.part.names_method |= passage.setting == "result" and bool(
-                    caveats.NAMED_METHOD.search(item.text)
-                )
+                if passage.setting == "result" and caveats.NAMED_METHOD.search(item.text):
+                    passage.part.names_method = True
                 if passage.setting == "result" and caveats.NOT_INVOKED.search(item.text):
                     passage.part.sets_assumptions_aside = passage.part.has_unread_hypothesis = True
                 if passage.setting == "text":
@@ -182,7 +161,7 @@ class _Walk:
                 self._block(item, passage)
             elif passage.setting == "assumption" and item == Break("item"):
                 passage.labels = frozenset(passage.part.labels)
-            elif passage.setting in ("proof", "text", "remark"):
+            elif passage.may_have_cases:
                 passage.end_paragraph(is_item=item != Break("paragraph"))
                 if isinstance(item, Heading) and caveats.names_case(Sentence(list(item.title)).text):
                     passage.scope.open_case(next(self.paper.clock), is_understood=False)
@@ -192,29 +171,18 @@ class _Walk:
         is_conditional = any(item.mood is Mood.IF for item in stated)
         for fact, sentence, mood in ((item.fact, item.sentence, item.mood) for item in stated):
             is_passing = is_conditional or caveats.DISOWNED.search(sentence.text) is not None
-            is_value = (
-                fact.syntax.op == "=="
-                and fact.standing == "hypothesis"
-                and not any(x.text == "E" for x in fact.syntax.walk())
-            )
+            is_value = fact.syntax.op == "==" and not any(x.text == "E" for x in fact.syntax.walk())
+            is_supposed = any(x.standing == "supposition" for x in passage.scope.facts)
             if fact.standing == "definition" and caveats.ILLUSTRATION.search(sentence.text):
                 fact.standing = "supposition"
             elif fact.standing == "definition" and passage.part.is_usable and not is_conditional:
                 self._argument.definitions.append(fact)
             elif fact.standing == "hypothesis" and (is_passing or is_value or mood is Mood.CHOOSE):
                 fact.standing = "supposition"
-            elif (
-                fact.standing == "step"
-                and not is_conditional
-                and all(x.standing != "supposition" for x in passage.scope.facts)
-            ):
+            elif fact.standing == "step" and not is_conditional and not is_supposed:
                 self._note_labels([fact], passage.part)
-                passage.part.remarks += [fact] * (
-                    passage.part.is_usable
-                    and mood is Mood.ASSERT
-                    and not is_passing
-                    and not _PREVIEW.search(self._title)
-                )
+                if passage.part.is_usable and mood is Mood.ASSERT and not (is_passing or _PREVIEW.search(self._title)):
+                    passage.part.remarks.append(fact)
 
     def _note_labels(self, facts: Sequence[Fact], part: Part) -> None:
         for fact in facts:
@@ -235,18 +203,9 @@ class _Walk:
                 outer.end_paragraph(is_item=True)
             case "proof" if outer.setting != "remark":
                 before = self._last_result if self._words_since < _WORDS_BEFORE_PROOF else None
-                self._proofs.append(
-                    _Proof(
-                        block.body,
-                        Sentence(list(block.title)),
-                        block.location,
-                        before,
-                        self._heading,
-                        context,
-                        self._section,
-                        next(self.paper.clock),
-                    )
-                )
+                title, position = Sentence(list(block.title)), next(self.paper.clock)
+                proof = _Proof(block.body, title, block.location, context, self._section, position)
+                self._proofs.append(replace(proof, before=before, heading=self._heading))
                 self._last_result = None
             case "result":
                 self._result(block, context)
@@ -259,13 +218,14 @@ class _Walk:
                     x for x in outer.stated if not (x.fact.defines and x.fact.syntax.args[0] in overwritten)
                 ]
             case _:
-                self._read(block.body, Passage(self.paper, self._part(_name(block), block.location), "remark", context))
+                self._read(
+                    block.body, Passage(self.paper, self._part(block.full_name, block.location), "remark", context)
+                )
 
     def _declarations(self, block: Block, setting: Setting, outer: Passage) -> None:
-        passage = Passage(self.paper, self._part(_name(block), block.location), setting)
-        passage.part.labels = {x.name for x in (*block.title, *block.body) if isinstance(x, Label)} | {
-            _name(block).lower()
-        }
+        passage = Passage(self.paper, self._part(block.full_name, block.location), setting)
+        labels = (x.name for x in (*block.title, *block.body) if isinstance(x, Label))
+        passage.part.labels = {*labels, block.full_name.lower()}
         passage.labels, passage.part.is_assumption = frozenset(passage.part.labels), setting == "assumption"
         self._read(block.body, passage)
         conditional = {id(x.sentence) for x in passage.stated if x.mood is Mood.IF}
@@ -289,7 +249,7 @@ class _Walk:
             )
             self._words_since = 0
             return
-        part = self._part(_name(block), block.location, is_result=True)
+        part = self._part(block.full_name, block.location, is_result=True)
         part.labels, part.context = _own_labels(block), context
         part.is_special = caveats.SPECIAL_TITLE.search(Sentence(list(block.title)).text) is not None
         passage = Passage(self.paper, part, "result", context)
@@ -343,19 +303,12 @@ def _carried_over(definitions: Sequence[Fact]) -> Iterator[Key]:
             yield last
 
 
-def _name(block: Block) -> str:
-    return f"{block.name} {block.number}".strip()
-
-
 def _defined(part: Part) -> frozenset[Key]:
     return frozenset(fact.defines for fact in part.hypotheses if fact.defines)
 
 
 def read_argument(outline: Outline, formulas: Formulas | None = None) -> Paper:
     paper = _Walk(outline, formulas or Formulas(outline.items)).paper
-    paper.argument.steps.sort(key=lambda step: (outline_order(outline, step.location), step.location.line or 0))
+    files = [*map(str, outline.files)]
+    paper.argument.steps.sort(key=lambda step: (files.index(step.location.file), step.location.line or 0))
     return paper
-
-
-def outline_order(outline: Outline, location: Location) -> int:
-    return [*map(str, outline.files)].index(location.file)

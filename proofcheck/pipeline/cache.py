@@ -36,6 +36,8 @@ def label(formula: Term) -> str:
 def _spelling(value: object) -> str:
     if isinstance(value, Term):
         return label(value)
+    if isinstance(value, str | int):
+        return ascii(value)
     if isinstance(value, tuple):
         return f"({','.join(map(_spelling, value))})"
     if isinstance(value, frozenset):

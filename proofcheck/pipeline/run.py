@@ -17,11 +17,7 @@ from .capacity import worker_count
 from .judge import Judge, Judgement, Request
 from .search import Survey
 from .tasks import Finding
-from .workers import Pool
-
-# Workers load these before their first claim, in a run with at least so many claims and steps to search. A shorter
-# run is faster if it loads only what it turns out to need.
-_SOLVERS, _WORTH_LOADING = ("highspy", "clarabel", "scipy.sparse", "z3"), 3
+from .workers import Pool, solvers_for
 
 T = TypeVar("T")
 
@@ -93,8 +89,7 @@ def answers(
 
     store = Cache(cache) if cache else None
     size = sum(1 + len(problem.steps) for problem in problems if not (store and store.is_current(problem, timeout)))
-    preload = [Judge.__module__, *(_SOLVERS if size >= _WORTH_LOADING else ())]
-    with Pool(workers, preload) as pool:
+    with Pool(workers, [Judge.__module__, *solvers_for(size)]) as pool:
         while ready or unstarted or pool.busy:
             if pool.has_room and ready:
                 yield from advance(*ready.popleft())

@@ -32,8 +32,12 @@ _STARTING = 120.0  # seconds for a worker to load its libraries
 _GRACE = 0.25  # seconds past its limit before a task is killed
 _POLL = 0.1
 
-
 _shared_state = threading.RLock()  # for what the pools of several threads have in common
+
+
+def solvers_for(searches: int) -> tuple[str, ...]:
+    """To load before the first task. A short run is faster if it loads only what it turns out to need."""
+    return ("highspy", "clarabel", "scipy.sparse", "z3") if searches >= 3 else ()
 
 
 @contextmanager

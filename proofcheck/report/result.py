@@ -84,6 +84,12 @@ class Result(StepResult):
         """Where its conclusion is written, which may be in a .tex file."""
         return self.problem.conclusion.location if self.problem else None
 
+    @property
+    def tex_line(self) -> Location | None:
+        """The same, if that is not in the file of the claim."""
+        place = self.show_location
+        return place if place and self.location and place.file != self.location.file else None
+
     def findings(self) -> list[tuple[Location, str]]:
         """The lines that keep it from the verdict that it expects, each with a message."""
         if self.as_expected or self.location is None:

@@ -66,9 +66,8 @@ def evidence(found: StepResult) -> Iterator[str]:
 
 def _details(result: Result) -> Iterator[str]:
     yield from result.statement
-    written, claim = result.show_location, result.location
-    if result.conclusion is None and written and claim and written.file != claim.file:
-        yield f"from    {written}"
+    if result.conclusion is None and result.tex_line:
+        yield f"from    {result.tex_line}"
     yield from (f"note    {remark}" for remark in result.remarks)
     if result.conclusion is None or result.verdict == "vacuous":
         yield from evidence(result)

@@ -29,9 +29,9 @@ TEXTS = frozenset(
 _HOLD_TEXT = TEXTS | {r"\intertext", r"\shortintertext", r"\tag", r"\footnote"}
 _ONE_ARGUMENT = (r"\sqrt", r"\Bar", r"\Tilde", r"\Hat", r"\dot", r"\ddot", r"\underbrace", r"\overbrace", *TEXTS)
 _TAKES = dict.fromkeys(_ONE_ARGUMENT, 1) | ARGUMENTS
-_DRAWN_COLON = re.compile(
-    r"\\(?:vcenter|rlap)(?:(?:[^.c]|\.(?=\d)|(?<!\\)c)*+(?:\.|cdot)){2}[^.]{0,9}"
-)  # two dots, for :=
+# Two dots, for :=
+_DRAWN_COLON = re.compile(r"\\(?:vcenter|rlap)(?:(?:[^.c]|\.(?=\d)|(?<!\\)c)*+(?:\.|cdot)){2}[^.]{0,9}")
+_LETTERS = re.compile(r"([A-Za-z]),(?:[A-Za-z],)?\.\.\.,([A-Za-z])")  # a span of them, in pgffor
 
 Action = Callable[[Piece, Stream], None]
 
@@ -219,9 +219,7 @@ class Expander:
         variable = stream.token(piece)
         stream.until("=", piece)
         listed = self.expanded(stream.until(r"\do", piece))
-        if span := re.fullmatch(
-            r"([A-Za-z]),(?:[A-Za-z],)?\.\.\.,([A-Za-z])", written(listed).replace(" ", "")
-        ):  # of pgffor
+        if span := _LETTERS.fullmatch(written(listed).replace(" ", "")):
             listed = [piece.saying(x) for x in ",".join(map(chr, range(ord(span[1]), ord(span[2]) + 1)))]
         values = Stream(listed if piece.text == r"\@tfor" else [*listed, piece.saying(",")])
         body, result = stream.argument(piece), []
@@ -311,13 +309,8 @@ class Expander:
 
     def _unwrap(self, piece: Piece, stream: Stream) -> None:
         if piece.text == r"\ensuremath" and not self.groups[-1].is_math:
-            stream.push(
-                [
-                    piece.saying(r"\(")._replace(is_original=True),
-                    *stream.argument(piece),
-                    piece.saying(r"\)")._replace(is_original=True),
-                ]
-            )
+            opening, closing = (piece.saying(text)._replace(is_original=True) for text in (r"\(", r"\)"))
+            stream.push([opening, *stream.argument(piece), closing])
         elif stream.peek() == "{":
             inside = stream.argument(piece)
             if piece.text == r"\mathrel" and _DRAWN_COLON.fullmatch(written(inside)):

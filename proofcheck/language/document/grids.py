@@ -6,12 +6,7 @@ from itertools import islice
 from .expander import TEXTS
 from .pieces import Piece, Stream
 from .runs import has_relation, outermost
-from .signs import (
-    ARROWS,
-    BLANKS,
-    OPERATORS,
-    RELATIONS,
-)
+from .signs import ARROWS, BLANKS, OPERATORS, RELATIONS
 
 INNER = ("split", "aligned", "alignedat", "gathered", "multlined")
 CASES = ("cases", "dcases", "cases*", "dcases*", "rcases")

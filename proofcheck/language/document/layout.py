@@ -338,11 +338,7 @@ class Layout:
         if len(signs) == 1 and (signs[0].text in RELATIONS or signs[0].text in ARROWS):
             notes = [*self._flat(note, command), command.saying(GAP), *signs[0].inside]
             self._append(signs[0].saying(signs[0].text, notes if signs[0].inside else notes[:-1]))
-        elif (
-            command.text != r"\overset"
-            and command.text != r"\stackrel"
-            and _BELOW.fullmatch("".join(x.text for x in signs))
-        ):
+        elif command.text == r"\underset" and _BELOW.fullmatch("".join(x.text for x in signs)):
             stream.push([*base, command.saying("_"), *command.braced(note)])
         else:
             self._append(command)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -22,12 +22,18 @@ Role = Literal[
     "aside",  # the abstract, a footnote, a figure or a table
 ]
 
+_SIGNS = {r"\forall": "∀", r"\exists": "∃", r"\implies": "⟹", r"\iff": "⟺"}
+
 
 @dataclass(frozen=True)
 class Word:
     r"""A word, a number or one punctuation mark. In a display also `\forall`, `\exists`, `\iff` or `\implies`."""
 
     text: str
+
+    @property
+    def shown(self) -> str:
+        return _SIGNS.get(self.text, self.text)
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,10 @@ class Block:
     location: Location
     end: Location | None = field(default=None, compare=False)
 
+    @property
+    def full_name(self) -> str:
+        return f"{self.name} {self.number}".strip()
+
 
 @dataclass(frozen=True)
 class Relation:
@@ -126,6 +136,14 @@ class Display:
 
 
 Item = Word | Inline | Reference | Citation | Label | Break | Heading | Block | Display
+
+
+def blocks(items: Iterable[Item]) -> Iterator[Block]:
+    """Each before those that it holds."""
+    for item in items:
+        if isinstance(item, Block):
+            yield item
+            yield from blocks(item.body)
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ _BARE_WORDS = re.compile(
     r"s\.t\.?|a\.s\.?|i\.e\.?|w\.p\.?|w\.h\.p\.?|a\.e\.?|i\.i\.d\.?|where|for|and|with|when|otherwise|since|if|or|as|by"
 )
 _ORNAMENTS = (r"\square", r"\blacksquare", r"\Box", r"\triangleright", r"\blacktriangleright", r"\rhd")
+_ACCENTS = (r"\hat", r"\bar", r"\tilde", r"\widehat", r"\overline", r"\widetilde")
 _TAG = re.compile(r"\((?:[a-zA-Z]|[ivxIVX]+|[A-Z]?[\d.]+[a-z]?|(?:\*|\\star|\\ast|\\dagger|\\[a-z]+suit)+)\)")
 SEPARATORS = ("words", "quantifier", "arrow", "note", "stop")
 JOINING = ("operator", "relation")
@@ -103,14 +104,7 @@ def _is_prose(row: list[Atom], index: int) -> bool:
     text = spelling([row[index]]).removesuffix(" " * (row[index].parts[-1].text == " "))
     (before, is_after_gap), (after, is_before_gap) = neighbour(row, index, -1), neighbour(row, index, 1)
     word = text.strip()
-    if after.kind == "script" or before.symbol in (
-        r"\hat",
-        r"\bar",
-        r"\tilde",
-        r"\widehat",
-        r"\overline",
-        r"\widetilde",
-    ):
+    if after.kind == "script" or before.symbol in _ACCENTS:
         return False
     if _is_connective(text) and not (word.isupper() and len(word) < 4):
         is_name = word.isalpha() and text == word and not is_before_gap and not is_after_gap

@@ -176,9 +176,7 @@ class _Reader:
             self._setting(piece, stream)
         elif text in _HEADINGS:
             self._heading(piece, stream)
-        elif (
-            text[1:] in paper.numbering.theorems and text != r"\proof"
-        ):  # as an environment of the author's may call it
+        elif text[1:] in paper.numbering.theorems and text != r"\proof":  # as an author's environment may call it
             self._begin(piece, text[1:], stream)
         elif text.startswith(r"\end") and text[4:] in paper.numbering.theorems:
             self._end(text[4:])

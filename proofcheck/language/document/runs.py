@@ -5,13 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ..errors import InputError
 from .pieces import Piece, Stream
-from .signs import (
-    CLOSING,
-    GAP,
-    OPENING,
-    RELATIONS,
-    SIZES,
-)
+from .signs import CLOSING, GAP, OPENING, RELATIONS, SIZES
 
 SIZES_OF_TYPE = ("tiny", "scriptsize", "footnotesize", "small", "normalsize", "large", "Large")
 STYLES = frozenset(f"\\{name}" for name in (*SIZES_OF_TYPE, "displaystyle", "textstyle", "scriptstyle", "color"))

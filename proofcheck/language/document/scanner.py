@@ -130,8 +130,7 @@ class Scanner(Typesetter):
         path = self._find([f"{name}.tex", name], folders, command)
         if path is None:
             if self._could_define_macros(command, name):
-                cause = f"`{name}` is not found among the TeX files of this project, and could define macros"
-                self.problems.append(InputError(cause, command.location))
+                self._note_missing(name, command)
             return
         outer, self._imported = self._imported, [*folders, path.parent] if command.text == r"\subfile" else folders
         self._load(path, command)
@@ -145,6 +144,10 @@ class Scanner(Typesetter):
         if self._missing > MAX_MISSING_FILES:
             raise TooLargeError(f"a document may ask for at most {MAX_MISSING_FILES} files in vain", command.location)
         return path
+
+    def _note_missing(self, name: str, command: Piece) -> None:
+        cause = f"`{name}` is not found among the TeX files of this project, and could define macros"
+        self.problems.append(InputError(cause, command.location))
 
     def _could_define_macros(self, command: Piece, name: str) -> bool:
         is_optional = command.text in (r"\include", r"\InputIfFileExists") or not self.conditions.are_decided
@@ -166,8 +169,7 @@ class Scanner(Typesetter):
                 self._abandon_formula()
                 self.conditions.open[:], self.groups = conditions, groups
             elif not path and name.startswith(".."):
-                cause = f"`{name}` is not found among the TeX files of this project, and could define macros"
-                self.problems.append(InputError(cause, command.location))
+                self._note_missing(name, command)
 
     def _load(self, path: Path, command: Piece) -> None:
         if any(path.resolve() == file.resolve() for file in self._open_files):

@@ -129,11 +129,8 @@ class Typesetter(Expander):
         self._open_formula(name, piece)
 
     def _end_display(self, name: str, piece: Piece) -> None:
-        if self._display and self._display.name.removesuffix("*") in (
-            name.removesuffix("*"),
-            "displaymath",
-            "equation",
-        ):
+        ended = (name.removesuffix("*"), "displaymath", "equation")
+        if self._display and self._display.name.removesuffix("*") in ended:
             self._close_formula(self.groups[self._formula].name, piece)
             self._display.end, self._display, self.output = piece.location, None, self._text
         else:
@@ -142,13 +139,8 @@ class Typesetter(Expander):
     def environment(self, end: Piece, name: str, stream: Stream) -> None:
         begins = end.text.startswith(r"\begin")
         if begins and name in _WITH_TEXT_COLUMN and self._formula + is_display(name):
-            stream.push(
-                [
-                    *_with_text_column(self._body(name, end, stream)),
-                    end.saying(r"\end"),
-                    *end.braced([end.saying(name)]),
-                ]
-            )
+            body = _with_text_column(self._body(name, end, stream))
+            stream.push([*body, end.saying(r"\end"), *end.braced([end.saying(name)])])
         if is_display(name):
             (self._begin_display if begins else self._end_display)(name, end)
         elif name == "math":

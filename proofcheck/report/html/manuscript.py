@@ -12,7 +12,7 @@ from itertools import chain, dropwhile
 from ...language.document.outline import Block, Brace, Break, Chain, Display, Heading, Inline, Item, Label, Word
 from ...language.errors import Location
 from ..paper import PaperResult, PaperStep
-from .prose import Prose, name_of
+from .prose import Prose
 
 WORST_FIRST = ("suspect", "conditional", "dismissed", "unchecked", "proved", "assumed")
 
@@ -63,7 +63,7 @@ class Section:
 
     @property
     def name(self) -> str:
-        return name_of(self.head) if isinstance(self.head, Block) else ""
+        return self.head.full_name if isinstance(self.head, Block) else ""
 
 
 Part = Text | Line | Section | None  # None stands where text is left out

@@ -29,19 +29,13 @@ def shortened(location: Location | None) -> str:
     return str(Location(str(min(paths, key=lambda path: len(path.parts), default=file.name)), location.line))
 
 
-def tex_line(result: Result) -> Location | None:
-    """Where its conclusion is written, if that is not in the file of the claim."""
-    place = result.show_location
-    return place if place and result.location and place.file != result.location.file else None
-
-
 def _place(result: Result) -> tuple[tuple[int, list[str]], str]:
     """A key that sorts results first, each kind by its numbers; and the title."""
     if found := _PLACE.search(result.source or ""):
         noun, number = found[1] or ("Appendix" if found[3].isalpha() else "Section"), found[2] or found[3]
         parts = [part.rjust(9, "0" if part.isdigit() else "A") for part in re.findall(r"\d+|[A-Z]", number)]
         return (_NOUNS.index(noun), parts), f"{noun} {number}"
-    location = tex_line(result) or result.location
+    location = result.tex_line or result.location
     return (len(_NOUNS), []), shortened(Location(location.file)) if location else "Others"
 
 

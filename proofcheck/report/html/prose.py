@@ -13,13 +13,8 @@ from .latex import Latex
 _GLUED = ("-", "/", "\N{EM DASH}", "'")
 _CLOSING, _OPENING = (*".,;:!?)]%", *_GLUED), (*"([", *_GLUED[:3])
 _JOINING = (",", "and", "or", "to", "-", "(")
-_SIGNS = {r"\forall": "∀", r"\exists": "∃", r"\iff": "⟺", r"\implies": "⟹"}
 
 Target = Block | Heading | Location
-
-
-def name_of(block: Block) -> str:
-    return f"{block.name} {block.number}".strip()
 
 
 def _targets(items: Iterable[Item], around: Target | None = None) -> Iterator[tuple[str, Target]]:
@@ -63,8 +58,8 @@ class Prose:
 
     def _item(self, item: Item, before: str, is_in_brackets: bool) -> str:
         match item:
-            case Word(text):
-                return escape(printable(_SIGNS.get(text, text)))
+            case Word():
+                return escape(printable(item.shown))
             case Inline(latex):
                 return Markup('<span class="inline">{}</span>').format(self.latex(latex or "?", is_displayed=False))
             case Reference(labels, is_span):
@@ -89,7 +84,7 @@ class Prose:
             case Location(line=line):
                 return f"(line {line})"
             case Block() as block if block.number:
-                return name_of(block)
+                return block.full_name
             case Heading(title=title):
                 return f"“{' '.join(filter(None, map(_word, title)))}”"
         return f"({label})"

@@ -23,7 +23,7 @@ from ..reading import assumptions, remarks
 from ..safe import printable
 from ..terminal import evidence, summary
 from .graph import diagrams, linked
-from .places import groups, shortened, tex_line
+from .places import groups, shortened
 from .points import equations
 from .typesetting import Typesetter
 
@@ -147,7 +147,6 @@ _TEMPLATES.globals.update(
     rows=_rows,
     shortened=shortened,
     step_typesetter=lambda step: Typesetter(_texts(step)),
-    tex_line=tex_line,
     typesetter=_typesetter,
 )
 

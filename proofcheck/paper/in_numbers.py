@@ -11,13 +11,12 @@ from ..kernel.normal import normal
 from ..kernel.sorts import BOOL, INT, OUTCOME, REAL
 from ..kernel.terms import DIMENSION, Term, make, number, subterms
 from .letters import as_cell, rewritten
-from .parts import MEANS, NORMS
+from .parts import MEANS, NORMS, OVER_OUTCOMES
 from .proving import prove
 from .testing import is_false
 
-TWO = number(2)
 _NUMBERS = (BOOL, INT, REAL, OUTCOME)
-_OVER_OUTCOMES = (*MEANS, "probability", "measurable", "almost_surely", "integrable")
+_WHOLES = (*OVER_OUTCOMES, "integrable")
 
 
 def _is_numeric(term: Term) -> bool:
@@ -29,14 +28,14 @@ def _is_numeric(term: Term) -> bool:
 
 def _is_quantity(term: Term) -> bool:
     parts = subterms(term) if term.op == "apply" else term.args
-    return term.sort in (BOOL, REAL) and (term.op in _OVER_OUTCOMES or not all(map(_is_numeric, parts)))
+    return term.sort in (BOOL, REAL) and (term.op in _WHOLES or not all(map(_is_numeric, parts)))
 
 
 def _is_size(term: Term) -> bool:
     """Whether it is a norm, a square, or the mean of one."""
     if term.op in MEANS:
         return _is_size(term.args[0].args[0])
-    return term.op in NORMS or (term.op == "pow" and term.args[1] is TWO)
+    return term.op in NORMS or (term.op == "pow" and term.args[1] is number(2))
 
 
 def _lettered(term: Term) -> Term | None:
