@@ -28,8 +28,15 @@ def _is_continuum(term: Term) -> bool:
     return bool(term.args) and term.args[0].op == "lambda" and term.args[0].sort[0] in (REAL, VECTOR)
 
 
+def varies_continuously(term: Term) -> bool:
+    """Whether it mentions a real or a vector that is bound outside it."""
+    return any(sort in (REAL, VECTOR) for _, sort in term.loose)
+
+
 def definition_in(quantifier: Term) -> tuple[Term, Term] | None:
     """A map and its value, if that is what the quantifier states. Both are read under its binder."""
+    if varies_continuously(quantifier):  # a map has one formula, and not one for each value of another variable
+        return None
     body = quantifier.args[0].args[0]
     for call, value in (body.args, body.args[::-1]) if body.op == "eq" else ():
         if call.op in ("value", "convex_value", "apply") and call.args[0].sort[0] != INT:
@@ -78,7 +85,7 @@ def needs_of(statement: Statement) -> Needs:
 
     continua = list(filter(_is_continuum, parts))
     inside = [x for x in subterms(*(binder.args[0] for binder in continua)) if x.args and x.args[0].sort == FUNCTION]
-    moving = [x for x in inside if any(sort in (REAL, VECTOR) for _, sort in x.loose)]
+    moving = list(filter(varies_continuously, inside))
     functions = frozenset(name for x in moving for name in x.args[0].free if layout(name)[2] == FUNCTION)
     limits = [x for x in parts if x.op in SERIES or (x.op == "exists" and x.args[0].args[0].op == "forall_from")]
     plain = [name for x in limits for name in x.free if name.sort in ((INT, REAL), (INT, VECTOR))]

@@ -35,7 +35,7 @@ from .calculus import Endless, Factorial
 from .candidates import Candidates, class_conditions
 from .graph import UNSOLVED, ExactValues, Node, Truth
 from .instance import FUNCTIONS, WEIGHTS, Instance, name_of
-from .needs import ENDLESS, OPERATOR_CLASSES, definition_in, is_independence
+from .needs import ENDLESS, OPERATOR_CLASSES, definition_in, is_independence, varies_continuously
 from .probes import probed
 from .sequences import sequence
 from .spaces import Digits, are_independent
@@ -267,7 +267,7 @@ class WiderInstance(Instance):
                 self.belongs("convex", self.function(f, bound), ZERO)
                 return self.value(_first_order_condition(), tuple(self.value(x, bound) for x in (grad(f, u), u, K)))
             case op, (f, *_) if op in interpolation.CLASSES and (template := self._template(self.function(f, bound))):
-                if op not in _BY_CURVATURE or template not in self.candidates:
+                if op not in _BY_CURVATURE or template not in self.candidates or varies_continuously(term):
                     return self.meaning(term, bound)
             case "uniform_on", _:
                 self._draw_uniformly(term, bound)

@@ -146,6 +146,20 @@ def test_a_quantifier_over_reals_or_vectors_need_not_stop_a_refutation(given, sh
 
 
 @pytest.mark.parametrize(
+    "given",
+    [
+        "convex(f); exists(x < 1 and not convex(f) and forall(not smooth(f, y), (y, real)), (x, real))",
+        "forall(y < 1 or smooth(f, y), (y, real))",
+        "forall(y != 1 or forall(f(p) == y*norm(p)**2, (p, vector)), (y, real))",
+    ],
+)
+def test_what_is_said_of_a_function_may_depend_on_a_quantified_number(given):
+    refuter = Refuter(claim(given, "f(u) <= f(u) + x**2"))
+    assert refuter.search(0.01) is None
+    assert refuter.work > 0
+
+
+@pytest.mark.parametrize(
     ("given", "show"),
     [
         ("x == 0", "forall(x**2 + y**2 >= 2*x*y, (y, real))"),
