@@ -15,7 +15,7 @@ _NEGLIGIBLE = 1e-7  # of a margin
 
 
 class Batched:
-    """The value of a node. It is called with its own operands, and then with what the body needs but its arguments."""
+    """The value of a `call` node. It gets its own operands, and then what the body needs besides its arguments."""
 
     def __init__(self, body: Template, operands: Sequence[Any]) -> None:
         graph, self.arguments, self.count = body.graph, body.arguments, len(operands)
@@ -27,7 +27,7 @@ class Batched:
         self._program.seen |= {*self.inputs}
         self._program.include([self.result])
         self.cost = self._program.cost
-        self.node: Node = graph.node("series", (*map(graph.lift, operands), *self.inputs), self)
+        self.node: Node = graph.node("call", (*map(graph.lift, operands), *self.inputs), self)
 
     def body(self, x: Sequence[Any], values: Sequence[Any]) -> Any:
         """With a row for each of the arguments' rows."""

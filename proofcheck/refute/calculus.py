@@ -77,7 +77,7 @@ def _total(terms: Any) -> Any:
 
 
 class Factorial:
-    """The value of a node, for the index of a series."""
+    """The value of a `call` node, for the index of a series."""
 
     cost = 20
 

@@ -40,7 +40,7 @@ def _may_fail(evidence: Evidence, sampler: Sampler, choices: Choices) -> bool:
             args = [values[arg] for arg in node.args]
             if node.op == "number":
                 values[node] = mp.mpf(int(node.value.p)) / int(node.value.q)
-            elif node.op in ("unknown", "series", "undefined"):
+            elif node.op in ("unknown", "call", "undefined"):
                 values[node] = mp.mpf(float(np.ravel(batch.nodes[node])[0]))
             elif any(not isinstance(arg, mp.mpf) or not abs(arg) < 1e300 for arg in args):
                 return True

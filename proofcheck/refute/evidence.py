@@ -101,7 +101,7 @@ class Evidence:
     def check_values(
         self, plan: Plan, wanted: Sequence[Number], held: Sequence[Sequence[bool]], digits: int, may_fail: bool = True
     ) -> bool:
-        self.work += 300 + 25 * plan.instance.work + 8 * plan.instance.series_steps
+        self.work += 300 + 25 * plan.instance.work + 8 * plan.instance.call_steps
         try:
             values, instance = exact_values(plan, wanted, held, digits), plan.instance
             is_exact = (digits or self.needs_proofs) and not instance.has_estimates

@@ -21,7 +21,8 @@ class Node:
     """`op` is one of the kernel's real operations, a relation, a connective, or one of these:
 
     `number` and `unknown`, which have a `value`; `undefined`; `if`; `when`, its second argument if its first is
-    positive and else undefined; `series`, whose `value` computes it from its arguments.
+    positive and else undefined; `call`, whose `value` computes it from its arguments. That value also has a `cost`,
+    and a method `exactly`, which gives None if it works only in floats.
     """
 
     __slots__ = ("args", "is_partial", "op", "serial", "value")
@@ -184,7 +185,7 @@ class ExactValues(dict[Node, Number | None]):
                 return ONE if exact.sign(args[0]) in {"le": (0, 1), "lt": (1,), "eq": (0,)}[node.op] else -ONE
             case "every" | "not":
                 return min(args) if node.op == "every" else -args[0]
-            case "series":
+            case "call":
                 return node.value.exactly(args)
         try:
             return exact.compute(node.op, *args)

@@ -14,7 +14,7 @@ from ..kernel.point import CONSTANT, RECURRENCE, Cell, Point, Row, layout
 from ..kernel.sorts import FIELD, FUNCTION, INT, MATRIX, REAL, VECTOR
 from ..kernel.statement import Statement, surely
 from ..kernel.terms import Term, subterms
-from . import series
+from . import long_ranges
 from .graph import ExactValues, Graph, Node, Scalar, Truth, reachable, scalar
 from .needs import needs_of
 from .shapes import TABLE, Shape
@@ -53,7 +53,7 @@ class Instance(Evaluator):
         self.curvatures: dict[Term, dict[Node, None]] = {}
         self.hazards: list[tuple[str, Any, Any]] = []  # relations under which something is undefined
         self.givens: list[Truth] = []
-        self.series_steps = 0
+        self.call_steps = 0  # of the work that `call` nodes hide
         self._prepare()
         for given in self.needs.givens:
             truth = self.value(surely(given))
@@ -67,7 +67,7 @@ class Instance(Evaluator):
             self._constrain(function)
         self.is_empty = False in self.givens
         self.work = MAX_STEPS - self.steps_left + len(self.graph.nodes)
-        self.size = self.work + self.series_steps
+        self.size = self.work + self.call_steps
 
     def _weights(self) -> list[Any]:
         weights = [self._unknown("", "weight", (i,), WEIGHTS) for i in range(self.shape.outcomes)]
@@ -151,11 +151,11 @@ class Instance(Evaluator):
 
     def accumulate(self, term: Term, bound: Bound) -> Any:
         indices = self.domain(term, bound)
-        if indices.stop - indices.start < series.MIN_LENGTH or not series.is_series(term):
+        if indices.stop - indices.start < long_ranges.MIN_LENGTH or not long_ranges.is_of_plain_numbers(term):
             return super().accumulate(term, bound)
-        long = series.Series(term, indices)
-        self.series_steps += long.steps
-        return self.graph.node("series", tuple(self.graph.lift(self.value(name)) for name in long.variables), long)
+        long = long_ranges.LongRange(term, indices)
+        self.call_steps += long.steps
+        return self.graph.node("call", tuple(self.graph.lift(self.value(name)) for name in long.variables), long)
 
     def cell(self, variable: Term, indices: tuple[int, ...]) -> Any:
         if variable in self.vanishing and indices[0] >= self.last:

@@ -72,7 +72,7 @@ OPERATIONS: Table = operations(
 def _operation(node: Node) -> Callable[..., Any]:
     if node.op in ("pow", "div") and node.args[1].op == "number" and node.args[1].value > 0:
         return np.divide if node.op == "div" else np.power
-    return node.value if node.op == "series" else OPERATIONS[node.op]
+    return node.value if node.op == "call" else OPERATIONS[node.op]
 
 
 class Program:
@@ -97,7 +97,7 @@ class Program:
                 elif all(arg in constants for arg in node.args):
                     constants[node] = _operation(node)(*[constants[arg] for arg in node.args])
                 else:
-                    cost = node.value.cost if node.op == "series" else 12 if node.op in RELATIONS else 2
+                    cost = node.value.cost if node.op == "call" else 12 if node.op in RELATIONS else 2
                     self.add(node, _operation(node), node.args, cost)
 
     def add(self, node: Node, operation: Callable[..., Any], args: tuple[Node, ...], cost: float) -> None:
@@ -128,7 +128,7 @@ def recheck(roots: list[Node], values: dict[Node, Any]) -> None:
                 errors[node] = errors[node] + sum(noise)
             elif node.op == "mul":
                 errors[node] = errors[node] + noise[0] * (abs(args[1]) + noise[1]) + noise[1] * abs(args[0])
-            elif node.op not in ("if", "series", "floor", "ceiling"):
+            elif node.op not in ("if", "call", "floor", "ceiling"):
                 for i, arg in enumerate(node.args):
                     if arg.op != "number":
                         moved = _operation(node)(*args[:i], args[i] + noise[i], *args[i + 1 :])

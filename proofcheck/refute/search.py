@@ -152,7 +152,7 @@ class Search:
     def _sampler(self, plan: Plan, hint: Hint | None = None) -> Start:
         sampler = Sampler(plan)
         distribution = Distribution(plan.order, self.constants, self.rng, sampler.is_tame)
-        size = len(sampler.program.instructions) + plan.instance.series_steps / 20
+        size = len(sampler.program.instructions) + plan.instance.call_steps / 20
         width = 1 if not plan.order else 192 if size < 2000 else 96 if size < 10_000 else 48
         is_evolved = plan.order and plan.instance.shape.pieces != TABLE and not plan.extra
         if is_evolved and self.evidence.found is None and self.evidence.work > _WIDEN_AFTER:
@@ -260,7 +260,7 @@ class Search:
         """A claim that fails only at one point comes near to failing around it."""
         column = int(np.argmin(batch.fitness))
         nearness = batch.shortfall[column] + (batch.is_met[column] and not batch.is_tie[column]) * batch.margin[column]
-        if not nearness > 1e-3 and len(sampler.plan.order) <= 12 and sampler.plan.instance.series_steps < SMALL:
+        if not nearness > 1e-3 and len(sampler.plan.order) <= 12 and sampler.plan.instance.call_steps < SMALL:
             for tolerance in (1e-2, self.random.choice([1e-3, 1e-4, 1e-6])):
                 self.evidence.check_sample(sampler, batch.choices.columns([column]), tolerance=tolerance)
 

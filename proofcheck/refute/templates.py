@@ -47,7 +47,7 @@ def rebuilt(graph: Graph, node: Node, args: list[Any]) -> Any:
             return graph.negate(as_truth(args[0]))
         case "if" if not isinstance(args[0], Node) or args[1] is args[2]:
             return args[1 if as_truth(args[0]) else 2]
-        case op if op in (*RELATIONS, "if", "when", "series"):
+        case op if op in (*RELATIONS, "if", "when", "call"):
             return graph.node(op, tuple(map(graph.lift, args)), node.value)
     return graph.compute(node.op, *args)
 
@@ -156,8 +156,8 @@ class Template:
             elif node.op == "if":
                 test, yes, no = map(read, node.args)
                 done[node] = yes if yes == no else at.choose(as_truth(test), lambda x=yes: x, lambda x=no: x)  # type: ignore[misc]
-            elif node.op == "series":
-                raise Undecided("a series has no formula")
+            elif node.op == "call":
+                raise Undecided("what is computed by a call has no formula")
             else:
                 done[node] = at.compute(node.op, *map(read, node.args))
         return Formula(names, tuple(as_term(read(part)) for part in self.parts))

@@ -251,10 +251,10 @@ class WiderInstance(Instance):
                     return self._eventually(body, bound)
                 return self.connect("or", self.each(body, range(-4, 13), bound))
             case "factorial", (n,) if isinstance(index := self.value(n, bound), Node):
-                return self.graph.node("series", (index,), _FACTORIAL)
+                return self.graph.node("call", (index,), _FACTORIAL)
             case op, (body, *ends) if op in ENDLESS:
                 node = Endless(op, self._of_lambda(body, bound), [self.value(x, bound) for x in ends]).node
-                self.series_steps, self.has_estimates = self.series_steps + 20, True
+                self.call_steps, self.has_estimates = self.call_steps + 20, True
                 return self.relation("lt", ZERO, node) if term.sort == BOOL else node
             case "derivative", (phi, x):
                 template = self._of_lambda(phi, bound) if phi.op == "lambda" else self.value(phi, bound)

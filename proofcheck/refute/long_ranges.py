@@ -21,7 +21,8 @@ _PLAIN = exact.OPERATIONS | {"number", "variable", "bound"}
 _JOINS: dict[str, np.ufunc] = {"add": np.add, "mul": np.multiply, "min": np.minimum, "max": np.maximum}
 
 
-def is_series(term: Term) -> bool:
+def is_of_plain_numbers(term: Term) -> bool:
+    """Whether the body of a sum, a product or an extremum is a formula in its index and in numbers alone."""
     body = term.args[0].args[0]
     return not term.loose and all(x.op in _PLAIN and x.sort in (INT, REAL) for x in subterms(body))
 
@@ -40,8 +41,8 @@ class _Formula(Evaluator):
         return self.graph.node("unknown", (), variable)
 
 
-class Series:
-    """Called with the values of `variables`."""
+class LongRange:
+    """The value of a `call` node, whose arguments are the values of `variables`."""
 
     def __init__(self, term: Term, indices: range) -> None:
         if indices.stop - indices.start > MAX_LENGTH:
@@ -51,14 +52,14 @@ class Series:
         self._inputs = [formula.cell(name, ()) for name in (term, *self.variables)]  # the first is the index
         self._value = formula.graph.lift(formula.value(body, (self._inputs[0],)))
         self._program = Program([self._value])
-        self.indices = indices.start + np.arange(len(indices), dtype=float)[:, None]
+        self._indices = indices.start + np.arange(len(indices), dtype=float)[:, None]
         self.steps = len(indices) * len(list(subterms(body)))
         self.cost = self.steps / 8
 
     def __call__(self, *arguments: Any) -> Any:
         join = _JOINS[FOLDS[self.term.op]]
         rows = max(1, _CHUNK // max(map(np.size, (0, *arguments))))
-        chunks = (self._terms(self.indices[i : i + rows], arguments) for i in range(0, len(self.indices), rows))
+        chunks = (self._terms(self._indices[i : i + rows], arguments) for i in range(0, len(self._indices), rows))
         result = reduce(join, map(join.reduce, chunks))
         return result if any(map(np.ndim, arguments)) else result[0]
 
