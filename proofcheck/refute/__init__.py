@@ -65,15 +65,10 @@ class Refuter:
     @property
     def example(self) -> dict[str, Any] | None:
         """That point, written like a counterexample, unless it is too long to write."""
-        point = self._evidence.example
-        with suppress(Undecided):
-            return None if point is None else as_json(point, self._search.statement.variables)
+        if (point := self._evidence.example) is not None:
+            with suppress(Undecided):
+                return as_json(point, self._search.statement.variables)
         return None
-
-    @property
-    def attempts(self) -> int:
-        """How many samples were drawn, whether or not they met the givens."""
-        return self._evidence.attempts
 
     @property
     def samples(self) -> int:

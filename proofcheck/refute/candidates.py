@@ -53,10 +53,8 @@ class Candidates:
             return Simple("ball", (zero, self.parameter("1")))
         if sort == SET:
             family = ("box", "half_space", "ball")[self.variant]
-            sorts = enumerate(FAMILIES[family][1])
-            return Simple(
-                family, tuple(self.vector(str(i)) if x == VECTOR else self.parameter(str(i)) for i, x in sorts)
-            )
+            makers = (self.vector if x == VECTOR else self.parameter for x in FAMILIES[family][1])
+            return Simple(family, tuple(make(str(i)) for i, make in enumerate(makers)))
         if self.variant == 2 and self.dimension > 1:
             bend = self.parameter("curvature") if is_curved else ZERO
             return Simple("radial", (bend, self.vector("tilt"), self.parameter("kink"), self.parameter("level")))
@@ -84,9 +82,8 @@ class Candidates:
             elif self.variant == 2:
                 self.curvatures.append(ZERO)
                 self.conditions.append(at.relation("lt", ZERO, knot := self.parameter("knot", i)))
-                parts += [
-                    parabola(at.compute("neg", curvature), self._hinge(y, knot)) for y in (z, at.compute("neg", z))
-                ]
+                for side in (z, at.compute("neg", z)):
+                    parts.append(parabola(at.compute("neg", curvature), self._hinge(side, knot)))
         return Template(self.graph, x, (at.total([*parts, at.inner(self.vector("tilt"), x), self.parameter("level")]),))
 
     def operator(self, is_in_class: bool) -> Template:
@@ -124,7 +121,8 @@ class Candidates:
         """A polynomial of degree 2 to 4, or a line with a kink."""
         at, [x] = self.at, self._arguments(1)
         powers = [at.compute("pow", x, fmpq(k)) for k in range((2, 3, 1, 4)[self.variant], 0, -1)]
-        basis = (*[self._hinge(x, self.parameter("knot")) for _ in range(self.variant == 2)], *powers, ONE)
+        kinks = [self._hinge(x, self.parameter("knot"))] if self.variant == 2 else []
+        basis = (*kinks, *powers, ONE)
         weights = tuple(self.parameter("coefficient", k) for k in range(len(basis)))
         return Template(self.graph, (x,), (at.inner(weights, basis),))
 
@@ -136,10 +134,8 @@ def class_conditions(at: Evaluator, op: str, jacobian: entries.Matrix, constant:
         yield at.relation("le", ZERO, constant)
         if len(jacobian) <= 2:
             yield at.relation("le", entries.spectral_norm(at, jacobian), constant)
-        upper, lower = (
-            at.arithmetic("mul", at.compute("mul", constant, constant), unit),
-            entries.product(at, turned, jacobian),
-        )
+        upper = at.arithmetic("mul", at.compute("mul", constant, constant), unit)
+        lower = entries.product(at, turned, jacobian)
     else:
         upper = at.arithmetic("mul", HALF, at.total([jacobian, turned]))
         lower = at.arithmetic("mul", constant, entries.product(at, turned, jacobian) if op == "cocoercive" else unit)

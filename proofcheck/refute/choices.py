@@ -122,7 +122,8 @@ class Distribution:
         negative = np.array([0.05, 0.3, 0.5])[rng.integers(3, size=width)]
         numbers = self._numbers(rows, style, negative)
         if self.groups < rows:
-            numbers = self._patterns(numbers, *(self._numbers(self.groups, style, negative)[self.group] for _ in "ab"))
+            a, b = (self._numbers(self.groups, style, negative)[self.group] for _ in range(2))
+            numbers = self._patterns(numbers, a, b)
         is_relative = self._by_group(width) < rng.random(width) * 1.2
         chance = np.where(rng.random(width) < 0.6, self._by_group(width), rng.random((rows, width)))
         on_limit = is_relative & (chance < rng.random(width) * 0.7)
@@ -165,9 +166,8 @@ class Distribution:
         """One for each column of a draw."""
         rng, (rows, width) = self.rng, fresh.numbers.shape
         chance, pivot = rng.random((5, width)), rng.integers(rows, size=width)
-        one_group = self.group[:, None] == np.where(
-            chance[4] < 0.5, self.group[pivot], rng.integers(self.groups, size=width)
-        )
+        group = np.where(chance[4] < 0.5, self.group[pivot], rng.integers(self.groups, size=width))
+        one_group = self.group[:, None] == group
         scopes = [np.arange(rows)[:, None] == pivot, one_group, rng.random((rows, width)) < chance[1], True]
         changed = _chosen(np.searchsorted([0.35, 0.65, 0.85], chance[0]), scopes)
         step = 10 ** (0.6 - 3.6 * chance[2] ** 1.5)

@@ -12,6 +12,7 @@ from .graph import Node
 from .plan import relations
 from .program import Floats, Program, scale
 from .sampler import Batch, Sampler
+from .solving import Limits
 
 OFFSPRING = 16  # children on each island
 MAX_POLISHED = 70  # unknowns
@@ -60,15 +61,12 @@ class _Smooth:
         self.program = Program(arg for node in (*self.givens, *self.aims) for arg in node.args)
         # With its parameters held, a worst case over vectors is nearly a convex problem.
         holds_parameters = any(unknown.value.part != "" for unknown in plan.order) and rng.random() < 0.5
-        self.moving = np.flatnonzero(
-            [
-                not (
-                    x.value.is_integer
-                    or (holds_parameters and x.value.part == "" and not x.value.at and not limits.roots)
-                )
-                for x, limits in zip(plan.order, plan.limits, strict=True)
-            ]
-        )
+
+        def moves(unknown: Node, limits: Limits) -> bool:
+            is_parameter = unknown.value.part == "" and not unknown.value.at and not limits.roots
+            return not (unknown.value.is_integer or (holds_parameters and is_parameter))
+
+        self.moving = np.flatnonzero(list(map(moves, plan.order, plan.limits)))
         typical = np.median(abs(start)) or 1
         self.units = np.maximum(abs(start[self.moving]), typical * rng.choice([1e-3, 1]))[:, None]
         at_start = self.program.run(zip(plan.order, start, strict=True))
@@ -86,10 +84,10 @@ class _Smooth:
     def _rows(self, steps: Floats) -> Floats:
         values, zero = self.program.run(zip(self.unknowns, self.values(steps), strict=True)), 0 * steps[0]
         rows = [zero + values[x.args[0]] / self.sizes[x] - self.room[x.op] for x in self.givens]
-        gains = [
-            zero + values[x.args[0]] / (_size(x, values) if self.is_relative else self.sizes[x]) for x in self.aims
-        ]
-        gains = [-(gain**2) if aim.op == "eq" else gain for aim, gain in zip(self.aims, gains, strict=True)]
+        gains = []
+        for aim in self.aims:
+            gain = zero + values[aim.args[0]] / (_size(aim, values) if self.is_relative else self.sizes[aim])
+            gains.append(-(gain**2) if aim.op == "eq" else gain)
         return np.array([*rows, np.min(gains or [zero], axis=0)])
 
     def measure(self, step: Floats) -> tuple[Floats, Floats]:
@@ -98,9 +96,7 @@ class _Smooth:
             offsets = _DIFFERENCE * np.eye(len(step))
             rows = self._rows(step[:, None] + np.hstack([0 * step[:, None], offsets, -offsets]))
             here, ahead, behind = np.split(rows, [1, len(step) + 1], axis=1)
-            rise = np.where(
-                np.isnan(behind), ahead - here, np.where(np.isnan(ahead), here - behind, (ahead - behind) / 2)
-            )
+            rise = np.select([np.isnan(behind), np.isnan(ahead)], [ahead - here, here - behind], (ahead - behind) / 2)
             level = np.nan_to_num(here[:, 0], nan=-1e3).clip(-1e12, 1e12)
             self._last = step.tobytes(), level, np.nan_to_num(rise / _DIFFERENCE).clip(-1e12, 1e12)
             self.runs += 1
@@ -112,9 +108,8 @@ class _Smooth:
             # SLSQP needs independent equations, and scipy's corrupts memory if there are more of them than unknowns.
             slopes, independent = self.measure(np.zeros(len(self.moving)))[1], list[int]()
             for row in rows:
-                if len(independent) < min(
-                    np.linalg.matrix_rank(slopes[[*independent, row]], 1e-7), len(self.moving) - 1
-                ):
+                rank = np.linalg.matrix_rank(slopes[[*independent, row]], 1e-7)
+                if len(independent) < min(rank, len(self.moving) - 1):
                     independent.append(row)
             rows = independent
         return {"type": kind, "fun": lambda x: self.measure(x)[0][rows], "jac": lambda x: self.measure(x)[1][rows]}

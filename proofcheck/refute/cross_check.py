@@ -41,7 +41,7 @@ def _may_fail(evidence: Evidence, sampler: Sampler, choices: Choices) -> bool:
             if node.op == "number":
                 values[node] = mp.mpf(int(node.value.p)) / int(node.value.q)
             elif node.op in ("unknown", "call", "undefined"):
-                values[node] = mp.mpf(float(np.ravel(batch.nodes[node])[0]))
+                values[node] = mp.mpf(float(batch.rows([node])[0, 0]))
             elif any(not isinstance(arg, mp.mpf) or not abs(arg) < 1e300 for arg in args):
                 return True
             else:
@@ -74,9 +74,8 @@ def drawn_samples(samplers: list[Sampler]) -> "SearchStrategy[tuple[Sampler, Cho
 
     def cases(sampler: Sampler) -> "SearchStrategy[tuple[Sampler, Choices]]":
         size = len(sampler.plan.order)
-        return st.tuples(
-            st.just(sampler), st.lists(st.tuples(numbers, st.booleans()), min_size=size, max_size=size).map(choices)
-        )
+        drawn = st.lists(st.tuples(numbers, st.booleans()), min_size=size, max_size=size)
+        return st.tuples(st.just(sampler), drawn.map(choices))
 
     return st.one_of(*map(cases, samplers))
 

@@ -8,7 +8,6 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..kernel.certificate import Json
 from ..kernel.confirm import Confirmed, check_point
@@ -24,7 +23,7 @@ from .plan import Plan
 from .proofs import BRIEF, LONGEST, USUAL, Proofs
 from .rounding import exact_values, held_limits, rational, recognised
 from .sampler import Batch, Sampler
-from .shrinking import complexity, shrink
+from .shrinking import shrink, simplest
 
 SMALL = 1500  # the size of an instance whose exact evaluation is cheap
 SECOND = 2_000_000  # of work, in a nominal second
@@ -52,7 +51,7 @@ class Evidence:
         self.found: Confirmed | None = None
         self.example: Point | None = None  # the first that the kernel confirmed to meet the givens
         self.has_violation = False  # in floats, confirmed or not
-        self.samples = self.attempts = 0
+        self.samples = 0  # that met the givens, in floats
         self.lead: tuple[Sampler, Choices] | None = None  # the sample behind the last refutation
         self.postponed: list[tuple[int, Point]] = []  # likely failures that lack a proof, by the length of its goal
         self._tried: set[tuple[object, ...]] = set()
@@ -70,12 +69,14 @@ class Evidence:
         return self.work - SECOND * (self.proofs.spent if self.proofs else 0)
 
     def _prove(self, seconds: float, missing: list[Statement], statement: Statement) -> Json | None:
+        """The statement is added to `missing` if more time might prove it."""
         if self.proofs is None:
             return None
         before = self.proofs.spent
         proof = self.proofs(statement, seconds, self.searched / SECOND)
         self.work += (self.proofs.spent - before) * SECOND
-        missing += [statement] * (statement not in self.proofs.found)
+        if statement not in self.proofs.found:
+            missing.append(statement)
         return proof
 
     def retry(self) -> None:
@@ -122,7 +123,7 @@ class Evidence:
         if not all(map(math.isfinite, values)):
             return False
         held = [
-            held_limits(limits, value, np.array([np.ravel(batch.nodes[node])[0] for node in limits.nodes]))
+            held_limits(limits, value, batch.rows(limits.nodes)[:, 0])
             for limits, value in zip(plan.limits, values, strict=True)
         ]
         wanted = [recognised(x, tolerance) if tolerance else rational(x) for x in values]
@@ -130,25 +131,16 @@ class Evidence:
         key = (plan.instance.shape, *plan.order[-1:], tuple(digits), *map(identity, wanted))
         if key in self._tried:
             return False
-        if any(
-            self.check_values(plan, wanted, held, n, may_fail)
-            for n in (digits if any(map(any, held)) else sorted({digits[0], digits[-1]}, reverse=True))
-        ):
+        if not any(map(any, held)):  # digits matter mostly to a value that sits on a limit
+            digits = sorted({digits[0], digits[-1]}, reverse=True)
+        if any(self.check_values(plan, wanted, held, n, may_fail) for n in digits):
             self.lead = (sampler, choices) if self.is_refuted else None
             return True
         self._tried.add(key)
         return False
 
-    def simplest(self, sampler: Sampler, batch: Batch, among: NDArray[np.bool_], count: int = 1) -> list[Choices]:
-        columns = np.flatnonzero(among)
-        if not len(columns):
-            return []
-        _, first = np.unique(complexity(sampler.values(batch)[:, columns]), return_index=True)
-        return [batch.choices.columns([column]) for column in columns[first[:count]]]
-
     def count(self, sampler: Sampler, batch: Batch) -> None:
         self.work += batch.effort * (150 + sampler.program.cost + 6 * len(sampler.plan.order))
-        self.attempts += len(batch.margin)
         usable = batch.is_met & ~np.isnan(batch.margin)
         if usable.any():
             self.samples += int(usable.sum())
@@ -156,10 +148,10 @@ class Evidence:
             self.smallest_slack = slack if self.smallest_slack is None else min(slack, self.smallest_slack)
 
     def keep_tightest(self, sampler: Sampler, batch: Batch) -> None:
-        column = int(np.argmin(batch.fitness))
+        column = batch.best
         if batch.is_met[column] and sampler.plan.instance.size < SMALL:
-            self.tightest.append((float(batch.fitness[column]), sampler, batch.choices.columns([column])))
-            self.tightest = sorted(self.tightest, key=lambda entry: entry[0])[:_KEPT]
+            self.tightest.append((float(batch.fitness[column]), sampler, batch.sample(column)))
+            self.tightest = sorted(self.tightest, key=itemgetter(0))[:_KEPT]
 
     def pursue_violations(self, sampler: Sampler, batch: Batch) -> bool:
         """Whether the batch holds violations that rounding errors do not explain, be they confirmed or not."""
@@ -170,8 +162,8 @@ class Evidence:
         if not batch.is_violated.any():
             return False
         self.has_violation = True
-        clearest = batch.choices.columns([int(np.argmin(batch.fitness))])
-        [choices] = self.simplest(sampler, batch, batch.is_violated)
+        clearest = batch.sample(batch.best)
+        [choices] = simplest(sampler, batch, batch.is_violated)
         size = sampler.plan.instance.size
         if size >= SMALL / 4 or self.needs_proofs:  # unrounded values would make the exact check slow
             waiting = len(self.postponed)
@@ -191,6 +183,6 @@ class Evidence:
         return self.check_sample(sampler, shrink(sampler, choices, attrgetter("is_violated")), digits)
 
     def pursue_undefined(self, sampler: Sampler, batch: Batch) -> None:
-        for choices in self.simplest(sampler, batch, batch.is_undefined) if self.found is None else ():
+        for choices in simplest(sampler, batch, batch.is_undefined) if self.found is None else ():
             if self.needs_proofs or self.check_sample(sampler, choices):
                 self.check_sample(sampler, shrink(sampler, choices, attrgetter("is_undefined")))

@@ -1,6 +1,6 @@
 """The member of one of the kernel's families that a formula describes, found from a few of its values."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from flint import fmpq
@@ -9,7 +9,7 @@ from ..kernel.evaluation import Evaluator
 from ..kernel.exact import HALF, ONE, TWO, ZERO, Undecided
 from ..kernel.families import Simple
 from ..kernel.formulas import Formula
-from ..kernel.sorts import CONVEX, NORM, REAL, VECTOR, Sort
+from ..kernel.sorts import CONVEX, INT, NORM, REAL, VECTOR, Sort
 from ..kernel.terms import Term, subterms
 from ..kernel.writing import DESCRIBED_BY
 from .probes import directions
@@ -54,14 +54,19 @@ def _knots(at: Evaluator, formula: Formula) -> tuple[Any, ...]:
     return tuple(ZERO if x is None else _root_along(at, _height(at, formula, x), i) for i, x in enumerate(own))
 
 
+def _excess(left: Term, right: Term) -> Term:
+    """Of one side over the other, or of their squares if the first is a length."""
+    if left.op in ("sqrt", "abs"):
+        return (left.args[0] if left.op == "sqrt" else left.args[0] ** 2) - right**2
+    return left - right
+
+
 def _sets(at: Evaluator, formula: Formula) -> Iterator[Simple]:
     comparisons = [x.args for x in subterms(*formula.parts) if x.op == "le"]
     origin, axes = at.point.default(VECTOR), range(len(formula.names))
     ends: dict[bool, dict[int, Any]] = {False: {}, True: {}}  # by whether they are upper ends
     for left, right in comparisons:
-        excess = _height(at, formula, left.args[0] - right**2 if left.op == "sqrt" else left - right)
-        if left.op == "abs":
-            excess = _height(at, formula, left.args[0] ** 2 - right**2)
+        excess = _height(at, formula, _excess(left, right))
         curvature, tilt, _, _, level = kinked(at, excess, origin).parameters
         if len(comparisons) == 1 and at.relation("lt", ZERO, curvature[0]):
             centre = at.arithmetic("div", at.minus(origin, tilt), curvature[0])
@@ -97,10 +102,10 @@ def _candidates(at: Evaluator, formula: Formula, sort: Sort) -> Iterator[Simple]
 
 def fitted(at: Evaluator, formula: Formula, sort: Sort) -> Simple:
     """Raises `Undecided` if none agrees with it at some further points. What is reported is the member itself."""
-    lengths: Sequence[fmpq] = (fmpq(1, 3), ONE, fmpq(7, 3), fmpq(101))
+    lengths = (fmpq(1, 3), ONE, fmpq(7, 3), fmpq(101))
     points = [at.arithmetic("mul", r, e) for r in lengths for e in directions(at.point.dimension)]
     for simple in _candidates(at, formula, sort):
         pairs = [(at.closed_form(DESCRIBED_BY[sort], [simple], (VECTOR, x)), at.call(formula, x)[0]) for x in points]
-        if all(at.equal(x, y) if formula.parts[0].sort in (REAL, "int") else x == y for x, y in pairs):
+        if all(at.equal(x, y) if formula.parts[0].sort in (REAL, INT) else x == y for x, y in pairs):
             return simple
     raise Undecided("no member of a family fits the formula")

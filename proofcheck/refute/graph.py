@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any, TypeAlias
 
 from flint import fmpq
@@ -11,6 +11,7 @@ from ..kernel import exact
 from ..kernel.exact import ONE, TWO, ZERO, Expression, Number, OutOfDomain
 
 RELATIONS = ("le", "lt", "eq")  # of 0 and the first argument; the others are the terms that give it its scale
+CONNECTIVES = ("and", "or", "every")
 _FOLDED = frozenset({"add", "neg", "mul", "div", "inv", "abs", "min", "max", "floor", "ceiling", "pow", "sqrt"})
 _PARTIAL = frozenset({"div", "inv", "sqrt", "log", "pow", "undefined"})
 _MAX_FOLDED_BITS = 400
@@ -50,6 +51,16 @@ def reachable(
             found.add(node)
             pending += node.args
     return sorted(found, key=lambda node: node.serial)
+
+
+def conjuncts(truth: Truth) -> Iterator[Node]:
+    if isinstance(truth, bool):
+        return
+    if truth.op in ("and", "every"):
+        for part in truth.args:
+            yield from conjuncts(part)
+    else:
+        yield truth
 
 
 def _is_square(x: Node) -> bool:
@@ -149,7 +160,9 @@ class Graph:
                     return truth
                 kept[self.lift(truth)] = None
                 break
-        return self.node(op, tuple(kept), mark) if len(kept) > (mark is None) else next(iter(kept), op != "or")
+        if not kept:
+            return op != "or"
+        return next(iter(kept)) if len(kept) == 1 and mark is None else self.node(op, tuple(kept), mark)
 
 
 def scalar(node: Node) -> Scalar:

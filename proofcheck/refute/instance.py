@@ -9,7 +9,7 @@ from flint import fmpq
 
 from ..kernel import exact, interpolation, tails
 from ..kernel.evaluation import Bound, Evaluator
-from ..kernel.exact import HALF, ONE, ZERO, Number, Undecided
+from ..kernel.exact import HALF, ONE, ZERO, Undecided
 from ..kernel.point import CONSTANT, RECURRENCE, Cell, Point, Row, layout
 from ..kernel.sorts import FIELD, FUNCTION, INT, MATRIX, REAL, VECTOR
 from ..kernel.statement import Statement, surely
@@ -56,9 +56,9 @@ class Instance(Evaluator):
         self.call_steps = 0  # of the work that `call` nodes hide
         self._prepare()
         for given in self.needs.givens:
-            truth = self.value(surely(given))
+            truth = self.value(surely(given))  # which may add conditions on parameters to the givens
             self.givens.append(truth)
-            if self.givens[-1] is False:
+            if truth is False:
                 break
         self.hazards.clear()
         self.known.clear()
@@ -130,8 +130,7 @@ class Instance(Evaluator):
                 return tuple(map(pick, a, b))
             return self.graph.node("if", (truth, self.graph.lift(a), self.graph.lift(b)))
 
-        first, second = yes(), no()
-        return pick(first, second)
+        return pick(yes(), no())
 
     def integer(self, term: Term, bound: Bound) -> int:
         value = self.value(term, bound)
@@ -171,9 +170,8 @@ class Instance(Evaluator):
         name, sort, stage = variable.value[0], layout(variable)[2], CELLS if indices else SCALARS
         if sort == FIELD:  # each step splits every block
             blocks = self.radix ** min(max(indices[0] - self.shape.lag, 0), 8) if indices else 1 + self.shape.lag
-            return tuple(
-                i * min(blocks, self.shape.outcomes) // self.shape.outcomes for i in range(self.shape.outcomes)
-            )
+            outcomes = self.shape.outcomes
+            return tuple(i * min(blocks, outcomes) // outcomes for i in range(outcomes))
         if sort == VECTOR:
             return self._vector(name, "", indices, stage)
         if sort == MATRIX:
@@ -215,9 +213,8 @@ class Instance(Evaluator):
                         length = compute("min", rest, compute("abs", self._unknown(name, ("knot", i), at, FUNCTIONS)))
                         rest = self.minus(rest, length)
                     rise = compute("mul", curvature, length)
-                    value = compute(
-                        "add", value, compute("mul", self.total([slope, compute("mul", HALF, rise)]), length)
-                    )
+                    mean_slope = self.total([slope, compute("mul", HALF, rise)])
+                    value = compute("add", value, compute("mul", mean_slope, length))
                     slope = compute("add", slope, rise)
                 grad[i] = compute("add", grad[i], compute("mul", slope, fmpq(side)))
         return Row(x, value, tuple(grad))
@@ -231,9 +228,12 @@ class Instance(Evaluator):
             self.givens += map(self._first_alternative, interpolation.conditions(self, function, rows))
             return
         self.givens += interpolation.slopes(self, function, rows)
+        self._limit_curvatures(function, self.curvatures[function], has_minimizer=bool(lowest))
+
+    def _limit_curvatures(self, function: Term, curvatures: Iterable[Any], has_minimizer: bool = False) -> None:
         low, high = interpolation.curvatures(self, function)
-        for curvature in self.curvatures[function]:
-            limits = [(low, curvature), (curvature, high), (ZERO if lowest else None, curvature)]
+        for curvature in curvatures:
+            limits = [(low, curvature), (curvature, high), (ZERO if has_minimizer else None, curvature)]
             self.givens += [self.relation("le", x, y) for x, y in limits if x is not None and y is not None]
 
     def _first_alternative(self, truth: Truth) -> Truth:
@@ -252,9 +252,11 @@ class Instance(Evaluator):
         return [node for node in dict.fromkeys(found) if isinstance(node, Node)]
 
     def _exactly(self, x: Any, values: ExactValues) -> Any:
-        if isinstance(x, tuple | int):
-            return x if isinstance(x, int) else tuple(self._exactly(part, values) for part in x)
-        found: Number | None = values.of(scalar(x) if isinstance(x, Node) else x)
+        if isinstance(x, int):  # the label of a block of outcomes
+            return x
+        if isinstance(x, tuple):
+            return tuple(self._exactly(part, values) for part in x)
+        found = values.of(scalar(x) if isinstance(x, Node) else x)
         if found is None:
             raise Undecided("a value is undefined")
         return found if x in self.unknowns else tidy(found)

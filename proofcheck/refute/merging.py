@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..kernel.statement import Statement
-from .graph import Node, Truth
+from .graph import Node, conjuncts
 from .instance import Instance, Unknown
 from .needs import needs_of
 from .plan import definitions
@@ -19,15 +19,10 @@ MAX_PASSES = 10
 _PRODUCTS = (2, 3, 4, 6, 8, 9, 16)  # numbers of outcomes on which some indices may be uniform
 
 
-def _conjuncts(truth: Truth) -> Iterator[Node]:
-    if isinstance(truth, Node):
-        yield from (x for part in truth.args for x in _conjuncts(part)) if truth.op in ("and", "every") else [truth]
-
-
 def _twins(instance: Instance) -> Iterator[list[Unknown]]:
     """Cells that differ only in their last index, and are equated or have one definition."""
     first: dict[object, Node] = {}
-    for relation in (part for given in instance.givens for part in _conjuncts(given)):
+    for relation in (part for given in instance.givens for part in conjuncts(given)):
         for unknown, value in definitions(relation):
             cell = unknown.value
             twin = first.setdefault((cell.name, cell.part, cell.at[:-1], value), unknown)
@@ -38,9 +33,10 @@ def _twins(instance: Instance) -> Iterator[list[Unknown]]:
 
 def merged_instance(statement: Statement, shape: Shape) -> Instance:
     aliases: dict[Unknown, Unknown] = {}
-    kind = WiderInstance if needs_of(statement).is_wider else Instance
+    needs = needs_of(statement)
+    kind = WiderInstance if needs.is_wider else Instance
     instance = kind(statement, shape, aliases)
-    for factor in _PRODUCTS if needs_of(statement).has_uniform else ():
+    for factor in _PRODUCTS if needs.has_uniform else ():
         if instance.is_empty:
             instance = kind(statement, replace(shape, outcomes=shape.outcomes * factor), aliases)
     shape = instance.shape

@@ -1,5 +1,6 @@
 """What a statement asks of a point beyond numbers, vectors and tables."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -55,6 +56,10 @@ def _shapes_the_point(given: Term) -> bool:
     )
 
 
+def _sequences_in(terms: Iterable[Term]) -> frozenset[Term]:
+    return frozenset(name for x in terms for name in x.free if name.sort in ((INT, REAL), (INT, VECTOR)))
+
+
 @dataclass(frozen=True)
 class Needs:
     givens: tuple[Term, ...]  # in the order in which to read them
@@ -70,9 +75,9 @@ class Needs:
     has_series: bool  # whose value matters
     has_uniform: bool
     has_product: bool  # of probability spaces
-    has_families: bool
+    has_families: bool  # of sets, norms or maps, from which `candidates` and `sequences` choose
     has_obligations: bool  # that the kernel may want proofs of
-    is_wider: bool
+    is_wider: bool  # whether it takes a `WiderInstance`
 
 
 @lru_cache(maxsize=256)
@@ -88,33 +93,32 @@ def needs_of(statement: Statement) -> Needs:
     moving = list(filter(varies_continuously, inside))
     functions = frozenset(name for x in moving for name in x.args[0].free if layout(name)[2] == FUNCTION)
     limits = [x for x in parts if x.op in SERIES or (x.op == "exists" and x.args[0].args[0].op == "forall_from")]
-    plain = [name for x in limits for name in x.free if name.sort in ((INT, REAL), (INT, VECTOR))]
-    endless = [x for x in parts if x.op == "forall_from" and plain]
-    companions = [name for x in endless for name in x.free if name.sort in ((INT, REAL), (INT, VECTOR))]
+    sequences = _sequences_in(limits)
+    companions = _sequences_in(x for x in parts if x.op == "forall_from" and sequences)
     sizes = [abs(as_float(x.value)) for x in parts if x.op == "number" and x.value != 0]
     starts = [x.args[1] for x in parts if x.op in ("forall_from", *SERIES)]
-    starts += [x.args[1] for x in parts if x.op == "apply" and x.args[0] in (*plain, *companions)]
+    starts += [x.args[1] for x in parts if x.op == "apply" and x.args[0] in sequences | companions]
     first = min([1, *(int(x.value.p) for x in starts if x.op == "number")])
     used = [x.args[1] for x in parts if x.op in ("apply", "coordinate") and x.args[1].sort == INT]
     indices = frozenset(name for x in used for name in x.free if layout(name)[1:] == (True, INT))
     has_product = "uniform_on" in ops or any(map(is_independence, ops))
-    has_families = bool(functions or plain) or any(layout(x)[2] in _WITH_FAMILIES for x in statement.variables)
+    has_families = bool(functions or sequences) or any(layout(x)[2] in _WITH_FAMILIES for x in statement.variables)
     is_wider = has_families or has_product or bool(continua or limits or indices) or "exists" in ops
     return Needs(
-        tuple(sorted(statement.given, key=lambda given: not (is_wider and _shapes_the_point(given)))),
-        functions,
-        frozenset(plain),
-        frozenset(companions),
-        1 - first,
-        indices,
-        heads("convex_lipschitz"),
-        heads("convex_strongly"),
-        heads(*OPERATOR_CLASSES),
-        float(max([1, *sizes, *(1 / max(size, 1e-300) for size in sizes)])),
-        "series" in ops,
-        "uniform_on" in ops,
-        has_product,
-        has_families,
-        bool(continua or limits) or not ops.isdisjoint(_PROVED),
-        is_wider,
+        givens=tuple(sorted(statement.given, key=lambda given: not (is_wider and _shapes_the_point(given)))),
+        functions=functions,
+        sequences=sequences,
+        companions=companions,
+        shift=1 - first,
+        indices=indices,
+        lipschitz=heads("convex_lipschitz"),
+        curved=heads("convex_strongly"),
+        in_class=heads(*OPERATOR_CLASSES),
+        scale=float(max([1, *sizes, *(1 / max(size, 1e-300) for size in sizes)])),
+        has_series="series" in ops,
+        has_uniform="uniform_on" in ops,
+        has_product=has_product,
+        has_families=has_families,
+        has_obligations=bool(continua or limits) or not ops.isdisjoint(_PROVED),
+        is_wider=is_wider,
     )

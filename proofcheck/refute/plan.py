@@ -34,9 +34,8 @@ def definitions(relation: Node) -> list[tuple[Node, Node]]:
     if relation.op != "eq" or (gap := relation.args[0]).op != "add":
         return []
     sides = [side.args[0] if side.op == "neg" else side for side in reversed(gap.args)]
-    return sorted(
-        ((x, y) for x, y in (sides, sides[::-1]) if x.op == "unknown"), key=lambda x: x[0].value.at, reverse=True
-    )
+    readings = [(x, y) for x, y in (sides, sides[::-1]) if x.op == "unknown"]
+    return sorted(readings, key=lambda reading: reading[0].value.at, reverse=True)
 
 
 def _order(instance: Instance, givens: list[Node], rng: Random, is_shuffled: bool) -> list[Node]:
@@ -45,9 +44,8 @@ def _order(instance: Instance, givens: list[Node], rng: Random, is_shuffled: boo
 
     def key(node: Node) -> tuple[object, ...]:
         unknown = node.value
-        stage = (
-            CELLS + 1 if unknown.stage == SCALARS and unknown.name in late and not unknown.is_integer else unknown.stage
-        )
+        is_late = unknown.stage == SCALARS and unknown.name in late and not unknown.is_integer
+        stage = CELLS + 1 if is_late else unknown.stage
         turn = names[unknown.name] if is_shuffled and stage not in (WEIGHTS, FUNCTIONS) else 0
         return stage, unknown.at[:1], not unknown.is_integer, turn, node.serial
 
@@ -69,7 +67,8 @@ def _with_definitions(unknowns: list[Node], defined: dict[Node, Node]) -> list[N
         if is_ready:
             is_free = node.op == "unknown" and node not in defined
             place[node] = len(order) if is_free else max([place[arg] for arg in needed], default=-1)
-            order += [node] * (node.op == "unknown")
+            if node.op == "unknown":
+                order.append(node)
         elif node not in place:
             place[node] = len(order)
             pending += [(node, True), *((arg, False) for arg in needed)]
@@ -81,19 +80,16 @@ class Plan:
 
     def __init__(self, instance: Instance, variant: int, extra: tuple[Node, ...] = ()) -> None:
         self.instance, self.variant, self.extra, rng = instance, variant, extra, Random(variant)
-        self.relations = list(
-            dict.fromkeys(x for given in (*instance.givens, *extra) for x in relations(instance.graph, given, rng))
-        )
+        found = (x for given in (*instance.givens, *extra) for x in relations(instance.graph, given, rng))
+        self.relations = list(dict.fromkeys(found))
         self.order = _order(instance, self.relations, rng, variant > 0)
-        self.limits: list[Limits] = []
-        self.work = self.unsolved = 0  # equations left to chance
+        self.work = 0
+        self.unsolved = 0  # equations left to chance
         self._last = {unknown: rank for rank, unknown in enumerate(self.order)}
         self._waiting: dict[int, dict[Constraint, None]] = defaultdict(dict)
         for relation in self.relations:
             self._post(Constraint(relation.op, relation.args[0]))
-        for rank in reversed(range(len(self.order))):
-            self.limits.append(self._eliminate(rank))
-        self.limits.reverse()
+        self.limits = [self._eliminate(rank) for rank in reversed(range(len(self.order)))][::-1]
 
     @property
     def has_alternatives(self) -> bool:

@@ -20,9 +20,9 @@ from ..kernel.normal import mentions_binder, normal
 from ..kernel.sorts import REAL, VECTOR, Sort
 from ..kernel.terms import Term
 from .batched import Scattered
-from .graph import UNSOLVED, Graph, Node, Truth, reachable
+from .graph import UNSOLVED, Graph, Node, Truth, conjuncts, reachable
 from .program import Program
-from .templates import CONNECTIVES, Template, new_argument
+from .templates import Template, new_argument
 
 _REALS = tuple(
     fmpq(side * top, bottom) for top, bottom in ((1, 1), (1, 2), (3, 1), (1, 100), (1000, 1)) for side in (1, -1)
@@ -49,7 +49,7 @@ def _points(at: Evaluator, sort: Sort, count: int) -> list[tuple[Any, ...]]:
     """For each of so many variables. There are fewer for more, since their numbers multiply."""
     dimension = at.point.dimension
     if sort == REAL:
-        return [(x,) for x in (ZERO, *_REALS[: (None, 6, 3)[min(count, 3) - 1]])]
+        return [(x,) for x in (ZERO, *_REALS[: {1: len(_REALS), 2: 6}.get(count, 3)])]
     lengths = _LENGTHS if dimension == 1 else _LENGTHS[::2]
     if count > 1:
         return [(fmpq(x),) * dimension for x in (0, 1, -4, 1000, -1000)[: 5 if dimension == 1 else 2]]
@@ -59,12 +59,13 @@ def _points(at: Evaluator, sort: Sort, count: int) -> list[tuple[Any, ...]]:
 def _anchors(term: Term, sort: Any) -> Iterator[Term]:
     """The largest parts of that sort in which the quantified variable does not occur."""
     if term.sort == sort and not mentions_binder(term):
-        yield from [term] * (term.op != "number")
+        if term.op != "number":
+            yield term
     elif term.op != "lambda":
         yield from (anchor for arg in term.args for anchor in _anchors(arg, sort))
 
 
-def _is_nothing(x: Any) -> bool:
+def _vanishes(x: Any) -> bool:
     """Whether it is zero, or undefined, whatever the unknowns."""
     if not isinstance(x, Node):
         return bool(x == 0)
@@ -73,29 +74,24 @@ def _is_nothing(x: Any) -> bool:
     return not (abs(Program([x]).run(inputs)[x]) > 1e-9).any()
 
 
-def _relations(truth: Truth) -> list[Node]:
-    if isinstance(truth, bool):
-        return []
-    return (
-        [x for part in truth.args for x in _relations(part)]
-        if truth.op in CONNECTIVES[::2]
-        else [truth] * (truth.op == "le")
-    )
+def _gaps(truth: Truth) -> list[Node]:
+    """Of the weak inequalities among its conjuncts."""
+    return [part.args[0] for part in conjuncts(truth) if part.op == "le"]
 
 
 def _first_order(graph: Graph, v: tuple[Node, ...], guard: Truth, claim: Truth, anchor: Any) -> Iterator[Truth]:
     """Along each axis the claim gains, unless the guard bars the way."""
-    tight = [x.args[0] for x in _relations(claim) if _is_nothing(Template(graph, v, x.args[:1])(anchor)[0])]
+    tight = [gap for gap in _gaps(claim) if _vanishes(Template(graph, v, (gap,))(anchor)[0])]
     if not tight:
         return
-    gaps, room = Template(graph, v, tuple(tight)), Template(graph, v, tuple(x.args[0] for x in _relations(guard)))
+    gaps, room = Template(graph, v, tuple(tight)), Template(graph, v, tuple(_gaps(guard)))
     for axis, side in product(range(len(v)), (ONE, -ONE)):
         walls = [
             graph.connect("and", [graph.relation("lt", rate, ZERO), graph.relation("le", left, ZERO)])
             for left, rate in zip(room(anchor), room.along(axis, side)(anchor), strict=True)
         ]
         for rate in gaps.along(axis, side)(anchor):
-            if not _is_nothing(rate):
+            if not _vanishes(rate):
                 yield graph.connect("or", [graph.relation("le", ZERO, rate), *walls])
 
 
@@ -107,21 +103,23 @@ def _squared(claim: Term) -> Term:
     return (limit >= 0) & (normal(length**2) <= normal(limit**2))
 
 
-def _by_minors(at: Evaluator, graph: Graph, v: tuple[Node, ...], relation: Node, centres: list[Any]) -> Truth | None:
+def _by_minors(at: Evaluator, graph: Graph, v: tuple[Node, ...], relation: Truth, centres: list[Any]) -> Truth | None:
     """That a polynomial of degree 2 at most is nowhere negative: its matrix, bordered, is semidefinite.
 
     It is expanded where it vanishes, if it does, since rounding would spoil a matrix that is always singular.
     """
+    if isinstance(relation, bool) or relation.op != "le":
+        return None
     gap = Template(graph, v, relation.args[:1])
     if len(v) > _MAX_MINOR or any(node.op not in _POLYNOMIAL for node in gap.moving):
         return None
     bends = [gap.gradient.along(i) for i in range(len(v))]
     if any(row.moving for row in bends):
         return None
-    origin = next((x for x in centres if _is_nothing(gap(x)[0])), (ZERO,) * len(v))
+    origin = next((x for x in centres if _vanishes(gap(x)[0])), (ZERO,) * len(v))
     slopes, twice = gap.gradient(origin), at.compute("mul", TWO, gap(origin)[0])
     rows = [[bends[min(i, j)].parts[max(i, j)] for j in range(len(v))] + [slopes[i]] for i in range(len(v))]
-    tidy = tuple(tuple(ZERO if _is_nothing(x) else x for x in row) for row in (*rows, [*slopes, twice]))
+    tidy = tuple(tuple(ZERO if _vanishes(x) else x for x in row) for row in (*rows, [*slopes, twice]))
     return cast("Truth | None", entries.is_semidefinite(at, tidy))
 
 
@@ -176,40 +174,41 @@ class _Quantified:
 
 
 def probed(at: Evaluator, graph: Graph, quantifier: Term, bound: Bound) -> Truth:
+    """What stands for the quantifier: its body at fixed and at scattered points, and its first-order conditions."""
     opened = _Quantified(at, graph, quantifier, bound)
     v, count, (sort, last) = opened.arguments, len(opened.variables), opened.variables[-1]
-    anchors = [at.value(x, opened.bound) for x in list(dict.fromkeys(_anchors(opened.body, sort))) if count == 1]
+    anchors = [at.value(x, opened.bound) for x in dict.fromkeys(_anchors(opened.body, sort))] if count == 1 else []
     anchors = [x if sort == VECTOR else (x,) for x in anchors[:_MAX_ANCHORS]]
     each = [opened.points(position, anchors) for position in range(count)]
     at.spend(prod(map(len, each)))
     points = [sum(chosen, ()) for chosen in product(*each)]
     guard = graph.connect("and", opened.guards)
     claim = guard is False or at.value(opened.body if opened.walls else _squared(opened.body), opened.bound)
+    of_claim = Template(graph, v, (claim,))
     if quantifier.op == "exists":
         points += [(side * _HUGE,) * len(v) for side in (1, -1)]
-        return graph.connect("or", (Template(graph, v, (claim,))(x)[0] for x in points))
+        return graph.connect("or", (of_claim(x)[0] for x in points))
     if len(v) == 1 and not opened.sets:  # on either side of a kink, and far beyond it
-        kinks = [x for x in dict.fromkeys(Template(graph, v, (claim,)).kinks(0)) if isinstance(x, Node)]
+        kinks = [x for x in dict.fromkeys(of_claim.kinks(0)) if isinstance(x, Node)]
         points += [(at.compute("mul", x, factor),) for x in kinks[:_MAX_KINKS] for factor in _AROUND]
-    is_steep = any(node.op == "exp" for node in Template(graph, v, (claim,)).moving)
+    is_steep = any(node.op == "exp" for node in of_claim.moving)
     if is_steep:  # floats would overflow
         points = [x for x in points if not any(isinstance(part, fmpq) and abs(part) > 10 for part in x)]
     found: list[Truth] = []
-    for anchor in anchors + [(ZERO,) * len(v)] * is_steep:
+    for anchor in [*anchors, (ZERO,) * len(v)] if is_steep else anchors:
         with suppress(Undecided):
             found += _first_order(graph, v, graph.connect("and", opened.walls), claim, anchor)
     # A plan that took up one side of each guard at random would contradict itself.
     parts = claim.args if isinstance(claim, Node) and claim.op == "and" else [claim]
     is_guarded = guard is not True or any(isinstance(part, Node) and part.op == "or" for part in parts)
-    mark, tried = UNSOLVED if found or is_steep or is_guarded else None, list[Truth]()
+    mark = UNSOLVED if found or is_steep or is_guarded else None
+    tried: list[Truth] = []
     scattered: list[Truth] = []
     centres = anchors + [x for own, x in opened.variables[:-1] if own == sort]
     for part in parts:
-        is_plain = isinstance(part, Node) and part.op == "le" and not opened.walls
-        everywhere = _by_minors(at, graph, last, part, centres) if is_plain else None  # type: ignore[arg-type]
-        whole = Template(
-            graph, v, (graph.connect("or", [graph.negate(guard), part if everywhere is None else everywhere]),)
-        )
+        everywhere = None if opened.walls else _by_minors(at, graph, last, part, centres)
+        guarded = graph.connect("or", [graph.negate(guard), part if everywhere is None else everywhere])
+        whole = Template(graph, v, (guarded,))
         tried += (whole(x)[0] for x in points)
         if (everywhere is None or count > 1) and whole.moving:
             scattered.append(Scattered(Template(graph, v, whole(opened.inside())), anchors).node)

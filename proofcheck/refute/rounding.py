@@ -40,11 +40,8 @@ def recognised(x: float, tolerance: float) -> Number:
     readings = {"": x, "sqrt": x * x, "pi": x / math.pi, "exp": math.log(abs(x)), "log": math.exp(min(abs(x), 50))}
     for denominator, (op, inside) in product((2, 6, 24, 200), readings.items()):
         near = Fraction(inside).limit_denominator(denominator)
-        if (
-            near
-            and abs(near - inside) <= tolerance * min(abs(inside), 2)
-            and (not op or abs(inside) * denominator < 1000)
-        ):
+        is_modest = not op or abs(inside) * denominator < 1000
+        if near and is_modest and abs(near - inside) <= tolerance * min(abs(inside), 2):
             if op in ("", "pi"):
                 return times(_fmpq(near), exact.compute("pi") if op else exact.ONE)
             size = exact.compute(op, _fmpq(near))

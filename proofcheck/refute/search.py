@@ -17,6 +17,7 @@ from . import landmarks, smt
 from .choices import Choices, Distribution
 from .climbing import MAX_POLISHED, evolve, polish
 from .evidence import SMALL, Evidence
+from .graph import Node
 from .instance import Instance
 from .merging import merged_instance
 from .needs import needs_of
@@ -25,7 +26,7 @@ from .program import TIE, as_float
 from .rounding import approximately
 from .sampler import UNMET, Batch, Sampler
 from .shapes import TABLE, Shape, Shapes
-from .shrinking import shrink
+from .shrinking import shrink, simplest
 
 Task = Iterator[float | None]  # a number is the share that the task asks for from now on
 Hint = tuple[Sampler, Choices]  # a sample at another shape
@@ -42,6 +43,7 @@ _EXTREMES_AFTER = 100_000  # of work, since a modest counterexample is easier to
 
 
 def _unheld(plan: Plan) -> list[list[bool]]:
+    """That no value sits on any of its limits."""
     return [[False] * (len(limits.nodes) - len(limits.roots)) for limits in plan.limits]
 
 
@@ -80,11 +82,10 @@ class Search:
 
     def resample(self) -> bool:
         """Sample afresh at the refuted shape, where another failure may have simpler numbers."""
-        if (
-            self.evidence.lead is None
-            or (instance := self.evidence.lead[0].plan.instance).size >= SMALL
-            or not instance.unknowns
-        ):
+        if self.evidence.lead is None:
+            return False
+        instance = self.evidence.lead[0].plan.instance
+        if instance.size >= SMALL or not instance.unknowns:
             return False
         sampler, distribution, start = self._sampler(Plan(instance, self.random.randrange(3)))
         for batch in itertools.chain([start], evolve(sampler, distribution, start, 10)):
@@ -165,34 +166,36 @@ class Search:
         return sampler, distribution, sampler.run(choices)
 
     def _look(self, sampler: Sampler, batch: Batch) -> bool:
+        """Count a batch, keep its best sample and check its ties. True if it holds violations."""
         evidence, instance = self.evidence, sampler.plan.instance
         evidence.count(sampler, batch)
-        fitness = batch.fitness
-        column = int(np.argmin(fitness))
-        if not sampler.plan.extra and fitness[column] < self._best.get(instance.shape, [UNMET])[0]:
-            self._best[instance.shape] = (fitness[column], sampler, batch.choices.columns([column]))
+        best = batch.best
+        if not sampler.plan.extra and batch.fitness[best] < self._best.get(instance.shape, [UNMET])[0]:
+            self._best[instance.shape] = (batch.fitness[best], sampler, batch.sample(best))
         strict_ties = batch.is_met & (batch.margin == -TIE)
         if instance.size < SMALL and strict_ties.any() and self._ties_checked < 5 + evidence.work / 20_000:
             self._ties_checked += 1
-            for choices in evidence.simplest(sampler, batch, strict_ties, 2):
+            for choices in simplest(sampler, batch, strict_ties, 2):
                 evidence.check_sample(sampler, choices, tolerance=1e-14)
-        return self.evidence.pursue_violations(sampler, batch)
+        return evidence.pursue_violations(sampler, batch)
 
     def _check_simplest(self, sampler: Sampler, batch: Batch) -> None:
         """Floats prove no sample to meet the givens, and say nothing at a tie."""
         evidence, instance = self.evidence, sampler.plan.instance
         if instance.size < SMALL or (instance.size < 20 * SMALL and not instance.unknowns):
             evidence.pursue_undefined(sampler, batch)
-            chosen = evidence.simplest(sampler, batch, batch.is_tie)
+            chosen = simplest(sampler, batch, batch.is_tie)
             if batch.is_tie.any():
-                chosen.append(batch.choices.columns([self.rng.choice(np.flatnonzero(batch.is_tie))]))
+                chosen.append(batch.sample(self.rng.choice(np.flatnonzero(batch.is_tie))))
             if instance.size < SMALL and not instance.unknowns:
                 chosen = [batch.choices]
-            any(evidence.check_sample(sampler, choices) for choices in chosen if not evidence.is_refuted)
-        for choices in evidence.simplest(sampler, batch, batch.is_met, 2) if instance.size < 10 * SMALL else ():
+            for choices in chosen:
+                if evidence.is_refuted or evidence.check_sample(sampler, choices):
+                    break
+        for choices in simplest(sampler, batch, batch.is_met, 2) if instance.size < 10 * SMALL else ():
             if evidence.example is None:
-                is_shrunk = evidence.needs_proofs
-                evidence.check_sample(sampler, shrink(sampler, choices, attrgetter("is_met")) if is_shrunk else choices)
+                example = shrink(sampler, choices, attrgetter("is_met")) if evidence.needs_proofs else choices
+                evidence.check_sample(sampler, example)
 
     def _first_look(self, instance: Instance, hint: Hint | None = None) -> Generator[None, None, Start]:
         """In stages, as a short first turn of the search ends within it."""
@@ -218,7 +221,7 @@ class Search:
         if rank < 3 and is_small:
             self._start_landmarks(sampler, batch, share=0.3 / (1 + rank))
         if rank < 12 and smt.is_suitable(instance):
-            self._start(self._ask_solver(instance, sampler), share=0.5 / (1 + rank))
+            self._start(self._ask_solver(sampler), share=0.5 / (1 + rank))
         for _ in range(_ALTERNATIVES if is_small and sampler.plan.has_alternatives and instance.needs.is_wider else 0):
             other, _, drawn = self._sampler(self._another_plan(instance, 1))
             self._look(other, drawn)
@@ -258,23 +261,23 @@ class Search:
 
     def _check_touching(self, sampler: Sampler, batch: Batch) -> None:
         """A claim that fails only at one point comes near to failing around it."""
-        column = int(np.argmin(batch.fitness))
-        nearness = batch.shortfall[column] + (batch.is_met[column] and not batch.is_tie[column]) * batch.margin[column]
-        if not nearness > 1e-3 and len(sampler.plan.order) <= 12 and sampler.plan.instance.call_steps < SMALL:
+        best = batch.best
+        distance = batch.shortfall[best] + (batch.is_met[best] and not batch.is_tie[best]) * batch.margin[best]
+        if not distance > 1e-3 and len(sampler.plan.order) <= 12 and sampler.plan.instance.call_steps < SMALL:
             for tolerance in (1e-2, self.random.choice([1e-3, 1e-4, 1e-6])):
-                self.evidence.check_sample(sampler, batch.choices.columns([column]), tolerance=tolerance)
+                self.evidence.check_sample(sampler, batch.sample(best), tolerance=tolerance)
 
     def _polish(self, sampler: Sampler, evolved: Batch, drawn: Batch) -> Task:
+        """From a good evolved sample, from a drawn one of moderate scale, and from the best of a few generic ones."""
         ordinary = np.flatnonzero(np.isin(np.arange(len(drawn.margin)) % 10, (3, 4)))
         starts = [sampler.values(evolved)[:, self.random.choice(np.argsort(evolved.fitness)[:4])]]
         starts.append(sampler.values(drawn)[:, self.rng.choice(ordinary)])
-        generic = Choices.plain(self.rng.uniform(-1, 2, (len(sampler.plan.order), 8)))
-        starts.append(sampler.values(batch := sampler.run(generic))[:, np.argmin(batch.fitness)])
+        generic = sampler.run(Choices.plain(self.rng.uniform(-1, 2, (len(sampler.plan.order), 8))))
+        starts.append(sampler.values(generic)[:, generic.best])
         for start in (start for start in reversed(starts) if np.isfinite(start).all()):
             path, work = polish(sampler, start, self.random)
             self.evidence.work += work
-            batch = sampler.run(Choices.plain(path))
-            if not self._look(sampler, batch):
+            if not self._look(sampler, sampler.run(Choices.plain(path))):
                 self._check_touching(sampler, sampler.run(Choices.plain(path[:, -1:])))
             yield None
 
@@ -304,19 +307,19 @@ class Search:
         sampler, distribution, start = self._sampler(Plan(instance, hint[0].plan.variant), hint)
         for batch in itertools.chain([start], evolve(sampler, distribution, start, 6) if instance.unknowns else ()):
             self.evidence.count(sampler, batch)
-            for choices in self.evidence.simplest(sampler, batch, batch.is_violated):
+            for choices in simplest(sampler, batch, batch.is_violated):
                 return sampler, choices
         return None
 
     def _hazards(self, instance: Instance) -> Task:
         """Samples built to make a denominator zero, a strict inequality an equation, or the conclusion false."""
         for variant in range(6):
-            hazards = [(hazard,) for hazard in instance.hazard_relations()]
+            hazards: list[tuple[Node, ...]] = [(hazard,) for hazard in instance.hazard_relations()]
             failure = tuple(relations(instance.graph, instance.goal, self.random, wanted=False))
-            for extra in [*self.random.sample(hazards, min(len(hazards), 8)), *[failure] * bool(failure)]:
+            for extra in filter(None, [*self.random.sample(hazards, min(len(hazards), 8)), failure]):
                 sampler, distribution, batch = self._sampler(Plan(instance, variant, extra))
                 if not self._look(sampler, batch):
-                    for choices in self.evidence.simplest(sampler, batch, batch.is_met, 2):
+                    for choices in simplest(sampler, batch, batch.is_met, 2):
                         self.evidence.check_sample(sampler, choices)
                     if sampler.plan.unsolved and variant < 2:
                         self._approach(sampler, distribution, batch)
@@ -327,8 +330,8 @@ class Search:
         if any(x.op in ("sin", "cos") for x in subterms(*self.statement.formulas)):
             self._start(self._try_exactly(plan, landmarks.angles(samples, self.random)), share)
         if len(plan.order) <= landmarks.MAX_UNKNOWNS:
-            best = samples[:, np.argmin(batch.fitness)]
-            self._start(self._try_exactly(plan, landmarks.extremes(best)), share, delay=_EXTREMES_AFTER * share)
+            extremes = landmarks.extremes(samples[:, batch.best])
+            self._start(self._try_exactly(plan, extremes), share, delay=_EXTREMES_AFTER * share)
 
     def _try_exactly(self, plan: Plan, points: Iterator[list[Number]]) -> Task:
         for wanted in points:
@@ -341,21 +344,20 @@ class Search:
         self.evidence.work += 12 * (500 + sampler.program.cost)
         self._check_touching(sampler, last)
 
-    def _ask_solver(self, instance: Instance, sampler: Sampler) -> Task:
+    def _ask_solver(self, sampler: Sampler) -> Task:
         """Each time that Z3 gives up, the larger instances wait for longer."""
-        evidence, waited = self.evidence, 0
+        evidence, plan, waited = self.evidence, sampler.plan, 0
         while evidence.work < _SOLVER_AFTER or waited < 50 * (2**self._solver_failures - 1):
             evidence.work, waited = evidence.work + 2000, waited + 1
             yield None
         evidence.work += 100_000
         try:
-            values = smt.model(instance, 0.03)
+            values = smt.model(plan.instance, 0.03)
         except Undecided:
             self._solver_failures += 1
             evidence.work += 150_000
             return
         if values is not None:
-            plan = sampler.plan
             wanted = [values[unknown] for unknown in plan.order]
             evidence.check_values(plan, wanted, _unheld(plan), 0)
             self._look(sampler, sampler.run(Choices.plain(np.array([[approximately(x)] for x in wanted]))))

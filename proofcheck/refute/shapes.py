@@ -19,17 +19,9 @@ from .needs import needs_of
 TABLE = 0  # in place of a number of pieces: the function is only its values and gradients at the points used
 _SMALL = (1, 2, 0, 3, 4, 5, 6, 7, -1, 8, 10, -2, -5)
 _LONG = (8, 12, 20, 32, 64, 150, 400, 1000, 3000, 10_000, 30_000, 100_000, 250_000)
-_INDEXED = {
-    *FOLDS,
-    "forall_in",
-    "forall_from",
-    "apply",
-    "coordinate",
-    "uniform_on",
-    "factorial",
-    "binomial",
-    "matrix_power",
-}
+# Operations whose arguments must be known integers: all of them, and all but the first.
+_COUNTED = ("factorial", "binomial")
+_INDEXED = (*FOLDS, "forall_in", "forall_from", "coordinate", "uniform_on", "matrix_power")
 _MAX_TRIED = 5000
 
 
@@ -45,25 +37,24 @@ class Shape:
     variant: int  # which of the families its sets, norms and maps are from
 
 
-def _counting(term: Term) -> list[Term]:
-    """The arguments that must be known integers."""
-    counts = term.args[term.op not in ("factorial", "binomial") :] if term.op in _INDEXED else ()
-    return [] if term.op == "apply" and term.args[0].sort[0] != INT else list(counts)
+def _integer_arguments(term: Term) -> tuple[Term, ...]:
+    if term.op in _INDEXED or (term.op == "apply" and term.args[0].sort[0] == INT):
+        return term.args[1:]
+    return term.args if term.op in _COUNTED else ()
 
 
 class Shapes:
     def __init__(self, statement: Statement) -> None:
         parts = list(subterms(*statement.formulas))
-        used = {name for x in parts for arg in _counting(x) for name in arg.free}
+        used = {name for x in parts for arg in _integer_arguments(x) for name in arg.free}
         self.names = ordered({name for name in used if name.sort in (INT, REAL)})
         self.givens = [x for given in statement.given for x in (given.args if given.op == "and" else [given])]
         uniforms = [x for x in parts if x.op == "uniform_on"]
         self.givens += [x.args[1] <= x.args[2] for x in uniforms if not x.loose]
         layouts = [layout(name) for name in statement.variables]
-        sorts = {sort for _, _, sort in layouts}
+        sorts, has_random = {sort for _, _, sort in layouts}, any(is_random for _, is_random, _ in layouts)
         has_vectors = any(x.op == "dimension" or x.sort in (VECTOR, MATRIX) for x in parts)
-        outcomes: tuple[int, ...]
-        outcomes = (2, 4, 8) if FIELD in sorts else (2, 3, 1, 4, 6) if any(x[1] for x in layouts) else (1,)
+        outcomes: tuple[int, ...] = (2, 4, 8) if FIELD in sorts else (2, 3, 1, 4, 6) if has_random else (1,)
         needs = needs_of(statement)
         if needs.has_product:
             outcomes = (1, 2) if needs.has_uniform else (4, 8, 2)  # `merging` multiplies the former as indices need
@@ -71,7 +62,7 @@ class Shapes:
         dimensions = (1, 2, 2, 2, 3, 4) if needs.has_families else (1, 2, 3, 4, 5, 6)
         tabled = {name for name in statement.variables if layout(name)[2] == FUNCTION} - needs.functions
         has_choice_of_space = needs.has_product and (not needs.has_uniform or len(uniforms) > 1 or uniforms[0].loose)
-        self.axes = [
+        self.axes = [  # the values to try for each size, and then for each further field of a `Shape`
             *map(self._values, self.names),
             dimensions if has_vectors else (1,),
             outcomes,
@@ -111,8 +102,10 @@ class Shapes:
 
     def small(self) -> Iterator[Shape]:
         def choices(axes: list[tuple[int, ...]], total: int) -> Iterator[list[int]]:
+            """A value from each axis, such that their positions add up to the total."""
             if not axes:
-                yield from [[]] * (total == 0)
+                if total == 0:
+                    yield []
                 return
             for i, value in enumerate(axes[-1][: total + 1]):
                 yield from ([*rest, value] for rest in choices(axes[:-1], total - i))

@@ -22,33 +22,41 @@ _NICE += [-5, 9, 25, -10, -1 / 4, -1 / 3, -3 / 2, 20, 9 / 10, 100, 1 / 100, -100
 _DIGITS = (1, 2, 3, 4, 5, 6, 8, 10)
 
 
-def rounded(values: Floats, digits: int) -> Floats:
+def _rounded(values: Floats, digits: int) -> Floats:
     with np.errstate(all="ignore"):
         unit = 10 ** (np.floor(np.log10(abs(values))) + 1 - digits)
         return np.where(unit > 0, np.round(values / unit) * unit, values)
 
 
-def complexity(values: Floats) -> Floats:
+def _complexity(values: Floats) -> Floats:
     """For each column, roughly how hard its numbers are to work with by hand."""
     with np.errstate(all="ignore"):
         size = abs(values) + (values == 0)
         decades = np.log10(size)
         mantissa = size / 10 ** np.floor(decades + 1e-12)
-        digits = sum(_is_broken(mantissa * 10**places) * 1.5 for places in range(7))
-        digits = np.where(_is_broken(size * 12) | (size < 0.05) | (size > 20), digits, np.minimum(digits, 1))
-        cost = digits + abs(decades) * 1.5 + _is_broken(size) * 0.5 + (values < 0) * 0.3 + (values != 0) * 0.2
+        digits = sum(_is_fractional(mantissa * 10**places) * 1.5 for places in range(7))
+        digits = np.where(_is_fractional(size * 12) | (size < 0.05) | (size > 20), digits, np.minimum(digits, 1))
+        cost = digits + abs(decades) * 1.5 + _is_fractional(size) * 0.5 + (values < 0) * 0.3 + (values != 0) * 0.2
     return np.fmin(cost, 1e3).sum(axis=0)  # type: ignore[no-any-return]
 
 
-def _is_broken(x: Floats) -> NDArray[np.bool_]:
+def _is_fractional(x: Floats) -> NDArray[np.bool_]:
     return abs(x - np.round(x)) > 1e-13 * x
+
+
+def simplest(sampler: Sampler, batch: Batch, among: NDArray[np.bool_], count: int = 1) -> list[Choices]:
+    """Up to so many of those samples, no two equally simple."""
+    columns = np.flatnonzero(among)
+    if not len(columns):
+        return []
+    _, first = np.unique(_complexity(sampler.values(batch)[:, columns]), return_index=True)
+    return [batch.sample(column) for column in columns[first[:count]]]
 
 
 def _candidates(value: float) -> list[float]:
     near = [float(f"{value:.{digits}g}") for digits in _DIGITS]
-    others = [
-        x + step * 10 ** (np.floor(np.log10(abs(x))) - i) for i, x in enumerate(near[:5]) if x for step in (0, 1, -1)
-    ]
+    last_places = [(x, 10 ** (np.floor(np.log10(abs(x))) - i)) for i, x in enumerate(near[:5]) if x]
+    others = [x + step * unit for x, unit in last_places for step in (0, 1, -1)]
     fraction = float(Fraction(value).limit_denominator(24))
     squares = [float(f"{abs(value) ** 0.5:.{digits}g}") ** 2 for digits in (1, 2, 3)]
     return [*_NICE, *squares, *others[:3], fraction, *others[3:], *near[5:]]
@@ -82,10 +90,10 @@ class _Shrinker:
         batch = self.sampler.run(Choices.plain(trials))
         works = np.flatnonzero(self.fails(batch))
         found = self.sampler.values(batch)[:, works]
-        roots = Sampler.rows(batch.nodes, self.roots, batch.choices)[:, works]
-        for rank in np.argsort(complexity(found) + complexity(roots), kind="stable")[:6]:
+        roots = batch.rows(self.roots)[:, works]
+        for rank in np.argsort(_complexity(found) + _complexity(roots), kind="stable")[:6]:
             is_clear = not abs(batch.margin[works[rank]]) < 1e-6 and abs(found[:, rank]).max() < 1e5
-            if is_clear or self.fails(self.sampler.run(batch.choices.columns([works[rank]]), is_careful=True))[0]:
+            if is_clear or self.fails(self.sampler.run(batch.sample(works[rank]), is_careful=True))[0]:
                 self.numbers, self.values = trials[:, works[rank]], found[:, rank]
                 return True
         return False
@@ -101,15 +109,10 @@ class _Shrinker:
         rows = [row for row in rows if 0 < abs(self.numbers[row]) < _FAR]
         if len(rows) > 1:
             numbers = self.numbers[rows]
-            factors = [
-                1,
-                -1,
-                *(top / size for size in np.quantile(abs(numbers), [0, 0.5, 1], method="nearest") for top in (1, 4)),
-            ]
-            scaled = [numbers * factor for factor in factors]
-            self.vary(
-                rows, [*map(np.round, scaled), *(rounded(x, digits) for digits in (1, 2, 3, 5, 8) for x in scaled)]
-            )
+            sizes = np.quantile(abs(numbers), [0, 0.5, 1], method="nearest")
+            scaled = [numbers * factor for factor in (1, -1, *(top / size for size in sizes for top in (1, 4)))]
+            shortened = [_rounded(x, digits) for digits in (1, 2, 3, 5, 8) for x in scaled]
+            self.vary(rows, [*map(np.round, scaled), *shortened])
 
 
 def shrink(sampler: Sampler, choices: Choices, fails: Failing) -> Choices:

@@ -1,7 +1,6 @@
 """Z3 on a small algebraic instance. It finds the failures that are too thin for sampling; its model is only a lead."""
 
 import operator
-from functools import reduce
 from typing import Any
 
 from flint import fmpq, fmpq_poly
@@ -9,7 +8,7 @@ from flint import fmpq, fmpq_poly
 from .. import rlimit
 from ..kernel import exact
 from ..kernel.exact import HALF, Number, Undecided
-from .graph import Node, reachable, scalar
+from .graph import Node, reachable
 from .instance import Instance
 from .rounding import approximately
 from .surds import radical_roots
@@ -67,7 +66,7 @@ def model(instance: Instance, seconds: float) -> dict[Node, Number] | None:
             case "add" | "mul" | "neg":
                 value = getattr(operator, node.op)(*args)
             case "div" | "inv":
-                value = reduce(operator.truediv, args if node.op == "div" else [1, *args])
+                value = args[0] / args[1] if node.op == "div" else 1 / args[0]
             case "pow" | "sqrt":
                 value = power(args[0], node.args[1].value if node.op == "pow" else HALF, name)
             case "abs" | "min" | "max":
@@ -86,7 +85,7 @@ def model(instance: Instance, seconds: float) -> dict[Node, Number] | None:
     lift = instance.graph.lift
     givens = [lift(given) for given in instance.givens]
     for node in reachable(givens):  # Z3's operations are total, and a given must be defined
-        if node.op in ("div", "sqrt") and isinstance(scalar(node.args[-1]), Node):
+        if node.op in ("div", "sqrt") and node.args[-1].op != "number":
             solver.add(values[node.args[1]] != 0 if node.op == "div" else values[node.args[0]] >= 0)
     solver.add(*map(truth, givens), z3.Not(truth(lift(instance.goal))))
     if (answer := rlimit.answer(solver, seconds)[0]) == "unknown":

@@ -47,7 +47,7 @@ class Solver:
         self.graph, self.unknown, self.mentions = graph, unknown, mentions
         self.limits, self.demands, self.work = Limits(), list[Constraint](), 0
 
-    def solve(self, op: str, gap: Scalar | None, depth: int = 0) -> None:
+    def solve(self, op: str, gap: Scalar, depth: int = 0) -> None:
         if not isinstance(gap, Node) or depth > 6 or not self.mentions(gap):
             return
         for expands_powers in (False, True):
@@ -60,15 +60,11 @@ class Solver:
     def substitute(self, gap: Node, value: Node) -> Scalar:
         done: dict[Node, Scalar] = {self.unknown: scalar(value)}
         for node in self._parts(gap):
-            if node not in done:
-                args = [done.get(arg, scalar(arg)) for arg in node.args]
-                is_arithmetic = node.op in ("add", "mul", "neg", "div", "pow")
-                lifted = () if is_arithmetic else tuple(map(self.graph.lift, args))
-                done[node] = (
-                    self.graph.compute(node.op, *args)
-                    if is_arithmetic
-                    else self.graph.node(node.op, lifted, node.value)
-                )
+            args = [done.get(arg, scalar(arg)) for arg in node.args]
+            if node.op in ("add", "mul", "neg", "div", "pow"):
+                done[node] = self.graph.compute(node.op, *args)
+            elif node is not self.unknown:
+                done[node] = self.graph.node(node.op, tuple(map(self.graph.lift, args)), node.value)
         return done[gap]
 
     def _parts(self, gap: Node) -> list[Node]:
@@ -161,7 +157,7 @@ class Solver:
                 self.limits.roots.append(graph.lift(limit))
             return
 
-        def inner(x: Scalar, to: Scalar | None, direction: int = side) -> None:
+        def bound(x: Scalar, to: Scalar | None, direction: int = side) -> None:
             if to is not None:
                 self.solve(op, graph.minus(x, to) if direction >= 0 else graph.minus(to, x), depth + 1)
 
@@ -171,33 +167,25 @@ class Solver:
             self._demand(limit)
         if base.op == "abs" or is_even:
             size = limit if base.op == "abs" else compute("pow", limit, compute("div", ONE, exponent))
-            if side > 0:
-                if size != ZERO:
-                    self._expanded(op, x, size, depth)
-            else:
-                inner(x, size)
-                inner(x, compute("neg", size), -side)
+            if side <= 0:
+                bound(x, size)
+                bound(x, compute("neg", size), -side)
+            elif size != ZERO:
+                self._outside(op, x, size, depth)
         elif base.op == "sqrt":
             square = compute("mul", limit, limit)
-            inner(x, graph.when(limit, square) if side > 0 and limit != ZERO else square)
+            bound(x, graph.when(limit, square) if side > 0 and limit != ZERO else square)
         elif base.op in ("exp", "log"):
-            inner(x, compute("log" if base.op == "exp" else "exp", limit))
+            bound(x, compute("log" if base.op == "exp" else "exp", limit))
         elif base.op in ("min", "max"):
             for arg in base.args if side == 0 or (side > 0) == (base.op == "min") else ():
-                inner(arg, limit)
+                bound(arg, limit)
         elif isinstance(exponent, Node) and self.mentions(exponent):
-            self.solve(
-                op,
-                self._turned(side, graph.minus(compute("mul", exponent, compute("log", x)), compute("log", limit))),
-                depth + 1,
-            )
+            bound(compute("mul", exponent, compute("log", x)), compute("log", limit))
         elif isinstance(exponent, fmpq) and exponent != 0:
-            inner(x, compute("pow", limit, 1 / exponent), side if exponent > 0 else -side)
+            bound(x, compute("pow", limit, 1 / exponent), side if exponent > 0 else -side)
 
-    def _turned(self, side: int, gap: Scalar) -> Scalar:
-        return gap if side >= 0 else self.graph.compute("neg", gap)
-
-    def _expanded(self, op: str, x: Scalar, size: Scalar, depth: int) -> None:
+    def _outside(self, op: str, x: Scalar, size: Scalar, depth: int) -> None:
         """That abs(x) is at least `size`, as a quadratic."""
         if isinstance(x, Node) and (square := self.graph.when(size, self.graph.compute("mul", size, size))) is not None:
             base, top, bottom = self._form(x, True)

@@ -13,7 +13,6 @@ class Digits:
     def __init__(self, outcomes: int, offset: int) -> None:
         self.outcomes, self.offset, self.used = outcomes, offset, 1
         self.of: dict[Cell, list[int]] = {}  # the digit at each outcome, by a cell without its outcome
-        self._last: list[list[int]] = []
 
     def assign(self, cell: Cell, base: int) -> list[int]:
         """Once no digit is left, the offset plus the last two: it is independent of each, though not of both.
@@ -25,9 +24,8 @@ class Digits:
                 self.used *= base
                 self.of[cell] = [outcome * self.used // self.outcomes % base for outcome in range(self.outcomes)]
             else:
-                last = self._last[-2:]
+                last = list(self.of.values())[-2:]
                 self.of[cell] = [(self.offset + sum(x[i] for x in last)) % base for i in range(self.outcomes)]
-            self._last.append(self.of[cell])
         return self.of[cell]
 
 

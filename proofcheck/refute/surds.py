@@ -1,5 +1,7 @@
 """Numbers of the form a + b*sqrt(r), written that way however they were computed."""
 
+import operator
+
 from flint import fmpq, fmpq_poly
 
 from ..kernel import exact
@@ -14,7 +16,7 @@ def times(multiple: fmpq, x: Number) -> Number:
     return size if multiple > 0 else exact.compute("neg", size)
 
 
-def surd(rational: fmpq, multiple: fmpq, radicand: fmpq) -> Number:
+def _surd(rational: fmpq, multiple: fmpq, radicand: fmpq) -> Number:
     for factor in (2, 2, 2, 3, 3, 5, 7):
         if (radicand / factor**2).q == 1:
             multiple, radicand = multiple * factor, radicand / factor**2
@@ -37,15 +39,14 @@ def tidy(x: Number) -> Number:
         return fmpq_poly([p[0], -p[1]]) / (p[0] * p[0] - p[1] * p[1] * radicand)
 
     for part in (part for part in parts if part not in forms):
-        a, b = (
-            forms[arg] if isinstance(arg, Expression) else fmpq_poly([arg]) for arg in (part.args[0], part.args[-1])
-        )
+        args = [forms[arg] if isinstance(arg, Expression) else fmpq_poly([arg]) for arg in part.args]
         if part.op == "pow":
-            form = (a if b[0] > 0 else inverse(a)) ** abs(int(b[0].p))
+            power = int(args[1][0].p)
+            form = (args[0] if power > 0 else inverse(args[0])) ** abs(power)
+        elif part.op == "div":
+            form = args[0] * inverse(args[1])
         else:
-            form = (
-                -a if part.op == "neg" else a + b if part.op == "add" else a * (b if part.op == "mul" else inverse(b))
-            )
+            form = getattr(operator, part.op)(*args)
         forms[part] = form % modulus
     return exact.compute("add", forms[parts[-1]][0], times(forms[parts[-1]][1], roots[0]))
 
@@ -76,7 +77,7 @@ def radical_roots(p: fmpq_poly) -> list[Number]:
         q, power = factor.deflation()
         middle = -q[q.degree() - 1] / q[q.degree()] / q.degree()
         if q.degree() == 2 and (square := middle * middle - q[0] / q[2]) > 0:
-            powers = [surd(middle, fmpq(side, square.q), square * square.q**2) for side in (1, -1)]
+            powers = [_surd(middle, fmpq(side, square.q), square * square.q**2) for side in (1, -1)]
         elif q.degree() == 3:
             powers = _cardano(q, middle)
         else:

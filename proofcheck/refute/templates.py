@@ -13,17 +13,14 @@ from ..kernel.point import Point
 from ..kernel.sorts import Sort
 from ..kernel.symbolic import Symbolic, as_term
 from ..kernel.terms import variable
-from .graph import RELATIONS, Graph, Node, reachable, scalar
-
-CONNECTIVES = ("and", "or", "every")
-_IF = Node("if", (), None, -1)
+from .graph import CONNECTIVES, RELATIONS, Graph, Node, reachable, scalar
 
 
 def new_argument(graph: Graph) -> Node:
     return graph.node("unknown", (), ("argument", len(graph.nodes)))
 
 
-def dependents(roots: Sequence[Any], arguments: Sequence[Node]) -> list[Node]:
+def _dependents(roots: Sequence[Any], arguments: Sequence[Node]) -> list[Node]:
     """The nodes between the arguments and the roots, arguments first and themselves left out."""
     first, found = min(node.serial for node in arguments), dict.fromkeys(arguments)
     for node in reachable([x for x in roots if isinstance(x, Node)], through=lambda node: node.serial >= first):
@@ -32,22 +29,28 @@ def dependents(roots: Sequence[Any], arguments: Sequence[Node]) -> list[Node]:
     return list(found)[len(arguments) :]
 
 
-def as_truth(x: Any) -> Any:
+def _as_truth(x: Any) -> Any:
     return bool(x > 0) if isinstance(x, fmpq) else x
 
 
-def rebuilt(graph: Graph, node: Node, args: list[Any]) -> Any:
+def _if(graph: Graph, test: Any, yes: Any, no: Any) -> Any:
+    if isinstance(test, Node) and yes is not no:
+        return graph.node("if", (test, graph.lift(yes), graph.lift(no)))
+    return yes if _as_truth(test) else no
+
+
+def _rebuilt(graph: Graph, node: Node, args: list[Any]) -> Any:
     """The node with other arguments."""
     match node.op:
         case op if op in RELATIONS and isinstance(args[0], fmpq):
             return graph.relation(op, ZERO, args[0])
         case op if op in CONNECTIVES:
-            return graph.connect(op, map(as_truth, args), node.value)
+            return graph.connect(op, map(_as_truth, args), node.value)
         case "not":
-            return graph.negate(as_truth(args[0]))
-        case "if" if not isinstance(args[0], Node) or args[1] is args[2]:
-            return args[1 if as_truth(args[0]) else 2]
-        case op if op in (*RELATIONS, "if", "when", "call"):
+            return graph.negate(_as_truth(args[0]))
+        case "if":
+            return _if(graph, *args)
+        case op if op in (*RELATIONS, "when", "call"):
             return graph.node(op, tuple(map(graph.lift, args)), node.value)
     return graph.compute(node.op, *args)
 
@@ -57,8 +60,8 @@ def _slope(graph: Graph, node: Node, slopes: list[Any]) -> Any:
     do, x, y, dx, dy = graph.compute, scalar(node.args[0]), scalar(node.args[-1]), slopes[0], slopes[-1]
 
     def by_sign(z: Any, above: Any, below: Any, at_zero: Any) -> Any:
-        lower = rebuilt(graph, _IF, [graph.relation("lt", z, ZERO), below, at_zero])
-        return rebuilt(graph, _IF, [graph.relation("lt", ZERO, z), above, lower])
+        lower = _if(graph, graph.relation("lt", z, ZERO), below, at_zero)
+        return _if(graph, graph.relation("lt", ZERO, z), above, lower)
 
     def times(a: Any, b: Any) -> Any:
         return ZERO if a == ZERO or b == ZERO else do("mul", a, b)
@@ -89,7 +92,7 @@ def _slope(graph: Graph, node: Node, slopes: list[Any]) -> Any:
         case "max" | "min":
             return by_sign(graph.minus(x, y), *((dx, dy) if node.op == "max" else (dy, dx)), do(node.op, dx, dy))
         case "if":
-            return rebuilt(graph, node, [node.args[0], *slopes[1:]])
+            return _if(graph, node.args[0], *slopes[1:])
         case op if op in (*RELATIONS, *CONNECTIVES, "not", "floor", "ceiling"):
             return ZERO
     raise Undecided(f"search has no derivative of {node.op}")
@@ -105,20 +108,21 @@ class Template:
 
     @cached_property
     def moving(self) -> list[Node]:
-        return dependents(self.parts, self.arguments)
+        return _dependents(self.parts, self.arguments)
 
     def __call__(self, x: Sequence[Any]) -> tuple[Any, ...]:
         done: dict[Any, Any] = dict(zip(self.arguments, x, strict=True))
         for node in self.moving:
-            done[node] = rebuilt(self.graph, node, [done.get(arg, scalar(arg)) for arg in node.args])
+            done[node] = _rebuilt(self.graph, node, [done.get(arg, scalar(arg)) for arg in node.args])
         return tuple(done.get(part, part) if isinstance(part, Node) else part for part in self.parts)
 
     def along(self, axis: int, side: fmpq = ONE) -> "Template":
         """The rates of change as one argument rises, or falls."""
         slopes: dict[Any, Any] = {self.arguments[axis]: side}
-        for node in dependents(self.parts, [self.arguments[axis]]):
+        for node in _dependents(self.parts, [self.arguments[axis]]):
             slopes[node] = _slope(self.graph, node, [slopes.get(arg, ZERO) for arg in node.args])
-        return Template(self.graph, self.arguments, tuple(_looked_up(slopes, part) for part in self.parts))
+        rates = tuple(slopes.get(part, ZERO) if isinstance(part, Node) else ZERO for part in self.parts)
+        return Template(self.graph, self.arguments, rates)
 
     @cached_property
     def gradient(self) -> "Template":
@@ -128,14 +132,16 @@ class Template:
         """Where on an axis it bends or jumps, if what it tests there is affine."""
         graph, count = self.graph, len(self.arguments)
         tests = {node.args[0] for node in self.moving if node.op == "if"}
-        for node in dependents(self.parts, [self.arguments[axis]]):
+        for node in _dependents(self.parts, [self.arguments[axis]]):
             if node.op in ("abs", "max", "min") or (node in tests and node.op in RELATIONS):
-                sides = [scalar(arg) for arg in node.args[: 1 + (node.op in ("max", "min"))]]
-                line = Template(graph, self.arguments, (graph.minus(*sides) if sides[1:] else sides[0],))
+                gap = graph.minus(*map(scalar, node.args)) if node.op in ("max", "min") else scalar(node.args[0])
+                line = Template(graph, self.arguments, (gap,))
                 if not any(x.op in ("max", "min", "if") for x in line.moving):
                     [start], [rise] = line([ZERO] * count), line.along(axis)([ONE] * count)
-                    safe = rebuilt(graph, _IF, [graph.relation("eq", rise, ZERO), ONE, rise])
-                    yield from [graph.compute("div", graph.compute("neg", start), safe)] * (rise != ZERO)
+                    safe = _if(graph, graph.relation("eq", rise, ZERO), ONE, rise)
+                    root = graph.compute("div", graph.compute("neg", start), safe)
+                    if rise != ZERO:
+                        yield root
 
     def formula(self, domain: Sort, exactly: Callable[[Any], Any]) -> Formula:
         """With exact values for all that does not depend on the arguments."""
@@ -150,21 +156,17 @@ class Template:
                 left, right = _sides(node.args[0], done)
                 done[node] = at.relation(node.op, read(left), read(right))
             elif node.op in CONNECTIVES:
-                done[node] = at.connect(node.op, [as_truth(read(arg)) for arg in node.args])
+                done[node] = at.connect(node.op, [_as_truth(read(arg)) for arg in node.args])
             elif node.op == "not":
                 done[node] = at.negate(done[node.args[0]])
             elif node.op == "if":
                 test, yes, no = map(read, node.args)
-                done[node] = yes if yes == no else at.choose(as_truth(test), lambda x=yes: x, lambda x=no: x)  # type: ignore[misc]
+                done[node] = yes if yes == no else at.choose(_as_truth(test), lambda x=yes: x, lambda x=no: x)  # type: ignore[misc]
             elif node.op == "call":
                 raise Undecided("what is computed by a call has no formula")
             else:
                 done[node] = at.compute(node.op, *map(read, node.args))
         return Formula(names, tuple(as_term(read(part)) for part in self.parts))
-
-
-def _looked_up(slopes: Mapping[Any, Any], part: Any) -> Any:
-    return slopes.get(part, ZERO) if isinstance(part, Node) else ZERO
 
 
 def _sides(gap: Node, moving: Mapping[Any, Any]) -> tuple[Any, Any]:

@@ -1,7 +1,8 @@
 """An instance that also has sets, norms, maps given by formulas, quantifiers, series, integrals and product spaces."""
 
-from collections.abc import Callable
-from functools import lru_cache, partial, reduce
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial, reduce
 from typing import Any
 
 from flint import fmpq
@@ -47,7 +48,7 @@ _FACTORIAL = Factorial()
 _BY_CURVATURE = ("convex", "strongly_convex", "smooth")
 
 
-@lru_cache(maxsize=1)
+@cache
 def _first_order_condition() -> Term:
     g, u, K = fresh("g", VECTOR), fresh("u", VECTOR), fresh("K", SET)
     no_descent = every_vector(lambda v: implies(make("member", v, K), inner(g, u) <= inner(g, v)))
@@ -72,6 +73,7 @@ class WiderInstance(Instance):
             self.templates[name] = self._made(name, family)
 
     def _weights(self) -> list[Any]:
+        """On a product space the outcomes are equally likely, or each binary digit has odds of its own."""
         count = self.shape.outcomes
         if not self.needs.has_product:
             return super()._weights()
@@ -80,7 +82,7 @@ class WiderInstance(Instance):
         odds = [self._unknown("", "weight", (i,), WEIGHTS) for i in range(count.bit_length() - 1)]
         self.givens += [self.relation("lt", ZERO, x) for x in odds]
         chosen = ([x for i, x in enumerate(odds) if outcome >> i & 1] for outcome in range(count))
-        return [reduce(lambda a, b: self.compute("mul", a, b), factors, ONE) for factors in chosen]
+        return [reduce(partial(self.compute, "mul"), factors, ONE) for factors in chosen]
 
     def _made(self, name: Term, make: Callable[[Candidates], Any]) -> Any:
         def parameter(part: str, coordinate: int = 0, is_integer: bool = False) -> Node:
@@ -98,9 +100,8 @@ class WiderInstance(Instance):
     def _new_cell(self, variable: Term, indices: tuple[int, ...]) -> Any:
         _, is_random, sort = layout(variable)
         if sort in SORTS:
-            is_curved = variable not in self.needs.lipschitz and (
-                self.shape.variant >= 2 or variable in self.needs.curved
-            )
+            may_curve = variable not in self.needs.lipschitz
+            is_curved = may_curve and (self.shape.variant >= 2 or variable in self.needs.curved)
             return self._made(variable(*indices), lambda x: x.simple(sort, is_curved))
         if sort == OPERATOR:
             return self._made(variable(*indices), lambda x: x.operator(variable in self.needs.in_class))
@@ -131,19 +132,25 @@ class WiderInstance(Instance):
         return Row(x, self.call(template, x)[0], self.call(template.gradient, x))
 
     def _constrain(self, function: Term) -> None:
-        if function not in self.templates:
-            return super()._constrain(function)
-        low, high = interpolation.curvatures(self, function)
-        for curvature in self.candidates[self.templates[function]].curvatures:
-            limits = [(low, curvature), (curvature, high)]
-            self.givens += [self.relation("le", x, y) for x, y in limits if x is not None and y is not None]
+        if function in self.templates:
+            self._limit_curvatures(function, self.candidates[self.templates[function]].curvatures)
+        else:
+            super()._constrain(function)
+
+    @contextmanager
+    def _without_hazards(self) -> Iterator[None]:
+        """Those under a binder may mention its argument, which no sample has a value for."""
+        count = len(self.hazards)
+        try:
+            yield
+        finally:
+            del self.hazards[count:]
 
     def _of_lambda(self, function: Term, bound: Bound, body: Term | None = None) -> Template:
         is_vector = function.sort[0] == VECTOR
         x = tuple(new_argument(self.graph) for _ in range(self.shape.dimension if is_vector else 1))
-        hazards = len(self.hazards)
-        value = self.value(function.args[0] if body is None else body, (x if is_vector else x[0], *bound))
-        del self.hazards[hazards:]
+        with self._without_hazards():
+            value = self.value(function.args[0] if body is None else body, (x if is_vector else x[0], *bound))
         return Template(self.graph, x, value if isinstance(value, tuple) else (value,))
 
     def _place(self, term: Term, bound: Bound) -> Cell | None:
@@ -177,23 +184,22 @@ class WiderInstance(Instance):
     def _quantified(self, term: Term, bound: Bound) -> Truth:
         if term.op == "forall" and self._defines(term, bound):
             return True
-        hazards = len(self.hazards)
-        truth = probed(self, self.graph, term, bound)
-        del self.hazards[hazards:]
+        with self._without_hazards():
+            truth = probed(self, self.graph, term, bound)
         self.spend(20)
         is_fit = (found := definition_in(term)) and found[0].sort == CONVEX
         return self.graph.connect("every", [truth], UNSOLVED) if is_fit else truth
 
     def endless(self, formula: Term, bound: Bound) -> Truth:
+        """The early indices as usual, and two late ones where a sequence has a formula or the range starts late."""
         first = self.integer(formula.args[1], bound) if formula.op == "forall_from" else 0
         early = super().endless(formula, bound) if first < self.last else True
         if first < self.last and (self.sequences.isdisjoint(formula.free) or _has_fold(formula)):
             return early
         start = first if first >= self.last else 1000
         late = self.each(formula.args[0], range(start, start + 2), bound)
-        return self.connect(
-            "every", [early, self.graph.connect("every", late, UNSOLVED if early is not True else None)]
-        )
+        mark = None if early is True else UNSOLVED
+        return self.connect("every", [early, self.graph.connect("every", late, mark)])
 
     def _eventually(self, start: Term, bound: Bound) -> Truth:
         """That a formula holds from some index on."""
@@ -231,16 +237,15 @@ class WiderInstance(Instance):
         return are_independent(*[list(map(_label, column)) for column in values])
 
     def _in_class(self, term: Term, bound: Bound) -> Truth:
-        operator, *constant = [self.value(arg, bound) for arg in term.args]
+        operator, *constants = [self.value(arg, bound) for arg in term.args]
         if operator in self.candidates:
             jacobians = self.candidates[operator].jacobians
-        elif isinstance(operator, Template) and operator.gradient.moving == []:
+        elif isinstance(operator, Template) and not operator.gradient.moving:
             jacobians = [tuple(zip(*(operator.along(i).parts for i in range(self.shape.dimension)), strict=True))]
         else:
             return self.meaning(term, bound)  # type: ignore[no-any-return]
-        return self.connect(
-            "and", (x for M in jacobians for x in class_conditions(self, term.op, M, (*constant, ZERO)[0]))
-        )
+        constant = constants[0] if constants else ZERO
+        return self.connect("and", (x for M in jacobians for x in class_conditions(self, term.op, M, constant)))
 
     def _compute(self, term: Term, bound: Bound) -> Any:
         match term.op, term.args:

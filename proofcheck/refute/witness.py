@@ -61,6 +61,7 @@ class _Reader(Evaluator):
         self.written: dict[Cell, Any] = {}
         self.functions: dict[Term, Any] = {}
         self.maps: dict[Cell, Any] = {}  # what is written as a formula, apart from functions
+        self.beyond: dict[Term, str] = {}  # kept from the point until all its cells are read
         self.lengths: set[int] = set()
 
     def _term(self, written: str, arguments: dict[str, str], sort: Sort = REAL) -> Term:
@@ -68,7 +69,8 @@ class _Reader(Evaluator):
         if not fits(term.sort, sort):
             wanted = {REAL: "number", BOOL: "condition"}.get(str(sort), sort)
             raise InputError(f"{excerpt(written)!r} is not a {wanted}")
-        for name in term.free - {variable for variable, _ in (*self.written, *self.point.cells)} if term.free else ():
+        # Most values are plain numbers, and listing the cells for each would take quadratic time.
+        for name in term.free and term.free - {variable for variable, _ in (*self.written, *self.point.cells)}:
             if name.value[0] not in arguments:
                 raise InputError(f"{excerpt(written)!r} uses `{name.value[0]}`, which has no value")
         return term
@@ -101,14 +103,14 @@ class _Reader(Evaluator):
             formula = Formula(names, tuple(map(as_term, values[0] if terms[0].sort == VECTOR else values)))
             return fitted(Evaluator(self.point), formula, sort) if sort in SORTS else formula
         except KernelError:
-            raise InputError(
-                f"{excerpt(str(written))!r} is not {_SHAPES.get(sort, 'a formula with a value')}"
-            ) from None
+            wanted = _SHAPES.get(sort, "a formula with a value")
+            raise InputError(f"{excerpt(str(written))!r} is not {wanted}") from None
 
     def find_dimension(self) -> None:
         """Where no vector shows it, the formulas do."""
         found = [1]
-        for (variable, _), written in [*self.maps.items(), *(((x, ()), y) for x, y in self.functions.items())]:
+        maps = [(variable, written) for (variable, _), written in self.maps.items()]
+        for variable, written in [*maps, *self.functions.items()]:
             found += map(int, re.findall(rf"coordinate\({ARGUMENT}, *(\d\d?)\)", str(written), re.ASCII))
             found += [len(written)] if isinstance(written, list) and variable.sort != FUNCTION else []
         self.point.dimension = max(self.lengths or found)
@@ -162,7 +164,7 @@ class _Reader(Evaluator):
             raise InputError('a sequence maps indices to values, as in { "1" = "0", "2" = "1/2" }')
         for key, value in written.items() if count else [("", written)]:
             if key == BEYOND and value in (CONSTANT, RECURRENCE) and sort != FUNCTION:
-                self.point.beyond[variable] = value
+                self.beyond[variable] = value
                 continue
             if count and not re.fullmatch(",".join([r" *-?\d{1,18} *"] * count), str(key), re.ASCII):
                 raise InputError(f"{key!r} is not {'an index' if count == 1 else f'{count} indices with commas'}")
@@ -194,7 +196,6 @@ def read_witness(statement: Statement, witness: Mapping[str, Any], key: str = "w
             point.probabilities = tuple(map(reader.number, _list(witness["probabilities"], "`probabilities`")))
         for variable in names:
             reader.note(variable, witness[names[variable]])
-        beyond, point.beyond = point.beyond, {}
         for cell in sorted(reader.written, key=lambda cell: cell[1]):
             reader.cell(*cell)
         functions = reader.functions
@@ -211,7 +212,7 @@ def read_witness(statement: Statement, witness: Mapping[str, Any], key: str = "w
                 point.formulas[name] = reader.map(written, FUNCTION)
             else:
                 formulas[name] = reader.formula(written)
-        point.beyond = beyond
+        point.beyond = reader.beyond
         if not point.is_well_formed():
             raise InputError(
                 "each `int` must be an integer, an operator needs a formula for each coordinate, "

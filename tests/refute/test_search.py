@@ -127,7 +127,7 @@ def test_contradictory_givens_are_never_met():
     refuter = Refuter(claim("x + y >= 1 + 1e-30; x + y <= 1", "x == y"))
     assert refuter.search(0.1) is None
     assert (refuter.givens_satisfiable, refuter.example) == (None, None)
-    assert refuter.attempts > 0
+    assert refuter.work > 0
 
 
 @pytest.mark.parametrize(
