@@ -1,6 +1,7 @@
 """The member of one of the kernel's families that a formula describes, found from a few of its values."""
 
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
 from flint import fmpq
@@ -64,18 +65,21 @@ def _excess(left: Term, right: Term) -> Term:
 def _sets(at: Evaluator, formula: Formula) -> Iterator[Simple]:
     comparisons = [x.args for x in subterms(*formula.parts) if x.op == "le"]
     origin, axes = at.point.default(VECTOR), range(len(formula.names))
-    ends: dict[bool, dict[int, Any]] = {False: {}, True: {}}  # by whether they are upper ends
-    for left, right in comparisons:
-        excess = _height(at, formula, _excess(left, right))
-        curvature, tilt, _, _, level = kinked(at, excess, origin).parameters
-        if len(comparisons) == 1 and at.relation("lt", ZERO, curvature[0]):
+    if len(comparisons) == 1:
+        curvature, tilt, _, _, level = kinked(at, _height(at, formula, _excess(*comparisons[0])), origin).parameters
+        if at.relation("lt", ZERO, curvature[0]):
             centre = at.arithmetic("div", at.minus(origin, tilt), curvature[0])
             square = at.minus(at.inner(centre, centre), at.compute("div", at.total([level, level]), curvature[0]))
             yield Simple("ball", (centre, at.compute("sqrt", square)))
-        if len(comparisons) == 1:
-            yield Simple("half_space", (tilt, at.compute("neg", level)))
-        for axis in (axis for axis in axes if (left - right).free == {formula.names[axis]}):
-            ends[at.relation("lt", ZERO, tilt[axis])][axis] = _root_along(at, excess, axis)
+        yield Simple("half_space", (tilt, at.compute("neg", level)))
+    ends: dict[bool, dict[int, Any]] = {False: {}, True: {}}  # by whether they are upper ends
+    for left, right in comparisons:
+        sides = (left.args[0], -left.args[0]) if left.op == "abs" else (left,)
+        for side, axis in product(sides, axes):
+            if (side - right).free == {formula.names[axis]}:
+                excess = _height(at, formula, _excess(side, right))
+                is_rising = at.relation("lt", excess(origin), excess(_moved(at, origin, axis, 1)))
+                ends[is_rising][axis] = _root_along(at, excess, axis)
     low, high = (tuple(side[axis] for axis in axes if axis in side) for side in ends.values())
     if len(low) == len(axes):
         yield Simple("box", (low, high)) if len(high) == len(axes) else Simple("orthant", (low,))

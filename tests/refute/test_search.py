@@ -17,6 +17,11 @@ LET = {
     "g": "vector_seq",
     "f": "function",
     "X": "random",
+    "K": "set",
+    "h": "convex_function",
+    "N": "norm",
+    "A": "operator",
+    "phi": "real_function",
 }
 SMOOTH = "L > 0; convex(f); smooth(f, L); minimizer(f, w)"
 
@@ -34,6 +39,7 @@ FALSE = {
     "at the root of a cubic": ("", "x**3 + x != 1"),
     "by a hair": ("", "49*x**2 - 14*x + 1 >= 1e-40"),
     "on a surface": ("x + y + z == 0; x**2 + y**2 + z**2 == 6", "x*y*z < 2"),
+    "for a real function": ("phi(0) == 0; phi(1) == 1", "phi(2) == 2"),
     "far out": ("x >= 3", "log(log(x)) <= 4"),
     "after thousands of terms": ("T >= 1", "Sum(1/t, (t, 1, T)) <= 8.2"),
     "late in a recurrence": ("T >= 1; a[1] == 1/2; forall(a[t+1] == a[t] - a[t]**2, (t, 1, T))", "T*a[T] <= 0.95"),
@@ -84,6 +90,26 @@ def test_a_true_claim_only_gathers_samples(kind):
     assert refuter.cross_check(0.1) is None
     assert refuter.givens_satisfiable
     assert check_point(statement, read_witness(statement, refuter.example)).meets_givens
+
+
+@pytest.mark.parametrize(
+    ("show", "name", "formula"),
+    [
+        ("member(u, K)", "K", "norm(x) <= 4.9"),
+        ("member(u, K)", "K", "abs(coordinate(x, 1)) <= 3 and abs(coordinate(x, 2) - 1) <= 2"),
+        ("member(u, K)", "K", "coordinate(x, 1) >= 4 and coordinate(x, 2) >= 1"),
+        ("h(u) != 5", "h", "norm(x)"),
+        ("norm(u, N)**2 != 37", "N", "sqrt(norm(x)**2 + coordinate(x, 1)*coordinate(x, 2))"),
+    ],
+)
+def test_a_witness_gives_a_member_of_a_family_by_its_formula(show, name, formula):
+    assert Refuter(claim("", show), {name: formula, "u": ["3", "4"]}).search(0).verdict == "refuted"
+
+
+def test_an_operator_may_jump():
+    given = "forall(A(p) == 0 or A(p) == p, (p, vector)); A(u) == u; norm(u) > 0"
+    found = Refuter(claim(given, "A(v) == v"), prove=search_proof).search(5)
+    assert "Piecewise" in found.counterexample["A"][0]
 
 
 def test_samples_are_built_to_meet_equations():
