@@ -21,9 +21,8 @@ def constraints(formulas: Sequence[Term], context: Any, *, integral: bool) -> li
     def unknown(atom: Term) -> Any:
         if atom not in unknowns:
             name = f"x{len(unknowns)}"
-            unknowns[atom] = (
-                z3.ToReal(z3.Int(name, context)) if integral and atom.sort == INT else z3.Real(name, context)
-            )
+            is_integer = integral and atom.sort == INT
+            unknowns[atom] = z3.ToReal(z3.Int(name, context)) if is_integer else z3.Real(name, context)
         return unknowns[atom]
 
     def truth(formula: Term) -> Any:

@@ -95,9 +95,8 @@ def abc_problems(draw: st.DrawFn, max_dimension: int = 3, max_outcomes: int = 3,
 
     def matrix(rows: int) -> Floats:
         row = st.lists(st.integers(-8, 8), min_size=dimension, max_size=dimension)
-        return (
-            np.array(draw(st.lists(row, min_size=rows, max_size=rows)), dtype=np.float64).reshape(rows, dimension) / 4
-        )
+        quarters = draw(st.lists(row, min_size=rows, max_size=rows))
+        return np.array(quarters, dtype=np.float64).reshape(rows, dimension) / 4
 
     directions = np.vstack([np.eye(dimension)[:1], matrix(draw(st.integers(0, 2)))]) * draw(_scales(decades / 2))
     weights = np.array(draw(st.lists(st.integers(1, 100), min_size=outcomes, max_size=outcomes)))

@@ -1,10 +1,10 @@
-"""`python -m lemmas constants` with a reader's formulas."""
+"""`python -m lemmas constants` with a reader's numbers and formulas."""
 
 import pytest
 
 import proofcheck as pc
 from lemmas import appendix_e as e
-from lemmas import sharpened
+from lemmas import constants, sharpened
 from lemmas.__main__ import main
 from lemmas.comparison import COORDINATE, LET, NORM
 from proofcheck.kernel.normal import normal
@@ -74,3 +74,20 @@ def test_an_error_names_the_option(capsys, arguments, message):
         main(["constants", *arguments])
     error = capsys.readouterr().err
     assert message in error and ".py" not in error
+
+
+EXAMPLE = {"A": 0, "B": 1, "C": 4, "L": 1, "D": 2, "eta": 1, "b0": 1, "d": 4, "T": 100}
+
+
+def test_the_bounds_are_evaluated():
+    example = constants.Constants(**EXAMPLE)
+    assert example.bound(1, 1) == pytest.approx((9 * 2 + 3) / 100 + 3 * 0.2)
+    rounds = example.rounds_for(4, 0.1)
+    before, at = (constants.Constants(**EXAMPLE | {"T": T}).bound(4, 1) for T in (rounds - 1, rounds))
+    assert at <= 0.1 < before
+
+
+@pytest.mark.parametrize("change", [{"A": -1}, {"L": 0}, {"eta": float("nan")}, {"T": 0}, {"D": float("inf")}])
+def test_values_out_of_range_are_refused(change):
+    with pytest.raises(pc.InputError, match=f"{next(iter(change))} must be"):
+        constants.Constants(**EXAMPLE | change)

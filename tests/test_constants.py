@@ -1,10 +1,7 @@
-"""Best constants, audits, strategies, and `python -m lemmas constants`."""
+"""Best constants, audits and strategies."""
 
 import itertools
 import json
-import os
-import subprocess
-import sys
 from fractions import Fraction
 from types import SimpleNamespace
 
@@ -12,17 +9,19 @@ import pytest
 import sympy
 from hypothesis import find, given, settings
 
-from lemmas import constants
 from lemmas.appendix_d import noise_outweighs_drift
 from lemmas.appendix_e import gap_bounds_noise, self_bounding_quadratic
-from proofcheck import InputError, audit, read_claim, sharpest
+from proofcheck import audit, read_claim, sharpest
 from proofcheck.cli import main
 from proofcheck.constants import trials
 from proofcheck.constants.allowance import Allowance
-from proofcheck.constants.auditing import Audit
+from proofcheck.constants.auditing import Audit, ConstantFinding, GivenFinding
 from proofcheck.constants.bracketing import Bracket
 from proofcheck.constants.guessing import exact_values, rational, simplest_between
+from proofcheck.constants.places import places
 from proofcheck.constants.probing import GLANCE, LOOK
+from proofcheck.kernel.terms import variable
+from proofcheck.language.notation import parse
 from proofcheck.strategies import abc_constants, points
 
 seeded = settings(max_examples=25, derandomize=True, deadline=None, database=None)
@@ -123,6 +122,23 @@ def test_the_command_audits_constants_and_givens(tmp_path, capsys):
     assert [given["status"] for given in found["givens"]] == ["needed", "unused"]
 
 
+def test_an_audit_has_a_line_for_each_finding():
+    constants = ConstantFinding("step 2", "3", "3*x", "slack", "1", "0.9"), ConstantFinding("", "2", "2", "undecided")
+    assert Audit("a", "proved", constants, (GivenFinding("x > 0", "needed", {"x": "0"}),)).lines()[1:] == [
+        "    slack     step 2: the 3 in 3*x; could be 1, fails at 0.9",
+        "    undecided the 2",
+        "    needed    given x > 0; without it: x = 0",
+    ]
+
+
+def test_a_constant_may_stand_in_a_sum_but_not_in_its_ends_or_an_exponent():
+    found = places(parse("Sum(2*x**4, (t, 1, 5)) <= 3*x"))
+    assert [str(place.moved(variable("c"))) for place in found] == [
+        "Sum(c*x**4, (t, 1, 5)) <= 3*x",
+        "Sum(2*x**4, (t, 1, 5)) <= c*x",
+    ]
+
+
 def statuses(claim, *, term):
     found = audit(claim, givens=False, timeout=20, only=term).constants
     return [(constant.value, constant.status) for constant in found]
@@ -147,45 +163,3 @@ def test_abc_constants_reach_the_corners():
         abc_constants(), lambda abc: abc.convention == 2 and abc.C > 1e6, settings=settings(seeded, max_examples=500)
     )
     assert (corner.A, corner.B, corner.Q(L=5)) == (0, 0, 0)
-
-
-EXAMPLE = {"A": 0, "B": 1, "C": 4, "L": 1, "D": 2, "eta": 1, "b0": 1, "d": 4, "T": 100}
-
-
-def test_the_bounds_are_evaluated():
-    example = constants.Constants(**EXAMPLE)
-    assert example.bound(1, 1) == pytest.approx((9 * 2 + 3) / 100 + 3 * 0.2)
-    rounds = example.rounds_for(4, 0.1)
-    before, at = (constants.Constants(**EXAMPLE | {"T": T}).bound(4, 1) for T in (rounds - 1, rounds))
-    assert at <= 0.1 < before
-
-
-@pytest.mark.parametrize("change", [{"A": -1}, {"L": 0}, {"eta": float("nan")}, {"T": 0}, {"D": float("inf")}])
-def test_values_out_of_range_are_refused(change):
-    with pytest.raises(InputError, match=f"{next(iter(change))} must be"):
-        constants.Constants(**EXAMPLE | change)
-
-
-def test_claims_run_as_pytest_tests(tmp_path):
-    claims = {"true": "x**2 >= 0", "false": "x**2 >= x", "hard": "Sum(abs(sin(t))/t**3, (t, 1, T)) <= 1"}
-    tables = (f'[[claim]]\nname = "{name}"\nlet = {{ T = "int" }}\nshow = "{show}"\n' for name, show in claims.items())
-    (tmp_path / "test_claims.toml").write_text("".join(tables))
-    (tmp_path / "test_module.py").write_text(
-        "import proofcheck as pc\nx = pc.real('x')\n"
-        "test_square = pc.Claim('square', show=x**2 >= 0)\nnot_a_test = pc.Claim('other', show=x >= 0)\n"
-    )
-    command = [sys.executable, "-m", "pytest", "-n", "2", "-q", "-o", "proofcheck_timeout=2"]
-    output = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
-    assert "2 failed, 2 passed" in output, output
-    assert "at      x = 1/2" in output
-    assert "tested    hard" in output
-
-
-@pytest.mark.parametrize(("value", "status"), [("30", 0), ("0.5", 0), ("-1", 4), ("'soon'", 4)])
-def test_the_timeout_is_a_number_in_pyproject(tmp_path, value, status):
-    table = "tool.pytest" if pytest.version_tuple >= (9,) else "tool.pytest.ini_options"
-    (tmp_path / "pyproject.toml").write_text(f"[{table}]\nproofcheck_timeout = {value}\n")
-    (tmp_path / "test_nothing.py").write_text("def test(): pass")
-    command = [sys.executable, "-m", "pytest", "-p", "proofcheck.pytest_plugin"]
-    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    assert subprocess.run(command, cwd=tmp_path, capture_output=True, env=environment).returncode == status

@@ -37,7 +37,8 @@ class ConstantFinding:
     def __str__(self) -> str:
         facts = labelled(("could be", self.holds_at), ("fails at", self.fails_at))
         place = f"the {self.value}" + (f" in {self.term}" if self.term != self.value else "")
-        return f"{self.status:9} {self.step}{': ' * bool(self.step)}{place}{'; ' * bool(facts)}{', '.join(facts)}"
+        place = f"{self.step}: {place}" if self.step else place
+        return f"{self.status:9} {place}" + (f"; {', '.join(facts)}" if facts else "")
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def _alone(problem: Problem, earlier: list[Step], step: Step, show: Term) -> Pro
     return replace(problem, statement=statement, steps=(), conclusion=replace(step, show=show, written=None))
 
 
-def _harder_way(trials: Trials, value: Fraction) -> Inquiry[None]:
+def _find_failure(trials: Trials, value: Fraction) -> Inquiry[None]:
     """Look for a value that fails: first just beside the one written, then ever further off."""
     near = [value * (1 + side * Fraction(TOLERANCE / 2).limit_denominator(10**6)) for side in (-1, 1)]
     far = [other for factor in _FACTORS for other in (value / factor, value * factor)]
@@ -87,7 +88,7 @@ def _examine_constant(problem: Problem, label: str, place: Place, allowance: All
     value = Fraction(int(place.value.p), int(place.value.q))
     written = rational(value)
     trials = Trials(problem, _MOVED, allowance, holds=written)
-    yield from _harder_way(trials, value)
+    yield from _find_failure(trials, value)
     if trials.fails:
         yield from trials.close_in(written, GLANCE)
     else:  # no counterexample says which way is harder, so both are tried
@@ -106,9 +107,8 @@ def _examine_given(problem: Problem, position: int, allowance: Allowance) -> Inq
     statement = replace(problem.statement, given=given[:position] + given[position + 1 :])
     if problem.steps and (found := (yield from allowance.probe(statement, 4 * LOOK))):  # which spares all the steps
         return GivenFinding(text(given[position]), "needed", found[0])
-    result = yield from allowance.judge(
-        replace(problem, statement=statement, witness=None, written=()), allowance.seconds
-    )
+    without = replace(problem, statement=statement, witness=None, written=())
+    result = yield from allowance.judge(without, allowance.seconds)
     conclusion = result.conclusion or result
     if conclusion.verdict in FALSE_VERDICTS:
         return GivenFinding(text(given[position]), "needed", conclusion.counterexample)
@@ -123,7 +123,7 @@ def examine(problem: Problem, seconds: float, givens: bool = True, only: str = "
     allowances: list[Allowance] = []
     lines, constants, needs = [*problem.steps, problem.conclusion], [], []
     for position, line in enumerate(lines):
-        label = f"step {position + 1}" if line is not problem.conclusion else "the conclusion" * bool(position)
+        label = f"step {position + 1}" if line is not problem.conclusion else "the conclusion" if position else ""
         for place in (place for place in places(line.show) if only in text(place.term)):
             moved = _alone(problem, lines[:position], line, place.moved(_MOVED))
             allowances.append(Allowance(seconds))
@@ -131,6 +131,5 @@ def examine(problem: Problem, seconds: float, givens: bool = True, only: str = "
     for position in range(len(problem.statement.given) if givens else 0):
         allowances.append(Allowance(seconds))
         needs.append((yield from _examine_given(problem, position, allowances[-1])))
-    return Audit(
-        problem.name, result.verdict, tuple(constants), tuple(needs), any(each.cut_short for each in allowances)
-    )
+    is_cut_short = any(allowance.cut_short for allowance in allowances)
+    return Audit(problem.name, result.verdict, tuple(constants), tuple(needs), is_cut_short)

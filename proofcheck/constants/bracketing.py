@@ -43,10 +43,8 @@ class Bracket(Answer):
             "no value": f"no value of {self.constant} works, of those tried from -1e12 to 1e12",
         }.get(self.outcome, f"{self.constant} {', and '.join(sides) or 'is undecided at every value tried'}")
         point = [f"    at      {assignments(self.counterexample)}"] if self.counterexample else []
-        return [
-            f"{self.outcome:11} {self.name}: {summary}  ({self.seconds:.2f} s)" + CUT_SHORT * self.cut_short,
-            *point,
-        ]
+        title = f"{self.outcome:11} {self.name}: {summary}  ({self.seconds:.2f} s)"
+        return [title + CUT_SHORT * self.cut_short, *point]
 
 
 def constant_of(problem: Problem) -> Term:
@@ -91,16 +89,14 @@ def _outcome(trials: Trials) -> Inquiry[str]:
 def best_constant(problem: Problem, seconds: float) -> Inquiry[Bracket]:
     trials = Trials(problem, constant_of(problem), allowance := Allowance(seconds))
     outcome = yield from _outcome(trials)
-    holds, fails = (value and value.text for value in (trials.holds, trials.fails))
-    elapsed, is_cut_short = round(allowance.elapsed, 4), allowance.cut_short and outcome == "open"
     return Bracket(
         problem.name,
         str(problem.constant),
-        holds,
-        fails,
-        trials.trust,
-        trials.counterexample,
-        outcome,
-        elapsed,
-        is_cut_short,
+        holds_at=trials.holds.text if trials.holds else None,
+        fails_at=trials.fails.text if trials.fails else None,
+        trust=trials.trust,
+        counterexample=trials.counterexample,
+        outcome=outcome,
+        seconds=round(allowance.elapsed, 4),
+        cut_short=allowance.cut_short and outcome == "open",
     )

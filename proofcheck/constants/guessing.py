@@ -40,15 +40,19 @@ def simplest_between(low: float, high: float) -> Value:
 
 
 def _written(offset: int, factor: int, name: str, divisor: int) -> str:
-    multiple = name if abs(factor) == 1 else f"{abs(factor)}{name[1:]}" if name[0] == "1" else f"{abs(factor)}*{name}"
+    """(offset + factor*name)/divisor, as a person would write it."""
+    multiple = name if abs(factor) == 1 else f"{abs(factor)}*{name}".replace("*1/", "/")
     if not offset:
         top = f"-{multiple}" if factor < 0 else multiple
+    elif offset < 0 < factor:
+        top = f"{multiple} - {-offset}"
     else:
-        top = f"{multiple} - {-offset}" if offset < 0 < factor else f"{offset} {'+' if factor > 0 else '-'} {multiple}"
+        top = f"{offset} {'+' if factor > 0 else '-'} {multiple}"
     return top if divisor == 1 else f"({top})/{divisor}" if offset else f"{top}/{divisor}"
 
 
 def _all_between(low: float, high: float) -> Iterator[tuple[float, Value]]:
+    """Each after its rarity, which is about the denominator of a fraction that is as elaborate."""
     for divisor in range(1, 201):
         for top in range(math.ceil(low * divisor), math.floor(high * divisor) + 1)[:2]:
             if math.gcd(top, divisor) == 1:

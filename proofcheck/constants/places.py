@@ -40,25 +40,31 @@ def _split(term: Term) -> tuple[fmpq, Term]:
     return fmpq(1), term
 
 
+def _searched(term: Term) -> tuple[Term, ...]:
+    """The arguments that may hold constants: all, the body of a binder, or the base of a power."""
+    if term.op in _TRANSPARENT:
+        return term.args
+    return term.args[:1] if term.op in _BINDERS or (term.op == "pow" and term.args[1].op == "number") else ()
+
+
 def _binding(around: Callable[[Term], Term], name: Term, body: Term) -> Term:
     return around(abstract(name, body))
 
 
 def places(formula: Term) -> Iterator[Place]:
-    def within(term: Term, whole: Callable[[Term], Term], is_term: bool) -> Iterator[Place]:
-        if term.op in ("number", "mul", "div") or (is_term and term.op not in ("add", "neg")):
+    def within(term: Term, whole: Callable[[Term], Term], is_addend: bool) -> Iterator[Place]:
+        """`whole` puts the formula back around a term. An addend, or the larger side, has an unwritten 1."""
+        if term.op in ("number", "mul", "div") or (is_addend and term.op not in ("add", "neg")):
             coefficient, rest = _split(term)
-            if coefficient and (is_term or coefficient != 1):
+            if coefficient and (is_addend or coefficient != 1):
                 yield Place(coefficient, term, lambda value: whole(times(value, rest)))
             if rest is not term:
                 yield from arguments(rest, lambda new: whole(times(number(coefficient), new)), False)
                 return
-        yield from arguments(term, whole, is_term)
+        yield from arguments(term, whole, is_addend)
 
-    def arguments(term: Term, whole: Callable[[Term], Term], is_term: bool) -> Iterator[Place]:
-        is_root = term.op == "pow" and term.args[1].op == "number"
-        count = len(term.args) if term.op in _TRANSPARENT else term.op in _BINDERS or is_root
-        for position, argument in enumerate(term.args[:count]):
+    def arguments(term: Term, whole: Callable[[Term], Term], is_addend: bool) -> Iterator[Place]:
+        for position, argument in enumerate(_searched(term)):
 
             def around(new: Term, position: int = position) -> Term:
                 return whole(rebuild(term, (*term.args[:position], new, *term.args[position + 1 :])))
@@ -68,6 +74,6 @@ def places(formula: Term) -> Iterator[Place]:
                 yield from within(argument(name), partial(_binding, around, name), False)
             elif argument.sort in (BOOL, REAL) or argument.op in ("number", "mul", "add"):
                 is_side = term.op in ("le", "lt") and position == 1
-                yield from within(argument, around, term.op == "add" or is_side or (is_term and term.op == "neg"))
+                yield from within(argument, around, term.op == "add" or is_side or (is_addend and term.op == "neg"))
 
     yield from within(formula, lambda new: new, False)

@@ -1,5 +1,6 @@
 """A claim at values of one constant: counterexamples close in on the edge, and a proof confirms it."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -90,14 +91,14 @@ class Trials:
         self.unproved.add(value)
         return "open"
 
-    def narrow(self, hope: Value, effort: float) -> Inquiry[Value]:
+    def _narrow(self, hope: Value, effort: float) -> Inquiry[Value]:
         """Move `fails` towards a value that is not refuted, and return the nearest such value."""
         while self.fails and self.left > self.allowance.seconds / 3:
             bad, good = self.fails.approximation, hope.approximation
             if abs(good - bad) <= TOLERANCE / 5 * _scale(hope):
                 break
-            spread = bad * good > 0 and max(good / bad, bad / good) > 8
-            middle = (bad * good) ** 0.5 * (1 if bad > 0 else -1) if spread else bad + (good - bad) * _STRIDE
+            is_wide = bad * good > 0 and max(good / bad, bad / good) > 8
+            middle = math.copysign((bad * good) ** 0.5, bad) if is_wide else bad + (good - bad) * _STRIDE
             guess = simplest_between(middle - min(abs(good - middle), abs(bad - middle)) / 4, middle)
             if not (yield from self.refutes(guess, max(effort, min(_PATIENCE * self.last_effort, 4 * LOOK)))):
                 hope = guess
@@ -107,8 +108,8 @@ class Trials:
         """From `fails` and a value on the other side that is not refuted, find the edge between them."""
         while self.fails and not self.is_tight and not self.has_passed(far) and self.left > 0.5:
             before = self.fails, self.holds
-            hope = yield from self.narrow(self.holds or far, effort)
-            yield from self._prove_near(hope)
+            hope = yield from self._narrow(self.holds or far, effort)
+            yield from self._prove_near(self.fails.approximation, hope)
             if self.holds and not self.is_tight:
                 edge, gap = self.holds.approximation, 0.8 * TOLERANCE * _scale(self.holds)
                 gap *= 1 if self.fails.approximation > edge else -1
@@ -117,11 +118,8 @@ class Trials:
                 return
             effort = max(3 * effort, LOOK)
 
-    def _prove_near(self, hope: Value) -> Inquiry[None]:
+    def _prove_near(self, bad: float, hope: Value) -> Inquiry[None]:
         """Try exact values at the edge, then ever looser ones, until one is proved or refuted."""
-        if self.fails is None:
-            return
-        bad = self.fails.approximation
         unit = (1 if hope.approximation > bad else -1) * _scale(hope)
 
         def beyond(share: float) -> float:

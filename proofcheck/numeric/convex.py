@@ -12,8 +12,8 @@ _BEND, _KINK, _FLOOR = (variable(name, (CONVEX, REAL)) for name in ("#bend", "#k
 _CORNER = variable("#corner", (CONVEX, VECTOR))
 _GAIN, _SHIFT = (variable(name, (OPERATOR, REAL)) for name in ("#gain", "#shift"))
 _ONES = make("vector", function(INT, lambda _: 1))
+_PROBES = (0, 1, -1, 1_000, -1_000)  # multiples of the vector of ones
 _GENTLE = 8  # by which slopes are divided, so that most meet a bound on them
-_PROBES = (0, 1, -1, 1_000, -1_000)  # multiples of that
 
 
 def _clipped(u: Term, radius: Term) -> Term:
@@ -42,8 +42,8 @@ def _prox(h: Term, c: Term, u: Term) -> Term:
     return _CORNER(h) + (offset - _clipped(offset, c * _kink(h))) / (1 + c * _bend(h))
 
 
-def _is_member(u: Term, K: Term) -> Term:
-    return make("norm", u - _MIDDLE(K)) <= make("abs", _RADIUS(K))
+def _end(K: Term, side: int) -> Term:
+    return _MIDDLE(K) + side * make("abs", _RADIUS(K)) / make("norm", _ONES) * _ONES
 
 
 def _at_probes(body: Term) -> Term | None:
@@ -55,15 +55,10 @@ def _at_probes(body: Term) -> Term | None:
     if not guards:
         is_affine = any(part.op == "apply" and part.args[0].sort == OPERATOR for part in parts)
         return all_of(*(body(k * _ONES) for k in _PROBES)) if is_affine else None
-    square = ((normal(make("inner", v, v)), 1),)
+    K, square = guards[0].args[1], (normal(make("inner", v, v)), 1)
     gaps = (expand(part.args[1]) for part in parts if part.op == "le")
-    if guards[0].args[1].loose or any(set(square) <= set(m) and c > 0 for gap in gaps for m, c in gap.items()):
-        return None
-    return all_of(*(body(_inside(guards[0].args[1], side)) for side in (1, -1)))
-
-
-def _inside(K: Term, side: int) -> Term:
-    return _MIDDLE(K) + side * make("abs", _RADIUS(K)) / make("norm", _ONES) * _ONES
+    may_fail_inside = any(square in monomial and c > 0 for gap in gaps for monomial, c in gap.items())
+    return None if K.loose or may_fail_inside else all_of(body(_end(K, 1)), body(_end(K, -1)))
 
 
 def on_the_line(term: Term) -> Term | None:
@@ -72,7 +67,7 @@ def on_the_line(term: Term) -> Term | None:
         case "forall", (body,) if body.value[1] == VECTOR:
             return _at_probes(body)
         case "member", (u, K):
-            return _is_member(u, K)
+            return make("norm", u - _MIDDLE(K)) <= make("abs", _RADIUS(K))
         case "project", (K, u):
             return projection(K, u)
         case "convex_value", (h, u):

@@ -51,13 +51,9 @@ _MATRICES: Table = {  # they have a value only on the line, where they are numbe
 }
 _FOLDS: Table = {"sum": sum, "product": math.prod, "minimum": min, "maximum": max}
 _CONSTANTS = {
-    "origin": 0.0,
-    "zero_matrix": 0.0,
-    "true": 1,
+    **dict.fromkeys(("origin", "zero_matrix"), 0.0),
+    **dict.fromkeys(("true", "events", "integrable", "conditionally_integrable"), 1),
     "false": 0,
-    "events": 1,
-    "integrable": 1,
-    "conditionally_integrable": 1,
 }
 _TESTS = {"le": operator.ge, "lt": operator.gt, "eq": operator.eq}
 
@@ -110,7 +106,7 @@ def index_range(universal: Term) -> Value:
 
 def gap(comparison: Term, tolerance: float, noise: float = 0.0) -> Value:
     """How far a comparison is from its boundary; exactly 0 within rounding."""
-    monomials = [*map(compiled, parts("add", comparison.args[comparison.op != "eq"]))]
+    monomials = [*map(compiled, parts("add", comparison.args[0 if comparison.op == "eq" else 1]))]
 
     def value(model: Model) -> float:
         each = [monomial(model) for monomial in monomials]
@@ -123,7 +119,7 @@ def gap(comparison: Term, tolerance: float, noise: float = 0.0) -> Value:
 
 
 def _comparison(formula: Term) -> Value:
-    distance, test = gap(formula, TOLERANCE, NOISE * (formula.op != "lt")), _TESTS[formula.op]
+    distance, test = gap(formula, TOLERANCE, 0.0 if formula.op == "lt" else NOISE), _TESTS[formula.op]
     if formula.op == "lt" and formula.args[1].op == "add" and any(part.op == "sum" for part in subterms(formula)):
         test = operator.ge  # a series comes within rounding of its limit
     return lambda model: test(distance(model), 0)

@@ -9,7 +9,7 @@ from proofcheck.language.notation import parse
 from proofcheck.numeric.sampling import MODELS, Samples
 
 LET = {"N": "int", "a": "seq", "b": "seq", "f": "function", "u": "vector", "v": "vector"}
-LET |= {"X": "random", "Y": "random", "Z": "random_seq", "F": "filtration"}
+LET |= {"X": "random", "Y": "random", "Z": "random_seq", "F": "filtration", "K": "set"}
 
 # Givens, what follows from them, and what does not.
 CASES = {
@@ -23,6 +23,11 @@ CASES = {
     ),
     "endless range": ("forall(a[j + 1] <= a[j], (j, 1, oo))", "a[99] <= a[1]", "forall(a[j] >= a[1], (j, 3, oo))"),
     "function": ("convex(f); smooth(f, L); minimizer(f, u)", "norm(grad(f, v)) <= L*norm(v - u)", "f(v) <= f(u)"),
+    "bounded set": (
+        "forall(implies(member(p, K), norm(p) <= R), (p, vector)); member(u, K)",
+        "norm(u) <= R",
+        "norm(u) <= R/2",
+    ),
     "variance": ("", "E(X)**2 <= E(X**2)", "E(X**2) <= E(X)**2"),
     "centred noise": ("E(X) == 0", "E((X + c)**2) == E(X**2) + c**2", "E(X**2) == 0"),
     "conditional variance": ("", "E(E(X, given=F[0])) == E(X)", "E(X**2, given=F[0]) == E(X, given=F[0])**2"),
