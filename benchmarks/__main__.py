@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -111,13 +112,20 @@ def _measured(bench: Bench, names: Sequence[str], failures: list[str]) -> Iterat
     yield bench.memory()
 
 
+@contextmanager
+def _bench(options: argparse.Namespace, scale: float = 1.0) -> Iterator[Bench]:
+    """In a scratch folder, with proofcheck installed and the unit announced."""
+    with TemporaryDirectory() as folder:
+        bench = Bench(Path(folder).resolve(), scale, options.seed, options.jobs)
+        bench.install(proofcheck)
+        print(f'On {machine()}. A unit is `python -c "import sympy"`, {rounded(bench.unit)} s.', end="\n\n")
+        yield bench
+
+
 def _speed(options: argparse.Namespace) -> Report:
     figures: list[Figure] = []
     failures: list[str] = []
-    with TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), options.scale, options.seed, options.jobs)
-        bench.install(proofcheck)
-        print(f'On {machine()}. A unit is `python -c "import sympy"`, {rounded(bench.unit)} s.', end="\n\n")
+    with _bench(options, options.scale) as bench:
         if bench.scale != 1:
             print(f"Sizes are {bench.scale:g} times those that the targets are for.", end="\n\n")
         print(markdown([HEADINGS]), flush=True)
@@ -134,10 +142,7 @@ def _papers(options: argparse.Namespace) -> Report:
     papers, failures = corpus.papers_in(options.folder, options.names), []
     scores: list[corpus.Score] = []
     copies: dict[str, Copy] = {}
-    with TemporaryDirectory() as folder:
-        bench = Bench(Path(folder).resolve(), seed=options.seed, jobs=options.jobs)
-        bench.install(proofcheck)
-        print(f'On {machine()}. A unit is `python -c "import sympy"`, {rounded(bench.unit)} s.', end="\n\n")
+    with _bench(options) as bench:
         print(markdown([corpus.HEADINGS]), flush=True)
         for number, (paper, file) in enumerate(papers.items()):
             try:

@@ -35,8 +35,9 @@ def papers_in(folder: Path, names: Sequence[str]) -> dict[Path, str | None]:
                 mains = {str(table["slug"]): table.get("main") for table in tables}
             case _:
                 raise InputError(f"{manifest} needs a table [[paper]] with a `slug` for each paper")
-    for name in (name for name in names if not (folder / name).exists()):
-        raise InputError(f"{folder} has no paper called {name}")
+    for name in names:
+        if not (folder / name).exists():
+            raise InputError(f"{folder} has no paper called {name}")
     entries = [folder / name for name in names or mains] or [*filter(is_paper, sorted(folder.iterdir()))]
     if not entries:
         raise InputError(f"there is no paper in {folder}")
@@ -100,17 +101,18 @@ def score(bench: Bench, name: str, copy: Copy) -> Score:
 
     for line, (kind, _) in slips.items():
         found.planted.append(label := f"{line} {kind}")
-        found.found += [label] * is_blamed(line)
-        found.still_proved += [label] * (_is_proved(spoilt[str(line)]) and not is_blamed(line))
+        if is_blamed(line):
+            found.found.append(label)
+        elif _is_proved(spoilt[str(line)]):
+            found.still_proved.append(label)
     return found
 
 
 def scaling(bench: Bench, copies: dict[str, Copy]) -> Figure:
     """On a paper that is short, but not very."""
     name = min(copies, key=lambda name: abs(len(copies[name].lines) - _ENOUGH_LINES))
-    (one, short), (many, long) = (
-        _run(bench, copies[name], copies[name].write_repeated(n), cache=False) for n in (1, TIMES)
-    )
+    copy = copies[name]
+    (one, short), (many, long) = (_run(bench, copy, copy.write_repeated(n), cache=False) for n in (1, TIMES))
     few, more = (sum(map(len, verdicts.values())) for verdicts in (one, many))
     if not few or more < 0.9 * TIMES * few:
         raise MeasurementError(f"{TIMES} copies of {name} have {more} steps, and one has {few}")
@@ -119,7 +121,8 @@ def scaling(bench: Bench, copies: dict[str, Copy]) -> Figure:
 
 def figures(bench: Bench, scores: Sequence[Score]) -> Iterator[Figure]:
     lines, seconds = sum(x.lines for x in scores), sum(x.seconds for x in scores)
-    read, proved, suspect = (sum(x) for x in zip(*((x.read, x.proved, len(x.suspect)) for x in scores), strict=True))
+    read, proved = sum(x.read for x in scores), sum(x.proved for x in scores)
+    suspect = sum(len(x.suspect) for x in scores)
     yield Figure("step lines read", 100 * read / lines, "%", f"{read} of {lines}")
     shares = 100 * mean(x.proved / x.lines for x in scores)
     yield Figure("step lines proved, mean over papers", shares, "%", f"{proved} of {lines}", least=40)

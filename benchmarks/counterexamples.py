@@ -10,7 +10,6 @@ from mpmath import mp
 
 from proofcheck import read_claim
 from proofcheck.language.problem import Problem
-from proofcheck.limits import use_one_thread
 from proofcheck.refute import Refuter
 from proofcheck.refute.cross_check import run_property_test
 
@@ -77,7 +76,6 @@ def _rate_of_search(claim: Problem, seconds: float, seed: int) -> float:
 
 def counterexamples(bench: Bench) -> Iterator[Figure]:
     """Points a second, against a plain Hypothesis and mpmath test."""
-    use_one_thread()
     for library in ("scipy.optimize", "z3"):  # which the search would load while it is timed
         import_module(library)
     for claim, test, least in ((SELF_BOUNDING, _self_bounding_test, 1000), (ADAGRAD_SUM, _adagrad_sum_test, 100)):

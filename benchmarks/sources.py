@@ -58,7 +58,8 @@ def with_slip(text: str, random: Random) -> tuple[str, str] | None:
         kind: [(x.span(), change(x[0])) for x in re.compile(pattern).finditer(text, sign.end(), end)]
         for kind, (pattern, change) in _SLIPS.items()
     }
-    edits["direction"] = [(sign.span(), r"\ge " if "l" in sign[0][:2] else r"\le ")] * sign[0].startswith("\\")
+    if sign[0].startswith("\\"):
+        edits["direction"] = [(sign.span(), r"\ge " if sign[0].startswith(r"\l") else r"\le ")]
     if not (kinds := [kind for kind in edits if edits[kind]]):
         return None
     (first, last), new = random.choice(edits[kind := random.choice(kinds)])
@@ -103,8 +104,10 @@ class Copy:
         for start in range(0, len(self.lines), LINES_PER_SLIP):
             taken = {line.display for line in planted}
             free = [line for line in self.lines[start : start + LINES_PER_SLIP] if line.display not in taken]
-            made = ((x, with_slip(texts[x.file][x.number - 1], random)) for x in random.sample(free, len(free)))
-            planted.update(next(([(line, slip)] for line, slip in made if slip), []))
+            for line in random.sample(free, len(free)):
+                if slip := with_slip(texts[line.file][line.number - 1], random):
+                    planted[line] = slip
+                    break
         return planted
 
     def write_repeated(self, times: int) -> Path:

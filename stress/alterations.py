@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -29,10 +30,9 @@ class Original:
     @cached_property
     def texts(self) -> list[str]:
         shapes = [plain(self.statement, self.theorem)] * 4 + [by_a_step(self.statement, self.theorem)]
-        try:
-            return list(map(json.dumps, [*shapes, by_a_citation(self.statement, self.theorem)]))
-        except KernelError:
-            return list(map(json.dumps, shapes))
+        with suppress(KernelError):
+            shapes.append(by_a_citation(self.statement, self.theorem))
+        return list(map(json.dumps, shapes))
 
     @cached_property
     def by_rule(self) -> list[list[Theorem]]:
@@ -148,7 +148,8 @@ def _restated_row(original: Original, random: Random) -> str | None:
     return None if on_solver else json.dumps(restated(theorem))
 
 
-BLIND: dict[str, Alteration] = {
+ALTERATIONS: dict[str, Alteration] = {
+    # Blind.
     "coefficient": _edited(edits.coefficient),
     "operation": _edited(edits.operation),
     "sort": _edited(edits.sort),
@@ -160,8 +161,7 @@ BLIND: dict[str, Alteration] = {
     "reordered rows": _edited(edits.reordered_rows),
     "wrong type": _edited(edits.junk),
     "cut off": _cut_off,
-}
-AIMED: dict[str, Alteration] = {
+    # Aimed.
     "dropped given": _edited(_drop_given),
     "swapped statement": _swapped_statement,
     "circular": _circular,
@@ -172,5 +172,4 @@ AIMED: dict[str, Alteration] = {
     "name throughout": _edited(edits.name_everywhere),
     "restated row": _restated_row,
 }
-ALTERATIONS = BLIND | AIMED
-WEIGHTS = dict.fromkeys(BLIND, 1) | dict.fromkeys(AIMED, 1) | {"forged row": 2, "restated row": 10}
+WEIGHTS = dict.fromkeys(ALTERATIONS, 1) | {"forged row": 2, "restated row": 10}

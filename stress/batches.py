@@ -73,7 +73,8 @@ def batches(seed: int, claim_count: int, certificate_count: int, only: str = "")
     for start in range(0, claim_count, BATCH_SIZE):
         stop = min(start + BATCH_SIZE, claim_count)
         certificates = certificate_count * stop // claim_count - certificate_count * start // claim_count
-        name = f"seed {seed}, {only and only + ' '}claims {start} to {stop}, {certificates} certificates"
+        what = f"{only} claims" if only else "claims"
+        name = f"seed {seed}, {what} {start} to {stop}, {certificates} certificates"
         yield Batch(name, list(islice(stream, stop - start)), certificates)
 
 

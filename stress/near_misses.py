@@ -41,25 +41,27 @@ def _forgotten_integer(claim: Claim) -> Iterator[Claim]:
         yield from (replace(claim, loosened=name) for name, kind in claim.let.items() if kind == "int")
 
 
+def _with_margin(sign: str) -> list[str]:
+    return [f" {way} {gap}{sign}" for way in "+-" for gap in ("0.01", "1e-30")]
+
+
+def _shifted(end: str) -> list[str]:
+    return [f" {way} 1]" if end == "]" else f"{end} {way} 1" for way in "+-"]
+
+
 SLIPS: dict[str, Slip] = {
     "constant": _rewriting(r"(?<![\w.])\d+(?![\w.])", lambda n: [str(int(n) + 1), str(abs(int(n) - 1))]),
-    "margin": _rewriting(
-        r" [<>]=? ", lambda sign: [f" {way} {gap}{sign}" for way in "+-" for gap in ("0.01", "1e-30")]
-    ),
+    "margin": _rewriting(r" [<>]=? ", _with_margin),
     "strictness": _swapping("< <=", "> >="),
     "direction": _swapping("<= >=", "< >", "== !="),
     "dropped given": _dropped_given,
-    "index": _rewriting(r"\]|(?<=\([tk], )[^,]+(?=,)", lambda end: [_moved(end, way) for way in "+-"]),
+    "index": _rewriting(r"\]|(?<=\([tk], )[^,]+(?=,)", _shifted),
     "function": _swapping("exp cosh sinh tanh", "sin cos", "sqrt log abs", "min max", "Min Max", "floor ceiling"),
     "operator": _swapping("+ -", "and or", "Sum Product", "smooth strongly_convex"),
     "structure": _swapping("psd pd symmetric", "lambda_min lambda_max trace det", "transpose inverse", "Sup Inf"),
     "class": _swapping("lipschitz cocoercive strongly_monotone"),
     "integer": _forgotten_integer,
 }
-
-
-def _moved(end: str, way: str) -> str:
-    return f" {way} 1]" if end == "]" else f"{end} {way} 1"
 
 
 def near_miss(claim: Claim, random: Random) -> Claim:

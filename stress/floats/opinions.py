@@ -123,9 +123,8 @@ def _dimension(claim: Claim, point: Mapping[str, Any]) -> int:
             if isinstance(array := written[0] if _parts(kind)[0] else written, list) and len(array) <= 2:
                 return len(array)
             raise Unclear
-    if "vector" in str(claim.let) or any(
-        word in claim.content + str(point) for word in ("dimension", "Vector", "identity", "coordinate")
-    ):
+    text = claim.content + str(point)
+    if any(word in text for word in ("vector", "dimension", "Vector", "identity", "coordinate")):
         raise Unclear
     return 1
 

@@ -19,8 +19,8 @@ Body = Callable[[Any], Any]
 Variable = Callable[[], Any]  # its value at the world's present outcome
 
 _RELATIONS = {"Lt": (-1,), "LtE": (-1, 0), "Gt": (1,), "GtE": (0, 1), "Eq": (0,), "NotEq": (-1, 1)}
-_METHODS = "project grad prox subgradient minimizer convex strongly_convex smooth lipschitz"
-_METHODS += " monotone strongly_monotone cocoercive"
+_METHODS = {"project", "grad", "prox", "subgradient", "minimizer", "convex", "strongly_convex", "smooth", "lipschitz"}
+_METHODS |= {"monotone", "strongly_monotone", "cocoercive"}
 
 
 def _needs(condition: bool, value: Callable[[], Any]) -> Any:
@@ -40,6 +40,11 @@ def _integers(low: int, high: int) -> range:
     return range(low, high + 1)
 
 
+def _divergence(p: Array, q: Array) -> float:
+    is_defined = all(0 <= sign(x) <= sign(y) for x, y in zip(p, q, strict=True))
+    return float(_needs(is_defined, lambda: sum(x * math.log(x / y) for x, y in zip(p, q, strict=True) if x)))
+
+
 _PURE: dict[str, Callable[..., Any]] = {
     **{"abs": abs, "min": min, "max": max, "sin": math.sin, "cos": math.cos, "indicator": int},
     **{"transpose": np.transpose, "trace": np.trace, "outer": np.outer, "diag": np.diag, "det": det},
@@ -57,7 +62,7 @@ _PURE: dict[str, Callable[..., Any]] = {
     "bregman": lambda f, u, v: f(u) - f(v) - f.grad(v) @ (u - v),
     "simplex": lambda p: all(sign(x) >= 0 for x in p) and not sign(sum(p) - 1),
     "entropy": lambda p: -_divergence(p, np.ones(len(p))),
-    "kl": lambda p, q: _divergence(p, q),
+    "kl": _divergence,
     "factorial": lambda n: _needs(n >= 0, lambda: math.factorial(n)),
     "binomial": lambda n, k: _needs(n >= 0, lambda: math.comb(n, k) if k >= 0 else 0),
     "Product over": lambda body, *ends: math.prod(map(body, _integers(*ends))),
@@ -66,11 +71,6 @@ _PURE: dict[str, Callable[..., Any]] = {
     "forall over": lambda body, *ends: all([*map(body, _integers(*ends))]),
     "exists over": lambda body, *ends: any([*map(body, _integers(*ends))]),
 }
-
-
-def _divergence(p: Array, q: Array) -> float:
-    is_defined = all(0 <= sign(x) <= sign(y) for x, y in zip(p, q, strict=True))
-    return float(_needs(is_defined, lambda: sum(x * math.log(x / y) for x, y in zip(p, q, strict=True) if x)))
 
 
 class World:
@@ -100,7 +100,7 @@ class World:
             return _PURE[word](*args)
         if own := getattr(self, f"_{word.replace(' ', '_')}", None):
             return own(*args)
-        if word in _METHODS.split():
+        if word in _METHODS:
             return getattr(args[0], word)(*args[1:])
         if word in ("sinh", "cosh") and abs(args[0]) > 10:  # their difference is lost in rounding
             raise Unclear

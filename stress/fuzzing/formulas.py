@@ -1,7 +1,8 @@
 r"""Random statements, each in the plain notation with every bracket, and in LaTeX with only those that it needs.
 
 In a plain form, `#r`, `#i`, `#v` and `#b` stand for a real, an integer, a vector and a statement. In its LaTeX, `<0p>`
-is the first of these, in brackets unless it binds as tightly as a product. `@` is a bound name.
+is the first of these, in brackets unless it binds as tightly as a product; `<0p!>` also if it starts
+with a digit. `@` is a bound name.
 """
 
 import re
@@ -27,15 +28,15 @@ _MAX_DEPTH = 5
 class Form(NamedTuple):
     sort: str
     plain: str
-    latex: str = ""
-    level: str = "a"
+    latex: str = ""  # if it has any
+    level: str = "a"  # one of `_LEVELS`, or "=" for that of its one part
 
 
 # Those whose value Python can work out exactly.
 RATIONAL = [
     *(Form("r", name, name) for name in ("x", "y", "0.125", "2.5")),
     Form("r", "eta", r"\eta"),
-    Form("r", "lambda_", ""),
+    Form("r", "lambda_"),
     Form("r", "1e-9", r"10^{-9}", "e"),
     Form("r", "3e20", r"3 \cdot 10^{20}", "p"),
     Form("r", "1/2", r"\tfrac12", "j"),
@@ -80,7 +81,7 @@ RATIONAL = [
     Form("i", "floor(#r)", r"\lfloor <0> \rfloor"),
     Form("i", "ceiling(#r)", r"\left\lceil <0> \right\rceil"),
     Form("b", "x <= y", r"x \le y", "r"),
-    Form("b", "True", ""),
+    Form("b", "True"),
     *(
         Form("b", f"#r {plain} #r", f"<0> {latex} <1>", "r")
         for plain, latex in {"<=": r"\leq", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}.items()
@@ -92,7 +93,7 @@ RATIONAL = [
     Form("b", "implies(#b, #b)", r"<0r> \implies <1r>", "q"),
     Form("b", "forall(#b, (@, 1, #i))", r"\forall @ \in [<1>]: <0c>", "q"),
     Form("b", "forall(#b, (@, 1, #i))", r"<0r> \quad \forall @ \in [<1>]", "q"),
-    Form("b", "exists(#b, (@, #i, #i))", ""),
+    Form("b", "exists(#b, (@, #i, #i))"),
 ]
 
 EVERY = [
@@ -115,19 +116,19 @@ EVERY = [
     Form("r", "f(#v)", "f(<0>)"),
     Form("r", "h[#i](#v)", "h_{<0>}(<1>)"),
     Form("r", "Z[#i]", "Z_{<0>}"),
-    Form("r", "uniform(#i)", ""),
+    Form("r", "uniform(#i)"),
     Form("r", "E(X*#r)", r"\mathbb{E}[X <0e!>]"),
     Form("r", "E((X + #r)**2)", r"\mathbb{E}\left[(X + <0o>)^2\right]"),
     Form("r", "E(norm(V - #v)**2)", r"\mathbb{E}\|V - <0o>\|^2", "o"),
     Form("r", "E(X + #r, given=F[#i])", r"\mathbb{E}[X + <0o> \mid \mathcal{F}_{<1>}]"),
     Form("r", "P(X > #r)", r"\Pr(X > <0>)"),
-    Form("r", "P(X > #r, given=history(#i))", ""),
-    Form("i", "dimension()", ""),
+    Form("r", "P(X > #r, given=history(#i))"),
+    Form("i", "dimension()"),
     *(Form("v", name, name) for name in "uvV"),
     Form("v", "w[#i]", "w_{<0>}"),
     Form("v", "#v + #v", "<0s> + <1o>", "s"),
     Form("v", "#v - #v", "<0s> - <1o>", "s"),
-    Form("v", "#v + 0", ""),
+    Form("v", "#v + 0"),
     Form("v", "-#v", "-<0o>", "s"),
     Form("v", "#r*#v", "<0j> <1e>", "j"),
     Form("v", "#v/#r", r"\frac{<0>}{<1>}", "j"),
@@ -135,7 +136,7 @@ EVERY = [
     Form("v", "grad(h[#i], #v)", r"\nabla h_{<0>}(<1>)", "j"),
     Form("v", "Sum(#v, (@, #i, #i))", r"\sum_{@=<1>}^{<2>} <0p>", "o"),
     Form("v", "E(V + #v)", r"\mathbb{E}[V + <0o>]"),
-    Form("v", "Piecewise((#v, #b), (0, True))", ""),
+    Form("v", "Piecewise((#v, #b), (0, True))"),
     Form("b", "#v == #v", "<0> = <1>", "r"),
     Form("b", "#v != 0", r"<0> \neq 0", "r"),
     Form("b", "forall(#b, (t, #i, oo))", r"\forall t \ge <1>: <0c>", "q"),
@@ -168,7 +169,7 @@ class Writer:
         self._choose, self._forms, self._abbreviate = choose, forms, abbreviate
 
     def __call__(self, sort: str = "b", depth: int = 0) -> Formula:
-        is_leaf = not self._choose.among(range(_MAX_DEPTH + 1)) > depth if depth else False
+        is_leaf = depth > 0 and self._choose.among(range(_MAX_DEPTH + 1)) <= depth
         form = self._choose.among([x for x in self._forms if x.sort == sort and is_leaf == ("#" not in x.plain)])
         name = self._choose.among(_BOUND_NAMES) if "@" in form.plain else ""
         parts = [self(hole, depth + 1) for hole in re.findall(r"#(\w)", form.plain)]

@@ -19,6 +19,7 @@ from .papers import paper
 from .uploads import COMMENTS, archives
 
 _COUNT = 100
+_KEYS = ("define", "notation", "steps", "using", "witness", "induction", "cases", "choose")
 
 
 def _from_the_manual(language: str) -> list[bytes]:
@@ -53,34 +54,16 @@ def seeds(target: str) -> list[bytes]:
 def words(target: str) -> list[str]:
     plain = [*FUNCTIONS, *ASYMPTOTICS, *KINDS, "Sum", "Min", "Piecewise", "given=", "oo", " not ", "**", "1e9", *"²₀η≤"]
     displays = [rf"\{end}{{{name}}}" for end in ("begin", "end") for name in (*DISPLAYS, "split", "cases", "aligned")]
-    layout = [
-        r"\\",
-        "&",
-        "#1",
-        r"\label{it}",
-        r"\nonumber",
-        r"\overset{(a)}",
-        r"\text{by}",
-        r"\quad",
-        r"\iffalse",
-        "$$",
-    ]
+    layout = [r"\\", "&", "#1", r"\label{it}", r"\nonumber", r"\overset{(a)}", r"\text{by}", r"\quad"]
+    layout += [r"\iffalse", "$$"]
     commands = [r"\input", r"\newif", r"\ifx", r"\else", r"\fi", r"\csname", r"\endcsname", r"\expandafter"]
-    keys = [
-        f"\n{key} = " for key in ("define", "notation", "steps", "using", "witness", "induction", "cases", "choose")
-    ]
+    keys = [f"\n{key} = " for key in _KEYS]
+    quoted = [f'"{word}"' for word in (*RULES, *BINDERS, *FUNCTIONS)]
     return {
         "plain_text": plain,
         "latex": [*SYMBOLS, *layout],
         "document": [*SYMBOLS, *DEFINERS, *displays, *layout, *commands, *CHOICES],
         "comment": [*SYMBOLS, *DEFINERS, *layout, *commands, *" ".join(COMMENTS).split()],
         "claim_file": [*plain, *keys, "[[claim]]\n", '{ x = "1" }', '["x > 0"]', ":=", "true", r"\u0000"],
-        "certificate": [
-            *(f'"{word}"' for word in (*RULES, *BINDERS, *FUNCTIONS)),
-            *AXIOMS,
-            "null",
-            "[]",
-            "{}",
-            "1e999",
-        ],
+        "certificate": [*quoted, *AXIOMS, "null", "[]", "{}", "1e999"],
     }.get(target, [])

@@ -65,12 +65,15 @@ def _claim_about(reference: str) -> bytes:
     return f"tex = 'appendix.tex'\n[[claim]]\nname = 'it'\nlet = {{ {let} }}\nshow = {json.dumps(reference)}".encode()
 
 
-def _check_reportable(problem: Problem) -> None:
-    assert problem.lines
-    assumptions(problem.statement)
-    remarks(problem.statement)
-    for step in (*problem.steps, problem.conclusion):
-        reads_back(Statement(problem.statement.given, step.show))
+def _check_reportable(problems: list[Problem]) -> bool:
+    """Whether there were any to check."""
+    for problem in problems:
+        assert problem.lines
+        assumptions(problem.statement)
+        remarks(problem.statement)
+        for step in (*problem.steps, problem.conclusion):
+            reads_back(Statement(problem.statement.given, step.show))
+    return bool(problems)
 
 
 def plain_text(data: bytes) -> bool:
@@ -92,17 +95,11 @@ def latex(data: bytes) -> bool:
 def document(data: bytes) -> bool:
     labels = re.findall(r"\\label\{([\w:]*)\}", data.decode(errors="ignore"))
     references = [*(rf"\eqref{{{label}}}" for label in labels[-2:]), "appendix.tex:1-1000"]
-    problems = [problem for reference in references for problem in _claims(_claim_about(reference), data)]
-    for problem in problems:
-        _check_reportable(problem)
-    return bool(problems)
+    return _check_reportable([problem for place in references for problem in _claims(_claim_about(place), data)])
 
 
 def claim_file(data: bytes) -> bool:
-    problems = _claims(data)
-    for problem in problems:
-        _check_reportable(problem)
-    return bool(problems)
+    return _check_reportable(_claims(data))
 
 
 def certificate(data: bytes) -> bool:

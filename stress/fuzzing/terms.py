@@ -6,7 +6,7 @@ from flint import fmpq
 
 from proofcheck.kernel.errors import KernelError
 from proofcheck.kernel.printing import KINDS
-from proofcheck.kernel.sorts import BINDERS, BOOL, OUTCOME, REAL
+from proofcheck.kernel.sorts import BINDERS, BOOL, INT, OUTCOME, REAL, VECTOR
 from proofcheck.kernel.terms import OMEGA, TRUE, Term, bind, make, number, ordered, variable
 
 from .choices import Choices
@@ -42,8 +42,6 @@ def forged_formula(choose: Choices) -> Term:
             else:
                 terms.append(make(choose.among(_OPERATIONS[count].split()), *some(count)))
     largest = max(terms, key=lambda term: term.size)
-    return largest if largest.sort == BOOL else make("eq", largest, largest + largest) if _adds(largest) else TRUE
-
-
-def _adds(term: Term) -> bool:
-    return term.sort in ("int", "real", "vector")
+    if largest.sort in (INT, REAL, VECTOR):
+        return make("eq", largest, largest + largest)
+    return largest if largest.sort == BOOL else TRUE
