@@ -97,6 +97,7 @@ REWRITTEN = [
     "floor(Sum(1, (t, 1, -3))) < 0",
     "0 > ceiling(Sum(1, (t, 1, -3)))",
     "abs(Sum(1, (t, 1, -3))) > 0",
+    "factorial(n) - factorial(n) <= y**2",
     "Piecewise((y/y, y >= 0), (1, True)) >= 1",
     "Piecewise((1, 1/y > 0), (1, True)) >= 1",
 ]
@@ -178,6 +179,20 @@ def test_random_formulas_fail_where_their_text_does(way, count=60):
     assert seen == {"no failure", "refuted", "undefined"}
 
 
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("0*Integral(y, (y, 0, oo)) <= x", "0*Integral(y, (y, 0, oo)) <= x"),
+        ("0*Derivative(Abs(y), y) <= x", "0*Derivative(abs(y), y) <= x"),
+        ("Derivative(y*x/n, y).subs(n, x) > 0", "Derivative(y*x/x, y) > 0"),
+        ("Integral(x*y, (y, 0, y)).subs(y, x) > 0", "Integral(x*y, (y, 0, x)) > 0"),
+        ("pc.infimum(p := Symbol('p', positive=True), p) < x", "Inf(p, (p, real), p > 0) < x"),
+    ],
+)
+def test_calculus_keeps_its_domains_and_its_bound_names(source, text):
+    assert normal(typed(source, own_symbols()).goal) is normal(pc.read_claim("c", show=text).statement.goal)
+
+
 def test_vectors_and_means_do_not_cancel():
     g, X = pc.vector("g"), pc.random_variable("X")
     assert pc.check(pc.Claim("c", show=pc.norm(g) ** 2 / pc.norm(g) <= pc.norm(g))).verdict == "undefined"
@@ -202,6 +217,10 @@ def test_our_symbols_are_kept_in_a_module_that_does_not_import_proofcheck():
         ("Sum(x*t, (t, 1, 3)).subs(x, t) > 0", "capture"),
         ("Sum(x*t, (t, 1, 3)).subs({x: t, y: x}, simultaneous=True) > 0", "capture"),
         ("pc.forall(x > t, (t, 1, 3)).subs({x: t, y: x}, simultaneous=True)", "capture"),
+        ("Integral(x*y, (y, 0, 1)).subs(x, y) > 0", "capture"),
+        ("pc.tends_to(cos(pi*(k := Symbol('k', even=True))), k, 1)", "range of `k`"),
+        ("pc.summable(1/Max(k := Symbol('k', integer=True, positive=True), 1), (k, 0, oo))", "range of `k`"),
+        ("pc.iterate(-1, Abs(p := Symbol('p', positive=True)), (t, p), 1) < 0", "state `p`"),
         ("(x*y*n/n).subs(x*y, 1) > 0", "rewrite"),
         ("simplify(x/x >= 1)", "already decided"),
         ("(Sum(1, (t, 1, -3)) < 0).doit()", "already decided"),

@@ -30,7 +30,7 @@ from ..kernel.terms import (
 )
 from . import operations as ops
 from .assumptions import assumed
-from .binders import BINDING
+from .binders import BINDING, Binding
 from .errors import InputError, excerpt
 from .nodes import Declared, Expression, Family, Node, expression, variable_class
 from .operations import ASYMPTOTICS, BY_NAME, FUNCTIONS, RELATIONS, operation
@@ -304,23 +304,34 @@ class Translator:
     def _binder(self, x: Node) -> Term:
         names, scope, *rest = x.args
         if x.op in ASYMPTOTICS:
-            index, parts = self._within(names[0], INT, lambda: [self._term(part) for part in scope])
+            _refuse_index_outside_its_declaration(names[0], sympy.S.One, sympy.oo)
+            index, parts = self._within(names[0], INT, lambda: [*map(self._term, scope)])
             return ASYMPTOTICS[x.op](index, *parts)
         if x.op in BINDING:
-            sort = INT if BINDING[x.op].kind == "int" else _sort_of(names[0])
-            if BINDING[x.op].kind == "real":
-                _refuse_all_but_real(names[0])
-            index, parts = self._within(names[0], sort, lambda: [self._term(part) for part in scope])
-            return BINDING[x.op](index, parts, self._limits(rest))
+            return self._over_a_scope(BINDING[x.op], names[0], scope, rest)
         if x.op == "definition":
             return self._definition(rest[0].name, names, scope[0], rest[1:])
         if x.op != "iterate" and rest:
             return self._ranges(x.op, scope[0], [(names[0], *rest)])
         *bound, body = self._scope(names, scope[0])
         if x.op == "iterate":
+            _refuse_index_outside_its_declaration(names[0], sympy.S.Zero, sympy.oo)
+            if self._declared(names[1], bound[1]):
+                raise InputError(f"the state `{names[1]}` may leave what its symbol declares; use proofcheck.real(...)")
             start, count = self.value_of_sort(bound[1].sort, rest[0]), self._term(rest[1])
             return operation("iterate", start, abstract(bound[0], abstract(bound[1], body)), count)
         return ops.quantified(x.op, bound[0], body, self._declared(names[0], bound[0]))
+
+    def _over_a_scope(self, binding: Binding, name: Expression, scope: Expression, ends: Sequence[Expression]) -> Term:
+        """Sympy has used what the symbol declares, so the name must keep to that."""
+        if binding.kind == "real":
+            _refuse_all_but_real(name)
+        elif binding.kind == "int":
+            _refuse_index_outside_its_declaration(name, ends[0] if ends else sympy.S.One, sympy.oo)
+        sort = INT if binding.kind == "int" else _sort_of(name)
+        bound, inside = self._within(name, sort, lambda: [*map(self._term, scope)])
+        declared = self._declared(name, bound) if binding.takes_kind else []
+        return binding(bound, [inside[0], *declared, *inside[1:]], self._limits(ends))
 
     def _definition(self, name: str, names: Expression, body: Expression, arguments: Sequence[Expression]) -> Term:
         self.has_definitions = True

@@ -11,6 +11,7 @@ from .building import Builder, Expression, InOrder, parts
 
 # On an irrational constant, sympy decides these in floating point.
 _DECIDING = (sympy.floor, sympy.ceiling, sympy.Max, sympy.Min, sympy.Abs, sympy.sign, sympy.Mod)
+_BINDERS = (sympy.Sum, sympy.Product, sympy.Integral, sympy.Derivative)
 
 
 def _nonzero(value: Expression) -> Iterator[object]:
@@ -37,6 +38,8 @@ def _own_risks(part: Expression) -> Iterator[object]:
             yield "nonnegative", part.base
     elif isinstance(part, sympy.log) and not _is_evidently(part.args[0], "positive"):
         yield "positive", part.args[0]
+    elif isinstance(part, sympy.factorial | sympy.binomial) and not _is_evidently(part.args[0], "nonnegative"):
+        yield "nonnegative", part.args[0]
     elif isinstance(part, sympy.Mod):
         yield from _nonzero(part.args[1])
     if isinstance(part, _DECIDING) and any(arg.is_number and not arg.is_Number for arg in part.args):
@@ -54,7 +57,7 @@ def risks(expression: Expression) -> set[object]:
             continue
         seen.add(part)
         is_guarding = isinstance(part, sympy.Piecewise | sympy.Implies | sympy.ITE | InOrder)
-        if isinstance(part, sympy.Sum | sympy.Product) or (is_guarding and any(map(risks, part.args))):
+        if isinstance(part, _BINDERS) or (is_guarding and any(map(risks, part.args))):
             found.add(part)  # as a whole, since it decides where its parts are evaluated
         elif not is_guarding:
             found.update(_own_risks(part))

@@ -37,7 +37,7 @@ def _replaced(whole: Expression, old: Expression, new: Expression, rebuild: Rebu
         if getattr(part, "binds", False):
             names, scope, *rest = part.args
             return [names, under(names, scope), *map(visit, rest)]
-        if isinstance(part, sympy.Sum | sympy.Product):
+        if isinstance(part, sympy.Sum | sympy.Product | sympy.Integral):
             names = part.variables  # the innermost first
             ranges = [(name, *under(names[i + 1 :], sympy.Tuple(*ends))) for i, (name, *ends) in enumerate(part.limits)]
             return [under(names, part.function), *(sympy.Tuple(*each) for each in ranges)]
@@ -46,7 +46,10 @@ def _replaced(whole: Expression, old: Expression, new: Expression, rebuild: Rebu
     def changed(part: Expression) -> Expression:
         if _matches(part, old):
             return new
-        if not (builder(type(part)) or isinstance(part, Ours | sympy.Tuple | sympy.Indexed)):
+        if isinstance(part, sympy.Derivative) and set(part.variables).isdisjoint(old.free_symbols | new.free_symbols):
+            return sympy.Derivative(visit(part.expr), *part.variable_count)
+        is_indefinite = isinstance(part, sympy.Integral) and any(len(limits) < 3 for limits in part.limits)
+        if is_indefinite or not (builder(type(part)) or isinstance(part, Ours | sympy.Tuple | sympy.Indexed)):
             return part._subs(old, new)
         args = arguments(part)
         if tuple(args) == part.args:
