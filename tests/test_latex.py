@@ -144,6 +144,15 @@ a_t > 0, \quad t = K - 1, \dots, 0   ==>  forall(a[t] > 0, (t, 0, K - 1))
 a_t > 0, \quad t = K, K - 1, \dots, n   ==>  forall(a[t] > 0, (t, n, K))
 a_t > 0, \quad t = n, \dots, n - K   ==>  forall(a[t] > 0, (t, n - K, n))
 a_t > 0, \quad t = n, n + 1, \dots, K   ==>  forall(a[t] > 0, (t, n, K))
+a_t > 0, \quad t = n + K, \dots, n   ==>  forall(a[t] > 0, (t, n, n + K))
+a_t > 0, \quad t = 2n, \dots, n   ==>  forall(a[t] > 0, (t, n, 2*n))
+\sum_{1 \le i, j \le n} h_{i,j}   ==>  Sum(Sum(h[i, j], (j, 1, n)), (i, 1, n))
+h_{i,j} > 0 \ \forall 0 \le i, j < n   ==>  forall(forall(h[i, j] > 0, (j, 0, n - 1)), (i, 0, n - 1))
+\forall i \le n, j \le K: h_{i,j} > 0   ==>  forall(forall(h[i, j] > 0, (j, 1, K)), (i, 1, n))
+\|u\|_{2p^2} + \|v\|_{\ell_1} + \|u\|_{\ell^\infty}   ==>  norm(u, 2*p**2) + norm(v, 1) + norm(u, oo)
+w_n^1 = w_n^0   ==>  w[n, 1] == w[n, 0]
+\sqrt{x} \in \mathbb{R} \text{ and } \mathbb{E}[X] \in \mathbb{R}   ==>  x >= 0 and integrable(X)
+X > 0 \text{ a.s.} \iff Y > 0 \text{ a.s.}   ==>  implies(almost_surely(X > 0), almost_surely(Y > 0)) and implies(almost_surely(Y > 0), almost_surely(X > 0))
 a_t = 0 \ \forall t < 1   ==>  forall(implies(t < 1, a[t] == 0), (t, int))
 a_t = 0 \ \forall t \le -n   ==>  forall(implies(t <= -n, a[t] == 0), (t, int))
 X \ge 1 \text{ a.s.} \implies \mathbb{E}[X] \ge 1   ==>  implies(almost_surely(X >= 1), E(X) >= 1)
@@ -178,6 +187,16 @@ a_t > 0 \ \forall t \le 3   ==>  needs a first one
 a_t > 0, \ t = T, \dots, n   ==>  upwards or downwards
 \sum_{t=T}^0 a_t   ==>  downwards or be empty
 X > 0 \implies \mathbb{E}[X] > 0   ==>  at one outcome
+X > 0 \implies \mathbb{E}[Y] < \infty   ==>  at one outcome
+x = 0 \iff x X = 0 \text{ a.s.}   ==>  at one outcome
+\max_{t \in [T]} a_t \le x \iff a_t \le x \ \forall t \in [T]   ==>  last statement alone or both
+a_t > 0, \ t = n, \dots, 10   ==>  upwards or downwards
+a_t > 0, \ t = 1 - n, \dots, 0   ==>  upwards or downwards
+\sum_{t=-\infty}^T a_t   ==>  needs a first one
+\sum_{t=1}^T \sum_{t > n} h_{t,n}   ==>  could bind `t` or `n`
+0 \le f(u), f(v) \le 1   ==>  two ways
+\Pr(0 < X, Y < 1)   ==>  two ways
+u' v = 0   ==>  could be a transpose
 \log x y   ==>  where the argument ends
 \log 2T   ==>  where the argument ends
 \log 1/\delta   ==>  where the argument ends

@@ -66,6 +66,8 @@ u \in \Delta_d   ==>  simplex(u)
 m_n^2 + \sqrt{v}   ==>  Vector(m[n][r]**2, r) + Vector(sqrt(coordinate(v, r)), r)
 \frac{u}{\sqrt{v} + \epsilon}   ==>  Vector(coordinate(u, r)/(sqrt(coordinate(v, r)) + epsilon), r)
 \eta u / \sqrt{v}   ==>  Vector(eta*coordinate(u, r)/sqrt(coordinate(v, r)), r)
+\sqrt[4]{v}   ==>  Vector(coordinate(v, r)**(1/4), r)
+\sup_{z \in K, \langle g, z \rangle \le y} f(z)   ==>  Sup(f(z), (z, K), inner(g, z) <= y)
 \sqrt{v + \epsilon}   ==>  Vector(sqrt(coordinate(v, r) + epsilon), r)
 \max(u, v)   ==>  Vector(max(coordinate(u, r), coordinate(v, r)), r)
 \mathrm{sign}(y) \operatorname{sgn}(u)   ==>  sign(y)*sign(u)
@@ -127,6 +129,9 @@ A u \odot v   ==>  brackets around each
 u^\top v \odot w   ==>  brackets around each
 u \oslash 2 v   ==>  brackets around each
 A^{1/3}   ==>  whole number or a half
+\sqrt[3]{A}   ==>  only a number has this root
+\sup_{u \in K, v \in K} \|u - v\|   ==>  one name below
+k \in \arg\min_{t \le n} a_t   ==>  start at 1 or have no start
 A + 1   ==>  does not apply
 A \le B   ==>  psd
 u \succeq 0   ==>  does not apply

@@ -13,6 +13,7 @@ from ..kernel.normal import normal
 from ..kernel.operations import OPERATIONS
 from ..kernel.printing import KINDS
 from ..kernel.sorts import INT, MATRIX, NORM, REAL, VECTOR, Sort
+from ..kernel.statement import defined
 from ..kernel.terms import (
     OMEGA,
     ONE,
@@ -25,6 +26,7 @@ from ..kernel.terms import (
     equal,
     fresh,
     implies,
+    is_natural,
     make,
     number,
     substitute,
@@ -41,6 +43,8 @@ from .syntax import Syntax
 _KINDS = KINDS | {"filtration": KINDS["field_seq"]}
 _MEMBERS = {"int": (INT,), "real": (INT, REAL), "vector": (VECTOR,), "matrix": (MATRIX,)}
 _MAY_BE_INFINITE = ("series", "expectation", "integral", "integral_from", "supremum")
+_OF_ALL_OUTCOMES = ("expectation", "conditional", "probability", "integrable", "measurable")
+_WRAPPED = ("over", "transpose", "raised_T")  # factors that hold their operand
 
 _signature: Callable[[Callable[..., Term]], Signature] = cache(signature)
 
@@ -232,14 +236,13 @@ class Elaborator(ABC):
                     raise Refusal(node.at, "a subscript belongs on a name, or on a bracketed vector for a coordinate")
                 return FUNCTIONS["coordinate"](vector, read(index))
             case "root", (radicand, degree):
-                terms = read(radicand), read(degree)
-                return _root(*terms) if all(x.sort in (INT, REAL) for x in terms) else self._applied("pow", *terms)
+                return self._nth_root(node, read(radicand), read(degree))
             case "cases", parts:
                 return self._cases([*map(read, parts[::2])], [ops.statement(read(test)) for test in parts[1::2]])
             case "member", (value, bounds):
                 if read(value).sort not in _MEMBERS[node.text]:
                     raise Refusal(node.at, rf"declare the member of this set as `{node.text}`, or bind it with \forall")
-                return read(bounds)
+                return defined(read(value)) if read(bounds) is TRUE else read(bounds)
             case "arrow", (left, right):
                 return self._arrow(node, read(left), read(right))
             case "matrix_order", (smaller, larger):
@@ -262,6 +265,14 @@ class Elaborator(ABC):
                 return least(read(point), name, *inside)
         raise Refusal(node.at, "this is out of place")
 
+    def _nth_root(self, node: Syntax, radicand: Term, degree: Term) -> Term:
+        if {radicand.sort, degree.sort} <= {INT, REAL}:
+            return _root(radicand, degree)
+        if is_natural(degree) and degree.value.p % 2 == 0:
+            return self._applied("pow", radicand, self._quotient(ONE, degree))
+        refusal = Refusal(node.at, "only a number has this root; write a power")
+        return self._opaque("root", [radicand, degree], radicand.sort, refusal)
+
     def _perpendicular(self, node: Syntax, left: Term, right: Term) -> Term:
         if not left.sort == right.sort == VECTOR:
             return FUNCTIONS["independent"](left, right)
@@ -271,8 +282,10 @@ class Elaborator(ABC):
         return equal(operation("inner", left, right), 0)
 
     def _arrow(self, node: Syntax, premise: Term, conclusion: Term) -> Term:
-        has_mean = any(part.op in ("expectation", "conditional", "probability") for part in subterms(conclusion))
-        if OMEGA in premise.free and has_mean:
+        if node.text == "iff" and OMEGA in premise.free - conclusion.free:
+            fix = r"put it first and end it with \text{ a.s.}, or write implies(...) in plain notation"
+            raise Refusal(node.at, f"the random side could hold almost surely, or at one outcome; {fix}")
+        if OMEGA in premise.free and any(part.op in _OF_ALL_OUTCOMES for part in subterms(conclusion)):
             fix = r"end it with \text{ a.s.}, or write implies(...) in plain notation for each outcome"
             raise Refusal(node.at, f"what is before this arrow could hold almost surely, or at one outcome; {fix}")
         return operation("implies", premise, conclusion)
@@ -387,6 +400,3 @@ class Elaborator(ABC):
 
     def _has_arrays(self, factors: Sequence[Syntax]) -> bool:
         return any(x.op != "over" and self.elaborate(x).sort in (VECTOR, MATRIX) for x in factors)
-
-
-_WRAPPED = ("over", "transpose", "raised_T")

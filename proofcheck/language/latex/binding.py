@@ -10,7 +10,7 @@ from .operators import Operators
 from .ranges import End, Range, binders, is_numeral
 from .refusal import Refusal
 from .symbols import BIG_OPERATORS, MAKE_IT_A_NAME
-from .tree import Node, listed
+from .tree import Node, is_name, listed
 
 
 class Binding(Operators):
@@ -82,9 +82,10 @@ class Binding(Operators):
         indices = self._indices(factors) if is_extremum else set()
         for letter, span in found:
             is_series = fold == "sum" and span.low is not None and span.high is None and span.kind in (None, "int")
-            if not (self._is_counted(letter, span, indices) if is_extremum else _is_bounded(span) or is_series):
+            if not (self._is_counted(letter, span, indices) if is_extremum else is_bounded(span) or is_series):
                 other = rf", or write \sup or \inf, {MAKE_IT_A_NAME}" * is_extremum
                 raise Refusal(operator.at, f"give a finite range of integers, as in {example}{other}")
+            self._check_subject(letter, span, factors)
         if not is_linear:
             self._check_reach(operator, factors, {letter.text for letter, _ in found})
         return self._bind(fold, [(letter, span, "int") for letter, span in found], body)
@@ -92,7 +93,15 @@ class Binding(Operators):
     def _is_counted(self, letter: Node, span: Range, indices: set[str]) -> bool:
         r"""A sum can only be over integers, but in \max_{0 \le x \le 1} the name must tell."""
         is_real = span.is_interval and letter.text not in indices
-        return _is_bounded(span) and not is_real and self._kind(letter, span, indices) == "int"
+        return is_bounded(span) and not is_real and self._kind(letter, span, indices) == "int"
+
+    def _check_subject(self, letter: Node, span: Range, factors: Sequence[Node]) -> None:
+        """Below a sum, t > s binds t. That is in doubt if only s could be a new index."""
+        ends = [end.value for end in (span.low, span.high) if end]
+        other = ends[0].text if span.kind is None and len(ends) == 1 and is_name(ends[0]) else None
+        is_new = self.bound_name(letter) not in self.bound and letter.text in letters_of(*factors)
+        if not is_new and other in self._indices(factors) - self.bound.keys():
+            raise Refusal(letter.at, f"this could bind `{letter.text}` or `{other}`; give both ends of the range")
 
     def _check_reach(self, operator: Node, factors: Sequence[Node], letters: set[str]) -> None:
         """A constant factor at the end is the same inside a sum as outside, but not so in a product."""
@@ -159,7 +168,7 @@ class Binding(Operators):
         return [low, *([included(span.high, form("neg", number(1)))] if span.high else [])]
 
 
-def _is_bounded(span: Range) -> bool:
+def is_bounded(span: Range) -> bool:
     return span.high is not None and span.kind in (None, "int") and not _is_unbounded_below(span)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ..syntax import TRUE, Syntax, form, joined, name, number
-from .binding import Binding
+from .binding import Binding, is_bounded
 from .expressions import Factors
 from .letters import free_letters, subjects
 from .ranges import Range, binders, is_infinite
@@ -95,7 +95,10 @@ class Calculus(Binding):
         except (Refusal, ValueError):
             span = Range(kind="vector" if first.pieces("chain")[0].is_a("group", "norm") else None)
         is_open = usual and is_name(first) and not self._declared(self.bound_name(first))
-        return letter, usual if usual and is_open else self._kind(letter, span, self._indices(body))
+        kind = usual if usual and is_open else self._kind(letter, span, self._indices(body))
+        if kind == "int" and span.low is None and is_bounded(span) and not span.is_interval:
+            raise Refusal(letter.at, r"this range could start at 1 or have no start; write 1 \le t \le T")
+        return letter, kind
 
     def _condition(self, operator: Node) -> Syntax:
         conditions = [item for item in listed(operator.sub or operator, ":") if not is_name(item)]

@@ -12,7 +12,7 @@ from .refusal import Refusal
 from .statements import Statements
 from .stock import FUNCTIONS, PROJECTIONS, PROXES, is_stock_word
 from .symbols import MAKE_IT_A_NAME, ORDERS_OF_GROWTH, SYMBOLS
-from .tree import Node, is_name, joined, listed, not_read
+from .tree import Node, is_name, joined, listed, not_read, plain_text
 from .usage import Usage
 
 _COMMA = Node("LINK", ",", 0)
@@ -37,7 +37,7 @@ def _is_index(superscript: Node, *, is_vector: bool, is_second: bool) -> bool:
     """A vector has no powers, so x^k and x_i^k are iterates. But g_t^2 is how papers square each coordinate."""
     if superscript.is_a("group", "(") and superscript.is_bare:
         return is_vector or not is_second
-    is_counter = superscript.pieces("sum")[0].kind == "NAME"
+    is_counter = superscript.pieces("sum")[0].kind == "NAME" or superscript.is_a("number", "0", "1")
     return is_vector and not superscript.is_a("NAME", "T") and (is_counter or not is_second)
 
 
@@ -109,8 +109,10 @@ class Declared(Statements):
             return function("dual_norm", operand, name(norms[0]))
         if below is None:
             return form("norm", operand, *self._plain_norm(node, norms), at=node.at)
-        order = "".join(part.text for part in below.pieces("term") if part.is_bare)
-        if order in _FIXED_NORMS and (below.is_bare and not (order == "F" and self._is_a(below, "matrix"))):
+        if below.is_a("NAME", "ell") and not below.marks and not self._names.kind_of(below, self.bound):
+            below = (None if below.sub and below.sup else below.sub or below.sup) or below  # \ell_p and \ell^p
+        order = plain_text(below)
+        if order in _FIXED_NORMS and not (order == "F" and self._is_a(below, "matrix")):
             return form("norm", operand, text=_FIXED_NORMS[order], at=below.at)
         if below.kind == "NAME" and below.text[0].isupper() and not self._names.kind_of(below, self.bound):
             raise Refusal(below.at, f"declare `{below.text}` in `let`, as a `norm`, a `matrix` or a `real` order")
@@ -179,6 +181,8 @@ class Declared(Statements):
         kind = self._declared(word)
         if self._is_a(node, "operator") and factors.next_is("NAME") and len(factors) == 1:
             return form("call", self._function(node), self._next(factors))
+        if kind is None and node.marks == ("prime",) and self._is_a(replace(node, marks=()), "vector", "random_vector"):
+            raise Refusal(node.at, rf"this prime could be a transpose; write ^\top, or declare `{word}` in `let`")
         if kind is None and self._is_identity(node, word):
             return self._raised(function("identity"), node)
         if (kind or "").removesuffix("_seq") in _CALLED:

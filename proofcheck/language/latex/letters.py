@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import inf
 
-from .ranges import binders
+from .ranges import binders, is_numeral
 from .symbols import BIG_OPERATORS, OPTIMA, OTHER_BINDERS
 from .tree import Node, is_name, listed
 
@@ -21,12 +22,17 @@ def bound_letters(conditions: list[Node]) -> set[str]:
 def subjects(condition: Node) -> list[Node]:
     r"""The names that t = 1, 1 \le t \le T, i, j \in S or a bare t speak of, even if their range is not read."""
     found: list[Node] = []
-    for item in listed(condition, ":"):
+    items = iter(listed(condition, ":"))
+    for item in items:
         sides = item.pieces("chain")[::2]
-        names = sides[1:-1] or [side for side in sides if is_name(side)][:1]
-        found += filter(is_name, names)
+        found += filter(is_name, sides[1:-1] or [side for side in sides if is_name(side)][:1])
         if len(sides) > 1:
             break
+    # A further range after a comma, as in u \in K, v \in K. What follows a colon is only a condition.
+    colon = next((part.at for part in condition.pieces("formula") if part.is_a("LINK", ":")), inf)
+    for sides in (item.parts[::2] for item in items if item.kind == "chain" and item.at < colon):
+        names = sides[1:-1] or [sides[1] if is_numeral(sides[0]) else sides[0]]
+        found += [name for name in names if is_name(name) and name not in found]
     return found
 
 

@@ -7,6 +7,7 @@ from .refusal import Refusal
 from .tree import Node, is_name, listed
 
 _FORMS = r"write a range as t \in [T], 1 \le t \le T, t \ge 1 or t = 1, \dots, T"
+_LAST_OF_A_COUNTDOWN = 2  # n, ..., 2 counts downwards, but k, ..., 10 need not
 _SIGNED = {r"_\ge0": ("0", False), "_>0": ("0", True), "_++": ("0", True), r"_\ge1": ("1", False)}
 _SETS = {
     **{
@@ -31,7 +32,7 @@ class Range:
     low: End | None = None
     high: End | None = None
     kind: str | None = None  # if the notation tells
-    is_interval: bool = False
+    is_interval: bool = False  # also if it starts at minus infinity, so that no first integer is implied
     among: Node | None = None  # the name of a set
 
 
@@ -45,9 +46,8 @@ def is_infinite(node: Node, sign: str) -> bool:
 
 
 def _between(low: End | None, high: End | None) -> Range:
-    return Range(
-        None if low and is_infinite(low.value, "-") else low, None if high and is_infinite(high.value, "+") else high
-    )
+    high = None if high and is_infinite(high.value, "+") else high
+    return Range(None, high, is_interval=True) if low and is_infinite(low.value, "-") else Range(low, high)
 
 
 def is_numeral(node: Node) -> bool:
@@ -62,6 +62,15 @@ def _offset(node: Node) -> tuple[tuple[Node, ...], int]:
     return tuple(rest[:-1]), -int(last.text) if rest and rest[-1].text == "-" else int(last.text)
 
 
+def _has_capital(node: Node) -> bool:
+    return any(part.kind == "NAME" and part.text.isupper() for part in node.walk())
+
+
+def _goes_on(longer: tuple[Node, ...], terms: tuple[Node, ...], sign: str) -> bool:
+    """Whether a sum is these terms, and then more after this sign."""
+    return longer[: len(terms)] == terms and longer[len(terms)].text == sign
+
+
 def _descends(first: Node, last: Node) -> bool:
     """Whether dots between these count downwards."""
     (start, a), (end, b) = _offset(first), _offset(last)
@@ -69,10 +78,15 @@ def _descends(first: Node, last: Node) -> bool:
         return a > b
     if not start or is_infinite(last, "+") or start[0].is_a("SIGN", "-"):
         return bool(end) and end[0].is_a("SIGN", "-") and not start
-    if not end or (end[: len(start)] == start and end[len(start)].text == "-"):
-        return True
-    begins, ends = (any(part.kind == "NAME" and part.text.isupper() for part in side.walk()) for side in (first, last))
-    if begins and not ends:  # a capital is a horizon
+    if not end:
+        if b <= _LAST_OF_A_COUNTDOWN and not is_numeral(start[0]):
+            return True
+    else:
+        factor, *rest = start[0].pieces("term")
+        is_multiple = len(start) == len(end) == 1 and is_numeral(factor) and tuple(rest) == end[0].pieces("term")
+        if is_multiple or _goes_on(end, start, "-") or _goes_on(start, end, "+"):
+            return True
+    if not end or (_has_capital(first) and not _has_capital(last)):  # a capital is a horizon
         raise Refusal(first.at, r"this could count upwards or downwards; write the range as in s \le t \le T")
     return False
 
@@ -143,12 +157,26 @@ def _from_chain(chain: Node) -> list[tuple[Node, Range]]:
     return [(sides[subject], _between(low, high))]
 
 
+def _is_rising(node: Node) -> bool:
+    return node.kind == "chain" and len(node.parts) == 3 and node.parts[1].text in ("<", "<=")
+
+
+def _with_shared_ends(items: list[Node]) -> list[Node]:
+    r"""A leading 1 \le i, j \le n as one chain for each name."""
+    first, count = items[0], next((index for index, item in enumerate(items) if index and not is_name(item)), 0)
+    last = items[count]
+    if not (_is_rising(first) and _is_rising(last) and is_name(last.parts[0])) or is_name(first.parts[0]):
+        return items
+    names = first.parts[2], *items[1:count], last.parts[0]
+    return [*(replace(first, parts=(*first.parts[:2], name, *last.parts[1:])) for name in names), *items[count + 1 :]]
+
+
 def binders(items: list[Node], last: Node | None = None) -> list[list[tuple[Node, Range]]]:
     """For each condition in a list, the names that it binds, outermost first. `last` is written above a sum."""
     result: list[list[tuple[Node, Range]]] = []
     waiting: list[Node] = []  # the s of `s, t \in [T]`
     while items:
-        item, items = items[0], items[1:]
+        item, *items = _with_shared_ends(items)
         if item.kind != "chain":
             waiting.append(item)
             continue

@@ -11,7 +11,7 @@ from .dots import run
 from .extrema import with_extrema
 from .letters import QUANTIFIERS, bound_letters, free_letters, letters_of
 from .limits import Limit, read_limit
-from .ranges import End, Range, binders, has_dots, is_infinite, literal, members
+from .ranges import End, Range, binders, has_dots, is_infinite, is_numeral, literal, members
 from .refusal import Refusal
 from .stock import Stock
 from .symbols import MATRIX_ORDERS, OTHER_RELATIONS
@@ -28,6 +28,7 @@ _LINK_ADVICE = {
     "where": "put what follows it in `define` or `given`",
     "as": r"it can only end a limit or an order of growth, as in a_t \to 0 \text{ as } t \to \infty",
 }
+_SHARED_ENDS = r"0 < a, b < 1 can be read in two ways; write a, b \in (0, 1) or \text{ and }"
 
 _Parts = Sequence[Node]
 
@@ -53,6 +54,11 @@ def _could_be_one_chain(left: Node, right: Node) -> bool:
     if left.kind != "chain" or right.kind != "chain" or "number" in (left.parts[-1].kind, right.parts[0].kind):
         return False
     return left.parts[-2].text[0] == right.parts[1].text[0] and right.parts[1].text[0] in "<>"
+
+
+def _could_share_ends(left: Node, right: Node) -> bool:
+    """As in 0 < f(u), f(v) < 1."""
+    return _could_be_one_chain(left, right) and len(left.parts) == len(right.parts) == 3 and is_numeral(left.parts[0])
 
 
 def relation(sign: str, left: Syntax, right: Syntax) -> Syntax:
@@ -87,12 +93,7 @@ class Statements(Stock):
         if len(arrows) > 1:
             raise Refusal(parts[arrows[1]].at, "a run of arrows can be read in two ways; add brackets, or use `steps`")
         if arrows:
-            premise, conclusion = _split(parts, arrows)
-            is_sure = len(premise) > 1 and premise[-1].is_a("LINK", "surely")
-            left = function("almost_surely", self._clauses(premise[:-1])) if is_sure else self._clauses(premise)
-            right, arrow = self._clauses(conclusion), parts[arrows[0]]
-            converse = [form("arrow", right, left, at=arrow.at)] * (arrow.text == "iff")
-            return joined("and", [form("arrow", left, right, at=arrow.at), *converse])
+            return self._arrow(parts[arrows[0]], *_split(parts, arrows))
         if cuts := _find(parts[:quantifier], *_CONNECTIVES):
             return self._connected(parts, cuts, is_event)
         if parts[0].is_a("LINK", "not") and (parts[1:2] and (len(parts) == 2 or quantifier == 1)):
@@ -107,6 +108,15 @@ class Statements(Stock):
             statement = replace(items[-1], parts=(general, *items[-1].parts[1:]))
             return self._over("forall", [condition], [statement], lambda: self._chain(statement))
         return self._list(items, is_event)
+
+    def _arrow(self, arrow: Node, premise: _Parts, conclusion: _Parts) -> Syntax:
+        is_sure = len(premise) > 1 and premise[-1].is_a("LINK", "surely")
+        left = function("almost_surely", self._clauses(premise[:-1])) if is_sure else self._clauses(premise)
+        right = self._clauses(conclusion)
+        if arrow.text != "iff":
+            return form("arrow", left, right, at=arrow.at)
+        right = function("almost_surely", right) if is_sure else right  # it is a premise too
+        return form("and", *(form("arrow", *pair, text="iff", at=arrow.at) for pair in ((left, right), (right, left))))
 
     def _with_extrema(self, parts: _Parts) -> _Parts:
         """Between numbers, \\wedge and \\vee are a minimum and a maximum."""
@@ -185,6 +195,8 @@ class Statements(Stock):
         earlier: list[Node] = []
         for item in items:
             if item.kind == "chain":
+                if earlier and _could_share_ends(earlier[-1], item):
+                    raise Refusal(item.at, _SHARED_ENDS)
                 if earlier and not is_event:
                     self._check_comma(earlier, item, subjects)
                 found += [self._chain(replace(item, parts=(x, *item.parts[1:]))) for x in (*subjects, item.parts[0])]
@@ -204,7 +216,7 @@ class Statements(Stock):
         if (subjects and last.kind == "chain" and is_name(last.parts[-1])) or (
             _could_be_one_chain(last, chain) and is_name(last.parts[-1]) and is_name(chain.parts[0])
         ):
-            raise Refusal(chain.at, r"0 < a, b < 1 can be read in two ways; write a, b \in (0, 1) or \text{ and }")
+            raise Refusal(chain.at, _SHARED_ENDS)
         before = {_symbol(part) for node in earlier for part in node.walk() if part.kind in ("NAME", "WORD")}
         sides = [*subjects, *chain.pieces("chain")[::2]]
         restricted = sides[:-1] if len(sides) > 1 and is_name(sides[-2]) else sides
@@ -276,6 +288,9 @@ class Statements(Stock):
         ]
         self._check_order([binder for items in lists for condition in binders(items) for binder in condition])
         bound = set().union(*map(bound_letters, lists))
+        for arrow in _find(body, "iff"):
+            if not bound & free_letters(body[:arrow]):
+                raise Refusal(parts[0].at, "this could cover the last statement alone or both; add brackets")
         # In `T >= 1 and a_t > 0 for all t in [T]`, the first clause holds even if the range is empty.
         cuts = [] if _find(body, "implies", "iff", "or", "vee", "not") else _find(body[:-1], "and", "wedge", ",")
         cuts = [cut for cut in cuts if body[cut - 1].kind in ("chain", "group") and not bound & letters_of(*body[:cut])]

@@ -6,7 +6,7 @@ from ..syntax import Syntax, form, function, number
 from .calculus import Calculus
 from .ranges import members
 from .refusal import Refusal
-from .tree import Node, is_name, joined, listed
+from .tree import Node, is_name, joined, listed, plain_text
 
 MATRIX_FUNCTIONS = {"det": "det", "diag": "diag", "Diag": "diag"} | dict.fromkeys(
     ("tr", "Tr", "trace", "Trace"), "trace"
@@ -36,7 +36,7 @@ class Stock(Calculus):
         """What a name stands for before so many arguments, with the parameters in its subscript."""
         if node.sup is not None or node.marks:
             return None
-        label = "".join(part.text for part in node.sub.pieces("term") if part.is_bare) if node.sub else None
+        label = plain_text(node.sub) if node.sub else None
         if count == 2 and (node.text, label) in (("KL", None), ("D", "KL")):
             return function("kl")
         if count != 1 or node.sub is None:

@@ -66,6 +66,12 @@ def is_name(node: Node) -> bool:
     return node.kind in ("NAME", "WORD") and node.sup is None and "top" not in node.marks
 
 
+def plain_text(node: Node) -> str:
+    """What a run of symbols spells, as in a subscript. It is empty if any of them has a script."""
+    symbols = node.pieces("term")
+    return "".join(symbol.text for symbol in symbols) if all(symbol.is_bare for symbol in symbols) else ""
+
+
 def not_read(written: str, at: int) -> Refusal:
     """Of a symbol that has no meaning here."""
     if written.startswith(r"\text") and written.endswith("}"):
