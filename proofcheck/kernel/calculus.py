@@ -98,7 +98,7 @@ def derivative(term: Term, name: Term) -> Derivative:
         raise KernelError(f"{part.op} is not known to be differentiable")
 
     if name.op != "variable" or name.sort != REAL or term.sort not in (INT, REAL) or term.loose:
-        raise KernelError("only a whole number term has a derivative, and only in a real variable")
+        raise KernelError("only a whole term that is a number has a derivative, and only in a real variable")
     result = normal(slope(normal(term)))
     return Derivative(result, all_of(*conditions), all_of(*conditions.values()))
 

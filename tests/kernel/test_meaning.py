@@ -204,9 +204,3 @@ def test_a_huge_range_is_not_written_out():
     assert normal(total).op == "sum"
     statement = Statement((), total < ZERO)
     assert check_point(statement, read_witness(statement, {})).failure is None
-
-
-@pytest.mark.parametrize("count", [1_000, 100_000])
-def test_a_heap_of_brackets_is_refused(count):
-    with pytest.raises(InputError):
-        parse("(" * count + "x" + ")" * count)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..axioms import Body, E, absolute, binder, dot, every_from, integrable, measurable, size, some, sure
+from ..axioms import E, absolute, dot, every_from, integrable, measurable, size, sure
 from ..evaluation import Bound, Evaluator
 from ..printing import LAMBDA
 from ..sorts import BOOL, MATRIX, OUTCOME, REAL, VECTOR, Signature, Sort, one_of, takes
@@ -11,6 +11,7 @@ from ..statement import CONDITIONALLY
 from ..terms import EVENTS, Term, all_of, equal, implies, make
 from ..theory import Row, Theory
 from .measure import at_outcomes, over_outcomes
+from .series import tends_to
 
 theory = Theory("expectation")
 
@@ -48,12 +49,6 @@ theory.define(
 theory.define(CONDITIONALLY, [BOOL], lambda p: p, name="", written=lambda show, term: (show(term.args[0]), LAMBDA))
 
 
-def _tends_to_zero(r: Body) -> Term:
-    return binder("forall", REAL)(
-        lambda c: implies(c > 0, some(lambda n: every_from(lambda t: absolute(r(t)) <= c, n)))
-    )
-
-
 _AXIOMS: dict[str, Callable[..., Term]] = {
     "mean_constant": lambda fixed: integrable(lambda _: fixed) & equal(E(lambda _: fixed), fixed),
     "mean_sum": lambda X, Y: implies(
@@ -78,9 +73,9 @@ _AXIOMS: dict[str, Callable[..., Term]] = {
         all_of(
             integrable(R),
             every_from(lambda t: measurable(Rs(t), EVENTS) & sure(lambda w: absolute(Rs(t, w)) <= R(w)), 1),
-            sure(lambda w: _tends_to_zero(lambda t: Rs(t, w))),
+            sure(lambda w: tends_to(lambda t: Rs(t, w), 0)),
         ),
-        _tends_to_zero(lambda t: E(Rs(t))),
+        tends_to(lambda t: E(Rs(t)), 0),
     ),
 }
 theory.axioms(_AXIOMS)

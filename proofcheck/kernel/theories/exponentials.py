@@ -7,10 +7,7 @@ from flint import arb
 
 from .. import balls, exact
 from ..axioms import exp, log
-from ..sorts import (
-    REAL,
-    takes,
-)
+from ..sorts import REAL, takes
 from ..terms import TRUE, Term, equal, implies
 from ..theory import Theory
 

@@ -23,13 +23,7 @@ def as_call(show: Printer, term: Term) -> Text:
     return f"{show.at(term.args[0], ATOM)}({show(term.args[1])})", ATOM
 
 
-theory.operation(
-    "value",
-    takes(FUNCTION, VECTOR, gives=REAL),
-    value=_from_table,
-    written=as_call,
-    is_borel=True,
-)
+theory.operation("value", takes(FUNCTION, VECTOR, gives=REAL), value=_from_table, written=as_call, is_borel=True)
 theory.operation("grad", takes(FUNCTION, VECTOR, gives=VECTOR), value=_from_table, is_borel=True)
 
 

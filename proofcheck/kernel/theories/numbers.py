@@ -8,44 +8,11 @@ from typing import Any
 from flint import arb
 
 from .. import balls, exact
-from ..axioms import (
-    absolute,
-    floor,
-)
+from ..axioms import absolute, floor
 from ..evaluation import Bound, Evaluator
-from ..printing import (
-    ATOM,
-    POWER,
-    PRODUCT,
-    SIGN,
-    SUM,
-    Printer,
-    Text,
-    is_turned,
-)
-from ..sorts import (
-    BOOL,
-    INT,
-    MATRIX,
-    REAL,
-    VECTOR,
-    Sort,
-    alike,
-    join,
-    one_of,
-    takes,
-)
-from ..terms import (
-    ONE,
-    TRUE,
-    ZERO,
-    Term,
-    all_of,
-    equal,
-    implies,
-    is_natural,
-    make,
-)
+from ..printing import ATOM, POWER, PRODUCT, SIGN, SUM, Printer, Text, is_turned
+from ..sorts import BOOL, INT, MATRIX, REAL, VECTOR, Sort, alike, join, one_of, takes
+from ..terms import ONE, TRUE, ZERO, Term, all_of, equal, implies, is_natural, make
 from ..theory import Theory
 from .logic import relation
 

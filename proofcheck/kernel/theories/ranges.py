@@ -3,16 +3,7 @@
 from collections.abc import Callable
 
 from ..axioms import Max, Min, Product, Sum, every_in, some, zero_like
-from ..sorts import (
-    INT,
-    MATRIX,
-    REAL,
-    VECTOR,
-    Signature,
-    Sort,
-    one_of,
-    takes,
-)
+from ..sorts import INT, MATRIX, REAL, VECTOR, Signature, Sort, one_of, takes
 from ..terms import Term, all_of, equal, implies
 from ..theory import Row, Theory
 from .logic import over_a_range
