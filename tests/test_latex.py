@@ -445,8 +445,9 @@ PIECES = sorted({piece for latex, _ in rows(READINGS) for piece in re.findall(r"
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from(rows(READINGS)), st.integers(0, 60), st.integers(0, 6), st.sampled_from(["", *PIECES]))
 def test_a_slip_of_the_keyboard_is_read_or_refused(row, start, length, piece):
+    """Any other exception fails it."""
     try:
-        assert parse(f"${row[0][:start]}{piece}{row[0][start + length :]}$", LET).sort
+        assert not parse(f"${row[0][:start]}{piece}{row[0][start + length :]}$", LET).loose
     except InputError as error:
         assert error.cause
 

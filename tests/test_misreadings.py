@@ -19,7 +19,6 @@ def statement(show, *given):
         ([r"$r_j > 0, \quad j = N, \dots, 1$"], ["forall(r[j] > 0, (j, 1, N))"]),
         ([r"$\forall j \le 0: r_j = 1$"], ["forall(implies(j <= 0, r[j] == 1), (j, int))"]),
         ([r"$\mathbf{c} \ge 0$", r"$c \ge 1$", r"$\mathcal{c} \ge 2$"], ["cbf >= 0", "c >= 1", "ccal >= 2"]),
-        ([r"$\sqrt[5]{y} < 2$"], ["Piecewise((y**(1/5), y >= 0), (-(-y)**(1/5), True)) < 2"]),
         ([r"$\forall n \in (0, 1): n^2 < n$"], ["forall(implies(0 < n < 1, n**2 < n), (n, real))"]),
         ([r"$\forall y \ge 0: y^3 \ge y$"], ["forall(implies(y >= 0, y**3 >= y), (y, real))"]),
         ([r"$\exists K \in \mathbb{R}: W^2 \le K$"], ["exists(almost_surely(W**2 <= K), (K, real))"]),

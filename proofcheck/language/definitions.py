@@ -63,9 +63,8 @@ class Definition:
         sort, indexed = self._value_sort, bool(self.head.indices)
         if self.head.arguments:
             return "map_seq" if indexed else "map"
-        return {found: name for name, found in KINDS.items()}.get((INT, sort) if indexed else sort) or (
-            "seq" if indexed else "real"
-        )
+        wanted = (INT, sort) if indexed else sort
+        return next((name for name, known in KINDS.items() if known == wanted), "seq" if indexed else "real")
 
     def unexpanded(self) -> "Definition":
         """The same name standing for nothing but itself, for printing."""

@@ -58,10 +58,8 @@ def parse_toml(text: str, file: str) -> dict[str, Any]:
         except ValueError as error:
             message, lines = str(error).partition(";")[0], text.split("\n")
             line = int(found[1]) if (found := re.search(r"at line (\d+)", message)) else len(lines)
-            fixes = (
-                fix for sign, fix in _TOML_ADVICE.items() if re.search(sign, f"{message}\n{lines[line - 1][:500]}")
-            )
-            fix = next((f"; {fix}" for fix in fixes), "")
+            symptoms = f"{message}\n{lines[line - 1][:500]}"
+            fix = next((f"; {advice}" for sign, advice in _TOML_ADVICE.items() if re.search(sign, symptoms)), "")
             raise InputError(f"not valid TOML: {message}{fix}", Location(file, line)) from None
 
 

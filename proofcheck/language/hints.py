@@ -6,13 +6,13 @@ from importlib import import_module
 from typing import Any
 
 from ..kernel.printing import kind
-from ..kernel.sorts import INT, OUTCOME, VECTOR, Sort, fits
-from ..kernel.terms import OMEGA, ORIGIN, ZERO, Term, abstract, subterms, variable
+from ..kernel.sorts import INT, OUTCOME, Sort, fits
+from ..kernel.terms import OMEGA, ZERO, Term, abstract, subterms, variable
 from .definitions import Head, read_head
 from .entries import Entry, Paper
 from .errors import Errors, InputError, Location, located, suggestion
 from .notation import Reader
-from .operations import is_sequence, quoted
+from .operations import is_sequence, quoted, zero_of
 from .problem import Problem, Step, Use, existentials
 from .tables import Table
 from .tokens import spelled
@@ -102,7 +102,7 @@ class Hints:
         text = self.paper.expression(Entry("the value", text, location)).text
         parameters, value = self.reader.scoped(text, dict.fromkeys(indices, INT))
         wanted = cell[1] if cell[0] == OUTCOME else cell
-        value = ORIGIN if value is ZERO and wanted == VECTOR else value
+        value = zero_of(wanted) if value is ZERO else value
         if not fits(value.sort, wanted):
             raise InputError(f"{quoted(value)} ({kind(value.sort)}) cannot stand for a variable of kind {kind(sort)}")
         for parameter in reversed([*parameters, *[OMEGA] * (cell[0] == OUTCOME)]):

@@ -129,12 +129,10 @@ class Reader(Elaborator):
         """A capital or a bold letter beside a vector is a matrix, unless the claim shows that it is a number."""
         doubtful = [name for factor in factors for name in _operands(factor) if name in self.latex.doubtful]
         if doubtful and len(factors) > 1:
-            plain = (
-                x.args[0] if x.op in ("transpose", "raised_T") else x for x in factors if x.op not in ("dot", "over")
-            )
-            if sum(map(self.latex.doubtful.__getitem__, doubtful)) > 1 or any(
-                self.elaborate(x).sort in (VECTOR, MATRIX) for x in plain
-            ):
+            operands = (x for x in factors if x.op not in ("dot", "over"))
+            values = (self.elaborate(x.args[0] if x.op in ("transpose", "raised_T") else x) for x in operands)
+            bold = [name for name in doubtful if self.latex.doubtful[name]]
+            if len(bold) > 1 or any(value.sort in (VECTOR, MATRIX) for value in values):
                 fix = f'declare it in `let`, as {doubtful[0]} = "matrix", "operator" or "real"'
                 raise InputError(f"`{doubtful[0]}` could be a matrix, an operator or a number; {fix}")
         return super()._product(factors)

@@ -91,6 +91,11 @@ def operation(op: str, *args: Term) -> Term:
     raise InputError(f"`{_SIGNS.get(op, op)}` does not apply to {found}{advice}")
 
 
+def zero_of(sort: Sort) -> Term:
+    """What a literal 0 means where a value of this sort belongs."""
+    return next((zero for zero in _ZEROS if zero.sort == sort), ZERO)
+
+
 def _with_zeros(args: tuple[Term, ...]) -> Iterator[Sequence[Term]]:
     """A literal 0 is the zero vector or matrix wherever one belongs."""
     yield args

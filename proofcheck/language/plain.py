@@ -16,7 +16,7 @@ _BINDERS = {"Sum": "sum", "Product": "product", "forall": "forall", "exists": "e
 _BINDERS |= {"Min": "minimum", "min": "minimum", "Max": "maximum", "max": "maximum"}
 _SYNONYMS = {"Abs": "abs", "Min": "min", "Max": "max", "ln": "log", "ceil": "ceiling"}
 _SIGNS = {ast.LtE: "<=", ast.Lt: "<", ast.GtE: ">=", ast.Gt: ">", ast.Eq: "==", ast.NotEq: "!="}
-_CALLED_KINDS = ("function", "convex_function", "operator", "real_function")
+CALLED_KINDS = ("function", "convex_function", "operator", "real_function")
 _MISSING_OPERATOR = "an operator such as * is missing before a bracket"
 
 BUILT_IN = frozenset({*FUNCTIONS, *_SYNONYMS, *_BINDERS, *ASYMPTOTICS})
@@ -85,7 +85,7 @@ class _Plain:
             raise InputError(_MISSING_OPERATOR)
         if keywords and (word not in ("E", "P") or len(keywords) > 1 or keywords[0].arg is None):
             raise InputError("only E and P take `given=`, once")
-        is_own = (word in self._defined and word not in FUNCTIONS) or self._kinds.get(word) in _CALLED_KINDS
+        is_own = (word in self._defined and word not in FUNCTIONS) or self._kinds.get(word) in CALLED_KINDS
         if is_own and not keywords:
             return form("call", name(word), *map(self.read, args))
         if word == "norm" and len(args) == 2 and self._name(args[1]) == "oo":

@@ -88,11 +88,8 @@ def _import(file: Path) -> ModuleType:
         sys.path.append(str(root))
     if all("." not in part for part in parts):
         top = find_spec(parts[0])
-        if (
-            top
-            and top.origin
-            and root / parts[0] in (Path(top.origin).resolve().parent, Path(top.origin).resolve().with_suffix(""))
-        ):
+        origin = Path(top.origin).resolve() if top and top.origin else None
+        if origin and root / parts[0] in (origin.parent, origin.with_suffix("")):
             return import_module(".".join(parts))
     return _import_apart(file, root, parts)
 

@@ -16,7 +16,7 @@ _TYPED = str.maketrans(
     {"^": "**", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "∞": " oo ", "∧": " and ", "∨": " or "}
     | {"¬": " not ", "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "÷": "/"}
 )
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
 _TOKEN = re.compile(
     r"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     |(?P<sign>\*\*|[<>=!]=|[-+*/@<>=(),\[\]]|(?:and|or|not)\b)
@@ -76,9 +76,7 @@ def syntax_tree(text: str) -> tuple[ast.expr, dict[str, str | fmpq]]:
     """The tree, and the name or number that each of its identifiers stands for."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"a statement is limited to {MAX_LENGTH} characters")
-    text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda found: f"^({unicodedata.normalize('NFKC', found[0])})", text).translate(
-        _TYPED
-    )
+    text = _SUPERSCRIPTS.sub(lambda found: f"^({unicodedata.normalize('NFKC', found[0])})", text).translate(_TYPED)
     leaves: dict[str, str | fmpq] = {}
     tokens, pieces = list(_TOKEN.finditer(text)), []
     for previous, token in zip([None, *tokens], tokens, strict=False):

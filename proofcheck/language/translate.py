@@ -11,17 +11,15 @@ from sympy.logic import boolalg
 
 from ..kernel import terms
 from ..kernel.printing import KINDS, kind
-from ..kernel.sorts import INT, MATRIX, OUTCOME, REAL, VECTOR, Sort, fits
+from ..kernel.sorts import INT, OUTCOME, REAL, VECTOR, Sort, fits
 from ..kernel.statement import defined
 from ..kernel.terms import (
     FALSE,
     OMEGA,
     ONE,
-    ORIGIN,
     PI,
     TRUE,
     ZERO,
-    ZERO_MATRIX,
     Term,
     abstract,
     fresh,
@@ -86,6 +84,12 @@ def _in_reading_order(x: Expression) -> Sequence[Expression]:
     return sorted(x.args, key=lambda part: (is_subtracted(part), x.is_Add and part.is_number, part.sort_key()))
 
 
+def _power(base: Term, exponent: Term) -> Term:
+    if exponent is ONE:
+        return base
+    return operation("sqrt", base) if exponent is number(fmpq(1, 2)) else operation("pow", base, exponent)
+
+
 class Translator:
     """Translates the statements of one claim, and collects the givens that their symbols' declarations make."""
 
@@ -132,7 +136,7 @@ class Translator:
         if sort[0] == OUTCOME:
             return abstract(OMEGA, self.value_of_sort(sort[1], value))
         result = self.term(value)
-        result = {VECTOR: ORIGIN, MATRIX: ZERO_MATRIX}.get(str(sort), ZERO) if result is ZERO else result
+        result = ops.zero_of(sort) if result is ZERO else result
         if not fits(result.sort, sort):
             raise InputError(
                 f"{ops.quoted(result)} ({kind(result.sort)}) cannot stand for a variable of kind {kind(sort)}"
@@ -195,11 +199,7 @@ class Translator:
             elif isinstance(factor, sympy.Pow):
                 inverted = factor.exp.is_Rational and factor.exp.p < 0
                 base, exponent = self._term(factor.base), self._term(-factor.exp if inverted else factor.exp)
-                root = exponent is number(fmpq(1, 2))
-                power = (
-                    operation("sqrt", base) if root else base if exponent is ONE else operation("pow", base, exponent)
-                )
-                (below if inverted else above).append(power)
+                (below if inverted else above).append(_power(base, exponent))
             else:
                 above.append(self._term(factor))
         top, bottom = ([part for part in side if part is not ONE] or [ONE] for side in (above, below))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from ..syntax import Syntax, form, function, joined, name, number
 from .letters import arithmetic_letters, free_letters, letters_of
 from .operators import Operators
-from .ranges import End, Range, binders, is_numeral
+from .ranges import End, Range, binders, bound_by, is_numeral
 from .refusal import Refusal
 from .symbols import BIG_OPERATORS, MAKE_IT_A_NAME
 from .tree import Node, is_name, listed
@@ -75,7 +75,7 @@ class Binding(Operators):
         example = f"\\{operator.text}" + (r"_{t \in [T]}" if is_extremum else "_{t=1}^T")
         if operator.sub is None:
             raise Refusal(operator.at, f"give the range, as in {example}")
-        found = [binder for condition in binders(listed(operator.sub), operator.sup) for binder in condition]
+        found = bound_by(listed(operator.sub), operator.sup)
         self._check_order(found)
         if len(found) > 1 and any(self.bound_name(letter) in self.bound for letter, _ in found):
             raise Refusal(operator.at, "one of these names is bound already; write one sum for each index")

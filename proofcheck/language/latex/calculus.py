@@ -7,7 +7,7 @@ from ..syntax import TRUE, Syntax, form, joined, name, number
 from .binding import Binding, is_bounded
 from .expressions import Factors
 from .letters import free_letters, subjects
-from .ranges import Range, binders, is_infinite
+from .ranges import Range, binders, bound_by, is_infinite
 from .refusal import Refusal
 from .tree import Node, is_name, listed
 from .tree import joined as joined_nodes
@@ -72,9 +72,7 @@ class Calculus(Binding):
 
     def _is_finite(self, operator: Node, factors: Sequence[Node]) -> bool:
         try:
-            found = [
-                binder for condition in binders(listed(operator.sub or operator), operator.sup) for binder in condition
-            ]
+            found = bound_by(listed(operator.sub or operator), operator.sup)
         except Refusal:
             return operator.sup is not None
         return all(self._is_counted(letter, span, self._indices(factors)) for letter, span in found)

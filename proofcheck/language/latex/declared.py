@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from ..plain import CALLED_KINDS
 from ..syntax import Syntax, form, function, name, number
 from .expressions import Factors
 from .lexer import BARE
@@ -16,7 +17,7 @@ from .tree import Node, is_name, joined, listed, not_read, plain_text
 from .usage import Usage
 
 _COMMA = Node("LINK", ",", 0)
-_CALLED = ("function", "convex_function", "operator", "real_function", "map")  # a map is a definition with arguments
+_CALLED = (*CALLED_KINDS, "map")  # a map is a definition with arguments
 _FIXED_NORMS = {"1": "1", "2": "2", "oo": "oo", "op": "op", "F": "F", "Fro": "F"}
 _OPERATORS = {"E": "E", "P": "P"}
 _BLACKBOARD = _OPERATORS | {"V": "Var", "I": "indicator"}
@@ -85,11 +86,8 @@ class Declared(Statements):
     def _in_set(self, value: Syntax, node: Node) -> Syntax:
         if self._is_set(node):
             return function("member", value, self._function(node))
-        if (
-            node.text == "Delta"
-            and not self._names.kind_of(node, self.bound)
-            and (not node.sub or node.sub.text == "d")
-        ):
+        is_simplex = node.text == "Delta" and (node.sub is None or node.sub.text == "d")
+        if is_simplex and not self._names.kind_of(node, self.bound):
             return function("simplex", value)
         raise unread_set(node)
 
@@ -189,13 +187,9 @@ class Declared(Statements):
             head, (points, bracket) = self._function(node), self._arguments(node, factors)
             return self._scripted(form("call", head, *points), bracket)
         if kind is None and factors.next_is_bracket():
-            if (
-                node.text in PROJECTIONS
-                and node.sub
-                and node.sub.text[:1].isupper()
-                and not self._is_number(node, word)
-            ):
-                raise Refusal(node.at, f'this could be a projection; declare {node.sub.text} = "set" in `let`')
+            below = node.sub.text if node.sub else ""
+            if node.text in PROJECTIONS and below[:1].isupper() and not self._is_number(node, word):
+                raise Refusal(node.at, f'this could be a projection; declare {below} = "set" in `let`')
             if node.text in ("E", "P") and (word == node.text or node.sub is not None):
                 return self._operator(replace(node, kind="OPERATOR"), factors)
             self._check_product(node, word, factors[0])

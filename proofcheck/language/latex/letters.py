@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
 
-from .ranges import binders, is_numeral
+from .ranges import bound_by, is_numeral
 from .symbols import BIG_OPERATORS, OPTIMA, OTHER_BINDERS
 from .tree import Node, is_name, listed
 
@@ -16,7 +16,7 @@ def letters_of(*nodes: Node) -> set[str]:
 
 
 def bound_letters(conditions: list[Node]) -> set[str]:
-    return letters_of(*(name for condition in binders(conditions) for name, _ in condition))
+    return letters_of(*(name for name, _ in bound_by(conditions)))
 
 
 def subjects(condition: Node) -> list[Node]:

@@ -201,3 +201,8 @@ def binders(items: list[Node], last: Node | None = None) -> list[list[tuple[Node
     for name in (name for condition in result for name, _ in condition if not is_name(name)):
         raise Refusal(name.at, f"only a name can be bound; {_FORMS}, and end it with a colon")
     return result
+
+
+def bound_by(items: list[Node], last: Node | None = None) -> list[tuple[Node, Range]]:
+    """As `binders`, in one list."""
+    return [binder for condition in binders(items, last) for binder in condition]

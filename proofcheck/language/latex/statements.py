@@ -11,7 +11,7 @@ from .dots import run
 from .extrema import with_extrema
 from .letters import QUANTIFIERS, bound_letters, free_letters, letters_of
 from .limits import Limit, read_limit
-from .ranges import End, Range, binders, has_dots, is_infinite, is_numeral, literal, members
+from .ranges import End, Range, bound_by, has_dots, is_infinite, is_numeral, literal, members
 from .refusal import Refusal
 from .stock import Stock
 from .symbols import MATRIX_ORDERS, OTHER_RELATIONS
@@ -280,13 +280,10 @@ class Statements(Stock):
         for part in parts:
             if part.is_a("LINK", "exists"):
                 raise Refusal(part.at, r"put \exists before its statement, and a colon between them")
-        lists = [
-            self._items(
-                [part for part in _trimmed(parts[start + 1 : stop], parts[start]) if not part.is_a("LINK", "and")]
-            )
-            for start, stop in pairwise([*_find(parts, "forall"), len(parts)])
-        ]
-        self._check_order([binder for items in lists for condition in binders(items) for binder in condition])
+        starts = _find(parts, "forall")
+        ranges = (_trimmed(parts[start + 1 : stop], parts[start]) for start, stop in pairwise([*starts, len(parts)]))
+        lists = [self._items([part for part in each if not part.is_a("LINK", "and")]) for each in ranges]
+        self._check_order([binder for items in lists for binder in bound_by(items)])
         bound = set().union(*map(bound_letters, lists))
         for arrow in _find(body, "iff"):
             if not bound & free_letters(body[:arrow]):

@@ -8,9 +8,8 @@ from .ranges import members
 from .refusal import Refusal
 from .tree import Node, is_name, joined, listed, plain_text
 
-MATRIX_FUNCTIONS = {"det": "det", "diag": "diag", "Diag": "diag"} | dict.fromkeys(
-    ("tr", "Tr", "trace", "Trace"), "trace"
-)
+MATRIX_FUNCTIONS = {"det": "det", "diag": "diag", "Diag": "diag"}
+MATRIX_FUNCTIONS |= dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace")
 FUNCTIONS = MATRIX_FUNCTIONS | {"sign": "sign", "sgn": "sign"}
 PROJECTIONS, PROXES = ("Pi", "P", "proj", "Proj"), ("prox", "Prox")
 _UNIFORM = ("U", "Unif", "unif", "Uniform", "uniform")

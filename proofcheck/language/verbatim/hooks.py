@@ -159,9 +159,8 @@ def _wrap_substitution() -> None:
     @wraps(original_xreplace)
     def xreplace(self: Expression, rule: Any) -> Expression:
         """A simultaneous `subs` ends by replacing its placeholders."""
-        if (frame := sys._getframe(1)).f_code.co_qualname == "Basic.subs" and is_typed_subs(
-            frame, self, *rule.values()
-        ):
+        frame = sys._getframe(1)
+        if frame.f_code.co_qualname == "Basic.subs" and is_typed_subs(frame, self, *rule.values()):
             return reduce(lambda done, old: substituted(done, old, rule[old], _faithful), rule, self)
         return original_xreplace(self, rule)
 
