@@ -150,6 +150,7 @@ a_t > 0, \quad t = 2n, \dots, n   ==>  forall(a[t] > 0, (t, n, 2*n))
 h_{i,j} > 0 \ \forall 0 \le i, j < n   ==>  forall(forall(h[i, j] > 0, (j, 0, n - 1)), (i, 0, n - 1))
 \forall i \le n, j \le K: h_{i,j} > 0   ==>  forall(forall(h[i, j] > 0, (j, 1, K)), (i, 1, n))
 \|u\|_{2p^2} + \|v\|_{\ell_1} + \|u\|_{\ell^\infty}   ==>  norm(u, 2*p**2) + norm(v, 1) + norm(u, oo)
+a_t > 0, \quad t = n, \dots, -n   ==>  forall(a[t] > 0, (t, -n, n))
 w_n^1 = w_n^0   ==>  w[n, 1] == w[n, 0]
 \sqrt{x} \in \mathbb{R} \text{ and } \mathbb{E}[X] \in \mathbb{R}   ==>  x >= 0 and integrable(X)
 X > 0 \text{ a.s.} \iff Y > 0 \text{ a.s.}   ==>  implies(almost_surely(X > 0), almost_surely(Y > 0)) and implies(almost_surely(Y > 0), almost_surely(X > 0))
@@ -196,6 +197,7 @@ a_t > 0, \ t = 1 - n, \dots, 0   ==>  upwards or downwards
 \sum_{t=1}^T \sum_{t > n} h_{t,n}   ==>  could bind `t` or `n`
 0 \le f(u), f(v) \le 1   ==>  two ways
 \Pr(0 < X, Y < 1)   ==>  two ways
+\forall t \in [T]: \forall t < n: a_t \le a_n   ==>  could bind `t` or `n`
 u' v = 0   ==>  could be a transpose
 \log x y   ==>  where the argument ends
 \log 2T   ==>  where the argument ends

@@ -95,12 +95,12 @@ class Binding(Operators):
         is_real = span.is_interval and letter.text not in indices
         return is_bounded(span) and not is_real and self._kind(letter, span, indices) == "int"
 
-    def _check_subject(self, letter: Node, span: Range, factors: Sequence[Node]) -> None:
-        """Below a sum, t > s binds t. That is in doubt if only s could be a new index."""
+    def _check_subject(self, letter: Node, span: Range, body: Sequence[Node]) -> None:
+        """As a range, t > s binds t. That is in doubt if only s could be a new index."""
         ends = [end.value for end in (span.low, span.high) if end]
         other = ends[0].text if span.kind is None and len(ends) == 1 and is_name(ends[0]) else None
-        is_new = self.bound_name(letter) not in self.bound and letter.text in letters_of(*factors)
-        if not is_new and other in self._indices(factors) - self.bound.keys():
+        is_new = self.bound_name(letter) not in self.bound and letter.text in letters_of(*body)
+        if not is_new and other in self._indices(body) - self.bound.keys():
             raise Refusal(letter.at, f"this could bind `{letter.text}` or `{other}`; give both ends of the range")
 
     def _check_reach(self, operator: Node, factors: Sequence[Node], letters: set[str]) -> None:
@@ -124,6 +124,8 @@ class Binding(Operators):
                 raise Refusal(letter.at, f"this could be a range or a statement; {fix}")
         found = [binder for condition in groups for binder in condition]
         self._check_order(found)
+        for letter, span in found:
+            self._check_subject(letter, span, body)
         return self._bind(word, [(letter, span, self._kind(letter, span, indices)) for letter, span in found], inside)
 
     def _kind(self, letter: Node, span: Range, indices: set[str]) -> str:

@@ -84,7 +84,7 @@ def _descends(first: Node, last: Node) -> bool:
     else:
         factor, *rest = start[0].pieces("term")
         is_multiple = len(start) == len(end) == 1 and is_numeral(factor) and tuple(rest) == end[0].pieces("term")
-        if is_multiple or _goes_on(end, start, "-") or _goes_on(start, end, "+"):
+        if is_multiple or end[0].is_a("SIGN", "-") or _goes_on(end, start, "-") or _goes_on(start, end, "+"):
             return True
     if not end or (_has_capital(first) and not _has_capital(last)):  # a capital is a horizon
         raise Refusal(first.at, r"this could count upwards or downwards; write the range as in s \le t \le T")
