@@ -218,9 +218,8 @@ class _Walk:
                     x for x in outer.stated if not (x.fact.defines and x.fact.syntax.args[0] in overwritten)
                 ]
             case _:
-                self._read(
-                    block.body, Passage(self.paper, self._part(block.full_name, block.location), "remark", context)
-                )
+                part = self._part(block.full_name, block.location)
+                self._read(block.body, Passage(self.paper, part, "remark", context))
 
     def _declarations(self, block: Block, setting: Setting, outer: Passage) -> None:
         passage = Passage(self.paper, self._part(block.full_name, block.location), setting)
