@@ -27,30 +27,33 @@ def combine(goal: Term, *products: Factors) -> Theorem:
     return _from_products(goal, products)
 
 
+def _without_a_rounded_factor(product: Sequence[Theorem | Term]) -> list[Sequence[Theorem | Term]]:
+    """Over the integers, n > 0 has become n - 1 >= 0, so the other factors must count alone too."""
+    rounded = [factor for factor in product if isinstance(factor, Theorem) and is_index_comparison(factor.conclusion)]
+    if rounded and len(product) > 1 and rounded[0].conclusion.op == "le":
+        return [[factor for factor in product if factor is not rounded[0]]]
+    return []
+
+
 def _from_products(goal: Term, products: Sequence[Factors]) -> Theorem:
+    listed = [[product] if isinstance(product, Theorem) else product for product in products]
+    listed += [shorter for product in listed for shorter in _without_a_rounded_factor(product)]
     positions: dict[Term, int] = {}
     rows: list[tuple[str, Polynomial]] = []
     summands: list[Summand] = []
-    listed = [[product] if isinstance(product, Theorem) else product for product in products]
-    for product in list(listed):  # over the integers, n > 0 has become n - 1 >= 0, so the other factors count alone too
-        rounded = [
-            factor for factor in product if isinstance(factor, Theorem) and is_index_comparison(factor.conclusion)
-        ]
-        if rounded and len(product) > 1 and rounded[0].conclusion.op == "le":
-            listed.append([factor for factor in product if factor is not rounded[0]])
     for product in [[assume(negate(goal))], *listed]:
-        formulas = [factor.conclusion for factor in product if isinstance(factor, Theorem)]
-        formulas = [formula for formula in formulas if formula is not TRUE]
+        stated = [factor.conclusion for factor in product if isinstance(factor, Theorem)]
+        formulas = [formula for formula in stated if formula is not TRUE]
         shapes = [shape for formula in formulas if (shape := comparison(formula)) and shape[0] != "ne"]
-        if len(shapes) == len(formulas) > 0 or not any(isinstance(factor, Theorem) for factor in product):
-            term = times(*(factor for factor in product if isinstance(factor, Term)))
-            kinds = {kind for kind, _ in shapes}
-            kind = "eq" if "eq" in kinds else "lt" if kinds == {"lt"} and term is ONE else "le"
-            weight, root = (term, ONE) if kind == "eq" else (ONE, term)
-            rows.append(
-                (kind, without_squared_sizes(poly.product([expand(weight * root * root), *(p for _, p in shapes)])))
-            )
-            summands.append((weight, root, [positions.setdefault(formula, len(positions)) for formula in formulas]))
+        if stated and not 0 < len(shapes) == len(formulas):
+            continue
+        term = times(*(factor for factor in product if isinstance(factor, Term)))
+        kinds = {kind for kind, _ in shapes}
+        kind = "eq" if "eq" in kinds else "lt" if kinds == {"lt"} and term is ONE else "le"
+        weight, root = (term, ONE) if kind == "eq" else (ONE, term)
+        whole = poly.product([expand(weight * root * root), *(p for _, p in shapes)])
+        rows.append((kind, without_squared_sizes(whole)))
+        summands.append((weight, root, [positions.setdefault(formula, len(positions)) for formula in formulas]))
     premises = [factor for product in listed for factor in product if isinstance(factor, Theorem)]
     if not (found := adding_to_zero(rows)):
         return conclude(goal, *premises)

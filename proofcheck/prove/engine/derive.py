@@ -65,18 +65,21 @@ def for_all(theorem: Theorem, *names: Term) -> Theorem:
     return theorem
 
 
+def _around(formula: Term, atom: Term) -> Term:
+    """The formula as a function of what stands in the places of the atom."""
+    hole = fresh("z", atom.sort)
+    return abstract(hole, substitute(formula, {atom: hole}))
+
+
 def replace(theorem: Theorem, old: Term, new: Term, equation: Theorem) -> Theorem:
     """Put `new` for every occurrence of the atom `old`, under binders too. `equation` says that they are equal."""
-    hole = fresh("z", old.sort)
-    context = abstract(hole, substitute(theorem.conclusion, {old: hole}))
+    context = _around(theorem.conclusion, old)
     return deduce(context(new), [axiom("substitution", old, new, context), equation, theorem])
 
 
 def transported(goal: Term, atom: Term, value: Term, equation: Theorem, proof: Theorem) -> Theorem:
     """The goal, from a proof of it with `value` for `atom`, which are equal."""
-    hole = fresh("z", atom.sort)
-    body = abstract(hole, substitute(normal(goal), {atom: hole}))
-    return deduce(goal, [axiom("substitution", value, atom, body), equation, proof])
+    return deduce(goal, [axiom("substitution", value, atom, _around(normal(goal), atom)), equation, proof])
 
 
 def congruence(context: Callable[[Term], Term], old: Term, new: Term, equation: Theorem) -> Theorem:
@@ -123,17 +126,10 @@ def antisymmetry(term: Term, nonnegative: Theorem, nonpositive: Theorem) -> Theo
     return deduce(equal(term, 0), [trichotomy(term), nonnegative, nonpositive])
 
 
-_generalised = memoised()(generalise)
-
-
-def _specialised(theorem: Theorem, values: Mapping[Term, Term]) -> Theorem:
-    """The theorem with values for variables on which it assumes nothing. No value mentions one of them."""
+def as_instance(proof: Theorem, values: Mapping[Term, Term]) -> Theorem:
+    """That the proof's hypotheses imply its conclusion, with values for its variables. No value mentions one."""
+    theorem = under(proof, *ordered(proof.hypotheses))
     for name, value in values.items():
         if name in theorem.conclusion.free:
-            theorem = instantiate(_generalised(theorem, name), value)
+            theorem = instantiate(generalise(theorem, name), value)
     return theorem
-
-
-def as_instance(proof: Theorem, values: Mapping[Term, Term]) -> Theorem:
-    """That the proof's hypotheses imply its conclusion, with values for its variables."""
-    return _specialised(under(proof, *ordered(proof.hypotheses)), values)

@@ -6,12 +6,12 @@ from functools import partial
 from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem, deduce, generalise, instantiate
 from ...kernel.sorts import BOOL, INT, OUTCOME, fits
-from ...kernel.terms import TRUE, ZERO, Term, any_of, ordered, substitute, subterms
+from ...kernel.terms import ONE, TRUE, ZERO, Term, any_of, ordered, substitute, subterms
 from . import budget
 from .context import Context
 from .derive import under
 from .scope import fresh, memoised
-from .shapes import comparison, constant, is_index_comparison, mentions, parts, whole_subterms
+from .shapes import bound_sort, comparison, constant, is_index_comparison, mentions, parts, whole_subterms
 
 MAX_DISTANCE = 2
 
@@ -49,14 +49,14 @@ def slots(term: Term) -> list[Slot]:
 @memoised()
 def _triggers(universal: Term) -> dict[Hashable, list[tuple[Term, Term]]]:
     """For each slot in which the variable occurs as slope * variable + offset: that slope and offset."""
-    name = fresh("t", universal.args[0].value[1])
+    name = fresh("t", bound_sort(universal))
     found: dict[Hashable, list[tuple[Term, Term]]] = {}
     for place, argument in slots(normal(universal.args[0](name))):
         if argument is name:
-            found.setdefault(place, []).append((normal(ZERO + 1), normal(0 * name)))
+            found.setdefault(place, []).append((ONE, normal(0 * name)))
         elif name in argument.free and name.sort == INT == argument.sort:
             offset = normal(substitute(argument, {name: ZERO}))
-            slope = normal(substitute(argument, {name: ZERO + 1}) - offset)
+            slope = normal(substitute(argument, {name: ONE}) - offset)
             if constant(slope) in (1, -1) and not expand(argument - offset - slope * name):
                 found.setdefault(place, []).append((slope, offset))
     return found
@@ -67,7 +67,7 @@ def range_ends(universal: Term) -> tuple[list[Term], list[Term]]:
     """The least and the greatest values that the guards of a statement about all integers allow."""
     lows: list[Term] = []
     highs: list[Term] = []
-    if universal.args[0].value[1] == INT:
+    if bound_sort(universal) == INT:
         name = fresh("t", INT)
         for guard in parts("or", normal(universal.args[0](name))):
             if guard.op == "le" and is_index_comparison(guard):
@@ -81,7 +81,7 @@ def range_ends(universal: Term) -> tuple[list[Term], list[Term]]:
 
 def candidates(universal: Term, places: Iterable[Slot]) -> list[Term]:
     """Values at which the universal formula says something about one of these places."""
-    sort, triggers = universal.args[0].value[1], _triggers(universal)
+    sort, triggers = bound_sort(universal), _triggers(universal)
     values = [
         _solution(slope, offset, argument) if sort == INT else argument
         for place, argument in places
@@ -98,7 +98,7 @@ def _solution(slope: Term, offset: Term, argument: Term) -> Term:
 
 def guesses(universal: Term, term: Term) -> list[Term]:
     """Values to try if nothing triggers the formula: the ends of its range, and the term's variables."""
-    sort = universal.args[0].value[1]
+    sort = bound_sort(universal)
     lows, highs = range_ends(universal)
     names = [] if _triggers(universal) else [part for part in whole_subterms(term) if part.op == "variable"]
     return [*lows, *highs, *(name for name in names if name.sort == sort != BOOL)]
@@ -113,18 +113,17 @@ def resolve(context: Context, theorem: Theorem) -> Theorem | None:
     """Strike from a disjunction the parts that are evidently false. None if a guard shows that it says nothing."""
     if theorem.conclusion.op != "or":
         return None if theorem.conclusion is TRUE else theorem
-    open_parts, excluded = list(theorem.conclusion.args), []
+    open_parts, excluded, last = list(theorem.conclusion.args), [], theorem.conclusion.args[-1]
     for part in sorted(open_parts, key=lambda part: not is_index_comparison(part)):
-        guard = is_index_comparison(part)
         if len(open_parts) == 1:
             break
-        in_doubt = any(map(is_index_comparison, open_parts))
-        if not guard and (in_doubt or (part is theorem.conclusion.args[-1] and not comparison(part))):
+        is_guard, is_conclusion = is_index_comparison(part), part is last and not comparison(part)
+        if not is_guard and (is_conclusion or any(map(is_index_comparison, open_parts))):
             continue
         if refutation := context.quick(negate(part)):
             excluded.append(refutation)
             open_parts.remove(part)
-        elif guard and context.quick(part):
+        elif is_guard and context.quick(part):
             return None
     return deduce(any_of(*open_parts), [theorem, *excluded]) if excluded else theorem
 

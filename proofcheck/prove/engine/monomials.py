@@ -9,6 +9,10 @@ from ...kernel.terms import Term
 from .shapes import whole_subterms
 
 
+def total_degree(monomial: Monomial) -> int:
+    return sum(count for _, count in monomial)
+
+
 def grouped(p: Polynomial, chosen: Callable[[Term], bool]) -> dict[Monomial, Polynomial]:
     """The coefficient of each product of the chosen atoms."""
     found: dict[Monomial, Polynomial] = {}

@@ -63,7 +63,7 @@ def closure(variables: Sequence[Term], premises: Sequence[Term], conclusion: Ter
 def write_row(row: Row) -> Json:
     write = TermWriter()
     lists = {key: [*map(write, getattr(row, key))] for key in ("variables", "premises", "triggers")}
-    head = [op for first in row.triggers[:1] for op in (first.op, *sorted(operations(first)))]
+    head = [row.triggers[0].op, *sorted(operations(row.triggers[0]))] if row.triggers else []
     return lists | {"conclusion": write(row.conclusion), "head": head, "terms": write.rows}
 
 
@@ -177,7 +177,7 @@ class Lemma:
 
     def sure(self, context: Context, *values: Operand) -> Theorem:
         """The same, where the premises are known to be evident."""
-        LIBRARY.row(self.name)
+        LIBRARY.row(self.name)  # which raises `NotInLibrary` for a row that is not built yet
         return certainly(self(context, *values))
 
     def at(self, *values: Operand) -> Theorem:

@@ -71,19 +71,17 @@ def function(sort: Sort, body: Callable[[Term], Operand], name: str = "t") -> Te
     return abstract(argument, result if isinstance(result, Term) else number(result))
 
 
-def apart(work: Callable[[], T], *label: object) -> T:
-    """Do work whose result is kept for later searches, in the same way whichever search is first to need it."""
-    return Scope(*label).run(partial(budget.free, work))
-
-
 def memoised(size: int | None = 5_000) -> Callable[[F], F]:
-    """`lru_cache`, for all of the search: no search can tell whether the result was there."""
+    """`lru_cache`, for all of the search: no search can tell whether the result was there.
+
+    The work is not counted, and has a scope of its own, so it goes the same way whichever search is first to need it.
+    """
 
     def decorate(compute: F) -> F:
         @lru_cache(maxsize=size)
         @wraps(compute)
         def kept(*arguments: object) -> object:
-            return apart(partial(compute, *arguments), compute.__qualname__, arguments)
+            return Scope(compute.__qualname__, arguments).run(partial(budget.free, partial(compute, *arguments)))
 
         return cast(F, kept)
 

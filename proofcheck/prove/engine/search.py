@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
@@ -41,7 +41,7 @@ class Technique:
     nesting: int = 1  # how many uses of it may be open at once
     share: float = 1.0  # of `SECONDS`
     is_first: bool = False  # tried even before a goal is taken apart by its logic
-    is_certified: bool = True  # and does not take a solver's word
+    is_certified: bool = True  # False if it takes a solver's word
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Search:
     distance: dict[Term, int] = field(default_factory=dict)  # of an index from a goal, in instances
     learnt: list[Theorem] = field(default_factory=list)  # see `instances.learn`
     urgent: Collection[Term] | None = None  # the only sequences whose invariants are sought; None for all
-    has_put_off: bool = False  # the invariants of some other
+    has_put_off: bool = False  # whether those of a sequence that is not urgent were wanted
     numbering: Counter[str] | None = None  # of the variables that it has named
     is_index: dict[Term, bool] = field(default_factory=dict)  # of each of those: whether it runs over a range
     stuck: Term | None = None  # the last part of the main goal on which every technique failed
@@ -109,9 +109,6 @@ class Search:
         finally:
             self.reach = before
 
-    def less_reach(self, lessen: bool) -> AbstractContextManager[None]:
-        return self.with_reach(max(self.reach - lessen, 0))
-
     def quick(self, context: Context, goal: Term) -> Theorem | None:
         if found := context.lookup(goal):
             return found
@@ -125,7 +122,9 @@ class Search:
             return None
         self._asking[context, goal] = False
         failures = len(context.not_evident)
-        outer, self.consulted = self.consulted, {*whole_subterms(goal), *([] if comparison(goal) else [OTHER_FORMULAS])}
+        outer, self.consulted = self.consulted, set(whole_subterms(goal))
+        if not comparison(goal):
+            self.consulted.add(OTHER_FORMULAS)
         try:
             found = evident(context, goal)
         except REFUSAL:

@@ -7,7 +7,7 @@ from flint import fmpq
 from ...kernel import polynomial as poly
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Polynomial
-from ...kernel.sorts import INT, REAL, VECTOR
+from ...kernel.sorts import INT, REAL, VECTOR, Sort
 from ...kernel.terms import Term, equal, make, subterms
 from .scope import memoised
 
@@ -46,6 +46,20 @@ def opposite(kind: str, term: Term) -> Term:
 
 def is_vector_equation(formula: Term) -> bool:
     return formula.op == "eq" and formula.args[0].sort == VECTOR
+
+
+def bound_sort(formula: Term) -> Sort:
+    """That of the variable of a quantified formula."""
+    sort: Sort = formula.args[0].value[1]
+    return sort
+
+
+def is_universal(formula: Term, sort: Sort) -> bool:
+    return formula.op == "forall" and bound_sort(formula) == sort
+
+
+def is_existential(formula: Term, sort: Sort) -> bool:
+    return formula.op == "exists" and bound_sort(formula) == sort
 
 
 def parts(op: str, formula: Term) -> tuple[Term, ...]:
@@ -92,10 +106,24 @@ def occurrences(term: Term, *ops: str) -> list[Term]:
     return [part for part in whole_subterms(term) if part.op in ops]
 
 
-@memoised(50_000)
+def _all_operations(term: Term) -> frozenset[str]:
+    found: frozenset[str] | None = term.memo.get("operations")
+    if found is None:
+        found = frozenset([term.op])
+        for below in map(_all_operations, term.args):
+            found = below if found <= below else found | below  # most terms share the set of an argument
+        term.memo["operations"] = found
+    return found
+
+
 def mentions(term: Term, op: str) -> bool:
     """Whether the operation occurs anywhere in the term, under binders too."""
-    return term.op == op or any(mentions(arg, op) for arg in term.args)
+    return op in _all_operations(term)
+
+
+def operations(term: Term) -> frozenset[str]:
+    """Those that occur in the term, under binders too, apart from the arithmetic that the normal form rearranges."""
+    return _all_operations(term) - _ARITHMETIC
 
 
 def root_degree(atom: Term) -> int | None:
@@ -113,9 +141,3 @@ def constant(term: Term) -> fmpq | None:
 def is_index_comparison(formula: Term) -> bool:
     """Whether the formula compares integers only, as the guard of a range does."""
     return comparison(formula) is not None and all(atom.sort == INT for atom in atoms(formula))
-
-
-@memoised(50_000)
-def operations(term: Term) -> frozenset[str]:
-    """Those that occur in the term, under binders too, apart from the arithmetic that the normal form rearranges."""
-    return frozenset({term.op} - _ARITHMETIC).union(*map(operations, term.args))

@@ -16,8 +16,9 @@ from .context import Context
 from .derive import by_identity, conclude, trichotomy, under
 from .instances import instances
 from .linear import linear
+from .monomials import total_degree
 from .scope import memoised
-from .shapes import atoms, comparison, is_index_comparison, opposite, relation
+from .shapes import atoms, comparison, gap_of, is_index_comparison, opposite, relation
 from .splitting import both_ways, each_case, each_part
 
 INDEX_RADIUS = 6  # how many facts away from a comparison of integers the search looks
@@ -89,12 +90,15 @@ def product_sign(context: Context, factors: Sequence[tuple[Term, int]], strict: 
     )
 
 
-def monomial_sign(context: Context, monomial: Monomial, strict: bool = True) -> Theorem | None:
-    if len(monomial) == 1 and monomial[0][1] == 1:
+def _is_atom(monomial: Monomial) -> bool:
+    return len(monomial) == 1 and monomial[0][1] == 1
+
+
+def _monomial_sign(context: Context, monomial: Monomial, strict: bool) -> Theorem | None:
+    if _is_atom(monomial):
         known = sign(context, monomial[0][0])
         return known.theorem if known else None
-    term = monomial_term(monomial)
-    return context.lookup(normal(term > 0)) or product_sign(context, monomial, strict)
+    return context.lookup(normal(monomial_term(monomial) > 0)) or product_sign(context, monomial, strict)
 
 
 def facts_about(context: Context, atom: Term) -> list[Theorem]:
@@ -112,10 +116,16 @@ def _supports(fact: Theorem, monomial: Monomial, positive: bool) -> bool:
 
 def _bounds_on(context: Context, monomial: Monomial, positive: bool, strict: bool) -> list[Theorem]:
     budget.charge(10)
-    near = dict.fromkeys(fact for base, _ in monomial[:1] for fact in facts_about(context, base))
-    is_atom = len(monomial) == 1 and monomial[0][1] == 1
-    signs = [] if is_atom else [monomial_sign(context, monomial, strict)]
+    near = dict.fromkeys(facts_about(context, monomial[0][0]))
+    signs = [] if _is_atom(monomial) else [_monomial_sign(context, monomial, strict)]
     return [fact for fact in (*near, *signs) if fact and _supports(fact, monomial, positive)]
+
+
+def _needed_next(fact: Theorem, monomial: Monomial, positive: bool) -> list[tuple[Monomial, bool]]:
+    """The bounds that are wanted on the other monomials of a fact, once it serves to bound this one."""
+    kind, p = comparison(fact.conclusion) or ("le", {})
+    is_flipped = kind == "eq" and (p[monomial] > 0) != positive
+    return [(other, (c < 0) != is_flipped) for other, c in p.items() if other and other != monomial]
 
 
 def _growing_facts(context: Context, goal: Term, p: Polynomial) -> Iterator[list[Theorem]]:
@@ -127,13 +137,12 @@ def _growing_facts(context: Context, goal: Term, p: Polynomial) -> Iterator[list
     for ring in range(INDEX_RADIUS if indices_only else 1 + search.reach):
         following = []
         for need in needs:
-            with search.less_reach(ring > 0):
+            with search.with_reach(max(search.reach - 1, 0) if ring else search.reach):
                 bounds = _bounds_on(context, *need, strict=goal.op == "lt")
             for fact in bounds:
-                kind, q = comparison(fact.conclusion) or ("", {})
                 if fact not in facts and not (indices_only and ring and not is_index_comparison(fact.conclusion)):
-                    facts[fact], flipped = None, kind == "eq" and (q[need[0]] > 0) != need[1]
-                    following += [(other, (c < 0) != flipped) for other, c in q.items() if other and other != need[0]]
+                    facts[fact] = None
+                    following += _needed_next(fact, *need)
         if ring == 0 and not all(any(_supports(fact, *need) for fact in facts) for need in needs):
             return
         yield list(facts)
@@ -151,7 +160,7 @@ def _by_monomials(context: Context, goal: Term, p: Polynomial) -> Theorem | None
     for strict in (False, True) if goal.op == "lt" and () not in p else (False,):
         signs = []
         for monomial in sorted(filter(None, p), key=lambda monomial: p[monomial] > 0):
-            known = monomial_sign(context, monomial, strict)
+            known = _monomial_sign(context, monomial, strict)
             if not known or not _agrees(known, monomial, p[monomial]):
                 return None
             signs.append(known)
@@ -166,11 +175,16 @@ def _agrees(known: Theorem, monomial: Monomial, coefficient: fmpq) -> bool:
     return kind != "ne" and p.get(monomial, 0) * coefficient >= 0
 
 
+@memoised(20_000)
+def _factors(term: Term) -> list[tuple[Term, int]]:
+    return [(as_term(factor), count) for factor, count in poly.factors(expand(term))[1]]
+
+
 def _by_factors(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
-    if not 1 < len(p) <= MAX_FACTORED or all(sum(count for _, count in monomial) < 2 for monomial in p):
+    if not 1 < len(p) <= MAX_FACTORED or all(total_degree(monomial) < 2 for monomial in p):
         return None
     budget.charge(20 * len(p))
-    factors = [(as_term(factor), count) for factor, count in poly.factors(p)[1]]
+    factors = _factors(gap_of(goal))
     if len(factors) == 1 and factors[0][1] == 1:
         return None
     known = product_sign(context, factors, strict=goal.op == "lt")
@@ -180,10 +194,10 @@ def _by_factors(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
 def _by_one_choice(context: Context, goal: Term) -> Theorem | None:
     """Distinguish the cases of one disjunction about the goal's atom, such as the branches of an `if`."""
     [atom] = atoms(goal)
-    for fact in (*context.facts("or"), *facts_about(context, atom)) if context.search.reach else ():
+    for fact in (*context.facts("or"), *facts_about(context, atom)):
         cases = fact.conclusion.args
         if fact.conclusion.op == "or" and len(cases) <= 3 and all(atom in atoms(case) for case in cases):
-            with context.search.less_reach(True):
+            with context.search.with_reach(context.search.reach - 1):
                 if proof := each_case(goal, cases, lambda case: context.assume(case).quick(goal), fact):
                     return proof
     return None
@@ -222,7 +236,7 @@ def _inequality(context: Context, goal: Term, kind: str, p: Polynomial) -> Theor
             return found
     if found := _by_factors(context, goal, p):
         return found
-    return _by_one_choice(context, goal) if len(atoms(goal)) == 1 else None
+    return _by_one_choice(context, goal) if len(atoms(goal)) == 1 and context.search.reach else None
 
 
 def _nonzero(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
@@ -231,16 +245,13 @@ def _nonzero(context: Context, goal: Term, p: Polynomial) -> Theorem | None:
         return stated
     if strict := context.quick(term > 0) or context.quick(term < 0):
         return linear(goal, [strict])
-    factors = [(as_term(factor), count) for factor, count in poly.factors(p)[1]] if len(p) <= MAX_FACTORED else []
+    factors = _factors(term) if len(p) <= MAX_FACTORED else []
     if [base for base, _ in factors] in ([], [term]):
         return None
     if not all(context.quick(relation("ne", base)) for base, _ in factors):
         return None
-    squared = product_sign(context, [(base, 2 * count) for base, count in factors])
-    return squared and _nonzero_from_square(goal, term, squared)
-
-
-def _nonzero_from_square(goal: Term, term: Term, squared: Theorem) -> Theorem:
+    if not (squared := product_sign(context, [(base, 2 * count) for base, count in factors])):
+        return None
     summands = [(ONE, ONE, [0]), (-term, ONE, [1])]
     return by_identity(goal, [relation("lt", term * term), relation("eq", term)], summands, [squared])
 

@@ -11,11 +11,12 @@ from ...kernel.terms import ZERO, Term, make
 from .derive import at, axiom, conclude
 from .monomials import coefficients
 from .scope import fresh, memoised
-from .shapes import constant, occurrences
+from .shapes import constant, is_universal, occurrences
 
 
 def is_about_all(formula: Term) -> bool:
-    return formula.op == "forall" and formula.args[0].value[1] == VECTOR
+    """Whether it is a statement about all vectors."""
+    return is_universal(formula, VECTOR)
 
 
 def _coefficient(gap: Term, atom: Term) -> Term:

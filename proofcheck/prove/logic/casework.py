@@ -15,6 +15,7 @@ from ..engine.derive import axiom, by_contradiction, conclude, trichotomy
 from ..engine.equations import Definition, solutions, unfold_theorem
 from ..engine.instances import candidates, conjuncts, instance, slots
 from ..engine.linear import linear
+from ..engine.monomials import total_degree
 from ..engine.scope import memoised
 from ..engine.shapes import atoms, comparison, is_index_comparison, literals, occurrences
 from ..engine.signs import is_sum_of_squares
@@ -102,7 +103,7 @@ def _values(equations: Sequence[Theorem]) -> dict[Term, Definition]:
 def _linearly_absurd(known: Literals) -> Theorem | None:
     """A factor that is known to be a number, such as a switch, is replaced by that number."""
     shapes = {fact: shape for formula, fact in known.items() if (shape := comparison(formula))}
-    nonlinear = [fact for fact, (_, p) in shapes.items() if any(sum(n for _, n in monomial) > 1 for monomial in p)]
+    nonlinear = [fact for fact, (_, p) in shapes.items() if any(total_degree(monomial) > 1 for monomial in p)]
     values = _values([fact for fact, (kind, _) in shapes.items() if kind == "eq"]) if nonlinear else {}
     facts = list(dict.fromkeys([*shapes, *(_with_values(fact, values) for fact in nonlinear)]))
     return next((fact for fact in facts if fact.conclusion is FALSE), None) or linear(FALSE, facts)
@@ -121,9 +122,9 @@ def _refute(known: Literals, facts: Sequence[Theorem]) -> Theorem | None:
         return absurdity
     unequal = [_above_or_below(fact) for formula, fact in known.items() if formula.op == "not" and comparison(formula)]
     undecided = [fact for fact in unequal if not any(part in known for part in fact.conclusion.args)]
-    choice = next(iter([*choices, *undecided]), None)
-    if choice is None:
+    if not (choices or undecided):
         return None
+    choice = (choices or undecided)[0]
     rest = [other for other in choices if other is not choice]
     return each_case(FALSE, choice.conclusion.args, lambda case: _refute(dict(known), [assume(case), *rest]), choice)
 
@@ -134,11 +135,9 @@ def absurd_by_cases(facts: Sequence[Theorem]) -> Theorem | None:
 
 
 def by_casework(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal.op == "and" or not (goal is FALSE or all(map(comparison, literals(goal)))):
+    if goal.op == "and" or not (goal is FALSE or all(map(comparison, literals(goal)))) or is_sum_of_squares(goal):
         return None
-    if is_sum_of_squares(goal) or not any(
-        map(_has_switch, [goal, *(fact.conclusion for fact in context.facts("or", "eq", "forall"))])
-    ):
+    if not any(map(_has_switch, [goal, *(fact.conclusion for fact in context.facts("or", "eq", "forall"))])):
         return None
     attempts = _widening(context, assume(negate(goal)), GENERATIONS[effort])
     absurdity = next(filter(None, (_refute(dict(context.known), facts) for facts in attempts)), None)

@@ -7,16 +7,16 @@ from ...kernel.terms import ZERO, Term, abstract, any_of, bind, substitute
 from ..engine.context import Context
 from ..engine.derive import at, axiom, by_cases, conclude, with_witness, without_witness
 from ..engine.scope import fresh
-from ..engine.shapes import parts
+from ..engine.shapes import is_existential, is_universal, parts
 
 
 def by_choice(context: Context, goal: Term, effort: int) -> Theorem | None:
     """That there is a sequence whose every cell has a property, in which the other cells play no part."""
-    if goal.op != "exists" or goal.args[0].value[1] != (INT, INT):
+    if not is_existential(goal, (INT, INT)):
         return None
     chosen, index, value = fresh("a", (INT, INT)), fresh("t", INT), fresh("n", INT)
     every = normal(goal.args[0](chosen))
-    if every.op != "forall" or every.args[0].value[1] != INT:
+    if not is_universal(every, INT):
         return None
     suitable = substitute(normal(every.args[0](index)), {chosen(index): value})
     if chosen in suitable.free:

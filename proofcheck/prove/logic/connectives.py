@@ -13,7 +13,17 @@ from ..engine.context import Context
 from ..engine.derive import at, axiom, conclude, under, with_witness, without_witness
 from ..engine.instances import candidates, instance, instances, range_ends, resolve, slots
 from ..engine.scope import function
-from ..engine.shapes import comparison, is_index_comparison, literals, mentions, parts, whole_subterms
+from ..engine.shapes import (
+    bound_sort,
+    comparison,
+    is_existential,
+    is_index_comparison,
+    is_universal,
+    literals,
+    mentions,
+    occurrences,
+    parts,
+)
 from ..engine.splitting import each_case
 
 MAX_WITNESSES = 8
@@ -55,28 +65,28 @@ def disjunction(context: Context, goal: Term, effort: int) -> Theorem | None:
     return None
 
 
-def for_arbitrary(context: Context, goal: Term, then: Callable[[Term], Theorem | None]) -> Theorem | None:
+def _for_arbitrary(context: Context, goal: Term, then: Callable[[Term], Theorem | None]) -> Theorem | None:
     """A universal goal, from what `then` proves of its body at a new variable."""
-    sort = goal.args[0].value[1]
-    name = context.variable(goal, sort, {INT: "t", OUTCOME: "w"}.get(sort, "z"))
+    sort = bound_sort(goal)
+    name = context.variable(goal, sort, "t" if sort == INT else "w" if sort == OUTCOME else "z")
     proof = then(normal(goal.args[0](name)))
     return conclude(goal, generalise(proof, name)) if proof else None
 
 
 def evidently_all(context: Context, goal: Term) -> Theorem | None:
     """A side condition that may be universal."""
-    return for_arbitrary(context, goal, context.quick) if goal.op == "forall" else context.quick(goal)
+    return _for_arbitrary(context, goal, context.quick) if goal.op == "forall" else context.quick(goal)
 
 
 def _at_arbitrary(context: Context, goal: Term, effort: int, body: Term) -> Theorem | None:
     """Facts about all tolerances or levels, which no sequence cell triggers, are taken at the new variable too."""
     tolerances = [fact for fact in context.facts("forall") if mentions(fact.conclusion, "exists")]
-    at_index = instances(context, goal) if goal.args[0].value[1] == REAL else []
+    at_index = instances(context, goal) if bound_sort(goal) == REAL else []
     alike = [
         instance(fact, name)
         for name in ordered(body.free - goal.free)
         for fact in (*tolerances, *at_index)
-        if fact.conclusion.op == "forall" and fact.conclusion.args[0].value[1] == name.sort
+        if is_universal(fact.conclusion, name.sort)
     ]
     return unpacked(context.extend(*alike), lambda inner: inner.prove(body, effort))
 
@@ -84,7 +94,7 @@ def _at_arbitrary(context: Context, goal: Term, effort: int, body: Term) -> Theo
 def universal(context: Context, goal: Term, effort: int) -> Theorem | None:
     """The body at an arbitrary value, else whatever technique takes the goal whole, such as induction."""
     for level in range(effort + 1):
-        direct = for_arbitrary(context, goal, partial(_at_arbitrary, context, goal, level))
+        direct = _for_arbitrary(context, goal, partial(_at_arbitrary, context, goal, level))
         if found := direct or context.search.attempt(context, goal, level):
             return found
     return None
@@ -131,7 +141,7 @@ def distinguish(context: Context, goal: Term, cases: Sequence[Term], then: Conti
 def name_witnesses(context: Context, existence: Term, names: Sequence[Term]) -> None:
     """Have `unpacked` use these names for what a normal formula says exists, so that hints can mention them."""
     for name in names:
-        if existence.op == "exists" and existence.args[0].value[1] == name.sort:
+        if is_existential(existence, name.sort):
             context.search.names[existence] = name
             existence = normal(existence.args[0](name))
 
@@ -139,40 +149,39 @@ def name_witnesses(context: Context, existence: Term, names: Sequence[Term]) -> 
 def unpacked(context: Context, then: Continuation) -> Theorem | None:
     """Run `then` with a name for each thing that is known to exist."""
     for fact in context.facts("exists"):
-        body = fact.conclusion.args[0]
         if fact.conclusion not in context.witnesses:
-            name = context.search.names.get(fact.conclusion)
+            name, sort = context.search.names.get(fact.conclusion), bound_sort(fact.conclusion)
             if name is None or any(name in formula.free for formula in context.hypotheses):
-                name = context.variable(
-                    fact.conclusion, body.value[1], "n" if body.value[1] == INT else "c", is_index=False
-                )
+                name = context.variable(fact.conclusion, sort, "n" if sort == INT else "c", is_index=False)
             proof = unpacked(context.naming(fact.conclusion, name), then)
             return without_witness(fact, name, proof) if proof else None
     return then(context)
 
 
+def _with_chosen(context: Context, goal: Term, witness: Term, effort: int) -> Theorem | None:
+    """The goal at a witness that the author chose, which is then not offered to the quantifiers inside."""
+    search, all_chosen = context.search, context.search.witnesses
+    search.witnesses = others = [*all_chosen]
+    others.remove(witness)
+    try:
+        rest = normal(goal.args[0](witness))
+        proof = existential(context, rest, effort) if rest.op == "exists" and others else context.prove(rest, effort)
+    finally:
+        search.witnesses = all_chosen
+    return with_witness(goal, witness, proof) if proof else None
+
+
 def existential(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """Try the terms at hand as witnesses."""
+    """Try the author's witness, or else the terms at hand."""
     if goal.op != "exists":
         return None
-    body = goal.args[0]
-    sort = body.value[1]
-    triggered = [value for fact in context.known for value in candidates(negate(goal), slots(fact))]
-    names = [
-        part for fact in (goal, *reversed(context.known)) for part in whole_subterms(fact) if part.op == "variable"
-    ]
-    options = [*context.witnesses.values(), *range_ends(negate(goal))[0], *triggered, *names, ONE, ZERO]
+    sort, denial = bound_sort(goal), negate(goal)
     if chosen := [term for term in context.search.witnesses if fits(term.sort, sort)]:
-        all_chosen, context.search.witnesses = context.search.witnesses, [*context.search.witnesses]
-        context.search.witnesses.remove(chosen[0])
-        try:
-            rest = normal(body(chosen[0]))
-            chosen_too = rest.op == "exists" and context.search.witnesses
-            proof = existential(context, rest, effort) if chosen_too else context.prove(rest, effort)
-        finally:
-            context.search.witnesses = all_chosen
-        return with_witness(goal, chosen[0], proof) if proof else None
+        return _with_chosen(context, goal, chosen[0], effort)
+    triggered = [value for fact in context.known for value in candidates(denial, slots(fact))]
+    names = [name for fact in (goal, *reversed(context.known)) for name in occurrences(fact, "variable")]
+    options = [*context.witnesses.values(), *range_ends(denial)[0], *triggered, *names, ONE, ZERO]
     for witness in islice((term for term in dict.fromkeys(options) if fits(term.sort, sort)), MAX_WITNESSES):
-        if proof := context.prove(body(witness), max(effort - 1, 0)):
+        if proof := context.prove(goal.args[0](witness), max(effort - 1, 0)):
             return with_witness(goal, witness, proof)
     return None

@@ -9,14 +9,14 @@ from ..engine.derive import conclude
 from ..engine.scope import memoised
 
 
-def meaning(predicate: Term) -> Term:
+def _meaning(predicate: Term) -> Term:
     return normal(DEFINITIONS[predicate.op].meaning(*predicate.args))
 
 
 @memoised()
 def opened(fact: Theorem) -> Theorem:
     """The meaning of a predicate that holds."""
-    return conclude(meaning(fact.conclusion), definition(fact.conclusion.op, *fact.conclusion.args), fact)
+    return conclude(_meaning(fact.conclusion), definition(fact.conclusion.op, *fact.conclusion.args), fact)
 
 
 def by_definition(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -24,5 +24,5 @@ def by_definition(context: Context, goal: Term, effort: int) -> Theorem | None:
     predicate = goal.args[0] if goal.op == "not" else goal
     if predicate.op not in DEFINITIONS:
         return None
-    proof = context.prove(meaning(predicate) if predicate is goal else ~meaning(predicate), effort)
+    proof = context.prove(_meaning(predicate) if predicate is goal else ~_meaning(predicate), effort)
     return proof and conclude(goal, definition(predicate.op, *predicate.args), proof)

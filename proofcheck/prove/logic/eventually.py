@@ -10,17 +10,17 @@ from ..engine.context import Context
 from ..engine.derive import at, conclude, under, with_witness
 from ..engine.rows import Lemma
 from ..engine.scope import fresh
-from ..engine.shapes import mentions, parts
+from ..engine.shapes import bound_sort, is_existential, is_universal, mentions, parts
 from .connectives import unpacked
 
 
 def late_part(formula: Term, t: Term) -> Term | None:
     """What a normal formula says of the integer t, if it says this of all large ones."""
-    if formula.op != "exists" or formula.args[0].value[1] != INT:
+    if not is_existential(formula, INT):
         return None
     threshold = fresh("n", INT)
     onward = normal(formula.args[0](threshold))
-    if onward.op != "forall" or onward.args[0].value[1] != INT:
+    if not is_universal(onward, INT):
         return None
     options, early = parts("or", normal(onward.args[0](t))), normal(t < threshold)
     claim = any_of(*(part for part in options if part is not early))
@@ -37,7 +37,7 @@ def for_all_large(context: Context, goal: Term, facts: Sequence[Theorem], effort
     def prove(named: Context) -> Theorem | None:
         thresholds = {existence: n for existence, n in named.witnesses.items() if late_part(existence, t) is not None}
         late = [at(assume(existence.args[0](n)), t) for existence, n in thresholds.items()]
-        late += [at(fact, t) for fact in informed.facts("forall") if fact.conclusion.args[0].value[1] == INT]
+        late += [at(fact, t) for fact in informed.facts("forall") if bound_sort(fact.conclusion) == INT]
         start = number(3) if mentions(claim, "log") else ONE  # from where the logarithm is at least 1
         bounds = [t >= start, *(t >= n for n in thresholds.values())]
         proof = unpacked(named.assume(*bounds).extend(*late), lambda inner: inner.prove(claim, effort))
@@ -59,5 +59,5 @@ def eventually(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op != "exists" or context.search.witnesses:
         return None
     margins = [name for name in ordered(goal.free) if name.sort == REAL and context.lookup(normal(name > 0))]
-    limits = [fact for fact in context.facts("forall") if fact.conclusion.args[0].value[1] == REAL]
+    limits = [fact for fact in context.facts("forall") if bound_sort(fact.conclusion) == REAL]
     return for_all_large(context, goal, [at(limit, margin) for limit in limits for margin in margins], effort)

@@ -104,7 +104,7 @@ def lower_bounds(context: Context, name: Term) -> list[Term]:
     return numbers[-1:] + [low for low in found if low.op != "number"]
 
 
-def empty_at(goal: Term, name: Term) -> list[Term]:
+def _empty_at(goal: Term, name: Term) -> list[Term]:
     """The values of the variable at which a range of the goal has just become empty."""
     ranges = [(atom.args[1], atom.args[2]) for atom in occurrences(goal, "sum", "product")]
     for universal in occurrences(goal, "forall"):
@@ -120,7 +120,7 @@ def from_some_start(
     """The goal, by `onward` from a value that the variable is given to reach, or else by cases on reaching one."""
     if starts := lower_bounds(context, name):
         return next(filter(None, (onward(context, start) for start in starts[:2])), None)
-    start = next(iter(empty_at(goal, name)), ZERO)
+    start = next(iter(_empty_at(goal, name)), ZERO)
     if reached := context.quick(name >= start):
         return onward(context.extend(reached), start)
     below = at_effort(effort)(context.assume(name < start), goal)

@@ -12,7 +12,7 @@ from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import with_witness
 from ..engine.scope import fresh
-from ..engine.shapes import atoms, comparison, gap_of, literals
+from ..engine.shapes import atoms, comparison, gap_of, is_existential, is_universal, literals
 from .eventually import late_part
 
 FACTORS = (2, 16)  # by which a guess overshoots
@@ -22,7 +22,7 @@ MAX_SMALL = 3  # guesses at a lower bound's constant
 def _about_index(formula: Term, t: Term) -> Iterator[Term]:
     """The comparisons that a formula makes of all integers, or of all large ones, at t."""
     for literal in literals(formula):
-        if literal.op == "forall" and literal.args[0].value[1] == INT:
+        if is_universal(literal, INT):
             yield from _about_index(normal(literal.args[0](t)), t)
         elif (late := late_part(literal, t)) is not None:
             yield from _about_index(late, t)
@@ -50,13 +50,12 @@ def _guesses(context: Context, bound: Term, constant: Term, t: Term) -> list[Ter
         unit = min(scaled.values(), default=1)
         return [factor * total(ONE, *sizes) / unit for factor in FACTORS]
     positive = [size for size in dict.fromkeys(reversed(sizes)) if size.free and context.quick(size > 0)]
-    return [
-        size / (factor * max(map(abs, scaled.values()))) for factor in FACTORS for size in (*positive[:MAX_SMALL], ONE)
-    ]
+    unit = max(map(abs, scaled.values()))
+    return [size / (factor * unit) for factor in FACTORS for size in (*positive[:MAX_SMALL], ONE)]
 
 
 def by_hidden_constant(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal.op != "exists" or goal.args[0].value[1] != REAL or context.search.witnesses:
+    if not is_existential(goal, REAL) or context.search.witnesses:
         return None
     constant, t = fresh("c", REAL), fresh("t", INT)
     bounds = [bound for bound in _about_index(normal(goal.args[0](constant)), t) if constant in bound.free]

@@ -7,7 +7,7 @@ from ...kernel.terms import Term, abstract, all_of, bind, implies, make, ordered
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude, under
 from ..engine.scope import fresh, memoised
-from ..engine.shapes import occurrences
+from ..engine.shapes import is_universal, occurrences
 from ..engine.spelled_out import is_about_all
 from .connectives import unpacked
 
@@ -24,6 +24,7 @@ def as_function(term: Term) -> Term:
 
 @memoised(20_000)
 def sure(formula: Term) -> Term:
+    """That a formula about `W` holds almost surely."""
     return normal(bind("almost_surely", W, formula))
 
 
@@ -32,7 +33,7 @@ def opened(formula: Term) -> Term | None:
     """The formula about `W` that holds almost surely just when this one holds, if there is one."""
     if formula.op == "almost_surely":
         return normal(formula.args[0](W))
-    if formula.op == "forall" and formula.args[0].value[1] == INT:
+    if is_universal(formula, INT):
         index = fresh("t", INT)
         body = opened(normal(formula.args[0](index)))
         return None if body is None else normal(bind("forall", index, body))
@@ -40,9 +41,8 @@ def opened(formula: Term) -> Term | None:
         each = [opened(part) for part in formula.args]
         random = sum(part is not None for part in each)
         if random == 1 or (random and formula.op == "and"):
-            return normal(
-                make(formula.op, *(old if new is None else new for old, new in zip(formula.args, each, strict=True)))
-            )
+            parts = (old if new is None else new for old, new in zip(formula.args, each, strict=True))
+            return normal(make(formula.op, *parts))
     return None
 
 

@@ -15,7 +15,7 @@ from ..engine.derive import at, conclude, for_all, under
 from ..engine.instances import resolve
 from ..engine.rows import Row
 from ..engine.scope import fresh, memoised
-from ..engine.shapes import atoms, comparison, operations, parts
+from ..engine.shapes import atoms, bound_sort, comparison, operations, parts
 from ..logic.connectives import name_witnesses
 from ..logic.outcomes import W, almost_surely, is_random, pointwise
 from .hints import Citation
@@ -26,6 +26,7 @@ EXACT_SECONDS = 0.01
 
 
 def at_outcome(term: Term) -> Term:
+    """A term of a claim, at the outcome that the search uses."""
     return substitute(term, {OMEGA: W})
 
 
@@ -38,8 +39,9 @@ def _row(statement: Statement) -> Row:
     """A claim as a row. Its triggers are the largest atoms of its conclusion, as many as determine its variables."""
     show, missing, triggers = normal(at_outcome(statement.show)), set(statement.variables), []
     for atom in sorted((atom for atom in atoms(show) if operations(atom)), key=lambda atom: -atom.size):
-        triggers += [atom] * bool(missing & atom.free)
-        missing -= atom.free
+        if missing & atom.free:
+            triggers.append(atom)
+            missing -= atom.free
     fields = tuple(statement.variables), tuple(_conjuncts(statement.hypotheses)), normal(statement.goal)
     return Row(*fields, () if missing else tuple(triggers), assume(statement.closure))
 
@@ -76,7 +78,7 @@ def _without_guards(context: Context, theorem: Theorem) -> Theorem | None:
     """Strike out the guards that are evident, also under quantifiers."""
     if theorem.conclusion.op != "forall":
         return resolve(context, theorem)
-    name = fresh("t", theorem.conclusion.args[0].value[1])
+    name = fresh("t", bound_sort(theorem.conclusion))
     body = _without_guards(context, at(theorem, name))
     return for_all(body, name) if body else None
 
@@ -101,29 +103,24 @@ def cite(context: Context, citation: Citation, own: set[Term], show: Term, effor
     return [*found, *(moved.theorem for fact in found for moved in realignment(fact.conclusion, goal))]
 
 
+def _is_general(name: Term, statement: Statement, own: set[Term]) -> bool:
+    """A variable that both claims share stands for itself. An index stays universal, with its range as a guard."""
+    if name not in own:
+        return True
+    conditions = (hypothesis for hypothesis in _conjuncts(statement.hypotheses) if name in hypothesis.free)
+    return name.sort == INT and name in statement.show.free and all(map(comparison, conditions))
+
+
 def _cite(context: Context, citation: Citation, own: set[Term], show: Term, effort: int) -> list[Theorem]:
-    """A variable that both share stands for itself. An index stays universal, with its range as a guard."""
     statement = citation.statement
     values = {name: at_outcome(value) for name, value in citation.values}
     values |= _found_values(context, statement, values, own, show)
-    stated = _conjuncts(statement.hypotheses)
-    general = {
-        name: fresh(*name.value)
-        for name in statement.variables
-        if name not in values
-        and (
-            name not in own
-            or (
-                name.sort == INT
-                and name in statement.show.free
-                and all(comparison(h) for h in stated if name in h.free)
-            )
-        )
-    }
+    unset = (name for name in statement.variables if name not in values)
+    general = {name: fresh(*name.value) for name in unset if _is_general(name, statement, own)}
     loose = ordered({name for value in values.values() for name in value.free if name not in own} - {W})
     names, values = [*general.values(), *loose], {**values, **general}
     random = any(map(is_random, values.values()))
-    hypotheses = _conjuncts(substitute(hypothesis, values) for hypothesis in stated)
+    hypotheses = _conjuncts(substitute(hypothesis, values) for hypothesis in _conjuncts(statement.hypotheses))
     guards = [hypothesis for hypothesis in hypotheses if not hypothesis.free.isdisjoint(names)]
     inner = pointwise(context) if random else context
     proofs = []

@@ -20,12 +20,13 @@ from ...kernel.sorts import BOOL, INT, REAL, VECTOR, fits
 from ...kernel.terms import ZERO, Term, abstract, make, number, ordered, substitute, subterms, total, variable
 from ..engine import budget
 from ..engine.derive import axiom
-from ..engine.equations import Definition, unfold
+from ..engine.equations import Definition, unfold, unfold_theorem
 from ..engine.scope import fresh
 from ..engine.shapes import (
     atoms,
     gap_of,
     is_index_comparison,
+    is_universal,
     literals,
     occurrences,
     operations,
@@ -64,6 +65,10 @@ def _divided(p: Polynomial, known: Mapping[Term, int], coefficient: fmpq) -> lis
     ]
 
 
+def _cofactor(monomial: Monomial, coefficient: fmpq, atom: Term) -> Term:
+    return monomial_term(tuple(factor for factor in monomial if factor[0] is not atom), coefficient)
+
+
 def _as_one_sum(term: Term) -> Term | None:
     """Put together again what the normal form has made of one sum."""
     t, summands, ranges = fresh("t", INT), [], set()
@@ -72,9 +77,7 @@ def _as_one_sum(term: Term) -> Term | None:
         if len(sums) != 1:
             return None
         ranges.add(sums[0].args[1:])
-        summands.append(
-            monomial_term(tuple(f for f in monomial if f[0] is not sums[0]), coefficient) * sums[0].args[0](t)
-        )
+        summands.append(_cofactor(monomial, coefficient, sums[0]) * sums[0].args[0](t))
     return make("sum", normal(abstract(t, total(*summands))), *ranges.pop()) if len(ranges) == 1 else None
 
 
@@ -83,23 +86,26 @@ def _partners(term: Term, vector: Term) -> list[Term]:
     parts = {}
     for monomial, coefficient in expand(term).items():
         for base in (base for base, count in monomial if base.op == "inner" and count == 1 and vector in base.args):
-            factor = monomial_term(tuple(f for f in monomial if f[0] is not base), coefficient)
-            parts[monomial] = factor, base.args[base.args[0] is vector]
+            parts[monomial] = _cofactor(monomial, coefficient, base), base.args[base.args[0] is vector]
     halved = [factor * other / (1 if other is vector else 2) for factor, other in parts.values()]  # as in a square
     ways = [f * v for f, v in parts.values()], [f * v for f, v in parts.values() if v is not vector], halved
     return list(dict.fromkeys(normal(total(*way)) for way in ways if way))
 
 
+def _square_root(value: fmpq) -> fmpq | None:
+    return fmpq(value.p.isqrt(), value.q.isqrt()) if value > 0 and (value.p * value.q).is_square() else None
+
+
 def _in_product(product: Term, value: Term, general: General) -> Iterator[Values]:
     """A compound vector in an inner product, which the normal form has multiplied out."""
-    for mine, other in (product.args, product.args[::-1])[: 1 + (product.args[0] is not product.args[1])]:
+    for mine, other in dict.fromkeys([product.args, product.args[::-1]]):
         present = (vector for atom in atoms(value) if atom.op == "inner" for vector in atom.args)
         for vector in [other] if general.isdisjoint(other.free) else dict.fromkeys(present):
             for partner in _partners(value, vector):
                 yield from _solved(mine, partner, general)
                 own = poly.constant_value(components(partner).get(vector, {})) if mine is other else None
-                if own and own > 0 and (own.p * own.q).is_square():
-                    yield from _solved(mine, partner * fmpq(own.q.isqrt(), own.p.isqrt()), general)
+                if own and (scale := _square_root(1 / own)):
+                    yield from _solved(mine, partner * scale, general)
 
 
 def _by_factors(unknowns: Monomial, value: Term, general: General) -> Iterator[Values]:
@@ -109,8 +115,8 @@ def _by_factors(unknowns: Monomial, value: Term, general: General) -> Iterator[V
         for unknown, count in unknowns:
             for factor in (as_term(factor) for factor, times in factors if times >= count):
                 yield from _solved(unknown, factor, general)
-                if count == 2 and lead > 0 and lead != 1 and (lead.p * lead.q).is_square():
-                    yield from _solved(unknown, factor * fmpq(lead.p.isqrt(), lead.q.isqrt()), general)
+                if count == 2 and lead != 1 and (scale := _square_root(lead)):
+                    yield from _solved(unknown, factor * scale, general)
 
 
 def _by_terms(pattern: Term, target: Term, general: General) -> Iterator[Values]:
@@ -125,7 +131,8 @@ def _by_terms(pattern: Term, target: Term, general: General) -> Iterator[Values]
         quotients = _divided(rest, known, coefficient)
         whole = total(*quotients) if quotients else normal(0 * target)
         if len(unknowns) != 1 or unknowns[0][1] != 1:
-            yield from _by_factors(unknowns, whole, general) if is_alone else ()
+            if is_alone:
+                yield from _by_factors(unknowns, whole, general)
             continue
         [(unknown, _)] = unknowns
         if (quotients and known) or (is_alone and (quotients or not rest)):
@@ -180,6 +187,11 @@ def _by_arguments(pattern: Term, target: Term, general: General) -> Iterator[Val
                 yield from _proposals(mine, theirs, general)
 
 
+def _free_of(index: Term, found: Iterable[Values]) -> Iterator[Values]:
+    """A bound variable must not escape into a value."""
+    return (values for values in found if all(index not in value.free for value in values.values()))
+
+
 def _proposals(pattern: Term, target: Term, general: General) -> Iterator[Values]:
     """Values for one more variable that bring a normal pattern closer to a normal target."""
     budget.check(20)
@@ -192,11 +204,10 @@ def _proposals(pattern: Term, target: Term, general: General) -> Iterator[Values
         yield from _by_terms(pattern, target, general)
     elif pattern.op == target.op == "lambda" and pattern.value == target.value:
         index = fresh(*pattern.value)
-        found = _proposals(normal(pattern(index)), normal(target(index)), general)
-        yield from (values for values in found if all(index not in value.free for value in values.values()))
+        yield from _free_of(index, _proposals(normal(pattern(index)), normal(target(index)), general))
     elif pattern.op == target.op and pattern.op in ("le", "lt", "eq") and gap_of(pattern).sort in _LINEAR:
         p, q = expand(gap_of(pattern)), expand(gap_of(target)) if gap_of(target).sort in _LINEAR else {}
-        scales = [fmpq(1), *(p[m] / q[m] for m in p if m in q), *[fmpq(-1)] * (pattern.op == "eq")]
+        scales = [fmpq(1), *(p[m] / q[m] for m in p if m in q), fmpq(-1)]
         for scale in dict.fromkeys(scale for scale in scales if q and (scale > 0 or pattern.op == "eq")):
             yield from _proposals(gap_of(pattern), normal(number(scale) * gap_of(target)), general)
     elif pattern.op == target.op and pattern.op in ("and", "or"):
@@ -213,8 +224,7 @@ def _as_written(pattern: Term, target: Term, general: General) -> Iterator[Value
         return
     if pattern.op == target.op == "lambda" and pattern.value[1] == target.value[1]:
         index = fresh("t", pattern.value[1])
-        found = _as_written(pattern(index), target(index), general)
-        yield from (values for values in found if all(index not in value.free for value in values.values()))
+        yield from _free_of(index, _as_written(pattern(index), target(index), general))
         return
     if pattern.op == target.op and pattern.args and len(pattern.args) == len(target.args):
         for mine, theirs in zip(pattern.args, target.args, strict=True):
@@ -234,21 +244,28 @@ def realignment(term: Term, target: Term) -> list[Definition]:
         offsets = ([normal(b - a) for a, b in zip(mine.args[1:], other.args[1:], strict=True)] for other in theirs)
         by = next((low for low, high in offsets if low is high and low is not ZERO), None)
         if by is not None:
-            same: Theorem = axiom("sum_shift", *mine.args, by)
-            found.append(Definition(mine, normal(_shifted(mine, by)), same))
+            found.append(Definition(mine, normal(_shifted(mine, by)), axiom("sum_shift", *mine.args, by)))
     return found
+
+
+def realigned(term: Term, target: Term) -> Term:
+    return unfold(term, realignment(term, target))
+
+
+def realigned_theorem(theorem: Theorem, target: Term) -> Theorem:
+    return unfold_theorem(theorem, realignment(theorem.conclusion, target))
 
 
 def _is_same(term: Term, target: Term) -> bool:
     if term.op == target.op and term.op in ("and", "or") and set(term.args) == set(target.args):
         return True
-    return term is target or unfold(term, realignment(term, target)) is target
+    return term is target or realigned(term, target) is target
 
 
 def _may_match(pattern: Term, target: Term, general: General) -> bool:
     """Short of an accident, no value removes from a pattern an operation, or a fixed sum or value of a function."""
     fixed = (atom for atom in atoms(pattern) if general.isdisjoint(atom.free) and atom.op in ("value", "log", "sum"))
-    moved = (part for atom in fixed for part in atoms(unfold(atom, realignment(atom, target))) if part.args)
+    moved = (part for atom in fixed for part in atoms(realigned(atom, target)) if part.args)
     needed = operations(pattern) & {part.op for part in subterms(pattern) if not general.isdisjoint(part.free)}
     return needed <= operations(target) and all(part in whole_subterms(target) for part in moved)
 
@@ -262,7 +279,8 @@ def solutions_of(pattern: Term, target: Term, general: General, values: Values) 
         current = normal(written)
         budget.check(30 + current.size)
         if not (rest := (general - values.keys()) & current.free):
-            yield from [values] * _is_same(current, goal)
+            if _is_same(current, goal):
+                yield values
         elif _may_match(current, goal, rest):
             for more in chain(_as_written(written, target, rest), _proposals(current, goal, rest)):
                 if (key := frozenset({**values, **more}.items())) not in seen:
@@ -275,7 +293,7 @@ def solutions_of(pattern: Term, target: Term, general: General, values: Values) 
 def _literals(formula: Term) -> Iterator[Term]:
     """With every quantifier over the integers opened at the same index."""
     for literal in literals(formula):
-        if literal.op == "forall" and literal.args[0].value[1] == INT:
+        if is_universal(literal, INT):
             yield from _literals(normal(literal.args[0](_INDEX)))
         elif not is_index_comparison(literal):
             yield literal

@@ -16,16 +16,25 @@ from ...kernel.terms import FALSE, TRUE, Term, all_of, any_of, substitute, subte
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import at, conclude, under
-from ..engine.equations import unfold, unfold_theorem
 from ..engine.instances import range_ends
 from ..engine.linear import linear
 from ..engine.plausibility import has_samples, plausible
 from ..engine.rows import LIBRARY, Row
 from ..engine.scope import fresh, memoised
-from ..engine.shapes import atoms, comparison, gap_of, occurrences, operations, parts, root_degree, whole_subterms
+from ..engine.shapes import (
+    atoms,
+    bound_sort,
+    comparison,
+    gap_of,
+    occurrences,
+    operations,
+    parts,
+    root_degree,
+    whole_subterms,
+)
 from ..logic.outcomes import W, opened, pointwise
 from ..logic.ranges import Attempt, at_effort, within
-from .matcher import General, Values, apart_from, realignment, solutions_of
+from .matcher import General, Values, apart_from, realigned, realigned_theorem, solutions_of
 
 MAX_MATCHES = 24  # of one row with one goal
 MAX_USED = 4  # instances, for one goal
@@ -72,6 +81,7 @@ def _throughout(context: Context, premise: Term, attempt: Attempt) -> Theorem | 
 
 
 def _at_outcome(formula: Term) -> Term:
+    """What an almost sure formula says of `W`. Any other stays as it is."""
     found = opened(formula)
     return formula if found is None else found
 
@@ -100,8 +110,8 @@ class _Surroundings:
             return
         trigger = normal(substitute(triggers[0], values))
         if general.isdisjoint(trigger.free):
-            is_present = trigger.sort == BOOL or all(atom in self.terms or not atom.free for atom in atoms(trigger))
-            yield from self.matches(triggers[1:], condition, general, values) if is_present else ()
+            if trigger.sort == BOOL or all(atom in self.terms or not atom.free for atom in atoms(trigger)):
+                yield from self.matches(triggers[1:], condition, general, values)
             return
         for pattern, target in self._places(trigger, general):
             for more in solutions_of(pattern, target, general, values):
@@ -120,12 +130,12 @@ def _around(context: Context, goal: Term) -> _Surroundings:
 
 
 def _matched(row: Row, terms: Sequence[Term], around: _Surroundings, found: list[Instance]) -> None:
+    """Add to `found`, which keeps what is matched before the work runs out."""
     names, triggers, condition = _patterns(row)
     general, is_about_means = frozenset(names), any(is_random(name.sort) for name in names)
     firsts = (values for term in terms for values in solutions_of(triggers[0], term, general, {}))
-    for values in islice(
-        (more for first in firsts for more in around.matches(triggers[1:], condition, general, first)), MAX_MATCHES
-    ):
+    matches = (more for first in firsts for more in around.matches(triggers[1:], condition, general, first))
+    for values in islice(matches, MAX_MATCHES):
         if general <= values.keys() and not (is_about_means and any(W in value.free for value in values.values())):
             found.append(Instance(row, tuple(values[name] for name in names)))
 
@@ -168,27 +178,26 @@ def triggered(context: Context, goal: Term) -> list[Instance]:
     if not comparison(formula := _at_outcome(goal)):
         return []
     found = context.remember(("rows", goal), lambda: _instances(context, formula))
-    return [
-        x
-        for x in found
-        if W not in goal.free or W not in x.conclusion.free or operations(x.conclusion).isdisjoint(BINDERS)
-    ]
+    if W not in goal.free:
+        return list(found)
+    return [x for x in found if W not in x.conclusion.free or operations(x.conclusion).isdisjoint(BINDERS)]
 
 
 def _proved(context: Context, instance: Instance, goal: Term, effort: int) -> Theorem | None:
     """The conclusion, with its sums over the goal's ranges."""
     theorem = instance.prove(context, at_effort(effort)) if is_possible(context, instance) else None
-    return theorem and unfold_theorem(theorem, realignment(theorem.conclusion, goal))
+    return theorem and realigned_theorem(theorem, goal)
 
 
 def by_one_row(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A goal that is a row's conclusion, or is weaker by a linear step."""
     formula = _at_outcome(goal)
     for instance in triggered(context, goal):
-        conclusion = unfold(instance.conclusion, realignment(instance.conclusion, formula))
+        conclusion = realigned(instance.conclusion, formula)
         step = linear(formula, [assume(conclusion), *pointwise(context).facts("le", "lt", "eq")[:MAX_GIVENS]])
         if step and conclusion in step.hypotheses and (fact := _proved(context, instance, formula, effort)):
-            return context.extend(fact).quick(goal) or context.extend(fact).prove(goal, effort)
+            informed = context.extend(fact)
+            return informed.quick(goal) or informed.prove(goal, effort)
     return None
 
 
@@ -200,7 +209,7 @@ def _by_rows(context: Context, goal: Term, effort: int, is_close: bool) -> Theor
     def brings_nothing_new(instance: Instance) -> bool:
         if instance.row in context.search.rows:
             return False  # its likeliest instance is a fact already
-        conclusion = unfold(instance.conclusion, realignment(instance.conclusion, formula))
+        conclusion = realigned(instance.conclusion, formula)
         if any(root_degree(part) == 2 for part in occurrences(conclusion, "pow")) and W not in conclusion.free:
             return False  # the other techniques are at home with square roots of sums and of plain means
         raised = (part for part in occurrences(conclusion, "pow") if part.args[0].op in BINDERS)
@@ -212,8 +221,7 @@ def _by_rows(context: Context, goal: Term, effort: int, is_close: bool) -> Theor
         limit = budget.remaining() / 2 if effort or has_samples(context) else BLIND_SECONDS
         return budget.within(limit, partial(_proved, context, instance, formula, effort))
 
-    facts = map(proved, chosen)
-    informed = context.extend(*islice(filter(None, facts), MAX_USED))
+    informed = context.extend(*islice(filter(None, map(proved, chosen)), MAX_USED))
     return None if informed is context else informed.prove(goal, effort)
 
 
@@ -227,26 +235,28 @@ def by_other_rows(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 
 @memoised(1_000)
-def _opened(universal: Term) -> tuple[list[Term], Term]:
+def _variables_and_body(universal: Term) -> tuple[list[Term], Term]:
     """The variables of a statement about all numbers or vectors, and what it says of them."""
     names: list[Term] = []
-    while universal.op == "forall" and (names or universal.args[0].value[1] in (REAL, VECTOR)):
-        names.append(fresh("z", universal.args[0].value[1]))
+    while universal.op == "forall" and (names or bound_sort(universal) in (REAL, VECTOR)):
+        names.append(fresh("z", bound_sort(universal)))
         universal = normal(universal.args[0](names[-1]))
     return names, universal
 
 
 def by_general_given(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A goal that is an instance of a given, whatever the terms that its variables stand for."""
-    for fact in context.facts("forall") if context.search.depth == 1 and comparison(goal) else ():
-        names, body = _opened(fact.conclusion)
-        for part in parts("and", parts("or", body)[-1]) if names else ():
+    if context.search.depth != 1 or not comparison(goal):
+        return None
+    for fact in context.facts("forall"):
+        names, body = _variables_and_body(fact.conclusion)
+        *exceptions, conclusion = parts("or", body)
+        for part in parts("and", conclusion) if names else ():
             found = solutions_of(part, goal, frozenset(names), {}) if part.op == goal.op else iter(())
             values = budget.within(MATCHING_SECONDS / 3, partial(next, found, None))
             if values and len(values) == len(names):
                 instance = at(fact, *(values[name] for name in names))
-                guards = all_of(*map(negate, parts("or", body)[:-1]))
-                if met := context.prove(substitute(guards, values), effort):
+                if met := context.prove(substitute(all_of(*map(negate, exceptions)), values), effort):
                     known = conclude(substitute(part, values), instance, met)
-                    return conclude(goal, unfold_theorem(known, realignment(known.conclusion, goal)))
+                    return conclude(goal, realigned_theorem(known, goal))
     return None
