@@ -8,7 +8,7 @@ from ...kernel.normal import negate, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import BINDERS
-from ...kernel.terms import FALSE, TRUE, Term
+from ...kernel.terms import FALSE, Term
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import by_contradiction, conclude, trichotomy
@@ -30,11 +30,9 @@ def _choices(context: Context, found: Gathered, effort: int) -> Iterator[Theorem
     """The disjunctions worth splitting, the most promising first."""
     present = found.generation.keys()
     # An instance that may lie outside its range comes last.
-    for formula, theorem in sorted(
-        found.choices.items(), key=lambda choice: any(map(is_index_comparison, choice[0].args))
-    ):
+    for formula in sorted(found.choices, key=lambda choice: any(map(is_index_comparison, choice.args))):
         if any(comparison(literal) for literal in literals(formula)) and not present.isdisjoint(atoms(formula)):
-            yield theorem
+            yield found.choices[formula]
     for formula, theorem in found.comparisons.items() if effort else ():
         match comparison(formula):
             case "ne", p if not context.quick(as_term(p) > 0) and not context.quick(as_term(p) < 0):
@@ -44,11 +42,10 @@ def _choices(context: Context, found: Gathered, effort: int) -> Iterator[Theorem
 def _linear_absurdity(found: Gathered) -> Theorem | None:
     """Linear arithmetic cannot use a disequation, so a goal that is an equation is shown in both directions."""
     facts = [*found.comparisons.values()]
-    goal = TRUE if found.goal is None else found.goal
-    match comparison(goal) if goal in found.comparisons else None:
-        case "ne", p:
-            if zero := both_ways(as_term(p), lambda side: linear(normal(side), facts)):
-                return conclude(FALSE, zero, found.comparisons[goal])
+    if found.goal is not None and found.goal.op == "not" and found.goal in found.comparisons:
+        gap = found.goal.args[0].args[0]
+        if zero := both_ways(gap, lambda side: linear(normal(side), facts)):
+            return conclude(FALSE, zero, found.comparisons[found.goal])
     return linear(FALSE, facts)
 
 
@@ -56,7 +53,7 @@ def _linear_absurdity(found: Gathered) -> Theorem | None:
 class _Refuter:
     refute: Refutation
     effort: int
-    narrow: bool
+    narrow: bool  # whether to leave out the facts that bring in further atoms
 
     def gathered(self, context: Context, focus: tuple[Theorem, ...]) -> Gathered:
         key = ("gathered", *(theorem.conclusion for theorem in focus), self.effort, self.narrow)
@@ -83,7 +80,8 @@ class _Refuter:
             # A case that is closed stays so for the next attempt, should this one run out of work.
             inside, assumed = context.assume(case), (*focus, assume(case))
             closed = inside.remember(("closed", *(theorem.conclusion for theorem in assumed)), list[Theorem])
-            closed += () if closed else filter(None, [self.contradiction(inside, assumed, depth + 1)])
+            if not closed and (proof := self.contradiction(inside, assumed, depth + 1)):
+                closed.append(proof)
             return closed[0] if closed else None
 
         return each_case(FALSE, choice.conclusion.args, in_case, choice)
@@ -135,5 +133,5 @@ def both_directions(context: Context, goal: Term, effort: int) -> Theorem | None
         case "ne", p:
             term = as_term(p)
             strict = context.prove(term > 0, effort) or context.prove(term < 0, effort)
-            return linear(normal(goal), [strict]) if strict else None
+            return linear(goal, [strict]) if strict else None
     return None

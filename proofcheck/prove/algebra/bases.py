@@ -14,11 +14,10 @@ from .pool import BITS, Need, Pool
 from .symmetry import Symmetries
 from .system import Constraint, System
 
-Multipliers = dict[int, list[int]]  # for each base of a pool
-
 MAX_ENUMERATED = 4_000  # monomials
+MAX_LEVEL = 6  # by which the degree of a dense program is raised
 
-
+Multipliers = dict[int, list[int]]  # for each base of a pool
 Plan = tuple[Pool, Symmetries, Multipliers]
 
 
@@ -111,14 +110,14 @@ def dense_programs(system: System) -> Iterator[Plan]:
     """Programs of growing degree, as long as their monomials can be listed."""
     pool = Pool(system)
     symmetries = Symmetries(pool)
-    dense, last = _Dense(pool, symmetries), []
+    dense, seen = _Dense(pool, symmetries), []
     for level in count():
         for lift, extra in ((0, level), (level, 0)) if len(pool.singles) > 1 else ((level, 0),):
             multipliers = dense.multipliers(lift, extra)
-            if multipliers is None or level > 6:
+            if multipliers is None or level > MAX_LEVEL:
                 return
-            if multipliers not in last:
-                last.append(multipliers)
+            if multipliers not in seen:
+                seen.append(multipliers)
                 yield pool, symmetries, multipliers
 
 

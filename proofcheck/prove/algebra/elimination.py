@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import comb, prod
 
+from ...kernel.polynomial import UNIT
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import REAL
 from ...kernel.terms import Term, equal, number
@@ -13,7 +14,7 @@ from ..engine.scope import fresh
 from .integers import rounded
 from .operations import inverse_cancels
 from .relevance import without_idle
-from .simplify import ONE, positivity, strict_sign, tidied
+from .simplify import positivity, strict_sign, tidied
 from .system import Constraint, Product, Slack, System, coefficients
 
 MAX_TERMS = 3_000  # in a constraint after a substitution
@@ -36,17 +37,17 @@ def _substituted(system: System, constraint: Constraint, equation: Constraint, i
         multiple = (scaled - result) / equation.polynomial
         if constraint.kind == "eq":
             return [
-                Product(ONE, [negated]),
+                Product(UNIT, [negated]),
                 Product(-result * c**degree, [constraint]),
                 Product(result * multiple, [equation]),
             ]
         if constraint.kind == "ne":
             return [
-                Product(ONE, [constraint, *powers, *powers]),
+                Product(UNIT, [constraint, *powers, *powers]),
                 Product(-scaled, [negated]),
                 Product(-scaled * multiple, [equation]),
             ]
-        return [Product(ONE, [negated]), Product(ONE, [constraint, *powers]), Product(-multiple, [equation])]
+        return [Product(UNIT, [negated]), Product(UNIT, [constraint, *powers]), Product(-multiple, [equation])]
 
     return system.derived(constraint.kind, result, identity, constraint)
 
@@ -59,7 +60,7 @@ def _slope(system: System, equation: Constraint, i: int) -> Constraint | None:
     return next((known for known in system.constraints if known.kind == "ne" and known.polynomial in (c, -c)), None)
 
 
-def solve(system: System, equation: Constraint, i: int) -> System | None:
+def _solved(system: System, equation: Constraint, i: int) -> System | None:
     """The system without generator i, in which the equation is linear; None unless its coefficient is nonzero."""
     budget.check(200)
     if equation.degrees.get(i) != 1 or not (slope := _slope(system, equation, i)):
@@ -88,7 +89,7 @@ def _meant_to_be_solved(system: System) -> Iterator[System | None]:
     atoms = system.generators
     options = [(c, c.solves) for c in system.constraints if c.kind == "eq" and c.solves is not None]
     for equation, i in sorted(options, key=lambda option: (atoms[option[1]].op != "inner", -atoms[option[1]].depth)):
-        yield solve(system, equation, i)
+        yield _solved(system, equation, i)
 
 
 def without_denominators(system: System) -> System:
@@ -123,7 +124,7 @@ def _linear_equations(system: System) -> Iterator[System | None]:
         if degree == 1 and (system.generators[i].op != "inner" or not _has_cross_products(system))
     ]
     for equation, i in sorted(options, key=lambda option: _cost(system, *option)):
-        yield solve(system, equation, i)
+        yield _solved(system, equation, i)
 
 
 def _has_cross_products(system: System) -> bool:
@@ -157,9 +158,9 @@ def _with_slack(system: System, bound: Constraint, i: int, *divisors: Constraint
     sign = system.derived(
         bound.kind,
         slack,
-        lambda negated: [Product(ONE, [negated, *divisors]), Product(ONE, [bound]), Product(ONE, [equation])],
+        lambda negated: [Product(UNIT, [negated, *divisors]), Product(UNIT, [bound]), Product(UNIT, [equation])],
     )
-    return solve(system.having([*system.constraints, sign, equation]), equation, i)
+    return _solved(system.having([*system.constraints, sign, equation]), equation, i)
 
 
 def _bounds(system: System) -> Iterator[System | None]:

@@ -14,6 +14,7 @@ from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude, transported, under
 from ..engine.instances import conjuncts
+from ..engine.monomials import total_degree
 from ..engine.shapes import comparison, constant, occurrences
 
 MAX_FLOORS = 4
@@ -46,16 +47,19 @@ def _modulus(atom: Term) -> int:
 
 def by_residues(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Under the floor of a polynomial over m, write an integer n as m*floor(n/m) + r, for each r."""
-    options = (
-        (name, _modulus(atom))
-        for atom in (occurrences(goal, "floor") if comparison(goal) else ())
-        for monomial in expand(atom.args[0])
-        for name, count in monomial
-        if name.op == "variable" and (count > 1 or len(monomial) > 1)
-    )
-    n, modulus = next((option for option in options if 1 < option[1] <= MAX_CASES), (goal, 0))
-    if not modulus:
+    if not comparison(goal):
         return None
+    options = (
+        (name, modulus)
+        for atom in occurrences(goal, "floor")
+        if 1 < (modulus := _modulus(atom)) <= MAX_CASES
+        for monomial in expand(atom.args[0])
+        for name, _ in monomial
+        if name.op == "variable" and total_degree(monomial) > 1
+    )
+    if not (chosen := next(options, None)):
+        return None
+    n, modulus = chosen
     quotient = floor(n / modulus)
     rest, bounds, branches = n - modulus * quotient, conjuncts(axiom("floor", n / modulus)), []
     for r in range(modulus):

@@ -5,19 +5,20 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from .simplify import ONE, content
+from ...kernel.polynomial import UNIT
+from ...kernel.sorts import INT
+from .simplify import content
 from .system import Constraint, Product, System
 
 
 def _half(system: System, equation: Constraint, sign: fmpq) -> Constraint:
-    p = sign * equation.polynomial
-    return system.sum_of("le", p, [Product(sign, [equation])])
+    return system.sum_of("le", sign * equation.polynomial, [Product(sign, [equation])])
 
 
 def _rounded(system: System, constraint: Constraint) -> Iterator[Constraint]:
     """The normal form rounds comparisons of integers in the same way, so their theorems stay as they are."""
     p, kind = constraint.polynomial, constraint.kind
-    if kind == "ne" or p.is_constant() or not all(map(system.is_integer, constraint.degrees)):
+    if kind == "ne" or p.is_constant() or any(system.generators[i].sort != INT for i in constraint.degrees):
         yield constraint
         return
     constant = p[(0,) * system.ring.nvars()]
@@ -26,9 +27,10 @@ def _rounded(system: System, constraint: Constraint) -> Iterator[Constraint]:
     if kind != "lt" and offset.q == 1:
         yield constraint
     elif kind == "eq":
-        yield from (new for sign in (ONE, -ONE) for new in _rounded(system, _half(system, constraint, sign)))
+        yield from (new for sign in (UNIT, -UNIT) for new in _rounded(system, _half(system, constraint, sign)))
     else:
-        yield from [constraint] if len(p) == 1 else []  # a sign stays evident
+        if len(p) == 1:
+            yield constraint  # so that a sign stays evident
         yield replace(
             constraint,
             kind="le",

@@ -1,6 +1,6 @@
-"""What inverses, roots, abs, min, max, floor and if-then-else mean, as facts about one atom."""
+"""What inverses, roots, abs, min, max, floor and if-then-else mean, as facts about their atoms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...kernel.normal import negate
 from ...kernel.rules import Theorem, assume
@@ -20,14 +20,17 @@ def inverse_cancels(x: Term, nonzero: Theorem) -> Theorem:
     return conclude(equal(x * (1 / x), 1), axiom("inverse", x), combine(~equal(x, 0), nonzero))
 
 
+def unit(context: Context, x: Term) -> Theorem:
+    """x * (1/x) == 1, where x is evidently not zero."""
+    return inverse_cancels(x, certainly(context.quick(~equal(x, 0))))
+
+
 @memoised()
 def _inverse(x: Term, direction: int, known: Theorem, signed: bool) -> tuple[Theorem, ...]:
-    unit = inverse_cancels(x, known)
-    return (
-        (unit, conclude(direction / x > 0, Lemma("inverse_positive").at(direction * x), known), known)
-        if signed
-        else (unit, known)
-    )
+    cancels = inverse_cancels(x, known)
+    if not signed:
+        return cancels, known
+    return cancels, conclude(direction / x > 0, Lemma("inverse_positive").at(direction * x), known), known
 
 
 def inverse_facts(context: Context, atom: Term) -> Iterator[Theorem]:
@@ -36,6 +39,13 @@ def inverse_facts(context: Context, atom: Term) -> Iterator[Theorem]:
         yield from _inverse(x, known.direction, known.theorem, True)
     elif nonzero := context.quick(~equal(x, 0)):
         yield from _inverse(x, 1, nonzero, False)
+
+
+def doubtful_inverses(context: Context, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
+    """A denominator that is not evidently nonzero is zero, or else cancels. Such cases are too slow for `quick`."""
+    for atom in present:
+        if atom.op == "inv" and not context.quick(~equal(atom.args[0], 0)):
+            yield axiom("inverse", atom.args[0])
 
 
 @memoised()
@@ -91,11 +101,11 @@ def piecewise_facts(context: Context, atom: Term) -> Iterator[Theorem]:
         if known := context.quick(case):
             yield conclude(equation, meaning, known)
             return
-    (first, _), (_, equation) = pieces
-    if atom.op != "if" and (known := context.quick(first.args[1] <= 0)):  # both pieces agree where they meet
-        tied = assume(first)
-        at_tie = combine(equation, known, tied, conclude(pieces[0][1], meaning, tied))
-        yield conclude(equation, under(at_tie, first), meaning)
+    (first_case, first_value), (_, second_value) = pieces
+    if atom.op != "if" and (known := context.quick(first_case.args[1] <= 0)):  # both pieces agree where they meet
+        tied = assume(first_case)
+        at_tie = combine(second_value, known, tied, conclude(first_value, meaning, tied))
+        yield conclude(second_value, under(at_tie, first_case), meaning)
         return
     yield from bounds
     if atom.op == "min" and (left := context.quick(atom.args[0] > 0)) and (right := context.quick(atom.args[1] > 0)):
@@ -114,8 +124,3 @@ def floor_facts(context: Context, atom: Term) -> Iterator[Theorem]:
             summands = [(ONE, ONE, [position]) for position in range(3)]
             yield by_identity(atom >= level, relations, summands, [*bounds, known])
             return
-
-
-def unit(context: Context, x: Term) -> Theorem:
-    """x * (1/x) == 1, where x is evidently not zero."""
-    return inverse_cancels(x, certainly(context.quick(~equal(x, 0))))

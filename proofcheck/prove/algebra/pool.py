@@ -32,10 +32,10 @@ class Pool:
         self.system = system
         self.used = system.used
         self.units = {i: 1 << (BITS * place) for place, i in enumerate(self.used)}  # each generator as a monomial
-        self.borrow = sum(self.units.values()) << (BITS - 1)
-        self.odd = sum(self.units.values())
-        self.unsigned = self._mask(lambda sign: sign is None)
-        self.weak = self._mask(lambda sign: sign is None or sign.kind == "le")
+        self.odd = sum(self.units.values())  # the lowest bit of each exponent
+        self.borrow = self.odd << (BITS - 1)  # the highest, which a subtraction clears if it goes below zero
+        self.unsigned = self._mask(lambda sign: sign is None)  # the generators that may be negative
+        self.weak = self._mask(lambda sign: sign is None or sign.kind == "le")  # those that may be zero
         self.bases: list[Base] = []
         self.columns: dict[tuple[int, int], None] = {}  # (base, multiplier)
         self.monomials: dict[int, None] = {0: None}

@@ -22,8 +22,10 @@ def _add_binomial(pool: Pool, left: int, right: int, positive: bool, goal: dict[
     common = pool.pack(tuple(map(min, pool.unpack(left), pool.unpack(right))))
     ratios = {fmpq(1)}
     if cross := goal.get((left + right) >> 1):
-        ratios |= {abs(cross / goal[left]) / 2} if left in goal else set()
-        ratios |= {abs(2 * goal[right] / cross)} if right in goal else set()
+        if left in goal:
+            ratios.add(abs(cross / goal[left]) / 2)
+        if right in goal:
+            ratios.add(abs(2 * goal[right] / cross))
     for ratio in sorted(ratios):
         root = {(left - common) >> 1: fmpq(1), (right - common) >> 1: ratio if positive else -ratio}
         pool.add_column(pool.add_base([], pool.polynomial(root)), common)

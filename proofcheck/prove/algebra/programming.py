@@ -35,7 +35,8 @@ def _usable(columns: Sequence[Column]) -> list[int]:
                 for side in holders[key]:
                     if j in side:
                         side.remove(j)
-                        stuck += [] if side else [key]
+                        if not side:
+                            stuck.append(key)
     return sorted(active)
 
 
@@ -71,8 +72,11 @@ def _support(columns: Sequence[Column]) -> list[int] | None:
     rows: dict[Hashable, int] = {_TOTAL: 0}
     starts, indices, values = [0], [], []
     for (kind, cells), floats in zip(columns, _in_floats([cells for _, cells in columns]), strict=True):
-        indices += [rows.setdefault(key, len(rows)) for key in cells] + [0] * (kind == "lt")
-        values += floats + [1.0] * (kind == "lt")
+        indices += [rows.setdefault(key, len(rows)) for key in cells]
+        values += floats
+        if kind == "lt":
+            indices.append(rows[_TOTAL])
+            values.append(1.0)
         starts.append(len(indices))
     budget.check(1000 + 2.5 * len(values))
     program = highspy.HighsLp()

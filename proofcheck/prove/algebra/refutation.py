@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
 
 from ...kernel.rules import Theorem
@@ -29,7 +29,7 @@ class Forms:
         self._refutation: Theorem | None = None
         self._has_solution = False
         self._tried: set[Hashable] = set()
-        self._slacks: list[Slack] = []
+        self._slacks: Sequence[Slack] = ()  # that `shifted` has introduced
         self._children: dict[Hashable, Forms] = {}
 
     @cached_property
@@ -42,7 +42,7 @@ class Forms:
 
     @cached_property
     def _without_equations(self) -> System:
-        return self._noting_slacks(without_equations(self._cleared))
+        return without_equations(self._cleared)
 
     @cached_property
     def solved(self) -> System:
@@ -50,10 +50,8 @@ class Forms:
 
     @cached_property
     def shifted(self) -> System:
-        return self._noting_slacks(in_slack_variables(self.solved))
-
-    def _noting_slacks(self, system: System) -> System:
-        self._slacks += [slack for slack in system.slacks if slack not in (*self.original.slacks, *self._slacks)]
+        system = in_slack_variables(self.solved)
+        self._slacks = system.slacks[len(self.original.slacks) :]
         return system
 
     @cached_property
@@ -107,17 +105,14 @@ class Forms:
 
         self._has_solution = has_solution(self.shifted, ROUNDS[effort])
 
-    def _triage(self, effort: int) -> None:
-        self._once("evident", self._evident)
-        self._once(("sample", ROUNDS[effort]), partial(self._sample, effort))
-
     def _by_means(self, level: int) -> None:
         """Every method at one level, in the order of what they return for their time."""
 
         def nested(system: System) -> Theorem | None:
             return self._child(system).refutation(level)
 
-        self._triage(level)
+        self._once("evident", self._evident)
+        self._once(("sample", ROUNDS[level]), partial(self._sample, level))
         if self._is_open and (smaller := self._essential):
             self._once(("essential", level), lambda: smaller.refutation(level), 0.8)
             # The whole system stays a level behind, unless strictness may rest on what sampling cannot see.

@@ -57,10 +57,6 @@ def around_goal(system: System) -> System:
     return system
 
 
-def relevant(system: System) -> System:
-    return around_goal(without_idle(system))
-
-
 def _weight(constraint: Constraint) -> int:
     p = constraint.polynomial
     return int(p.total_degree()) * sum(8 + int(c.height_bits()) for c in p.coeffs())
@@ -96,4 +92,6 @@ def essential(system: System, rounds: int) -> System | None:
         optional.remove(chosen)
         reached |= points.sources(chosen)
         solutions = points.search(rounds, optional, solutions)
-    return relevant(system.having(c for c in system.constraints if c not in optional)) if optional else None
+    if not optional:
+        return None
+    return around_goal(without_idle(system.having(c for c in system.constraints if c not in optional)))

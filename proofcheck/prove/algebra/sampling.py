@@ -1,5 +1,6 @@
 """Look for a real solution of a system in floating point. Where there is one, no refutation need be tried."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import log
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ Array = NDArray[Any]
 POPULATION, SURVIVORS = 96, 12
 MARGIN = 1e-6  # by which, relative to its terms, an inequality must hold
 CANCELLATION = 1e-3  # a value that is smaller than this, relative to its terms, is too inexact to compute with
-HOPELESS = 40.0
+HOPELESS = 40.0  # a natural logarithm of a ratio that is beyond the precision of floats
 MAX_TERMS = 3_000
 
 
@@ -57,10 +58,7 @@ def _definitions(system: System) -> list[_Definition] | None:
     """The equations solved one after another, each for a generator of its own."""
     equations, found = [c for c in system.constraints if c.kind == "eq" and c.degrees], []
     while equations:
-        counts: dict[int, int] = {}
-        for equation in equations:
-            for i in equation.degrees:
-                counts[i] = counts.get(i, 0) + 1
+        counts = Counter(i for equation in equations for i in equation.degrees)
         options = [(equation, i) for equation in equations for i in equation.degrees if counts[i] == 1]
         options.sort(
             key=lambda option: (-system.generators[option[1]].depth, len(option[0].polynomial.derivative(option[1])))

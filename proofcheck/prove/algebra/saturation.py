@@ -1,7 +1,8 @@
 """Gather the facts that bear on a goal: givens, instances, and what the operations in them mean."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
@@ -55,9 +56,8 @@ class _Gatherer:
         def is_present(atom: Term) -> bool:
             if atom in self.found.generation or atom.op in ("variable", "dimension"):
                 return True
-            return atom.op in ("inner", "norm", "abs", "inv") and all(
-                is_present(a) for arg in atom.args for a in atoms(arg)
-            )
+            inside = (inner for arg in atom.args for inner in atoms(arg))
+            return atom.op in ("inner", "norm", "abs", "inv") and all(map(is_present, inside))
 
         defined = [atom for atom, _ in solutions(formula)[:1]] if formula.op == "eq" else []
         return any(self.found.generation.get(atom) == 0 for atom in defined) or all(map(is_present, atoms(formula)))
@@ -106,15 +106,15 @@ class _Gatherer:
             elif atom.sort != VECTOR and (known := sign(context, atom)):
                 self.add([known.theorem], generation)
             if atom.op not in ("sum", "product", "expectation", "conditional", "apply"):
-                self.meet(
-                    [inner for arg in atom.args if isinstance(arg.sort, str) for inner in _atoms_of(arg)], generation
-                )
+                arguments = (arg for arg in atom.args if arg.sort in (INT, REAL, VECTOR))
+                self.meet([inner for arg in arguments for inner in atoms(arg)], generation)
 
     def add_givens(self, names: set[Term] | None) -> None:
         """The ground facts that share variables with these, and so on; all of them for None."""
         rest = list(self.context.facts("le", "lt", "eq", "not", "or"))
         while near := [fact for fact in rest if names is None or not fact.conclusion.free.isdisjoint(names)]:
-            rest = [fact for fact in rest if fact not in near]
+            taken = set(near)
+            rest = [fact for fact in rest if fact not in taken]
             self.offer(near, 0)
             self.describe_atoms()
             if names is not None:
@@ -122,11 +122,10 @@ class _Gatherer:
 
     def add_equalities(self) -> None:
         found = self.found
-        numeric = [theorem for formula, theorem in found.comparisons.items() if formula.op == "eq"]
         named = [
             theorem
-            for theorem in numeric
-            if any(atom.op in ("variable", "apply") for atom in atoms(theorem.conclusion))
+            for formula, theorem in found.comparisons.items()
+            if formula.op == "eq" and any(atom.op in ("variable", "apply") for atom in atoms(formula))
         ]
         named.sort(key=lambda theorem: any(atom.args for atom in atoms(theorem.conclusion)))  # m == k goes first
         if named or found.vector_equations:
@@ -144,28 +143,23 @@ class _Gatherer:
             self.describe_atoms()
 
 
-def _atoms_of(term: Term) -> list[Term]:
-    return atoms(term) if term.sort in (INT, REAL, VECTOR) else []
-
-
 def gather(
-    context: Context, focus: Iterable[Theorem], effort: int, also: Iterable[Term] = (), narrow: bool = False
+    context: Context, focus: Sequence[Theorem], effort: int, also: Iterable[Term] = (), narrow: bool = False
 ) -> Gathered:
     """The facts around those in focus (the first is the negated goal) and `also`. Without a focus, all givens count."""
-    gatherer, focus = _Gatherer(context, effort, narrow), list(focus)
-    gatherer.found.goal = focus[0].conclusion if focus else None
+    gatherer, formulas = _Gatherer(context, effort, narrow), [theorem.conclusion for theorem in focus]
+    gatherer.found.goal = formulas[0] if formulas else None
     gatherer.add(focus, 0)
     gatherer.meet(also, 0)
     gatherer.describe_atoms()
-    names = set().union(*(theorem.conclusion.free for theorem in focus)) - {OMEGA}
-    gatherer.add_givens(names if any(theorem.conclusion.free for theorem in focus) else None)
+    free = {name for formula in formulas for name in formula.free}
+    names = free - {OMEGA}
+    gatherer.add_givens(names if free else None)
     if effort:
-        for universal in context.facts("forall"):
-            for theorem in focus:
-                values = guesses(universal.conclusion, theorem.conclusion)
-                if not universal.conclusion.free.isdisjoint(names):
-                    found = instances_of(context, universal, values, theorem.conclusion)
-                    gatherer.offer(list(found), GENERATIONS[effort])
+        related = [fact for fact in context.facts("forall") if not fact.conclusion.free.isdisjoint(names)]
+        for universal, formula in product(related, formulas):
+            found = instances_of(context, universal, guesses(universal.conclusion, formula), formula)
+            gatherer.offer(list(found), GENERATIONS[effort])
         gatherer.describe_atoms()
     gatherer.reconsider()
     for source in context.search.tools.joint_facts:

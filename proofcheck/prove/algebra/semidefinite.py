@@ -13,15 +13,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
 from ..engine import budget
 from .matrices import Cells, Combination, combined, weights_for
-
-if TYPE_CHECKING:
-    from .numerics import Approximation
 
 Block = Sequence[Sequence[Cells]]
 
@@ -118,7 +115,7 @@ class _Search:
 
         sizes = [len(face.block) for face in faces]
         columns = [*free.values(), *(cells for face in faces for row in face.block for cells in row)]
-        approximation: Approximation | None = numerics.approximate(columns, sizes, self.target)
+        approximation = numerics.approximate(columns, sizes, self.target)
         self.solves += 1
         if approximation is None:
             return None

@@ -8,16 +8,16 @@ from math import prod
 
 from flint import fmpq, fmpq_mpoly
 
+from ...kernel.polynomial import UNIT
 from ...kernel.rules import Theorem
 from ..engine import budget
 from .system import Constraint, Product, System, terms_of
 
 MAX_FACTORED = 400  # monomials
-ONE = fmpq(1)
 
 
 def content(p: fmpq_mpoly) -> fmpq:
-    return reduce(fmpq.gcd, p.coeffs(), fmpq(0)) or ONE
+    return reduce(fmpq.gcd, p.coeffs(), fmpq(0)) or UNIT
 
 
 def positivity(system: System, p: fmpq_mpoly, factorise: bool = True) -> Constraint | None:
@@ -29,11 +29,8 @@ def positivity(system: System, p: fmpq_mpoly, factorise: bool = True) -> Constra
         if known.kind in ("le", "lt") and not known.is_goal and 0 < len(known.polynomial) <= len(cells) + 1:
             row, coefficient = known.telling_term
             ratio = cells.get(row, 0) / coefficient
-            if (
-                ratio > 0
-                and (kind := system.evident_kind(rest := p - ratio * known.polynomial))
-                and "lt" in (kind, known.kind)
-            ):
+            kind = system.evident_kind(rest := p - ratio * known.polynomial) if ratio > 0 else None
+            if kind and "lt" in (kind, known.kind):
                 return system.sum_of("lt", p, [Product(ratio, [known]), *system.evident_products(rest)])
     if not factorise or p.total_degree() < 2 or len(p) > MAX_FACTORED:
         return None
@@ -64,10 +61,10 @@ def _divided(system: System, constraint: Constraint, powers: Sequence[Constraint
 
     def identity(negated: Constraint) -> list[Product]:
         if constraint.kind == "eq":
-            return [Product(ONE, [negated, *powers]), Product(-quotient, [constraint])]
+            return [Product(UNIT, [negated, *powers]), Product(-quotient, [constraint])]
         if constraint.kind == "ne":
-            return [Product(ONE, [constraint]), Product(-p * d, [negated])]
-        return [Product(ONE, [negated, *powers]), Product(ONE, [constraint])]
+            return [Product(UNIT, [constraint]), Product(-p * d, [negated])]
+        return [Product(UNIT, [negated, *powers]), Product(UNIT, [constraint])]
 
     return system.derived(constraint.kind, quotient, identity, constraint)
 
@@ -75,24 +72,24 @@ def _divided(system: System, constraint: Constraint, powers: Sequence[Constraint
 def _without_square(system: System, constraint: Constraint, factor: fmpq_mpoly, count: int) -> list[Constraint]:
     """A strict inequality without an even power of a factor, and that the factor is not zero."""
     p, root = constraint.polynomial, factor ** (count // 2)
-    given = Product(ONE, [constraint])
+    given = Product(UNIT, [constraint])
     return [
-        system.derived("lt", p / root**2, lambda negated: [Product(ONE, [negated], root), given], constraint),
+        system.derived("lt", p / root**2, lambda negated: [Product(UNIT, [negated], root), given], constraint),
         system.derived("ne", factor, lambda negated: [Product(-p / factor, [negated]), given]),
     ]
 
 
 def _without_factor(system: System, constraint: Constraint, g: fmpq_mpoly) -> list[Constraint] | None:
     """An inequality without a factor that is evidently nonnegative, and whatever else it takes to say the same."""
-    quotient, given = constraint.polynomial / g, Product(ONE, [constraint])
+    quotient, given = constraint.polynomial / g, Product(UNIT, [constraint])
     if constraint.kind == "lt":
         rest = system.derived("lt", quotient, lambda negated: [*system.evident_products(g, negated), given], constraint)
-        return [rest, system.derived("lt", g, lambda negated: [Product(ONE, [negated, rest]), given])]
+        return [rest, system.derived("lt", g, lambda negated: [Product(UNIT, [negated, rest]), given])]
     if not system.evident_kind(g + quotient):
         return None
 
     def identity(negated: Constraint) -> list[Product]:  # as in (x - y)(x + y) >= 0: were x < y, then x + y > 0
-        return [*system.evident_products(g + quotient, negated), Product(ONE, [negated, negated]), given]
+        return [*system.evident_products(g + quotient, negated), Product(UNIT, [negated, negated]), given]
 
     return [system.derived("le", quotient, identity, constraint)]
 
@@ -103,7 +100,7 @@ def _root_of_zero(system: System, equation: Constraint, base: fmpq_mpoly) -> Con
     return system.derived(
         "eq",
         base,
-        lambda negated: [Product(ONE, [negated] * count), Product(-(base ** (2 * count)) / p, [equation])],
+        lambda negated: [Product(UNIT, [negated] * count), Product(-(base ** (2 * count)) / p, [equation])],
         equation,
     )
 
@@ -114,7 +111,7 @@ def _is_plainly_irreducible(p: fmpq_mpoly) -> bool:
     return p.term_content().is_constant() and any(len(p.derivative(i)) == 1 for i in linear)
 
 
-def reduced(system: System, constraint: Constraint) -> list[Constraint]:
+def _reduced(system: System, constraint: Constraint) -> list[Constraint]:
     """The constraint with coprime integer coefficients and without factors of known sign; then what these add."""
     budget.charge(13 * len(constraint.polynomial))
     p = constraint.polynomial
@@ -136,13 +133,11 @@ def reduced(system: System, constraint: Constraint) -> list[Constraint]:
             constraint = _root_of_zero(system, constraint, constraint.polynomial / factor ** (count - 1))
         if constraint.kind == "lt" and count > 1:
             constraint, nonzero = _without_square(system, constraint, factor, count)
-            extra += [] if count % 2 else [nonzero]
             count %= 2
-        if (
-            count == 1
-            and constraint.kind in ("le", "lt")
-            and constraint.polynomial.total_degree() > factor.total_degree()
-        ):
+            if not count:
+                extra.append(nonzero)
+        is_proper = constraint.polynomial.total_degree() > factor.total_degree()
+        if count == 1 and constraint.kind in ("le", "lt") and is_proper:
             g = next((g for g in (factor, -factor) if system.evident_kind(g)), None)
             if g is not None and (parts := _without_factor(system, constraint, g)):
                 constraint, extra = parts[0], extra + parts[1:]
@@ -155,7 +150,7 @@ def evident_refutation(system: System) -> Theorem | None:
         p, kind = constraint.polynomial, constraint.kind
         if kind == "ne":
             if p.is_zero():
-                return system.refutation([Product(ONE, [constraint])])
+                return system.refutation([Product(UNIT, [constraint])])
             continue
         for direction in (1, -1) if kind == "eq" else (1,):
             if (evident := system.evident_kind(-direction * p)) and "lt" in (evident, kind):
@@ -185,9 +180,9 @@ def _sharpened(system: System, weak: Constraint, other: Constraint) -> Constrain
     """What 0 <= p comes to beside 0 <= -p or p != 0."""
     p = weak.polynomial
     if other.kind == "le" and other.polynomial == -p:
-        return system.derived("eq", p, lambda negated: [Product(ONE, [negated]), Product(ONE, [weak, other])])
+        return system.derived("eq", p, lambda negated: [Product(UNIT, [negated]), Product(UNIT, [weak, other])])
     if other.kind == "ne" and other.polynomial in (p, -p):
-        return system.derived("lt", p, lambda negated: [Product(ONE, [other]), Product(ONE, [weak, negated])], weak)
+        return system.derived("lt", p, lambda negated: [Product(UNIT, [other]), Product(UNIT, [weak, negated])], weak)
     return None
 
 
@@ -196,7 +191,7 @@ def tidied(system: System, changed: set[Constraint] | None = None) -> System:
     constraints: list[Constraint] = []
     for constraint in system.constraints:
         budget.check(28)
-        constraints += reduced(system, constraint) if changed is None or constraint in changed else [constraint]
+        constraints += _reduced(system, constraint) if changed is None or constraint in changed else [constraint]
     new = set(constraints) if changed is None else changed | set(constraints).difference(system.constraints)
     for weak, other in product([c for c in constraints if c.kind == "le" and c.degrees], tuple(constraints)):
         if (weak in new or other in new) and not other.is_goal and (sharp := _sharpened(system, weak, other)):

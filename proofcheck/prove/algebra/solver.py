@@ -10,6 +10,7 @@ from ...kernel.terms import FALSE, Term, any_of
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import by_contradiction
+from ..engine.monomials import total_degree
 from ..engine.shapes import atoms, comparison, literals
 from .saturation import gather
 
@@ -22,7 +23,7 @@ MAX_SECONDS = 30.0
 def _is_small(formula: Term) -> bool:
     shapes = [comparison(literal) for literal in literals(formula)]
     return all(
-        shape and len(shape[1]) <= MAX_TERMS and all(sum(count for _, count in m) <= MAX_DEGREE for m in shape[1])
+        shape and len(shape[1]) <= MAX_TERMS and all(total_degree(m) <= MAX_DEGREE for m in shape[1])
         for shape in shapes
     )
 

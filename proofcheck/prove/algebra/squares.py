@@ -131,6 +131,12 @@ class _Queue:
         del self.first
 
 
+def _is_tractable(system: System) -> bool:
+    polynomials = [c.polynomial for c in system.compound]
+    is_small = all(len(p) <= MAX_TERMS and p.total_degree() <= MAX_DEGREE for p in polynomials)
+    return is_small and any(c.kind != "ne" for c in system.compound)
+
+
 class Programs:
     """The semidefinite programs for some forms of one system, tried from the smallest up and each only once."""
 
@@ -139,10 +145,7 @@ class Programs:
         self._queues = [
             _Queue(partial(source, system))
             for system in systems
-            if any(c.kind != "ne" for c in system.compound)
-            and all(
-                len(c.polynomial) <= MAX_TERMS and c.polynomial.total_degree() <= MAX_DEGREE for c in system.compound
-            )
+            if _is_tractable(system)
             for source in (dense_programs, sparse_programs)
         ]
 

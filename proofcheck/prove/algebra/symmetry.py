@@ -2,16 +2,16 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, count, permutations, product
+from itertools import chain, permutations, product
 from math import factorial, prod
 from operator import mul
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpz_mat
 
+from ...kernel.polynomial import UNIT
 from .matrices import combined
 from .pool import Pool
-from .simplify import ONE
 from .system import Constraint, Product, System
 
 MAX_CANDIDATES = 600  # permutations to test
@@ -104,13 +104,13 @@ class Symmetries:
 
     def _orbit(self, monomial: int) -> list[int]:
         if monomial not in self._orbits:
-            powers = list(zip(self.pool.unpack(monomial), count(), strict=False))
-            self._orbits[monomial] = [sum(e * self.pool.units[g.images[i]] for e, i in powers if e) for g in self.group]
+            powers = [(i, e) for i, e in enumerate(self.pool.unpack(monomial)) if e]
+            self._orbits[monomial] = [sum(e * self.pool.units[g.images[i]] for i, e in powers) for g in self.group]
         return self._orbits[monomial]
 
     def folded(self, cells: Mapping[int, fmpq]) -> dict[int, fmpq]:
         """The cells with the monomials of each orbit counted as one."""
-        return combined((value, {min(self._orbit(monomial)): ONE}) for monomial, value in cells.items())
+        return combined((value, {min(self._orbit(monomial)): UNIT}) for monomial, value in cells.items())
 
     def representatives(self, blocks: Iterable[tuple[int, list[int]]]) -> Iterator[tuple[int, list[int]]]:
         """The (base, multipliers) that are not images of earlier ones."""
@@ -120,9 +120,8 @@ class Symmetries:
             if (frozenset(factors), len(factors), frozenset(part)) not in seen:
                 yield base, part
                 for g, moved in zip(self.group, zip(*map(self._orbit, part), strict=True), strict=True):
-                    seen.add(
-                        (frozenset(g.constraints[factor][0] for factor in factors), len(factors), frozenset(moved))
-                    )
+                    images = frozenset(g.constraints[factor][0] for factor in factors)
+                    seen.add((images, len(factors), frozenset(moved)))
 
     def unfolded(self, products: Iterable[Product]) -> list[Product]:
         return [g.product(original) for original in products for g in self.group]

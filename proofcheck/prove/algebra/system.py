@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import UNIT, Polynomial
 from ...kernel.rules import Theorem, discharge, generalise, instantiate
-from ...kernel.sorts import INT
 from ...kernel.terms import FALSE, Term, number, times, total
 from ..engine import budget
 from ..engine.derive import TRIVIAL, Summand, by_identity, conclude
@@ -119,7 +118,7 @@ class System:
     slacks: tuple[Slack, ...] = ()  # in the order in which they were introduced
 
     def having(self, constraints: Iterable[Constraint]) -> System:
-        return replace(self, constraints=tuple(constraints))
+        return System(self.ring, self.generators, tuple(constraints), self.slacks)
 
     @cached_property
     def signs(self) -> dict[int, Constraint]:
@@ -142,16 +141,13 @@ class System:
         """The generators that occur."""
         return sorted({i for constraint in self.constraints for i in constraint.degrees})
 
-    def is_integer(self, i: int) -> bool:
-        return self.generators[i].sort == INT
-
     def monomial(self, exponents: Exponents, weight: fmpq, *factors: Constraint) -> Product:
         """A monomial whose sign is evident, times the factors, as a product of constraints and a square."""
         signed = [self.signs[i] for i, count in enumerate(exponents) if i in self.signs for _ in range(count)]
         halves = tuple(0 if i in self.signs else count // 2 for i, count in enumerate(exponents))
         return Product(weight, [*factors, *signed], self.ring.from_dict({halves: 1}))
 
-    def monomial_kind(self, exponents: Sequence[int | fmpz]) -> str | None:
+    def _monomial_kind(self, exponents: Sequence[int | fmpz]) -> str | None:
         """Whether the monomial is evidently positive ("lt") or nonnegative ("le")."""
         kind = "lt"
         for i, count in enumerate(exponents):
@@ -169,7 +165,7 @@ class System:
             return None
         if len(p) == 1 and p.is_constant():
             return "lt"
-        kinds = {self.monomial_kind(row) for row in p.monoms()}
+        kinds = {self._monomial_kind(row) for row in p.monoms()}
         return None if None in kinds else "lt" if "lt" in kinds else "le"
 
     def evident_products(self, p: fmpq_mpoly, *factors: Constraint) -> list[Product]:
@@ -213,11 +209,9 @@ class System:
             kind, p, self.generators, lambda: self.refutation(identity(negated), negated), is_goal, solves
         )
 
-    def sum_of(
-        self, kind: str, p: fmpq_mpoly, products: Sequence[Product], like: Constraint | None = None
-    ) -> Constraint:
+    def sum_of(self, kind: str, p: fmpq_mpoly, products: Sequence[Product]) -> Constraint:
         """The inequality whose polynomial the products add up to."""
-        return self.derived(kind, p, lambda negated: [Product(UNIT, [negated]), *products], like)
+        return self.derived(kind, p, lambda negated: [Product(UNIT, [negated]), *products])
 
     def polynomial(self, p: Polynomial) -> fmpq_mpoly:
         """A polynomial in atoms, each of which is a generator or the negative of one."""
@@ -232,6 +226,7 @@ class System:
 
     @cached_property
     def positions(self) -> Mapping[Term, tuple[int, int]]:
+        """Of each atom: its generator, and -1 if that stands for its negative."""
         return {
             (term.args[0] if term.op == "neg" else term): (i, -1 if term.op == "neg" else 1)
             for i, term in enumerate(self.generators)
@@ -239,6 +234,10 @@ class System:
 
 
 Refuter = Callable[[System], Theorem | None]
+
+
+def _already(theorem: Theorem) -> Callable[[], Theorem]:
+    return lambda: theorem
 
 
 def system_of(found: Gathered) -> System:
@@ -249,21 +248,15 @@ def system_of(found: Gathered) -> System:
     negative = {atom for atom in present if {normal(atom < 0), normal(atom <= 0)} & found.comparisons.keys()}
     generators = tuple(-atom if atom in negative else atom for atom in present)
     system = System(fmpq_mpoly_ctx.get(("x", len(generators) + SPARE_GENERATORS), "degrevlex"), generators, ())
-
-    def given(
-        kind: str, p: fmpq_mpoly, theorem: Theorem, is_goal: bool = False, solves: Term | None = None
-    ) -> Constraint:
-        return Constraint(
-            kind, p, generators, lambda: theorem, is_goal, system.positions[solves][0] if solves in present else None
-        )
-
     constraints = []
     for formula, theorem in found.comparisons.items():
         if shape := comparison(formula):
-            p = system.polynomial(shape[1])
-            constraints.append(given(shape[0], p, theorem, formula is found.goal, found.solves.get(formula)))
+            solved = found.solves.get(formula)
+            solves = system.positions[solved][0] if solved in present else None
+            p, is_goal = system.polynomial(shape[1]), formula is found.goal
+            constraints.append(Constraint(shape[0], p, generators, _already(theorem), is_goal, solves))
     for atom in sizes:  # the normal form knows these equations, and so cannot state them
         square = system.polynomial(expand(atom)) ** 2 - system.polynomial(expand(atom * atom))
         if atom.op == "norm" or not any(formula.op == "eq" and atom in atoms(formula) for formula in found.comparisons):
-            constraints.append(given("eq", square, TRIVIAL))
+            constraints.append(Constraint("eq", square, generators, _already(TRIVIAL)))
     return system.having(constraints)

@@ -13,7 +13,7 @@ from ..engine import budget
 from ..engine.combination import combine
 from ..engine.derive import certainly
 from ..engine.shapes import comparison, constant, gap_of, literals
-from .constants import closed_formula, limits
+from .constants import closed_formula, rational_bounds
 from .region import Region
 
 PRECISION = 100
@@ -24,25 +24,25 @@ END_BITS = 50
 GUESSES = (0, 1, 2, 4, 16, 128)  # for the size of a variable that no hypothesis bounds outright
 GUESS_SECONDS = 0.15
 
-Limit = tuple[fmpq, Theorem]
+End = tuple[fmpq, Theorem]  # of a side of the box, and that the variable does not pass it
 
 
-def _limits(region: Region, name: Term, side: int) -> Iterator[Limit]:
+def _stated_ends(region: Region, name: Term, side: int) -> Iterator[End]:
     """Numbers c with side * (name - c) >= 0."""
     for bound in region.bounds(name):
         if bound.side == side and not bound.end.free:
             if (end := constant(bound.end)) is not None:
                 yield end, combine(side * (name - end) >= 0, bound.theorem)
-            elif ends := limits(bound.end, END_BITS):
+            elif ends := rational_bounds(bound.end, END_BITS):
                 end = ends[side < 0]
                 outward = certainly(closed_formula(side * (bound.end - end) >= 0))
                 yield end, combine(side * (name - end) >= 0, bound.theorem, outward)
 
 
-def _limit(region: Region, name: Term, side: int) -> Limit | None:
-    if stated := list(_limits(region, name, side)):
-        return max(stated, key=lambda limit: side * limit[0])
-    others = {end for other in region.names for end, _ in _limits(region, other, side)}
+def _find_end(region: Region, name: Term, side: int) -> End | None:
+    if stated := list(_stated_ends(region, name, side)):
+        return max(stated, key=lambda end: side * end[0])
+    others = {end for other in region.names for end, _ in _stated_ends(region, other, side)}
     guesses = sorted(others | {fmpq(-side * size) for size in GUESSES}, key=lambda end: -side * end)
     plausible = [end for end in guesses if region.plausible(side * (name - end) >= 0)]
     for end in plausible:
@@ -55,8 +55,8 @@ def _limit(region: Region, name: Term, side: int) -> Limit | None:
     return None
 
 
-def limit(region: Region, name: Term, side: int) -> Limit | None:
-    return region.context.remember(("limit", name, side, region.workspace.effort), lambda: _limit(region, name, side))
+def _end(region: Region, name: Term, side: int) -> End | None:
+    return region.context.remember(("end", name, side, region.workspace.effort), lambda: _find_end(region, name, side))
 
 
 def _coordinate(formula: Term, box: Box, whole: Box) -> Term:
@@ -79,6 +79,7 @@ def _at(formula: Term, point: dict[Term, fmpq]) -> bool:
 
 
 def _cuts(formula: Term, whole: Box, order: int, most: int) -> list[int] | None:
+    """Which side to halve at each node, depth first. It gives up at a point where the formula is tight or false."""
     strict = normal(any_of(*(part.args[1] > 0 if part.op == "le" else part for part in literals(formula))))
     corners = islice(product(*whole.values()), MAX_CORNERS)
     if not certain(formula, whole) and not all(_at(strict, dict(zip(whole, end, strict=True))) for end in corners):
@@ -103,14 +104,14 @@ def by_bisection(region: Region, goal: Term, most: int) -> Theorem | None:
     """The goal, on at most so many parts of a box around the region."""
     ends = {}
     for name in ordered(goal.free | region.names):
-        if (low := limit(region, name, 1)) and (high := limit(region, name, -1)) and low[0] <= high[0]:
+        if (low := _end(region, name, 1)) and (high := _end(region, name, -1)) and low[0] <= high[0]:
             ends[name] = low, high
         elif name in goal.free:
             return None
     box = {name: (low[0], high[0]) for name, (low, high) in ends.items()}
     stated = {bound.theorem.conclusion for name in box for bound in region.bounds(name) if bound.end.op == "number"}
     used = [fact for fact in region.facts if fact.conclusion.free <= box.keys() and fact.conclusion not in stated]
-    used = [fact for fact in used if (comparison(fact.conclusion) or ("or",))[0] != "ne"]
+    used = [fact for fact in used if not (fact.conclusion.op == "not" and comparison(fact.conclusion))]
     formula = normal(any_of(goal, *(negate(fact.conclusion) for fact in used)))
     order = ORDERS[min(len(box), len(ORDERS)) - 1]
     with ctx.workprec(PRECISION):

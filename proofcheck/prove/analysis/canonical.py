@@ -16,7 +16,7 @@ from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import TRIVIAL, conclude, congruence
 from ..engine.equations import Definition
-from ..engine.monomials import coefficients, grouped
+from ..engine.monomials import coefficients, grouped, total_degree
 from ..engine.shapes import atoms, occurrences, root_degree
 from ..engine.signs import sign
 from .fractions import Quotient, fraction, identity
@@ -97,7 +97,7 @@ def _log_of_factors(context: Context, atom: Term) -> Step | None:
     factors = _positive_factors(context, fraction(context, argument))
     if factors is None or factors == [(argument, 1)]:
         return None
-    product, value, reasons = number(1), number(0), []
+    product, value, reasons = ONE, ZERO, []
     for base, count in factors:
         reasons += [log_product(context, product, base**count), log_power(context, base, count)]
         product, value = product * base**count, value + count * log(base)
@@ -156,6 +156,7 @@ def _root_of_factors(context: Context, atom: Term) -> Step | None:
 
 
 def _clutter(p: Polynomial) -> tuple[int, ...]:
+    """A sort key for equal polynomials. Worst is a root that is raised to its degree or beyond."""
     raised = any(count >= (root_degree(atom) or count + 1) for monomial in p for atom, count in monomial)
     return raised, len(p), len(poly.atoms(p)), as_term(p).depth
 
@@ -181,19 +182,18 @@ def _unit_of(atom: Term, monomial: Monomial, present: Sequence[Term]) -> fmpq:
 
 def _exp_step(context: Context, atom: Term, present: Sequence[Term]) -> Step | None:
     [argument] = atom.args
-    p = expand(argument)
-    for monomial, c in p.items():
-        first = monomial_term(monomial, c)
-        if len(p) > 1:
-            return exp(first) * exp(argument - first), exp_sum(first, argument - first)
-        if len(monomial) == 1 and monomial[0][0].op == "log" and monomial[0][1] == 1 and abs(c.p) + c.q <= MAX_MULTIPLE:
-            base = monomial[0][0].args[0]
-            return base**c, exp_of_log(context, base) if c == 1 else as_exp(context, base, c)
-        if c < 0:
-            return 1 / exp(-first), exp_inverse(context, -first)
-        if 1 < c / (step := _unit_of(atom, monomial, present)) <= MAX_MULTIPLE:
-            part = monomial_term(monomial, step)
-            return exp(part) * exp(first - part), exp_sum(part, first - part)
+    (monomial, c), *others = expand(argument).items()
+    first = monomial_term(monomial, c)
+    if others:
+        return exp(first) * exp(argument - first), exp_sum(first, argument - first)
+    if total_degree(monomial) == 1 and monomial[0][0].op == "log" and abs(c.p) + c.q <= MAX_MULTIPLE:
+        base = monomial[0][0].args[0]
+        return base**c, exp_of_log(context, base) if c == 1 else as_exp(context, base, c)
+    if c < 0:
+        return 1 / exp(-first), exp_inverse(context, -first)
+    if 1 < c / (step := _unit_of(atom, monomial, present)) <= MAX_MULTIPLE:
+        part = monomial_term(monomial, step)
+        return exp(part) * exp(first - part), exp_sum(part, first - part)
     return None
 
 

@@ -31,7 +31,7 @@ def by_evaluation(context: Context, goal: Term, effort: int) -> Theorem | None:
     return None if goal.free else closed_formula(goal)
 
 
-def rounded(value: arb, bits: int = BITS) -> tuple[fmpq, fmpq] | None:
+def _rounded(value: arb, bits: int = BITS) -> tuple[fmpq, fmpq] | None:
     """Short rationals strictly below and above a ball."""
     if not value.is_finite():
         return None
@@ -43,10 +43,10 @@ def rounded(value: arb, bits: int = BITS) -> tuple[fmpq, fmpq] | None:
     return step * ((rational(value.lower()) / step).ceil() - 1), step * ((rational(value.upper()) / step).floor() + 1)
 
 
-def limits(term: Term, bits: int = BITS) -> tuple[fmpq, fmpq] | None:
+def rational_bounds(term: Term, bits: int = BITS) -> tuple[fmpq, fmpq] | None:
     """Short rationals strictly below and above a term without variables."""
     with ctx.workprec(PRECISIONS[1]):
-        return rounded(ball(normal(term), {}), bits)
+        return _rounded(ball(normal(term), {}), bits)
 
 
 @memoised()
@@ -54,9 +54,9 @@ def _enclosed(atom: Term) -> list[Theorem]:
     for precision in PRECISIONS if atom.op == "floor" else ():
         with ctx.workprec(precision):
             value = ball(atom, {})
-            if value.is_finite() and value.is_exact() and rounded(value):
+            if value.is_finite() and value.is_exact() and _rounded(value):
                 return [enclosure(equal(atom, rational(value)), [], [LEAF], 0, precision)]
-    ends = limits(atom)
+    ends = rational_bounds(atom)
     return list(filter(None, map(closed_formula, (atom > ends[0], atom < ends[1])))) if ends else []
 
 

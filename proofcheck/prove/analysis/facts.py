@@ -7,7 +7,7 @@ from ...kernel.axioms import exp, log
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
-from ...kernel.terms import ONE, ZERO, Term, is_natural, make, number
+from ...kernel.terms import ONE, ZERO, Term, is_natural, number, total
 from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
@@ -29,6 +29,13 @@ Found = Iterator[Theorem | None]
 _EXP_ORDER = laws.exp_increasing, laws.exp_monotone
 _LOG_ORDER = laws.log_increasing, laws.log_monotone
 _BASE_ORDER = laws.base_increasing, laws.base_monotone, laws.base_antitone
+_EXPONENT_ORDER = (
+    laws.exponent_increasing,
+    laws.exponent_monotone,
+    laws.exponent_antitone,
+    laws.exponent_antitone_from_zero,
+)
+_TANGENTS = laws.convex_tangent, laws.concave_tangent, laws.falling_tangent
 _POWER_SUMS = laws.power_sum, laws.power_sum_from_zero
 
 
@@ -120,7 +127,8 @@ def _about_exps(context: Context, arguments: Sequence[Term], effort: int) -> Fou
         if normal(x + y) in points or (sign(context, x + y) and not context.quick(x * y >= 0)):
             yield laws.exp_sum(x, y)
     for x, y in combinations(points[:-1], 2):
-        yield laws.exp_sum(y, x - y) if not normal(x - y).free else None
+        if not normal(x - y).free:
+            yield laws.exp_sum(y, x - y)
 
 
 def _shift(context: Context, x: Term, low: Term, steps: int) -> Found:
@@ -133,16 +141,10 @@ def _shift(context: Context, x: Term, low: Term, steps: int) -> Found:
 
 
 def _about_one_base(context: Context, x: Term, exponents: Sequence[Term], effort: int) -> Found:
-    order = (
-        laws.exponent_increasing,
-        laws.exponent_monotone,
-        laws.exponent_antitone,
-        laws.exponent_antitone_from_zero,
-    )
     for p, q in permutations(exponents, 2):
         gap = constant(q - p)
         if gap is None:
-            yield _first(context, order, x, p, q)
+            yield _first(context, _EXPONENT_ORDER, x, p, q)
         elif 0 < gap <= MAX_SHIFT:
             yield from _shift(context, x, p, int(gap.p)) if gap.q == 1 else [_first(context, _POWER_SUMS, x, p, q - p)]
     for p, q in combinations_with_replacement(exponents, 2):
@@ -155,16 +157,16 @@ def _about_one_base(context: Context, x: Term, exponents: Sequence[Term], effort
                     yield _first(context, _POWER_SUMS, x, *((r, p + q - r) if gap > 0 else (p + q, r - p - q)))
     for p in exponents:
         for mark in map(number, range(1, 1 + (MAX_SHIFT if is_natural(p) else 1))):  # a large power of a sum is an atom
-            yield _first(context, order, x, mark, p) or _first(context, order, x, p, mark)
+            yield _first(context, _EXPONENT_ORDER, x, mark, p) or _first(context, _EXPONENT_ORDER, x, p, mark)
         if x.op == "pow":
             yield _first(context, (laws.power_of_power, laws.power_of_power_from_zero), *x.args, p)
 
 
 def _about_one_exponent(context: Context, p: Term, bases: Sequence[Term], effort: int) -> Found:
-    tangents = (laws.convex_tangent, laws.concave_tangent, laws.falling_tangent)
+    tangents = (*_TANGENTS, laws.whole_tangent) if p.sort == INT else _TANGENTS
     for x, y in permutations(dict.fromkeys([*bases, ONE]), 2):
         if y is ONE or x is not ONE or effort:
-            yield _first(context, tangents, x, y, p) or _whole_tangent(context, x, y, p)
+            yield _first(context, tangents, x, y, p)
         if ONE not in (x, y):
             yield _with_order(context, _BASE_ORDER, x, y, effort, p)
     for x, y in combinations_with_replacement(bases, 2):
@@ -172,10 +174,6 @@ def _about_one_exponent(context: Context, p: Term, bases: Sequence[Term], effort
             if z not in (x, y) and z.free <= x.free | y.free and (same := identity(context, x * y, z)):
                 yield _first(context, (laws.power_product, laws.power_product_from_zero), x, y, p)
                 yield congruence(lambda base: base**p, x * y, z, same)
-
-
-def _whole_tangent(context: Context, x: Term, y: Term, p: Term) -> Theorem | None:
-    return laws.whole_tangent(context, x, y, p) if p.sort == INT else None
 
 
 def _about_powers(context: Context, present: Sequence[Term], effort: int) -> Found:
@@ -199,10 +197,9 @@ def _about_powers(context: Context, present: Sequence[Term], effort: int) -> Fou
 
 
 def _joint(context: Context, present: Sequence[Term], effort: int) -> Found:
-    kinds = {
-        op: [atom for atom in present if atom.op == op and is_transcendental(atom)] for op in ("exp", "log", "pow")
-    }
-    exps, logs, raised = (kinds[op][: MAX_RELATED[effort]] for op in ("exp", "log", "pow"))
+    exps, logs, raised = (
+        [atom for atom in present if atom.op == op][: MAX_RELATED[effort]] for op in ("exp", "log", "pow")
+    )
     yield from _about_powers(context, raised, effort)
     exponents = [atom.args[0] for atom in exps]
     for atom in raised if exps else ():
@@ -213,11 +210,9 @@ def _joint(context: Context, present: Sequence[Term], effort: int) -> Found:
         yield from _about_logs(context, logs, [*exps, *raised] if effort else [], effort)
     if exponents:
         yield from _about_exps(context, exponents, effort)
-    angles = dict.fromkeys(atom.args[0] for atom in present if atom.op in ("sin", "cos"))
-    yield from map(trigonometry.pythagoras, angles)
-    if angles:
-        waves = make("add", ZERO, *(atom for atom in present if atom.op in ("sin", "cos")))
-        yield from (step.theorem for step in rewriting(context, waves)[1])
+    if waves := [atom for atom in present if atom.op in ("sin", "cos")]:
+        yield from map(trigonometry.pythagoras, dict.fromkeys(atom.args[0] for atom in waves))
+        yield from (step.theorem for step in rewriting(context, total(*waves))[1])
 
 
 def joint_facts(context: Context, present: Sequence[Term], effort: int) -> Iterable[Theorem]:

@@ -24,12 +24,10 @@ from ..engine.shapes import atoms, root_degree
 from ..engine.signs import product_sign, sign
 from .trigonometry import pythagoras
 
-cancel = Lemma("cancel")
-cancel_strictly = Lemma("cancel_strictly")
-
-
 MAX_FACTORED = 400  # monomials
-MAX_SIDE_CONDITION = 6
+MAX_SIDE_CONDITION = 6  # monomials
+
+_CANCEL = {"le": Lemma("cancel"), "lt": Lemma("cancel_strictly")}
 
 
 class Cleared(NamedTuple):
@@ -119,10 +117,10 @@ def fraction(context: Context, term: Term, always_lower: bool = False) -> Quotie
     coefficient, factors = poly.factors(numerator)
     powers = Counter({as_term(factor): count for factor, count in factors})
     for denominator, count in denominators.items():
-        degree, is_lowered = root_degree(denominator), False
+        degree, may_factor = root_degree(denominator), any(atom.op == "inv" for atom in atoms(denominator))
         if always_lower and degree and not count % degree and context.quick(denominator.args[0] > 0):
-            denominator, count, is_lowered = denominator.args[0], count // degree, True
-        if is_lowered or any(atom.op == "inv" for atom in poly.atoms(expand(denominator))):
+            denominator, count, may_factor = denominator.args[0], count // degree, True
+        if may_factor:
             inner = fraction(context, denominator, always_lower)
             if inner.coefficient and all(context.quick(~equal(base, 0)) for base in inner.powers):
                 coefficient /= inner.coefficient**count
@@ -171,7 +169,7 @@ def divided(context: Context, fact: Theorem, factor: Term, quotient: Term) -> Th
     if numerator:
         return None
     product = combine(make(op, 0, factor * quotient), fact, *reasons)
-    return (cancel if op == "le" else cancel_strictly)(context.extend(product), factor, quotient)
+    return _CANCEL[op](context.extend(product), factor, quotient)
 
 
 def without_denominators(context: Context, equation: Theorem) -> Theorem:

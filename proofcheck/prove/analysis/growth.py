@@ -98,8 +98,8 @@ class Growth:
         return next((side for side in (1, -1) if self.positive(side * term)), None)
 
     def _moving(self, term: Term) -> Theorem | None:
-        for atom in (atom for atom in occurrences(term, *PIECEWISE) if self.t in atom.free):
-            both = pieces_of(atom)
+        if piecewise := [atom for atom in occurrences(term, *PIECEWISE) if self.t in atom.free]:
+            atom, both = piecewise[0], pieces_of(piecewise[0])
             attempts = (by_pieces(self.context, term > 0, atom, own, self.prove) for own in (both, both[:1], both[1:]))
             return next(filter(None, attempts), None)
         for atom in (atom for atom in needing_signs(term) if self.t in atom.free):
@@ -117,13 +117,14 @@ class Growth:
         proof = from_signs(self.context.extend(found), "lt", canonical)
         return proof and combine(term > 0, proof, unfolding(term, steps))
 
-    def _summands(self, term: Term) -> list[Summand] | None:
+    def _summands(self, term: Term) -> list[Summand]:
+        """There are none if the sign of some atom is not found."""
         found = []
         for key, p in grouped(expand(term), lambda atom: self.t in atom.free and atom.op not in WAVES).items():
             direction = 1
             for atom, count in key:
                 if not (side := self._direction(atom)):
-                    return None
+                    return []
                 direction *= side**count
             found.append((normal(direction * as_term(p)), normal(direction * monomial_term(key))))
         return sorted(found, key=lambda summand: _speed(summand[1], self.t), reverse=True)
@@ -140,20 +141,24 @@ class Growth:
             for atom in atoms(term):
                 self._direction(atom.args[0] - 1 if atom.op == "log" else atom)
             return self.context.quick(term > 0)
-        summands = self._summands(term) or []
+        return self._by_absorbing(term)
+
+    def _by_absorbing(self, term: Term) -> Theorem | None:
+        """Each summand that may be negative is outgrown by a share of a positive one."""
+        summands = self._summands(term)
         steady = [(a, m) for a, m in summands if self.t not in a.free and not self.context.quick(a <= 0)]
-        gains = [pair for pair in steady if self.context.quick(pair[0] > 0)]
-        gains = gains or [pair for pair in steady if self.positive(pair[0])]
-        losses = [(a, m) for a, m in summands if not self.context.quick(a >= 0)]
-        reasons: list[Factors | None] = [self.context.quick(a * m >= 0) for a, m in summands if (a, m) not in losses]
-        for a, m in losses:
+        positive = [pair for pair in steady if self.context.quick(pair[0] > 0)]
+        positive = positive or [pair for pair in steady if self.positive(pair[0])]
+        doubtful = [(a, m) for a, m in summands if not self.context.quick(a >= 0)]
+        reasons: list[Factors | None] = [self.context.quick(a * m >= 0) for a, m in summands if (a, m) not in doubtful]
+        for a, m in doubtful:
             size = normal(-a if self.t not in a.free and self.context.quick(a < 0) else _size(a, self.t))
             enough, moving = self.context.prove(a + size >= 0, 0), self.context.quick(m > 0)
-            options = (self._outgrows((normal(b / len(losses)), n), (size, m)) for b, n in gains)
+            options = (self._outgrows((normal(b / len(doubtful)), n), (size, m)) for b, n in positive)
             if not (enough and moving and (absorbed := next(filter(None, options), None))):
                 return None
             reasons += [[enough, moving], absorbed]
-        return combine(term > 0, *filter(None, reasons)) if losses and all(reasons) else None
+        return combine(term > 0, *filter(None, reasons)) if doubtful and all(reasons) else None
 
     def _outgrows(self, large: Summand, small: Summand) -> Theorem | None:
         (a, m), (b, n) = large, small

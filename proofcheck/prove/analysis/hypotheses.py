@@ -1,6 +1,6 @@
 """Steps that use up, forget or turn around the hypotheses of a goal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
@@ -51,16 +51,12 @@ def _without(region: Region, name: Term) -> list[Theorem]:
 
 def narrowed(region: Region, goal: Term) -> Attempt | None:
     """Forget the variables that the goal does not mention and seems not to need."""
-
-    def forget(start: Region, facts: Sequence[Theorem], names: Sequence[Term]) -> tuple[Region, Sequence[Theorem]]:
-        for name in names:
-            facts = [using(fact, facts) for fact in _without(start, name)]
-            start = region.workspace.region(fact.conclusion for fact in facts)
-        return start, facts
-
     unused = ordered(region.names - goal.free)
     for names in [unused, *([name] for name in unused if len(unused) > 1)] if unused else ():
-        wider, facts = forget(region, region.facts, names)
+        wider, facts = region, region.facts
+        for name in names:
+            facts = [using(fact, facts) for fact in _without(wider, name)]
+            wider = region.workspace.region(fact.conclusion for fact in facts)
         if wider.points(goal) and wider.plausible(goal) and wider.is_defined(goal.args[1]):
             return partial(region.workspace.prove, facts, goal)
     return None
@@ -85,16 +81,21 @@ def contrapositions(region: Region, goal: Term) -> Iterator[Attempt]:
         yield partial(region.workspace.once, "contraposition", partial(_contraposed, region, goal, fact))
 
 
+def _off_the_edge(region: Region, term: Term) -> Term:
+    """A case in which a nonnegative term is positive. With several variables, it makes one of their bounds strict."""
+    stated = (bound.theorem.conclusion for name in ordered(term.free) for bound in region.bounds(name))
+    weak = (formula.args[1] for formula in stated if formula.op == "le" and formula.free <= term.free)
+    edges = [edge for edge in weak if not region.context.quick(edge > 0)]
+    return (term if len(term.free) == 1 or not edges else edges[0]) > 0
+
+
 def boundary_case(region: Region, goal: Term) -> Term | None:
     """A case that sets aside the points at which the base of a power may vanish, or the exponent of such a power."""
     for atom in occurrences(goal, "pow"):
         if is_transcendental(atom) and not region.context.quick(atom.args[0] > 0):
             for part in reversed(atom.args):
                 if part is not ZERO and not region.context.quick(part > 0) and region.context.quick(part >= 0):
-                    weak = (bound.theorem.conclusion for name in ordered(part.free) for bound in region.bounds(name))
-                    simple = (formula.args[1] for formula in weak if formula.op == "le" and formula.free <= part.free)
-                    edges = [edge for edge in simple if not region.context.quick(edge > 0)]
-                    return (part if len(part.free) == 1 or not edges else edges[0]) > 0
+                    return _off_the_edge(region, part)
     return None
 
 

@@ -12,7 +12,16 @@ from ..engine.derive import under
 from ..engine.instances import candidates, instance, slots
 from ..engine.monomials import grouped
 from ..engine.rows import Lemma
-from ..engine.shapes import atoms, comparison, gap_of, is_index_comparison, literals, occurrences, parts
+from ..engine.shapes import (
+    atoms,
+    bound_sort,
+    comparison,
+    gap_of,
+    is_index_comparison,
+    literals,
+    occurrences,
+    parts,
+)
 from ..engine.splitting import each_case
 from ..logic.eventually import for_all_large, late_part
 from .growth import Growth
@@ -27,7 +36,7 @@ def _is_explicit(term: Term, t: Term) -> bool:
 def _bounds(context: Context, goal: Term, t: Term) -> Iterator[Term]:
     """What is known, at this t, of the cells in a comparison."""
     for fact in context.facts("forall"):
-        if fact.conclusion.args[0].value[1] == INT:
+        if bound_sort(fact.conclusion) == INT:
             yield from (instance(fact, value).conclusion for value in candidates(fact.conclusion, slots(goal)))
     yield from (late for fact in context.facts("exists") if (late := late_part(fact.conclusion, t)) is not None)
 

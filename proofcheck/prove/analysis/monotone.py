@@ -1,6 +1,5 @@
 """Prove an inequality at one value of a variable, and that it only gets better from there."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from math import floor, log2
@@ -18,10 +17,9 @@ from ..engine.derive import under
 from ..engine.shapes import occurrences, whole_subterms
 from ..engine.splitting import each_case
 from .anchors import landmarks, roots
-from .canonical import is_transcendental, rewriting
+from .canonical import is_transcendental
 from .enclosing import ball
 from .forms import Form
-from .fractions import fraction
 from .region import Attempt, Region
 
 DIFFERENTIABLE = frozenset({"variable", "add", "mul", "inv", "pow", "exp", "log", "sin", "cos"})
@@ -32,10 +30,10 @@ MAX_MONOMIALS = 150  # in a derivative
 Move = tuple[float, Attempt]  # how hard it seems, and the attempt
 
 
-def difficulty(region: Region, term: Term) -> float:
+def _difficulty(region: Region, term: Term) -> float:
     """A guess at how hard it is to find the term's sign."""
     total = 0.0
-    for factor, count in fraction(region.context, rewriting(region.context, term)[0]).powers.items():
+    for factor, count in region.factors(term).items():
         if factor.free and count % 2 and not signs.sign(region.context, factor):
             special = [atom for atom in whole_subterms(factor) if atom.free and is_transcendental(atom)]
             weight = sum(1 + len(m) / 4 for m in expand(factor) if any(atom in special for atom, _ in m))
@@ -152,41 +150,45 @@ class Slice:
         position = max(1, turn - 1 - turn // 4)
         return _between(*(x for x, _ in path[position - 1 : position + 1][::end]))
 
-    def moves(self) -> Iterator[Move]:
+    def _move_from(self, anchor: Term) -> Move | None:
+        region, name = self.region, self.name
+        sides, touches = self._sides(anchor), self._touches(anchor)
+        if not sides:
+            is_inside = touches and region.direction(name - anchor) is None
+            return (15, partial(region.by_cases, self.goal, name >= anchor)) if is_inside else None
+        cost = 0 if touches else 3 + _difficulty(region, self._at(anchor))
+        if not all(self._keeps_sign(atom.args[0]) for atom in occurrences(anchor, "inv")):
+            return None
+        if len(sides) == 2:
+            return cost + 2, partial(self._from_both_sides, anchor)
+        [side] = sides
+        if not region.context.quick(side * (name - anchor) >= 0):
+            cost += 4 + _difficulty(region, name - anchor)
+        return cost, partial(self._from_anchor, anchor, side)
+
+    def _splits(self) -> list[Move]:
+        """Cases in which the term may be monotone, where no anchor serves for the whole region."""
+        by_cases = partial(self.region.by_cases, self.goal)
+        if self._is_univariate:
+            return [(8, partial(by_cases, self.name >= cut)) for cut in filter(None, map(self._cut, (1, -1)))]
+        return [(20, partial(by_cases, self.slope >= 0))] if self._is_concave_between_bounds() else []
+
+    def best_move(self) -> Move | None:
         region, name = self.region, self.name
         if any(name in part.free and part.op not in DIFFERENTIABLE for part in whole_subterms(self.term)):
-            return
+            return None
         if len(expand(self.slope)) > MAX_MONOMIALS:
-            return
-        options: list[tuple[float, Callable[[], Theorem | None]]] = []
-        for anchor in self._anchors:
-            sides, touches = self._sides(anchor), self._touches(anchor)
-            cost = 0 if touches or not sides else 3 + difficulty(region, self._at(anchor))
-            if sides and not all(map(self._keeps_sign, (atom.args[0] for atom in occurrences(anchor, "inv")))):
-                continue
-            if sides and len(sides) == 1 and not region.context.quick(min(sides) * (name - anchor) >= 0):
-                cost += 4 + difficulty(region, name - anchor)
-            if sides and len(sides) == 1:
-                options.append((cost, partial(self._from_anchor, anchor, *sides)))
-            elif sides:
-                options.append((cost + 2, partial(self._from_both_sides, anchor)))
-            elif touches and region.direction(name - anchor) is None:
-                options.append((15, partial(region.by_cases, self.goal, name >= anchor)))
-        if self._is_univariate and not options:
-            cuts = filter(None, map(self._cut, (1, -1)))
-            options += [(8, partial(region.by_cases, self.goal, name >= cut)) for cut in cuts]
-        elif not options and self._is_concave_between_bounds():
-            options.append((20, partial(region.by_cases, self.goal, self.slope >= 0)))
-        if options:
-            cost, attempt = min(options, key=lambda option: option[0])
-            if self.form.case is not None:
-                attempt = partial(region.by_cases, self.goal, self.form.case)
-            ahead = difficulty(region, self.slope)
-            # Derivatives can grow for ever, except on an interval with two ends, where bisection soon takes over.
-            is_bounded = self._is_univariate and len({bound.side for bound in region.bounds(name)}) == 2
-            if not is_bounded and ahead > difficulty(region, self.term):
-                attempt = partial(region.workspace.once, "harder", attempt, MAX_HARDER + region.workspace.effort)
-            yield cost + ahead, attempt
+            return None
+        if not (options := [*filter(None, map(self._move_from, self._anchors))] or self._splits()):
+            return None
+        cost, attempt = min(options, key=lambda option: option[0])
+        if self.form.case is not None:
+            attempt = partial(region.by_cases, self.goal, self.form.case)
+        ahead = _difficulty(region, self.slope)
+        # Derivatives can grow for ever, except on an interval with two ends, where bisection soon takes over.
+        if not (self._is_univariate and region.is_bounded(name)) and ahead > _difficulty(region, self.term):
+            attempt = partial(region.workspace.once, "harder", attempt, MAX_HARDER + region.workspace.effort)
+        return cost + ahead, attempt
 
     def _is_concave_between_bounds(self) -> bool:
         """Whether the term seems to rise from a lower bound, where it is nonnegative, and then to fall to an upper."""

@@ -15,16 +15,16 @@ from ..engine.rows import Lemma
 from ..engine.shapes import atoms
 from .canonical import MAX_MULTIPLE
 
-even_power = Lemma("even_power")
-odd_power = Lemma("odd_power")
+_even_power = Lemma("even_power")
+_odd_power = Lemma("odd_power")
 _either_parity = Lemma("either_parity")
-sin_half_turns = Lemma("sin_half_turns")
-cos_half_turns = Lemma("cos_half_turns")
+_sin_half_turns = Lemma("sin_half_turns")
+_cos_half_turns = Lemma("cos_half_turns")
 
 
 def _halves(n: Term) -> list[tuple[Lemma, Term]]:
     """The law for an exponent that is evidently even or odd, with half of it."""
-    options = ((power, normal((n - rest) / 2)) for rest, power in enumerate((even_power, odd_power)))
+    options = ((power, normal((n - rest) / 2)) for rest, power in enumerate((_even_power, _odd_power)))
     return [(power, half) for power, half in options if half.sort == INT]
 
 
@@ -56,6 +56,6 @@ def period_facts(context: Context, atom: Term) -> Iterator[Theorem]:
     turns = as_term({m: whole for m, c in expand(angle).items() if (PI, 1) in m and (whole := fmpq(int(c)))})
     n = normal(substitute(turns, {PI: ONE}))
     if n.sort == INT and (n.op != "number" or abs(n.value) >= MAX_MULTIPLE):
-        yield (sin_half_turns if atom.op == "sin" else cos_half_turns).sure(context, angle - turns, n)
+        yield (_sin_half_turns if atom.op == "sin" else _cos_half_turns).sure(context, angle - turns, n)
     elif PI not in atoms(angle):
         yield from _with_definitions(context, atom, lambda written: PI in atoms(written))

@@ -43,10 +43,12 @@ def by_pieces(
     """The goal, from its form with each value: of both pieces, or of one whose gap `prove` shows to be nonnegative."""
     gap = chosen[0].gap
     cover = prove(gap >= 0) if len(chosen) == 1 else under(combine(gap >= 0, assume(gap > 0)), gap > 0)
+    if not cover:
+        return None
     branches = []
-    for gap, value in chosen if cover else ():
+    for gap, value in chosen:
         if not (proof := prove(renamed(goal, {atom: value}))):
             return None
         equation = _VALUES[atom.op].sure(context.assume(gap >= 0), value, gap)
         branches.append((gap >= 0, transported(goal, atom, value, equation, proof)))
-    return by_cases(goal, branches, cover) if cover else None
+    return by_cases(goal, branches, cover)

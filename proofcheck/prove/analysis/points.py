@@ -37,8 +37,11 @@ def _grid(low: float, high: float) -> list[float]:
 
 def interior_points(hypotheses: Sequence[Term], names: Sequence[Term]) -> list[Values]:
     """With one variable, they are a grid in increasing order."""
-    if len(names) < 2:
-        points = [{name: arb(x)} for name in names for x in _grid(*_interval(hypotheses, name))] if names else [{}]
+    points: list[Values]
+    if not names:
+        points = [{}]
+    elif len(names) == 1:
+        points = [{names[0]: arb(x)} for x in _grid(*_interval(hypotheses, names[0]))]
     elif any(formula.op == "eq" for formula in hypotheses):
         points = []
     else:

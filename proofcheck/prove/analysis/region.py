@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import chain, count, islice, product
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -35,7 +35,7 @@ from .points import interior_points
 
 MAX_CORNERS = 8
 EDGE_STRIDE = 16  # one in so many points is moved to the edges
-GUESS, GUESS_SHARE = "guess", 0.6
+GUESS_SHARE = 0.6  # of the work that is left
 
 Attempt = Callable[[], Theorem | None]
 
@@ -70,12 +70,9 @@ class Workspace:
     def name(self, taken: Iterable[Term]) -> Term:
         """A variable that is not taken. The same few are used again, so that what was proved of them is found."""
         taken = set(taken)
-        for position in count():
-            if position == len(self._names):
-                self._names.append(fresh("z", REAL))
-            if self._names[position] not in taken:
-                break
-        return self._names[position]
+        while all(name in taken for name in self._names):
+            self._names.append(fresh("z", REAL))
+        return next(name for name in self._names if name not in taken)
 
     def prove(self, facts: Iterable[Theorem], goal: Term) -> Theorem | None:
         """The goal from these facts alone, in the region that they describe."""
@@ -85,9 +82,9 @@ class Workspace:
 
     def sparingly(self, attempt: Attempt) -> Theorem | None:
         """Leave time for the alternatives to the outermost guess."""
-        if GUESS in self.tricks:
+        if "guess" in self.tricks:
             return attempt()
-        return self.once(GUESS, lambda: budget.within(budget.remaining() * GUESS_SHARE, attempt))
+        return self.once("guess", lambda: budget.within(budget.remaining() * GUESS_SHARE, attempt))
 
     def once(self, trick: str, attempt: Attempt, times: int = 1) -> Theorem | None:
         """The attempt, unless so many uses of the trick are open already."""
@@ -107,6 +104,7 @@ def using(proof: Theorem, facts: Sequence[Theorem]) -> Theorem:
 
 
 def _degree(monomial: Monomial) -> int:
+    """A compound atom counts as nonlinear."""
     return sum(count * (2 if atom.args else 1) for atom, count in monomial if atom.free)
 
 
@@ -192,6 +190,13 @@ class Region:
                 moved = {name: ball(move.get(name, name), point) for name in ordered(self.names | formula.free)}
                 if all(holds_at(hypothesis, moved) for hypothesis in self.hypotheses):
                     yield moved
+
+    def factors(self, term: Term) -> dict[Term, int]:
+        """Those of the term's canonical form, each with its power, which is negative in a denominator."""
+        return fraction(self.context, rewriting(self.context, term)[0]).powers
+
+    def is_bounded(self, name: Term) -> bool:
+        return len({bound.side for bound in self.bounds(name)}) == 2
 
     def edge(self, term: Term) -> Term | None:
         """A case that sets aside the points at which a linear factor of the term may be zero."""

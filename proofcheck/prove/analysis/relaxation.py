@@ -15,7 +15,7 @@ from ...kernel.sorts import INT, REAL
 from ...kernel.terms import FALSE, Term, ordered
 from ..engine.context import Context
 from ..engine.derive import as_instance
-from ..engine.search import Search
+from ..engine.search import Search, Toolbox
 from ..engine.shapes import comparison, literals, occurrences, root_degree
 from ..engine.signs import facts_about, sign
 from .canonical import is_transcendental
@@ -70,8 +70,10 @@ def _around(context: Context, present: frozenset[Term]) -> Iterator[list[Theorem
         near = [fact for fact in _givens(context) if not leaves(fact.conclusion).isdisjoint(present)]
         near += [fact for leaf in ordered(present) for fact in _about(context, leaf)]
         yield [fact for fact in near if leaves(fact.conclusion) <= present]
-        if present == (present := present.union(*(leaves(fact.conclusion) for fact in near))):
+        linked = present.union(*(leaves(fact.conclusion) for fact in near))
+        if linked == present:
             return
+        present = linked
 
 
 def _hypotheses(context: Context, goal: Term) -> Iterator[list[Theorem]]:
@@ -81,12 +83,11 @@ def _hypotheses(context: Context, goal: Term) -> Iterator[list[Theorem]]:
         yield from _around(context, start)
 
 
-def _workspace(context: Context) -> Workspace:
-    tools = context.root.search.tools
+def _new_workspace(tools: Toolbox) -> Workspace:
+    """With a search of its own, which does not come back here."""
     own = by_calculus_first, by_calculus_later, by_calculus_of_roots
-    others = [t for t in tools.techniques if t.is_certified and t.method not in own]
-    narrower = replace(tools, techniques=others)
-    return context.root.remember("workspace", lambda: Workspace(Context(Search(narrower)), solve))
+    others = [technique for technique in tools.techniques if technique.is_certified and technique.method not in own]
+    return Workspace(Context(Search(replace(tools, techniques=others))), solve)
 
 
 def _crossings(formulas: Sequence[Term], integers: Sequence[Term]) -> Iterator[Term]:
@@ -128,19 +129,17 @@ def _relaxed(workspace: Workspace, facts: Sequence[Theorem], goal: Term) -> Theo
     formulas, relaxed = [normal(renamed(fact.conclusion, names)) for fact in facts], normal(renamed(goal, names))
     gaps = _gaps(workspace, formulas, relaxed, [name for leaf, name in names.items() if leaf.sort == INT])
     proof = None if gaps is None else workspace.prove(map(assume, [*formulas, *gaps]), relaxed)
-    if not proof:
-        return None
-    instance = as_instance(proof, {name: leaf for leaf, name in names.items()})
-    return deduce(goal, [instance, *facts])
+    return proof and deduce(goal, [as_instance(proof, {name: leaf for leaf, name in names.items()}), *facts])
 
 
-def _by_solver(context: Context, goal: Term, effort: int, wanted: bool) -> Theorem | None:
-    workspace = _workspace(context)
+def _by_solver(context: Context, goal: Term, effort: int, elementary: bool) -> Theorem | None:
+    """Only with the sets of hypotheses that make the claim `elementary`, or else algebraic."""
+    workspace = context.root.remember("workspace", lambda: _new_workspace(context.root.search.tools))
     workspace.effort = effort
     with ctx.workprec(PRECISION):
         for facts in _hypotheses(context, goal):
             is_elementary = any(map(_is_elementary, [goal, *(fact.conclusion for fact in facts)]))
-            if wanted == is_elementary and (proof := _relaxed(workspace, facts, normal(goal))):
+            if is_elementary == elementary and (proof := _relaxed(workspace, facts, normal(goal))):
                 return proof
     return None
 
@@ -149,7 +148,7 @@ def by_calculus(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal is not FALSE and not comparison(goal):
         return None
     anywhere = context.remember("elementary", lambda: any(_is_elementary(f.conclusion) for f in _givens(context)))
-    return _by_solver(context, goal, effort, wanted=True) if anywhere or _is_elementary(goal) else None
+    return _by_solver(context, goal, effort, elementary=True) if anywhere or _is_elementary(goal) else None
 
 
 def _goes_first(context: Context, goal: Term) -> bool:
@@ -171,5 +170,5 @@ def by_calculus_of_roots(context: Context, goal: Term, effort: int) -> Theorem |
     """The same for algebraic goals that have roots, or few variables."""
     roots = any(map(root_degree, occurrences(goal, "pow")))
     if goal.op in ("le", "lt") and not _is_elementary(goal) and len(leaves(goal)) <= (4 if roots else 2):
-        return _by_solver(context, goal, effort, wanted=False)
+        return _by_solver(context, goal, effort, elementary=False)
     return None

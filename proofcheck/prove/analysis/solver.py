@@ -32,7 +32,7 @@ MAX_MOVES = (2, 3, 4, 6)  # ways to differentiate that are tried on one goal, at
 FEW_VARIABLES = 3
 
 
-def is_algebraic(term: Term) -> bool:
+def _is_algebraic(term: Term) -> bool:
     return not any(part.free and is_transcendental(part) for part in whole_subterms(term))
 
 
@@ -67,7 +67,8 @@ def _moves_in(region: Region, goal: Term, core: Form | None, name: Term) -> Iter
     forms += [core, *quotients(region, core, goal.op, name)] if core else []
     for form in {form.term: form for form in reversed(forms) if name in form.term.free}.values():
         budget.check(500)
-        yield from Slice(region, goal, form, name).moves()
+        if move := Slice(region, goal, form, name).best_move():
+            yield move
 
 
 def _moves(region: Region, goal: Term, core: Form | None) -> Iterator[Attempt]:
@@ -133,7 +134,7 @@ def _by_analysis(region: Region, goal: Term, core: Form | None) -> Iterator[Atte
     yield from chain(substitutions.fewer_variables(region, goal), logs)
     if any(occurrences(atom.args[0], "sin", "cos") for atom in occurrences(goal, "sin", "cos", "exp", "log")):
         yield from substitutions.without_waves(region, goal)
-    if core and not is_algebraic(core.term):
+    if core and not _is_algebraic(core.term):
         yield from islice(moves, 1)
     yield from chain(squarings, moves, logarithms(region, goal, core, promising=False) if core else ())
 
@@ -142,7 +143,7 @@ def _last_resorts(region: Region, goal: Term) -> Iterator[Attempt]:
     workspace = region.workspace
     yield from substitutions.without_waves(region, goal)
     yield from (partial(workspace.once, "reciprocal", attempt) for attempt in substitutions.reciprocals(region, goal))
-    yield partial(_by_algebra, region, goal, min(workspace.effort, 1 + is_algebraic(goal)))
+    yield partial(_by_algebra, region, goal, min(workspace.effort, 1 + _is_algebraic(goal)))
     yield from hypotheses.contrapositions(region, goal)
     yield partial(by_bisection, region, goal, MANY_PARTS[workspace.effort])
 

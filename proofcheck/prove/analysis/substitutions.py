@@ -17,7 +17,7 @@ from ..engine.instances import conjuncts
 from ..engine.monomials import line
 from ..engine.shapes import atoms, occurrences, whole_subterms
 from .canonical import is_transcendental, rewriting
-from .fractions import cleared, fraction
+from .fractions import cleared
 from .pieces import renamed
 from .region import Attempt, Region
 from .trigonometry import pythagoras, within_unit
@@ -33,10 +33,7 @@ def _generalised(
 ) -> Theorem | None:
     """The goal follows from the formulas; with the values for the new variables, from the facts that these become."""
     proof = region.workspace.prove(map(assume, formulas), goal)
-    if not proof:
-        return None
-    instance = as_instance(proof, values)
-    return deduce(substitute(goal, values), [instance, *facts])
+    return proof and deduce(substitute(goal, values), [as_instance(proof, values), *facts])
 
 
 def _change(
@@ -60,8 +57,7 @@ def _change(
 
 def _variables(region: Region, term: Term) -> frozenset[Term]:
     """Those that the sign of a term seems to depend on."""
-    factors = fraction(region.context, rewriting(region.context, term)[0]).powers
-    return frozenset().union(*(factor.free for factor in factors if factor.op not in ("variable", "exp")))
+    return frozenset().union(*(factor.free for factor in region.factors(term) if factor.op not in ("variable", "exp")))
 
 
 def fewer_variables(region: Region, goal: Term) -> Iterator[Attempt]:
@@ -70,19 +66,18 @@ def fewer_variables(region: Region, goal: Term) -> Iterator[Attempt]:
     varying = ({m: c for m, c in expand(atom.args[0]).items() if m} for atom in special)
     new = region.name(goal)
     for argument in dict.fromkeys(as_term(poly.primitive(p)[1]) for p in varying):
-        options = [(name, parts) for name in ordered(argument.free) if (parts := line(argument, name))]
-        for name, (slope, offset) in sorted(
-            options, key=lambda option: not region.context.quick(~equal(option[1][0], 0))
-        ):
-            back = (new - offset) / slope
-            domain = [substitute(formula, {name: back}) for formula in region.hypotheses]
-            trial = region.workspace.region(map(normal, [*domain, ~equal(slope, 0)]))
-            if len(_variables(trial, substitute(goal.args[1], {name: back}))) < len(_variables(region, goal.args[1])):
-                if region.context.quick(~equal(slope, 0)):
-                    yield partial(_change, region, goal, name, new, argument, back)
-                else:
-                    yield partial(region.by_cases, goal, slope > 0 if region.direction(slope) != -1 else slope < 0)
-            break
+        options = [(name, *parts) for name in ordered(argument.free) if (parts := line(argument, name))]
+        if not options:
+            continue
+        name, slope, offset = min(options, key=lambda option: not region.context.quick(~equal(option[1], 0)))
+        back = (new - offset) / slope
+        domain = [substitute(formula, {name: back}) for formula in region.hypotheses]
+        trial = region.workspace.region(map(normal, [*domain, ~equal(slope, 0)]))
+        if len(_variables(trial, substitute(goal.args[1], {name: back}))) < len(_variables(region, goal.args[1])):
+            if region.context.quick(~equal(slope, 0)):
+                yield partial(_change, region, goal, name, new, argument, back)
+            else:
+                yield partial(region.by_cases, goal, slope > 0 if region.direction(slope) != -1 else slope < 0)
 
 
 def reciprocals(region: Region, goal: Term) -> Iterator[Attempt]:
@@ -107,7 +102,7 @@ def without_floor(region: Region, goal: Term) -> Iterator[Attempt]:
 def without_waves(region: Region, goal: Term) -> Iterator[Attempt]:
     """Keep of the sine and the cosine of an unbounded angle only that they lie on the unit circle."""
     for angle in dict.fromkeys(atom.args[0] for atom in occurrences(goal, "sin", "cos")):
-        if any(len({bound.side for bound in region.bounds(name)}) < 2 for name in ordered(angle.free)):
+        if not all(map(region.is_bounded, ordered(angle.free))):
             waves = [atom for atom in (sin(angle), cos(angle)) if atom in whole_subterms(goal)]
             names: dict[Term, Term] = {}
             for atom in waves:

@@ -3,7 +3,6 @@
 from ..algebra import operations
 from ..algebra.arithmetic import both_directions, by_refutation, where_all_is_known
 from ..algebra.ends import by_range_ends
-from ..algebra.facts import doubtful_inverses
 from ..algebra.floors import by_residues, related_floors
 from ..algebra.refutation import by_all_means, by_cheap_means
 from ..algebra.solver import by_solver
@@ -193,7 +192,7 @@ TOOLS = Toolbox(
     },
     # Each sees the atoms that those before it brought in.
     joint_facts=[
-        *(doubtful_inverses, related_floors),
+        *(operations.doubtful_inverses, related_floors),
         *(linearity_facts, moment_facts, linearity_facts, exact_facts, tower_facts),
         facts.joint_facts,
         *(law_facts, class_facts, at_pairs_of_points, coordinate_facts, size_facts, norm_inequalities),
