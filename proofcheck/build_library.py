@@ -126,12 +126,12 @@ class Draft:
         trusted = Theorem(frozenset(), formula, "assume", (formula,))
         return Row(self.variables, self.premises, self.conclusion, self.triggers, trusted)
 
-    def _value(self, node: ast.expr, is_variable: Callable[[Term], bool]) -> Term:
+    def _value(self, node: ast.expr, as_random_variable: bool = False) -> Term:
         """`lambda t: ...` is a sequence or a function. A term is taken as a random variable, or at the outcome."""
         names = [arg.arg for arg in node.args.args] if isinstance(node, ast.Lambda) else []
         text = ast.unparse(node.body if isinstance(node, ast.Lambda) else node)
         bound, value = self.reader.scoped(text, {name: self.reader.declared.get(name, REAL) for name in names})
-        for name in reversed([*bound, *[OMEGA] * is_variable(value)]):
+        for name in reversed([*bound, OMEGA] if as_random_variable else bound):
             value = abstract(name, value)
         return at_outcome(value)
 
@@ -141,7 +141,7 @@ class Draft:
         call = ast.parse(f"at({rest}", mode="eval").body
         if not isinstance(call, ast.Call):
             raise InputError(f"`using` lists rows at values, as in exp_tangent(x, 0), and not {text}")
-        values = [self._value(arg, lambda _: False) for arg in call.args]
+        values = [self._value(arg) for arg in call.args]
         if name == "given":
             return at(assume(self.given[int(values[0].value) - 1]), *values[1:])
         if name == "equals":
@@ -152,11 +152,11 @@ class Draft:
         if name.startswith("axiom."):
             with suppress(KernelError):
                 return integrated(axiom(name.removeprefix("axiom."), *values))
-            values = [self._value(arg, lambda value: OMEGA in value.free) for arg in call.args]
+            values = [self._value(arg, W in value.free) for arg, value in zip(call.args, values, strict=True)]
             return axiom(name.removeprefix("axiom."), *values)
         row = LIBRARY.row(name)
-        pairs = zip(call.args, (is_random(name.sort) for name in row.variables), strict=True)
-        return integrated(row.at([self._value(arg, lambda _: wanted) for arg, wanted in pairs]))  # noqa: B023
+        pairs = zip(call.args, row.variables, strict=True)
+        return integrated(row.at([self._value(arg, is_random(own.sort)) for arg, own in pairs]))
 
     def _step(self, keys: Json, known: Sequence[Theorem]) -> Theorem:
         """A variable that is not the row's own is general. It is also an induction's index, or a witness."""
@@ -170,7 +170,8 @@ class Draft:
         for fact in map(self._instance, keys.get("using", ())):
             names = [name for name in self._others(fact.conclusion) if name not in show.free]
             facts.append(for_all(fact, *names))
-            general += facts[-1:] if len(names) == 1 else []
+            if len(names) == 1:
+                general.append(facts[-1])
         prover = _StepProver(show, hints, facts, general)
         if not (proof := prover.search(WORK)):
             raise Unproved(f"{keys['show']}\n    is not proved; what remains is {prover.remaining}")
@@ -216,11 +217,8 @@ def build(is_wanted: Callable[[str], bool]) -> list[str]:
     for path in CERTIFICATES.glob("*.json"):
         if path.stem not in LIBRARY.index:
             path.unlink()
-
-    def is_certified(name: str) -> bool:
-        return (CERTIFICATES / f"{name}.json").exists()
-
-    lines = (f"{json.dumps(name)}:{compact(entry)}" for name, entry in LIBRARY.index.items() if is_certified(name))
+    certified = (name for name in LIBRARY.index if (CERTIFICATES / f"{name}.json").exists())
+    lines = (f"{json.dumps(name)}:{compact(LIBRARY.index[name])}" for name in certified)
     (CERTIFICATES / "index.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
     return failures
 
@@ -230,6 +228,8 @@ def main() -> int:
     parser.add_argument("names", nargs="*", metavar="NAME", help="a row to prove again")
     parser.add_argument("--all", action="store_true", help="prove every row again")
     options = parser.parse_args()
+    if unknown := set(options.names) - {source.name for source in sources()}:
+        parser.error(f"there is no row named {', '.join(sorted(unknown))}")
     failures = build(lambda name: options.all or name in options.names)
     print("\n".join(failures) or f"{len(LIBRARY.index)} rows are certified")
     return bool(failures)

@@ -10,7 +10,7 @@ from ...kernel.errors import LimitError
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, generalise
 from ...kernel.statement import Statement, holds
-from ...kernel.terms import OMEGA, TRUE, Term, all_of, variable
+from ...kernel.terms import OMEGA, Term, all_of, variable
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.scope import Scope
@@ -26,7 +26,7 @@ from ..sums.recurrences import recurrences
 from .recursion import construct, measurability, with_witnesses
 from .toolbox import TOOLS
 
-WITHOUT_LEMMA = 3  # times a technique's seconds
+WITHOUT_LEMMA = 3  # times a technique's seconds, for a proof that does without a cited claim
 
 
 def _opened(show: Term) -> tuple[Term, Term, Term] | None:
@@ -101,7 +101,7 @@ class Prover:
         """The variables that the hints mention."""
         hints = self._hints
         values = [value for citation in hints.citations for _, value in citation.values]
-        terms = [*hints.cases, *hints.witnesses, *values, TRUE if hints.induction is None else hints.induction]
+        terms = [*hints.cases, *hints.witnesses, *values, *filter(None, [hints.induction])]
         return set().union(*(term.free for term in terms))
 
     def _deepen(self, up_to: int) -> Theorem | None:
@@ -152,8 +152,7 @@ class Prover:
     def _cite(self, context: Context, show: Term, own: set[Term], citations: Sequence[Citation]) -> Theorem | None:
         if not citations:
             return self._conclude(context, normal(holds(show)))
-        key = ("citation", citations[0])
-        cited = context.remember(key, list[Theorem])
+        cited = context.remember(("citation", citations[0]), list[Theorem])  # filled once, and kept for later efforts
         using = partial(cite, context, citations[0], own, show)
         cited[:] = cited or using(self._effort)
         if not cited and not self._effort:  # a little more on its hypotheses is cheaper than doing without it

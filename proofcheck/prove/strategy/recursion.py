@@ -86,82 +86,100 @@ def _exists(names: Sequence[Term], formula: Term) -> Term:
     return normal(bind("exists", names[0], _exists(names[1:], formula))) if names else formula
 
 
-def construct(names: Sequence[Term], formula: Term) -> Theorem | None:
-    """That there are sequences, under these names, that meet the recurrences and starting values in the formula."""
-    if not (rules := _recurrences(names, formula)):
-        return None
-    first, alone = rules[0].first, len(rules) == 1
-    stated = {
-        cell: value for since, cell, value in _equations(formula) if since is None and value.free.isdisjoint(names)
-    }
-    starts = [stated.get(rule.at(first - 1), ORIGIN if rule.cell.sort == VECTOR else ZERO) for rule in rules]
+def _packed(values: Sequence[Term]) -> Term:
+    """A state: the one value, or a sequence that lists them."""
 
-    def packed(values: Sequence[Term]) -> Term:
-        """The state: the one value, or a sequence that lists them."""
+    def listed(j: Term) -> Term:
+        result = values[-1]
+        for position in reversed(range(len(values) - 1)):
+            result = make("if", equal(j, position), values[position], result)
+        return result
 
-        def listed(j: Term, position: int = 0) -> Term:
-            last = position == len(values) - 1
-            return (
-                values[position] if last else make("if", equal(j, position), values[position], listed(j, position + 1))
-            )
+    return values[0] if len(values) == 1 else function(INT, listed)
 
-        return values[0] if alone else function(INT, listed)
 
-    def entry(state: Term, position: int) -> Term:
-        return state if alone else state(position)
-
-    state, count = fresh("state", rules[0].cell.sort if alone else (INT, REAL)), fresh("k", INT)
-    cells = {rule.at(_ROUND - 1): entry(state, position) for position, rule in enumerate(rules)}
+def _step(rules: Sequence[_Recurrence]) -> Term | None:
+    """The state after a round, as a function of how many were done and of the state before. None if sorts clash."""
+    is_alone = len(rules) == 1
+    state, count = fresh("state", rules[0].cell.sort if is_alone else (INT, REAL)), fresh("k", INT)
+    cells = {rule.at(_ROUND - 1): state if is_alone else state(position) for position, rule in enumerate(rules)}
     if not all(fits(new.sort, old.sort) for old, new in cells.items()):
         return None
     for rule in rules:
         cells[rule.cell] = substitute(rule.value, cells)
-    following = substitute(packed([cells[rule.cell] for rule in rules]), {_ROUND: first + count})
-    start, step = normal(packed(starts)), abstract(count, abstract(state, following))
-    if not (step.free | start.free).isdisjoint(names) or not fits(following.sort, state.sort):
+    following = substitute(_packed([cells[rule.cell] for rule in rules]), {_ROUND: rules[0].first + count})
+    return abstract(count, abstract(state, following)) if fits(following.sort, state.sort) else None
+
+
+class _Iteration:
+    """All the recurrences as one `iterate`, from which each sequence is read off."""
+
+    def __init__(self, rules: Sequence[_Recurrence], starts: Sequence[Term], step: Term) -> None:
+        self.rules, self.starts, self.step = rules, starts, step
+        self.first, self.start = rules[0].first, normal(_packed(starts))
+        self.witnesses = {rule.name: function(INT, partial(self._cell, i)) for i, rule in enumerate(rules)}
+
+    def _entry(self, position: int, state: Term) -> Term:
+        return state if len(self.rules) == 1 else state(position)
+
+    def _state(self, rounds: Term) -> Term:
+        return make("iterate", self.start, self.step, rounds)
+
+    def _cell(self, position: int, index: Term) -> Term:
+        rule = self.rules[position]
+        value = self._entry(position, self._state(index - rule.offset - self.first + 1))
+        return abstract(W, value) if rule.cell.args[1].sort == OUTCOME else value
+
+    def _same_entry(self, position: int, old: Term, new: Term, *premises: Theorem) -> Theorem:
+        return congruence(partial(self._entry, position), old, new, conclude(equal(old, new), *premises))
+
+    def properties(self) -> tuple[Term, Theorem]:
+        """That each sequence has its starting value until the first round, and then meets its recurrence.
+
+        The formula is about the names, and the theorem about the witnesses.
+        """
+        first, start, step = self.first, self.start, self.step
+        done, early, late = normal(_ROUND - first), first > _ROUND, first <= _ROUND
+        after, following = self._state(done + 1), step(done, self._state(done))
+        known: list[Definition] = []
+        claims: list[Term] = []
+        proofs: list[Theorem] = []
+        for position, (rule, initial) in enumerate(zip(self.rules, self.starts, strict=True)):
+            cell, value = (normal(substitute(side, self.witnesses)) for side in (rule.cell, rule.value))
+            stepped = axiom("iterate_step", start, step, done)
+            computed = self._same_entry(position, after, following, stepped, assume(late))
+            result = normal(self._entry(position, following))
+            is_cell = function(VECTOR if cell.sort == VECTOR else REAL, partial(equal, cell))
+            same = axiom("substitution", result, value, is_cell)
+            equation = conclude(equal(cell, value), same, computed, unfolding(value, known))
+            known.append(Definition(cell, result, computed))
+            unmoved = axiom("iterate_start", start, step, done + 1)
+            began = self._same_entry(position, after, start, unmoved, assume(early))
+            claims += [
+                equal(rule.at(first - 1), initial),
+                bind("forall", _ROUND, implies(early, equal(rule.cell, initial))),
+                bind("forall_from", _ROUND, equal(rule.cell, rule.value), first),
+            ]
+            until, onward = generalise(under(began, early), _ROUND), generalise(under(equation, late), _ROUND)
+            proofs += map(integrated, (at(until, first - 1), until, onward))
+        body = sure(normal(all_of(*claims)))
+        return body, conclude(substitute(body, self.witnesses), *proofs)
+
+
+def construct(names: Sequence[Term], formula: Term) -> Theorem | None:
+    """That there are sequences, under these names, that meet the recurrences and starting values in the formula."""
+    if not (rules := _recurrences(names, formula)) or (step := _step(rules)) is None:
         return None
-
-    def witness(position: int, rule: _Recurrence) -> Term:
-        def cell(index: Term) -> Term:
-            value = entry(make("iterate", start, step, index - rule.offset - first + 1), position)
-            return abstract(W, value) if rule.cell.args[1].sort == OUTCOME else value
-
-        return function(INT, cell)
-
-    witnesses = {rule.name: witness(position, rule) for position, rule in enumerate(rules)}
-    if not all(fits(value.sort, name.sort) for name, value in witnesses.items()):
+    stated = {
+        cell: value for since, cell, value in _equations(formula) if since is None and value.free.isdisjoint(names)
+    }
+    starts = [stated.get(rule.at(rule.first - 1), ORIGIN if rule.cell.sort == VECTOR else ZERO) for rule in rules]
+    iteration = _Iteration(rules, starts, step)
+    witnesses = iteration.witnesses
+    if not all(fits(value.sort, name.sort) and value.free.isdisjoint(names) for name, value in witnesses.items()):
         return None
-
-    def by_axiom(position: int, old: Term, new: Term, *premises: Theorem) -> Theorem:
-        return congruence(lambda whole: entry(whole, position), old, new, conclude(equal(old, new), *premises))
-
-    done, inside = normal(_ROUND - first), assume(first <= _ROUND)
-    before, after = make("iterate", start, step, done), make("iterate", start, step, done + 1)
-    known: list[Definition] = []
-    claims: list[Term] = []
-    proofs: list[Theorem] = []
-    for position, rule in enumerate(rules):
-        cell, value = (normal(substitute(side, witnesses)) for side in (rule.cell, rule.value))
-        computed = by_axiom(position, after, step(done, before), axiom("iterate_step", start, step, done), inside)
-        result = normal(entry(step(done, before), position))
-        same = axiom(
-            "substitution", result, value, function(VECTOR if cell.sort == VECTOR else REAL, partial(equal, cell))
-        )
-        equation = conclude(equal(cell, value), same, computed, unfolding(value, known))
-        known.append(Definition(cell, result, computed))
-        early = assume(first > _ROUND)
-        began = by_axiom(position, after, start, axiom("iterate_start", start, step, done + 1), early)
-        claims += [
-            equal(rule.at(first - 1), starts[position]),
-            bind("forall", _ROUND, implies(first > _ROUND, equal(rule.cell, starts[position]))),
-            bind("forall_from", _ROUND, equal(rule.cell, rule.value), first),
-        ]
-        until, onward = (
-            generalise(under(*pair), _ROUND) for pair in ((began, first > _ROUND), (equation, first <= _ROUND))
-        )
-        proofs += map(integrated, (at(until, first - 1), until, onward))
-    body = sure(normal(all_of(*claims)))
-    return with_witnesses(names, body, witnesses, conclude(substitute(body, witnesses), *proofs))
+    body, proof = iteration.properties()
+    return with_witnesses(names, body, witnesses, proof)
 
 
 def measurability(context: Context, names: Sequence[Term], formula: Term, effort: int) -> list[Theorem]:
@@ -172,11 +190,13 @@ def measurability(context: Context, names: Sequence[Term], formula: Term, effort
     first = rules[0].first
     claim = function(INT, lambda n: all_of(*(measurable(rule.at(n), EVENTS) for rule in rules)))
     onward = induction(context, normal(make("forall_from", claim, first - 1)), effort)
+    if not onward:
+        return []
     n, found = fresh("t", INT), []
-    for rule in rules if onward else ():
+    for rule in rules:
         round_ = n - rule.offset
         goal, later = measurable(rule.at(round_), EVENTS), normal(round_ >= first)
-        if onward and (early := context.assume(negate(later)).quick(goal)):
+        if early := context.assume(negate(later)).quick(goal):
             late = conclude(goal, at(onward, round_), combine(round_ >= first - 1, assume(later)))
             found.append(generalise(by_cases(goal, [(later, late), (negate(later), early)]), n))
     return found
