@@ -10,12 +10,19 @@ from proofcheck.language.problem import Problem, Step
 from proofcheck.pipeline.certifying import Replay
 from proofcheck.pipeline.judge import Judge
 from proofcheck.prove import Hints, Prover
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.engine.search import Search
+from proofcheck.prove.strategy.toolbox import TOOLS
 
 
 def statement_of(givens, show, finite=True, **let):
     """`givens` are separated by semicolons."""
     goal = parse(show, let)
     return Statement(tuple(parse(given, let) for given in givens.split(";") if given.strip()), goal, (goal,) * finite)
+
+
+def context_of(statement):
+    return Context(Search(TOOLS)).assume(*statement.hypotheses)
 
 
 def trust(statement, seconds=20):

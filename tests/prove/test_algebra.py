@@ -7,7 +7,7 @@ import clarabel
 import numpy as np
 import pytest
 from flint import fmpq, fmpq_mpoly_ctx
-from proving import replayed_trust, statement_of, trust
+from proving import context_of, replayed_trust, statement_of, trust
 from scipy import sparse
 
 from proofcheck.kernel.normal import negate, normal
@@ -21,9 +21,6 @@ from proofcheck.prove.algebra.semidefinite import solve, weighted_squares
 from proofcheck.prove.algebra.solver import by_solver
 from proofcheck.prove.algebra.system import system_of
 from proofcheck.prove.engine import budget
-from proofcheck.prove.engine.context import Context
-from proofcheck.prove.engine.search import Search
-from proofcheck.prove.strategy.toolbox import TOOLS
 
 POSITIVE = "a > 0; b > 0; c > 0"
 
@@ -76,18 +73,13 @@ def read(givens, show):
     return statement_of(givens, show, n="int", m="int")
 
 
-def context_of(statement):
-    return Context(Search(TOOLS)).assume(*statement.hypotheses)
-
-
 def negated_system(statement):
     return system_of(gather(context_of(statement), [assume(negate(normal(statement.show)))], 1))
 
 
 @pytest.mark.parametrize("name", TRUE)
 def test_true_claim_has_a_certificate(name):
-    statement = read(*TRUE[name])
-    assert trust(statement, 30) == "certificate"
+    assert trust(read(*TRUE[name]), 30) == "certificate"
 
 
 @pytest.mark.parametrize("name", ["product of bounds", "on a sphere", "two equations", "self-bounding"])
@@ -95,8 +87,7 @@ def test_irrelevant_givens_and_their_order_do_not_matter(name):
     given, show = TRUE[name]
     lines = [*given.split(";"), *IRRELEVANT]
     random.Random(0).shuffle(lines)
-    statement = read(";".join(lines), show)
-    assert trust(statement, 30) == "certificate"
+    assert trust(read(";".join(lines), show), 30) == "certificate"
 
 
 def test_sampling_finds_solutions_only_where_there_are_some():

@@ -1,14 +1,18 @@
 """Claims with exp, log, real powers, sin and cos, and limits of explicit sequences."""
 
 import pytest
+from flint import fmpq
 from proving import statement_of, trust
 
 from proofcheck.kernel.axioms import exp, log
 from proofcheck.kernel.normal import normal
+from proofcheck.kernel.rules import assume
 from proofcheck.kernel.terms import ONE, ZERO, equal, times, variable
 from proofcheck.prove.analysis import laws
 from proofcheck.prove.analysis.canonical import rewriting
 from proofcheck.prove.analysis.fractions import cleared
+from proofcheck.prove.analysis.region import Workspace
+from proofcheck.prove.analysis.solver import solve
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.search import Search
 from proofcheck.prove.engine.signs import evident
@@ -34,6 +38,7 @@ TRUE = {
     "alternating sign": ("", "(-1)**n <= 1"),
     "whole powers of either sign": ("x != 0", "x**(n - t)*x**t == x**n"),
     "whole turns": ("", "cos(x + 2*pi*n) == cos(x)"),
+    "multiple angle": ("", "sin(3*x) == 3*sin(x) - 4*sin(x)**3"),
     "exact tie": ("", "log(4) + log(3) == log(12)"),
     "one more factor": ("n >= 0; 0 <= q <= 1; u[n] <= q**n; u[n + 1] <= q*u[n]", "u[n + 1] <= q**(n + 1)"),
     "one more reciprocal": ("n >= 1; u[n] <= 1 + log(n)", "u[n] + 1/(n + 1) <= 1 + log(n + 1)"),
@@ -70,6 +75,18 @@ TRUE = {
 @pytest.mark.parametrize("name", TRUE)
 def test_true_claims_are_certified(name):
     assert trust(statement_of(*TRUE[name], **LET)) == "certificate"
+
+
+def test_a_squeezed_limit_does_not_wait_for_the_theory_of_limits():
+    falling = "u[0] == 1; forall(u[t] == a[t]*u[t - 1]/2, (t, 1, oo)); forall(0 < a[t] <= 1/2, (t, 1, oo))"
+    givens = f"{falling}; forall(0 <= u[t] <= 1/(t + 1), (t, 0, oo))"
+    assert trust(statement_of(givens, "tends_to(u[t], t, 0)", a="seq", **LET), seconds=0.3) == "certificate"
+
+
+def test_calculus_proves_a_disjunction_whose_parts_each_fail_somewhere():
+    goal = normal((exp(x) > 3) | (log(x) < fmpq(1, 2)))
+    theorem = Workspace(Context(Search(TOOLS)), solve).prove([assume(x > 0)], goal)
+    assert (theorem.conclusion, theorem.hypotheses) == (goal, {normal(x > 0)})
 
 
 def test_a_law_needs_its_premises():

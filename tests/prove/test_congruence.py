@@ -1,13 +1,10 @@
 """Steps that change one part of a formula."""
 
 import pytest
-from proving import statement_of, trust
+from proving import context_of, statement_of, trust
 
 from proofcheck.kernel.normal import normal
 from proofcheck.prove.analysis.congruence import by_changed_parts
-from proofcheck.prove.engine.context import Context
-from proofcheck.prove.engine.search import Search
-from proofcheck.prove.strategy.toolbox import TOOLS
 
 LET = {"T": "int", "a": "seq", "b": "seq", "x": "vector_seq", "g": "vector_seq", "X": "random", "Y": "random"}
 GROWING = "T >= 1; b[0] > 0; forall(b[t] == b[t-1] + a[t]**2, (t, 1, T))"
@@ -28,7 +25,7 @@ HARMONIC = "Sum(1/t, (t, 1, T))"
 )
 def test_the_changed_part_is_found(givens, show):
     statement = statement_of(givens, show, **LET)
-    context = Context(Search(TOOLS)).assume(*statement.hypotheses)
+    context = context_of(statement)
     theorem = by_changed_parts(context, normal(statement.show), 1)
     assert theorem.conclusion is normal(statement.show)
     assert theorem.hypotheses <= context.hypotheses
@@ -36,7 +33,7 @@ def test_the_changed_part_is_found(givens, show):
 
 def test_a_negative_factor_turns_the_step_round():
     statement = statement_of("T >= 1; c < 0", f"c*sqrt({HARMONIC}) <= c*sqrt(1 + log(T))", **LET)
-    assert by_changed_parts(Context(Search(TOOLS)).assume(*statement.hypotheses), normal(statement.show), 0) is None
+    assert by_changed_parts(context_of(statement), normal(statement.show), 0) is None
 
 
 def test_an_integrand_in_another_form_has_a_finite_mean():

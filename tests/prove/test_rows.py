@@ -7,8 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import proofcheck.prove
-from proofcheck.build_library import Draft
+from proofcheck.build_library import Draft, main
 from proofcheck.kernel.certificate import replay_proof
 from proofcheck.library import source
 from proofcheck.prove.engine.rows import CERTIFICATES, LIBRARY, write_row
@@ -39,6 +41,13 @@ def test_each_row_that_a_technique_names_exists():
     named = {name for text in texts for name in re.findall(r'Lemma\("(\w+)"\)', text)}
     assert named
     assert named <= set(SOURCES)
+
+
+def test_the_command_refuses_a_row_that_does_not_exist(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["build_library", "exp_tangnet"])
+    with pytest.raises(SystemExit, match="2"):
+        main()
+    assert "no row named exp_tangnet" in capsys.readouterr().err
 
 
 MANUAL = Path(__file__).parents[2] / "docs" / "architecture.md"

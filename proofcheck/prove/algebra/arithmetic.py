@@ -11,13 +11,13 @@ from ...kernel.sorts import BINDERS
 from ...kernel.terms import FALSE, Term
 from ..engine import budget
 from ..engine.context import Context
-from ..engine.derive import by_contradiction, conclude, trichotomy
+from ..engine.derive import by_contradiction, conclude
 from ..engine.instances import instances
 from ..engine.linear import linear
 from ..engine.search import Method
 from ..engine.shapes import atoms, comparison, is_index_comparison, literals
 from ..engine.splitting import both_ways, each_case
-from ..logic.casework import absurd_by_cases
+from ..logic.casework import above_or_below, absurd_by_cases
 from .saturation import Gathered, gather
 
 MAX_SPLITS = (4, 6, 8, 10)  # nested case distinctions, at each effort
@@ -36,7 +36,7 @@ def _choices(context: Context, found: Gathered, effort: int) -> Iterator[Theorem
     for formula, theorem in found.comparisons.items() if effort else ():
         match comparison(formula):
             case "ne", p if not context.quick(as_term(p) > 0) and not context.quick(as_term(p) < 0):
-                yield conclude((as_term(p) > 0) | (as_term(p) < 0), trichotomy(as_term(p)), theorem)
+                yield above_or_below(theorem)
 
 
 def _linear_absurdity(found: Gathered) -> Theorem | None:

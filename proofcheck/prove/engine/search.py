@@ -34,6 +34,11 @@ JointFacts = Callable[[Context, Sequence[Term], int], Iterable[Theorem]]  # abou
 SideCondition = Callable[[Context, Term], Theorem | None]  # a cheap prover for one kind of formula
 
 
+def for_main_goal(method: Method) -> Method:
+    """The method, but not for the goals that other techniques set."""
+    return lambda context, goal, effort: method(context, goal, effort) if context.search.depth == 1 else None
+
+
 @dataclass(frozen=True, eq=False)
 class Technique:
     method: Method

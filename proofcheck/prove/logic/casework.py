@@ -110,7 +110,8 @@ def _linearly_absurd(known: Literals) -> Theorem | None:
 
 
 @memoised()
-def _above_or_below(unequal: Theorem) -> Theorem:
+def above_or_below(unequal: Theorem) -> Theorem:
+    """A disequation of numbers as two cases."""
     side = unequal.conclusion.args[0].args[0]
     return conclude((side > 0) | (side < 0), trichotomy(side), unequal)
 
@@ -120,7 +121,7 @@ def _refute(known: Literals, facts: Sequence[Theorem]) -> Theorem | None:
     choices = _propagate(known, facts)
     if absurdity := known.get(FALSE) or _linearly_absurd(known):
         return absurdity
-    unequal = [_above_or_below(fact) for formula, fact in known.items() if formula.op == "not" and comparison(formula)]
+    unequal = [above_or_below(fact) for formula, fact in known.items() if formula.op == "not" and comparison(formula)]
     undecided = [fact for fact in unequal if not any(part in known for part in fact.conclusion.args)]
     if not (choices or undecided):
         return None

@@ -20,7 +20,7 @@ from ..calculus.divergence import by_divergence
 from ..calculus.limits import by_limits, by_naming_the_limit, by_passing_to_the_limit
 from ..calculus.summability import by_convergence_tests
 from ..calculus.suprema import by_bounds_and_values
-from ..engine.search import Technique, Toolbox
+from ..engine.search import Technique, Toolbox, for_main_goal
 from ..logic import connectives
 from ..logic.casework import by_casework
 from ..logic.choice import by_choice
@@ -99,6 +99,9 @@ TOOLS = Toolbox(
         Technique(by_taking_expectations, efforts=[0, 2], share=12),
         Technique(by_integrability, nesting=3, share=10),
         Technique(by_divergence, nesting=3, share=6),
+        # The theory of limits can take seconds to fail on what a given says already, or squeezes.
+        Technique(for_main_goal(eventually), efforts=[0], share=0.5),
+        Technique(for_main_goal(by_growth), efforts=[0], share=0.3),
         Technique(by_limits, nesting=2, share=12),
         Technique(by_naming_the_limit, share=12),
         Technique(by_passing_to_the_limit, share=6),
