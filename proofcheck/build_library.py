@@ -207,8 +207,9 @@ def build(is_wanted: Callable[[str], bool]) -> list[str]:
                 unchanged.add(name)
             is_current = name in unchanged and path.exists() and unchanged >= {*json.loads(path.read_bytes())["uses"]}
             try:
-                if is_wanted(name) or not is_current:
+                if not is_current:  # a current certificate stays, should the search no longer find a proof
                     path.unlink(missing_ok=True)
+                if is_wanted(name) or not is_current:
                     path.write_text(compact(_certificate(draft.proof())) + "\n", encoding="utf-8")
             finally:
                 LIBRARY.add(name, row)  # so that one failure does not hide the others

@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 
 import proofcheck.prove
+from proofcheck import build_library
 from proofcheck.build_library import Draft, main
 from proofcheck.kernel.certificate import replay_proof
 from proofcheck.library import source
-from proofcheck.prove.engine.rows import CERTIFICATES, LIBRARY, write_row
+from proofcheck.prove.engine.rows import CERTIFICATES, LIBRARY, Library, write_row
 
 SOURCES = {each.name: each for each in source.sources()}
 OUT_OF_DATE = "run `python -m proofcheck.build_library`"
@@ -48,6 +49,16 @@ def test_the_command_refuses_a_row_that_does_not_exist(monkeypatch, capsys):
     with pytest.raises(SystemExit, match="2"):
         main()
     assert "no row named exp_tangnet" in capsys.readouterr().err
+
+
+def test_a_row_keeps_its_certificate_if_it_is_not_proved_again(monkeypatch, tmp_path):
+    name, first = next(iter(SOURCES.items()))
+    stored = Path(shutil.copy(CERTIFICATES / f"{name}.json", tmp_path))
+    for key, value in {"CERTIFICATES": tmp_path, "LIBRARY": Library(), "WORK": 0, "sources": lambda: [first]}.items():
+        monkeypatch.setattr(build_library, key, value)
+    [failure] = build_library.build(lambda _: True)
+    assert "is not proved" in failure
+    assert stored.exists() and name in json.loads((tmp_path / "index.json").read_bytes())
 
 
 MANUAL = Path(__file__).parents[2] / "docs" / "architecture.md"
