@@ -1,13 +1,18 @@
 """A letter in place of a term. What is proved of any such letter holds of the term."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import lru_cache, reduce
 
 from ..kernel.errors import KernelError
 from ..kernel.normal import normal
 from ..kernel.sorts import BOOL, INT, OUTCOME, REAL, Sort
 from ..kernel.terms import OMEGA, ZERO, Term, abstract, fresh, ordered, rebuild, substitute, variable
+from ..language.errors import excerpt
+from ..report.paper import legible
+from .naming import printed
 from .parts import offset
+
+_MAX_TITLE = 60  # characters
 
 
 def _is_indexed(term: Term) -> bool:
@@ -44,6 +49,14 @@ def _name(cell: Term) -> str:
     return _name(cell.args[0]) if cell.op == "apply" else str(cell.value)
 
 
+def _title(shape: Term) -> str:
+    """What a counterexample calls it. The tag keeps it apart from all other names."""
+    places = sorted((name for name in shape.free if name.sort == INT), key=lambda name: name.value[0])
+    shown = substitute(shape, {name: variable(letter, INT) for name, letter in zip(places, "ijklmn", strict=False)})
+    return f"{excerpt(legible(printed(shown)), _MAX_TITLE)}#{shape.order.hex()}"
+
+
+@lru_cache(maxsize=5_000)
 def as_cell(term: Term) -> Term:
     """A sequence of its own for each shape, so that it still moves with every integer in the term."""
     term = normal(term)
@@ -54,7 +67,7 @@ def as_cell(term: Term) -> Term:
     is_random = OMEGA in term.free
     image: Sort = REAL if term.sort == BOOL else term.sort
     sort = reduce(lambda later, _: (INT, later), places, (OUTCOME, image) if is_random else image)
-    cell = variable(f"opaque#{shape.order.hex()}", sort)(*places, *[OMEGA] * is_random)
+    cell = variable(_title(shape), sort)(*places, *[OMEGA] * is_random)
     return cell > ZERO if term.sort == BOOL else cell
 
 

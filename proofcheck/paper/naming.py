@@ -1,6 +1,9 @@
 """A paper may use one letter for several things, as f for the average of the f_i. Their indices tell them apart."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from ..kernel.printing import Printer
 from ..kernel.sorts import INT, Sort
@@ -25,6 +28,13 @@ class PaperPrinter(Printer):
 
 def printed(term: Term) -> str:
     return PaperPrinter([term])(term)
+
+
+def untagged(point: dict[str, Any]) -> dict[str, Any]:
+    """Without the tags that keep names apart, unless two would then be one."""
+    plain = {name: re.sub(r"#\w+$", "", name) for name in point}
+    counts = Counter(plain.values())
+    return {plain[name] if counts[plain[name]] == 1 else name: value for name, value in point.items()}
 
 
 def apart(formulas: Iterable[Term]) -> dict[Term, Term]:

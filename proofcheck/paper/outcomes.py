@@ -38,9 +38,13 @@ def _without_random_functions(formula: Term) -> Term:
     return formula if is_plain else rewritten(formula, _lettered)
 
 
-def at_one_outcome(formulas: Sequence[Term]) -> list[Term]:
+def have_averages(formulas: Sequence[Term]) -> bool:
+    return any(part.op in OVER_OUTCOMES for part in subterms(*formulas))
+
+
+def at_one_outcome(formulas: Sequence[Term], *, beside_averages: bool = False) -> list[Term]:
     """Where nothing is averaged, a step holds outcome by outcome, and the search need not know what is random."""
-    if any(part.op in OVER_OUTCOMES for part in subterms(*formulas)):
+    if beside_averages or have_averages(formulas):
         return [_without_random_functions(formula) for formula in formulas]
     fixed = {name: _fixed(name) for formula in formulas for name in formula.free if is_random(name.sort)}
     return [substitute(formula, fixed) if OMEGA in formula.free else formula for formula in formulas]

@@ -18,7 +18,7 @@ from .abstraction import has_wholes
 from .attempts import Attempts, Derivation
 from .conditions import conditions
 from .edits import KINDS, Edit, differences, edits, turned
-from .naming import PaperPrinter
+from .naming import PaperPrinter, untagged
 from .parts import MEANS, cells, has_mean, head, is_parameter, pointwise, quantities
 from .questions import Question
 from .testing import THOROUGH, Points, counterexample, is_opaque
@@ -145,7 +145,8 @@ def _is_convincing(repair: _Repair, found: Derivation, goal: Term) -> bool:
 
 def _point(goal: Term, *facts: Sequence[Term]) -> dict[str, Any] | None:
     """One that breaks the step, in round numbers."""
-    return counterexample(goal, [*dict.fromkeys(chain(*facts))], THOROUGH, simplify=True) or None
+    found = counterexample(goal, [*dict.fromkeys(chain(*facts))], THOROUGH, simplify=True)
+    return untagged(found) if found else None
 
 
 def _needs_other_facts(repair: _Repair, question: Question) -> bool:

@@ -17,7 +17,7 @@ from ..refute import Refuter
 from ..refute.witness import read_witness
 from .letters import as_cell, rewritten
 from .naming import apart
-from .outcomes import at_one_outcome
+from .outcomes import at_one_outcome, have_averages
 from .parts import has_mean, pointwise
 from .recall import recalled
 
@@ -105,9 +105,14 @@ class _Point:
     def _operators(self) -> frozenset[Term]:
         return _described(self.claim.given)
 
+    @cached_property
+    def _has_averages(self) -> bool:
+        return have_averages([self.claim.show, *self.claim.given])
+
     def breaks(self, goal: Term) -> bool:
         try:
-            show = at_one_outcome([_without_means(goal)])[0] if self.is_fixed else goal
+            goal = _without_means(goal) if self.is_fixed else goal
+            [show] = at_one_outcome([goal], beside_averages=self._has_averages)
             return not self._evaluator.value(surely(_without_maps(show, self._operators)))
         except (InputError, KernelError):
             return False

@@ -65,7 +65,9 @@ class _Reader(Evaluator):
         self.lengths: set[int] = set()
 
     def _term(self, written: str, arguments: dict[str, str], sort: Sort = REAL) -> Term:
-        term = parse(written, self.let | arguments)
+        # Only what it may mention: a paper's statement also has names that no claim could declare.
+        let = {name: kind for name, kind in self.let.items() if name in written or not written.isascii()}
+        term = parse(written, let | arguments)
         if not fits(term.sort, sort):
             wanted = {REAL: "number", BOOL: "condition"}.get(str(sort), sort)
             raise InputError(f"{excerpt(written)!r} is not a {wanted}")
