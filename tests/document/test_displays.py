@@ -37,6 +37,7 @@ a = 1 \ b = 2 ==> a [=] ? [=] 2
 a = b \quad -c \le d ==> a [=] ? [\le] d
 a &= b & c &= d \\ &= e ==> a [=] b | c [=] d || ? [=] e
 a &= 1 && \text{if } b > 0 \\ &= 0 && \text{otherwise} ==> a [=] 1 <if $b > 0$> [=] ? <otherwise>
+a \le b, \quad + c ==> a [\le] ? <,>
 a &\le ==> a [\le] ?
 \begin{array}{ll} \text{s.t.} & a \le b \\ & -c \le d \end{array} ==> <s.t.> a [\le] ? || ? [\le] d
 a + <u, v> = b ==> ?
@@ -114,6 +115,8 @@ a = b + \text{higher order terms} ==> a [=] b + \text{higher order terms}
 \displaystyle {a \over b} {\color{red} \le c} + \textcolor{blue}{d}\text{.} ==> {\frac{a }{ b}} [\le] c + d
 \boxed{a \le b} ==> a [\le] b
 a = \underbrace{b + c}_{A} - \underbrace{d + e}_{B} ==> a [=] b + c - {d + e}
+a = \underset{A}{\underbrace{b + c}} + d ==> a [=] b + c + d
+a = b \kern-2pt + c \mkern 1mu d ==> a [=] b + c \, d
 a &= 2 \cdot \\ & \underbrace{b + c}_{A} ==> a [=] 2 \cdot {b + c}
 a &= \underbrace{b + c}_{A} \\ & \times d ==> a [=] {b + c} \times d
 a = \underset{x}{\min} f + \underset{x}{\operatorname{argmin}} f ==> a [=] \min_{x} f + \operatorname{argmin}_{x} f

@@ -31,6 +31,8 @@ BLOCKS = r"""
 \proof{Proof of \ref{a}.} x \endproof y ==> proof<Proof Proof of @a .>(x) y
 \noindent{\bf Proof.} x \hfill $\square$ y ==> proof<Proof Proof .>(x) y
 \textit{Proof:} x \begin{lemma} y \end{lemma} ==> proof<Proof Proof :>(x) result<Lemma>(y)
+\newtheorem{a}{Lemma} \setcounter{a}{4} \addtocounter{a}{2} \begin{a} x \end{a} \setcounter{a}{\value{b}} \begin{a} y \end{a} ==> result<Lemma 7>(x) result<Lemma>(y)
+\begin{algorithm} \Repeat{$a$}{$b$} \end{algorithm} ==> algorithm<Algorithm>(/ repeat / $b$ / until $a$)
 \begin{corrected} x \end{corrected} \begin{lemma} \begin{itemize} y \end{lemma} z ==> x result<Lemma>(list<Itemize>(y)) z
 """
 
