@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement
 from itertools import product as pairs
 
 from ...kernel import polynomial as poly
-from ...kernel.axioms import grad, inner
+from ...kernel.axioms import dot, grad, inner
 from ...kernel.normal import components, expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
@@ -26,29 +26,32 @@ from ..engine.shapes import atoms, comparison, gap_of, mentions
 from ..engine.spelled_out import is_about_all
 from ..vectors.squares import nonnegative_square, positive_square
 from .orders import bounds
-from .reading import applied, dot, has_matrix, parts_of, times_array, word_of
+from .reading import applied, between, has_matrix, parts_of, times_array, word_of
 from .scene import Scene
 
 MAX_ARRAYS = 16
 MAX_PAIRED = 5  # arrays, in one form
 ROUNDS = 3  # of instances that bring in the atoms of others
 FORMS = ("inner", "trace", "eigenvalue")
+SIZES = ("norm", "frobenius", "spectral_norm")
+
+
+def _half(word: Sequence[Term]) -> int:
+    """How many letters may go to one side: one more than half."""
+    return min(len(word) // 2 + 1, len(word))
 
 
 def _splits(atom: Term) -> Iterator[Term]:
     """What either side of a product becomes as letters move across."""
     if atom.op == "inner":
         for left, right in (atom.args, atom.args[::-1]):
-            (mine, _), (theirs, base) = word_of(left), word_of(right)
-            word = [*map(transpose, reversed(mine)), *theirs]
-            yield from (
-                applied(word[len(word) - count :], base) for count in range(len(word) // 2 + 2) if count <= len(word)
-            )
+            word, base = between(inner(left, right)), word_of(right)[1]
+            yield from (applied(word[len(word) - count :], base) for count in range(_half(word) + 1))
     elif atom.op == "trace":
         word = letters(atom.args[0])
         yield IDENTITY
-        for count in range(1, len(word) // 2 + 2):
-            for part in (product((word * 2)[i : i + count]) for i in range(len(word)) if count <= len(word)):
+        for count in range(1, _half(word) + 1):
+            for part in (product((word * 2)[i : i + count]) for i in range(len(word))):
                 yield from (part, normal(transpose(part)))
     elif atom.op == "eigenvalue":
         yield eigenvector(*atom.args)
@@ -79,6 +82,14 @@ def _primitive(array: Term) -> Term:
     return normal(as_term(poly.primitive(expand(array))[1], array.sort))
 
 
+def _is_nonlinear(formula: Term) -> bool:
+    """Whether it multiplies inner products or traces with each other, or takes a function of one."""
+    if formula.op not in ("le", "lt", "eq"):
+        return False
+    products = grouped(expand(gap_of(formula)), lambda atom: bool(parts_of([atom], "inner", "trace")))
+    return any(key and (len(key) > 1 or key[0][1] > 1 or key[0][0].op not in FORMS) for key in products)
+
+
 class Forms:
     def __init__(self, scene: Scene, orders: Sequence[Theorem]) -> None:
         self.scene, self.rewrite, self.orders = scene, scene.rewrite, orders
@@ -87,9 +98,7 @@ class Forms:
         self.sizes = parts_of(self.formulas, "norm", "frobenius")
         self.links = [self.rewrite.reduce(square) for square in self._squares_to_come()]
         self.present = dict.fromkeys(parts_of([*self.formulas, *(link.term for link in self.links)], *FORMS))
-        self.is_nonlinear = bool(parts_of(self.formulas, "norm", "frobenius", "spectral_norm")) or any(
-            self._is_nonlinear(formula) for formula in self.formulas
-        )
+        self.is_nonlinear = bool(parts_of(self.formulas, *SIZES)) or any(map(_is_nonlinear, self.formulas))
         self._needs_strictness = self.formulas[0].op in ("lt", "not") or mentions(self.formulas[0], "inv")
         self._longest = max([1, *map(_length, self.present)])
         self._compounds: dict[Term, list[Term]] = {}
@@ -101,15 +110,6 @@ class Forms:
         if any(has_matrix(atom) for atom in used):
             vectors = dict.fromkeys(v for atom in used for v in (*components(atom.args[1]), grad(*atom.args)))
             yield from (inner(u, v) for u, v in combinations_with_replacement(vectors, 2) if has_matrix(inner(u, v)))
-
-    @staticmethod
-    def _is_nonlinear(formula: Term) -> bool:
-        products = (
-            grouped(expand(gap_of(formula)), lambda atom: bool(parts_of([atom], "inner", "trace")))
-            if formula.op in ("le", "lt", "eq")
-            else {}
-        )
-        return any(key and (len(key) > 1 or key[0][1] > 1 or key[0][0].op not in FORMS) for key in products)
 
     def _value(self, P: Term, u: Term, v: Term) -> Term:
         return self.rewrite(dot(u, times_array(P, v)))
@@ -147,7 +147,8 @@ class Forms:
         """Where the form of P says something about the atoms present."""
         is_plain = P is IDENTITY
         plain = [u for u in arrays if self._is_relevant(self._value(P, u, u), is_plain)]
-        plain += [IDENTITY] * (is_plain and IDENTITY in arrays and mentions(self.formulas[0], "dimension"))
+        if is_plain and IDENTITY in arrays and mentions(self.formulas[0], "dimension"):
+            plain.append(IDENTITY)
         for word in components(P):
             if is_plain or word is not IDENTITY:
                 self._compounds_for(word, arrays)
@@ -156,13 +157,12 @@ class Forms:
         compound += [normal(u - v) for u, v in combinations(solved, 2) if u.args[1] is v.args[1] and not is_plain]
         return list(dict.fromkeys([*plain, *(u for u in compound if set(components(u)) <= set(plain))]))
 
-    def _at(self, order: Theorem, u: Term) -> Iterator[Theorem | None]:
+    def _at(self, order: Theorem, u: Term) -> Theorem | None:
         context, [P] = self.context, order.conclusion.args
         if u.sort == MATRIX:
-            yield Lemma("trace_form")(context, P, u)
-        else:
-            is_strict = order.conclusion.op == "pd" and self._needs_strictness
-            yield (Lemma("pd_at")(context, P, u) if is_strict else None) or Lemma("psd_at")(context, P, u)
+            return Lemma("trace_form")(context, P, u)
+        is_strict = order.conclusion.op == "pd" and self._needs_strictness
+        return (Lemma("pd_at")(context, P, u) if is_strict else None) or Lemma("psd_at")(context, P, u)
 
     def _meet(self, fact: Theorem) -> None:
         """Words do not grow, or each round would bring longer ones."""
@@ -180,8 +180,8 @@ class Forms:
                 places = self._places(order.conclusion.args[0], arrays) if self.present else arrays
                 for u in (u for u in places if (order, u) not in done):
                     done.add((order, u))
-                    for fact in map(self.rewrite.theorem, filter(None, self._at(order, u))):
-                        self._meet(fact)
+                    if found := self._at(order, u):
+                        self._meet(fact := self.rewrite.theorem(found))
                         yield fact
             if len(self.present) == count:
                 return
@@ -206,9 +206,9 @@ class Forms:
                 if longest in self.present:
                     yield Lemma("trace_of_forms")(self.context, P, Q, X)
         for u in (u for u in arrays if u.op == "matrix_vector" and self.rewrite(inner(u, u)) in self.present):
-            M, v = u.args
+            M, base = u.args
             lows, highs = bounds(M, self.orders)
-            for v in [v, *(w for w in self._compounds.get(M, ()) if v in components(w))]:  # noqa: B020
+            for v in [base, *(w for w in self._compounds.get(M, ()) if base in components(w))]:
                 yield from (Lemma("between")(self.context, M, low, high, v) for low in lows or [ZERO] for high in highs)
                 yield from (nonnegative_square(image(M, v) - low * v) for low in lows)
 
@@ -235,28 +235,24 @@ class Forms:
             self._meet(fact)
         found += self._by_rounds()
         arrays = self.arrays()
-        found += self.scene.canonical(
-            self._of_two_orders(arrays) if is_thorough or mentions(self.formulas[0], "trace") else ()
-        )
+        if is_thorough or mentions(self.formulas[0], "trace"):
+            found += self.scene.canonical(self._of_two_orders(arrays))
         found += self.scene.canonical(self._plain_squares(arrays))
         return [*found, *self.equations()]
 
     def equations(self) -> list[Theorem]:
         return [link.equation for link in self.links if link.steps]
 
-    def cauchy_schwarz(self) -> list[Theorem]:
-        def facts() -> Iterator[Theorem | None]:
-            arrays = self.arrays()
-            yield from self._kantorovich(arrays) if self.is_nonlinear else ()
-            own = set(parts_of([self.formulas[0], *(link.term for link in self.links)], *FORMS))
-            for P in (IDENTITY, *(order.conclusion.args[0] for order in self.orders)):
-                places = self._places(P, arrays)
-                for u, v in combinations(places, 2):
-                    if u.sort != v.sort or not set(components(u)).isdisjoint(components(v)):
-                        continue
-                    cross = {*parts_of([self._value(P, u, v)], *FORMS)}
-                    squares = (self._value(P, u, u), self._value(P, v, v))
-                    if (cross <= self.present.keys() and not cross.isdisjoint(own)) if cross else own >= {*squares}:
-                        yield Lemma(f"weighted_cauchy_schwarz_{u.sort}")(self.context, P, u, v)
-
-        return self.scene.canonical(facts())
+    def cauchy_schwarz(self) -> Iterator[Theorem | None]:
+        arrays = self.arrays()
+        if self.is_nonlinear:
+            yield from self._kantorovich(arrays)
+        own = set(parts_of([self.formulas[0], *(link.term for link in self.links)], *FORMS))
+        for P in (IDENTITY, *(order.conclusion.args[0] for order in self.orders)):
+            for u, v in combinations(self._places(P, arrays), 2):
+                if u.sort != v.sort or not set(components(u)).isdisjoint(components(v)):
+                    continue
+                cross = {*parts_of([self._value(P, u, v)], *FORMS)}
+                squares = {self._value(P, u, u), self._value(P, v, v)}
+                if (cross <= self.present.keys() and not cross.isdisjoint(own)) if cross else squares <= own:
+                    yield Lemma(f"weighted_cauchy_schwarz_{u.sort}")(self.context, P, u, v)

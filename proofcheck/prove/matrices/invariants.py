@@ -38,8 +38,8 @@ def spans(context: Context, cell: Term) -> Iterator[tuple[Term, Term | None]]:
         lows, highs = range_ends(fact.conclusion)
         for formula in literals(normal(fact.conclusion.args[0](INDEX))) if lows else ():
             if formula.op in ("eq", "psd", "pd") and formula.args[0].sort == MATRIX:
-                own = (x for x in occurrences(formula, "apply") if (i := indexed(x)) and at_index(cell, i) is x)
-                offsets = [gap for x in own if (gap := constant((indexed(x) or INDEX) - INDEX)) is not None]
+                indices = (i for x in occurrences(formula, "apply") if (i := indexed(x)) and at_index(cell, i) is x)
+                offsets = [gap for i in indices if (gap := constant(i - INDEX)) is not None]
                 if offsets and max(offsets) == min(offsets) + 1:
                     yield normal(lows[0] + min(offsets)), normal(highs[0] + max(offsets)) if highs else None
 

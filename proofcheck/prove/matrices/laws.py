@@ -9,21 +9,23 @@ from ...kernel.terms import DIMENSION, ONE, ZERO, Term, all_of, equal, make
 from ...kernel.theories.matrices import det, inverse, power, psd, symmetric
 from ...kernel.words import compose, image, letters, product, transpose
 from ..engine.context import Context
-from ..engine.derive import at, axiom, conclude
+from ..engine.derive import axiom, conclude
 from ..engine.instances import conjuncts
 from ..engine.rows import Lemma
-from ..engine.shapes import constant, parts
+from ..engine.shapes import constant
 from ..logic.ranges import series, split, throughout
+from ..sums.laws import by_row
+from ..vectors.coordinates import coordinate_of_formula
 from .invariants import invariant
 from .means import with_canonical_integrand
-from .reading import as_diagonal, by_row, rank_one_update, scalar_of, weights, word_of
+from .reading import as_diagonal, consequent, rank_one_update, scalar_of, weights, word_of
 from .rewriting import Law, Rewriter
 
 
 def _granted(context: Context, premise: Term, rule: Theorem) -> Theorem | None:
     """What an axiom says, if its premise is evident."""
     met = context.quick(premise)
-    return met and conclude(parts("or", rule.conclusion)[-1], rule, met)
+    return met and consequent(rule, met)
 
 
 def _own_equations(rewriter: Rewriter, atom: Term) -> None:
@@ -118,9 +120,7 @@ def _constant_square(rewriter: Rewriter, atom: Term) -> Theorem | None:
 
 
 def _entry(rewriter: Rewriter, atom: Term) -> Theorem | None:
-    u, i = atom.args
-    inside = rewriter.context.quick((i >= 1) & (i <= DIMENSION)) if u.op == "vector" else None
-    return inside and conclude(equal(atom, u.args[0](i)), at(axiom("vector", u.args[0]), i), inside)
+    return coordinate_of_formula(rewriter.context, *atom.args) if atom.args[0].op == "vector" else None
 
 
 def _transposed(rewriter: Rewriter, atom: Term) -> Theorem | None:
@@ -151,14 +151,14 @@ def _into_sum(rewriter: Rewriter, atom: Term) -> Theorem | None:
     context = rewriter.context
     if atom.op == "trace":
         word = letters(atom.args[0])
-        for i in (i for i, letter in enumerate(word) if letter.op == "sum"):
-            return Lemma("trace_with_sum")(context, product(word[i + 1 :] + word[:i]), *word[i].args)
-        return None
-    for u, v in (atom.args, atom.args[::-1])[: 1 + (atom.op == "inner")]:
-        if u.op == "sum":
-            return axiom("sum_inner", *u.args, v) if atom.op == "inner" else Lemma("sum_image")(context, *u.args, v)
-    M, v = atom.args
-    return Lemma("image_of_sum")(context, M, *v.args) if atom.op == "matrix_vector" and v.op == "sum" else None
+        i = next((i for i, letter in enumerate(word) if letter.op == "sum"), None)
+        return None if i is None else Lemma("trace_with_sum")(context, product(word[i + 1 :] + word[:i]), *word[i].args)
+    left, right = atom.args
+    if atom.op == "inner":
+        return next((axiom("sum_inner", *u.args, v) for u, v in ((left, right), (right, left)) if u.op == "sum"), None)
+    if left.op == "sum":
+        return Lemma("sum_image")(context, *left.args, right)
+    return Lemma("image_of_sum")(context, left, *right.args) if right.op == "sum" else None
 
 
 def _is_alike(whole: Term, atom: Term) -> bool:

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement
 
+from ...kernel.axioms import dot
 from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import MATRIX, REAL, VECTOR
 from ...kernel.terms import Term, bind
 from ...kernel.words import letters, outer, product, transpose
 from ..engine.context import Context
-from ..engine.derive import axiom, conclude
+from ..engine.derive import axiom
 from ..engine.instances import conjuncts
 from ..engine.rows import Lemma
-from ..engine.shapes import atoms, parts
+from ..engine.shapes import atoms
 from ..logic.outcomes import W, as_function, integrated, is_random, outside
-from .reading import applied, dot, has_matrix, parts_of, times_array, word_of
+from .reading import applied, between, consequent, has_matrix, parts_of, times_array, word_of
 from .rewriting import Rewriter
 
 MAX_PARTNERS = 6
@@ -32,7 +33,7 @@ def with_canonical_integrand(rewriter: Rewriter, mean: Term) -> Theorem | None:
     if any(map(is_random, same.hypotheses)) or not (finite := _finite(rewriter.context, mean)):
         return None
     rule = axiom("mean_version", mean.args[0], as_function(reduced.term))
-    both = conclude(parts("or", rule.conclusion)[-1], rule, finite, integrated(same))
+    both = consequent(rule, finite, integrated(same))
     return [rewriter.context.keep(fact) for fact in conjuncts(both)][-1]
 
 
@@ -51,21 +52,19 @@ def _partners(mean: Term, terms: Sequence[Term]) -> Iterator[Term]:
                 yield outer(u, v) if word[i] is mean else outer(v, u)
     for other in parts_of(terms, "expectation"):
         for atom in atoms(other.args[0](W)) if other.sort == REAL else ():
-            sides = [word_of(side) for side in atom.args] if atom.op == "inner" else []
-            word = [*map(transpose, reversed(sides[0][0])), *sides[1][0]] if sides else []
-            yield from [product(word)] if sides and not any(map(is_random, word)) else ()
+            if atom.op == "inner" and not any(map(is_random, word := between(atom))):
+                yield product(word)
         fixed = [u for u in parts_of([normal(other.args[0](W))]) if u.sort == VECTOR and not is_random(u)]
         yield from (outer(u, v) for u, v in combinations_with_replacement(fixed[:2], 2))
 
 
 def mean_facts(context: Context, means: Sequence[Term], terms: Sequence[Term]) -> Iterator[Theorem]:
     for mean in means:
-        finite = _finite(context, mean)
+        if not (finite := _finite(context, mean)):
+            continue
         partners = dict.fromkeys(normal(N) for N in _partners(mean, terms) if not is_random(N))
-        for N in list(partners)[:MAX_PARTNERS] if finite else ():
-            rule = axiom("mean_pull_out", N, mean.args[0])
-            both = conclude(parts("or", rule.conclusion)[-1], rule, *filter(None, [finite]))
-            yield from map(context.keep, conjuncts(both))
+        for N in list(partners)[:MAX_PARTNERS]:
+            yield from map(context.keep, conjuncts(consequent(axiom("mean_pull_out", N, mean.args[0]), finite)))
 
 
 def mean_forms(context: Context, goal: Term, orders: Sequence[Theorem]) -> Iterator[Theorem]:
@@ -79,4 +78,4 @@ def mean_forms(context: Context, goal: Term, orders: Sequence[Theorem]) -> Itera
             for v in (u, u - bind("expectation", W, u)) if is_apt else ():
                 if sign := Lemma("psd_at")(context, P, v):
                     rule = axiom("mean_nonnegative", as_function(dot(v, times_array(P, v))))
-                    yield conclude(parts("or", rule.conclusion)[-1], rule, integrated(sign))
+                    yield consequent(rule, integrated(sign))

@@ -1,6 +1,7 @@
 """The matrices that are known to be positive semidefinite around a goal."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations, permutations
 
 from ...kernel.normal import components, normal
@@ -10,9 +11,10 @@ from ...kernel.theories.matrices import IDENTITY, pd, psd
 from ...kernel.words import letters
 from ..engine.context import Context
 from ..engine.rows import Lemma
+from ..sums.laws import by_row
 from .invariants import at_index, invariant, spans
 from .laws import by_entries
-from .reading import as_diagonal, by_row, is_letter, parts_of, scalar_of, weights
+from .reading import as_diagonal, is_letter, parts_of, scalar_of, weights
 from .scene import Scene
 
 MAX_ORDERS = 16
@@ -26,28 +28,26 @@ def by_structure(context: Context, goal: Term) -> Theorem | None:
         return by_row(context, f"{goal.op}_diagonal", found, by_entries)
     if M.op == "apply":
         return invariant(context, M, psd if goal.op == "psd" else pd)
-    return by_row(context, f"{goal.op}_{M.op}", M.args, _evidently)
+    return by_row(context, f"{goal.op}_{M.op}", M.args, Context.quick)
 
 
-def _evidently(context: Context, goal: Term) -> Theorem | None:
-    return context.quick(goal)
+def _is_above(low: Term, M: Term) -> Term:
+    return psd(M - low)
 
 
 def _own(context: Context, atom: Term) -> Iterator[Theorem | None]:
     if atom.op == "eigenvalue" and atom.args[1] in (ONE, DIMENSION):
         yield Lemma("below_largest" if atom.args[1] is ONE else "above_least")(context, atom.args[0])
     elif atom.op == "spectral_norm":
-        yield from (
-            Lemma(f"{name}_spectral_norm")(context, *atom.args)
-            for name in ("below", "above", "gram_below", "cogram_below")
-        )
+        for name in ("below", "above", "gram_below", "cogram_below"):
+            yield Lemma(f"{name}_spectral_norm")(context, *atom.args)
     elif is_letter(atom) and atom.op not in ("variable", "transpose"):
         for kind in (pd, psd):
             if found := context.lookup(goal := normal(kind(atom))) or by_structure(context, goal):
                 yield found
                 break
         for first, _ in spans(context, atom) if atom.op == "apply" else ():
-            yield invariant(context, atom, lambda M: psd(M - at_index(atom, first)))  # noqa: B023
+            yield invariant(context, atom, partial(_is_above, at_index(atom, first)))
 
 
 def bounds(M: Term, orders: Sequence[Theorem]) -> tuple[list[Term], list[Term]]:
@@ -55,11 +55,13 @@ def bounds(M: Term, orders: Sequence[Theorem]) -> tuple[list[Term], list[Term]]:
     lows, highs = [weights(M).get(IDENTITY, ZERO)], list[Term]()
     for order in orders:
         P = order.conclusion.args[0]
-        share = next((c for base, c in weights(P).items() if base is not IDENTITY and base in components(M)), None)
-        for side, found in ((-1, lows), (1, highs)) if share else ():
+        if (components(P).keys() - {IDENTITY}).isdisjoint(components(M)):
+            continue
+        for side, found in ((-1, lows), (1, highs)):
             rest = normal(M + side * P)
-            if set(components(rest)) - {IDENTITY} < set(components(M)) - {IDENTITY}:
-                found += [weights(rest).get(IDENTITY, ZERO)] if side < 0 or scalar_of(rest) else []
+            is_simpler = components(rest).keys() - {IDENTITY} < components(M).keys() - {IDENTITY}
+            if is_simpler and (side < 0 or scalar_of(rest)):
+                found.append(weights(rest).get(IDENTITY, ZERO))
     return [c for c in dict.fromkeys(lows) if c is not ZERO], list(dict.fromkeys(highs))
 
 

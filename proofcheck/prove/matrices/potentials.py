@@ -22,9 +22,9 @@ from ..engine.monomials import coefficients, line, slope
 from ..engine.scope import function
 from ..engine.shapes import atoms, gap_of, mentions, occurrences, whole_subterms
 from ..logic.ranges import INDEX, Attempt, Series, in_terms_of, series, summation, within
-from ..sums.laws import telescoped, telescoped_bound
+from ..sums.laws import by_row, telescoped, telescoped_bound
+from ..sums.polynomials import quotient
 from .invariants import at_index, indexed, spans
-from .reading import by_row, quotient
 from .scene import Scene
 
 
@@ -68,11 +68,13 @@ def by_potential(context: Context, goal: Term, attempt: Attempt) -> Theorem | No
 def by_grown_trace(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
     """The goal, with the trace of the first cell and what each step adds in place of that of a later cell."""
     for atom in atoms(goal) if goal.op in ("le", "lt") else ():
-        cell = atom.args[0] if atom.op == "trace" else atom
-        last, share = indexed(cell), slope(gap_of(goal), atom)
-        for first, _ in spans(context, cell) if last and share and cell is not atom else ():
-            if not (last and share and normal(last - first).free):
-                continue
+        if (
+            atom.op != "trace"
+            or not (last := indexed(cell := atom.args[0]))
+            or not (share := slope(gap_of(goal), atom))
+        ):
+            continue
+        for first in (first for first, _ in spans(context, cell) if normal(last - first).free):
             side = next((side for side in (1, -1) if context.quick(side * share >= 0)), 0)
             t, inside = within(context, normal(first + 1), last)
             gain = Scene(inside, normal(trace(at_index(cell, t) - at_index(cell, t - 1)))).reduced.term
@@ -101,13 +103,12 @@ def by_geometric_decay(context: Context, goal: Term, attempt: Attempt) -> Theore
         if not is_plain:
             continue
         sizes = function(INT, in_terms_of(size, n))
-        found = by_row(context, "geometric_decay", (sizes, rate, step, n), partial(_either, attempt))
+        found = by_row(context, "geometric_decay", (sizes, rate, step, n), partial(_premise, attempt))
         if proof := found and (linear(goal, [found]) or attempt(context.extend(found), goal)):
             return proof
     return None
 
 
-def _either(attempt: Attempt, context: Context, goal: Term) -> Theorem | None:
-    return (
-        attempt(context, goal) if occurrences(goal, "inner", "norm", "trace", "frobenius") else context.prove(goal, 0)
-    )
+def _premise(attempt: Attempt, context: Context, goal: Term) -> Theorem | None:
+    has_sizes = occurrences(goal, "inner", "norm", "trace", "frobenius")
+    return attempt(context, goal) if has_sizes else context.prove(goal, 0)

@@ -2,21 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...kernel import polynomial as poly
-from ...kernel.normal import components, expand, normal
+from ...kernel.normal import components, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import MATRIX, VECTOR
-from ...kernel.terms import ZERO, ZERO_MATRIX, Term, make, total
+from ...kernel.terms import ZERO, ZERO_MATRIX, Term, total
 from ...kernel.theories.matrices import IDENTITY
-from ...kernel.words import compose, image, letters, outer, product
-from ..algebra.ring import Ring
-from ..engine.context import Context
-from ..engine.rows import LIBRARY
+from ...kernel.words import compose, image, letters, outer, product, transpose
+from ..engine.derive import conclude
 from ..engine.scope import memoised
-from ..engine.shapes import whole_subterms
-from ..logic.ranges import Attempt
-from ..matching.triggers import Instance
+from ..engine.shapes import parts, whole_subterms
+from ..sums.polynomials import quotient
 
 ARRAYS = (VECTOR, MATRIX)
 
@@ -47,17 +43,18 @@ def word_of(atom: Term) -> tuple[list[Term], Term]:
     return found, atom
 
 
+def between(atom: Term) -> list[Term]:
+    """The word between the two vectors of an inner product."""
+    (left, _), (right, _) = map(word_of, atom.args)
+    return [*map(transpose, reversed(left)), *right]
+
+
 def times_array(M: Term, array: Term) -> Term:
     return image(M, array) if array.sort == VECTOR else compose(M, array)
 
 
 def applied(word: Sequence[Term], array: Term) -> Term:
     return normal(times_array(product(word), array))
-
-
-def dot(x: Term, y: Term) -> Term:
-    """The inner product of two vectors, or of two matrices."""
-    return make("inner" if x.sort == VECTOR else "matrix_inner", x, y)
 
 
 def weights(array: Term) -> dict[Term, Term]:
@@ -79,26 +76,19 @@ def as_diagonal(M: Term) -> tuple[Term, Term] | None:
     return None
 
 
-def by_row(context: Context, name: str, values: Sequence[Term], attempt: Attempt) -> Theorem | None:
-    """A row's conclusion, where its premises may need more than `quick`, or speak of a whole range."""
-    return Instance(LIBRARY.row(name), tuple(values)).prove(context, attempt) if name in LIBRARY.index else None
-
-
-def quotient(top: Term, bottom: Term) -> Term | None:
-    """Of two polynomials, if it is one."""
-    ring = Ring([*poly.atoms(expand(top)), *poly.atoms(expand(bottom))])
-    whole, remainder = divmod(ring.of(expand(top)), ring.of(expand(bottom)))
-    return normal(ring.term(whole)) if remainder.is_zero() else None
+def consequent(rule: Theorem, *premises: Theorem) -> Theorem:
+    """What an axiom concludes from these premises."""
+    return conclude(parts("or", rule.conclusion)[-1], rule, *premises)
 
 
 def rank_one_update(M: Term) -> tuple[Term, Term, Term] | None:
     """(N, u, v), where the matrix is N + outer(u, v) and N has no outer product."""
     products = {base: c for base, c in weights(M).items() if base.op == "outer"}
-    for first, pivot in list(products.items())[:1]:
-        column = [c * base.args[0] for base, c in products.items() if base.args[1] is first.args[1]]
-        row = [(quotient(c, pivot), base.args[1]) for base, c in products.items() if base.args[0] is first.args[0]]
-        u, v = normal(total(*column)), normal(total(*(c * base for c, base in row if c)))
-        rest = normal(M - outer(u, v))
-        if rest is not ZERO_MATRIX and all(base.op != "outer" for base in components(rest)):
-            return rest, u, v
-    return None
+    if not products:
+        return None
+    first, pivot = next(iter(products.items()))
+    column = [c * base.args[0] for base, c in products.items() if base.args[1] is first.args[1]]
+    row = [(quotient(c, pivot), base.args[1]) for base, c in products.items() if base.args[0] is first.args[0]]
+    u, v = normal(total(*column)), normal(total(*(c * base for c, base in row if c)))
+    rest = normal(M - outer(u, v))
+    return (rest, u, v) if rest is not ZERO_MATRIX and all(base.op != "outer" for base in components(rest)) else None

@@ -25,6 +25,7 @@ from ..engine.equations import Definition, unfolding
 from ..engine.rows import Lemma
 from ..engine.scope import function, memoised
 from ..engine.shapes import atoms, constant, whole_subterms
+from ..sums.polynomials import lowered
 from .reading import applied, times_array, weights, word_of
 
 MAX_STEPS = 300  # for one term
@@ -76,7 +77,8 @@ def _weight(atom: Term) -> tuple[int, list[tuple[int, bytes]]]:
 def _places(term: Term) -> list[Term]:
     """The whole subterms, arguments first. The word in a trace is a cycle, and is rewritten only with the trace."""
     inside = letters(term.args[0]) if term.op == "trace" else term.args
-    return list(dict.fromkeys([*(place for part in inside for place in _places(part)), *[term] * (not term.loose)]))
+    found = dict.fromkeys(place for part in inside for place in _places(part))
+    return [*found] if term.loose else [*found, term]
 
 
 def _contains(word: Sequence[Term], part: Word) -> bool:
@@ -125,7 +127,8 @@ class Rewriter:
         if not rule and equation.conclusion.args[0].sort in (VECTOR, MATRIX):
             rule = self._for_heaviest(equation)
         if not rule:
-            self.unsolved += [equation] * (not self._is_completing)
+            if not self._is_completing:
+                self.unsolved.append(equation)
             return
         word = tuple(letters(rule.atom)) if rule.atom.op == "matrix_matrix" else ()
         outdated = [
@@ -137,7 +140,8 @@ class Rewriter:
         self._steps.clear()
         for old in outdated:
             self.add(old.theorem, normal(substitute(old.atom, {rule.atom: rule.value})) if is_plain else None, is_plain)
-        self._unjoined += [word] * bool(word)
+        if word:
+            self._unjoined.append(word)
 
     def complete(self) -> None:
         """Add what overlapping rules say, the oldest first."""
@@ -166,18 +170,10 @@ class Rewriter:
             for left, right in dict.fromkeys([(word, other), (other, word)]):
                 for shared in range(1, min(len(left), len(right))):
                     if left[-shared:] == right[:shared] and len(left) + len(right) - shared <= MAX_OVERLAP:
-                        first = self._within(self.rules[product(left)], (), partial(_followed, right[shared:]))
-                        second = self._within(self.rules[product(right)], left[:-shared], lambda M: M)
+                        first = _within(self.rules[product(left)], partial(_in_word, (), right[shared:]))
+                        second = _within(self.rules[product(right)], partial(_in_word, left[:-shared], ()))
                         if normal(equal(first.value, second.value)).op == "eq":
                             yield _same_value(first, second)
-
-    @staticmethod
-    def _within(rule: Definition, before: Sequence[Term], around: Callable[[Term], Term]) -> Definition:
-        def place(M: Term) -> Term:
-            return around(product([*before, M]))
-
-        theorem = congruence(place, rule.atom, rule.value, rule.theorem)
-        return Definition(normal(place(rule.atom)), normal(place(rule.value)), theorem)
 
     def _step(self, term: Term) -> Definition | None:
         """For a term whose arguments take no step."""
@@ -206,7 +202,7 @@ class Rewriter:
     def _at_start(self, word: Sequence[Term], around: Callable[[Sequence[Term], Term], Term]) -> Definition | None:
         for count in range(2, len(word) + 1):
             if rule := self.rules.get(product(word[:count])):
-                return self._within(rule, (), partial(around, word[count:]))
+                return _within(rule, partial(around, word[count:]))
         return None
 
     def _trace(self, term: Term) -> Definition | None:
@@ -244,11 +240,8 @@ class Rewriter:
         known = self._representatives.get(key)
         if known is None or any(map(self._step, _places(known[0])[:-1])):
             known = self._representatives[key] = term, reading()
-        return (
-            None
-            if known[0] is term
-            else Definition(term, known[0], combine(equal(term, known[0]), reading(), known[1]))
-        )
+        first, same = known
+        return None if first is term else Definition(term, first, combine(equal(term, first), reading(), same))
 
     def _cancelled(self, term: Term) -> Definition | None:
         [(monomial, coefficient)] = expand(term).items()
@@ -256,15 +249,19 @@ class Rewriter:
         for inverse in (base for base in counts if base.op == "inv" and base.args[0] in counts):
             x = inverse.args[0]
             if nonzero := self.context.quick(~equal(x, 0)):
-                lower = ((base, count - (base in (x, inverse))) for base, count in monomial)
-                rest = monomial_term(tuple(factor for factor in lower if factor[1]), coefficient)
+                rest = monomial_term(lowered(monomial, x, inverse), coefficient)
                 theorem = congruence(partial(make, "mul", rest), x * inverse, ONE, inverse_cancels(x, nonzero))
                 return Definition(term, normal(rest), theorem)
         return None
 
 
-def _followed(word: Word, M: Term) -> Term:
-    return product([M, *word])
+def _within(rule: Definition, around: Callable[[Term], Term]) -> Definition:
+    theorem = congruence(around, *rule)
+    return Definition(normal(around(rule.atom)), normal(around(rule.value)), theorem)
+
+
+def _in_word(before: Word, after: Word, M: Term) -> Term:
+    return product([*before, M, *after])
 
 
 def _same_value(first: Definition, second: Definition) -> Theorem:

@@ -14,8 +14,9 @@ from ..engine.derive import congruence
 from ..engine.rows import Lemma
 from ..engine.shapes import mentions
 from ..logic.ranges import Attempt
+from ..sums.laws import by_row
 from .orders import bounds
-from .reading import by_row, parts_of, rank_one_update, scalar_of
+from .reading import parts_of, rank_one_update, scalar_of
 from .scene import Scene
 
 MAX_MATRICES = 4  # that are related to each other
@@ -56,19 +57,20 @@ def _volumes(
 
 def _determinants(scene: Scene, stated: Term, orders: Sequence[Theorem], attempt: Attempt) -> Iterator[Theorem | None]:
     context, matrices, has_log = scene.context, _arguments([stated], "det"), mentions(stated, "log")
+    prefix = "log_" if has_log else ""
     for A, B in permutations(matrices, 2):
         update = rank_one_update(scene.rewrite(B))
         if has_log and update and update[0] is scene.rewrite(A):
             yield Lemma("log_det_of_update")(context, *update)
         yield Lemma("log_det_tangent")(context, A, B) if has_log else None
-        yield Lemma("log_" * has_log + "det_monotone")(context, A, B)
+        yield Lemma(f"{prefix}det_monotone")(context, A, B)
     for M in (M for M in matrices if scalar_of(M) is None):
         yield Lemma("log_det_tangent")(context, M, IDENTITY) if has_log and mentions(stated, "matrix_inverse") else None
         lows, highs = bounds(M, orders)
         scales = [*filter(None, map(scalar_of, matrices)), *lows]
         yield from _volumes(context, M, list(dict.fromkeys(scales)), stated, attempt)
         for name, numbers in (("floor", lows), ("ceiling", highs)):
-            yield from (Lemma(f"{'log_' * has_log}det_by_{name}")(context, M, c) for c in numbers)
+            yield from (Lemma(f"{prefix}det_by_{name}")(context, M, c) for c in numbers)
 
 
 def _traces_of_roots(context: Context, stated: Term) -> Iterator[Theorem | None]:
@@ -85,17 +87,14 @@ def _sizes(context: Context, formulas: Sequence[Term]) -> Iterator[Theorem | Non
         for A, B in combinations(matrices, 2):
             for other in (B, -B):
                 if {normal(A + other), normal(-A - other)} & {*matrices}:
-                    yield from (
-                        Lemma(f"{op}_triangle")(context, *pair)
-                        for pair in ((A, other), (A + other, -A), (A + other, -other))
-                    )
+                    pairs = (A, other), (A + other, -A), (A + other, -other)
+                    yield from (Lemma(f"{op}_triangle")(context, *pair) for pair in pairs)
     inverted = [M.args[0] for M in spectral if M.op == "matrix_inverse"]
     yield from (Lemma("inverse_nearby")(context, A, normal(M - A)) for A, M in permutations(inverted, 2))
     for M in spectral:
         word = letters(M) if len(components(M)) == 1 else []
-        yield from (
-            Lemma("spectral_norm_product")(context, product(word[:i]), product(word[i:])) for i in range(1, len(word))
-        )
+        for i in range(1, len(word)):
+            yield Lemma("spectral_norm_product")(context, product(word[:i]), product(word[i:]))
         yield Lemma("spectral_norm_power")(context, *M.args) if M.op == "matrix_power" else None
         yield Lemma("spectral_below_frobenius")(context, M) if M in euclidean else None
     for A, B in combinations(euclidean, 2) if mentions(formulas[0], "trace") else ():

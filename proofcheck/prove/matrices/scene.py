@@ -26,6 +26,8 @@ from .rewriting import Reduced, Rewriter, solved_for
 MAX_FACTS = 60
 GROUND = ("psd", "pd", "eq", "le", "lt", "not")
 _PARTIAL = ("matrix_inverse", "matrix_root", "det", "eigenvector")
+_TREATED = ("inner", "trace", "det", "eigenvalue", "norm", "frobenius", "spectral_norm", "matrix_vector", "sum")
+# The operations of the atoms that an equation may define, ranked.
 _NAMES = {"grad": 0, "value": 0, "expectation": 0, "conditional": 0, "variable": 1, "apply": 1}
 
 
@@ -79,9 +81,8 @@ class Scene:
         for mean in (x for x in parts_of(list(found), "expectation") if x.sort == MATRIX):
             found |= {fact.conclusion: fact for fact in [Lemma("psd_expectation")(context, *mean.args)] if fact}
         budget.check(50 + 10 * len(found))
-        return [fact for formula, fact in found.items() if formula.op in GROUND and _is_about_arrays(formula)][
-            :MAX_FACTS
-        ]
+        kept = [fact for formula, fact in found.items() if formula.op in GROUND and _is_about_arrays(formula)]
+        return kept[:MAX_FACTS]
 
     def _asks_nothing(self, formula: Term) -> bool:
         is_definition = formula.op == "eq" and formula.args[0].sort == MATRIX
@@ -125,7 +126,8 @@ class Scene:
                 others.append(equation)
             elif self._is_wanted(name, equation.conclusion, wanted):
                 rewrite.add(equation, name, is_plain=True)
-                self.used.update([equation.conclusion] * (name.op not in ("expectation", "conditional")))
+                if name.op not in ("expectation", "conditional"):
+                    self.used.add(equation.conclusion)
         formulas = [self.goal, *(fact.conclusion for fact in self._nearby if fact.conclusion not in self.used)]
         plain = [rewrite.plainly(formula) for formula in formulas]
         rewrite.mentioned = {*parts_of(plain[:1]), *parts_of(plain, "det", "matrix_inverse", "matrix_power", "sum")}
@@ -185,9 +187,6 @@ def is_treated(context: Context, goal: Term) -> bool:
     """Whether the context came from a scene that had all the goal's matrix terms."""
     known = context.root.remember("matrix terms", set[Term])
     return bool(known) and all(part in known for part in parts_of([goal]) if part.op in _TREATED and has_matrix(part))
-
-
-_TREATED = ("inner", "trace", "det", "eigenvalue", "norm", "frobenius", "spectral_norm", "matrix_vector", "sum")
 
 
 def _known_product(equation: Theorem) -> tuple[Theorem, Term] | None:

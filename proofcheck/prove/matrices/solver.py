@@ -22,16 +22,19 @@ from ..engine.rows import Lemma
 from ..engine.shapes import atoms, comparison, gap_of, parts
 from ..logic.induction import by_induction
 from ..logic.ranges import Attempt
-from .forms import FORMS, Forms
+from ..sums.laws import by_row
+from ..sums.polynomials import constant_slope
+from ..vectors.norms import unsquare
+from .forms import FORMS, SIZES, Forms
 from .means import mean_forms
 from .orders import by_structure, orders
 from .potentials import by_geometric_decay, by_grown_trace, by_potential
-from .reading import ARRAYS, by_row, has_matrix, parts_of, weights, word_of
+from .reading import ARRAYS, has_matrix, parts_of, weights, word_of
 from .rewriting import Rewriter, solved_for
 from .scalars import inequalities, signs
 from .scene import Scene, is_treated
 from .spectra import over_eigenvectors, without_square
-from .stretches import SIZES, stretches
+from .stretches import stretches
 
 MAX_SIDE_CONDITION = 400  # size
 MAX_NESTED = 7  # side conditions
@@ -42,16 +45,20 @@ class _Solver:
     effort: int | None  # None for a side condition
     is_at_eigenvector: bool = False
 
+    @property
+    def is_thorough(self) -> bool:
+        return self.effort is not None
+
     def __call__(self, context: Context, goal: Term) -> Theorem | None:
         goal = normal(goal)
         if found := context.lookup(goal):
             return found
         if goal.op in ("psd", "pd") and (found := by_structure(context, goal)):
             return found
-        if self.effort is None and (found := self._determinant(context, goal)):
+        if not self.is_thorough and (found := self._determinant(context, goal)):
             return found
         for recalls in (False, True):
-            scene = Scene(context, goal, recalls, is_brief=self.effort is None)
+            scene = Scene(context, goal, recalls, is_brief=not self.is_thorough)
             if proof := self._in(scene):
                 return context.keep(scene.reduced.backwards(proof))
             if not scene.rewrite.has_passed_over:
@@ -80,16 +87,19 @@ class _Solver:
         if [atom.op for atom in atoms(goal)] != ["det"]:
             return None
         [M] = atoms(goal)[0].args
+        attempt: Attempt = self if self.is_thorough else Context.quick
         for name, sign in (("det_nonnegative", det(M) >= 0), ("det_positive", det(M) > 0)):
-            if linear(goal, [assume(sign)]) and (
-                found := by_row(context, name, [M], self if self.effort is not None else Context.quick)
-            ):
+            if linear(goal, [assume(sign)]) and (found := by_row(context, name, [M], attempt)):
                 return linear(goal, [found])
-        for N in parts_of(context.known, "matrix_inverse") if goal.op == "not" and self.effort is not None else ():
+        return self._regular(context, goal, M) if goal.op == "not" and self.is_thorough else None
+
+    def _regular(self, context: Context, goal: Term, M: Term) -> Theorem | None:
+        """That the determinant is not zero."""
+        for N in parts_of(context.known, "matrix_inverse"):
             is_near = normal(make("spectral_norm", N)) in context.by_atom and N.args[0] in components(M)
             if is_near and (found := by_row(context, "regular_nearby", (*N.args, normal(M - N.args[0])), self._finish)):
                 return found
-        for name in ("regular_by_form", "regular_by_gram") if goal.op == "not" and self.effort is not None else ():
+        for name in ("regular_by_form", "regular_by_gram"):
             if (found := by_row(context, name, [M], self)) and found.conclusion is goal:
                 return found
         return None
@@ -97,11 +107,9 @@ class _Solver:
     def _definite(self, context: Context, goal: Term) -> Theorem | None:
         [M] = goal.args
         roots = [c * R for R, c in weights(M).items() if R.op == "matrix_root" and context.quick(c > 0)]
-        if goal.op == "psd" and self.effort is not None and len(roots) == 1 and len(weights(M)) > 2:
-            values = normal(roots[0] - M), normal(roots[0])
-            if found := budget.within(
-                budget.remaining() / 2, partial(by_row, context, "order_from_squares", values, self)
-            ):
+        if goal.op == "psd" and self.is_thorough and len(roots) == 1 and len(weights(M)) > 2:
+            squaring = partial(by_row, context, "order_from_squares", (normal(roots[0] - M), normal(roots[0])), self)
+            if found := budget.within(budget.remaining() / 2, squaring):
                 return found
         z = context.variable(("form", M), VECTOR, "z")
         form, is_strict = inner(z, image(M, z)), goal.op == "pd"
@@ -114,43 +122,39 @@ class _Solver:
 
     def _vanishing(self, context: Context, goal: Term) -> Theorem | None:
         gap = goal.args[0]
-        if self.effort is None and gap.sort == VECTOR:
-            return None
-        if gap.sort == MATRIX:
-            for atom, c in weights(gap).items() if self.effort is not None else ():
-                values = (*atom.args, normal(atom - gap / c)) if atom.op == "matrix_root" and c.op == "number" else ()
-                if values and (found := by_row(context, "root_is_unique", values, self)):
-                    return found
-            z = context.variable(("argument", gap), VECTOR, "z")
-            each = self._orthogonal(context, normal(image(gap, z)))
-            return each and conclude(goal, axiom("matrix_extensional", gap), generalise(each, z))
-        return self._orthogonal(context, gap)
+        if gap.sort == VECTOR:
+            return self._orthogonal(context, gap) if self.is_thorough else None
+        for atom, c in weights(gap).items() if self.is_thorough else ():
+            values = (*atom.args, normal(atom - gap / c)) if atom.op == "matrix_root" and c.op == "number" else ()
+            if values and (found := by_row(context, "root_is_unique", values, self)):
+                return found
+        z = context.variable(("argument", gap), VECTOR, "z")
+        each = self._orthogonal(context, normal(image(gap, z)))
+        return each and conclude(goal, axiom("matrix_extensional", gap), generalise(each, z))
 
     def _orthogonal(self, context: Context, gap: Term) -> Theorem | None:
         """That a vector is zero, as it is orthogonal to all. An inverse in front of it is first taken away."""
         fronts = [word[0] for base in components(gap) if (word := word_of(base)[0])]
-        M = max(
-            (letter.args[0] for letter in fronts if letter.op == "matrix_inverse"), key=lambda M: M.size, default=None
-        )
+        inverted = (letter.args[0] for letter in fronts if letter.op == "matrix_inverse")
+        M = max(inverted, key=lambda M: M.size, default=None)
         y = context.variable(("direction", gap), VECTOR, "y")
-        for front in (M, None) if M and self.effort is not None else (None,):
+        for front in (M, None) if M and self.is_thorough else (None,):
             moved = normal(image(front, gap)) if front else gap
             if each := self(context, equal(inner(moved, y), 0)):
                 flat = at(generalise(each, y), moved) if y in each.conclusion.free else each
-                zero = conclude(
-                    equal(moved, ORIGIN), axiom("inner_definite", moved), combine(inner(moved, moved) <= 0, flat)
-                )
+                short = combine(inner(moved, moved) <= 0, flat)
+                zero = conclude(equal(moved, ORIGIN), axiom("inner_definite", moved), short)
                 if found := Lemma("injective")(context.extend(zero), front, gap) if front else zero:
                     return found
         return None
 
     def _comparison(self, scene: Scene) -> Theorem | None:
         """Reductions to a simpler goal come first, and then ever more facts."""
-        if self.effort is not None and not self.is_at_eigenvector:
-            task = scene.context, scene.reduced.term, self
+        if self.is_thorough and not self.is_at_eigenvector:
+            task = scene.context, scene.reduced.term
             for share, attempt in (
-                (0.8, partial(by_potential, *task)),
-                (0.8, partial(by_grown_trace, *task)),
+                (0.8, partial(by_potential, *task, self)),
+                (0.8, partial(by_grown_trace, *task, self)),
                 (0.25, partial(self._by_stretches, scene)),
                 (0.7, partial(self._by_extreme, *task)),
                 (0.5, partial(self._by_means, scene)),
@@ -188,37 +192,37 @@ class _Solver:
         return self._with(scene, [*sized, *forms.equations()]) if sized else None
 
     def _by_forms(self, scene: Scene) -> Theorem | None:
-        context, goal, is_thorough = scene.context, scene.reduced.term, self.effort is not None
-        is_whole = is_thorough and not self.is_at_eigenvector
+        context, goal = scene.context, scene.reduced.term
+        is_whole = self.is_thorough and not self.is_at_eigenvector
         known = orders(scene, is_whole)
         forms = Forms(scene, known)
         facts = scene.canonical(inequalities(scene, forms.formulas, known, self)) if is_whole else []
         facts += scene.canonical(signs(scene, forms.formulas))
         if found := _linearly(context, goal, [*facts, *scene.givens]):
             return found
-        facts += forms.linear_facts(is_thorough)
+        facts += forms.linear_facts(self.is_thorough)
         if found := _linearly(context, goal, [*facts, *scene.givens]):
             return found
         facts += scene.canonical(mean_forms(context, goal, known)) if is_whole else []
         plain = scene.informed(facts)
-        if (found := plain.quick(goal)) or not is_thorough:
+        if (found := plain.quick(goal)) or not self.is_thorough:
             return found
         if self.is_at_eigenvector and (factored := without_square(goal)):
             rest, root = factored
             proof = self._finish(plain, rest >= 0)
             return proof and combine(goal, [proof, root])
-        further = [*stretches(forms), *forms.cauchy_schwarz()]
-        choices = [facts, *[[*facts, *further]] * bool(further)][:: -1 if forms.is_nonlinear else 1]
-        attempts = [partial(self._with, scene, chosen) for chosen in choices]
-        for position, attempt in enumerate(attempts):
-            if found := budget.within(budget.remaining() / min(1.5, len(attempts) - position), attempt):
+        further = [*stretches(forms), *scene.canonical(forms.cauchy_schwarz())]
+        choices = [facts, [*facts, *further]] if further else [facts]
+        for position, chosen in enumerate(choices[::-1] if forms.is_nonlinear else choices):
+            seconds = budget.remaining() / min(1.5, len(choices) - position)
+            if found := budget.within(seconds, partial(self._with, scene, chosen)):
                 return found
         return None
 
     def _with(self, scene: Scene, facts: list[Theorem]) -> Theorem | None:
         return self._finish(scene.informed(facts), scene.reduced.term)
 
-    def _by_squaring(self, context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
+    def _by_squaring(self, context: Context, goal: Term) -> Theorem | None:
         """A norm below a product, where the squares of both are free of norms."""
         for size in atoms(goal) if goal.op == "le" else ():
             c = slope(gap_of(goal), size) if size.op in ("norm", "frobenius") else None
@@ -226,27 +230,26 @@ class _Solver:
                 continue
             low, high = normal(-c * size), normal(gap_of(goal) - c * size)
             if not any(atom.op in ("norm", "frobenius") for atom in atoms(low * low <= high * high)):
-                proof = attempt(context, low * low <= high * high)
+                proof = self(context, low * low <= high * high)
                 if proof and (signed := context.quick(high >= 0) or self._finish(context, high >= 0)):
-                    return conclude(goal, Lemma("unsquare").at(low, high), proof, signed)
+                    return conclude(goal, unsquare(low, high), proof, signed)
         return None
 
-    def _by_extreme(self, context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
+    def _by_extreme(self, context: Context, goal: Term) -> Theorem | None:
         """A bound on a spectral norm or an extreme eigenvalue, as one on all vectors."""
         for atom in atoms(goal) if goal.op == "le" else ():
-            c = slope(gap_of(goal), atom) if atom.op in ("spectral_norm", "eigenvalue") else None
-            if c is None or c.op != "number":
+            if atom.op not in ("spectral_norm", "eigenvalue") or not (c := constant_slope(gap_of(goal), atom)):
                 continue
             M, bound = atom.args[0], normal(atom - gap_of(goal) / c)
-            if atom.op == "spectral_norm" and c.value < 0:
+            if atom.op == "spectral_norm" and c < 0:
                 signed = context.quick(bound >= 0) or self._finish(context, bound >= 0)
-                found = signed and _spectral_bound(context.extend(signed), M, bound, attempt)
+                found = signed and _spectral_bound(context.extend(signed), M, bound, self)
             elif (
                 atom.op == "eigenvalue"
-                and (atom.args[1] is ONE) == (c.value < 0)
                 and atom.args[1].op in ("number", "dimension")
+                and (atom.args[1] is ONE) == (c < 0)
             ):
-                found = by_row(context, "largest_below" if c.value < 0 else "least_above", (M, bound), self)
+                found = by_row(context, "largest_below" if c < 0 else "least_above", (M, bound), self)
             else:
                 continue
             if found:
@@ -276,7 +279,8 @@ def _linearly(context: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem
 def _by_signs(context: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
     """A combination of nonnegative forms and squares whose coefficients are evidently nonnegative."""
     groups = grouped(expand(gap_of(goal)), lambda atom: atom.op in FORMS) if goal.op == "le" else {}
-    groups = groups if len(groups) > 1 else {}
+    if len(groups) < 2:
+        return None
     products: list[Factors] = []
     for monomial, coefficient in groups.items():
         form = monomial_term(tuple((base, 1) for base, count in monomial if count % 2))
@@ -285,7 +289,7 @@ def _by_signs(context: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem
         if not signed or not (weighted := context.quick(as_term(coefficient) >= 0)):
             return None
         products.append([*(fact for fact in (signed, weighted) if fact is not TRIVIAL), root])
-    return combine(goal, *products) if products else None
+    return combine(goal, *products)
 
 
 def _nonzero_image(context: Context, goal: Term) -> Theorem | None:
@@ -299,19 +303,15 @@ def _nonzero_image(context: Context, goal: Term) -> Theorem | None:
 
 def _is_about_matrices(context: Context, goal: Term) -> bool:
     """Also where the goal's vectors or numbers are given by matrices."""
-    if has_matrix(goal):
-        return True
-    names = context.remember("names beside matrices", partial(_names_beside_matrices, context))
-    return not names.isdisjoint(goal.free)
+    return has_matrix(goal) or not _names_beside_matrices(context).isdisjoint(goal.free)
 
 
 def _names_beside_matrices(context: Context) -> frozenset[Term]:
-    inherited = (
-        context.parent.remember("names beside matrices", partial(_names_beside_matrices, context.parent))
-        if context.parent
-        else frozenset[Term]()
-    )
-    return inherited.union(*(fact.conclusion.free for fact in context.added if has_matrix(fact.conclusion)))
+    def compute() -> frozenset[Term]:
+        inherited = _names_beside_matrices(context.parent) if context.parent else frozenset[Term]()
+        return inherited.union(*(fact.conclusion.free for fact in context.added if has_matrix(fact.conclusion)))
+
+    return context.remember("names beside matrices", compute)
 
 
 def by_matrices(context: Context, goal: Term, effort: int) -> Theorem | None:

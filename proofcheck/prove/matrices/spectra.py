@@ -12,11 +12,13 @@ from ...kernel.theories.matrices import IDENTITY, eigenvector, symmetric
 from ...kernel.words import image
 from ..engine.combination import Factors, combine
 from ..engine.context import Context
-from ..engine.monomials import grouped, slope
+from ..engine.monomials import grouped
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, gap_of, whole_subterms
 from ..logic.ranges import Attempt, nonnegative_sum, summation, zero_sum
-from .reading import is_letter, parts_of, quotient, word_of
+from ..sums.polynomials import constant_slope, quotient
+from ..vectors.coordinates import is_sum_over_coordinates
+from .reading import is_letter, parts_of, word_of
 
 MAX_FACTORED = 200  # monomials
 _FUNCTIONS = ("matrix_inverse", "matrix_root", "matrix_power")
@@ -26,13 +28,9 @@ def _letters(atom: Term) -> list[Term]:
     return [letter for side in atom.args for letter in word_of(side)[0]] if atom.op in ("inner", "trace") else []
 
 
-def _is_over_coordinates(atom: Term) -> bool:
-    return atom.op == "sum" and atom.args[1:] == (ONE, DIMENSION)
-
-
 def _bases(context: Context, goal: Term) -> Iterator[Term]:
     """Symmetric matrices whose eigenvectors would say more than their forms do."""
-    for atom in filter(_is_over_coordinates, atoms(goal)):
+    for atom in filter(is_sum_over_coordinates, atoms(goal)):
         yield from (part.args[0] for part in subterms(atom) if part.op == "eigenvalue" and not part.args[0].loose)
     words = [_letters(atom) for atom in atoms(goal)]
     used = dict.fromkeys(letter for word in words for letter in word)
@@ -71,7 +69,7 @@ def _termwise(context: Context, goal: Term, M: Term, attempt: Attempt) -> Theore
 
 def _split(gap: Term) -> dict[poly.Monomial, poly.Polynomial]:
     """The dimension is the trace of the identity, where nothing else is summed."""
-    found = grouped(expand(gap), lambda atom: atom.op in ("inner", "trace") or _is_over_coordinates(atom))
+    found = grouped(expand(gap), lambda atom: atom.op in ("inner", "trace") or is_sum_over_coordinates(atom))
     rest = grouped(found.pop((), {}), lambda atom: atom is DIMENSION)
     return found | rest
 
@@ -89,7 +87,7 @@ def _homogeneous(context: Context, goal: Term) -> Iterator[Term]:
     for u in bases if len(bases) == 1 and goal.op == "le" else ():
         for size, degree in ((normal(inner(u, u)), 1), (normal(norm(u)), 2)):
             for fact in context.by_atom.get(size, ()):
-                if fact.conclusion.op != "not" and (c := slope(gap_of(fact.conclusion), size)) and c.op == "number":
+                if fact.conclusion.op != "not" and (c := constant_slope(gap_of(fact.conclusion), size)):
                     bound = normal((size - gap_of(fact.conclusion) / c) ** degree)
                     if bound is not ZERO and (share := quotient(rest, bound)):
                         yield normal(gap_of(goal) - rest + share * inner(u, u) >= 0)

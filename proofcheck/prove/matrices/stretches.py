@@ -6,19 +6,22 @@ from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import Term, make
-from ...kernel.words import compose, image, transpose
+from ...kernel.words import image, transpose
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms
-from .forms import Forms
+from .forms import SIZES, Forms
 from .orders import bounds
 from .reading import has_matrix, parts_of, times_array
 
-SIZES = ("norm", "frobenius", "spectral_norm")
 MAX_FACTORS = 3  # in one product
 MAX_MATRICES = 5
 
-_ROWS = {"norm": ["stretch"], "frobenius": ["frobenius_left", "frobenius_right"]}
-_ROWS["spectral_norm"] = ["spectral_norm_product", "spectral_norm_product"]
+# For a factor on the left, and for one on the right.
+_ROWS = {
+    "norm": ["stretch"],
+    "frobenius": ["frobenius_left", "frobenius_right"],
+    "spectral_norm": ["spectral_norm_product", "spectral_norm_product"],
+}
 
 Use = tuple[str, Term, Term]  # a row and its values
 
@@ -43,7 +46,7 @@ def _products(forms: Forms, size: Term, factors: Sequence[Term], count: int) -> 
     [x] = size.args
     for M in factors if count else ():
         for row, values in zip(_ROWS[size.op], ((M, x), (x, M)), strict=False):
-            moved = normal(times_array(*values) if values[0] is M else compose(*values))
+            moved = normal(times_array(*values))
             grown = forms.rewrite(make(size.op, moved))
             for atom in (atom for atom in atoms(grown) if atom.op == size.op):
                 yield atom, [(row, *values)]
@@ -58,7 +61,8 @@ def _towards_goal(forms: Forms, factors: Sequence[Term]) -> Iterator[Use]:
             for found, uses in _products(forms, size, factors, count):
                 if found in wanted and found is not size and len(uses) == count:
                     yield from uses
-                    wanted -= {found} if found.args[0] not in factors else set()
+                    if found.args[0] not in factors:
+                        wanted.remove(found)
 
 
 def _at_vectors(forms: Forms, factors: Sequence[Term]) -> Iterator[Use]:
@@ -66,7 +70,8 @@ def _at_vectors(forms: Forms, factors: Sequence[Term]) -> Iterator[Use]:
     for M in factors:
         for u in (u for u in arrays if u.sort == VECTOR):
             moved = [base for base in components(forms.rewrite(image(M, u))) if has_matrix(base)]
-            yield from [("stretch", M, u)] * bool(moved and all(base in arrays for base in moved))
+            if moved and all(base in arrays for base in moved):
+                yield "stretch", M, u
 
 
 def stretches(forms: Forms, is_aimed: bool = False) -> list[Theorem]:

@@ -10,7 +10,7 @@ from ..engine.plausibility import has_samples, plausible
 from ..engine.shapes import atoms, comparison, mentions
 from ..logic.ranges import Attempt, Series, series, within
 from ..sums.attempts import directly
-from ..sums.moves import harm
+from ..sums.polynomials import needs_upper_bound
 from ..sums.recurrences import recursive_cells
 from .entries import with_equal_terms
 
@@ -18,13 +18,12 @@ from .entries import with_equal_terms
 def _without_signs(context: Context, whole: Series, effort: int) -> Definition | None:
     """The sum without the absolute values of numbers that keep their sign."""
     t, inside = within(context, whole.low, whole.high)
-    steps = []
-    for size in (atom for atom in atoms(whole.at(t)) if atom.op == "abs"):
+    term, steps = whole.at(t), []
+    for size in (atom for atom in atoms(term) if atom.op == "abs"):
         for side in (size.args[0], -size.args[0]):
             if plausible(inside, side >= 0) and (signed := directly(effort)(inside, side >= 0)):
                 steps.append(Definition(size, side, certainly(inside.extend(signed).prove(equal(size, side), 0))))
                 break
-    term = whole.at(t)
     return with_equal_terms(context, whole, t, unfold(term, steps), unfolding(term, steps)) if steps else None
 
 
@@ -41,7 +40,7 @@ def by_signs(context: Context, goal: Term, effort: int, attempt: Attempt) -> The
         if (
             all(atom.op != "inv" or not mentions(atom, "apply") for atom in atoms(x))
             and any(recursive_cells(context, x))
-            and harm(context, goal.args[1], size) == 1
+            and needs_upper_bound(context, goal, size)
         ):
             above = attempt(context, normal(substitute(goal, {size: x})))
             below = above and attempt(context, normal(substitute(goal, {size: -x})))

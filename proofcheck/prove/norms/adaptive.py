@@ -4,24 +4,24 @@ from collections.abc import Iterator
 from itertools import permutations, product
 from typing import NamedTuple
 
-from ...kernel.axioms import absolute, log
+from ...kernel.axioms import log
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
-from ...kernel.terms import ONE, Term, all_of, substitute
+from ...kernel.terms import ONE, Term, all_of, ordered, substitute
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.equations import solutions
 from ..engine.instances import instances
 from ..engine.monomials import grouped, slope
 from ..engine.plausibility import plausible
-from ..engine.rows import LIBRARY, Lemma
+from ..engine.rows import Lemma
 from ..engine.scope import function
 from ..engine.shapes import atoms, is_index_comparison, mentions, occurrences, parts, root_degree
 from ..logic.ranges import INDEX, at_effort, in_terms_of, series, within
-from ..matching.triggers import Instance
-from ..sums.recurrences import recurrences, recursive_cells
+from ..sums.laws import by_row
+from ..sums.recurrences import recurrences, recursive_cells, solved_equations
 
 
 class _Filter(NamedTuple):
@@ -35,28 +35,33 @@ class _Filter(NamedTuple):
     last: Term | None
 
 
+def _cells_at_index(recurrence: Term) -> Iterator[tuple[Term, Term]]:
+    """Each cell at `INDEX` that the recurrence gives, with its value."""
+    for shift in (0, -1):
+        claims = [x for x in parts("or", normal(recurrence.args[0](INDEX + shift))) if not is_index_comparison(x)]
+        if len(claims) == 1 and claims[0].op == "eq":
+            yield from ((cell, x) for cell, x in solutions(claims[0]) if cell.op == "apply" and cell.args[1] is INDEX)
+
+
 def _filters(context: Context) -> Iterator[_Filter]:
-    for place, [recurrence, *_] in recurrences(context).items():
-        body = recurrence.fact.conclusion.args[0]
-        for shift in (0, -1):
-            claims = [part for part in parts("or", normal(body(INDEX + shift))) if not is_index_comparison(part)]
-            for cell, value in solutions(claims[0]) if len(claims) == 1 and claims[0].op == "eq" else ():
-                if cell.op == "apply" and (cell.args[0], 0) == place and cell.args[1] is INDEX:
-                    before = normal(substitute(cell, {INDEX: INDEX - 1}))
-                    if (decay := slope(value, before)) and INDEX not in decay.free:
-                        inflow = grouped(expand(value - decay * before), lambda atom: INDEX in atom.free)
-                        for source, gain in inflow.items() if len(inflow) == 1 else ():
-                            yield _Filter(cell, decay, as_term(gain), monomial_term(source), *recurrence[1:3])
+    for place, [(fact, first, last, _), *_] in recurrences(context).items():
+        for cell, value in _cells_at_index(fact.conclusion):
+            before = normal(substitute(cell, {INDEX: INDEX - 1}))
+            if (cell.args[0], 0) == place and (decay := slope(value, before)) and INDEX not in decay.free:
+                inflow = grouped(expand(value - decay * before), lambda atom: INDEX in atom.free)
+                if len(inflow) == 1:
+                    [(source, gain)] = inflow.items()
+                    yield _Filter(cell, decay, as_term(gain), monomial_term(source), first, last)
 
 
 def filter_bounds(context: Context, goal: Term) -> Iterator[Theorem]:
     """For each exponential average of which another averages the squares."""
     for m, v in permutations(_filters(context), 2):
-        last = next(filter(None, (m.last, v.last, *(x for x in goal.free if x.sort == INDEX.sort))), None)
+        last = next(filter(None, (m.last, v.last, *(x for x in ordered(goal.free) if x.sort == INT))), None)
         if last and normal(m.source * m.source) is normal(v.source):
-            sequences = (function(INDEX.sort, in_terms_of(term, INDEX)) for term in (m.cell, v.cell, m.source))
+            sequences = (function(INT, in_terms_of(term, INDEX)) for term in (m.cell, v.cell, m.source))
             values = (*sequences, m.decay, v.decay, m.gain, v.gain, m.first, last)
-            if found := Instance(LIBRARY.row("filter_by_squares"), values).prove(context, at_effort(0)):
+            if found := by_row(context, "filter_by_squares", values, at_effort(0)):
                 yield found
 
 
@@ -85,7 +90,7 @@ def by_squaring_a_quotient(context: Context, goal: Term, effort: int) -> Theorem
     x, y, e = found
     if not plausible(context, x * x <= bound * bound * y):
         return None
-    proof = Instance(LIBRARY.row("quotient_by_root"), (x, y, e, bound)).prove(context, at_effort(effort))
+    proof = by_row(context, "quotient_by_root", (x, y, e, bound), at_effort(effort))
     return proof and context.extend(proof, positive).prove(goal, effort)
 
 
@@ -96,10 +101,10 @@ def by_logarithm_of_total(context: Context, goal: Term, effort: int) -> Theorem 
         for total in (each for each in _filters(context) if mentions(sums[0], "inv")):
             first, last = (substitute(total.cell, {INDEX: end}) for end in (total.first, sums[0].args[2]))
             ratio = normal(last / first)
-            parts = normal(substitute(goal, {logarithm: log(ratio)})), normal(ratio <= logarithm.args[0])
-            if all(plausible(context, part) for part in parts) and (proof := context.prove(all_of(*parts), effort)):
-                ordered = Lemma("log_monotone")(context.extend(proof), ratio, logarithm.args[0])
-                return ordered and context.extend(proof, ordered).prove(goal, effort)
+            claims = normal(substitute(goal, {logarithm: log(ratio)})), normal(ratio <= logarithm.args[0])
+            if all(plausible(context, x) for x in claims) and (proof := context.prove(all_of(*claims), effort)):
+                below = Lemma("log_monotone")(context.extend(proof), ratio, logarithm.args[0])
+                return below and context.extend(proof, below).prove(goal, effort)
     return None
 
 
@@ -127,19 +132,17 @@ def _regret_bounds(context: Context, goal: Term, effort: int) -> Iterator[tuple[
     for whole in (series(atom) for atom in atoms(goal) if atom.op == "sum"):
         t, inside = within(context, whole.low, whole.high)
         for x in (atom for atom in atoms(whole.at(t)) if atom.op == "apply" and any(recursive_cells(inside, atom))):
-            ahead, stated = normal(substitute(x, {t: t + 1})), [fact.conclusion for fact in instances(inside, x)]
-            steps = (value for fact in stated if fact.op == "eq" for atom, value in solutions(fact) if atom is ahead)
-            radii = [
-                (atom.args[0], fact) for fact in stated if fact.op == "le" for atom in atoms(fact) if atom.op == "abs"
-            ]
-            for (g, v), (gap, fact) in product((pair for step in steps for pair in _descent(step, x)), radii):
-                side, rate = slope(gap, x), slope(fact.args[1], normal(absolute(gap)))
+            ahead, stated = normal(substitute(x, {t: t + 1})), instances(inside, x)
+            steps = (value for atom, value, _ in solved_equations(stated) if atom is ahead)
+            bounds = [fact.conclusion.args[1] for fact in stated if fact.conclusion.op == "le"]
+            radii = [(atom, room) for room in bounds for atom in atoms(room) if atom.op == "abs"]
+            for (g, v), (distance, room) in product((pair for step in steps for pair in _descent(step, x)), radii):
+                side, rate = slope(distance.args[0], x), slope(room, distance)
                 if normal(g * x) is whole.at(t) and side and rate:
-                    sequences = (function(INT, in_terms_of(term, t)) for term in (gap / side, g, v))
-                    values = (*sequences, normal(absolute(gap) - fact.args[1] / rate), whole.low, whole.high)
-                    if t not in values[3].free and (
-                        found := Instance(LIBRARY.row("online_descent"), values).prove(context, at_effort(effort))
-                    ):
+                    sequences = [function(INT, in_terms_of(term, t)) for term in (distance.args[0] / side, g, v)]
+                    radius = normal(distance - room / rate)
+                    values = (*sequences, radius, whole.low, whole.high)
+                    if t not in radius.free and (found := by_row(context, "online_descent", values, at_effort(effort))):
                         yield whole.term, found
 
 

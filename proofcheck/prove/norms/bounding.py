@@ -13,7 +13,7 @@ from ..engine.plausibility import plausible
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, is_vector_equation, mentions
 from ..logic.ranges import INDEX, in_terms_of, nonnegative_sum, series, within
-from ..sums.moves import harm
+from ..sums.polynomials import needs_upper_bound
 from ..sums.termwise import ranges_of, recombined
 from .gauges import SIZES, Gauge, as_size, by_coefficient
 from .inequalities import triangle
@@ -37,10 +37,9 @@ def _by_terms(context: Context, gauge: Gauge, vector: Term) -> tuple[Term, Theor
     summed = nonnegative_sum(context, slack, lambda _, claim: combine(claim, each, *reasons))
     rest = poly.as_term(others, VECTOR)
     bound = whole.of(in_terms_of(term, t)).term + (gauge(rest) if others else 0)
-    laws = [
-        gauge.row("sum", whole.body, whole.low, whole.high),
-        *[gauge.row("triangle", whole.term, rest)] * bool(others),
-    ]
+    laws = [gauge.row("sum", whole.body, whole.low, whole.high)]
+    if others:
+        laws.append(gauge.row("triangle", whole.term, rest))
     return summed and (bound, combine(gauge(vector) <= bound, summed, *laws))
 
 
@@ -49,7 +48,7 @@ def by_norm_of_sum(context: Context, goal: Term, effort: int) -> Theorem | None:
         size = as_size(atom)
         if not size or size.gauge.name == "l2" or not ranges_of(expand(size.vector)):
             continue
-        if harm(context, goal.args[1], atom) == 1 and (found := _by_terms(context, *size)):
+        if needs_upper_bound(context, goal, atom) and (found := _by_terms(context, *size)):
             rest = substitute(goal, {atom: found[0]})
             if proof := plausible(context, rest) and context.prove(rest, effort):
                 return context.extend(found[1], proof).prove(goal, effort)
@@ -73,7 +72,7 @@ def by_largest_exponent(context: Context, goal: Term, effort: int) -> Theorem | 
         if atom.op == "log" and atom.args[0].op == "sum" and (term := series(atom.args[0]).at(INDEX)).op == "exp":
             whole = series(atom.args[0]).of(in_terms_of(term.args[0], INDEX))
             largest = whole._replace(op="maximum").term
-            bound = largest + log(whole.length) if harm(context, goal.args[1], atom) == 1 else largest
+            bound = largest + log(whole.length) if needs_upper_bound(context, goal, atom) else largest
             rest, law = substitute(goal, {atom: bound}), Lemma("log_sum_exp")(context, *whole[1:])
             if law and plausible(context, rest) and (proof := context.prove(rest, effort)):
                 return context.extend(law, proof).prove(goal, effort)

@@ -41,9 +41,8 @@ def _against_the_best(context: Context, goal: Term, effort: int) -> Theorem | No
 
 
 def _by_algebra(context: Context, goal: Term, effort: int) -> Theorem | None:
-    return context.quick(goal) or budget.within(
-        DIRECT_SECONDS[effort], lambda: by_refutation(by_cheap_means)(context, goal, effort)
-    )
+    refutation = partial(by_refutation(by_cheap_means), context, goal, effort)
+    return context.quick(goal) or budget.within(DIRECT_SECONDS[effort], refutation)
 
 
 def _by_what_is_stated(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -62,7 +61,8 @@ def _methods(goal: Term, formulas: Sequence[Term]) -> Iterator[Method]:
     yield from (by_vanishing_norm, by_norm_of_sum, by_largest_exponent)
     yield from (by_regret, _against_the_best, by_telescoping)
     if not any(map(has_coordinates, formulas)):
-        yield from [] if sums_over_time(goal) else [_by_algebra]
+        if not sums_over_time(goal):
+            yield _by_algebra
     elif mentions(goal, "vector"):
         yield from (at_coordinates, _by_inequalities)
     else:

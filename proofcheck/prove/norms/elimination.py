@@ -12,8 +12,9 @@ from ..engine.context import Context
 from ..engine.instances import instances
 from ..engine.monomials import slope
 from ..engine.plausibility import plausible
-from ..engine.shapes import atoms, constant, relation
+from ..engine.shapes import atoms, gap_of, relation
 from ..logic.ranges import Attempt
+from ..sums.polynomials import constant_slope
 from ..vectors.classes import Grade, classes, points_of
 from ..vectors.surroundings import VALUES
 from .entries import is_about_vectors
@@ -48,14 +49,13 @@ def without_values(context: Context, goal: Term, attempt: Attempt, steps: int = 
         formula = fact.conclusion
         if formula.op not in ("le", "eq") or not (atom := next((x for x in values if x in atoms(formula)), None)):
             continue
-        gap = formula.args[formula.op == "le"]
-        wanted, offered = slope(goal.args[1], atom), slope(gap, atom)
-        if wanted and offered and constant(offered):
+        wanted, offered = slope(goal.args[1], atom), constant_slope(gap_of(formula), atom)
+        if wanted and offered:
             weight = normal(wanted / offered)
-            rest = normal(relation(goal.op, goal.args[1] - weight * gap))
-            if len(_values(rest)) <= len(values) and (
-                factor := weight if formula.op == "eq" else context.quick(weight >= 0)
-            ):
+            rest = normal(relation(goal.op, goal.args[1] - weight * gap_of(formula)))
+            if len(_values(rest)) > len(values):
+                continue
+            if factor := weight if formula.op == "eq" else context.quick(weight >= 0):
                 options.append((rest, [fact, factor]))
     for rest, product in sorted(options, key=lambda option: len(_values(option[0]))):
         if plausible(context, rest) and (proof := without_values(context, rest, attempt, steps - 1)):

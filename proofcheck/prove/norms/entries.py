@@ -1,23 +1,24 @@
 """Work out the coordinates of vectors that are given by a formula, and say of one coordinate what a fact says."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ...kernel.axioms import absolute, coordinate
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import DIMENSION, ORIGIN, TRUE, Term, any_of, equal, make
+from ...kernel.terms import ORIGIN, TRUE, Term, any_of, equal, make
 from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import at, axiom, certainly, conclude, congruence, under
+from ..engine.derive import at, certainly, conclude, congruence, under
 from ..engine.equations import Definition, unfold, unfold_theorem, unfolding
 from ..engine.instances import conjuncts, resolve, slots
 from ..engine.rows import Lemma
 from ..engine.scope import fresh, memoised
-from ..engine.shapes import comparison, is_index_comparison, is_vector_equation, whole_subterms
+from ..engine.shapes import comparison, gap_of, is_index_comparison, is_vector_equation, whole_subterms
 from ..logic.ranges import Series, for_each_index, in_terms_of, series, within
-from ..vectors.coordinates import dimension_facts
+from ..vectors.coordinates import coordinate_of_formula
 from .gauges import as_size
 
 _FORMULAS = ("vector", "sum", "if")  # the vectors whose coordinates can be worked out
@@ -25,20 +26,12 @@ _EQUAL = {"sum": "equal_sums", "maximum": "equal_maximum", "minimum": "equal_min
 _BELOW = {"l1": "coordinate_below_l1", "l2": "growth_of_coordinate", "loo": "coordinate_below_loo"}
 
 
-def is_coordinate(context: Context, i: Term) -> Theorem | None:
-    return context.quick((i >= 1) & (i <= DIMENSION))
-
-
-def has_a_coordinate(context: Context) -> Theorem:
-    return next(dimension_facts(context, DIMENSION))
-
-
 @memoised(50_000)
-def has_formula(term: Term) -> bool:
+def _has_formula(term: Term) -> bool:
     """Whether a coordinate in the term can be worked out, other than inside a vector."""
     if term.op == "coordinate" and term.args[0].op in _FORMULAS:
         return True
-    return term.sort != VECTOR and any(map(has_formula, term.args))
+    return term.sort != VECTOR and any(map(_has_formula, term.args))
 
 
 def _of_formula(context: Context, entry: Term) -> Definition | None:
@@ -50,10 +43,8 @@ def _of_formula(context: Context, entry: Term) -> Definition | None:
         test, yes, no = vector.args
         value = make("if", test, coordinate(yes, i), coordinate(no, i))
         return Definition(entry, normal(value), Lemma("coordinate_of_choice").at(test, yes, no, i))
-    if not (inside := is_coordinate(context, i)):
-        return None
-    value = normal(vector.args[0](i))
-    return Definition(entry, value, conclude(equal(entry, value), at(axiom("vector", vector.args[0]), i), inside))
+    same = coordinate_of_formula(context, vector, i)
+    return same and Definition(entry, normal(vector.args[0](i)), same)
 
 
 def with_equal_terms(context: Context, whole: Series, t: Term, term: Term, same: Theorem) -> Definition | None:
@@ -62,9 +53,8 @@ def with_equal_terms(context: Context, whole: Series, t: Term, term: Term, same:
     each = for_each_index(t, whole.low, whole.high, equal(whole.body(t), term), same)
     proper = context.quick(TRUE if whole.op == "sum" else whole.low <= whole.high)
     law = Lemma(_EQUAL[whole.op]).at(whole.body, other.body, whole.low, whole.high)
-    return proper and Definition(
-        whole.term, normal(other.term), conclude(equal(whole.term, other.term), law, each, proper)
-    )
+    proof = proper and conclude(equal(whole.term, other.term), law, each, proper)
+    return proof and Definition(whole.term, normal(other.term), proof)
 
 
 def _of_range(context: Context, whole: Series) -> Definition | None:
@@ -77,19 +67,16 @@ def _of_range(context: Context, whole: Series) -> Definition | None:
 def _step(context: Context, atom: Term) -> Definition | None:
     if atom.op == "coordinate" and atom.args[0].op in _FORMULAS:
         return _of_formula(context, atom)
-    return _of_range(context, series(atom)) if atom.op in _EQUAL and has_formula(atom) else None
+    return _of_range(context, series(atom)) if atom.op in _EQUAL and _has_formula(atom) else None
 
 
 def worked_out(context: Context, term: Term) -> list[Definition]:
     """Equations that, applied in turn, leave no coordinate of a formula in the term."""
     steps: list[Definition] = []
-    while has_formula(term):
+    while _has_formula(term):
         budget.check(100 + term.size)
-        found = (
-            context.remember(("worked out", part), lambda: _step(context, part))  # noqa: B023
-            for part in whole_subterms(term)
-            if has_formula(part)
-        )
+        holders = filter(_has_formula, whole_subterms(term))
+        found = (context.remember(("worked out", part), partial(_step, context, part)) for part in holders)
         if not (step := next(filter(None, found), None)):
             break
         steps.append(step)
@@ -115,14 +102,11 @@ def _entry_for_size(context: Context, fact: Theorem, i: Term) -> Theorem | None:
         if bound := below_size(context, atom, i):
             size = as_size(atom)
             entry = absolute(coordinate(size.vector, i)) if size else coordinate(atom.args[0], i) ** 2
-            gap = fact.conclusion.args[kind != "eq"] / -coefficient + atom**count - entry**count
-            squares = [[bound, bound], [bound, certainly(context.quick(entry >= 0))]][: 2 * count - 2]
+            gap = gap_of(fact.conclusion) / -coefficient + atom**count - entry**count
+            signed = certainly(context.quick(entry >= 0))
+            squares = [[bound, bound], [bound, signed]] if count == 2 else []
             return combine(gap > 0 if kind == "lt" else gap >= 0, fact, bound, *squares)
     return None
-
-
-def _runs_over_coordinates(body: Term, t: Term) -> bool:
-    return ("coordinate", t) in slots(body)
 
 
 def at_coordinate(context: Context, fact: Theorem, i: Term) -> Iterator[Theorem]:
@@ -133,7 +117,7 @@ def at_coordinate(context: Context, fact: Theorem, i: Term) -> Iterator[Theorem]
         yield from (found for part in conjuncts(fact) for found in at_coordinate(context, part, i))
     elif formula.op == "forall" and formula.args[0].value[1] == INT:
         body = at(fact, t := fresh("t", INT))
-        if not _runs_over_coordinates(body.conclusion, t):
+        if ("coordinate", t) not in slots(body.conclusion):
             yield from (generalise(found, t) for found in at_coordinate(context, body, i))
         elif here := resolve(context, at(fact, i)):
             yield from at_coordinate(context, here, i)

@@ -11,22 +11,21 @@ from ...kernel.sorts import VECTOR
 from ...kernel.terms import DIMENSION, Term, make, ordered, subterms
 from ..engine.context import Context
 from ..engine.derive import certainly
-from ..engine.rows import LIBRARY, Lemma
+from ..engine.rows import Lemma
 from ..engine.shapes import mentions, occurrences, operations
 from ..logic.ranges import at_effort, for_each_index
-from ..matching.triggers import Instance
+from ..sums.laws import by_row
 from .gauges import sums_over_time
 from .reducing import indices_in
-from .weights import Run, Step, added_since, against, as_run, as_step, is_inside, loss, taken
+from .weights import Run, Step, added_since, against, as_run, as_step, is_inside, loss_bound, taken
 
 T = TypeVar("T")
 
 _ROWS = {"kl": ("pinsker", "gibbs"), "entropy": ("entropy_bounds",)}
 
 
-def row(context: Context, name: str, *values: Term) -> Theorem | None:
-    instance = Instance(LIBRARY.row(name), values)
-    return context.remember((name, values), lambda: instance.prove(context, at_effort(0)))
+def by_row_once(context: Context, name: str, *values: Term) -> Theorem | None:
+    return context.remember((name, values), lambda: by_row(context, name, values, at_effort(0)))
 
 
 def _may_be_uniform(context: Context, vector: Term) -> bool:
@@ -35,9 +34,9 @@ def _may_be_uniform(context: Context, vector: Term) -> bool:
 
 
 def _of_atom(context: Context, atom: Term) -> Iterator[Theorem]:
-    yield from islice(filter(None, (row(context, name, *atom.args) for name in _ROWS[atom.op])), 1)
+    yield from islice(filter(None, (by_row_once(context, name, *atom.args) for name in _ROWS[atom.op])), 1)
     if atom.op == "kl" and _may_be_uniform(context, atom.args[1]):
-        yield from filter(None, [row(context, "kl_to_uniform", *atom.args)])
+        yield from filter(None, [by_row_once(context, "kl_to_uniform", *atom.args)])
 
 
 def _home(context: Context, fact: Theorem) -> Context:
@@ -82,7 +81,7 @@ def comparators(context: Context, goal: Term) -> list[Term]:
 
 
 def _achieved(context: Context, step: Step, goal: Term) -> Iterator[Theorem]:
-    yield loss(context, step, goal)
+    yield loss_bound(context, step, goal)
     yield Lemma("weights_divergence").sure(context, *step.values)
     yield from filter(None, (against(context, step, x) for x in comparators(context, goal)))
 

@@ -39,9 +39,8 @@ def _of_formula(context: Context, vector: Term) -> Iterator[Theorem]:
             yield from filter(None, [exact or _proved(context, square <= full)])
             break
     if mentions(vector, "if"):
-        for source in dict.fromkeys(
-            x.args[0] for x in subterms(vector) if x.op == "coordinate" and not x.args[0].loose
-        ):
+        sources = (x.args[0] for x in subterms(vector) if x.op == "coordinate" and not x.args[0].loose)
+        for source in dict.fromkeys(sources):
             yield from filter(None, [_proved(context, equal(inner(source, vector), _L1(source)))])
 
 

@@ -10,6 +10,7 @@ from ...kernel.axioms import coordinate
 from ...kernel.normal import components, expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem
+from ...kernel.sorts import FOLDS
 from ...kernel.terms import DIMENSION, ONE, ORIGIN, Operand, Term, make, total
 from ..engine.rows import Lemma
 from ..engine.scope import memoised
@@ -53,7 +54,7 @@ def is_about_norms(formula: Term) -> bool:
 
 
 def is_over_coordinates(atom: Term) -> bool:
-    return atom.op in ("sum", "maximum", "minimum", "product") and atom.args[1:] == (ONE, DIMENSION)
+    return atom.op in FOLDS and atom.args[1:] == (ONE, DIMENSION)
 
 
 def sums_over_time(formula: Term) -> list[Term]:

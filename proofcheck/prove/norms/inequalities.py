@@ -1,30 +1,28 @@
 """The triangle and Hölder inequalities and the comparisons of norms, at the vectors present."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 from ...kernel.axioms import absolute, inner
 from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
-from ...kernel.terms import DIMENSION, ONE, ORIGIN, ZERO, Term, equal, total
+from ...kernel.terms import DIMENSION, ONE, ORIGIN, Term, equal, total
 from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import certainly, conclude, congruence
 from ..engine.equations import Definition, definitions, unfold, unfolding
 from ..engine.instances import instances
-from ..engine.monomials import slope
 from ..engine.rows import Lemma
 from ..engine.search import AtomFacts
 from ..engine.shapes import atoms, constant, is_vector_equation, occurrences
-from ..vectors.norms import _coefficients, squares_in_order, vector_definitions
+from ..sums.polynomials import constant_slope
+from ..vectors.norms import combination, squares_in_order, vector_definitions, with_few_others
 from .entries import is_about_vectors
 from .formulas import formula_facts
 from .gauges import Gauge, Size, as_size
 from .least import least_values
 
 MAX_VECTORS = (6, 8, 10, 10)  # whose norms of one kind are related, at each effort
-MAX_PARTS = 3  # of a vector, in one triangle inequality
 
 
 def sign_of_size(context: Context, atom: Term) -> Iterator[Theorem]:
@@ -58,8 +56,8 @@ def triangle(gauge: Gauge, coefficients: Sequence[Term], parts: Sequence[Term]) 
 def _level(context: Context, size: Term) -> tuple[Term, Theorem] | None:
     """A bound on the norm that is known, and has no vector in it."""
     for fact in (*context.by_atom.get(size, ()), *instances(context, size)):
-        rate = constant(slope(fact.conclusion.args[1], size) or ZERO) if fact.conclusion.op == "le" else None
-        if rate and rate < 0 and not is_about_vectors(level := normal(size - fact.conclusion.args[1] / rate)):
+        rate = constant_slope(fact.conclusion.args[1], size) if fact.conclusion.op == "le" else 0
+        if rate < 0 and not is_about_vectors(level := normal(size - fact.conclusion.args[1] / rate)):
             return level, fact
     return None
 
@@ -80,16 +78,14 @@ def _by_levels(
 
 def _triangles(context: Context, gauge: Gauge, vectors: Sequence[Term]) -> Iterator[Theorem]:
     """For each of the vectors that is a combination of a few others."""
-    for target in vectors:
-        others = [vector for vector in vectors if vector is not target]
-        for parts in (parts for count in range(1, MAX_PARTS + 1) for parts in combinations(others, count)):
-            budget.check(15)
-            if coefficients := _coefficients(target, parts):
-                yield (fact := triangle(gauge, coefficients, parts))
-                yield from _by_levels(context, gauge, coefficients, parts)
-                if len(parts) == 1 and constant(coefficients[0]) is None:
-                    scaled = absolute(coefficients[0]) * gauge(parts[0])
-                    yield congruence(lambda size: size * size, gauge(target), scaled, fact)
+    for target, parts in with_few_others(vectors):
+        budget.check(15)
+        if coefficients := combination(target, parts):
+            yield (fact := triangle(gauge, coefficients, parts))
+            yield from _by_levels(context, gauge, coefficients, parts)
+            if len(parts) == 1 and constant(coefficients[0]) is None:
+                scaled = absolute(coefficients[0]) * gauge(parts[0])
+                yield congruence(lambda size: size * size, gauge(target), scaled, fact)
 
 
 def _substitutions(context: Context, present: Sequence[Term]) -> list[list[Definition]]:
@@ -109,8 +105,9 @@ def _within_one_norm(context: Context, gauge: Gauge, vectors: Sequence[Term], ef
         pool = [unfold(vector, known) for vector in vectors]
         for fact in (fact for vector in changed for fact in instances(context, unfold(vector, known))):
             stated = [size.vector for atom in atoms(fact.conclusion) if (size := as_size(atom)) and size.gauge == gauge]
-            pool += stated
-            yield from [fact] if stated else ()
+            if stated:
+                pool += stated
+                yield fact
         pool += [part for vector in pool for part in components(vector) if part.op == "vector"]
         pool = [vector for vector in dict.fromkeys(pool) if vector is not ORIGIN]
         yield from _triangles(context, gauge, pool[: MAX_VECTORS[effort]])
@@ -140,10 +137,7 @@ def _comparisons(sizes: Sequence[Size], present: Sequence[Term]) -> Iterator[The
         names = {size.gauge.name for size in sizes if size.vector is vector}
         if len(names) > 1 or set(atoms(inner(vector, vector))) <= set(present):
             yield Lemma("norms_in_order").at(vector)
-            if any(
-                occurrences(atom, "dimension") == [DIMENSION] and atom.op in ("dimension", "pow", "inv")
-                for atom in present
-            ):
+            if any(atom.op in ("dimension", "pow", "inv") and occurrences(atom, "dimension") for atom in present):
                 yield Lemma("norms_by_dimension").at(vector)
             if normal(DIMENSION ** (ONE / 2)) in present:
                 yield Lemma("norms_by_root_of_dimension").at(vector)
@@ -154,10 +148,10 @@ def norm_inequalities(context: Context, present: Sequence[Term], effort: int) ->
     least = list(least_values(context, sizes, present)) if sizes else []
     if not least and all(size.gauge.name == "l2" for size in sizes):
         return
-    least += (formulas := formula_facts(context, sizes, present))
-    context = context.extend(*formulas)
-    yield from least
-    present = list(dict.fromkeys([*present, *(atom for fact in least for atom in atoms(fact.conclusion))]))
+    formulas = formula_facts(context, sizes, present)
+    context, found = context.extend(*formulas), [*least, *formulas]
+    yield from found
+    present = list(dict.fromkeys([*present, *(atom for fact in found for atom in atoms(fact.conclusion))]))
     sizes = list(filter(None, map(as_size, present)))
     for gauge in dict.fromkeys(size.gauge for size in sizes if size.gauge.name != "l2"):
         yield from _within_one_norm(context, gauge, [size.vector for size in sizes if size.gauge == gauge], effort)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
-from ...kernel.axioms import every_vector, inner, value
+from ...kernel.axioms import inner
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem, generalise
@@ -11,13 +11,15 @@ from ...kernel.sorts import VECTOR
 from ...kernel.terms import ORIGIN, ZERO, Term, substitute, total
 from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import at, axiom, conclude
+from ..engine.derive import at, conclude
 from ..engine.instances import instances, resolve
 from ..engine.monomials import slope
 from ..engine.rows import Lemma
 from ..engine.scope import fresh
-from ..engine.shapes import atoms, constant, mentions, operations, parts
+from ..engine.shapes import atoms, mentions, operations, parts
 from ..engine.spelled_out import is_about_all
+from ..sums.polynomials import constant_slope, lowered
+from ..vectors.classes import least_everywhere
 from .gauges import SIZES, Gauge, Size, as_size
 
 MAX_POINTS = 4
@@ -34,7 +36,7 @@ def linear_part(gap: Term, v: Term) -> Term:
     for monomial, coefficient in expand(gap).items():
         for atom, count in monomial:
             if atom.op == "inner" and count == 1 and atom.args.count(v) == 1:
-                weight = monomial_term(tuple(x for x in monomial if x[0] is not atom), coefficient)
+                weight = monomial_term(lowered(monomial, atom), coefficient)
                 found.append(weight * atom.args[atom.args[0] is v])
     return normal(total(ORIGIN, *found))
 
@@ -53,10 +55,12 @@ def _centred(fact: Theorem, v: Term) -> tuple[Theorem, Gauge] | None:
 def _on_a_ball(body: Theorem, gauge: Gauge, v: Term) -> Theorem | None:
     """From a bound on a linear function throughout a ball."""
     match parts("or", body.conclusion):
-        case guard, claim if guard.op == "lt" and claim.op == "le" and (rate := slope(guard.args[1], gauge(v))):
+        case guard, claim if (
+            guard.op == "lt" and claim.op == "le" and (rate := constant_slope(guard.args[1], gauge(v)))
+        ):
             radius, g = normal(gauge(v) - guard.args[1] / rate), linear_part(claim.args[1], v)
             floor = normal(inner(g, v) - claim.args[1])
-            if (constant(rate) or 0) > 0 and v not in radius.free | g.free | floor.free:
+            if rate > 0 and v not in radius.free | g.free | floor.free:
                 law = gauge.row("least_on_ball", g, radius, floor)
                 return conclude((radius < 0) | (floor + radius * gauge.dual(g) <= 0), law, generalise(body, v))
     return None
@@ -78,8 +82,7 @@ def _lower_bounds(context: Context, height: Term, points: Sequence[Term]) -> Ite
     f, u = height.args
     for fact in context.facts("minimizer"):
         if fact.conclusion.args[0] is f:
-            least = every_vector(lambda v: value(*fact.conclusion.args) <= value(f, v))  # noqa: B023
-            yield at(conclude(least, axiom("minimizer", *fact.conclusion.args), fact), u)
+            yield at(least_everywhere(fact), u)
     yield from instances(context, height)
     if curved := Lemma("convex_curvature")(context, f):
         yield from (Lemma("above_parabola").sure(context.extend(curved), f, 0, point, u) for point in points)
@@ -89,19 +92,18 @@ def _without_values(context: Context, body: Theorem, v: Term, points: Sequence[T
     """The fact, with lower bounds in place of the value of a function at the free point."""
     heights = [atom for atom in atoms(body.conclusion) if atom.op == "value" and v in atom.free]
     sizes = [atom for atom in atoms(body.conclusion) if atom.op == "abs" and mentions(atom, "value")]
-    if sizes and body.conclusion.op == "le" and (constant(slope(body.conclusion.args[1], sizes[0]) or ZERO) or 0) < 0:
+    gap = body.conclusion.args[1] if body.conclusion.op == "le" else ZERO
+    if sizes and constant_slope(gap, sizes[0]) < 0:
         for side in (sizes[0].args[0], -sizes[0].args[0]):
             below = conclude(side <= sizes[0], Lemma("abs_cases").at(sizes[0].args[0]))
             plain = combine(substitute(body.conclusion, {sizes[0]: side}), body, below)
             yield from _without_values(context, plain, v, points)
     elif not heights:
         yield body
-    elif body.conclusion.op == "le" and (constant(slope(gap := body.conclusion.args[1], heights[0]) or ZERO) or 0) < 0:
+    elif (weight := -constant_slope(gap, heights[0])) > 0:
         for bound in _lower_bounds(context, heights[0], points):
-            rate = slope(bound.conclusion.args[1], heights[0]) if bound.conclusion.op == "le" else None
-            if rate and (constant(rate) or 0) > 0:
-                weight = -(slope(gap, heights[0]) or ZERO) / rate
-                yield combine(gap + weight * bound.conclusion.args[1] >= 0, body, bound)
+            if bound.conclusion.op == "le" and (rate := constant_slope(bound.conclusion.args[1], heights[0])) > 0:
+                yield combine(gap + weight / rate * bound.conclusion.args[1] >= 0, body, bound)
 
 
 def _with_one_variable(fact: Theorem, points: Sequence[Term]) -> Iterator[Theorem]:

@@ -1,6 +1,7 @@
 """What one step of gradient descent, mirror descent or exponential weights achieves against a comparator."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -17,14 +18,14 @@ from ..engine.instances import instances_of, range_ends
 from ..engine.monomials import slope
 from ..engine.rows import Lemma
 from ..engine.scope import fresh
-from ..engine.shapes import atoms, constant, is_vector_equation, occurrences
+from ..engine.shapes import atoms, is_vector_equation, occurrences
 from ..engine.spelled_out import is_about_all
 from ..logic.ranges import in_terms_of, within
-from ..sums.polynomials import tidied
-from .entropy import comparators, row, runs
+from ..sums.polynomials import constant_slope, tidied
+from .entropy import by_row_once, comparators, runs
 from .gauges import Gauge, as_size, by_coefficient
 from .least import asserted, linear_part
-from .weights import Run, against, loss
+from .weights import Run, against, loss_bound
 
 Geometry = tuple[Term, Gauge, Term]
 
@@ -51,17 +52,17 @@ def _of_weights(context: Context, run: Run, u: Term, goal: Term) -> Progress | N
     step, t, inside = run.step, run.t, context.extend(*run.known)
     if not (moved := against(inside, step, u)):
         return None
-    lost, logarithm = loss(inside, step, goal), normal(log(step.values[-1]))
+    lost, logarithm = loss_bound(inside, step, goal), normal(log(step.values[-1]))
     gap = lost.conclusion.args[1] / (slope(lost.conclusion.args[1], logarithm) or ONE)
     error = tidied((gap - logarithm + step.eta * inner(step.g, step.p)) / step.eta**2)
     first, last = (normal(in_terms_of(step.p, t)(end)) for end in (run.low, run.high + 1))
     known = context.extend(*instances_of(context, run.always, [run.low, normal(run.high + 1)], TRUE))
     if u.sort == INT:
         potential, target = -log(coordinate(step.p, u)), coordinate(step.g, u)
-        ends = [row(known, "log_of_uniform", first, u), row(known, "log_of_probability", last, u)]
+        ends = [by_row_once(known, "log_of_uniform", first, u), by_row_once(known, "log_of_probability", last, u)]
     else:
         potential, target = make("kl", u, step.p), inner(step.g, u)
-        ends = [row(known, "kl_to_uniform", u, first), row(known, "pinsker", u, last)]
+        ends = [by_row_once(known, "kl_to_uniform", u, first), by_row_once(known, "pinsker", u, last)]
     linear, fall = inner(step.g, step.p) - target, potential - substitute(potential, {t: t + 1})
     lemma = combine(step.eta * linear <= fall + step.eta**2 * error, lost, moved)
     facts, size = tuple(filter(None, ends)), Gauge("loo")(step.g)
@@ -80,8 +81,8 @@ def _geometry(context: Context) -> Iterator[Geometry]:
             slopes = occurrences(claim, "grad")
             if claim.op == "le" and len(sizes) == len(slopes) == 1:
                 psi, base = slopes[0].args
-                curved, height = slope(claim.args[1], sizes[0][0], 2), slope(claim.args[1], value(psi, base))
-                if curved and height and (constant(height) or 0) < 0:
+                curved, height = slope(claim.args[1], sizes[0][0], 2), constant_slope(claim.args[1], value(psi, base))
+                if curved and height < 0:
                     yield psi, sizes[0][1].gauge, normal(2 * curved / height)
 
 
@@ -127,6 +128,10 @@ def _of_mirror_descent(context: Context, points: list[Term]) -> Iterator[Progres
             yield Progress(t, low, high, inside, eta, inner(g, x - u), potential, error, gauge.dual(g), lemma)
 
 
+def _squared_distance(u: Term, x: Term) -> Term:
+    return inner(x - u, x - u)
+
+
 def _of_gradient_descent(context: Context, points: list[Term]) -> Iterator[Progress]:
     for (t, low, high, inside, fact), u in product(_steps(context), points):
         options = solutions(fact.conclusion) if is_vector_equation(fact.conclusion) else []
@@ -134,10 +139,10 @@ def _of_gradient_descent(context: Context, points: list[Term]) -> Iterator[Progr
             x, moved = normal(substitute(ahead, {t: t - 1})), target.args[1] if target.op == "project" else target
             if x not in components(moved) or len(parts := list(by_coefficient(normal(x - moved)))) != 1:
                 continue
-            [(eta, g)], potential = parts, inner(x - u, x - u) / 2
+            [(eta, g)], potential = parts, _squared_distance(u, x) / 2
             if nearer := Lemma("nearer_to_member")(inside, *target.args, u) if target.op == "project" else TRIVIAL:
-                same = congruence(lambda z: inner(z - u, z - u), ahead, target, fact)  # noqa: B023
-                lemma = combine(inner(ahead - u, ahead - u) <= inner(moved - u, moved - u), same, nearer)
+                same = congruence(partial(_squared_distance, u), ahead, target, fact)
+                lemma = combine(_squared_distance(u, ahead) <= _squared_distance(u, moved), same, nearer)
                 terms = eta, inner(g, x - u), potential, inner(g, g) / 2, norm(g)
                 yield Progress(t, low, high, inside, *terms, lemma, distance=norm(x - u))
 

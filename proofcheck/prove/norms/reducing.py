@@ -7,7 +7,8 @@ from ...kernel.axioms import coordinate
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import DIMENSION, ONE, Term, equal, substitute
+from ...kernel.sorts import EXTREMA
+from ...kernel.terms import DIMENSION, ONE, Term, equal
 from ..engine.context import Context
 from ..engine.derive import conclude
 from ..engine.equations import refold, unfold
@@ -16,10 +17,12 @@ from ..engine.rows import Lemma
 from ..engine.shapes import atoms, comparison, is_vector_equation, mentions, occurrences, root_degree, whole_subterms
 from ..engine.splitting import both_ways
 from ..logic.ranges import INDEX, Attempt, in_terms_of, series, throughout
-from ..sums.extrema import from_each_term
-from ..sums.moves import harm
+from ..sums.extrema import direction, from_each_term
+from ..sums.polynomials import trend
+from ..vectors.coordinates import has_a_coordinate, is_coordinate
+from ..vectors.norms import unsquare
 from .elimination import without_values
-from .entries import at_coordinate, below_size, has_a_coordinate, is_about_vectors, is_coordinate, worked_out
+from .entries import at_coordinate, below_size, is_about_vectors, worked_out
 from .gauges import as_size, is_over_coordinates
 from .scalars import as_numbers
 from .summands import by_cauchy_schwarz, by_roots_of_summands, by_summands
@@ -31,11 +34,10 @@ def _givens(context: Context, i: Term) -> list[Theorem]:
     """The context at coordinate i. What an ancestor knows is worked out once, if i is a coordinate there too."""
 
     def compute() -> list[Theorem]:
-        parent = context.parent
-        is_inherited = parent is not None and bool(is_coordinate(parent, i))
+        parent = context.parent if context.parent and is_coordinate(context.parent, i) else None
         facts = context.facts("le", "lt", "eq", "not", "or", "forall")
-        new = [fact for fact in facts if not (parent and is_inherited and fact.conclusion in parent.known)]
-        inherited = _givens(parent, i) if parent and is_inherited else []
+        new = [fact for fact in facts if not (parent and fact.conclusion in parent.known)]
+        inherited = _givens(parent, i) if parent else []
         return [*inherited, *(found for fact in new for found in at_coordinate(context, fact, i))]
 
     return context.remember(("at coordinate", i), compute)
@@ -50,9 +52,8 @@ def _about_sizes(context: Context, formulas: Sequence[Term], indices: Sequence[T
         for i in indices:
             bound = below_size(context, atom, i)
             if bound is None and atom.op == "sum":
-                each = throughout(
-                    context, in_terms_of(series(atom).at(INDEX) >= 0, INDEX), ONE, DIMENSION, Context.quick
-                )
+                signed_term = in_terms_of(series(atom).at(INDEX) >= 0, INDEX)
+                each = throughout(context, signed_term, ONE, DIMENSION, Context.quick)
                 bound = each and Lemma("term_below_sum")(context.extend(each), atom.args[0], i, ONE, DIMENSION)
             for fact in at_coordinate(context, bound, i) if bound else ():
                 if not entries.isdisjoint(occurrences(fact.conclusion, "coordinate")):
@@ -93,28 +94,26 @@ def _equal_vectors(context: Context, goal: Term, attempt: Attempt) -> Theorem | 
 
 def at_the_largest(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
     """An extremum over the coordinates that works against the goal is one of its terms."""
-    for atom in occurrences(goal, "maximum", "minimum"):
-        if is_over_coordinates(atom) and harm(context, goal.args[1], atom) == (1 if atom.op == "maximum" else -1):
-            return from_each_term(context, series(atom), lambda value: substitute(goal, {atom: value}), attempt)  # noqa: B023
-    return None
+    extrema = filter(is_over_coordinates, occurrences(goal, *EXTREMA))
+    atom = next((x for x in extrema if trend(context, goal.args[1], x) == -direction(series(x))), None)
+    return atom and from_each_term(context, series(atom), in_terms_of(goal, atom), attempt)
 
 
 def _squared(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
     """A Euclidean norm is a sum over the coordinates only when it is squared."""
     small = {m: -c for m, c in expand(goal.args[1]).items() if c < 0}
     small = {m: c for m, c in small.items() if any(atom.op == "norm" for atom, _ in m)} or small
-    has_root = any(atom.op == "norm" or (root_degree(atom) == 2 and is_about_vectors(atom)) for atom in atoms(goal))
-    if len(small) != 1 or goal.op != "le" or not has_root:
+    roots = [atom for atom in atoms(goal) if root_degree(atom) == 2 and is_about_vectors(atom)]
+    if len(small) != 1 or goal.op != "le" or not (roots or any(atom.op == "norm" for atom in atoms(goal))):
         return None
     low = as_term(small)
     high = normal(goal.args[1] + low)
     signed = context.quick(high >= 0) or context.prove(high >= 0, 0)
-    roots = [atom for atom in atoms(goal) if root_degree(atom) == 2 and is_about_vectors(atom)]
     if signed and len(roots) == 1 and normal(high) is roots[0]:
         below = attempt(context, normal(low * low <= roots[0].args[0]))
         return below and conclude(goal, Lemma("below_root").at(low, roots[0].args[0]), below)
     squares = signed and attempt(context, normal(low * low <= high * high))
-    return signed and squares and conclude(goal, Lemma("unsquare").at(low, high), signed, squares)
+    return signed and squares and conclude(goal, unsquare(low, high), signed, squares)
 
 
 def _inequality(effort: int, context: Context, goal: Term) -> Theorem | None:
@@ -136,7 +135,7 @@ def _inequality(effort: int, context: Context, goal: Term) -> Theorem | None:
 
 
 def at_coordinates(context: Context, goal: Term, effort: int) -> Theorem | None:
-    context = context.extend(has_a_coordinate(context))
+    context = context.extend(has_a_coordinate())
     if is_vector_equation(goal):
         return _equal_vectors(context, goal, partial(_at_its_coordinates, effort))
     if not (shape := comparison(goal)):

@@ -11,7 +11,7 @@ from ..engine.derive import at, without_witness
 from ..engine.shapes import atoms, occurrences
 from ..engine.spelled_out import is_about_all
 from ..logic.ranges import Attempt
-from ..sums.moves import harm
+from ..sums.polynomials import needs_upper_bound
 from ..vectors.laws import STEPS, laws, statements
 from ..vectors.optimality import as_argmin
 from .gauges import as_size
@@ -42,7 +42,7 @@ def by_steepest_direction(context: Context, goal: Term, attempt: Attempt) -> The
         return None
     for atom in atoms(goal):
         size = as_size(atom)
-        if size and size.gauge.name not in ("general", "l2") and harm(context, goal.args[1], atom) == 1:
+        if size and size.gauge.name not in ("general", "l2") and needs_upper_bound(context, goal, atom):
             existence = size.gauge.dual.row("attained", size.vector)
             s = context.variable(existence.conclusion, VECTOR, "s", is_index=False)
             named = context.naming(existence.conclusion, s)

@@ -14,10 +14,11 @@ from ...kernel.polynomial import Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem, definition
 from ...kernel.sorts import INT, REAL, VECTOR
 from ...kernel.terms import DIMENSION, ONE, ZERO, Term, equal, number, substitute, times, total
+from ..algebra.operations import inverse_cancels
 from ..engine.combination import Factors, combine
 from ..engine.context import Context
 from ..engine.derive import TRIVIAL, axiom, conclude
-from ..engine.instances import instances
+from ..engine.instances import conjuncts, instances
 from ..engine.monomials import grouped
 from ..engine.plausibility import has_samples, plausible
 from ..engine.rows import Lemma
@@ -25,8 +26,9 @@ from ..engine.scope import function
 from ..engine.shapes import atoms, relation, root_degree
 from ..engine.splitting import each_part
 from ..logic.ranges import Attempt, at_effort, in_terms_of, nonnegative_sum, series, summation, throughout, within
-from ..sums.moves import harm
-from .entries import has_a_coordinate, with_equal_terms
+from ..sums.polynomials import lowered, needs_upper_bound
+from ..vectors.coordinates import has_a_coordinate, is_sum_over_coordinates
+from .entries import with_equal_terms
 from .gauges import as_size, is_over_coordinates
 
 
@@ -45,14 +47,14 @@ def _over(i: Term, summand: Term) -> Term:
 def _exchanged(context: Context, atom: Term, i: Term) -> Split | None:
     whole = series(atom)
     t, inside = within(context, whole.low, whole.high)
-    inner = split(inside, whole.at(t), i)
-    if inner.summand is ZERO:
+    each = _split(inside, whole.at(t), i)
+    if each.summand is ZERO:
         return None
-    term = _over(i, inner.summand) + inner.rest
-    same = with_equal_terms(context, whole, t, term, combine(equal(whole.body(t), term), TRIVIAL, *inner.reasons))
-    grid = function(INT, lambda s: function(REAL, lambda j: substitute(inner.summand, {t: s, i: floor(j)})))
+    term = _over(i, each.summand) + each.rest
+    same = with_equal_terms(context, whole, t, term, combine(equal(whole.body(t), term), TRIVIAL, *each.reasons))
+    grid = function(INT, lambda s: function(REAL, lambda j: substitute(each.summand, {t: s, i: floor(j)})))
     law = Lemma("exchanged_sums").at(grid, whole.low, whole.high, 1, DIMENSION)
-    summand, rest = (whole.of(in_terms_of(part, t)).term for part in inner[:2])
+    summand, rest = (whole.of(in_terms_of(part, t)).term for part in each[:2])
     return same and Split(summand, rest, [same.theorem, law])
 
 
@@ -63,31 +65,26 @@ def _of_atom(context: Context, atom: Term, i: Term) -> Split | None:
     if atom is DIMENSION:
         return Split(ONE, ZERO, [Lemma("count").sure(context, ONE, DIMENSION)])
     if atom.op in ("kl", "entropy"):
-        meaning = split(context, DEFINITIONS[atom.op].meaning(*atom.args), i)
+        meaning = _split(context, DEFINITIONS[atom.op].meaning(*atom.args), i)
         return meaning._replace(reasons=[*meaning.reasons, definition(atom.op, *atom.args)])
     if atom.op != "sum" or atom.sort == VECTOR:
         return None
     return Split(atom.args[0](i), ZERO, []) if is_over_coordinates(atom) else _exchanged(context, atom, i)
 
 
-def _times(reason: Factors, weight: Term) -> Iterator[Factors]:
-    for fact in [reason] if isinstance(reason, Theorem) else []:
-        formula = fact.conclusion
-        equations = [part for part in (formula.args if formula.op == "and" else [formula]) if part.op == "eq"]
-        for equation in equations:
-            yield [conclude(equation, fact), weight]
-    if not isinstance(reason, Theorem):
-        yield [*reason, weight]
+def _times(reason: Factors, weight: Term) -> list[Factors]:
+    if isinstance(reason, Theorem):
+        return [[part, weight] for part in conjuncts(reason) if part.conclusion.op == "eq"]
+    return [[*reason, weight]]
 
 
-def split(context: Context, term: Term, i: Term) -> Split:
+def _split(context: Context, term: Term, i: Term) -> Split:
     """In each monomial one factor is taken apart, the dimension only if there is no other."""
     summands, rest, reasons = [], [], list[Factors]()
     for monomial, coefficient in expand(term).items():
         for atom, _ in sorted(monomial, key=lambda factor: factor[0] is DIMENSION):
             if found := _of_atom(context, atom, i):
-                others = tuple((base, n - (base is atom)) for base, n in monomial if n - (base is atom))
-                weight = monomial_term(others, coefficient)
+                weight = monomial_term(lowered(monomial, atom), coefficient)
                 summands.append(weight * found.summand)
                 rest.append(weight * found.rest)
                 reasons += [scaled for reason in found.reasons for scaled in _times(reason, weight)]
@@ -101,14 +98,10 @@ def _shares(context: Context, goal: Term, i: Term) -> Iterator[Split]:
     """Ways to write 1 as a sum over the coordinates: by a given distribution, or in equal parts."""
     for fact in (*context.facts("eq"), *instances(context, goal)):
         if fact.conclusion.op == "eq" and fact.conclusion.args[0].sort == REAL:
-            found = split(context, fact.conclusion.args[0], i)
+            found = _split(context, fact.conclusion.args[0], i)
             if found.rest.op == "number" and found.rest is not ZERO and found.summand is not ZERO:
                 yield Split(found.summand / -found.rest, ZERO, [fact, *found.reasons])
-    cancelled = conclude(
-        equal(DIMENSION * (1 / DIMENSION), 1),
-        axiom("inverse", DIMENSION),
-        combine(~equal(DIMENSION, 0), has_a_coordinate(context)),
-    )
+    cancelled = inverse_cancels(DIMENSION, has_a_coordinate())
     yield Split(1 / DIMENSION, ZERO, [[Lemma("count").sure(context, ONE, DIMENSION), 1 / DIMENSION], cancelled])
 
 
@@ -132,16 +125,16 @@ def _gathered(context: Context, summand: Term, i: Term) -> Term:
 def by_roots_of_summands(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A sum of square roots by Cauchy and Schwarz, after which the radicands add up to norms."""
     i = context.variable("summand", INT)
-    for atom in (atom for atom in atoms(goal) if atom.op == "sum" and is_over_coordinates(atom)):
+    for atom in filter(is_sum_over_coordinates, atoms(goal)):
         root = series(atom).at(i)
-        if root_degree(root) != 2 or harm(context, goal.args[1], atom) != 1:
+        if root_degree(root) != 2 or not needs_upper_bound(context, goal, atom):
             continue
         radicand = root.args[0]
         whole = _gathered(context, radicand, i)
         each = throughout(context, in_terms_of(radicand >= 0, i), ONE, DIMENSION, at_effort(effort))
         bound = (DIMENSION * whole) ** fmpq(1, 2)
         if each and (rest := context.prove(substitute(goal, {atom: bound}), effort)):
-            same = combine(equal(_over(i, radicand), whole), TRIVIAL, *split(context, whole, i).reasons)
+            same = combine(equal(_over(i, radicand), whole), TRIVIAL, *_split(context, whole, i).reasons)
             law = Lemma("sum_of_roots").at(function(INT, in_terms_of(radicand, i)), whole)
             return context.extend(conclude(atom <= bound, law, each, same), rest).prove(goal, effort)
     return None
@@ -151,15 +144,12 @@ def _two_factors(context: Context, p: Polynomial, i: Term) -> tuple[Term, Term] 
     """The polynomial as a product of two sums over the coordinates."""
     constant_factor, found = poly.factors(p)
     factors = [as_term(factor) for factor, count in found for _ in range(count)]
-    sums = [x for x in factors if (parts := split(context, x, i)).rest is ZERO and parts.summand is not ZERO]
+    sums = [x for x in factors if (parts := _split(context, x, i)).rest is ZERO and parts.summand is not ZERO]
     if len(sums) != 2:
         return None
     weight = times(number(constant_factor), *(x for x in factors if x not in sums))
-    side = (
-        1
-        if plausible(context, sums[1] >= 0) and (next(iter(expand(sums[1]).values())) > 0 or has_samples(context))
-        else -1
-    )
+    is_signed = plausible(context, sums[1] >= 0) and (next(iter(expand(sums[1]).values())) > 0 or has_samples(context))
+    side = 1 if is_signed else -1
     return normal(side * weight * sums[0]), normal(side * sums[1])
 
 
@@ -172,7 +162,7 @@ def by_cauchy_schwarz(context: Context, goal: Term, attempt: Attempt) -> Theorem
             if not (factors := _two_factors(context, others, i)):
                 continue
             terms = (*factors, monomial[0][0])
-            X, Y, Z = parts = [split(context, term, i) for term in terms]
+            X, Y, Z = parts = [_split(context, term, i) for term in terms]
             claim = in_terms_of((X.summand >= 0) & (Y.summand >= 0) & (Z.summand**2 <= X.summand * Y.summand), i)
 
             def each(inside: Context, formula: Term) -> Theorem | None:
@@ -191,7 +181,7 @@ def by_cauchy_schwarz(context: Context, goal: Term, attempt: Attempt) -> Theorem
 def by_summands(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
     """What is not a sum over the coordinates has the right sign, or else is shared among them."""
     i = context.variable("summand", INT)
-    summand, rest, reasons = split(context, goal.args[1], i)
+    summand, rest, reasons = _split(context, goal.args[1], i)
     if summand is ZERO:
         return None
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from itertools import chain, product, starmap
 
-from ...kernel import polynomial as poly
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Polynomial, as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import DIMENSION, TRUE, ZERO, Term, number, ordered, rebuild, substitute, subterms, times, total
+from ...kernel.terms import DIMENSION, TRUE, Term, ordered, rebuild, substitute, subterms, total
 from ..engine.combination import Factors, combine
 from ..engine.context import Context
 from ..engine.derive import at
@@ -19,7 +18,7 @@ from ..engine.scope import function
 from ..engine.shapes import atoms, constant, mentions
 from ..engine.spelled_out import is_about_all
 from ..logic.ranges import Body, Series, at_effort, in_terms_of, nonnegative_sum, within
-from ..sums.polynomials import tidied
+from ..sums.polynomials import quotient, tidied
 from ..sums.termwise import ranges_of, recombined
 from .entries import is_about_vectors
 from .gauges import sums_over_time
@@ -34,23 +33,18 @@ def _later(term: Term, start: Term, t: Term) -> Term:
     return rebuild(term, tuple(_later(arg, start, t) for arg in term.args)) if mentions(term, "apply") else term
 
 
-def _quotient(term: Term, length: Term) -> Term:
-    """Without dividing, if the length is a factor."""
-    factor, found = poly.factors(expand(term)) if term is not ZERO else (0, [])
-    kept = [as_term(part) ** (count - (as_term(part) is length)) for part, count in found]
-    exact = normal(times(number(factor), *kept))
-    return exact if normal(exact * length) is term else normal(term / length)
-
-
 def _from_first_iterate(rest: Polynomial, low: Term) -> Iterator[Body]:
     first = [term for term in starmap(monomial_term, rest.items()) if _later(term, low, low + 1) is not term]
     if first:
         yield lambda t: _later(total(*first), low, t)
 
 
-def _is_leader(formula: Term) -> bool:
-    """Whether it has an argmin whose objective has no proximal term."""
-    return any(is_about_all(part) and not mentions(part, "grad") for part in subterms(formula.args[0]))
+def _leaders(context: Context) -> Iterator[Theorem]:
+    """The givens that have, at each time, an argmin whose objective has no proximal term."""
+    for fact in context.facts("forall"):
+        parts = subterms(fact.conclusion.args[0]) if range_ends(fact.conclusion)[0] else ()
+        if any(is_about_all(part) and not mentions(part, "grad") for part in parts):
+            yield fact
 
 
 def _weight_of(term: Term, u: Term) -> Term | None:
@@ -62,12 +56,8 @@ def _weight_of(term: Term, u: Term) -> Term | None:
 def _from_leader(context: Context, whole: Series) -> Iterator[Body]:
     """By how much the comparator is worse than the leader, for the losses so far."""
     t, inside = within(context, whole.low, whole.high)
-    for fact in context.facts("forall"):
-        stated = (
-            instances_of(inside, fact, [t], TRUE)
-            if range_ends(fact.conclusion)[0] and _is_leader(fact.conclusion)
-            else ()
-        )
+    for fact in _leaders(context):
+        stated = instances_of(inside, fact, [t], TRUE)
         for least, u in product((x for x in stated if is_about_all(x.conclusion)), ordered(whole.term.free)):
             claim = asserted(at(least, u).conclusion) if u.sort == VECTOR else TRUE
             wanted, offered = _weight_of(whole.at(t), u), claim.op == "le" and _weight_of(claim.args[1], u)
@@ -97,7 +87,7 @@ def has_mirror_map(context: Context, goal: Term) -> bool:
         return False
     if any(atom.op == "inner" and mentions(atom, "grad") for atom in atoms(goal)):
         return True
-    return any(range_ends(x.conclusion)[0] and _is_leader(x.conclusion) for x in context.facts("forall"))
+    return any(_leaders(context))
 
 
 def by_telescoping(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -114,7 +104,7 @@ def by_telescoping(context: Context, goal: Term, effort: int) -> Theorem | None:
     growing = [term for term in shared if not length.free.isdisjoint(term.free)]
     for potential in chain(_from_leader(context, whole), _from_first_iterate(rest, whole.low)):
         for terms in dict.fromkeys((tuple(shared), tuple(growing))):
-            share = _quotient(normal(total(ZERO, *terms)), length)
+            share = quotient(total(*terms), length) or normal(total(*terms) / length)
             if proof := _telescoped(context, whole, rest, potential, share, effort):
                 return proof
     return None

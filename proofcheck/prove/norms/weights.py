@@ -9,7 +9,7 @@ from ...kernel.axioms import Sum, coordinate, every_in, exp
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import DIMENSION, ONE, ORIGIN, TRUE, ZERO, Term, equal, implies, make, number, substitute, subterms
+from ...kernel.terms import DIMENSION, ONE, ORIGIN, TRUE, Term, equal, implies, make, number, substitute, subterms
 from ..engine.context import Context
 from ..engine.derive import at, certainly, conclude, under
 from ..engine.equations import solutions
@@ -17,11 +17,13 @@ from ..engine.instances import conjuncts, instances, instances_of, range_ends
 from ..engine.monomials import slope
 from ..engine.rows import LIBRARY, Lemma
 from ..engine.scope import fresh, function
-from ..engine.shapes import atoms, constant, mentions, parts
+from ..engine.shapes import atoms, mentions, parts
 from ..engine.spelled_out import is_about_all
 from ..logic.induction import induct
 from ..logic.ranges import INDEX, at_effort, for_each_index, in_terms_of, within
 from ..matching.triggers import Instance
+from ..sums.laws import by_row
+from ..sums.polynomials import constant_slope
 from .entries import at_coordinate
 from .gauges import by_coefficient, with_coordinates
 from .least import asserted, linear_part
@@ -133,21 +135,20 @@ def _range(context: Context, g: Term) -> tuple[Term, Term] | None:
     i, inside = within(context, ONE, DIMENSION)
     entry, ends = normal(coordinate(g, i)), {}
     for fact in instances(inside, entry) if entry.op == "coordinate" else ():
-        rate = constant(slope(fact.conclusion.args[1], entry) or ZERO) if fact.conclusion.op in ("le", "lt") else 0
+        rate = constant_slope(fact.conclusion.args[1], entry) if fact.conclusion.op in ("le", "lt") else 0
         if rate and i not in (end := normal(entry - fact.conclusion.args[1] / rate)).free:
             ends[rate > 0] = end
     return (ends[True], ends[False]) if len(ends) == 2 else None
 
 
-def loss(context: Context, step: Step, goal: Term) -> Theorem:
+def loss_bound(context: Context, step: Step, goal: Term) -> Theorem:
     """eta*inner(g, p) <= log(c) plus an error, of the kind that the goal and the givens speak of."""
     options: list[tuple[str, Sequence[Term]]] = []
     if any(part.op == "pow" and part.args[0].op == "coordinate" for part in subterms(goal)):
         options += [("weights_loss_by_variance", (share,)) for share in (number(fmpq(1, 2)), ONE)]
     if not mentions(goal, "maximum") and (ends := _range(context, step.g)):
         options.append(("weights_loss_by_range", ends))
-    rows = (Instance(LIBRARY.row(name), (*step.values, *more)) for name, more in options)
-    found = (row.prove(context, at_effort(0)) for row in rows)
+    found = (by_row(context, name, (*step.values, *more), at_effort(0)) for name, more in options)
     return next(filter(None, found), None) or Lemma("weights_loss_by_norm").sure(context, *step.values)
 
 

@@ -13,7 +13,7 @@ from ..engine.instances import instances
 from ..engine.monomials import coefficients, slope
 from ..engine.shapes import atoms, constant, occurrences, root_degree
 from ..logic.ranges import series
-from .polynomials import sides, tidied
+from .polynomials import kind_and_gap, tidied
 from .recurrences import recursive_cells
 
 MAX_DEGREE = 8  # of a polynomial that is summed exactly
@@ -33,11 +33,11 @@ def _ratio(atom: Term, t: Term) -> tuple[Term, Term] | None:
             return None
         return inside[::-1] if atom.op == "inv" else (inside[0] ** atom.args[1], inside[1] ** atom.args[1])
     if atom.op == "exp" or (atom.op == "pow" and t not in atom.args[0].free):
-        gain = normal(atom.args[-1] - earlier(atom.args[-1], t))
-        if t not in gain.free:
+        rise = normal(atom.args[-1] - earlier(atom.args[-1], t))
+        if t not in rise.free:
             if atom.op == "exp":
-                return make("exp", gain), ONE
-            return (ONE, atom.args[0] ** -gain) if (constant(gain) or 0) < 0 else (atom.args[0] ** gain, ONE)
+                return make("exp", rise), ONE
+            return (ONE, atom.args[0] ** -rise) if (constant(rise) or 0) < 0 else (atom.args[0] ** rise, ONE)
     return None
 
 
@@ -132,19 +132,19 @@ def gain(level: Term, t: Term) -> Term:
 def levels(context: Context, base: Term, t: Term) -> Iterator[tuple[Term, Term, int]]:
     """Each (level, gain, n) for which the level is the n-th power of the base."""
     yield base, gain(base, t), 1
-    if any(cell is base for cell, _, _ in recursive_cells(context, base)):
-        for fact in instances(context, base):
-            if fact.conclusion.op == "eq" and earlier(base, t) in occurrences(fact.conclusion, "apply"):
-                values = [value for atom, value in solutions(fact.conclusion) if atom is base]
-                for value in values:
-                    yield from ((base**n, tidied(value**n - earlier(base, t) ** n), n) for n in (1, 2))
-                square = coefficients(expand(sides(fact.conclusion)[1]), base).get(2)
-                if square and not values:
-                    change = base**2 - earlier(base, t) ** 2 - sides(fact.conclusion)[1] / as_term(square)
-                    yield base**2, tidied(change), 2
+    if not any(cell.term is base for cell in recursive_cells(context, base)):
+        return
+    before = earlier(base, t)
+    for equation in (fact.conclusion for fact in instances(context, base)):
+        if equation.op == "eq" and before in occurrences(equation, "apply"):
+            values = [value for atom, value in solutions(equation) if atom is base]
+            yield from ((base**n, tidied(value**n - before**n), n) for value in values for n in (1, 2))
+            gap = kind_and_gap(equation)[1]
+            if not values and (square := coefficients(expand(gap), base).get(2)):
+                yield base**2, tidied(base**2 - before**2 - gap / as_term(square)), 2
 
 
-def integrals(context: Context, term: Term, t: Term) -> Iterator[tuple[Integral, int]]:
+def _integrals(context: Context, term: Term, t: Term) -> Iterator[tuple[Integral, int]]:
     """The ways to read a monomial as a step of an integral, each with how many indices its level lags behind."""
     fixed, exponents = powers(term, t)
     for base, exponent in exponents.items():
@@ -158,20 +158,20 @@ def integrals(context: Context, term: Term, t: Term) -> Iterator[tuple[Integral,
                     break
                 if following in exponents and occurrences(level, "sum"):  # the other factors may be about 1
                     yield Integral(fixed, level, following, normal(exponent / n)), lag
-    slopes = {base: slope(base, t) for base in exponents}
-    if len(exponents) > 1 and all(each is not None and t not in each.free for each in slopes.values()):
+    slopes = {base: each for base in exponents if (each := slope(base, t)) and t not in each.free}
+    if len(slopes) == len(exponents) > 1:  # a product of powers of lines is about a power of any of them
         degree = normal(sum(exponents.values(), ZERO))
-        scale = times(*(each ** exponents[base] for base, each in slopes.items() if each))
-        for base, each in slopes.items():
-            yield Integral(fixed * scale, normal(base / (each or ONE)), ONE, degree), 0
+        scale = times(*(rise ** exponents[base] for base, rise in slopes.items()))
+        for base, rise in slopes.items():
+            yield Integral(fixed * scale, normal(base / rise), ONE, degree), 0
 
 
 def has_potential(context: Context, term: Term, t: Term) -> bool:
     """Whether the monomial is a gain of a running sum, over a power of that sum."""
-    return any((constant(integral.exponent) or 0) < 0 for integral, _ in integrals(context, term, t))
+    return any((constant(integral.exponent) or 0) < 0 for integral, _ in _integrals(context, term, t))
 
 
-def _of_product(context: Context, term: Term, ratio: Term, t: Term) -> Iterator[Term]:
+def _of_product(term: Term, ratio: Term, t: Term) -> Iterator[Term]:
     """Gosper's sum, where each term is (t + a) / (t + b) times the one before."""
     for atom in atoms(ratio):
         if atom.op == "inv" and (rise := slope(below := atom.args[0], t)):
@@ -197,7 +197,7 @@ def _by_parts(term: Term, t: Term) -> Iterator[Term]:
 
 def potentials(context: Context, term: Term, t: Term, ceilings: list[Term]) -> Iterator[Term]:
     """Terms in t whose gain may be at least this monomial. The ceilings may bound the gain of a lagging level."""
-    for integral, lag in integrals(context, term, t):
+    for integral, lag in _integrals(context, term, t):
         level, following = integral.level, earlier(integral.level, t, -1)
         if lag:
             yield integral.at(following)
@@ -216,6 +216,6 @@ def potentials(context: Context, term: Term, t: Term, ceilings: list[Term]) -> I
     if len(exponents) == 1:
         [(base, exponent)] = exponents.items()
         if base.op == "product" and exponent is ONE and t not in base.args[0].free:
-            yield from _of_product(context, term, series(base).at(base.args[2]), t)
+            yield from _of_product(term, series(base).at(base.args[2]), t)
         if base.op == "log" and exponent is ONE and t not in (rise := gain(x := base.args[0], t)).free:
             yield from (fixed * (y * make("log", y) - y) / rise for y in (x, x + rise))

@@ -19,10 +19,13 @@ from ..logic.connectives import settled
 from ..logic.ranges import INDEX, Series, in_terms_of, series, within
 from .averages import Bound, against_sums, bound_of, by_averaging
 from .extrema import direction, encloses, from_each_term, split_extremum
-from .moves import harm
-from .polynomials import sides
+from .polynomials import trend
 
 MAX_EXTREMA = 6  # that are followed in one goal
+
+
+def _has_extremum(term: Term) -> bool:
+    return mentions(term, "minimum") or mentions(term, "maximum")
 
 
 def _stated(context: Context, goal: Term) -> list[Theorem]:
@@ -44,7 +47,7 @@ def _extrema(*formulas: Term) -> list[Term]:
 
 def _slope(context: Context, formula: Term, atom: Term) -> int:
     """1 if the inequality seems easier to meet as the extremum gets more extreme, -1 if harder, else 0."""
-    return -direction(series(atom)) * harm(context, sides(formula)[1], atom) if formula.op in ("le", "lt") else 0
+    return direction(series(atom)) * trend(context, formula.args[1], atom) if formula.op in ("le", "lt") else 0
 
 
 def _relations(context: Context, extrema: Sequence[Term]) -> Iterator[Theorem | None]:
@@ -129,7 +132,3 @@ def at_the_best_index(context: Context, goal: Term, effort: int) -> Theorem | No
 
     context = context.extend(enough)
     return from_each_term(context, room, lambda _: goal, as_witness, is_known_equal=True)
-
-
-def _has_extremum(term: Term) -> bool:
-    return mentions(term, "minimum") or mentions(term, "maximum")

@@ -21,7 +21,7 @@ from .facts import range_facts
 
 SECONDS = (0.3, 0.9, 2.5, 8.0)  # for one subgoal, at each effort
 CALCULUS = 1.2  # times as long, for its first turn
-SCALE = 9
+SCALE = 9  # by which an isolated sum is varied, to see whether a goal depends on its size
 
 
 def handed_over(context: Context) -> dict[Term, int]:
@@ -57,7 +57,7 @@ def _has_vector_facts(context: Context, goal: Term, ranges: list[Term]) -> bool:
     return bool(over_coordinates) or any(atom.sort == VECTOR for atom in (*ranges, *given))
 
 
-def strangers(context: Context, goal: Term) -> list[Term]:
+def isolated_sums(context: Context, goal: Term) -> list[Term]:
     """The sums and products in the goal of which the other techniques would learn at most the sign."""
     ranges = occurrences(goal, "sum", "product")
     if not ranges or _has_vector_facts(context, goal, ranges):
@@ -83,7 +83,7 @@ def within_reach(context: Context, goal: Term) -> bool:
     """Whether the goal seems true, and to stay so whatever the size of the sums that nothing is known of."""
     if not plausible(context, goal):
         return False
-    for atom in strangers(context, goal):
+    for atom in isolated_sums(context, goal):
         if not plausible(context, substitute(goal, {atom: SCALE * atom})):
             return False
         if not plausible(context, substitute(goal, {atom: atom / SCALE})):

@@ -7,21 +7,22 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
-from ...kernel.terms import ONE, ZERO, Term, equal, substitute
+from ...kernel.terms import ONE, Term, equal, substitute
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import at, conclude, replace
 from ..engine.instances import instances, range_ends
-from ..engine.monomials import coefficients, slope
+from ..engine.monomials import coefficients
 from ..engine.plausibility import has_samples, plausible
-from ..engine.shapes import atoms, comparison, constant, is_index_comparison, occurrences, parts, root_degree
+from ..engine.shapes import atoms, comparison, is_index_comparison, occurrences, parts, root_degree
 from ..logic.ranges import INDEX, Series, in_terms_of, nonnegative_sum, series, summation, within
 from ..vectors.laws import statements
 from ..vectors.potentials import by_some_potential
+from ..vectors.surroundings import VALUES
 from .convexity import sums_at_hand
 from .extrema import bounds_each_term, direction
 from .moves import by_squares
-from .polynomials import is_nested, sides, subtracting, tidied
+from .polynomials import constant_slope, is_nested, kind_and_gap, subtracting, tidied
 
 
 class Bound(NamedTuple):
@@ -106,11 +107,11 @@ def _guesses(context: Context, goal: Term, bound: Bound) -> Iterator[Weighting]:
     t, inside = within(context, terms.low, terms.high)
     for fact in instances(inside, terms.at(t)):
         if comparison(fact.conclusion) and bound.atom not in occurrences(fact.conclusion, bound.atom.op):
-            yield from _cofactors(bound, substitute(sides(fact.conclusion)[1], {t: INDEX}), terms)
+            yield from _cofactors(bound, substitute(kind_and_gap(fact.conclusion)[1], {t: INDEX}), terms)
 
 
 def _by_mean(context: Context, goal: Term, bound: Bound, weighting: Weighting, effort: int) -> Theorem | None:
-    by_power = coefficients(expand(sides(goal)[1]), bound.atom)
+    by_power = coefficients(expand(goal.args[1]), bound.atom)
     if set(by_power) - {0} != {weighting.power} or not (fact := _weighted(context, bound, weighting)):
         return None
     weight = bound.direction * as_term(by_power[weighting.power])
@@ -125,15 +126,16 @@ def _by_mean(context: Context, goal: Term, bound: Bound, weighting: Weighting, e
 
 def _given_bounds(context: Context, goal: Term) -> Iterator[Bound]:
     """Givens that put one cell or value of the goal below, or above, each term of a range."""
+    own = [atom for atom in atoms(goal) if atom.op in ("apply", *VALUES)]
     for fact in context.facts("forall"):
         lows, highs = range_ends(fact.conclusion)
         body = parts("or", normal(fact.conclusion.args[0](INDEX))) if len(lows) == len(highs) == 1 else ()
         claims = [part for part in body if not is_index_comparison(part)]
-        gap = claims[0].args[1] if len(claims) == 1 and claims[0].op == "le" else ONE
-        for atom in (
-            atom for atom in atoms(gap) if atom.op in ("apply", "value", "convex_value") and atom in atoms(goal)
-        ):
-            if (weight := constant(slope(gap, atom) or ZERO)) and INDEX in gap.free - atom.free:
+        if len(claims) != 1 or claims[0].op != "le" or INDEX not in claims[0].free:
+            continue
+        gap = claims[0].args[1]
+        for atom in own:
+            if weight := constant_slope(gap, atom):
                 terms = summation(in_terms_of(atom - gap / weight, INDEX), lows[0], highs[0])
                 yield Bound(atom, 1 if weight > 0 else -1, terms, fact)
 
@@ -148,8 +150,8 @@ def by_given_bound(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 def _squared(goal: Term, bound: Bound) -> tuple[Term, Term] | None:
     """The sides of a goal that bounds a minimum by something with a square root in it."""
-    weight = constant(slope(goal.args[1], bound.atom) or ZERO)
-    if goal.op != "le" or bound.direction == 1 or not weight or weight > 0:
+    weight = constant_slope(goal.args[1], bound.atom)
+    if goal.op != "le" or bound.direction == 1 or weight >= 0:
         return None
     limit = normal(bound.atom - goal.args[1] / weight)
     return (bound.atom, limit) if any(root_degree(atom) == 2 for atom in occurrences(limit, "pow")) else None

@@ -22,30 +22,30 @@ from ..logic.induction import up_to
 from ..logic.ranges import Attempt, Body, Series, in_terms_of, summation, within, zero_sum
 from .antidifferences import levels
 from .attempts import directly
-from .estimates import Estimate
+from .estimates import Estimate, lazily
 from .horizon import Attempts, step
 from .laws import telescope
-from .polynomials import sides, tidied
-from .recurrences import readings, recursive_cells
+from .polynomials import kind_and_gap, tidied
+from .recurrences import recursive_cells
 
 
 def _by_earlier_cells(context: Context, cell: Term, direction: int) -> Iterator[Estimate]:
     """A bound on a cell, or on its square, by a sum over the cells before it, as Gronwall's lemma has."""
     for fact in instances(context, cell):
-        kind, q = sides(fact.conclusion)
+        kind, q = kind_and_gap(fact.conclusion)
         parts = coefficients(expand(q), cell)
         if kind in ("le", "lt", "eq") and occurrences(q, "sum") and set(parts) in ({0, 1}, {0, 2}):
             value = tidied(-as_term(parts[0]) / as_term(parts[max(parts)])) ** fmpq(1, max(parts))
             bound = normal(direction * value)
             if plausible(context, direction * cell <= bound):
-                yield Estimate(bound, lambda _, b=bound: directly(1)(context, direction * cell <= b), 0.5)  # type: ignore[misc]
+                yield Estimate(bound, lazily(partial(directly(1), context, direction * cell <= bound)), 0.5)
 
 
 def _histories(context: Context, cell: Term) -> Iterator[tuple[Term, Term, Term]]:
     """The cell's sequence, the index at which its recurrence starts, and its own index."""
-    for found, index, recurrence in recursive_cells(context, cell):
+    for found, sequence, index, recurrence in recursive_cells(context, cell):
         if found is cell and index.free and cell.sort != VECTOR:
-            yield next(sequence for _, sequence, at in readings(cell) if at is index), recurrence.first, index
+            yield sequence, recurrence.first, index
 
 
 def accumulated(context: Context, cell: Term, direction: int) -> Iterator[Estimate]:
@@ -75,7 +75,7 @@ def _by_fixed_rate(context: Context, cell: Term, direction: int) -> Iterator[Est
     for a, first, index in _histories(context, cell):
         t, inside = within(context, first + 1, index)
         for fact in instances(inside, normal(a(t))):
-            kind, q = sides(fact.conclusion)
+            kind, q = kind_and_gap(fact.conclusion)
             new, old = (slope(q, normal(a(k))) for k in (t, t - 1))
             if kind not in ("le", "eq") or not (new and old):
                 continue

@@ -14,19 +14,17 @@ from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import by_cases
 from ..engine.instances import instances
-from ..engine.monomials import coefficients, slope
 from ..engine.plausibility import plausible
-from ..engine.rows import LIBRARY
-from ..engine.shapes import atoms, constant, mentions, occurrences, root_degree, whole_subterms
+from ..engine.shapes import atoms, mentions, occurrences, root_degree, whole_subterms
 from ..engine.signs import sign
 from ..logic.ranges import INDEX, Attempt, Body, Series, in_terms_of, nonnegative_sum, series, within
-from ..matching.triggers import Instance
 from ..vectors.classes import classes, points_of
 from ..vectors.squares import is_cross_product
 from .antidifferences import has_potential
 from .attempts import directly
-from .estimates import Estimate, Fact, by_attempt, by_fact, by_larger_terms
-from .polynomials import tidied
+from .estimates import Estimate, Fact, by_attempt, by_fact, by_larger_terms, lazily
+from .laws import by_row
+from .polynomials import constant_slope, power_in, tidied
 from .recurrences import mentions_cells
 from .termwise import ranges_of, recombined
 
@@ -41,8 +39,7 @@ def sums_at_hand(context: Context, goal: Term) -> list[Term]:
 
 def _by_terms(context: Context, name: str, sums: Sequence[Series], attempt: Attempt) -> Theorem | None:
     """A row about the terms of these sums, which have one range."""
-    values = (*(whole.body for whole in sums), sums[0].low, sums[0].high)
-    return Instance(LIBRARY.row(name), values).prove(context, attempt)
+    return by_row(context, name, (*(whole.body for whole in sums), sums[0].low, sums[0].high), attempt)
 
 
 def _factorings(context: Context, whole: Series, t: Term, at_hand: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
@@ -67,29 +64,23 @@ def squared_bounds(context: Context, whole: Series, at_hand: Sequence[Term]) -> 
     term = whole.at(t)
     for first, second in _factorings(inside, whole, t, at_hand):
         new = {atom for atom in atoms(second) if atom.op == "inv"} - set(subterms(term, first))
-        if all(inside.quick(atom > 0) for atom in ordered(new)) and plausible(
-            inside, (first >= 0) & (second >= 0) & (term * term <= first * second)
-        ):
+        premise = (first >= 0) & (second >= 0) & (term * term <= first * second)
+        if all(inside.quick(atom > 0) for atom in ordered(new)) and plausible(inside, premise):
             left, right = whole.of(in_terms_of(first, t)), whole.of(in_terms_of(second, t))
             prove = partial(_by_terms, context, "cauchy_schwarz_of_sums", [left, right, whole])
             yield normal(left.term), normal(right.term), Estimate(normal(left.term * right.term), prove, 1.5)
-
-
-def _weight_and_vector(term: Term) -> tuple[Term, Term]:
-    [(vector, weight)] = components(term).items()
-    return as_term(weight), vector
 
 
 def squared_norm_bounds(context: Context, total: Term) -> Iterator[Estimate]:
     """For inner(total, total), where `total` is a sum of weighted vectors."""
     whole = series(total)
     t, inside = within(context, whole.low, whole.high)
-    weight, vector = _weight_and_vector(whole.at(t))
+    [(vector, coefficient)] = components(whole.at(t)).items()
+    weight = as_term(coefficient)
     for first in dict.fromkeys([weight, ONE, normal(weight * weight)]):
         if inside.quick(first >= 0):
             second = tidied(weight * weight / first * inner(vector, vector))
             left, right = whole.of(in_terms_of(first, t)), whole.of(in_terms_of(second, t))
-
             prove = partial(_by_terms, context, "squared_norm_of_sum", [whole, left, right])
             yield Estimate(normal(left.term * right.term), prove, 1.5)
 
@@ -124,7 +115,7 @@ def _by_young(context: Context, whole: Series, at_hand: Sequence[Term]) -> Itera
     summed = [series(atom).at(t) for atom in at_hand]
     for product in filter(is_cross_product, atoms(term)):
         squares = [normal(inner(side, side)) for side in product.args]
-        if (weight := constant(slope(term, product) or ZERO)) and all(square in summed for square in squares):
+        if (weight := constant_slope(term, product)) and all(square in summed for square in squares):
             yield from by_larger_terms(context, whole, normal(abs(weight) * (squares[0] + squares[1]) / 2), 1)
 
 
@@ -137,8 +128,8 @@ def _by_chebyshev(context: Context, whole: Series) -> Iterator[Estimate]:
         return
     s, both = within(inside, whole.low, whole.high)
     for atom in varying[: 1 if len(varying) == 2 else None]:
-        [(count, rest)] = coefficients(expand(term), atom).items()
-        a, b = in_terms_of(atom**count, t), in_terms_of(as_term(rest), t)
+        count, rest = power_in(term, atom)
+        a, b = in_terms_of(atom**count, t), in_terms_of(rest, t)
         for rising, falling in ((a, b), (b, a)):
             if plausible(both, (s > t) | ((rising(s) <= rising(t)) & (falling(s) >= falling(t)))):
                 yield _chebyshev(context, whole, rising, falling)
@@ -155,9 +146,9 @@ def _chebyshev(context: Context, whole: Series, rising: Body, falling: Body) -> 
         def pair(both: Context, goal: Term) -> Theorem | None:
             branches = []
             for case, early, late in ((s <= t, s, t), (s > t, t, s)):
-                ordered = both.assume(case)
-                up = attempt(ordered, rising(early) <= rising(late))
-                down = up and attempt(ordered, falling(late) <= falling(early))
+                in_order = both.assume(case)
+                up = attempt(in_order, rising(early) <= rising(late))
+                down = up and attempt(in_order, falling(late) <= falling(early))
                 if not (up and down):
                     return None
                 branches.append((case, combine(goal, [up, down])))
@@ -190,7 +181,7 @@ def _tangents(context: Context, atom: Term, y: Term, is_sharp: bool) -> Iterator
         for u, v in ((y, z), (z, y)):
             for inequality in known.between(u, v):
                 if is_sharp or inequality.is_basic or not known.smooth:
-                    yield Fact(normal(inequality.formula), lambda _, found=inequality: found.proof())  # type: ignore[misc]
+                    yield Fact(normal(inequality.formula), lazily(inequality.proof))
     for formula in formulas:
         if plausible(context, formula):
             yield Fact(normal(formula), partial(by_attempt, context, normal(formula)))
@@ -226,8 +217,7 @@ def _by_tangents(context: Context, goal: Term, whole: Series, at_hand: Sequence[
     t, inside = within(context, whole.low, whole.high)
     term = whole.at(t)
     for atom in (atom for atom in atoms(term) if t in atom.free and mentions_cells(atom)):
-        [(count, rest)] = coefficients(expand(term), atom).items()
-        weight = as_term(rest)
+        count, weight = power_in(term, atom)
         if count > 1:
             for y in _means(whole, t, weight, atom, at_hand):
                 line = y ** (count - 1) * (y + count * (atom - y))
@@ -244,7 +234,7 @@ def _of_inner_sums(context: Context, whole: Series) -> Iterator[Estimate]:
     t, inside = within(context, whole.low, whole.high)
     term = whole.at(t)
     for atom in (atom for atom in atoms(term) if t in atom.free and occurrences(atom, "sum")):
-        [(count, rest)] = coefficients(expand(term), atom).items()
+        count, rest = power_in(term, atom)
         if atom.op == "sum" and count == 2:
             given = (part for fact in instances(inside, term) for part in occurrences(fact.conclusion, "sum"))
             weights = [part for part in dict.fromkeys(given) if part.sort != VECTOR and part.args[1:] == atom.args[1:]]
@@ -258,7 +248,7 @@ def _of_inner_sums(context: Context, whole: Series) -> Iterator[Estimate]:
             found = list(size_bounds(inside, atom)) if atom.op in ("abs", "norm") and count == 1 else []
         for estimate in found:
             fact = Fact(normal(atom**count <= estimate.bound), estimate.prove)
-            larger = normal(as_term(rest) * estimate.bound)
+            larger = normal(rest * estimate.bound)
             yield from by_larger_terms(context, whole, larger, estimate.loss, fact, atom)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, combinations, islice
+from itertools import chain, combinations, islice, product
 from typing import NamedTuple
 
 from ...kernel import polynomial as poly
@@ -13,11 +13,10 @@ from ...kernel.sorts import EXTREMA, fits
 from ...kernel.terms import ONE, ZERO, Term, make, number, substitute, times
 from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.equations import solutions
 from ..engine.instances import instances
 from ..engine.monomials import coefficients, slope
 from ..engine.plausibility import plausible
-from ..engine.shapes import atoms, comparison, constant, occurrences, root_degree, whole_subterms
+from ..engine.shapes import atoms, comparison, occurrences, root_degree, whole_subterms
 from ..logic.ranges import Attempt, Body, Series, in_terms_of, nonnegative_sum, series, split, summation, within
 from ..vectors.laws import subgradient_bounds
 from ..vectors.norms import squares_in_order
@@ -25,8 +24,8 @@ from . import antidifferences
 from .attempts import directly
 from .extrema import extremum_facts
 from .laws import telescoped, telescoped_bound
-from .polynomials import eliminating, sides, tidied
-from .recurrences import mentions_cells, recursive_cells
+from .polynomials import constant_slope, eliminating, kind_and_gap, part_without, power_in, tidied
+from .recurrences import mentions_cells, recursive_cells, solved_equations
 
 MAX_MONOMIALS = 16  # of a term that is treated as a whole
 HEAD = (3, 10)  # terms of a convergent series that are added up before its tail is bounded
@@ -50,6 +49,11 @@ class Fact(NamedTuple):
 def ready(proof: Theorem | None) -> Callable[[Attempt], Theorem | None]:
     """The way to prove what needs no further attempt."""
     return lambda _: proof
+
+
+def lazily(prove: Callable[[], Theorem | None]) -> Callable[[Attempt], Theorem | None]:
+    """The same, where the proof is made only if it is used."""
+    return lambda _: prove()
 
 
 def by_attempt(context: Context, formula: Term, attempt: Attempt) -> Theorem | None:
@@ -89,15 +93,14 @@ def by_larger_terms(
 
 def _with_closed_forms(context: Context, term: Term) -> Term:
     """Put in the cells that are given by a formula, as step sizes often are."""
-    equations = (fact.conclusion for fact in instances(context, term) if fact.conclusion.op == "eq")
-    values = {cell: value for formula in equations for cell, value in solutions(formula) if cell.op == "apply"}
+    values = {cell: value for cell, value, _ in solved_equations(instances(context, term)) if cell.op == "apply"}
     return substitute(term, {cell: value for cell, value in values.items() if not mentions_cells(value)})
 
 
 def by_fact(context: Context, whole: Series, fact: Fact, atom: Term, loss: float) -> Iterator[Estimate]:
     """Put into the terms what the fact says of one of their atoms."""
     t, inside = within(context, whole.low, whole.high)
-    kind, q = sides(normal(fact.formula))
+    kind, q = kind_and_gap(normal(fact.formula))
     if kind in ("le", "lt", "eq") and (coefficient := slope(q, atom)):
         value = tidied(-(q - coefficient * atom) / coefficient)
         if fits(value.sort, atom.sort):
@@ -105,42 +108,38 @@ def by_fact(context: Context, whole: Series, fact: Fact, atom: Term, loss: float
             yield from by_larger_terms(context, whole, larger, loss, fact, atom)
 
 
+def _without_sizes(context: Context, theorem: Theorem) -> Iterator[Fact]:
+    """A bound on a norm or an absolute value as one on its square, and for the latter on both signs of its argument."""
+    kind, q = kind_and_gap(theorem.conclusion)
+    for size in (atom for atom in atoms(q) if atom.op in ("norm", "abs")):
+        if (weight := constant_slope(q, size)) and (weight < 0 or kind == "eq"):
+            bound = normal(size - q / weight)
+            signed = [normal(side * size.args[0] <= bound) for side in (1, -1) if size.op == "abs"]
+            yield from (Fact(formula, partial(by_attempt, context, formula)) for formula in signed)
+            yield Fact(
+                normal(size * size <= bound**2), lazily(partial(squares_in_order, context, size, bound, theorem))
+            )
+
+
 def given_facts(context: Context, term: Term) -> list[Fact]:
-    """What the context gives about the cells of the term, with comparisons of norms squared."""
+    """What the context gives about the cells of the term."""
     found = []
     extreme = (fact for atom in occurrences(term, *EXTREMA) for fact in extremum_facts(context, atom))
     for theorem in (*instances(context, term), *extreme, *subgradient_bounds(context, term)):
         if (shape := comparison(theorem.conclusion)) and shape[0] != "ne":
-            found.append(Fact(theorem.conclusion, ready(theorem)))
-            kind, q = sides(theorem.conclusion)
-            for atom in atoms(q):
-                size = constant(slope(q, atom) or ZERO) if atom.op in ("norm", "abs") else None
-                if size and (size < 0 or kind == "eq"):
-                    square = normal(atom * atom <= (atom - q / size) ** 2)
-                    sides_of = [normal(d * atom.args[0] <= atom - q / size) for d in (1, -1) if atom.op == "abs"]
-                    found += [Fact(side, partial(by_attempt, context, side)) for side in sides_of]
-                    found.append(Fact(square, partial(_squared, context, theorem, atom, normal(atom - q / size))))
+            found += [Fact(theorem.conclusion, ready(theorem)), *_without_sizes(context, theorem)]
     return found
-
-
-def _squared(context: Context, fact: Theorem, size: Term, bound: Term, _: Attempt) -> Theorem | None:
-    return squares_in_order(context, size, bound, fact)
 
 
 def _ceilings(facts: list[Fact], term: Term, t: Term) -> list[Term]:
     """What the facts allow a factor of the monomial to be at most, in absolute value."""
     found = []
-    for monomial in expand(term):
-        for atom, count in monomial:
-            for fact in facts:
-                q = sides(fact.formula)[1]
-                for power in {1, count}:
-                    parts = coefficients(expand(q), atom)
-                    if (
-                        set(parts) == {0, power}
-                        and t not in (value := normal(-as_term(parts[0]) / as_term(parts[power]))).free
-                    ):
-                        found.append(normal(value ** (count // power)))
+    for (atom, count), fact in product(chain(*expand(term)), facts):
+        parts = coefficients(expand(kind_and_gap(fact.formula)[1]), atom)
+        if set(parts) in ({0, 1}, {0, count}):
+            power = max(parts)
+            if t not in (value := normal(-as_term(parts[0]) / as_term(parts[power]))).free:
+                found.append(normal(value ** (count // power)))
     return list(dict.fromkeys(found))
 
 
@@ -161,12 +160,14 @@ def _one_term(context: Context, whole: Series) -> Iterator[Estimate]:
     low, high = whole.low, whole.high
     for kept, cut, rest in ((high, high - 1, whole.over(low, high - 1)), (low, low, whole.over(low + 1, high))):
         for dropped in by_larger_terms(context, rest, ZERO, 2.5) if context.quick(low <= high) else ():
+            yield Estimate(whole.at(kept), partial(_by_dropping, context, whole, kept, cut, dropped), dropped.loss)
 
-            def prove(attempt: Attempt, kept: Term = kept, cut: Term = cut, rest: Estimate = dropped) -> Theorem | None:
-                parts, others = split(context, whole, cut), rest.prove(attempt)
-                return combine(whole.term <= whole.at(kept), parts, others) if parts and others else None
 
-            yield Estimate(whole.at(kept), prove, dropped.loss)
+def _by_dropping(
+    context: Context, whole: Series, kept: Term, cut: Term, rest: Estimate, attempt: Attempt
+) -> Theorem | None:
+    parts, others = split(context, whole, cut), rest.prove(attempt)
+    return combine(whole.term <= whole.at(kept), parts, others) if parts and others else None
 
 
 def _frozen(context: Context, whole: Series) -> Iterator[Estimate]:
@@ -177,31 +178,37 @@ def _frozen(context: Context, whole: Series) -> Iterator[Estimate]:
     for end in (whole.high, whole.low):
         yield from by_larger_terms(context, whole, whole.at(end), 2)
         for atom in factors if len(factors) > 1 else ():
-            parts = coefficients(expand(term), atom)
-            [(count, rest)] = parts.items()
-            value = substitute(atom, {t: end})
-            for frozen in dict.fromkeys([count, 2 * (count // 4)] if count > 2 else [count]):
-                if frozen:
-                    larger = normal(as_term(rest) * value**frozen * atom ** (count - frozen))
-                    yield from by_larger_terms(context, whole, larger, 2)
+            (count, rest), value = power_in(term, atom), substitute(atom, {t: end})
+            for frozen in (count, 2 * (count // 4)) if count >= 4 else (count,):
+                yield from by_larger_terms(context, whole, normal(rest * value**frozen * atom ** (count - frozen)), 2)
+
+
+def _with_factor(context: Context, whole: Series, atom: Term, other: Term, loss: float) -> Iterator[Estimate]:
+    """With the other number in the atom's place in each term."""
+    t, _ = within(context, whole.low, whole.high)
+    return by_larger_terms(context, whole, normal(substitute(whole.at(t), {atom: other})), loss)
+
+
+def _simpler_factors(context: Context, whole: Series) -> Iterator[Estimate]:
+    t, _ = within(context, whole.low, whole.high)
+    factors = [atom for atom in atoms(whole.at(t)) if t in atom.free]
     for atom in factors:
+        replaced = partial(_with_factor, context, whole, atom)
         if root_degree(atom):
-            yield from by_larger_terms(context, whole, normal(substitute(term, {atom: atom.args[0]})), 2.5)
+            yield from replaced(atom.args[0], 2.5)
         if atom.op == "inv" and any(not whole.high.free.isdisjoint(other.free) for other in factors):
             # In a convolution, as in 1/t <= (1 + T - t)/T.
-            line = substitute(atom, {t: whole.high}) * (1 + whole.high - t)
-            yield from by_larger_terms(context, whole, normal(substitute(term, {atom: line})), 2)
+            yield from replaced(substitute(atom, {t: whole.high}) * (1 + whole.high - t), 2)
         if atom.op == "inv" and (fixed := expand(atom.args[0]).get(())) and not mentions_cells(atom):
             # As in 1/(1 - x) == 1 + x/(1 - x), where x dies away.
-            apart = (1 + (fixed - atom.args[0]) * substitute(atom, {t: whole.low})) / fixed
-            if antidifferences.geometric_ratio(normal(fixed - atom.args[0]), t):
-                yield from by_larger_terms(context, whole, normal(substitute(term, {atom: apart})), 1.5)
+            x = normal(fixed - atom.args[0])
+            if antidifferences.geometric_ratio(x, t):
+                yield from replaced((1 + x * substitute(atom, {t: whole.low})) / fixed, 1.5)
         if atom.op in ("min", "max"):
             for side in atom.args:
-                yield from by_larger_terms(context, whole, normal(substitute(term, {atom: side})), 1.5)
+                yield from replaced(side, 1.5)
         if atom.op in EXTREMA:
-            all_terms = series(atom)._replace(op="sum").term
-            yield from by_larger_terms(context, whole, normal(substitute(term, {atom: all_terms})), 2)
+            yield from replaced(series(atom)._replace(op="sum").term, 2)
 
 
 def closed_form(context: Context, whole: Series) -> Iterator[Estimate]:
@@ -213,8 +220,7 @@ def closed_form(context: Context, whole: Series) -> Iterator[Estimate]:
 
 def _without_tail(context: Context, whole: Series, estimate: Estimate) -> Iterator[Estimate]:
     """A bound that does not depend on the end of the range, as the part that does is nonpositive."""
-    ends = whole.high.free - whole.low.free - whole.body.free
-    limit = as_term({m: c for m, c in expand(estimate.bound).items() if ends.isdisjoint(monomial_term(m).free)})
+    limit = part_without(estimate.bound, whole.high.free - whole.low.free - whole.body.free)
     if limit is not ZERO:
         yield from loosened(context, whole, estimate, limit)
 
@@ -237,9 +243,8 @@ def _partial_fractions(context: Context, whole: Series) -> Iterator[Estimate]:
     slopes = {atom: slope(atom.args[0], t) for atom in atoms(term) if atom.op == "inv"}
     linear = [(atom.args[0], rise) for atom, rise in slopes.items() if rise and t not in rise.free]
     for (u, du), (v, dv) in combinations(linear, 2):
-        yield from by_larger_terms(
-            context, whole, normal((tidied(term * u) * dv - tidied(term * v) * du) / (u * dv - v * du)), 1
-        )
+        apart = (tidied(term * u) * dv - tidied(term * v) * du) / (u * dv - v * du)
+        yield from by_larger_terms(context, whole, normal(apart), 1)
 
 
 def _partial_roots(context: Context, whole: Series) -> Iterator[Estimate]:
@@ -253,7 +258,7 @@ def _partial_roots(context: Context, whole: Series) -> Iterator[Estimate]:
             u = next((side for side in (factors[0], normal(-factors[0])) if slope(side, t) is ONE), ONE)
             if t not in normal(u + (v := tidied(radicand / u))).free:
                 apart = (1 / u**exponent + 1 / v**exponent) / (u + v) ** exponent
-                yield from by_larger_terms(context, whole, normal(substitute(term, {atom: apart})), 0.5)
+                yield from _with_factor(context, whole, atom, apart, 0.5)
 
 
 def _root_of_each_factor(context: Context, whole: Series) -> Iterator[Estimate]:
@@ -266,7 +271,7 @@ def _root_of_each_factor(context: Context, whole: Series) -> Iterator[Estimate]:
             if len(monomial) > 1 and coefficient > 0:
                 roots = (_root_of_power(inside, base, count * atom.args[1]) for base, count in monomial)
                 apart = times(number(coefficient) ** atom.args[1], *roots)
-                yield from by_larger_terms(context, whole, normal(substitute(term, {atom: apart})), 0.3)
+                yield from _with_factor(context, whole, atom, apart, 0.3)
 
 
 def _root_of_power(context: Context, base: Term, exponent: Term) -> Term:
@@ -285,7 +290,7 @@ def _by_givens(context: Context, whole: Series, wanted: Callable[[Term], bool]) 
     t, inside = within(context, whole.low, whole.high)
     term = whole.at(t)
     parts = [atom for atom in (*atoms(term), *occurrences(term, "apply", *EXTREMA)) if t in atom.free and atom is not t]
-    recursive = {cell for cell, _, _ in recursive_cells(inside, term)}
+    recursive = {cell.term for cell in recursive_cells(inside, term)}
     for fact in given_facts(inside, term):
         for atom in dict.fromkeys(parts):
             is_endless = fact.formula.op == "eq" and atom in recursive
@@ -310,14 +315,23 @@ def _as_gains(context: Context, whole: Series) -> Iterator[Estimate]:
         running = normal(summation(in_terms_of(cell, t), whole.low, t).term)
         if any(running in whole_subterms(fact.formula) for fact in given_facts(inside, running)):
             gain = running - antidifferences.earlier(running, t)
-            for estimate in by_larger_terms(context, whole, normal(substitute(term, {cell: gain})), 0):
+            for estimate in _with_factor(context, whole, cell, gain, 0):
                 yield estimate._replace(loss=-2)  # the sums that it adds will telescope
+
+
+def _by_ceilings(context: Context, whole: Series) -> Iterator[Estimate]:
+    """Bound a power of a factor, or all but one of its copies."""
+    t, inside = within(context, whole.low, whole.high)
+    term = whole.at(t)
+    for atom in atoms(term):
+        count, rest = power_in(term, atom)
+        for taken, loss in ((count, 1.5), (count - 1, 2)) if count > 1 else ():
+            for ceiling in _ceilings(given_facts(inside, term), atom**taken, t):
+                yield from by_larger_terms(context, whole, normal(rest * atom ** (count - taken) * ceiling), loss)
 
 
 def estimates(context: Context, whole: Series) -> Iterator[Estimate]:
     """For a sum whose term is a monomial."""
-    t, inside = within(context, whole.low, whole.high)
-    term = whole.at(t)
     for estimate in chain(closed_form(context, whole), _integrals(context, whole)):
         yield from _without_tail(context, whole, estimate)
         yield estimate
@@ -327,11 +341,7 @@ def estimates(context: Context, whole: Series) -> Iterator[Estimate]:
     yield from _from_second_term(context, whole)
     yield from _as_gains(context, whole)
     yield from _by_givens(context, whole, lambda _: True)
-    for ceiling_atom in atoms(term):
-        [(count, rest)] = coefficients(expand(term), ceiling_atom).items()
-        for taken, loss in ((count, 1.5), (count - 1, 2)) if count > 1 else ():
-            kept = as_term(rest) * ceiling_atom ** (count - taken)
-            for ceiling in _ceilings(given_facts(inside, term), ceiling_atom**taken, t):
-                yield from by_larger_terms(context, whole, normal(kept * ceiling), loss)
+    yield from _by_ceilings(context, whole)
     yield from _frozen(context, whole)
+    yield from _simpler_factors(context, whole)
     yield from _one_term(context, whole)

@@ -1,6 +1,7 @@
 """Equations that reorder a sum: exchange two summations, sum by parts, or pair each term with its mirror image."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
@@ -78,6 +79,7 @@ def _exchanges(context: Context, whole: Series, t: Term, weight: Term, inner: Se
     elif t not in inner.low.free and t not in lag.free and constant(inner.low + lag - whole.low) in (0, 1):
         yield _as_estimate(whole, *_exchanged(context, grid, whole, columns, lag))
     elif t not in inner.high.free and t not in lead.free and normal(whole.high + lead) is inner.high:
+        # The triangle above the diagonal is the one below it, read the other way.
         rows = summation(
             lambda s: summation(lambda r: grid(r, s), whole.low, s - lead).term, whole.low + lead, inner.high
         )
@@ -87,9 +89,8 @@ def _exchanges(context: Context, whole: Series, t: Term, weight: Term, inner: Se
         moved, same = shifted(inner, -t)
         window = whole.of(in_terms_of(weight * moved.term, t))
         difference = whole.of(lambda r: whole.body(r) - window.body(r))
-        yield _as_estimate(
-            whole, window, lambda: zero_sum(context, difference, lambda _, g: combine(g, [same, weight]))
-        )
+        equation = partial(zero_sum, context, difference, lambda _, goal: combine(goal, [same, weight]))
+        yield _as_estimate(whole, window, equation)
 
 
 def _by_parts(context: Context, whole: Series, t: Term, weight: Term, running: Term) -> Iterator[Estimate]:
@@ -108,22 +109,20 @@ def _by_parts(context: Context, whole: Series, t: Term, weight: Term, running: T
             return
 
 
-def _mirrored(context: Context, whole: Series) -> Iterator[Estimate]:
-    """All the terms, or all but the first, cancel in pairs."""
-    for skipped in (0, 1):
-        rest = whole.over(whole.low + skipped, whole.high)
-        t, inside = within(context, rest.low, rest.high)
-        pairs = rest.of(in_terms_of(rest.body(t) + rest.body(rest.low + rest.high - t), t))
-        if not plausible(inside, equal(pairs.body(t), 0)):
-            continue
-        bound = normal(whole.over(whole.low, rest.low - 1).term)
+def _mirrored(context: Context, whole: Series, skipped: int) -> Iterator[Estimate]:
+    """All the terms but the first so many cancel in pairs."""
+    rest = whole.over(whole.low + skipped, whole.high)
+    t, inside = within(context, rest.low, rest.high)
+    pairs = rest.of(in_terms_of(rest.body(t) + rest.body(rest.low + rest.high - t), t))
+    bound = normal(whole.over(whole.low, rest.low - 1).term)
 
-        def prove(attempt: Attempt, rest: Series = rest, pairs: Series = pairs, bound: Term = bound) -> Theorem | None:
-            mirror, same = reflected(rest)
-            head, cancelling = split(context, whole, rest.low - 1), zero_sum(context, pairs, attempt)
-            still = shifted(mirror, rest.low + rest.high)[1]
-            return head and cancelling and combine(whole.term <= bound, head, cancelling, same, still)
+    def prove(attempt: Attempt) -> Theorem | None:
+        mirror, same = reflected(rest)
+        head, cancelling = split(context, whole, rest.low - 1), zero_sum(context, pairs, attempt)
+        still = shifted(mirror, rest.low + rest.high)[1]
+        return head and cancelling and combine(whole.term <= bound, head, cancelling, same, still)
 
+    if plausible(inside, equal(pairs.body(t), 0)):
         yield Estimate(bound, prove, 0)
 
 
@@ -135,4 +134,5 @@ def reorderings(context: Context, whole: Series) -> Iterator[Estimate]:
             yield from _exchanges(context, whole, t, weight, series(atom))
             yield from _by_parts(context, whole, t, weight, atom)
     if any(atom.op in ("sin", "cos") for atom in atoms(term)):
-        yield from _mirrored(context, whole)
+        for skipped in (0, 1):
+            yield from _mirrored(context, whole, skipped)

@@ -23,7 +23,7 @@ def direction(whole: Series) -> int:
     return 1 if whole.op == "maximum" else -1
 
 
-def beyond(whole: Series, value: Term) -> Term:
+def _beyond(whole: Series, value: Term) -> Term:
     """That a maximum is at least the value, or a minimum at most."""
     return normal(direction(whole) * (whole.term - value) >= 0)
 
@@ -33,13 +33,13 @@ def _meaning(whole: Series) -> Theorem:
 
 
 def bounds_each_term(whole: Series) -> Theorem:
-    each = function(INT, lambda t: beyond(whole, whole.body(t)))
+    each = function(INT, lambda t: _beyond(whole, whole.body(t)))
     return conclude(make("forall_in", each, whole.low, whole.high), _meaning(whole))
 
 
-def bounds_term(context: Context, whole: Series, index: Term) -> Theorem | None:
+def _bounds_term(context: Context, whole: Series, index: Term) -> Theorem | None:
     inside = context.quick((whole.low <= index) & (index <= whole.high))
-    return inside and conclude(beyond(whole, whole.body(index)), at(bounds_each_term(whole), index), inside)
+    return inside and conclude(_beyond(whole, whole.body(index)), at(bounds_each_term(whole), index), inside)
 
 
 def from_each_term(
@@ -63,9 +63,9 @@ def encloses(context: Context, whole: Series, part: Series) -> Theorem | None:
     """That an extremum is beyond that of the same terms over a part of its range."""
 
     def one_term(inside: Context, _: Term) -> Theorem | None:
-        return bounds_term(inside, whole, within(context, part.low, part.high)[0])
+        return _bounds_term(inside, whole, within(context, part.low, part.high)[0])
 
-    return from_each_term(context, part, partial(beyond, whole), one_term)
+    return from_each_term(context, part, partial(_beyond, whole), one_term)
 
 
 def split_extremum(context: Context, whole: Series, last: Term) -> Theorem | None:
@@ -84,7 +84,7 @@ def extremum_facts(context: Context, atom: Term) -> list[Theorem]:
 def _facts(context: Context, whole: Series) -> Iterator[Theorem | None]:
     """Its first and its last term, its sign, and the fixed bounds that are given for all of its terms."""
     if not occurrences(whole.at(INDEX), "abs", "min", "max", "if", *EXTREMA):  # each would bring cases of its own
-        yield from (bounds_term(context, whole, end) for end in (whole.low, whole.high))
+        yield from (_bounds_term(context, whole, end) for end in (whole.low, whole.high))
     signs = (
         from_each_term(context, whole, partial(_compared, kind, side, ZERO), Context.quick)
         for side in (1, -1)
@@ -109,7 +109,7 @@ def bounds_at_indices(context: Context, present: Sequence[Term], effort: int) ->
     for whole in (series(atom) for atom in present if atom.op in EXTREMA):
         places = [slot for atom in present if atom is not whole.term for slot in slots(atom)]
         indices = candidates(bounds_each_term(whole).conclusion, places)
-        yield from filter(None, (bounds_term(context, whole, index) for index in indices[:MAX_INDICES]))
+        yield from filter(None, (_bounds_term(context, whole, index) for index in indices[:MAX_INDICES]))
 
 
 def _compared(kind: str, side: int, limit: Term, value: Term) -> Term:

@@ -6,12 +6,13 @@ from itertools import combinations, permutations
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import FALSE, ONE, Term, equal, make, number
+from ...kernel.terms import FALSE, ONE, Term, all_of, equal, make, number
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import axiom, by_contradiction, conclude, under
-from ..engine.instances import slots
+from ..engine.instances import Slot, slots
 from ..engine.linear import linear
+from ..engine.rows import Lemma
 from ..engine.scope import memoised
 from ..engine.shapes import atoms, constant, is_index_comparison
 from ..logic.ranges import (
@@ -29,7 +30,6 @@ from ..logic.ranges import (
     within,
     zero_sum,
 )
-from . import laws
 
 MAX_RELATED = 24  # sums that are compared in pairs
 
@@ -58,7 +58,7 @@ def _series_facts(context: Context, whole: Series) -> Iterator[Theorem]:
 
 
 def _count(context: Context, whole: Series) -> Iterator[Theorem]:
-    law, counted = laws.count(whole.low, whole.high), equal(whole.term, whole.length)
+    law, counted = Lemma("count").at(whole.low, whole.high), equal(whole.term, whole.length)
     if proper := context.quick(whole.length >= 0):
         yield conclude(counted, law, proper)
     elif weaker := context.quick((whole.length >= 0) | (whole.high < whole.low)):
@@ -103,25 +103,23 @@ def _positive_by_weights(context: Context, whole: Series) -> Theorem | None:
         strict = heavy and inside.assume(weight > 0).quick(term > 0)
         signs = strict and inside.quick((term >= 0) & (weight >= 0))
         if heavy and strict and signs:
-            claim = laws.positive_with(term, weight)
+            claim = all_of(term >= 0, weight >= 0, (term > 0) | (weight <= 0))
             each = for_each_index(t, whole.low, whole.high, claim, conclude(claim, signs, under(strict, weight > 0)))
-            rule = laws.positive_together(whole.low, whole.high, whole.body, weights.body)
-            absurd = linear(
-                FALSE, [heavy, conclude(equal(total, 0), emptiness(weights), assume(whole.high < whole.low))]
-            )
-            proper = absurd and linear(
-                normal(whole.length >= 0), [by_contradiction(normal(whole.high >= whole.low), absurd)]
-            )
+            rule = Lemma("positive_together").at(whole.low, whole.high, whole.body, weights.body)
+            empty = conclude(equal(total, 0), emptiness(weights), assume(whole.high < whole.low))
+            absurd = linear(FALSE, [heavy, empty])
+            nonempty = absurd and by_contradiction(normal(whole.high >= whole.low), absurd)
+            proper = nonempty and linear(normal(whole.length >= 0), [nonempty])
             return proper and conclude(whole.term > 0, rule, each, heavy, proper)
     return None
 
 
 def _product_sign(context: Context, whole: Series) -> Iterator[Theorem]:
-    for op, law in (("lt", laws.positive_product), ("le", laws.nonnegative_product)):
+    for op, name in (("lt", "positive_product"), ("le", "nonnegative_product")):
         signed = in_terms_of(make(op, 0, whole.body(INDEX)), INDEX)
         each = throughout(context, signed, whole.low, whole.high, Context.quick)
         if each:
-            yield conclude(make(op, 0, whole.term), law(whole.body, whole.low, whole.high), each)
+            yield conclude(make(op, 0, whole.term), Lemma(name).at(whole.body, whole.low, whole.high), each)
             return
 
 
@@ -132,12 +130,12 @@ def _with_one_end_shared(context: Context, one: Series, other: Series) -> list[T
     return []
 
 
-def overlap(context: Context, one: Series, other: Series) -> list[Theorem]:
+def _overlap(context: Context, one: Series, other: Series) -> list[Theorem]:
     """Equations between two sums, or two products, of the same terms."""
     if one.low is other.low or one.high is other.high:
         return _with_one_end_shared(context, one, other._replace(body=one.body))
     for between in (one.over(one.low, other.high), one.over(other.low, one.high)):
-        if (first := overlap(context, one, between)) and (second := overlap(context, between, other)):
+        if (first := _overlap(context, one, between)) and (second := _overlap(context, between, other)):
             return first + second
     return []
 
@@ -163,16 +161,16 @@ def _offset(one: Term, other: Term) -> Term | None:
 
 def _related(context: Context, one: Series, other: Series) -> Iterator[Theorem]:
     if one.body is other.body:
-        yield from overlap(context, one, other)
+        yield from _overlap(context, one, other)
     elif one.op == "sum" and one.body.sort == other.body.sort:
         if k := _offset(one.body, other.body):
             moved, same = shifted(one, k)
             yield same
-            yield from overlap(context, other.over(moved.low, moved.high), other)
+            yield from _overlap(context, other.over(moved.low, moved.high), other)
         elif one.at(one.low + other.high - INDEX) is other.at(INDEX):
             mirrored, same = reflected(one)
             moved, still = shifted(mirrored, one.low + other.high)
-            yield from (same, still, *overlap(context, other.over(moved.low, moved.high), other))
+            yield from (same, still, *_overlap(context, other.over(moved.low, moved.high), other))
 
 
 def _terms_present(context: Context, whole: Series, present: set[Term], indices: Sequence[Term]) -> Iterator[Theorem]:
@@ -198,14 +196,37 @@ def _double_along(context: Context, outer: Series) -> Iterator[Theorem]:
     t, inside = within(context, outer.low, outer.high)
     s, _ = within(inside, *row.args[1:])
     cell = series(outer.at(t)).at(s)
-    for u, v in (
-        (cell.args, cell.args[::-1]) if cell.op == "inner" and INDEX not in (row.args[1] + row.args[2]).free else ()
-    ):
-        if s not in u.free and t not in v.free:
-            left, right = outer.of(in_terms_of(u, t)), series(row).of(in_terms_of(v, s))
-            difference = outer.of(lambda k: make("inner", left.body(k), right.term) - outer.body(k))  # noqa: B023
-            if same := zero_sum(context, difference, lambda *_: axiom("sum_inner", *right[1:], u)):  # noqa: B023
-                yield from (same, axiom("sum_inner", *left[1:], normal(right.term)))
+    if cell.op != "inner" or INDEX in (row.args[1] + row.args[2]).free:
+        return
+    orders = ((u, v) for u, v in (cell.args, cell.args[::-1]) if s not in u.free and t not in v.free)
+    if not (found := next(orders, None)):
+        return
+    u, v = found
+    left, right = outer.of(in_terms_of(u, t)), series(row).of(in_terms_of(v, s))
+    difference = outer.of(lambda k: make("inner", left.body(k), right.term) - outer.body(k))
+    if same := zero_sum(context, difference, lambda *_: axiom("sum_inner", *right[1:], u)):
+        yield from (same, axiom("sum_inner", *left[1:], normal(right.term)))
+
+
+def _indices_of(whole: Series, cells: Sequence[Slot]) -> list[Term]:
+    """The indices at which a term has one of these cells."""
+    inside = [(place, index) for place, index in slots(whole.at(INDEX)) if INDEX in index.free]
+    indices = (
+        normal(INDEX + k - index)
+        for place, index in inside
+        for same, k in cells
+        if place == same and k.sort == INT == index.sort
+    )
+    return [k for k in dict.fromkeys(indices) if INDEX not in k.free and k.sort == INT]
+
+
+def _pulled_out(vectors: Series, numbers: Series) -> Iterator[Theorem]:
+    """A sum of inner products with a fixed vector, where the sum of their other sides is present."""
+    if vectors.term.sort == VECTOR != numbers.term.sort and vectors[2:] == numbers[2:]:
+        term = numbers.at(INDEX)
+        for fixed in (side for atom in atoms(term) if atom.op == "inner" for side in atom.args):
+            if INDEX not in fixed.free and normal(make("inner", vectors.at(INDEX), fixed)) is term:
+                yield axiom("sum_inner", *vectors[1:], fixed)
 
 
 def range_facts(context: Context, present: Sequence[Term], effort: int) -> Iterator[Theorem]:
@@ -218,25 +239,13 @@ def range_facts(context: Context, present: Sequence[Term], effort: int) -> Itera
             yield from _related(context, one, other)
     cells = [slot for atom in present if atom.op not in ("sum", "product") for slot in slots(atom)]
     for whole in found:
-        if series_facts(context, whole.term):
-            inside = [(place, index) for place, index in slots(whole.at(INDEX)) if INDEX in index.free]
-            indices = (
-                normal(INDEX + k - index)
-                for place, index in inside
-                for same, k in cells
-                if place == same and k.sort == INT == index.sort
-            )
-            wanted = [k for k in dict.fromkeys(indices) if INDEX not in k.free and k.sort == INT]
-            if not any(other.body is whole.body and other != whole for other in found) or effort:
-                yield from _terms_present(context, whole, set(present), wanted)
+        is_alone = not any(other.body is whole.body and other != whole for other in found)
+        if series_facts(context, whole.term) and (is_alone or effort):
+            yield from _terms_present(context, whole, set(present), _indices_of(whole, cells))
     for atom in present:
         if atom.op == "inner":
             yield from _along(atom)
     for whole in found:
         yield from _double_along(context, whole)
     for vectors, numbers in permutations(found, 2):
-        if vectors.term.sort == VECTOR != numbers.term.sort and vectors[2:] == numbers[2:]:
-            for product in atoms(numbers.at(INDEX)):
-                for fixed in product.args if product.op == "inner" else ():
-                    if INDEX not in fixed.free and normal(make("inner", vectors.at(INDEX), fixed)) is numbers.at(INDEX):
-                        yield axiom("sum_inner", *vectors[1:], fixed)
+        yield from _pulled_out(vectors, numbers)

@@ -3,31 +3,31 @@
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
-from ...kernel.terms import ZERO, Term
+from ...kernel.terms import Term
 from ..analysis.fractions import identity
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import conclude
 from ..engine.instances import instances
-from ..engine.monomials import slope
 from ..engine.rows import LIBRARY
-from ..engine.shapes import atoms, constant, is_vector_equation, occurrences, root_degree
+from ..engine.shapes import atoms, is_vector_equation, occurrences, root_degree
 from ..logic.ranges import INDEX, Series, in_terms_of, series, within
+from ..vectors.surroundings import VALUES
 from .extrema import bounds_each_term
-from .polynomials import tidied
+from .polynomials import constant_slope, tidied
 
 
 def _sets_the_step(context: Context, terms: Series) -> bool:
     t, inside = within(context, terms.low, terms.high)
     moving = {atom for atom in atoms(terms.at(t)) if t in atom.free}
     updates = (fact.conclusion for fact in instances(inside, terms.at(t)) if is_vector_equation(fact.conclusion))
-    return any(not moving.isdisjoint(occurrences(update, "value", "convex_value")) for update in updates)
+    return any(not moving.isdisjoint(occurrences(update, *VALUES)) for update in updates)
 
 
 def by_squared_gaps(context: Context, goal: Term, effort: int) -> Theorem | None:
-    for best in (atom for atom in atoms(goal) if atom.op == "minimum") if goal.op == "le" else ():
-        weight, terms = constant(slope(goal.args[1], best) or ZERO), series(best)
-        if not weight or weight > 0 or not _sets_the_step(context, terms):
+    for best in (atom for atom in atoms(goal) if atom.op == "minimum" and goal.op == "le"):
+        weight, terms = constant_slope(goal.args[1], best), series(best)
+        if weight >= 0 or not _sets_the_step(context, terms):
             continue
         limit = normal(best - goal.args[1] / weight)
         rooted = {m: c for m, c in expand(limit).items() if any(map(root_degree, occurrences(monomial_term(m), "pow")))}

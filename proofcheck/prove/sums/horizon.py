@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from ...kernel.normal import expand, normal
-from ...kernel.polynomial import as_term, monomial_term
+from ...kernel.normal import normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import FOLDS, INT
 from ...kernel.terms import ONE, Term, all_of, ordered, substitute, subterms
@@ -19,8 +18,8 @@ from ..engine.shapes import atoms, comparison, constant, occurrences
 from ..logic.connectives import distinguish
 from ..logic.induction import from_some_start, strongly_up_to, up_to
 from ..logic.ranges import Attempt, Body
-from .attempts import directly, strangers, within_reach
-from .polynomials import Reduction, by_factors, eliminating, is_nested, sides, subtracting
+from .attempts import directly, isolated_sums, within_reach
+from .polynomials import Reduction, by_factors, eliminating, is_nested, kind_and_gap, part_without, subtracting
 from .recurrences import recursive_cells, recursive_means
 from .strengthening import rates, strengthened
 from .unrolling import stepped_sizes, unrolled
@@ -39,7 +38,7 @@ class Attempts(NamedTuple):
 def horizons(context: Context, goal: Term) -> list[Term]:
     """The integer variables that end a range, index a recursive sequence, or are exponents."""
     ends = [end for atom in occurrences(goal, "sum", "product") for end in atom.args[1:]]
-    ends += [index for _, index, _ in recursive_cells(context, goal)]
+    ends += [cell.position for cell in recursive_cells(context, goal)]
     ends += recursive_means(context, goal)
     ends += [atom.args[1] for atom in occurrences(goal, "pow") if atom.args[1].sort == INT]
     return list(dict.fromkeys(name for end in ends[::-1] for name in ordered(end.free) if name.sort == INT))
@@ -48,9 +47,12 @@ def horizons(context: Context, goal: Term) -> list[Term]:
 def _after(first: Reduction, fact: Theorem, second: Reduction | None) -> Reduction | None:
     if second is None:
         return None
-    return Reduction(
-        second.goal, lambda proof, known: (stepped := second.back(proof, known)) and first.back(stepped, fact)
-    )
+
+    def back(proof: Theorem, known: Theorem) -> Theorem | None:
+        stepped = second.back(proof, known)
+        return stepped and first.back(stepped, fact)
+
+    return Reduction(second.goal, back)
 
 
 def _without_hypothesis(context: Context, goal: Term, hypothesis: Term, n: Term) -> Iterator[Reduction | None]:
@@ -83,7 +85,7 @@ def _residuals(context: Context, goal: Term, hypothesis: Term, n: Term) -> Itera
 
 def _is_exhaustive(context: Context, goal: Term, hypothesis: Term) -> bool:
     """Whether the hypothesis is all that is known of a sum, so that the residual without that sum has to hold."""
-    return any(eliminating(context, goal, hypothesis, atom) for atom in strangers(context, hypothesis))
+    return any(eliminating(context, goal, hypothesis, atom) for atom in isolated_sums(context, hypothesis))
 
 
 def step(context: Context, claim: Body, n: Term, attempts: Attempts) -> Theorem | None:
@@ -93,17 +95,15 @@ def step(context: Context, claim: Body, n: Term, attempts: Attempts) -> Theorem 
     known = unrolled(before, goal, n)
     known += stepped_sizes(before, unfold(goal, known), hypothesis)
     target = unfold(goal, known)
-    cells = [atom for atom in occurrences(target, "apply") if n in atom.free]
-    givens = [
-        fact for cell in cells for fact in instances(before, cell) if occurrences(fact.conclusion, "sum", "product")
-    ]
-    rewritten = [unfold_theorem(fact, known) for fact in givens]
+    givens = [fact for cell in occurrences(target, "apply") if n in cell.free for fact in instances(before, cell)]
+    rewritten = [unfold_theorem(fact, known) for fact in givens if occurrences(fact.conclusion, "sum", "product")]
     before, context = before.extend(*rewritten), context.extend(*rewritten)
     options = (reduction for reduction in _residuals(before, target, hypothesis, n) if reduction)
     residuals = {reduction.goal: reduction for reduction in options if plausible(before, reduction.goal)}
     ranked = sorted(residuals, key=lambda residual: (not within_reach(before, residual), _clutter(residual, n)))
     # Of a recursive cell that stays in the residual, the hypothesis may still have something to say.
-    held = {cell for cell, _, _ in recursive_cells(context, hypothesis) if cell in atoms(hypothesis) and n in cell.free}
+    recursive = {cell.term for cell in recursive_cells(context, hypothesis)}
+    held = {cell for cell in atoms(hypothesis) if cell in recursive and n in cell.free}
     entangled = any(goal.op == "eq" or is_nested(ranked[0], cell) for cell in subterms(*ranked[:1]) if cell in held)
     proof = directly(attempts.effort)(context, target) if entangled else None
     for residual in ranked[: 1 + min(attempts.effort, 1)]:
@@ -140,11 +140,9 @@ def _from(context: Context, goal: Term, name: Term, start: Term, attempts: Attem
 
 def _strongly(context: Context, goal: Term, name: Term, attempts: Attempts) -> Theorem | None:
     """For a cell whose recurrence looks further back than one index."""
-    for _, index, recurrence in recursive_cells(context, goal):
-        if (
-            recurrence.defined_from is not normal(recurrence.first + 1)
-            and name not in (offset := normal(index - name)).free
-        ):
+    for _, _, index, recurrence in recursive_cells(context, goal):
+        offset = normal(index - name)
+        if recurrence.defined_from is not normal(recurrence.first + 1) and name not in offset.free:
             start, regular = normal(recurrence.first - offset), normal(recurrence.defined_from - offset)
             one_case = partial(_early_or_late, start, regular, attempts.effort)
             return strongly_up_to(context, lambda n: substitute(goal, {name: n}), start, name, one_case)
@@ -167,8 +165,8 @@ def _early_or_late(start: Term, regular: Term, effort: int, context: Context, k:
 
 def _unless_evident(context: Context, goal: Term, name: Term, start: Term, attempts: Attempts) -> Theorem | None:
     """Where the part of the goal without the horizon settles it if nonnegative, assume that it is not."""
-    kind, p = sides(goal)
-    fixed = as_term({m: c for m, c in expand(p).items() if name not in monomial_term(m).free})
+    kind, p = kind_and_gap(goal)
+    fixed = part_without(p, {name})
     case = normal(fixed >= 0)
     if kind != "le" or not any(recursive_cells(context, goal)) or not (rest := context.quick(p - fixed >= 0)):
         return None

@@ -65,18 +65,18 @@ def _find_sign(context: Context, a: Term, recurrence: Recurrence) -> list[Theore
     """The sign alone, or else together with a bound by the first cell, as x - x**2 needs."""
     _, first, last, _ = recurrence
 
-    def likely(*guesses: Body) -> list[Body]:
+    def likely(*guesses: Body) -> Body | None:
         options = (guess for guess in guesses if context.quick(guess(first)))
-        return next(([guess] for guess in options if plausible(context, _always(guess, first, last), ENOUGH)), [])
+        return next((guess for guess in options if plausible(context, _always(guess, first, last), ENOUGH)), None)
 
     if context.quick(a(first) > 0) and (proof := _holds_always(context, lambda t: a(t) > 0, recurrence, Context.quick)):
         return proof  # as for an accumulator, which then needs no samples
-    for signed in likely(lambda t: a(t) > 0, lambda t: a(t) >= 0, lambda t: a(t) < 0, lambda t: a(t) <= 0):
-        if proof := _holds_always(context, signed, recurrence, _if_plausible):
-            return proof
-        for bounded in likely(lambda t: a(t) >= a(first), lambda t: a(t) <= a(first)):
-            return _holds_always(context, lambda t: signed(t) & bounded(t), recurrence, _if_plausible)  # noqa: B023
-    return []
+    if not (signed := likely(lambda t: a(t) > 0, lambda t: a(t) >= 0, lambda t: a(t) < 0, lambda t: a(t) <= 0)):
+        return []
+    if proof := _holds_always(context, signed, recurrence, _if_plausible):
+        return proof
+    bounded = likely(lambda t: a(t) >= a(first), lambda t: a(t) <= a(first))
+    return _holds_always(context, lambda t: signed(t) & bounded(t), recurrence, _if_plausible) if bounded else []
 
 
 def _find(context: Context, a: Term, recurrence: Recurrence, found: _Invariants) -> None:
@@ -125,7 +125,7 @@ def _invariants(context: Context, a: Term, recurrence: Recurrence) -> _Invariant
     return found
 
 
-def sequence_of(cell: Term) -> Term:
+def _sequence_of(cell: Term) -> Term:
     while cell.op in ("apply", "coordinate"):
         cell = cell.args[0]
     return cell
@@ -134,9 +134,9 @@ def sequence_of(cell: Term) -> Term:
 @memoised()
 def needing_signs(formula: Term) -> frozenset[Term]:
     """The sequences that a normal formula divides by, or takes roots, powers or logarithms of, unsquared."""
-    partial = (x for x in subterms(formula) if x.op in ("inv", "log") or (x.op == "pow" and not is_natural(x.args[1])))
-    factors = (factor for part in partial for monomial in expand(part.args[0]) for factor in monomial)
-    return frozenset(sequence_of(atom) for atom, count in factors if count % 2)
+    holders = (x for x in subterms(formula) if x.op in ("inv", "log") or (x.op == "pow" and not is_natural(x.args[1])))
+    factors = (factor for part in holders for monomial in expand(part.args[0]) for factor in monomial)
+    return frozenset(_sequence_of(atom) for atom, count in factors if count % 2)
 
 
 def _of_cell(context: Context, cell: Term) -> Iterator[tuple[Term, Term, _Invariants]]:
@@ -144,7 +144,7 @@ def _of_cell(context: Context, cell: Term) -> Iterator[tuple[Term, Term, _Invari
     if cell.sort in (INT, REAL) and (known := recurrences(context)):
         for place, a, index in readings(cell):
             for recurrence in known.get(place, ())[:1]:
-                if search.urgent is None or sequence_of(cell) in search.urgent:
+                if search.urgent is None or _sequence_of(cell) in search.urgent:
                     yield a, index, _invariants(context, a, recurrence)
                 else:
                     search.has_put_off = True

@@ -1,22 +1,25 @@
-"""The rows about sums and products that techniques apply by name."""
+"""Rows that are applied by name, and telescoping."""
+
+from collections.abc import Sequence
 
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
-from ...kernel.terms import ZERO, Term, all_of, equal, total
+from ...kernel.terms import ZERO, Term, equal, total
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import conclude
-from ..engine.rows import Lemma
+from ..engine.rows import LIBRARY, Lemma
 from ..engine.scope import function
 from ..logic.ranges import INDEX, Attempt, Body, Series, nonnegative_sum, split
+from ..matching.triggers import Instance
 
-count = Lemma("count").at
 telescope = Lemma("telescope").at
-positive_product = Lemma("positive_product").at
-nonnegative_product = Lemma("nonnegative_product").at
 
-positive_together = Lemma("positive_together").at
+
+def by_row(context: Context, name: str, values: Sequence[Term], attempt: Attempt) -> Theorem | None:
+    """A row's conclusion, where its premises may need more than `quick`, or speak of a whole range."""
+    return Instance(LIBRARY.row(name), tuple(values)).prove(context, attempt) if name in LIBRARY.index else None
 
 
 def telescoped_bound(whole: Series, potential: Body, skipped: int) -> Term:
@@ -40,8 +43,3 @@ def telescoped(context: Context, whole: Series, potential: Body, skipped: int, a
         gained = equal(gains.term, potential(rest.high) - potential(rest.low - 1))
         facts.append(conclude(gained, telescope(function(INT, potential), rest.low, rest.high), proper))
     return combine(whole.term <= telescoped_bound(whole, potential, skipped), *facts)
-
-
-def positive_with(a: Term, b: Term) -> Term:
-    """Both are nonnegative, and the first is positive wherever the second is."""
-    return all_of(a >= 0, b >= 0, (a > 0) | (b <= 0))

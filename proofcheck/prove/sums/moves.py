@@ -5,14 +5,12 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from flint import fmpq
-
 from ...kernel.axioms import coordinate
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import FOLDS, INT, REAL, VECTOR, fits
-from ...kernel.terms import DIMENSION, ONE, ZERO, Term, all_of, equal, make, substitute, subterms
+from ...kernel.terms import DIMENSION, ONE, Term, all_of, equal, make, substitute, subterms
 from ..analysis.fractions import identity
 from ..analysis.laws import log_tangent
 from ..engine.combination import combine
@@ -20,7 +18,7 @@ from ..engine.context import Context
 from ..engine.derive import axiom, conclude, transported
 from ..engine.monomials import coefficients, slope
 from ..engine.plausibility import has_samples, plausible
-from ..engine.shapes import atoms, constant, occurrences, relation, root_degree
+from ..engine.shapes import atoms, occurrences, relation, root_degree
 from ..engine.signs import sign
 from ..logic.ranges import INDEX, Attempt, Series, in_terms_of, series, summation
 from ..matching.triggers import Instance, is_possible, triggered
@@ -30,7 +28,18 @@ from .cells import accumulated, cell_estimates
 from .convexity import convexity_estimates, size_bounds, squared_bounds, squared_norm_bounds, sums_at_hand
 from .estimates import Estimate, closed_form, estimates, joint_estimates, ready
 from .exchange import reorderings
-from .polynomials import Reduction, eliminating, is_nested, multiplied_out, put, sides, subtracting, tidied
+from .polynomials import (
+    Reduction,
+    constant_slope,
+    eliminating,
+    is_nested,
+    kind_and_gap,
+    multiplied_out,
+    put,
+    subtracting,
+    tidied,
+    trend,
+)
 from .recurrences import mentions_cells, recursive_cells
 from .telescoping import telescopes
 from .termwise import ranges_of, recombined
@@ -40,14 +49,6 @@ class Move(NamedTuple):
     goal: Term
     back: Callable[[Theorem, Attempt], Theorem | None]  # from its proof to that of the goal before
     loss: float
-
-
-def harm(context: Context, p: Term, atom: Term) -> int:
-    """1 if the number seems to fall as the atom grows, -1 if it seems to rise, else 0."""
-    if not is_nested(p, atom) and (coefficient := slope(p, atom)) and (known := sign(context, coefficient)):
-        return -known.direction
-    larger = put(p, atom, atom + fmpq(1, 1_000))
-    return plausible(context, larger <= p) - plausible(context, larger >= p)
 
 
 def _reducing(reduction: Reduction | None, estimate: Estimate) -> Iterator[Move]:
@@ -60,11 +61,15 @@ def _reducing(reduction: Reduction | None, estimate: Estimate) -> Iterator[Move]
         yield Move(reduction.goal, back, estimate.loss)
 
 
+def _sufficient(context: Context, goal: Term, simpler: Term, loss: float) -> Move:
+    """To a goal from which the other techniques can go back."""
+    return Move(normal(simpler), lambda proof, _: directly(1)(context.extend(proof), goal), loss)
+
+
 def _replacing(context: Context, goal: Term, atom: Term, direction: int, estimate: Estimate) -> Iterator[Move]:
-    kind, p = sides(goal)
-    if not is_nested(p, atom) and (
-        reduction := eliminating(context, goal, normal(direction * atom <= estimate.bound), atom)
-    ):
+    kind, p = kind_and_gap(goal)
+    fact = normal(direction * atom <= estimate.bound)
+    if not is_nested(p, atom) and (reduction := eliminating(context, goal, fact, atom)):
         yield from _reducing(reduction, estimate)
         return
 
@@ -105,18 +110,19 @@ def _signed(atom: Term, direction: int) -> Series:
     return whole.of(lambda t: direction * whole.body(t))
 
 
+def _by_instance(context: Context, goal: Term, instance: Instance, attempt: Attempt) -> Theorem | None:
+    known = instance.prove(context, attempt)
+    return known and combine(goal, known)
+
+
 def _by_rows(context: Context, goal: Term, atom: Term, direction: int) -> Iterator[Estimate]:
     """The rows that the goal triggers, where they bound this atom on the side that is wanted."""
     for instance in triggered(context, goal):
-        kind, gap = sides(instance.conclusion)
-        weight = constant(slope(gap, atom) or ZERO) if kind in ("le", "eq") else None
+        kind, gap = kind_and_gap(instance.conclusion)
+        weight = constant_slope(gap, atom) if kind in ("le", "eq") else None
         if weight and (kind == "eq" or direction * weight < 0) and is_possible(context, instance):
             bound = normal(direction * (atom - gap / weight))
-
-            def prove(attempt: Attempt, instance: Instance = instance, bound: Term = bound) -> Theorem | None:
-                known = instance.prove(context, attempt)
-                return known and combine(direction * atom <= bound, known)
-
+            prove = partial(_by_instance, context, direction * atom <= bound, instance)
             is_exotic = bool(occurrences(bound, "pi")) and not occurrences(goal, "pi")
             yield Estimate(bound, prove, 0.5 + (kind != "eq") / 4 + 2 * is_exotic)
 
@@ -164,7 +170,7 @@ def _rewriting(context: Context, goal: Term, atom: Term) -> Iterator[Move]:
         if fits(value.sort, atom.sort):
             back = partial(_put_back, goal, atom, value)
             yield from _reducing(Reduction(normal(substitute(goal, {atom: value})), back), estimate)
-        elif not is_nested(sides(goal)[1], atom):  # an integer such as t*(t + 1)/2 does not have the sort of one
+        elif not is_nested(kind_and_gap(goal)[1], atom):  # an integer such as t*(t + 1)/2 does not have the sort of one
             yield from _reducing(eliminating(context, goal, same, atom), estimate)
 
 
@@ -224,9 +230,9 @@ def _squaring(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move
 def _both_signs(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move]:
     """Bound a sum and its negative, for its absolute value."""
     for atom in atoms(p):
-        if atom.op == "abs" and occurrences(atom, "sum") and not is_nested(p, atom) and harm(context, p, atom) == 1:
-            both = normal(all_of(*(relation(kind, put(p, atom, side * atom.args[0])) for side in (1, -1))))
-            yield Move(both, lambda proof, _: directly(1)(context.extend(proof), goal), 0)
+        if atom.op == "abs" and occurrences(atom, "sum") and not is_nested(p, atom) and trend(context, p, atom) == -1:
+            both = all_of(*(relation(kind, put(p, atom, side * atom.args[0])) for side in (1, -1)))
+            yield _sufficient(context, goal, both, 0)
 
 
 def _clearing(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move]:
@@ -234,11 +240,7 @@ def _clearing(context: Context, goal: Term, kind: str, p: Term) -> Iterator[Move
     for atom in atoms(p):
         if atom.op == "inv" and occurrences(atom, "sum") and (known := sign(context, atom)) and known.kind == "lt":
             cleared, power = multiplied_out(p, atom)
-            yield Move(
-                normal(relation(kind, known.direction**power * cleared)),
-                lambda proof, _: directly(1)(context.extend(proof), goal),
-                0.3,
-            )
+            yield _sufficient(context, goal, relation(kind, known.direction**power * cleared), 0.3)
 
 
 def _by_ground_facts(context: Context, goal: Term) -> Iterator[Move]:
@@ -255,15 +257,14 @@ def _counting(context: Context, goal: Term) -> Move | None:
     ones = next((atom for atom in occurrences(goal, "sum") if series(atom).at(INDEX) is ONE), None)
     if not ones or not (counted := context.quick(equal(ones, length := normal(series(ones).length)))):
         return None
-    return Move(
-        normal(substitute(goal, {ones: length})), lambda proof, _: transported(goal, ones, length, counted, proof), 0
-    )
+    back = partial(transported, goal, ones, length, counted)
+    return Move(normal(substitute(goal, {ones: length})), lambda proof, _: back(proof), 0)
 
 
 def _without_accumulator(context: Context, goal: Term) -> Move | None:
     """Write a cell as the sum that it adds up, where the goal has that sum already and no other use for the cell."""
     sums = set(occurrences(goal, "sum"))
-    for cell, index, _ in recursive_cells(context, goal) if sums else ():
+    for cell, _, index, _ in recursive_cells(context, goal) if sums else ():
         is_inside = any(cell.args[0] in subterms(atom) for atom in sums)
         for move in _rewriting(context, goal, cell) if index.free and not is_inside else ():
             if set(occurrences(move.goal, "sum")) <= sums and plausible(context, move.goal):
@@ -273,7 +274,7 @@ def _without_accumulator(context: Context, goal: Term) -> Move | None:
 
 def moves(context: Context, goal: Term) -> Iterator[Move]:
     """Goals that would each suffice for this normal one."""
-    kind, p = sides(goal)
+    kind, p = kind_and_gap(goal)
     if kind not in ("le", "lt", "eq"):
         return
     counts = (atom for atom in occurrences(goal, "sum") if atom.sort == INT and not mentions_cells(atom))
@@ -281,7 +282,8 @@ def moves(context: Context, goal: Term) -> Iterator[Move]:
     if lossless := _counting(context, goal) or next(closed, None):  # so it is done before all else
         yield lossless
         return
-    yield from filter(None, [_without_accumulator(context, goal)])
+    if summed := _without_accumulator(context, goal):
+        yield summed
     for atom in occurrences(goal, "inner") if _over_coordinates(goal) else ():
         yield from _rewriting(context, goal, atom)
     for low, high in ranges_of(expand(p)) if kind != "eq" else ():
@@ -289,7 +291,7 @@ def moves(context: Context, goal: Term) -> Iterator[Move]:
         for estimate in chain(telescopes(context, whole), joint_estimates(context, whole)):
             yield from _reducing(subtracting(context, goal, normal(whole.term <= estimate.bound), ONE, ONE), estimate)
     for atom in _targets(goal):
-        if direction := 0 if kind == "eq" else harm(context, p, atom):
+        if direction := 0 if kind == "eq" else -trend(context, p, atom):
             for estimate in _estimates(context, goal, atom, direction):
                 yield from _replacing(context, goal, atom, direction, estimate)
         if not direction or not has_samples(context):  # a few samples may agree by chance

@@ -12,9 +12,8 @@ def by_named_sums(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op not in ("le", "lt", "eq"):
         return None
     named: list[Definition] = []
-    for fact in (
-        x for x in dict.fromkeys((*context.facts("eq"), *instances(context, goal))) if x.conclusion.op == "eq"
-    ):
+    equations = (fact for fact in (*context.facts("eq"), *instances(context, goal)) if fact.conclusion.op == "eq")
+    for fact in dict.fromkeys(equations):
         present = whole_subterms(unfold(goal, named))
         options = (x for x in solutions(fact.conclusion) if mentions(x[1], "sum") and not mentions(x[0], "sum"))
         named += [Definition(atom, value, fact) for atom, value in options if atom in present][:1]

@@ -26,12 +26,12 @@ from ..logic.connectives import settled
 from ..logic.induction import lower_bounds
 from ..logic.ranges import INDEX, series
 from .antidifferences import exact
-from .attempts import SECONDS, directly, handed_over, strangers, with_signs, within_reach
+from .attempts import SECONDS, directly, handed_over, isolated_sums, with_signs, within_reach
 from .cells import accumulated
 from .estimates import HEAD
 from .horizon import Attempts, horizons, on_horizon
 from .moves import Move, moves
-from .polynomials import sides
+from .polynomials import kind_and_gap
 from .recurrences import recursive_cells
 from .termwise import by_terms
 
@@ -72,7 +72,7 @@ def _horizons(context: Context, goal: Term) -> list[Term]:
 def _is_entangled(context: Context, goal: Term) -> bool:
     """Whether a power of a sum is multiplied by another power that moves with the horizon."""
     names = set(_horizons(context, goal))
-    for monomial in expand(sides(goal)[1]):
+    for monomial in expand(kind_and_gap(goal)[1]):
         moving = [atom for atom, _ in monomial if occurrences(atom, "pow") and atom.op != "sum" and names & atom.free]
         if len(moving) > 1 and any(occurrences(atom, "sum") for atom in moving):
             return True
@@ -131,7 +131,7 @@ class _Planner:
             return proof
         if not original and (proof := directly(self.effort)(context, goal)):
             return proof
-        if goal.op == "eq" and not self.effort and any(root_degree(atom) for atom in _holding_sums(goal)):
+        if goal.op == "eq" and not self.effort and any(root_degree(x) and occurrences(x, "sum") for x in atoms(goal)):
             return None  # its square goes first
         return self._by_induction(context, goal, plain=True)
 
@@ -172,10 +172,6 @@ class _Planner:
         return None
 
 
-def _holding_sums(goal: Term) -> list[Term]:
-    return [atom for atom in atoms(goal) if occurrences(atom, "sum")]
-
-
 def _plausible_moves(context: Context, goal: Term) -> list[Move]:
     return sorted((move for move in moves(context, goal) if plausible(context, move.goal)), key=lambda move: move.loss)
 
@@ -184,26 +180,25 @@ def _after_first_values(context: Context, goal: Term, effort: int) -> Theorem | 
     """A numerical bound may be too tight for any argument at the first few horizons, which are simply evaluated."""
     [name, *others] = goal.free or [ZERO]
     starts = lower_bounds(context, name) if not others and occurrences(goal, "sum", "product") else []
-    if not starts or starts[0].op != "number" or not (count := HEAD[-1] - int(starts[0].value)) > 0:
+    if not starts or starts[0].op != "number" or (early := HEAD[-1] - int(starts[0].value)) <= 0:
         return None
-    late = normal(name >= starts[0] + count)
+    late = normal(name >= starts[0] + early)
     if not (proof := _Planner(effort).solve(settled(context.assume(late)), goal)):
         return None
     branches = [(late, proof)]
-    for value in (normal(starts[0] + k) for k in range(count)):
+    for value in (normal(starts[0] + k) for k in range(early)):
         here = context.assume(name >= value, name <= value)
         same, evaluated = here.quick(equal(name, value)), directly(effort)(context, substitute(goal, {name: value}))
         if not (same and evaluated):
             return None
         case = (name >= value) & (name <= value)
-        branches.append(
-            (case, conclude(goal, under(transported(goal, name, value, same, evaluated), *case.args), assume(case)))
-        )
+        at_value = under(transported(goal, name, value, same, evaluated), *case.args)
+        branches.append((case, conclude(goal, at_value, assume(case))))
     reached = context.quick(name >= starts[0])
     return reached and by_cases(goal, branches, reached)
 
 
-def plan(context: Context, goal: Term, effort: int) -> Theorem | None:
+def _plan(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Every plan gets a short try before any gets a long one."""
     if not plausible(context, goal):
         return None
@@ -220,18 +215,18 @@ def at_once(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Plan before the polynomial provers have their turn, if they would fail or already have."""
     if goal in handed_over(context) or not _applies(context, goal):
         return None
-    return plan(context, goal, effort) if effort or _is_for_planning(context, goal) else None
+    return _plan(context, goal, effort) if effort or _is_for_planning(context, goal) else None
 
 
 def afterwards(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal in handed_over(context) or not _applies(context, goal) or _is_for_planning(context, goal):
         return None
-    return plan(context, goal, effort)
+    return _plan(context, goal, effort)
 
 
 def _is_for_planning(context: Context, goal: Term) -> bool:
     exponents = (atom.args[1] for atom in occurrences(goal, "pow") if atom not in context.by_atom)
-    moving = {name for _, index, _ in recursive_cells(context, goal) for name in index.free}
+    moving = {name for cell in recursive_cells(context, goal) for name in cell.position.free}
     if any(not moving.isdisjoint(exponent.free) for exponent in exponents):
         return True  # a linear rate
-    return bool(strangers(context, goal)) and not within_reach(context, goal)
+    return bool(isolated_sums(context, goal)) and not within_reach(context, goal)

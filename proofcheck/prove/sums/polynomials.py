@@ -1,14 +1,16 @@
-"""Algebra on goals: tidy a guess, and use a fact to cancel an atom."""
+"""Algebra on goals: tidy a guess, see how it depends on an atom, and use a fact to cancel that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import NamedTuple
+
+from flint import fmpq
 
 from ...kernel import polynomial as poly
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import Monomial, Polynomial, as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
-from ...kernel.terms import ONE, TRUE, Term, equal, substitute, times, total
+from ...kernel.terms import ONE, TRUE, ZERO, Term, equal, substitute, times, total
 from ..algebra.ring import Ring
 from ..analysis.fractions import identity
 from ..engine import budget
@@ -16,14 +18,26 @@ from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import Summand, by_identity
 from ..engine.linear import linear
-from ..engine.monomials import coefficients, slope, without_inverse_pairs
+from ..engine.monomials import coefficients, grouped, slope, without_inverse_pairs
 from ..engine.plausibility import has_samples, plausible
 from ..engine.scope import memoised
-from ..engine.shapes import atoms, comparison, opposite, relation, root_degree, whole_subterms
+from ..engine.shapes import atoms, comparison, constant, gap_of, opposite, relation, root_degree, whole_subterms
 from ..engine.signs import product_sign, sign
 from .attempts import directly
 
 MAX_FACTORED = 30  # monomials
+
+
+def lowered(monomial: Monomial, *factors: Term) -> Monomial:
+    """The monomial, divided once by each of these atoms of it."""
+    return tuple((base, left) for base, count in monomial if (left := count - (base in factors)))
+
+
+def quotient(top: Term, bottom: Term) -> Term | None:
+    """Of two polynomials, if it is one."""
+    ring = Ring([*poly.atoms(expand(top)), *poly.atoms(expand(bottom))])
+    whole, remainder = divmod(ring.of(expand(top)), ring.of(expand(bottom)))
+    return normal(ring.term(whole)) if remainder.is_zero() else None
 
 
 def _cancelled(monomial: Monomial) -> Term:
@@ -49,11 +63,10 @@ def _divided_out(p: Polynomial) -> Polynomial:
                     groups.setdefault(outside, {})[tuple(f for f in monomial if f[0] in own)] = coefficient
             ring = Ring(poly.atoms(divisor))
             for outside, inside in groups.items():
-                quotient, remainder = divmod(ring.of(inside), ring.of(divisor))
+                whole, remainder = divmod(ring.of(inside), ring.of(divisor))
                 if remainder.is_zero():
-                    lowered = times(*(base ** (count - (base is atom)) for base, count in outside))
                     removed = as_term(inside) * poly.monomial_term(outside)
-                    return expand(as_term(p) - removed + ring.term(quotient) * lowered)
+                    return expand(as_term(p) - removed + ring.term(whole) * poly.monomial_term(lowered(outside, atom)))
     return p
 
 
@@ -93,8 +106,37 @@ def is_nested(term: Term, atom: Term) -> bool:
     return any(other is not atom and atom in whole_subterms(other) for other in atoms(term))
 
 
-def sides(formula: Term) -> tuple[str, Term]:
-    """A normal comparison as its kind and the number that it compares with zero."""
+def power_in(monomial: Term, atom: Term) -> tuple[int, Term]:
+    """The exponent of the atom, and the product of the other factors."""
+    [(count, rest)] = coefficients(expand(monomial), atom).items()
+    return count, as_term(rest)
+
+
+def part_without(term: Term, names: Set[Term]) -> Term:
+    """The monomials that mention none of the variables."""
+    return as_term(grouped(expand(term), lambda atom: not names.isdisjoint(atom.free)).get((), {}))
+
+
+def constant_slope(term: Term, atom: Term) -> fmpq:
+    """The coefficient of an atom in which the term is linear, if it is a number, and else zero."""
+    return constant(slope(term, atom) or ZERO) or fmpq(0)
+
+
+def trend(context: Context, term: Term, atom: Term) -> int:
+    """1 if the number seems to rise as the atom grows, -1 if it seems to fall, else 0."""
+    if not is_nested(term, atom) and (coefficient := slope(term, atom)) and (known := sign(context, coefficient)):
+        return known.direction
+    larger = put(term, atom, atom + fmpq(1, 1_000))
+    falls, rises = plausible(context, larger <= term), plausible(context, larger >= term)
+    return rises - falls
+
+
+def needs_upper_bound(context: Context, inequality: Term, atom: Term) -> bool:
+    return trend(context, gap_of(inequality), atom) == -1
+
+
+def kind_and_gap(formula: Term) -> tuple[str, Term]:
+    """A normal comparison as its kind and the number that it compares with zero. That is 1 for other formulas."""
     shape = comparison(formula)
     return (shape[0], as_term(shape[1])) if shape else (formula.op, ONE)
 
@@ -108,7 +150,7 @@ class Reduction(NamedTuple):
 
 def subtracting(context: Context, goal: Term, fact: Term, scale: Term, weight: Term) -> Reduction | None:
     """The goal times a positive scale, less the fact times a weight that is nonnegative unless it is an equation."""
-    (kind, p), (fact_kind, q) = sides(goal), sides(fact)
+    (kind, p), (fact_kind, q) = kind_and_gap(goal), kind_and_gap(fact)
     if not {kind, fact_kind} <= {"le", "lt", "eq"} or (kind == "eq" and fact_kind != "eq"):
         return None
     scaling = sign(context, scale)
@@ -148,9 +190,9 @@ def subtracting(context: Context, goal: Term, fact: Term, scale: Term, weight: T
 
 def eliminating(context: Context, goal: Term, fact: Term, atom: Term) -> Reduction | None:
     """The goal without an atom in which, or in whose square, both it and the fact are linear."""
-    wanted, available = slope(sides(goal)[1], atom), slope(sides(fact)[1], atom)
+    wanted, available = slope(kind_and_gap(goal)[1], atom), slope(kind_and_gap(fact)[1], atom)
     if wanted is None and available is None and fact.op == "eq":
-        wanted, available = slope(sides(goal)[1], atom, 2), slope(sides(fact)[1], atom, 2)
+        wanted, available = slope(kind_and_gap(goal)[1], atom, 2), slope(kind_and_gap(fact)[1], atom, 2)
     if wanted is None or available is None:
         return None
     ring = Ring([*atoms(wanted), *atoms(available)])
@@ -161,7 +203,7 @@ def eliminating(context: Context, goal: Term, fact: Term, atom: Term) -> Reducti
 
 def by_factors(context: Context, goal: Term) -> Theorem | None:
     """A weak inequality, where it is a product of factors with evident signs and one that a given bounds."""
-    kind, p = sides(goal)
+    kind, p = kind_and_gap(goal)
     if kind != "le" or len(expand(p)) > MAX_FACTORED:
         return None
     numerator, denominators = p, []

@@ -1,14 +1,15 @@
 """Which sequences a context gives recursively, and over which indices."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import Term, rebuild, subterms
+from ...kernel.terms import Term, rebuild
 from ..engine.context import Context
+from ..engine.equations import Definition, solutions
 from ..engine.instances import range_ends, slots
 from ..engine.scope import function, memoised
 from ..engine.shapes import constant, mentions, occurrences
@@ -22,6 +23,13 @@ class Recurrence(NamedTuple):
     first: Term
     last: Term | None
     defined_from: Term  # the first index whose cell has all the earlier ones that the fact mentions
+
+
+class RecursiveCell(NamedTuple):
+    term: Term
+    sequence: Term
+    position: Term  # its index there
+    recurrence: Recurrence
 
 
 @memoised(2_000)
@@ -96,11 +104,18 @@ def recursive_means(context: Context, term: Term) -> Iterator[Term]:
                 yield index
 
 
-def recursive_cells(context: Context, term: Term) -> Iterator[tuple[Term, Term, Recurrence]]:
-    """Each cell of the term whose sequence is given recursively, with its index."""
+def recursive_cells(context: Context, term: Term) -> Iterator[RecursiveCell]:
+    """Each cell of the term whose sequence is given recursively."""
     known = recurrences(context)
-    for part in subterms(term) if known else ():
-        if part.op == "apply" and part.sort in (INT, REAL, VECTOR) and not part.loose:
-            for place, _, index in readings(part):
-                for recurrence in known.get(place, ())[:1]:
-                    yield part, index, recurrence
+    for cell in occurrences(term, "apply") if known else ():
+        if cell.sort in (INT, REAL, VECTOR):
+            for place, sequence, index in readings(cell):
+                if place in known:
+                    yield RecursiveCell(cell, sequence, index, known[place][0])
+
+
+def solved_equations(facts: Iterable[Theorem]) -> Iterator[Definition]:
+    """Each way to solve each of the facts that is an equation."""
+    for fact in facts:
+        if fact.conclusion.op == "eq":
+            yield from (Definition(atom, value, fact) for atom, value in solutions(fact.conclusion))

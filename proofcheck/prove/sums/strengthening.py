@@ -1,25 +1,26 @@
 """Guesses at a stronger claim that induction can carry."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import permutations
 
 from flint import fmpq
 
 from ...kernel.normal import components, normal
 from ...kernel.polynomial import as_term
-from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import ONE, Term, make, rebuild, substitute, subterms
+from ...kernel.sorts import INT
+from ...kernel.terms import ONE, Operand, Term, make, rebuild, substitute, subterms
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.instances import instances
 from ..engine.monomials import slope
 from ..engine.plausibility import plausible
 from ..engine.scope import function
-from ..engine.shapes import atoms, occurrences, relation
+from ..engine.shapes import atoms, is_vector_equation, occurrences, relation
 from ..engine.signs import sign
-from ..logic.ranges import INDEX, Body, in_terms_of, series, within
-from .polynomials import multiplied_out, sides, tidied
-from .recurrences import mentions_cells, readings, recursive_cells
+from ..logic.ranges import INDEX, Body, Series, in_terms_of, series, within
+from .polynomials import kind_and_gap, multiplied_out, tidied
+from .recurrences import mentions_cells, recursive_cells
 
 Guess = tuple[Body, Term]  # a number that is to be nonnegative at each n, and the first n
 
@@ -27,14 +28,14 @@ Guess = tuple[Body, Term]  # a number that is to be nonnegative at each n, and t
 def rates(context: Context, term: Term) -> list[Term]:
     """The factors by which recurrences carry each cell of the term over from the one before."""
     found = []
-    for cell, index, _ in recursive_cells(context, term):
-        before = normal(next(a for _, a, at in readings(cell) if at is index)(index - 1))
+    for cell, sequence, index, _ in recursive_cells(context, term):
+        before = normal(sequence(index - 1))
         for fact in instances(context, cell):
-            if fact.conclusion.op == "eq" and fact.conclusion.args[0].sort == VECTOR:
+            if is_vector_equation(fact.conclusion):
                 parts = components(fact.conclusion.args[0])
                 new, old = (as_term(parts[x]) if x in parts else None for x in (cell, before))
             else:
-                new, old = (slope(sides(fact.conclusion)[1], x) for x in (cell, before))
+                new, old = (slope(kind_and_gap(fact.conclusion)[1], x) for x in (cell, before))
             if new and old:
                 found.append(tidied(-old / new))
     return [rate for rate in dict.fromkeys(found) if rate is not ONE]
@@ -50,15 +51,10 @@ def _without_denominators(context: Context, p: Term, name: Term) -> Term:
     return p
 
 
-def _advanced(context: Context, term: Term, by: Term) -> Term:
-    """The term with each recursive cell taken that many indices later."""
-    later = {
-        cell: normal(a(index + by))
-        for cell, index, _ in recursive_cells(context, term)
-        for _, a, at in readings(cell)
-        if at is index
-    }
-    return substitute(term, later)
+def _less_potential(context: Context, p: Term, name: Term, initial: Term, first: Term, n: Term) -> Term:
+    """`p` at n, less the initial potential with its recursive cells moved on from `first` to n."""
+    later = {cell: normal(a(index + n - first)) for cell, a, index, _ in recursive_cells(context, initial)}
+    return substitute(p, {name: n}) - substitute(initial, later)
 
 
 def _from_initial_state(context: Context, p: Term, name: Term, start: Term) -> Iterator[Guess]:
@@ -67,32 +63,32 @@ def _from_initial_state(context: Context, p: Term, name: Term, start: Term) -> I
     for first in (normal(start - 1), start):
         initial = tidied(substitute(p, {name: first}))
         if any(recursive_cells(context, initial)):
-            yield (lambda n, f=first, i=initial: substitute(p, {name: n}) - _advanced(context, i, n - f)), first  # type: ignore[misc]
+            yield partial(_less_potential, context, p, name, initial, first), first
 
 
-def _from_geometric_memory(context: Context, p: Term, name: Term, start: Term) -> Iterator[Guess]:
-    """A term that decays at some rate still owes the sum of its geometric tail."""
+def _growing_sums(p: Term, name: Term) -> Iterator[tuple[Series, Term]]:
+    """The sums that end at the horizon, with their coefficients."""
     for atom in atoms(p):
         if atom.op == "sum" and name in atom.args[2].free and (weight := slope(p, atom)):
-            whole = series(atom)
-            t, inside = within(context, whole.low + 1, whole.high)
-            bases = [part.args[0] for part in subterms(whole.at(t)) if part.op == "pow" and t in part.args[1].free]
-            simple = [
-                r for r in dict.fromkeys([*rates(inside, whole.at(t)), *bases]) if t not in r.free and not r.loose
-            ]
-            for rate in (*simple, *(x / y for x, y in permutations(simple, 2))):
-                owed = p + weight * whole.at(whole.high) * rate / (1 - rate)
-                if context.quick(rate < 1) or len(simple) > 1:
-                    yield in_terms_of(owed, name), start
+            yield series(atom), weight
+
+
+def _from_geometric_memory(context: Context, p: Term, name: Term) -> Iterator[Term]:
+    """A term that decays at some rate still owes the sum of its geometric tail."""
+    for whole, weight in _growing_sums(p, name):
+        t, inside = within(context, whole.low + 1, whole.high)
+        bases = [part.args[0] for part in subterms(whole.at(t)) if part.op == "pow" and t in part.args[1].free]
+        simple = [r for r in dict.fromkeys([*rates(inside, whole.at(t)), *bases]) if t not in r.free and not r.loose]
+        for rate in (*simple, *(x / y for x, y in permutations(simple, 2))):
+            if context.quick(rate < 1) or len(simple) > 1:
+                yield p + weight * whole.at(whole.high) * rate / (1 - rate)
 
 
 def _from_last_term(p: Term, name: Term) -> Iterator[Term]:
     """As in Hardy's inequality, where the terms to come add up to about n times the last."""
-    for atom in atoms(p):
-        if atom.op == "sum" and name in atom.args[2].free and (weight := slope(p, atom)):
-            last = series(atom).at(atom.args[2])
-            if occurrences(last, "sum"):
-                yield from (p + factor * weight * name * last for factor in (fmpq(1, 2), 1, 2))
+    for whole, weight in _growing_sums(p, name):
+        if occurrences(last := whole.at(whole.high), "sum"):
+            yield from (p + factor * weight * name * last for factor in (fmpq(1, 2), 1, 2))
 
 
 def _from_clipped_sum(p: Term, name: Term) -> Iterator[Term]:
@@ -116,17 +112,16 @@ def _from_slack(p: Term, name: Term, start: Term) -> Iterator[Guess]:
         last = whole.at(whole.high)
         yield in_terms_of(p - room * last / substitute(last, {name: start}), name), start
     for delay in (1, fmpq(1, 2), fmpq(1, 3), fmpq(1, 4)):
-        yield (lambda n, delay=delay: _outside_ranges(p, name, n + delay, n)), start  # type: ignore[misc]
+        yield partial(_delayed, p, name, delay), start
 
 
-def _outside_ranges(term: Term, name: Term, outside: Term, inside: Term) -> Term:
+def _delayed(term: Term, name: Term, delay: Operand, n: Term) -> Term:
+    """The term with n for the horizon in its ranges and cells, and a little more elsewhere."""
     if name not in term.free:
         return term
     if term.op in ("sum", "product", "apply"):
-        return substitute(term, {name: inside})
-    if term is name:
-        return outside
-    return rebuild(term, tuple(_outside_ranges(arg, name, outside, inside) for arg in term.args))
+        return substitute(term, {name: n})
+    return n + delay if term is name else rebuild(term, tuple(_delayed(arg, name, delay, n) for arg in term.args))
 
 
 def _with_terms_fixed(term: Term, name: Term, n: Term) -> Term:
@@ -135,30 +130,29 @@ def _with_terms_fixed(term: Term, name: Term, n: Term) -> Term:
     return n if term is name else rebuild(term, tuple(_with_terms_fixed(arg, name, n) for arg in term.args))
 
 
+def _guesses(context: Context, kind: str, p: Term, name: Term, start: Term) -> Iterator[Guess]:
+    if any(name in atom.args[0].free for atom in occurrences(p, "sum", "product")):
+        yield partial(_with_terms_fixed, p, name), start
+    if kind != "eq":
+        yield from _from_initial_state(context, p, name, start)
+        yield from ((in_terms_of(owed, name), start) for owed in _from_geometric_memory(context, p, name))
+        yield from _from_slack(p, name, start)
+        yield from ((in_terms_of(owed, name), start) for owed in _from_last_term(p, name))
+        yield from ((in_terms_of(scaled, name), start) for scaled in _from_clipped_sum(p, name))
+
+
+def _claim(kind: str, number: Body, n: Term) -> Term:
+    return relation("eq" if kind == "eq" else "le", number(n))
+
+
 def strengthened(context: Context, goal: Term, name: Term, start: Term) -> Iterator[tuple[Body, Term]]:
     """Claims about n, each with its first n, that are plausible and at the horizon imply the goal."""
-    kind, p = sides(goal)
-    guesses: list[Iterator[Guess]] = []
-    if any(name in atom.args[0].free for atom in occurrences(p, "sum", "product")):
-        guesses.append(iter([(lambda n: _with_terms_fixed(p, name, n), start)]))
-    if kind != "eq":
-        guesses += [
-            _from_initial_state(context, p, name, start),
-            _from_geometric_memory(context, p, name, start),
-            _from_slack(p, name, start),
-            ((in_terms_of(owed, name), start) for owed in _from_last_term(p, name)),
-            ((in_terms_of(scaled, name), start) for scaled in _from_clipped_sum(p, name)),
-        ]
-    seen = {goal}
-    for source in guesses:
-        for number, first in source:
-            budget.check(100)
-
-            def claim(n: Term, number: Body = number) -> Term:
-                return relation("eq" if kind == "eq" else "le", number(n))
-
-            final = normal(claim(name))
-            if final not in seen or name in normal(claim(INDEX)).free:
-                seen.add(final)
-                if plausible(context, make("forall_in", function(INT, claim), first, name)):
-                    yield claim, first
+    (kind, p), seen = kind_and_gap(goal), {goal}
+    for number, first in _guesses(context, kind, p, name, start):
+        budget.check(100)
+        claim = partial(_claim, kind, number)
+        final = normal(claim(name))
+        if final not in seen or name in normal(claim(INDEX)).free:
+            seen.add(final)
+            if plausible(context, make("forall_in", function(INT, claim), first, name)):
+                yield claim, first

@@ -14,9 +14,10 @@ from ..engine.instances import instances
 from ..engine.monomials import coefficients, slope
 from ..engine.shapes import atoms, occurrences, whole_subterms
 from ..logic.ranges import Series, in_terms_of, within
+from ..vectors.surroundings import LINEAR
 from .antidifferences import earlier
 from .estimates import Estimate, by_potential, given_facts, loosened
-from .polynomials import sides, tidied
+from .polynomials import kind_and_gap, tidied
 from .recurrences import recursive_cells
 
 MAX_ANCHORS = 3
@@ -53,7 +54,7 @@ def _descents(context: Context, term: Term, t: Term) -> Iterator[Descent]:
         if is_repeated and (atom.op != "inv" or len(present) == 2):
             yield from (Descent(before, atom), Descent(_square(before), _square(atom)))
     fixed = [part for part in occurrences(term, "variable", "apply", "coordinate") if t not in part.free]
-    for cell, _, _ in recursive_cells(context, term):
+    for cell, *_ in recursive_cells(context, term):
         following = earlier(cell, t, -1)
         anchors = [*[part for part in fixed if part.sort == cell.sort][:MAX_ANCHORS], normal(0 * cell)]
         for fact in instances(context, following) if t in cell.free else ():
@@ -66,7 +67,7 @@ def _shifted_by_bounds(context: Context, descent: Descent, t: Term) -> Iterator[
     is_next = descent.after is earlier(descent.before, t, -1)
     for side in descent if is_next else descent[:1]:
         for fact in given_facts(context, side):
-            q = sides(fact.formula)[1]
+            q = kind_and_gap(fact.formula)[1]
             for atom in atoms(side):
                 if t in atom.free and (mine := slope(side, atom)) and (theirs := slope(q, atom)):
                     offset = normal(tidied(q * mine / theirs) - side)
@@ -80,9 +81,7 @@ def _multiples(term: Term, part: Term, other: Term, t: Term) -> list[Term]:
     """The multiples of `part` that cancel, in the term, a monomial of it that is not in `other`."""
     found = []
     for atom in atoms(part):
-        if t in atom.free and (
-            atom.op in ("inner", "apply", "value", "convex_value", "coordinate", "sum") or len(atoms(part)) <= 2
-        ):
+        if t in atom.free and (atom.op in (*LINEAR, "apply", "coordinate", "sum") or len(atoms(part)) <= 2):
             mine, theirs = coefficients(expand(part), atom), coefficients(expand(term), atom)
             top = max(mine)
             if top in theirs and top not in coefficients(expand(other), atom):

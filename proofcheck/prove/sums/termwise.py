@@ -11,7 +11,7 @@ from ..engine.context import Context
 from ..engine.plausibility import has_samples, plausible
 from ..engine.shapes import is_vector_equation, relation
 from ..logic.ranges import Attempt, Series, nonnegative_sum, summation, zero_sum
-from .polynomials import sides
+from .polynomials import kind_and_gap, lowered
 
 
 def recombined(p: Polynomial, low: Term, high: Term) -> tuple[Series, Polynomial]:
@@ -21,8 +21,7 @@ def recombined(p: Polynomial, low: Term, high: Term) -> tuple[Series, Polynomial
         sums = [base for base, _ in monomial if base.op == "sum" and base.args[1:] == (low, high)]
         if sums:
             chosen = max(sums, key=lambda atom: (atom.sort == VECTOR, atom.depth))
-            others = tuple((base, n - (base is chosen)) for base, n in monomial if n - (base is chosen))
-            weighted.append((monomial_term(others, coefficient), chosen.args[0]))
+            weighted.append((monomial_term(lowered(monomial, chosen), coefficient), chosen.args[0]))
         else:
             rest[monomial] = coefficient
     return summation(lambda t: total(*(weight * body(t) for weight, body in weighted)), low, high), rest
@@ -34,10 +33,11 @@ def ranges_of(p: Polynomial) -> list[tuple[Term, Term]]:
 
 def by_terms(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
     if is_vector_equation(goal):
-        p = expand(goal.args[0])
-        whole, rest = recombined(p, *ranges_of(p)[0]) if ranges_of(p) else (None, p)
-        return zero_sum(context, whole, attempt) if whole and not rest else None
-    kind, term = sides(goal)
+        if not (ranges := ranges_of(p := expand(goal.args[0]))):
+            return None
+        whole, rest = recombined(p, *ranges[0])
+        return None if rest else zero_sum(context, whole, attempt)
+    kind, term = kind_and_gap(goal)
     summing = zero_sum if kind == "eq" else nonnegative_sum
     for low, high in ranges_of(expand(term)):
         whole, rest = recombined(expand(term), low, high)

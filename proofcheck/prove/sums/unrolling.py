@@ -2,16 +2,17 @@
 
 from itertools import product
 
+from ...kernel.axioms import absolute
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import EXTREMA, FOLDS, INT, VECTOR
-from ...kernel.terms import Term, equal, make, substitute
+from ...kernel.terms import Term, equal, substitute
 from ..analysis.laws import power_step
 from ..engine import budget
 from ..engine.combination import Factors, combine
 from ..engine.context import Context
 from ..engine.derive import TRIVIAL, conclude, congruence
-from ..engine.equations import Definition, solutions, unfold, unfolding
+from ..engine.equations import Definition, unfold, unfolding
 from ..engine.instances import instances
 from ..engine.monomials import slope
 from ..engine.rows import Lemma
@@ -19,6 +20,7 @@ from ..engine.shapes import constant, occurrences
 from ..logic.ranges import Series, series, split, within, zero_sum
 from .attempts import directly
 from .extrema import split_extremum
+from .recurrences import solved_equations
 
 MAX_STRIDE = 4  # by which the end of a range, or an exponent, may move
 
@@ -119,11 +121,12 @@ def stepped_sizes(context: Context, goal: Term, hypothesis: Term) -> list[Defini
     found = []
     for size, earlier in product(occurrences(goal, "abs"), occurrences(hypothesis, "abs")):
         [cell], [x] = size.args, earlier.args
-        for fact in instances(context, cell) if cell.op == x.op == "apply" and size is not earlier else ():
-            for atom, value in solutions(fact.conclusion) if fact.conclusion.op == "eq" else ():
-                c = slope(value, x) if atom is cell else None
-                if c and normal(c * x) is value and (signed := directly(0)(context, c >= 0)):
-                    same = congruence(lambda z: make("abs", z), cell, value, fact)
-                    scaled = conclude(equal(make("abs", value), c * earlier), Lemma("abs_scaled").at(c, x), signed)
-                    found.append(Definition(size, normal(c * earlier), combine(equal(size, c * earlier), same, scaled)))
+        if not cell.op == x.op == "apply" or size is earlier:
+            continue
+        for atom, value, fact in solved_equations(instances(context, cell)):
+            c = slope(value, x) if atom is cell else None
+            if c and normal(c * x) is value and (signed := directly(0)(context, c >= 0)):
+                same = congruence(absolute, cell, value, fact)
+                scaled = conclude(equal(absolute(value), c * earlier), Lemma("abs_scaled").at(c, x), signed)
+                found.append(Definition(size, normal(c * earlier), combine(equal(size, c * earlier), same, scaled)))
     return found

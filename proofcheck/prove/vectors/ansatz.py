@@ -192,9 +192,9 @@ class Ansatz:
     def _fits(self, p: fmpq_mpoly, base: Degrees, extra: int) -> bool:
         budget.charge(8)
         return all(
-            sum(max(0, int(row[i]) - base.each.get(i, 0)) for i in self._counted) <= extra
-            and self._total(row) <= base.total + extra
-            for row in p.monoms()
+            sum(max(0, int(exponents[i]) - base.each.get(i, 0)) for i in self._counted) <= extra
+            and self._total(exponents) <= base.total + extra
+            for exponents in p.monoms()
         )
 
     def _value(self, factors: Sequence[Row]) -> fmpq_mpoly:
@@ -218,9 +218,9 @@ class Ansatz:
         tops = {}
         for vector in self._bases[part]:
             number = space.product_number(part, vector, vector)
-            if rows := [row for row in reached if row[-1] == number]:
-                each = {i: max(row[i] for row in rows) for i in self.free}
-                tops[vector] = Degrees(each, max(map(self._total, rows)))
+            if powers := [exponents for exponents in reached if exponents[-1] == number]:
+                each = {i: max(exponents[i] for exponents in powers) for i in self.free}
+                tops[vector] = Degrees(each, max(map(self._total, powers)))
         present = {i for each, _ in tops.values() for i, top in each.items() if top} | self._algebraic.keys()
         usable = [bound for bound, p in self.bounds.items() if parameters_in(p) <= present]
         intervals = [pair for pair in self._intervals if set(pair) <= set(usable)]
@@ -228,12 +228,12 @@ class Ansatz:
         for count in range(min(len(others), 3) + 1):
             for factors in combinations(others, count):
                 p = self._value(factors)
-                used, spent = p.degrees(), max(self._total(row) for row in p.monoms())
+                used, spent = p.degrees(), max(map(self._total, p.monoms()))
                 basis: list[tuple[Term | None, fmpq_mpoly]] = []
                 for vector, (own, total) in tops.items():
                     room = {i: (top - int(used[i])) // 2 for i, top in own.items() if i in present}
-                    rows = [row for row in self._exponents(room) if 2 * self._total(row) + spent <= total]
-                    basis += [(vector, self._monomial(row)) for row in rows]
+                    fitting = (e for e in self._exponents(room) if 2 * self._total(e) + spent <= total)
+                    basis += [(vector, self._monomial(exponents)) for exponents in fitting]
                 yield from (_Block([*factors, *ends], basis, part) for ends in product(*intervals) if basis)
 
     def _entries(self, block: _Block) -> semidefinite.Block:
@@ -242,12 +242,10 @@ class Ansatz:
         entries = []
         for place, (u, m) in enumerate(block.basis):
             budget.check(9 * (place + 1))
-            numbers = [space.product_number(block.part, u, v) if u and v else 0 for v, _ in block.basis]
-            line = [
-                self._cells(p * m * n * space.marker(k))
-                for (_, n), k in zip(block.basis[: place + 1], numbers, strict=False)
-            ]
-            line[-1] |= {_STRICT: fmpq(1)} if is_strict else {}
+            row = [(n, space.product_number(block.part, u, v) if u and v else 0) for v, n in block.basis]
+            line = [self._cells(p * m * n * space.marker(unknown)) for n, unknown in row[: place + 1]]
+            if is_strict:
+                line[-1][_STRICT] = fmpq(1)
             entries.append(line)
         return entries
 

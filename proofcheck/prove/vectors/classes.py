@@ -44,6 +44,10 @@ class Fact(NamedTuple):
         return self.grade is Grade.BASIC
 
 
+def as_fact(theorem: Theorem) -> Fact:
+    return Fact(theorem.conclusion, lambda: theorem)
+
+
 @memoised(20_000)
 def _by_row(name: str, grade: Grade | None, values: tuple[Term, ...], *premises: Theorem) -> Fact:
     row = LIBRARY.row(name)
@@ -112,13 +116,16 @@ class FunctionClass:
         return [conclude(smooth.conclusion.args[1] >= 0, meaning, smooth) for meaning, smooth in meanings]
 
 
+def least_everywhere(minimizer: Theorem) -> Theorem:
+    """f(v) >= f(u) for all v, from minimizer(f, u)."""
+    f, u = minimizer.conclusion.args
+    return conclude(every_vector(lambda v: value(f, v) >= value(f, u)), axiom("minimizer", f, u), minimizer)
+
+
 def _lower_bounds(context: Context, f: Term, minimizers: Sequence[Theorem]) -> Iterator[tuple[Term, Theorem]]:
-    for fact in minimizers:
-        low = value(*fact.conclusion.args)
-        least = every_vector(lambda v: value(f, v) >= low)  # noqa: B023
-        yield low, conclude(least, axiom("minimizer", *fact.conclusion.args), fact)
+    yield from ((value(*fact.conclusion.args), least_everywhere(fact)) for fact in minimizers)
     for fact in context.facts("forall"):
-        if fact.conclusion.args[0].value[1] == VECTOR:
+        if is_about_all(fact.conclusion):
             point = fresh("v", VECTOR)
             body = normal(fact.conclusion.args[0](point))
             if body.op == "le" and point not in (low := normal(value(f, point) - body.args[1])).free:

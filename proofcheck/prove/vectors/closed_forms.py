@@ -75,8 +75,9 @@ def by_closed_form(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     known = vector_definitions(context)
     plain = unfold(goal, known)
-    for point, other in solutions(plain) if is_vector_equation(plain) else ():
-        for fact in () if occurrences(other, *STEPS) else _optimality(context, point):
+    options = solutions(plain) if is_vector_equation(plain) else []
+    for point, other in (option for option in options if not occurrences(option[1], *STEPS)):
+        for fact in _optimality(context, point):
             if proof := _does_better(context, fact, point, other, effort):
                 return refold(goal, known, proof)
     return None

@@ -12,6 +12,7 @@ from ..engine.derive import at, without_witness
 from ..engine.instances import conjuncts
 from ..engine.rows import Lemma
 from ..engine.shapes import comparison, gap_of, literals
+from ..engine.spelled_out import is_about_all
 from .classes import FunctionClass, Grade, classes
 
 
@@ -27,7 +28,7 @@ def at_a_distant_point(context: Context, goal: Term, effort: int) -> Theorem | N
     if goal is not FALSE or context.search.depth > 1:
         return None
     functions = list(classes(context).values())
-    universals = [fact for fact in context.facts("forall") if fact.conclusion.args[0].value[1] == VECTOR]
+    universals = [fact for fact in context.facts("forall") if is_about_all(fact.conclusion)]
     if not universals and not any(known.curved and known.smooth for known in functions):
         return None
     point = context.variable("distant", VECTOR, "v")

@@ -8,17 +8,16 @@ from flint import fmpq_mpoly
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.terms import FALSE, Term, equal
-from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import antisymmetry, by_cases, by_contradiction, under
+from ..engine.derive import antisymmetry, by_cases, by_contradiction, trichotomy
 from ..engine.shapes import atoms, comparison, occurrences
 from ..engine.splitting import each_case
 from .ansatz import WORK, Ansatz, TooLarge, highest
-from .classes import classes, points_of
+from .classes import as_fact, classes, points_of
 from .forms import Row, needed, rows_of, space_for
 from .laws import STEPS, statements
 from .parameters import Domain, Product, Undecided, is_plain
-from .surroundings import LINEAR, Moment, Surroundings, ingredients, known, squared, surroundings
+from .surroundings import LINEAR, Moment, Surroundings, ingredients, squared, surroundings
 
 MAX_VECTORS = 14
 MAX_SPLITS = 6
@@ -26,12 +25,13 @@ SAMPLES = 4
 EXTRA_DEGREES = (2, 4, 6, 8)  # at each effort
 
 
-class Problem:
+class _Problem:
     """That the negation of a goal contradicts the facts around it."""
 
     def __init__(self, negation: Term, around: Surroundings) -> None:
-        self.extra, self.seems_empty = 0, False
-        assumed = known(assume(negation))
+        self.extra = 0  # degrees, in the next program to solve
+        self.seems_empty = False  # the domain, as no point of it was found
+        assumed = as_fact(assume(negation))
         goal = around.unfolded(squared(around.context, assumed, is_goal=True) or assumed)
         facts = [goal, *around.facts([goal.formula])]
         self.space = space = space_for(
@@ -95,11 +95,10 @@ def by_sign(context: Context, goal: Term, term: Term, then: Callable[[Context], 
             branches.append((case, absurdity))
         else:
             return None
-    below, above = combine(term <= 0, assume(~(term > 0))), combine(term >= 0, assume(~(term < 0)))
-    return by_cases(goal, branches, under(antisymmetry(term, above, below), ~(term > 0), ~(term < 0)))
+    return by_cases(goal, branches, trichotomy(term))
 
 
-def conclusion(
+def _from_products(
     domain: Domain, products: Sequence[Product], otherwise: Callable[[Context], Theorem | None]
 ) -> Theorem | None:
     """False from the products. Where none of them is positive, because a bound is attained, `otherwise` proves it."""
@@ -112,8 +111,8 @@ def conclusion(
     term = domain.space.term(weak.form)
     strict = Row("lt", weak.form, lambda: assume(term > 0))
     stronger = best._replace(factors=[strict if factor is weak else factor for factor in best.factors])
-    inside = conclusion(domain, [stronger if p is best else p for p in products], otherwise)
-    attained = antisymmetry(term, weak.theorem, combine(term <= 0, assume(~(term > 0))))
+    inside = _from_products(domain, [stronger if p is best else p for p in products], otherwise)
+    attained = antisymmetry(term, weak.theorem, assume(~(term > 0)))
     edge = inside and otherwise(domain.context.extend(attained))
     return by_cases(FALSE, [(term > 0, inside), (~(term > 0), edge)]) if inside and edge else None
 
@@ -132,28 +131,30 @@ def _with_signed_root(domain: Domain, product: Product) -> Product:
     return Product(weight, [*factors, domain.derived("le", root**2, lambda: [Product(domain.space.one, [], root)])])
 
 
-def refutation(
+def _refutation(
     context: Context, negation: Term, effort: int, moment: Moment | None, splits: int = MAX_SPLITS
 ) -> Theorem | None:
     """False, from the context and the assumption of the normal comparison `negation`."""
     settled: dict[Term, Theorem] = context.remember("refuted", dict)  # cases outlast an attempt that runs out of time
-    if negation not in settled and (absurdity := _refutation(context, negation, effort, moment, splits)):
+    if negation not in settled and (absurdity := _refute(context, negation, effort, moment, splits)):
         settled[negation] = absurdity
     return settled.get(negation)
 
 
-def _refutation(context: Context, negation: Term, effort: int, moment: Moment | None, splits: int) -> Theorem | None:
+def _refute(context: Context, negation: Term, effort: int, moment: Moment | None, splits: int) -> Theorem | None:
     def again(narrower: Context) -> Theorem | None:
-        return narrower.quick(FALSE) or (refutation(narrower, negation, effort, moment, splits - 1) if splits else None)
+        return narrower.quick(FALSE) or (
+            _refutation(narrower, negation, effort, moment, splits - 1) if splits else None
+        )
 
     def on_edge(narrower: Context) -> Theorem | None:
         return again(narrower) or narrower.assume(negation).prove(FALSE, 0)
 
     around = context.remember(("surroundings", negation, moment), lambda: surroundings(context, [negation], moment))
-    for choice in around.choices[:1]:
+    if choice := next(iter(around.choices), None):
         return each_case(FALSE, choice.conclusion.args, lambda case: again(context.assume(case)), choice)
     try:
-        problem = context.remember(("estimation", negation, moment), lambda: Problem(negation, around))
+        problem = context.remember(("estimation", negation, moment), lambda: _Problem(negation, around))
         products = problem.certificate(effort)
     except Undecided as undecided:
         return by_sign(context, FALSE, undecided.term, again)
@@ -161,10 +162,11 @@ def _refutation(context: Context, negation: Term, effort: int, moment: Moment | 
         return None
     if problem.seems_empty:
         return Context(context.search, None, [bound.theorem for bound in problem.domain.bounds]).prove(FALSE, effort)
-    return conclusion(problem.domain, products, on_edge) if products else None
+    return _from_products(problem.domain, products, on_edge) if products else None
 
 
-def is_about_vectors(goal: Term) -> bool:
+def is_estimable(goal: Term) -> bool:
+    """Whether it has a norm, an inner product or the value of a function."""
     return any(atom.op in ("norm", *LINEAR) for atom in ingredients(goal))
 
 
@@ -172,7 +174,7 @@ def by_estimation(context: Context, goal: Term, effort: int, moment: Moment | No
     shape = comparison(goal)
     if shape is None or shape[0] == "eq":
         return None
-    absurdity = refutation(context, negate(goal), effort, moment)
+    absurdity = _refutation(context, negate(goal), effort, moment)
     return by_contradiction(goal, absurdity) if absurdity else None
 
 
@@ -190,4 +192,4 @@ def at_once(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 
 def afterwards(context: Context, goal: Term, effort: int) -> Theorem | None:
-    return by_estimation(context, goal, effort) if is_about_vectors(goal) else None
+    return by_estimation(context, goal, effort) if is_estimable(goal) else None

@@ -12,7 +12,6 @@ from ...kernel.normal import components, expand, normal
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import ONE, ZERO, Term, make, substitute, times, total
 from ..engine.context import Context
-from ..engine.derive import TRIVIAL
 from ..engine.equations import unfold
 from ..engine.instances import instance, range_ends
 from ..engine.monomials import grouped
@@ -29,7 +28,7 @@ def at(term: Term, name: Term, index: Term) -> Term:
     return normal(substitute(term, {name: index}))
 
 
-def lateness(term: Term, t: Term) -> int | None:
+def _lateness(term: Term, t: Term) -> int | None:
     """The k of the latest cell at t + k."""
     return max(offsets(term, t), default=None)
 
@@ -136,9 +135,9 @@ class Method:
     @cached_property
     def _seeds(self) -> list[Term]:
         """The atoms of the goal that move with the time, or else those of the givens about all times."""
-        found = [atom for atom in ingredients(self._now(self.target.current)) if lateness(atom, self.t) is not None]
+        found = [atom for atom in ingredients(self._now(self.target.current)) if _lateness(atom, self.t) is not None]
         summands = (whole.args[0](whole.args[2]) for whole in found if whole.op == "sum")
-        found += [atom for term in list(summands) for atom in ingredients(term) if (lateness(atom, self.t) or 0) >= 0]
+        found += [atom for term in list(summands) for atom in ingredients(term) if (_lateness(atom, self.t) or 0) >= 0]
         initial = (
             atom
             for atom in ingredients(self.target.current)
@@ -148,7 +147,7 @@ class Method:
         if not found:
             universals = (fact for fact in self.context.facts("forall") if range_ends(fact.conclusion)[0])
             stated = (atom for fact in universals for atom in ingredients(instance(fact, self.t).conclusion))
-            found = [atom for atom in stated if lateness(atom, self.t) == 0]
+            found = [atom for atom in stated if _lateness(atom, self.t) == 0]
         return [atom for atom in found if atom.op in (*LINEAR, "sum") or atom.sort == VECTOR]
 
     @cached_property
@@ -164,12 +163,12 @@ class Method:
         plain, rows = rows_of(context, space, facts)
         numbers = [space.unknowns[n].term for row in rows for n in row.unknowns if not space.unknowns[n].vectors]
         stated = {atom for fact in facts for atom in ingredients(fact.formula)}
-        rows = needed([*rows, *(Row("eq", space.form(expand(goal)), lambda: TRIVIAL) for goal in goals * 2)], space)
+        rows = needed([*rows, *(Row("eq", space.form(expand(goal))) for goal in goals * 2)], space)
         rows = list(map(Domain(context, space, plain, set()).reduced, rows))
         basis = [normal(total(*(c * v for v, c in each.items()))) for each in space.basis(rows, 0).values()]
         basis = [vector for vector in basis if t in vector.free or stated.issuperset(components(vector))]
         fixed = [n for n in numbers if t not in n.free and self.target.horizon not in n.free and not _has_cell(n)]
-        heights = (at(n, t, t - (lateness(n, t) or 0)) for n in numbers if n.op == "convex_value" and t in n.free)
+        heights = (at(n, t, t - (_lateness(n, t) or 0)) for n in numbers if n.op == "convex_value" and t in n.free)
         return around, basis, [*fixed, *(n for n in heights if n.args[1] in cells(n))]
 
     @property
@@ -202,7 +201,7 @@ class Method:
         found = {slope: int(slope not in in_goal) for slope in slopes}
         for vector in basis:
             parts = components(vector)
-            if (late := lateness(vector, t)) is None:
+            if (late := _lateness(vector, t)) is None:
                 found[vector] = 0 if _has_cell(vector) else 2
             elif any(is_image(atom) and atom in in_goal for atom in parts):
                 found[vector] = 0

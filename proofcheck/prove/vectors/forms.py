@@ -5,6 +5,7 @@ A form is one polynomial: the exponent of its last generator numbers the unknown
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,8 +24,8 @@ from ..algebra.system import Exponents, as_term, terms_of
 from ..engine.context import Context
 from ..engine.derive import TRIVIAL
 from ..engine.shapes import atoms, comparison, root_degree
-from .classes import Fact
-from .surroundings import LINEAR, VALUES, ingredients, known
+from .classes import Fact, as_fact
+from .surroundings import LINEAR, VALUES, ingredients
 
 Form = fmpq_mpoly
 Vector = Mapping[Term, fmpq_mpoly]  # the coefficient of each vector atom
@@ -47,7 +48,7 @@ class Row:
 
     kind: str
     form: Form
-    recipe: Callable[[], Theorem]
+    recipe: Callable[[], Theorem] = lambda: TRIVIAL  # for an identity, or a row whose proof is never needed
     is_basic: bool = False
 
     @cached_property
@@ -149,14 +150,14 @@ class Space:
     def basis(self, rows: Iterable[Row], part: int) -> dict[Term, dict[Term, fmpq]]:
         """Combinations of vectors, such as x - xs, of which all the forms are made, each under its leading vector."""
         lines: dict[object, dict[Term, fmpq]] = {}
-        uses: dict[Term, int] = {}
+        uses = Counter[Term]()
         for row in rows:
             for (*exponents, number), coefficient in row.terms:
                 if self.unknowns[number].part == part and (pair := self.unknowns[number].vectors):
                     for u, v in (pair, pair[::-1]):
                         line = lines.setdefault((row, *exponents, u), {})
                         line[v] = line.get(v, 0) + coefficient
-                        uses[u] = uses.get(u, 0) + 1
+                        uses[u] += 1
         # The anchor that the others are measured from comes last: a plain vector that the forms say little about.
         vectors = sorted(uses, key=lambda vector: (-vector.depth, -uses[vector], vector.order))
         if not vectors:
@@ -170,19 +171,20 @@ def rows_of(context: Context, space: Space, facts: Iterable[Fact], part: int = 0
     """The facts about parameters alone, and the others, among them what is evident about the unknowns."""
     plain, rows = [], []
     for fact in facts:
-        if (shape := ("lt", {}) if fact.formula is FALSE else comparison(fact.formula)) and shape[0] != "ne":
+        shape = ("lt", {}) if fact.formula is FALSE else comparison(fact.formula)
+        if shape and shape[0] != "ne":
             if all(atom in space.positions for atom in atoms(fact.formula)):
                 plain.append(Row(shape[0], space.form(shape[1]), fact.proof))
             elif not any(atom.op == "norm" and atom not in space.positions for atom in atoms(fact.formula)):
                 rows.append(Row(shape[0], space.form(shape[1], part), fact.proof, fact.is_basic))
     for size in (atom for atom in space.parameters if atom.op == "norm"):
         square = space.form(poly.atom(size), part) * space.form(poly.atom(size))
-        rows.append(Row("eq", square - space.form(expand(inner(*size.args, *size.args)), part), lambda: TRIVIAL))
+        rows.append(Row("eq", square - space.form(expand(inner(*size.args, *size.args)), part)))
     for unknown in list(space.unknowns):
         if unknown.part == part and not unknown.vectors and unknown.term.op not in VALUES:
             for kind, formula in (("lt", unknown.term > 0), ("le", unknown.term >= 0)):
                 if signed := context.quick(formula):
-                    rows.append(Row(kind, space.marker(space.number(unknown)), known(signed).proof))
+                    rows.append(Row(kind, space.marker(space.number(unknown)), as_fact(signed).proof))
                     break
     return plain, rows
 
@@ -196,10 +198,7 @@ def space_for(formulas: Iterable[Term], terms: Iterable[Term] = (), factors: Ite
 def needed(rows: Sequence[Row], space: Space) -> list[Row]:
     """Without the rows in which a number occurs that no other row could cancel."""
     while True:
-        holders: dict[int, int] = {}
-        for row in rows:
-            for number in row.unknowns:
-                holders[number] = holders.get(number, 0) + 1
+        holders = Counter(number for row in rows for number in row.unknowns)
         kept = [r for r in rows if len(r.form) and all(holders[n] > 1 or space.unknowns[n].vectors for n in r.unknowns)]
         if len(kept) == len(rows):
             return kept

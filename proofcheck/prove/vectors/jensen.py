@@ -1,20 +1,17 @@
 """Jensen's inequality: a convex function at a weighted mean of points is at most the mean of its values."""
 
-from ...kernel import polynomial as poly
 from ...kernel.axioms import Sum
-from ...kernel.normal import components, normal
+from ...kernel.normal import normal
 from ...kernel.rules import Theorem
-from ...kernel.sorts import INT
-from ...kernel.terms import ONE, ZERO, Term, abstract, equal, make, substitute
+from ...kernel.terms import ONE, ZERO, Term, make, substitute
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import TRIVIAL
 from ..engine.equations import unfold, unfolding
 from ..engine.rows import LIBRARY
-from ..engine.scope import fresh
 from ..engine.shapes import atoms, relation
-from ..logic.ranges import throughout
 from .classes import classes
+from .membership import as_mean
 from .norms import vector_definitions
 from .potentials import by_potential
 from .surroundings import VALUES
@@ -23,27 +20,17 @@ from .surroundings import VALUES
 def at_mean(context: Context, atom: Term) -> tuple[Term, Theorem] | None:
     """If the atom is a convex function at a mean of points: the mean of its values, and that this is no less."""
     (f, point), known = atom.args, vector_definitions(context)
-    parts = components(unfold(point, known))
-    if len(parts) != 1 or next(iter(parts)).op != "sum":
+    if not (mean := as_mean(unfold(point, known))):
         return None
     function = classes(context, [atom]).get(f)
     if atom.op == "value" and not function:
         return None
-    [(whole, coefficient)] = parts.items()
-    t, (body, low, high), share = fresh("t", INT), whole.args, poly.as_term(coefficient)
-    [(vector, weight)] = components(body(t)).items()
-    w, x = abstract(t, poly.as_term(weight)), abstract(t, vector)
-    premises = [
-        function.convexity(context) if function else TRIVIAL,
-        throughout(context, lambda s: w(s) >= 0, low, high, Context.quick),
-        context.quick(share >= 0),
-        context.prove(equal(1, share * Sum(w, low, high)), 0),
-    ]
+    premises = [function.convexity(context) if function else TRIVIAL, *mean.premises(context)]
     if not all(premises):
         return None
     row = LIBRARY.row("jensen_sums" if function else "jensen_convex_sums")
-    proof = row.applied([f, w, x, low, high, share], [*filter(None, premises)])
-    bound = share * Sum(lambda t: w(t) * make(atom.op, f, x(t)), low, high)
+    proof = row.applied([f, *mean], [*filter(None, premises)])
+    bound = mean.share * Sum(lambda t: mean.weights(t) * make(atom.op, f, mean.points(t)), mean.low, mean.high)
     return bound, combine(atom <= bound, proof, unfolding(atom, known))
 
 

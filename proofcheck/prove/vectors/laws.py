@@ -7,18 +7,17 @@ performance estimation" (2020).
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from ...kernel import polynomial as poly
-from ...kernel.axioms import every_vector, inner, norm, value
-from ...kernel.normal import components, expand, normal
+from ...kernel.axioms import absolute, every_vector, inner, norm, value
+from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import CONVEX, VECTOR
-from ...kernel.terms import Term, any_of, implies, make, subterms
+from ...kernel.terms import ZERO, Term, any_of, implies, make, subterms
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude
 from ..engine.equations import solutions
 from ..engine.instances import conjuncts, instance, instances, resolve
-from ..engine.monomials import coefficients
+from ..engine.monomials import slope
 from ..engine.rows import LIBRARY, Lemma
 from ..engine.scope import fresh, memoised
 from ..engine.shapes import (
@@ -74,13 +73,13 @@ def _lipschitz(formula: Term) -> tuple[Term, Term] | None:
     if not is_about_all(formula) or not is_about_all(inside := normal(formula.args[0](u))):
         return None
     body = normal(inside.args[0](v))
-    for f in {part.args[0] for part in whole_subterms(body) if part.op == "value"} if body.op == "le" else ():
-        change, distance = (
-            poly.as_term(coefficients(expand(gap_of(body)), normal(atom)).get(1, {}))
-            for atom in (make("abs", value(f, u) - value(f, v)), norm(u - v))
-        )
-        if (size := constant(change)) and normal(make("lipschitz", f, G := normal(distance / -size))) is formula:
-            return f, G
+    if body.op != "le":
+        return None
+    for f in dict.fromkeys(atom.args[0] for atom in occurrences(body, "value")):
+        if size := constant(slope(gap_of(body), normal(absolute(value(f, u) - value(f, v)))) or ZERO):
+            G = normal((slope(gap_of(body), normal(norm(u - v))) or ZERO) / -size)
+            if normal(make("lipschitz", f, G)) is formula:
+                return f, G
     return None
 
 
@@ -243,17 +242,15 @@ class _Laws:
         points = list(dict.fromkeys(every if places else self.vectors))
         guards = self._members(sets[0]) if sets else []
         if sets:
-            points = [
-                x for x in (guard.conclusion.args[0] for guard in guards) if not places or x in points or x.op in STEPS
-            ]
+            members = (guard.conclusion.args[0] for guard in guards)
+            points = [x for x in members if not places or x in points or x.op in STEPS]
         known = {fact.conclusion: fact for fact in guards} | self.stated
         for point in points[:MAX_POINTS]:
             budget.check(40)
             theorem = instance(universal, point)
             options = parts("or", theorem.conclusion)
-            met = {part: known[part.args[0]] for part in options if part.op == "not" and part.args[0] in known}
-            if met:
-                theorem = _without(theorem, tuple(met.values()))
+            if met := tuple(known[part.args[0]] for part in options if part.op == "not" and part.args[0] in known):
+                theorem = _without(theorem, met)
             for part in conjuncts(resolved) if (resolved := resolve(self.context, theorem)) else ():
                 if is_about_all(part.conclusion):
                     condition = first_order(self.context, part) if not _is_symmetric(universal.conclusion) else None
@@ -262,7 +259,8 @@ class _Laws:
                 else:
                     yield part
 
-    def all(self, same: dict[Term, Term]) -> list[Theorem]:
+    def gathered(self, same: dict[Term, Term]) -> list[Theorem]:
+        """`same` has the vectors that equations define, with their values."""
         for fact in list(self.stated.values()):
             self._of_statement(fact)
         for step in [vector for vector in self.vectors if vector.op in STEPS]:
@@ -302,8 +300,8 @@ def _is_formula(universal: Term) -> bool:
 @memoised()
 def _is_symmetric(universal: Term) -> bool:
     """Whether it is about two points of one function or operator, as the definition of a class is."""
-    inner = normal(universal.args[0](fresh("u", VECTOR)))
-    return is_about_all(inner) and not set(_places(universal)[0]).isdisjoint(_places(inner)[0])
+    inside = normal(universal.args[0](fresh("u", VECTOR)))
+    return is_about_all(inside) and not set(_places(universal)[0]).isdisjoint(_places(inside)[0])
 
 
 def laws(context: Context, terms: Sequence[Term], facts: Sequence[Theorem]) -> list[Theorem]:
@@ -313,7 +311,7 @@ def laws(context: Context, terms: Sequence[Term], facts: Sequence[Theorem]) -> l
         return []
     equations = (fact.conclusion for fact in facts if is_vector_equation(fact.conclusion))
     same = {atom: value for equation in equations for atom, value in solutions(equation)[:1]}
-    return _Laws(context, terms, stated).all(same)
+    return _Laws(context, terms, stated).gathered(same)
 
 
 def _indexed(context: Context, terms: Iterable[Term]) -> list[Theorem]:

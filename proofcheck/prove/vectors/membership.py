@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from ...kernel import polynomial as poly
 from ...kernel.axioms import inner
@@ -42,25 +43,41 @@ def _evidently(context: Context, goal: Term) -> Theorem | None:
     return context.quick(goal) or budget.within(WEIGHT_SECONDS, lambda: context.prove(goal, 0))
 
 
-def _as_mean(context: Context, point: Term, K: Term, depth: int) -> Theorem | None:
-    [(whole, coefficient)] = components(point).items()
-    t, (body, low, high), share = fresh("t", INT), whole.args, poly.as_term(coefficient)
+class Mean(NamedTuple):
+    """The point share * Sum(weights[t] * points[t], (t, low, high)). The rows take its fields in this order."""
+
+    weights: Term
+    points: Term
+    low: Term
+    high: Term
+    share: Term
+
+    def premises(self, context: Context) -> list[Theorem | None]:
+        """That it is a convex combination."""
+        return [
+            throughout(context, lambda s: self.weights(s) >= 0, self.low, self.high, Context.quick),
+            context.quick(self.share >= 0),
+            context.prove(equal(1, self.share * make("sum", self.weights, self.low, self.high)), 0),
+        ]
+
+
+def as_mean(point: Term) -> Mean | None:
+    if [part.op for part in components(point)] != ["sum"]:
+        return None
+    [(whole, share)] = components(point).items()
+    t, (body, low, high) = fresh("t", INT), whole.args
     [(vector, weight)] = components(body(t)).items()
-    w, x = abstract(t, poly.as_term(weight)), abstract(t, vector)
-    premises = [
-        throughout(context, lambda s: member(x(s), K), low, high, lambda c, goal: _member(c, goal, depth)),
-        throughout(context, lambda s: w(s) >= 0, low, high, Context.quick),
-        context.quick(share >= 0),
-        context.prove(equal(1, share * make("sum", w, low, high)), 0),
-    ]
-    rule = Lemma("mean_of_members").at(K, w, x, low, high, share)
-    return conclude(member(point, K), rule, *filter(None, premises)) if all(premises) else None
+    return Mean(abstract(t, poly.as_term(weight)), abstract(t, vector), low, high, poly.as_term(share))
 
 
 def _as_combination(context: Context, point: Term, K: Term, depth: int) -> Theorem | None:
+    if mean := as_mean(point):
+        each = throughout(
+            context, lambda s: member(mean.points(s), K), mean.low, mean.high, partial(_member, depth=depth)
+        )
+        premises, rule = [each, *mean.premises(context)], Lemma("mean_of_members").at(K, *mean)
+        return conclude(member(point, K), rule, *filter(None, premises)) if all(premises) else None
     weights = {vector: poly.as_term(coefficient) for vector, coefficient in components(point).items()}
-    if len(weights) == 1 and next(iter(weights)).op == "sum":
-        return _as_mean(context, point, K, depth)
     if (rest := normal(1 - total(*weights.values()))) is not ZERO and context.lookup(normal(member(ORIGIN, K))):
         weights[ORIGIN] = rest
     if not 2 <= len(weights) <= 3:
@@ -86,8 +103,8 @@ def _defined_cells(universal: Term) -> list[tuple[Term, Term, Term | None]]:
     """For each vector that a recurrence defines: the sequence, as a lambda, and the indices from the one before."""
     lows, highs = range_ends(universal)
     t, n, found = fresh("t", INT), fresh("n", INT), []
-    body = parts("or", normal(universal.args[0](t)))[-1] if lows else None
-    for equation in filter(is_vector_equation, () if body is None else parts("and", body)):
+    claims = parts("and", parts("or", normal(universal.args[0](t)))[-1]) if lows else ()
+    for equation in filter(is_vector_equation, claims):
         for cell, _ in solutions(equation)[:1]:
             if (index := _cell_index(cell)) and t not in (lag := normal(index - t)).free:
                 cells = abstract(n, normal(substitute(cell, {t: n - lag})))
@@ -98,34 +115,32 @@ def _defined_cells(universal: Term) -> list[tuple[Term, Term, Term | None]]:
 def _never_leaves(context: Context, cells: Term, K: Term, start: Term, end: Term | None) -> Theorem | None:
     """That the iterates are members, from the one before the recurrence begins."""
 
-    def inside(inner: Context, goal: Term) -> Theorem | None:
-        return _member(inner, goal, MAX_DEPTH)
-
     def claim(n: Term) -> Term:
         return normal(member(cells(n), K))
 
-    if not inside(context, claim(start)):
+    if not evident_member(context, claim(start)):
         return None
-    return induct(context, claim, start, end, inside, lambda inner, n: inside(inner, claim(n + 1)))
+    return induct(context, claim, start, end, evident_member, lambda inner, n: evident_member(inner, claim(n + 1)))
 
 
 def _invariants(context: Context, point: Term, K: Term) -> Iterator[Theorem]:
-    index = _cell_index(point)
-    for recurrence in context.facts("forall") if index else ():
+    if not (index := _cell_index(point)):
+        return
+    begun: set[tuple[Term, Term]] = context.root.remember("invariants under way", set)
+    for recurrence in context.facts("forall"):
         for cells, start, end in _defined_cells(recurrence.conclusion):
-            if index and normal(cells(index)) is point:
-                first = context
-                while first.parent and recurrence.conclusion in first.parent.known:
-                    first = first.parent
-                begun: set[tuple[Term, Term]] = context.root.remember("invariants under way", set)
-                if (cells, K) not in begun:
-                    begun.add((cells, K))
-                    try:
-                        always = first.remember((cells, K, start), partial(_never_leaves, first, cells, K, start, end))
-                    finally:
-                        begun.remove((cells, K))
-                    if always:
-                        yield from instances_of(context, always, candidates(always.conclusion, slots(point)), point)
+            if normal(cells(index)) is not point or (cells, K) in begun:
+                continue
+            first = context
+            while first.parent and recurrence.conclusion in first.parent.known:
+                first = first.parent
+            begun.add((cells, K))
+            try:
+                always = first.remember((cells, K, start), partial(_never_leaves, first, cells, K, start, end))
+            finally:
+                begun.remove((cells, K))
+            if always:
+                yield from instances_of(context, always, candidates(always.conclusion, slots(point)), point)
 
 
 @memoised()

@@ -7,7 +7,7 @@ from ...kernel import polynomial as poly
 from ...kernel.axioms import inner, norm
 from ...kernel.normal import components, expand, negate, normal
 from ...kernel.rules import Theorem
-from ...kernel.terms import ONE, ORIGIN, ZERO, Term, equal, number, total
+from ...kernel.terms import FALSE, ONE, ORIGIN, Term, equal, number, total
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import axiom, by_identity, conclude, under
@@ -55,7 +55,7 @@ def vector_definitions(context: Context) -> list[Definition]:
     return context.remember("vector definitions", lambda: definitions(equations))
 
 
-def _coefficients(target: Term, parts: Sequence[Term]) -> list[Term] | None:
+def combination(target: Term, parts: Sequence[Term]) -> list[Term] | None:
     """Nonzero coefficients that combine the parts into the target, found without dividing."""
     found: dict[Term, Term] = {}
     while rest := [part for part in parts if part not in found]:
@@ -73,18 +73,20 @@ def _coefficients(target: Term, parts: Sequence[Term]) -> list[Term] | None:
     return [found[part] for part in parts] if target is ORIGIN else None
 
 
-def _triangles(vectors: Sequence[Term]) -> Iterator[Theorem]:
-    """The triangle inequality for each of the vectors that is a combination of a few others."""
+def with_few_others(vectors: Sequence[Term]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """Each vector, with each choice of others that a triangle inequality may take it apart into."""
     for target in vectors:
         others = [vector for vector in vectors if vector is not target]
-        for parts in (parts for count in range(1, MAX_PARTS + 1) for parts in combinations(others, count)):
-            if coefficients := _coefficients(target, parts):
-                terms = [c * part for c, part in zip(coefficients, parts, strict=True)]
-                for last in range(1, len(terms)):
-                    yield triangle(total(*terms[:last]), terms[last])
-                for c, part in zip(coefficients, parts, strict=True):
-                    if constant(c) is None:
-                        yield scaled_norm(c, part)
+        yield from ((target, parts) for count in range(1, MAX_PARTS + 1) for parts in combinations(others, count))
+
+
+def _triangles(vectors: Sequence[Term]) -> Iterator[Theorem]:
+    for target, parts in with_few_others(vectors):
+        if coefficients := combination(target, parts):
+            pairs = list(zip(coefficients, parts, strict=True))
+            terms = [c * part for c, part in pairs]
+            yield from (triangle(total(*terms[:last]), terms[last]) for last in range(1, len(terms)))
+            yield from (scaled_norm(c, part) for c, part in pairs if constant(c) is None)
 
 
 def squares_in_order(context: Context, low: Term, high: Term, order: Theorem) -> Theorem | None:
@@ -143,6 +145,6 @@ def vector_equation(context: Context, goal: Term, effort: int) -> Theorem | None
         small = context.prove(inner(gap, gap) <= 0, effort)
         return conclude(goal, axiom("inner_definite", gap), small) if small else None
     if goal.op == "not" and is_vector_equation(goal.args[0]):
-        absurdity = context.assume(negate(goal)).prove(ZERO > 0, effort)
+        absurdity = context.assume(negate(goal)).prove(FALSE, effort)
         return conclude(goal, under(absurdity, negate(goal))) if absurdity else None
     return None

@@ -122,7 +122,7 @@ def _condition(context: Context, fact: Theorem, argmin: Argmin) -> Theorem | Non
     return everywhere if argmin.guards else _stationary(everywhere, argmin.u) or everywhere
 
 
-def _once(context: Context, fact: Theorem, argmin: Argmin) -> Theorem | None:
+def _shared_condition(context: Context, fact: Theorem, argmin: Argmin) -> Theorem | None:
     """A condition serves in each context that has its hypotheses."""
     kept: list[Theorem] = context.root.remember(("first order", fact.conclusion, argmin.u), list)
     found = next((theorem for theorem in kept if theorem.hypotheses <= context.hypotheses), None)
@@ -137,11 +137,11 @@ def first_order(context: Context, fact: Theorem) -> Theorem | None:
     Convex terms with no derivative stay as they are. With none of those and no constraint, it is `gradient == 0`.
     """
     argmin = as_argmin(fact.conclusion)
-    return _once(context, fact, argmin) if argmin else None
+    return _shared_condition(context, fact, argmin) if argmin else None
 
 
 @memoised()
-def _formula(formula: Term) -> tuple[Term, Term] | None:
+def _as_formula(formula: Term) -> tuple[Term, Term] | None:
     """The variable and the vanishing side of an equation between numbers that holds at all vectors."""
     if not is_about_all(formula):
         return None
@@ -156,12 +156,12 @@ def gradient_facts(context: Context, atom: Term) -> Iterator[Theorem]:
     f, u = atom.args
     stated = [*context.facts("forall"), *(instances(context, f) if f.op == "apply" else ())]
     for fact in stated:
-        if (found := _formula(fact.conclusion)) and value(f, found[0]) in atoms(found[1]):
+        if (found := _as_formula(fact.conclusion)) and value(f, found[0]) in atoms(found[1]):
             v, side = found
             # The slope of the side from u is that of the gap, and the equation holds at u too.
             gap = normal(side - substitute(side, {v: u}))
             ends = (conclude(equal(substitute(side, {v: x}), 0), at(fact, x)) for x in (v, u))
             least = generalise(combine(gap >= 0, *ends), v)
-            condition = _once(context, least, Argmin(v, [], gap, u))
+            condition = _shared_condition(context, least, Argmin(v, [], gap, u))
             if condition and condition.conclusion.op == "eq" and grad(f, u) in whole_subterms(condition.conclusion):
                 yield condition

@@ -15,7 +15,7 @@ from ..algebra.ring import common_factor
 from ..algebra.system import Exponents, terms_of
 from ..engine import budget
 from ..engine.context import Context
-from ..engine.derive import TRIVIAL, Summand, antisymmetry, by_identity
+from ..engine.derive import Summand, antisymmetry, by_identity
 from ..engine.linear import farkas
 from ..engine.shapes import opposite, relation
 from .forms import Form, Row, Space, Vector, parameters_in
@@ -65,8 +65,10 @@ class Domain:
         self.context, self.space = context, space
         self.rules: list[Rule] = []
         self.bounds = [row for row in rows if row.kind != "eq" and not self._is_enclosure(row)]
-        self.unit = Row("lt", space.one, lambda: TRIVIAL)
-        self._solve([row for row in rows if row.kind == "eq"], essential)
+        self.unit = Row("lt", space.one)
+        equations = [row for row in rows if row.kind == "eq"]
+        self._solve_for_inverses(equations, essential)
+        self._solve(equations)
         # With L == 1/gamma put in, L > 0 says nothing, and the sign of gamma would be lost.
         self.bounds += [rule.lead for rule in self.rules if rule.lead.form.total_degree() == len(rule.lead.form) == 1]
         self._simplify_bounds()
@@ -79,21 +81,26 @@ class Domain:
     def sign(self, p: fmpq_mpoly) -> Row | None:
         """That p or -p is positive, or else nonnegative."""
         if p.is_constant():
-            return Row("lt", p if p.coefficient(0) > 0 else -p, lambda: TRIVIAL)
-        for kind in ("lt", "le"):
-            for q in (p, -p):
-                for bound in self.bounds:
-                    if bound.kind == kind and len(bound.form) and _direction(bound.form) == _direction(q):
-                        return Row(kind, q, lambda bound=bound: bound.theorem)  # type: ignore[misc]
-                if theorem := self.context.quick(relation(kind, self.space.term(q))):
-                    return Row(kind, q, lambda theorem=theorem: theorem)  # type: ignore[misc]
-        return None
+            return Row("lt", p if p.coefficient(0) > 0 else -p)
+        found = (self._evident(kind, q) for kind in ("lt", "le") for q in (p, -p))
+        return next(filter(None, found), None)
+
+    def _evident(self, kind: str, p: fmpq_mpoly) -> Row | None:
+        alike = (b for b in self.bounds if b.kind == kind and len(b.form) and _direction(b.form) == _direction(p))
+        if bound := next(alike, None):
+            return Row(kind, p, lambda: bound.theorem)
+        theorem = self.context.quick(relation(kind, self.space.term(p)))
+        return Row(kind, p, lambda: theorem) if theorem else None
+
+    def _positive_factors(self, p: fmpq_mpoly) -> list[Row]:
+        """Those whose strict sign is known, each turned to be positive, and as often as it occurs."""
+        signs = [(self.sign(factor), int(count)) for factor, count in p.factor()[1]]
+        return [known for known, count in signs if known and known.kind == "lt" for _ in range(count)]
 
     def _strict_sign(self, p: fmpq_mpoly) -> Row | None:
         if (known := self.sign(p)) and known.kind == "lt":
             return known
-        signs = [(self.sign(factor), int(count)) for factor, count in p.factor()[1]]
-        factors = [known for known, count in signs if known and known.kind == "lt" for _ in range(count)]
+        factors = self._positive_factors(p)
         ratio = p / (q := prod((factor.form for factor in factors), start=self.space.one))
         if not ratio.is_constant():
             return None
@@ -124,7 +131,8 @@ class Domain:
 
         return Row("eq", p, recipe)
 
-    def _solve(self, equations: list[Row], essential: set[int]) -> None:
+    def _solve_for_inverses(self, equations: list[Row], essential: set[int]) -> None:
+        """Take out the equations x * (1/x) == 1, as rules, where the sign of x is known."""
         space = self.space
         inverses = [(i, atom) for i, atom in enumerate(space.parameters) if atom.op == "inv"]
         for i, atom in sorted(inverses, key=lambda entry: -entry[1].depth):
@@ -135,12 +143,13 @@ class Domain:
                         self.rules.append(rule)
                         equations.remove(equation)
                         break
-                    if i in essential and slope * space.ring.gen(i) + rest == equation.form:
+                    if i in essential:
                         raise Undecided(atom.args[0])
 
+    def _solve(self, equations: list[Row]) -> None:
         def cost(option: tuple[Row, int]) -> tuple[object, ...]:
             form, i = option[0].form, option[1]
-            slope, atom = form.derivative(i), space.parameters[i]
+            slope, atom = form.derivative(i), self.space.parameters[i]
             degree = int(form.degrees()[i])
             tower = len(option[0].parameters) if degree > 1 else 0  # a root comes before the roots that depend on it
             return degree, tower, len(slope) > 1, slope.total_degree(), -atom.depth, len(form), atom.order
@@ -212,17 +221,11 @@ class Domain:
         row = self.reduced(row)
         if row.form.is_zero():
             return row
-        common = common_factor(self.space.coefficients(row.form).values())
-        factors = [(self.sign(factor), int(count)) for factor, count in common.factor()[1]]
-        divisors = [known for known, count in factors if known and known.kind == "lt" for _ in range(count)]
+        divisors = self._positive_factors(common_factor(self.space.coefficients(row.form).values()))
         quotient = row.form / prod((divisor.form for divisor in divisors), start=self.space.one)
-        if quotient.is_constant() and len(divisors) == 1:
+        if not divisors or (quotient.is_constant() and len(divisors) == 1):
             return row
-        return (
-            self.derived(row.kind, quotient, lambda: [Product(self.space.one, [row])], divisors, row)
-            if divisors
-            else row
-        )
+        return self.derived(row.kind, quotient, lambda: [Product(self.space.one, [row])], divisors, row)
 
     def derived(
         self,
@@ -235,7 +238,7 @@ class Domain:
         """The row whose form, times the positive divisors, is the sum of the products."""
 
         def side(direction: int) -> Theorem:
-            negated = Row("le" if kind == "lt" else "lt", -direction * form, lambda: TRIVIAL)
+            negated = Row("le" if kind == "lt" else "lt", -direction * form)
             signed = [Product(direction * weight, factors, root) for weight, factors, root in products()]
             return self.refutation([Product(self.space.one, [negated, *divisors]), *signed], negated)
 
@@ -245,11 +248,10 @@ class Domain:
         return Row(kind, form, recipe, bool(like and like.is_basic))
 
     def value(self, product: Product) -> Form:
-        root = product.root
-        square = (
-            self.space.one if root is None else root**2 if isinstance(root, fmpq_mpoly) else self.space.square(root)
-        )
-        return prod((factor.form for factor in product.factors), start=product.weight) * square
+        weight, factors, root = product
+        if root is not None:
+            weight = weight * (root**2 if isinstance(root, fmpq_mpoly) else self.space.square(root))
+        return prod((factor.form for factor in factors), start=weight)
 
     def refutation(self, products: Sequence[Product], negated: Row | None = None) -> Theorem:
         """False, from products that add up to zero by the equations while one is positive; or `negated`'s opposite."""
@@ -259,7 +261,7 @@ class Domain:
         summands: list[Summand] = []
         for weight, factors, root in (*(p._replace(factors=[*p.factors, *scale]) for p in products), *multiples):
             term = (
-                ONE if root is None else space.term(root) if isinstance(root, fmpq_mpoly) else space.vector_term(root)
+                space.term(root) if isinstance(root, fmpq_mpoly) else ONE if root is None else space.vector_term(root)
             )
             summands.append((space.term(weight), term, [positions.setdefault(f, len(positions)) for f in factors]))
         relations = [relation(row.kind, space.term(row.form)) for row in positions]

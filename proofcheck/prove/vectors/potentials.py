@@ -16,18 +16,18 @@ from ..engine.shapes import comparison, occurrences, opposite, relation
 from ..logic.connectives import settled
 from ..logic.induction import from_some_start, up_to
 from .ansatz import WORK, TooLarge
-from .classes import Grade, classes
-from .estimation import by_estimation, by_sign, is_about_vectors
+from .classes import Grade, as_fact, classes
+from .estimation import by_estimation, by_sign, is_estimable
 from .features import Feature, Method, Target, at, target_of
 from .parameters import Undecided
-from .surroundings import Moment, known, squared
+from .surroundings import Moment, squared
 from .synthesis import Program
 
-MAX_COST = (2, 3, 5, 6)  # of an attempt, at each effort
-LEVEL_COSTS = (1, 1, 3)
+MAX_COST = (2, 3, 5, 6)  # of a trial, at each effort
+LEVEL_COSTS = (1, 1, 3)  # of the features up to each level
 MAX_SPLITS = 2
 
-Attempt = tuple[Method, tuple[Feature, ...], Grade, int]  # with the inequalities to do without, and the added degree
+_Trial = tuple[Method, tuple[Feature, ...], Grade, int]  # with the inequalities to do without, and the added degree
 
 
 class _Candidates:
@@ -36,15 +36,15 @@ class _Candidates:
     def __init__(self, context: Context, target: Target, start: Term) -> None:
         earlier, own = (Method(context, target, normal(first), recalls=True) for first in (start - 1, start))
         afresh = [Method(context, target, start, recalls=False)] if own.looks_back else []
-        self.methods = [earlier] * earlier.takes_a_step + afresh + [own]
+        self.methods = [earlier, *afresh, own] if earlier.takes_a_step else [*afresh, own]
         self.programs: dict[tuple[Method, tuple[Feature, ...], Grade], Program] = {}
         self.outcomes: dict[tuple[Program, int], Term | None] = {}
 
-    def _attempts(self, effort: int) -> list[Attempt]:
+    def _trials(self, effort: int) -> list[_Trial]:
         """The cheapest first."""
         is_smooth = any(function.smooth for function in classes(self.methods[0].context).values())
         simple = Grade.SHARP if is_smooth else Grade.BASIC
-        costs: dict[Attempt, int] = {}
+        costs: dict[_Trial, int] = {}
         for place, method in enumerate(self.methods):
             for features in method.usual_features():
                 costs |= {(method, features, simple, extra): place + 2 * extra for extra in (0, 1)}
@@ -52,11 +52,11 @@ class _Candidates:
             variants += [(cost, method.features(level), Grade.BASIC) for level, cost in enumerate(LEVEL_COSTS)]
             for (cost, features, without), extra in product(variants, range(MAX_COST[effort] + 1)):
                 costs.setdefault((method, features, without, extra), cost + extra + place)
-        return sorted((attempt for attempt in costs if costs[attempt] <= MAX_COST[effort]), key=costs.__getitem__)
+        return sorted((trial for trial in costs if costs[trial] <= MAX_COST[effort]), key=costs.__getitem__)
 
     def potentials(self, effort: int) -> Iterator[tuple[Method, Term]]:
         too_large: set[Program] = set()
-        for method, features, without, extra in self._attempts(effort):
+        for method, features, without, extra in self._trials(effort):
             key = method, features, without
             if key not in self.programs:
                 self.programs[key] = Program(*key)
@@ -74,7 +74,7 @@ class _Candidates:
 def _estimated(context: Context, goal: Term, effort: int, moment: Moment | None = None) -> Theorem | None:
     context, goal = settled(context), normal(goal)
     found = context.lookup(goal) or by_estimation(context, goal, min(effort + 1, MAX_EFFORT), moment)
-    return found or (None if is_about_vectors(goal) else context.quick(goal))
+    return found or (None if is_estimable(goal) else context.quick(goal))
 
 
 def _preserved(context: Context, method: Method, potential: Term, n: Term, effort: int) -> Theorem | None:
@@ -100,9 +100,9 @@ def _by_invariant(method: Method, goal: Term, potential: Term, effort: int, any_
         return at(potential, method.t, n) >= 0
 
     def step(inside: Context, n: Term) -> Theorem | None:
-        return (
-            _estimated(inside, claim(n + 1), effort) if any_rate else _preserved(inside, method, potential, n, effort)
-        )
+        if any_rate:
+            return _estimated(inside, claim(n + 1), effort)
+        return _preserved(inside, method, potential, n, effort)
 
     context, horizon = method.context, method.target.horizon
     reached = up_to(context, claim, method.start, horizon, lambda inside, base: _estimated(inside, base, effort), step)
@@ -112,7 +112,7 @@ def _by_invariant(method: Method, goal: Term, potential: Term, effort: int, any_
 def _from(context: Context, goal: Term, target: Target, start: Term, effort: int, splits: int) -> Theorem | None:
     candidates = context.remember(("potentials", goal, start), lambda: _Candidates(context, target, start))
     method = candidates.methods[-1]
-    if is_about_vectors(goal):
+    if is_estimable(goal):
         itself = at(target.whole, target.horizon, method.t)
         if proof := _by_invariant(method, goal, itself, effort, any_rate=target.decay is ONE):
             return proof
@@ -152,11 +152,11 @@ def by_some_potential(context: Context, goal: Term, effort: int) -> Theorem | No
         for whole in occurrences(goal, "sum")
     ):
         return None
-    square = squared(context, known(assume(negate(goal))))
-    shape = comparison(negate(square.formula) if square else goal)
-    if not shape:
+    square = squared(context, as_fact(assume(negate(goal))))
+    plain = negate(square.formula) if square else goal
+    if not (shape := comparison(plain)):
         return None
-    target = target_of(shape[1], horizon) or Target(horizon, normal(negate(square.formula) if square else goal).args[1])
+    target = target_of(shape[1], horizon) or Target(horizon, normal(plain).args[1])
 
     def onward(inside: Context, start: Term) -> Theorem | None:
         return _from(inside, goal, target, start, effort, MAX_SPLITS)

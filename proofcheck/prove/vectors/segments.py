@@ -124,9 +124,6 @@ class Segment:
     def _sequence(self, term: Term) -> Term:
         return abstract(self.t, normal(term))
 
-    def _line(self, start: Term, slope: Term) -> Expansion:
-        return Expansion(start, slope, ZERO, Lemma("small_square").at(0))
-
     def _product(self, left: Expansion, right: Expansion) -> Expansion:
         values = [self._sequence(left.rest), left.slope, self._sequence(right.rest), right.slope]
         both = (left.rest + left.slope * self.step) * (right.rest + right.slope * self.step)
@@ -152,7 +149,7 @@ class Segment:
     def _factors(self, key: Monomial) -> Iterator[Expansion]:
         for atom, count in key:
             if atom is self.step:
-                each = self._line(ZERO, ONE)
+                each = Expansion(ZERO, ONE, ZERO, Lemma("small_square").at(0))
             elif atom.op == "value" and self.t not in atom.args[0].free:
                 f, point = atom.args
                 u = normal(substitute(point, {self.step: ZERO}))

@@ -39,7 +39,7 @@ def points_in(domain: Domain, parameters: set[int], count: int) -> list[Array]:
     return [np.array([model.read((name,), name.sort) for name in names]) for model in models]
 
 
-def multipliers(space: Space, rows: Sequence[Row], vectors: Sequence[Term], point: Array) -> Array | None:
+def _multipliers(space: Space, rows: Sequence[Row], vectors: Sequence[Term], point: Array) -> Array | None:
     """Small weights under which the rows, at this point, add up to minus a sum of squares; None if there are none."""
     budget.check(16 * len(rows))
     products = [space.product_number(0, u, v) for i, u in enumerate(vectors) for v in vectors[: i + 1]]
@@ -72,7 +72,7 @@ def multipliers(space: Space, rows: Sequence[Row], vectors: Sequence[Term], poin
 
 def support(space: Space, rows: Sequence[Row], vectors: Sequence[Term], point: Array) -> set[Row] | None:
     """A few rows that contradict each other at the point."""
-    weights = multipliers(space, rows, vectors, point)
+    weights = _multipliers(space, rows, vectors, point)
     if weights is None:
         return None
     return {row for row, weight in zip(rows, weights, strict=True) if abs(weight) > NEGLIGIBLE}

@@ -32,7 +32,7 @@ from ..engine.shapes import (
     whole_subterms,
 )
 from ..engine.signs import sign
-from .classes import Fact, Grade, classes, points_of
+from .classes import Fact, Grade, as_fact, classes, points_of
 from .laws import STEPS, is_image, is_statement, laws, statements
 
 MAX_FACTS = 80
@@ -42,10 +42,6 @@ SIGN_SECONDS = 0.1  # for the sign of a denominator, or one that lets a goal be 
 VALUES = ("value", "convex_value")
 LINEAR = ("inner", *VALUES)  # the unknowns of performance estimation
 _OPAQUE = ("sum", "product", "expectation", "conditional", "apply")
-
-
-def known(theorem: Theorem) -> Fact:
-    return Fact(theorem.conclusion, lambda: theorem)
 
 
 def _arguments(term: Term) -> Sequence[Term]:
@@ -166,9 +162,7 @@ def _solved(equations: Sequence[Theorem]) -> list[Definition]:
     def options(equation: Theorem) -> list[tuple[Term, Term]]:
         """Any variable, but of cells only the latest; and of these rather one without a recurrence of its own."""
         every = sorted(solutions(equation.conclusion), key=lambda option: is_image(option[0]))
-        latest = [
-            option for option in every if option[0].op == "variable" or option[0].args[1:] == every[0][0].args[1:]
-        ]
+        latest = [(atom, x) for atom, x in every if atom.op == "variable" or atom.args[1:] == every[0][0].args[1:]]
         own = _sequences(equation)
         return sorted(latest, key=lambda o: any(h in recursive and own.count(h) == 1 for h in o[0].args[:1]))
 
@@ -198,19 +192,21 @@ def _named_steps(equations: Sequence[Theorem]) -> list[Definition]:
 
 def _implicit_gradient(context: Context, equation: Theorem) -> Definition | None:
     """An implicit step between plain vectors, as a proximal one is, solved for a gradient by dividing."""
-    side = equation.conclusion.args[0]
-    for atom, coefficient in components(side).items() if not cells(side) else ():
+    if cells(side := equation.conclusion.args[0]):
+        return None
+    for atom, coefficient in components(side).items():
         c = poly.as_term(coefficient)
         value = normal((c * atom - side) / c)
         if (atom.op == "grad" or is_image(atom)) and atom not in whole_subterms(value) and context.quick(~equal(c, 0)):
             divided = congruence(partial(times, 1 / c), side, ORIGIN, equation)
             scaled = congruence(partial(times, atom), c / c, ONE, unit(context, c))
-            same = axiom("substitution", c / c * atom, atom, abstract(hole := fresh("z", VECTOR), equal(hole, value)))
+            hole = fresh("z", VECTOR)
+            same = axiom("substitution", c / c * atom, atom, abstract(hole, equal(hole, value)))
             return Definition(atom, value, conclude(equal(atom, value), same, scaled, divided))
     return None
 
 
-def is_linear(p: poly.Polynomial) -> bool:
+def _is_linear(p: poly.Polynomial) -> bool:
     """Whether no monomial multiplies inner products or values of functions with each other."""
     return all(sum(count for atom, count in monomial if atom.op in LINEAR) <= 1 for monomial in p)
 
@@ -236,7 +232,7 @@ def squared(context: Context, fact: Fact, is_goal: bool = False) -> Fact | None:
     for size in sizes:
         part = poly.as_term({monomial: c for monomial, c in p.items() if (size, 1) in monomial})
         product = normal(relation(kind, term * (term - 2 * part)))
-        if not (result := comparison(product)) or not is_linear(result[1]) or size in atoms(product):
+        if not (result := comparison(product)) or not _is_linear(result[1]) or size in atoms(product):
             continue
         lows = (-part, part - term)
         signs = [TRIVIAL] if kind == "eq" else [context.quick(low >= 0) for low in lows]
@@ -270,7 +266,7 @@ class Surroundings:
             if points or not set(function.lowest_points).isdisjoint(present):
                 lowest = {unfold(point, self.definitions): point for point in function.lowest_points}
                 others = [point for point in points if point not in lowest]
-                yield from map(known, function.constants())
+                yield from map(as_fact, function.constants())
                 yield from (fact for point in others for fact in function.above_bottom(point))
                 yield from (fact for point in others for fact in function.below_slope(self.context, point))
                 for u, v in permutations([*others, *lowest.values()], 2):
@@ -323,6 +319,6 @@ def surroundings(context: Context, terms: Sequence[Term], moment: Moment | None 
     result = Surroundings(context, solved, [], [fact for fact in unsolved if fact.conclusion.op == "eq"], choices)
     for theorem in nearby:
         if comparison(theorem.conclusion):
-            square = squared(context, known(theorem))
-            result.givens += [result.unfolded(fact) for fact in (known(theorem), square) if fact]
+            square = squared(context, as_fact(theorem))
+            result.givens += [result.unfolded(fact) for fact in (as_fact(theorem), square) if fact]
     return result

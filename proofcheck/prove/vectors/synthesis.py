@@ -15,7 +15,6 @@ from ...kernel.normal import expand, normal
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, Term, total, variable
 from ..algebra.ring import common_factor
-from ..engine.derive import TRIVIAL
 from ..engine.equations import unfold
 from ..engine.shapes import atoms
 from .ansatz import Ansatz, Degrees, highest
@@ -41,14 +40,16 @@ class Program:
         numbers = (atom for atom in ingredients(target.initial + target.current) if atom.sort != VECTOR)
         constants = [atom for atom in numbers if atom.op not in LINEAR]
         self.around, facts, terms = [], [], [target.initial, target.current]
-        moments = (t, t + 1), (method.start,), (target.horizon,)
-        for context, indices, more, time in zip(
-            contexts, moments, ([target.rate], [], constants), (t, None, target.horizon), strict=True
-        ):
+        # Of each part: the indices of the potential, further terms, and the time that it is about.
+        settings: list[tuple[Sequence[Term], list[Term], Moment | None]] = [
+            ((t, t + 1), [target.rate], Moment(t, method.recalls)),
+            ((method.start,), [], None),
+            ((target.horizon,), constants, Moment(target.horizon, method.recalls)),
+        ]
+        for context, (indices, more, moment) in zip(contexts, settings, strict=True):
             about = [at(term, t, index) for term in moving for index in indices]
-            self.around.append(
-                around := surroundings(context, [*about, *more], Moment(time, method.recalls) if time else None)
-            )
+            around = surroundings(context, [*about, *more], moment)
+            self.around.append(around)
             about = [unfold(term, around.definitions) for term in about]
             facts.append(around.facts(about, without))
             terms += about
@@ -67,7 +68,7 @@ class Program:
         essential = parameters_in(goal).union(*(row.parameters for rows in parts for row in rows))
         self.domain = Domain(method.stepping, space, bounds, essential)
         self.parts = [[self._weakened(row) for row in rows] for rows in parts]
-        self.goal = self.domain.simplified(Row("lt", goal, lambda: TRIVIAL))
+        self.goal = self.domain.simplified(Row("lt", goal))
         self._columns = [self._column(feature) for feature in features]
         self._ansatzes: dict[int, tuple[Ansatz, dict[Row, Term]]] = {}
 
@@ -116,7 +117,7 @@ class Program:
                 parts[FINAL].append(last**k * end)
         scaled = (self._over_one_denominator(each, part) for part, each in enumerate(parts))
         forms = [sum(each, self.space.zero) for each in zip(*scaled, strict=True)]
-        unknowns = {Row("eq", form, lambda: TRIVIAL): term for form, term in zip(forms, terms, strict=True)}
+        unknowns = {Row("eq", form): term for form, term in zip(forms, terms, strict=True)}
         rows = [self.goal, *unknowns, *(row for part in self.parts for row in part)]
         return Ansatz(self.domain, needed(rows, self.space), parts=3), unknowns
 
@@ -130,7 +131,7 @@ class Program:
         in_step = {i for i, top in tops[STEP].each.items() if top}
         timeless = {i for i in ansatz.free if t not in space.parameters[i].free}
         timeless = {i for i in timeless if i in in_step or horizon not in space.parameters[i].free}
-        initial = self.domain.simplified(Row("eq", self._form(self.method.target.initial, BASE), lambda: TRIVIAL))
+        initial = self.domain.simplified(Row("eq", self._form(self.method.target.initial, BASE)))
         stated = ansatz.views[self.goal], ansatz.view(initial.form)
         own = highest(map(ansatz.degrees, stated)).only(timeless)
         found = dict.fromkeys((row for row in ansatz.rows if row in unknowns), own)
@@ -169,7 +170,6 @@ class Program:
         }
         # With a common factor, the potential would say nothing where that vanishes.
         shared = common_factor([self.space.zero, *weights.values()]).factor()[1]
-        common = prod(
-            (known.form**count for p, count in shared if (known := self.domain.sign(p))), start=self.space.one
-        )
+        signed = (known.form**count for p, count in shared if (known := self.domain.sign(p)))
+        common = prod(signed, start=self.space.one)
         return normal(total(*(self.space.term(weight / common) * term for term, weight in weights.items())))
