@@ -87,7 +87,8 @@ def _argmin(fact: Theorem) -> Step | None:
 
 def as_step(context: Context, fact: Theorem) -> Step | None:
     if is_about_all(fact.conclusion):
-        return _argmin(fact) if mentions(fact.conclusion, "kl") else None
+        # The row's own proof has such a given, and must do without the row.
+        return _argmin(fact) if mentions(fact.conclusion, "kl") and "weights_from_argmin" in LIBRARY.index else None
     return _closed_form(context, fact) if mentions(fact.conclusion, "exp") else None
 
 
