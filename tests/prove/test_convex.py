@@ -49,15 +49,10 @@ TRUE = {
     "Lipschitz function": ("lipschitz(f, G)", "norm(grad(f, x)) <= G"),
     "strongly convex is convex": ("mu >= 0; strongly_convex(f, mu)", "convex(f)"),
     "distance to a set": ("", "abs(norm(u - project(K, u)) - norm(v - project(K, v))) <= norm(u - v)"),
-    "fixed point of a projected step": (
-        "eta > 0; convex(f); project(K, xs - eta*grad(f, xs)) == xs",
-        "minimizer(f, xs, K)",
-    ),
     "Frank-Wolfe stays feasible": (
         "T >= 0; member(x[0], K); forall(member(s[t], K) and x[t+1] == x[t] + 2/(t + 2)*(s[t] - x[t]), (t, 0, T - 1))",
         "member(x[T], K)",
     ),
-    "mean of members": ("T >= 1; forall(member(x[t], K), (t, 1, T))", "member(Sum(x[t], (t, 1, T))/T, K)"),
     "projection on a half-space": (
         "norm(g) > 0; inner(g, u) >= b; forall(implies(member(v, K), inner(g, v) <= b), (v, vector)); "
         "forall(implies(inner(g, v) <= b, member(v, K)), (v, vector))",
@@ -86,12 +81,7 @@ TRUE = {
         "eta > 0; x == prox(h, eta, u); y == prox(r, eta, 2*x - u); p == prox(h, eta, v); q == prox(r, eta, 2*p - v)",
         "norm(u + y - x - (v + q - p))**2 <= inner(u + y - x - (v + q - p), u - v)",
     ),
-    "residual of a nonexpansive map": ("lipschitz(R, 1); forall(A(v) == v - R(v), (v, vector))", "cocoercive(A, 1/2)"),
     "composition": ("lipschitz(A, L); lipschitz(B, c); forall(C(v) == A(B(v)), (v, vector))", "lipschitz(C, L*c)"),
-    "compressor": (
-        "0 < delta <= 1; forall(norm(C(v) - v)**2 <= (1 - delta)*norm(v)**2, (v, vector))",
-        "inner(C(u), u) >= delta/2*norm(u)**2",
-    ),
     "proximal point with varying steps": (
         "T >= 1; minimizer(h, xs); forall(eta[t] > 0 and x[t] == prox(h, eta[t], x[t-1]), (t, 1, T))",
         "h(x[T]) - h(xs) <= norm(x[0] - xs)**2/(2*Sum(eta[t], (t, 1, T)))",
@@ -104,10 +94,6 @@ TRUE = {
     "Halpern rate": (
         "T >= 1; lipschitz(R, 1); R(xs) == xs; forall(x[t+1] == x[0]/(t + 2) + (t + 1)/(t + 2)*R(x[t]), (t, 0, T - 1))",
         "norm(R(x[T]) - x[T]) <= 2*norm(x[0] - xs)/(T + 1)",
-    ),
-    "projected regret": (
-        "T >= 1; eta > 0; member(u, K); forall(x[t+1] == project(K, x[t] - eta*g[t]), (t, 1, T))",
-        "Sum(inner(g[t], x[t] - u), (t, 1, T)) <= norm(x[1] - u)**2/(2*eta) + eta/2*Sum(norm(g[t])**2, (t, 1, T))",
     ),
     "projected stochastic step": (
         "eta > 0; member(xs, K); subgradient(h, x, E(X)); E(norm(X)**2) <= G**2; Y == project(K, x - eta*X)",

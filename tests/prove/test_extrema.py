@@ -30,6 +30,7 @@ TRUE = {
     "place of a given one": (f"{MOST} > c", "exists(a[j] > c, (j, 1, N))"),
     "scaling": ("c <= 0", f"Min(c*a[j], (j, 1, N)) == c*{MOST}"),
     "one more term": ("", f"Max(a[j], (j, 1, N + 1)) == max({MOST}, a[N + 1])"),
+    "part of a given one": (f"N >= 2; {MOST} <= c", "Max(a[j], (j, 2, N)) <= c"),
     "running maximum": ("forall(a[j] > 0, (j, 1, N))", "Sum(a[j]/Max(a[i], (i, 1, j)), (j, 1, N)) <= N"),
     "recurrence": ("v[1] == a[1]; forall(v[j + 1] == (v[j] + a[j + 1])/2, (j, 1, N))", f"v[N] <= {MOST}"),
     "nested": ("k >= 1", "Max(g[i, j], (i, 1, k), (j, 1, N)) == Max(g[i, j], (j, 1, N), (i, 1, k))"),

@@ -65,6 +65,9 @@ TRUE = {
     "Jensen": ("N >= 1", "N*exp(Sum(a[j], (j, 1, N))/N) <= Sum(exp(a[j]), (j, 1, N))"),
     "means": (NONNEGATIVE, "Product(a[j], (j, 1, N)) <= (Sum(a[j], (j, 1, N))/N)**N"),
     "product of ratios": ("N >= 1", "Product((j + 2)/(j + 1), (j, 1, N)) == (N + 2)/2"),
+    "sum of products": ("N >= 1", "Sum(Product(i/(i + 2), (i, 1, j)), (j, 1, N)) <= 1"),
+    "reversed": ("N >= 1", "Sum(a[N + 1 - j], (j, 1, N)) == Sum(a[j], (j, 1, N))"),
+    "by parts": ("N >= 1; forall(0 <= Sum(a[i], (i, 1, j)) <= c, (j, 0, N))", "Sum(a[j]/j, (j, 1, N)) <= c"),
     "Gronwall": (
         "N >= 1; forall(v[j] <= 1 + Sum(v[i], (i, 1, j - 1)), (j, 1, N))",
         "v[N] <= 2**(N - 1)",
