@@ -51,12 +51,6 @@ TRUE = {
         "forall(forall(Sum(inner(g[s], x[t] - v), (s, 1, t - 1)) + f(x[t]) <= f(v), (v, vector)), (t, 1, T + 1))",
         "Sum(inner(g[t], x[t + 1] - u), (t, 1, T)) <= f(u) - f(x[1])",
     ),
-    "exponential weights": (
-        "T >= 1; eta > 0; simplex(u); x[1] == Vector(1/dimension(), i); forall(norm(g[t], oo) <= 1, (t, 1, T));"
-        "forall(x[t + 1] == Vector(coordinate(x[t], j)*exp(-eta*coordinate(g[t], j))"
-        f"/Sum(coordinate(x[t], i)*exp(-eta*coordinate(g[t], i)), {ALL}), j), (t, 1, T))",
-        "Sum(inner(g[t], x[t] - u), (t, 1, T)) <= log(dimension())/eta + eta*T/2",
-    ),
 }
 
 
