@@ -75,7 +75,8 @@ def _repairs(goal: Term) -> Iterator[_Repair]:
             with suppress(KernelError):
                 changed = _gap(side, edit.whole)
                 leaves_a_term = not changed.isdisjoint(_gap(edit.whole, 0 * side))  # and does not just delete one
-                if leaves_a_term or (edit.kind == "expectation" and has_mean(other)):
+                adds_and_subtracts = edit.kind == "sign" and (goal.op == "eq" or edit.old.sort == VECTOR)
+                if leaves_a_term or adds_and_subtracts or (edit.kind == "expectation" and has_mean(other)):
                     repaired = rebuild(goal, (other, edit.whole) if position else (edit.whole, other))
                     cancels = bool(changed) and changed.isdisjoint(_gap(edit.whole, other))
                     yield _Repair(edit, position, repaired, cancels)
