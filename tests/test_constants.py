@@ -139,6 +139,11 @@ def test_a_constant_may_stand_in_a_sum_but_not_in_its_ends_or_an_exponent():
     ]
 
 
+def test_a_constant_may_stand_in_a_whole_number():
+    found = places(parse("Sum(2*t**4, (t, 1, T)) <= 7*x - 3*T", {"T": "int"}))
+    assert [place.value for place in found] == [2, 7, 3]
+
+
 def statuses(claim, *, term):
     found = audit(claim, givens=False, timeout=20, only=term).constants
     return [(constant.value, constant.status) for constant in found]

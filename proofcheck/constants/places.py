@@ -72,7 +72,7 @@ def places(formula: Term) -> Iterator[Place]:
             if argument.op == "lambda":
                 name = fresh(*argument.value)
                 yield from within(argument(name), partial(_binding, around, name), False)
-            elif argument.sort in (BOOL, REAL) or argument.op in ("number", "mul", "add"):
+            elif argument.sort in (BOOL, REAL) or argument.op in ("number", "mul", "add", "neg", "sum"):
                 is_side = term.op in ("le", "lt") and position == 1
                 yield from within(argument, around, term.op == "add" or is_side or (is_addend and term.op == "neg"))
 
