@@ -81,6 +81,8 @@ def claims(seed: int, only: str = "") -> Iterator[Claim]:
     """Each claim that a pattern gives is followed by its near misses."""
     random, seen = Random(seed), set[str]()
     families = [family for family in PATTERNS if re.search(only, family)]
+    if not families:
+        raise SystemExit(f"no family matches {only!r}; they are {', '.join(PATTERNS)}")
     for family in cycle(families):
         label, pattern = random.choice(PATTERNS[family])
         original = from_pattern(family, label, pattern, random)
