@@ -405,9 +405,17 @@ def test_limits_and_events_are_read_outcome_by_outcome(text):
     assert_same_meaning(Reader(LET).statement(text), parse(text, LET))
 
 
-def test_a_witness_beside_a_random_condition_is_refused():
+@pytest.mark.parametrize(
+    "text",
+    [
+        "implies(Y > 0, exists(X <= c, (c, real)))",
+        "implies(x > 0 and exists(X - c == 0, (c, real)), E(X**2) == E(X)**2)",
+        "not exists(X <= c, (c, real))",
+    ],
+)
+def test_a_witness_that_could_depend_on_the_outcome_is_refused(text):
     with pytest.raises(InputError, match="may depend on the outcome"):
-        Reader(LET).statement("implies(Y > 0, exists(X <= c, (c, real)))")
+        Reader(LET).statement(text)
 
 
 def test_errors_name_the_line_and_the_place(tmp_path):

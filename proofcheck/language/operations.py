@@ -354,6 +354,27 @@ def _refuse_fixed_equal_to_random(formula: Term, alternative: bool = False) -> N
                 )
 
 
+def _has_named_witness(formula: Term) -> bool:
+    """Unlike the constant of an order of growth, and the index from which on something holds."""
+    if formula.op != "exists":
+        return False
+    body = formula.args[0]
+    inside = body(name := fresh(*body.value))
+    return bool(body.value[0]) and not (inside.op == "forall_from" and inside.args[1] is name)
+
+
+def _refuse_supposed_witness(formula: Term) -> None:
+    """To suppose that X <= c for some c may say that X is bounded, or may describe an event."""
+    if OMEGA in formula.free and _has_named_witness(formula):
+        raise InputError(
+            f"it is unclear whether `{formula.args[0].value[0]}` may depend on the outcome, in a premise or a denial; "
+            "write exists(almost_surely(...)) if not, or else put the whole statement in almost_surely(...)"
+        )
+    if formula.op in ("and", "or", "not", "implies", "forall", "forall_in", "forall_from"):
+        for part in formula.args:
+            _refuse_supposed_witness(part(fresh(*part.value)) if part.op == "lambda" else part)
+
+
 def _with_fixed_witnesses(formula: Term, guard: Term | None = None) -> Term:
     """A name that is said to exist is not random, so "almost surely" goes inside its quantifier.
 
@@ -363,6 +384,8 @@ def _with_fixed_witnesses(formula: Term, guard: Term | None = None) -> Term:
         return formula
     match formula.op, formula.args:
         case "and" | "or" | "implies", parts:
+            if formula.op == "implies":
+                _refuse_supposed_witness(parts[0])
             guards = [] if formula.op == "and" else [part for part in parts if OMEGA in part.free]
             fixed = list(parts)
             for index in range(formula.op == "implies", len(parts)):
@@ -372,12 +395,14 @@ def _with_fixed_witnesses(formula: Term, guard: Term | None = None) -> Term:
         case "not", (Term(op="forall_in" | "forall_from", args=(body, *ends)) as none,) if body.args[0].op == "not":
             name = fresh(*body.value)
             return ~bind(none.op, name, ~_witnessed(name, body(name).args[0], guard), *ends)
-        case "forall" | "forall_in" | "forall_from" | "exists", (body, *ends):
-            inside = body(name := fresh(*body.value))
-            if formula.op != "exists":
-                return bind(formula.op, name, _with_fixed_witnesses(inside, guard), *ends)
-            if body.value[0] and not (inside.op == "forall_from" and inside.args[1] is name):
-                return bind("exists", name, _witnessed(name, inside, guard))
+        case "not", (denied,):
+            _refuse_supposed_witness(denied)
+        case "forall" | "forall_in" | "forall_from", (body, *ends):
+            name = fresh(*body.value)
+            return bind(formula.op, name, _with_fixed_witnesses(body(name), guard), *ends)
+        case "exists", (body,) if _has_named_witness(formula):
+            name = fresh(*body.value)
+            return bind("exists", name, _witnessed(name, body(name), guard))
     return formula
 
 
