@@ -4,12 +4,12 @@ from flint import fmpq
 
 from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
-from ...kernel.terms import ONE, ZERO, Term, make, number, total
+from ...kernel.terms import ONE, ZERO, Term, make, total
 from ..analysis.pieces import renamed
 from ..engine.shapes import atoms, constant, occurrences
 from ..sums.antidifferences import geometric_ratio
 from ..sums.polynomials import tidied
-from .steps import T, later, summands
+from .sequences import T, is_fixed_but_for_its_end, later, summands
 
 Leading = tuple[Term, fmpq]  # a coefficient and a power of t
 
@@ -35,7 +35,7 @@ def leading(term: Term) -> Leading | None:
     return None
 
 
-def _finite_part(atom: Term) -> Term:
+def _limit_of_atom(atom: Term) -> Term:
     if found := leading(atom):
         return found[0] if found[1] == 0 else ZERO
     inside = leading(atom.args[0]) if atom.args else None
@@ -62,7 +62,7 @@ def guessed_limit(term: Term) -> Term:
             found.append(coefficient * (whole[0] if whole[1] == 0 else ZERO))
         else:
             [monomial] = expand(part)
-            found.append(coefficient * monomial_term(tuple((normal(_finite_part(x)), n) for x, n in monomial)))
+            found.append(coefficient * monomial_term(tuple((normal(_limit_of_atom(x)), n) for x, n in monomial)))
     return tidied(normal(total(*found)))
 
 
@@ -70,7 +70,7 @@ def _atom_ratio(atom: Term) -> Term | None:
     if atom.op == "inv":
         inside = ratio(atom.args[0])
         return inside and 1 / inside
-    if atom.op == "product" and T not in atom.args[0].free | atom.args[1].free:
+    if atom.op == "product" and is_fixed_but_for_its_end(atom):
         step = constant(later(atom.args[2]) - atom.args[2])
         factors = [atom.args[0](atom.args[2] + k) for k in range(1, int(step or 0) + 1)]
         return make("mul", ONE, *factors) if step in (1, 2, 3) else None
@@ -83,7 +83,7 @@ def ratio(term: Term) -> Term | None:
     """Of a product at t + 1 to the product at t."""
     if len(expand(term)) != 1:
         return later(term) / term if leading(term) else None
-    found = number(1)
+    found = ONE
     for atom, count in next(iter(expand(term))):
         if (own := _atom_ratio(atom) if T in atom.free else ONE) is None:
             return None

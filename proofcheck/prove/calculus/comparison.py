@@ -10,19 +10,19 @@ from ..engine.derive import transported
 from ..engine.shapes import atoms, comparison, occurrences
 from ..engine.splitting import both_ways, each_case
 from ..logic.connectives import settled
+from .attempts import arithmetic, first, proved
 from .divergence import absence
 from .estimates import by_estimates
 from .integrals import existence
 from .primitives import NeedsCases
 from .staircases import by_integral, by_partial_sum, by_sums
-from .steps import arithmetic, first, proved
 from .termwise import closed_form, termwise
 from .totals import EXISTS, Total, Value, total_of
 
 MAX_CASES = 3  # nested
 
 
-def in_cases(
+def _in_cases(
     context: Context, goal: Term, prove: Callable[[Context], Theorem | None], depth: int = 0
 ) -> Theorem | None:
     """Where a closed form depends on a condition, distinguish its cases."""
@@ -32,7 +32,7 @@ def in_cases(
         if depth == MAX_CASES or context.lookup(needed.case) or context.lookup(negate(needed.case)):
             return None
         cases = needed.case, ~needed.case
-    return each_case(goal, cases, lambda case: in_cases(settled(context.assume(case)), goal, prove, depth + 1))
+    return each_case(goal, cases, lambda case: _in_cases(settled(context.assume(case)), goal, prove, depth + 1))
 
 
 def by_integrability(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -40,7 +40,7 @@ def by_integrability(context: Context, goal: Term, effort: int) -> Theorem | Non
     if claim.op not in ("has_integral", "has_integral_from"):
         return None
     method = existence if claim is goal else absence
-    return in_cases(context, goal, lambda inner: method(inner, total_of(claim), effort))
+    return _in_cases(context, goal, lambda inner: method(inner, total_of(claim), effort))
 
 
 def _with_values(context: Context, goal: Term, values: Sequence[Value], effort: int) -> Theorem | None:
@@ -79,4 +79,4 @@ def _ways(context: Context, goal: Term, totals: Sequence[Total], effort: int) ->
 def by_totals(context: Context, goal: Term, effort: int) -> Theorem | None:
     if not comparison(goal) or not (totals := [*map(total_of, occurrences(goal, *EXISTS))]):
         return None
-    return in_cases(context, goal, lambda inner: first(_ways(inner, goal, totals, effort)))
+    return _in_cases(context, goal, lambda inner: first(_ways(inner, goal, totals, effort)))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import permutations
+from itertools import permutations, product
 
-from ...kernel.axioms import absolute, log
+from ...kernel.axioms import log
 from ...kernel.calculus import derivative, differentiated, increasing, near
 from ...kernel.errors import KernelError
 from ...kernel.normal import negate, normal
@@ -18,7 +18,7 @@ from ..engine.instances import instance
 from ..engine.shapes import atoms, comparison, literals, mentions, occurrences, parts
 from ..engine.splitting import both_ways, each_case
 from ..logic.connectives import settled, unpacked
-from .steps import first, once, proved
+from .attempts import first, once, proved
 
 
 def _is_plain(atom: Term, s: Term) -> bool:
@@ -36,31 +36,34 @@ def _at_point(context: Context, point: Term) -> Context:
     )
 
 
+def _by_inner_slope(context: Context, atom: Term, inner: Term, s: Term, effort: int) -> tuple[Term, Theorem] | None:
+    """A higher derivative: around the point, the inner one is what the chain rule makes of it."""
+    (body, x), z = atom.args, context.variable(("inner derivative", atom), REAL, "s")
+    inner_slope = substitute(derivative(inner.args[0](z), z).slope, {z: inner.args[1]})
+    plain = abstract(s, substitute(normal(body(s)), {inner: inner_slope}))
+    other = make("derivative", plain, x)
+    found = _slope(context, normal(other), effort)
+    if not found or not (same := context.prove(near(x, lambda y: equal(plain(y), body(y))), effort)):
+        return None
+    (slope, known), exists = found, make("has_derivative", body, x)
+    step = conclude(exists & equal(atom, other), axiom("derivative_local", plain, body, x), known, same)
+    equation = combine(equal(atom, slope), conclude(equal(atom, other), step), conclude(equal(other, slope), known))
+    return slope, conclude(exists & equal(atom, slope), step, equation)
+
+
 @once
 def _slope(context: Context, atom: Term, effort: int) -> tuple[Term, Theorem] | None:
     """The value of a derivative, with a theorem that it exists and is that."""
     (body, x), s = atom.args, context.variable(("derivative", atom), REAL, "s")
-    term, exists = normal(body(s)), make("has_derivative", *atom.args)
-    for inner in (part for part in occurrences(term, "derivative") if s in part.free and not _is_plain(part, s)):
-        z = context.variable(("inner derivative", atom), REAL, "s")
-        with suppress(KernelError):
-            plain = abstract(
-                s, substitute(term, {inner: substitute(derivative(inner.args[0](z), z).slope, {z: inner.args[1]})})
-            )
-            found = _slope(context, normal(make("derivative", plain, x)), effort)
-            if found and (same := context.prove(near(x, lambda y: equal(plain(y), body(y))), effort)):  # noqa: B023
-                own, other = normal(make("derivative", body, x)), make("derivative", plain, x)
-                step = conclude(exists & equal(own, other), axiom("derivative_local", plain, body, x), found[1], same)
-                equations = conclude(equal(own, other), step), conclude(equal(other, found[0]), found[1])
-                return found[0], conclude(
-                    exists & equal(own, found[0]), step, combine(equal(own, found[0]), *equations)
-                )
-        return None
+    term = normal(body(s))
     with suppress(KernelError):
+        for inner in occurrences(term, "derivative"):
+            if s in inner.free and not _is_plain(inner, s):
+                return _by_inner_slope(context, atom, inner, s, effort)
         slope, smooth = (normal(substitute(part, {s: x})) for part in derivative(term, s)[:2])
         if not _is_plain(atom, s) and (allowed := proved(context, smooth, effort)):
             law = at(generalise(differentiated(term, s), s), x)
-            return slope, conclude(exists & equal(make("derivative", *atom.args), slope), law, allowed)
+            return slope, conclude(make("has_derivative", body, x) & equal(atom, slope), law, allowed)
     return None
 
 
@@ -117,10 +120,10 @@ def by_chain_rule(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op == "exists" and goal.args[0].value[1] == REAL and mentions(goal, "abs") and mentions(goal, "forall"):
         return _nearby(context, goal, effort)
     if goal.op == "has_derivative":
-        found = _at_point(context, goal.args[1]).lookup(goal) or _slope(
-            context, normal(make("derivative", *goal.args)), effort
-        )
-        return found and conclude(goal, found if isinstance(found, Theorem) else found[1])
+        if stated := _at_point(context, goal.args[1]).lookup(goal):
+            return stated
+        found = _slope(context, normal(make("derivative", *goal.args)), effort)
+        return found and conclude(goal, found[1])
     for atom in occurrences(goal, "derivative") if comparison(goal) else ():
         if own := _slope(context, atom, effort):
             proof = proved(context, normal(substitute(goal, {atom: own[0]})), effort)
@@ -147,17 +150,9 @@ def _away_from(context: Context, goal: Term, name: Term, anchor: Term, side: int
     inside = ends and proved(_at_point(context.assume(low < s, s < high), s), smooth & make(op, 0, slope), effort)
     if not (base and ends and inside):
         return None
-    rises = conclude(
-        make(op, start, gap),
-        increasing(rising, s, low, high, op),
-        ends,
-        generalise(under(inside, low < s, s < high), s),
-    )
+    between = generalise(under(inside, low < s, s < high), s)
+    rises = conclude(make(op, start, gap), increasing(rising, s, low, high, op), ends, between)
     return combine(goal, base, rises)
-
-
-def _stated_points(context: Context) -> list[Term]:
-    return [x for fact in context.facts("le", "lt", "eq") for x in _points(fact.conclusion)]
 
 
 def _by_sides(context: Context, goal: Term, name: Term, anchor: Term, effort: int) -> Theorem | None:
@@ -165,59 +160,61 @@ def _by_sides(context: Context, goal: Term, name: Term, anchor: Term, effort: in
         if context.quick(side * (name - anchor) >= 0):
             return _away_from(context, goal, name, anchor, side, effort)
     above = normal(name >= anchor)
-    return each_case(
-        goal,
-        (above, ~above),
-        lambda case: _away_from(context.assume(case), goal, name, anchor, 1 if case is above else -1, effort),
-    )
+
+    def on_one_side(case: Term) -> Theorem | None:
+        return _away_from(context.assume(case), goal, name, anchor, 1 if case is above else -1, effort)
+
+    return each_case(goal, (above, ~above), on_one_side)
+
+
+def _with_intermediate_point(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """An existential goal, with the point that the mean value theorem gives between two of its own."""
+    functions = dict.fromkeys(x.args[0] for x in occurrences(goal, "apply") if x.args[0].sort == REAL_FUNCTION)
+    for phi, (x, y) in product(functions, permutations(_points(goal), 2)):
+        if context.quick(x < y):
+            law = axiom("mean_value", phi, x, y)
+            premises = context.prove(all_of(*map(negate, law.conclusion.args[:-1])), effort)
+            if proof := premises and unpacked(context.extend(law, premises), lambda named: named.prove(goal, effort)):
+                return proof
+    return None
+
+
+def _without_abs(context: Context, goal: Term, atom: Term, effort: int) -> Theorem | None:
+    [x] = atom.args
+    nonnegative = normal(x >= 0)
+
+    def in_case(case: Term) -> Theorem | None:
+        inner, value = context.assume(case), x if case is nonnegative else -x
+        proof = (context if _points(x) else inner).prove(substitute(goal, {atom: value}), effort)
+        equation = proof and inner.quick(equal(atom, value))
+        return proof and equation and transported(goal, atom, value, equation, proof)
+
+    return each_case(goal, (nonnegative, x < 0), in_case)
+
+
+def _by_monotonicity(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Move one point to another. A point at which the goal takes a derivative is better left where it is."""
+    points, tangents = _points(goal), {x.args[1] for x in occurrences(goal, "derivative")}
+    stated = [x for fact in context.facts("le", "lt", "eq") for x in _points(fact.conclusion)]
+    names = [x for x in reversed(points) if x.op == "variable" and x.sort == REAL]
+    for name in sorted(names, key=lambda x: x in tangents and x not in context.search.is_index)[:2]:
+        for anchor in [x for x in dict.fromkeys([*points, *stated]) if name not in x.free][:2]:
+            with suppress(KernelError):
+                if proof := _by_sides(context, goal, name, anchor, effort):
+                    return proof
+    return None
 
 
 def by_mean_value(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A claim about the values of a real function whose derivative is given to exist."""
-    if not (points := _points(goal)) or not any(
-        mentions(x.conclusion, "has_derivative") for x in context.facts("forall")
-    ):
+    if not _points(goal) or not any(mentions(x.conclusion, "has_derivative") for x in context.facts("forall")):
         return None
     if goal.op == "exists":
-        functions = {x.args[0]: None for x in occurrences(goal, "apply") if x.args[0].sort == REAL_FUNCTION}
-        laws = (
-            axiom("mean_value", phi, x, y)
-            for phi in functions
-            for x, y in permutations(points, 2)
-            if context.quick(x < y)
-        )
-        found = (
-            context.extend(law, proof)
-            for law in laws
-            if (proof := context.prove(all_of(*map(negate, law.conclusion.args[:-1])), effort))
-        )
-        return (
-            first(unpacked(inner, lambda named: named.prove(goal, effort)) for inner in found)
-            if context.search.depth == 1
-            else None
-        )
+        return _with_intermediate_point(context, goal, effort) if context.search.depth == 1 else None
     if goal.op == "eq":
         return both_ways(goal.args[0], lambda side: context.prove(side, effort))
     if goal.op not in ("le", "lt"):
         return None
-    for atom in [x for x in atoms(goal) if x.op == "abs"][:1]:
-        x = atom.args[0]
-        cases = [normal(x >= 0), normal(x < 0)]
-
-        def without(case: Term) -> Theorem | None:
-            inner, value = context.assume(case), x if case is cases[0] else -x  # noqa: B023
-            proof = (context if _points(x) else inner).prove(substitute(goal, {atom: value}), effort)  # noqa: B023
-            equation = proof and inner.quick(equal(absolute(x), value))  # noqa: B023
-            return proof and equation and transported(goal, atom, value, equation, proof)  # noqa: B023
-
-        return each_case(goal, cases, without)
-    names = [x for x in points if x.op == "variable" and x.sort == REAL][::-1]
-    names.sort(
-        key=lambda x: any(y.args[1] is x for y in occurrences(goal, "derivative")) and x not in context.search.is_index
-    )
-    for name in names[:2]:
-        for anchor in [x for x in dict.fromkeys([*points, *_stated_points(context)]) if name not in x.free][:2]:
-            with suppress(KernelError):
-                if found_proof := _by_sides(context, goal, name, anchor, effort):
-                    return found_proof
-    return None
+    if size := first(x for x in atoms(goal) if x.op == "abs"):
+        return _without_abs(context, goal, size, effort)
+    return _by_monotonicity(context, goal, effort)

@@ -12,22 +12,20 @@ from ..engine.context import Context
 from ..engine.derive import conclude
 from ..engine.instances import instance, range_ends
 from ..engine.monomials import coefficients, slope
-from ..engine.shapes import atoms, constant, occurrences, whole_subterms
+from ..engine.shapes import atoms, occurrences, whole_subterms
 from ..logic.eventually import late_part
-from .steps import (
+from .attempts import once, proved
+from .late_terms import late, started_at, summability, summable
+from .sequences import (
     T,
     bounds_on,
     by_row,
     divided,
     gaps,
     is_explicit,
-    late,
+    is_fixed_but_for_its_end,
+    is_running,
     later,
-    once,
-    proved,
-    started_at,
-    summability,
-    summable,
     summands,
     those,
 )
@@ -73,7 +71,7 @@ def _floors(context: Context, level: Term) -> Iterator[Term]:
     yield ZERO
 
 
-def steps_from(context: Context, gap: Term) -> list[Step]:
+def _steps_from(context: Context, gap: Term) -> list[Step]:
     """The ways to read `gap >= 0` as a step from t to t + 1."""
     present = set(whole_subterms(gap))
     newest = {x for x in atoms(gap) if not is_explicit(x) and later(x, -1) in present and later(x) not in present}
@@ -85,12 +83,12 @@ def steps_from(context: Context, gap: Term) -> list[Step]:
 
 
 def stated_steps(context: Context) -> list[Step]:
-    return context.remember("steps", lambda: [x for gap, _ in _stated(context) for x in steps_from(context, gap)])
+    return context.remember("steps", lambda: [x for gap, _ in _stated(context) for x in _steps_from(context, gap)])
 
 
 def own_steps(context: Context, atom: Term) -> list[Step]:
     """Those of a running product or extremum."""
-    if atom.op not in ("product", "minimum", "maximum") or T in atom.args[0].free | atom.args[1].free:
+    if atom.op not in ("product", "minimum", "maximum") or not is_fixed_but_for_its_end(atom):
         return []
     if atom.op == "product":
         return [Step(atom, normal(atom.args[0](atom.args[2] + 1) - 1), ZERO)]
@@ -118,13 +116,12 @@ def settling(context: Context, step: Step, effort: int) -> list[Theorem] | None:
 
 
 def _bounded_sums(context: Context, effort: int) -> Iterator[Theorem | None]:
-    for gap, start in _stated(context):
+    for gap, first_index in _stated(context):
         for whole in occurrences(gap, "sum"):
             body, low, high = whole.args
-            weight = slope(gap, whole)
-            if weight is not None and T not in weight.free | body.free | low.free and constant(high - T) is not None:
+            if is_running(whole) and (weight := slope(gap, whole)) is not None and T not in weight.free:
                 terms, fixed = normal(-weight * body(T)), summands(gap).get(ONE, ZERO)
-                start = normal(start + high - T)
+                start = normal(first_index + high - T)
                 n = context.variable("partial sums", INT)
                 partial = bind("forall_from", n, bind("sum", T, terms, low, n) <= fixed, start)
                 signs = proved(context, bind("forall_from", T, terms >= 0, low), effort)

@@ -14,31 +14,15 @@ from ..engine.rows import Lemma
 from ..engine.shapes import atoms, mentions, occurrences
 from ..logic.connectives import unpacked
 from .asymptotics import branches, is_alternating, leading
+from .attempts import attempt_at, first, proved
 from .descent import with_descent
 from .integrals import below
 from .intervals import beyond, from_known, size_of
+from .late_terms import divergent, known_divergent, known_summable, started_at, summability
 from .limits import known_limits, limit, vanishing_term
 from .primitives import zero_of
-from .steps import (
-    T,
-    attempt_at,
-    bounds_on,
-    by_row,
-    divergent,
-    first,
-    increment,
-    is_explicit,
-    is_running,
-    known_series,
-    later,
-    proved,
-    size,
-    started_at,
-    summability,
-    summands,
-)
-from .summability import below as below_series
-from .summability import tested
+from .sequences import T, bounds_on, by_row, increment, is_explicit, is_running, later, size, summands
+from .summability import by_comparison, tested
 from .totals import Total
 
 NEAR = 1000  # how closely a pole is looked at, and by how much it may be weaker than 1/s
@@ -46,12 +30,12 @@ NEAR = 1000  # how closely a pole is looked at, and by how much it may be weaker
 
 def _absurd(context: Context, effort: int) -> Theorem | None:
     """False, as a sequence that is known not to be summable is."""
-    for term, heavy in known_series(context, "not").items():
-        if any(later(term, by) in known_series(context) for by in (1, -1)):
-            shift = tested(context, term, effort, is_doubted=True)
-            return shift and conclude(FALSE, shift, heavy)
+    for term, heavy in known_divergent(context).items():
+        if any(later(term, by) in known_summable(context) for by in (1, -1)):
+            small = tested(context, term, effort, is_doubted=True)
+            return small and conclude(FALSE, small, heavy)
         informed = with_descent(context, effort)
-        if small := known_series(informed).get(term) or tested(informed, term, effort, is_doubted=True):
+        if small := known_summable(informed).get(term) or tested(informed, term, effort, is_doubted=True):
             return conclude(FALSE, small, heavy)
     return None
 
@@ -63,7 +47,7 @@ def _by_parity(context: Context, term: Term, small: Theorem, effort: int) -> Ite
         own, guess = (normal(substitute(x, {T: 2 * T + k})) for x in (term, guess))
         if guess is not ZERO and (absurdity := _not_summable(context, guess, effort)):
             part = by_row("summable_every_other", [term, k], small)
-            if found := part if own is guess else below_series(context, guess, own, part, effort):
+            if found := part if own is guess else by_comparison(context, guess, own, part, effort):
                 yield conclude(FALSE, found, absurdity)
 
 
@@ -72,11 +56,11 @@ def _by_scale(context: Context, term: Term, small: Theorem, effort: int) -> Iter
     order = leading(term)
     if order and order[0] is not ZERO and order[1] < -1:
         return
-    if order and order[1] > -1 and (found := below_series(context, normal(1 / T), term, small, effort)):
+    if order and order[1] > -1 and (found := by_comparison(context, normal(1 / T), term, small, effort)):
         yield conclude(FALSE, found, *filter(None, [by_row("harmonic_diverges", [ONE])]))
     weight = normal(4 / total(*map(size, summands(term).values()))) if mentions(term, "log") else ONE
     larger = by_row("summable_linear", [term, ZERO, weight, ONE], small, by_row("summable_zero", [ONE]))
-    if found := below_series(context, normal(1 / (T * log(T))), normal(weight * term), larger, effort):
+    if found := by_comparison(context, normal(1 / (T * log(T))), normal(weight * term), larger, effort):
         yield conclude(FALSE, found, *filter(None, [by_row("bertrand_diverges", [ONE])]))
 
 
@@ -91,7 +75,7 @@ def _by_shares(context: Context, term: Term, small: Theorem, effort: int) -> Ite
         start = signs and proved(context, c + substitute(terms, {T: low}) > 0, effort)
         if absurdity := by_row("abel_dini", [terms, c, low], heavy, signs, start):
             share = normal(terms / (c + whole))
-            found = small if share is term else below_series(context, share, term, small, effort)
+            found = small if share is term else by_comparison(context, share, term, small, effort)
             yield found and conclude(FALSE, found, absurdity)
 
 
@@ -105,8 +89,8 @@ def _not_summable(context: Context, term: Term, effort: int) -> Theorem | None:
         if is_bounded_below or (is_explicit(term) and not any(map(is_alternating, atoms(term)))):
             yield from _by_scale(context, term, small, effort)
 
-    if term in known_series(context, "not") or term in known_series(context):
-        return known_series(context, "not").get(term)
+    if term in known_divergent(context) or term in known_summable(context):
+        return known_divergent(context).get(term)
     if T not in term.free:
         return by_row("constant_diverges", [term, ONE], proved(context, ~equal(term, 0), effort))
     absurdity = first(ways())
@@ -142,11 +126,11 @@ def by_divergence(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op == "exists" and (term := vanishing_term(negate(goal))) is not None:
         return _other_limit(context, goal, term, effort)
     if goal.op == "exists" and goal.args[0].value[1] == INT and not mentions(goal, "forall"):
-        if found := _far_witness(context, goal, effort) if _is_explicit_bound(goal) else None:
+        if _is_explicit_bound(goal) and (found := _far_witness(context, goal, effort)):
             return found
     elif goal is not FALSE and (goal.op != "forall" or mentions(goal.args[0], "forall")):
         return None
-    if context.search.depth > 1 or not known_series(context, "not"):
+    if context.search.depth > 1 or not known_divergent(context):
         return None
     absurdity = unpacked(context.assume(negate(goal)), lambda inner: _absurd(inner, effort))
     return absurdity and by_contradiction(goal, absurdity)
@@ -187,7 +171,7 @@ def _poles(context: Context, whole: Total, effort: int) -> Iterator[Theorem | No
 def absence(context: Context, whole: Total, effort: int) -> Theorem | None:
     """That there is no integral, as the integrand is at least as large as one that has none."""
     informed = context.assume(whole.exists)
-    absurdity = first(_poles(informed, whole, effort)) or (
-        None if whole.ends[1:] else _slow_tail(informed, whole, effort)
-    )
+    absurdity = first(_poles(informed, whole, effort))
+    if not absurdity and whole.is_endless:
+        absurdity = _slow_tail(informed, whole, effort)
     return absurdity and by_contradiction(negate(whole.exists), absurdity)

@@ -10,21 +10,24 @@ from ...kernel.boxes import ball
 from ...kernel.integration import PRECISION, panel, quadrature
 from ...kernel.normal import MAX_UNROLLED, normal
 from ...kernel.rules import Theorem
-from ...kernel.terms import ONE, ZERO, Term, number
+from ...kernel.terms import ZERO, Term, number
 from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import conclude
 from .asymptotics import leading
-from .integrals import evaluated, existence
+from .attempts import arithmetic, attempt_at
+from .integrals import existence
 from .intervals import cut, joined
-from .series import restarted, summed
-from .steps import T, arithmetic, attempt_at, is_explicit
+from .sequences import T, is_explicit
+from .series import restarted
+from .termwise import closed_form
 from .totals import Total, Value, added, itself, nonnegative, nothing
 
 MAX_PANELS = (24, 80, 250, 250)  # at each effort
 REACH = (8, 32, 256, 1024)  # where the tail of an integral starts
 HEADS = (1, 3, 6, 6)  # blocks of terms that are added up
+MAX_START = 1e100  # of a tail, which is sampled in floats
 SAMPLES = (0, 0.25, 0.5, 1, 2, 4, 8, 30, 1000)  # how far into the tail its size is looked at
 
 
@@ -62,24 +65,24 @@ def _tail(context: Context, known: Value, effort: int) -> Iterator[Theorem | Non
     with at_precision(PRECISION):
         points = [arb(int(float(ball(start, {})) * (1 + far))) for far in SAMPLES]
         ratios = [ball(normal(whole.at(s) / model.at(s)), {s: point}) for point in points]
-        if not all(x.is_finite() for x in ratios) or not (
-            own := (summed if whole.is_series else evaluated)(context, model, effort)
-        ):
+        if not all(x.is_finite() for x in ratios) or not (own := closed_form(context, model, effort)):
             return
         sizes = {side: max(ratios, key=lambda x: side * float(x)) for side in (1, -1)}
         scales = {
             side: _rounded(x * 1.02 + side * 2.0**-40, side) if side * x > 0 else ZERO for side, x in sizes.items()
         }
     for side, scale in scales.items():
-        gap = added(normal(side * scale), own, added(normal(-side * ONE), known, nothing(whole)))
+        gap = added(normal(side * scale), own, added(number(-side), known, nothing(whole)))
         if sign := nonnegative(context, gap.total, gap.existence, attempt_at(effort)):
             yield combine(gap.value >= 0, sign, gap.equation)
 
 
 def _bounds(context: Context, whole: Total, effort: int) -> Iterator[Theorem | None]:
     s = whole.name(context)
-    if len(whole.ends) == 2:
+    if not whole.is_endless:
         yield _computed(whole, s, effort)
+    elif not abs(ball(whole.ends[0], {})) < MAX_START:
+        return
     elif whole.is_series and (small := context.prove(whole.exists, effort)):
         known: Value | None = itself(whole, small)
         for _ in range(HEADS[effort]):

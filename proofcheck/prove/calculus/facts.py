@@ -11,9 +11,10 @@ from ..engine.context import Context
 from ..engine.derive import conclude
 from ..engine.instances import slots
 from ..engine.rows import Lemma
+from .attempts import first
 from .intervals import cut, joined, reversal
+from .sequences import T, later
 from .series import restarted, shifted
-from .steps import T, first, later
 from .totals import EXISTS, Total, Value, by_summands, itself, nonnegative, total_of
 
 MAX_RELATED = 8
@@ -39,21 +40,22 @@ def _related_series(context: Context, one: Value, other: Total) -> Iterator[Valu
 
 def _related_integrals(context: Context, one: Value, other: Value) -> Iterator[Value]:
     for x, y in ((one, other), (other, one)):
-        for start in (x, reversal(x)) if x.total.ends[1:] else ():
-            for rest in (y, *([reversal(y)] if y.total.ends[1:] else [])):
+        for start in (x, reversal(x)) if not x.total.is_endless else ():
+            for rest in [y] if y.total.is_endless else [y, reversal(y)]:
                 if start.total == rest.total:
                     yield from (start, rest)
                 elif start.total.ends[1] is rest.total.ends[0]:
                     yield joined(start, rest)
-        if not x.total.ends[1:] + y.total.ends[1:] and (halves := cut(context, x.total, x.theorem, y.total.ends[0])):
-            yield joined(itself(x.total.over(x.total.ends[0], y.total.ends[0]), halves), y)
+        low, middle = x.total.ends[0], y.total.ends[0]
+        if x.total.is_endless and y.total.is_endless and (halves := cut(context, x.total, x.theorem, middle)):
+            yield joined(itself(x.total.over(low, middle), halves), y)
 
 
 def _partial_sums(context: Context, known: Value, finite: Term) -> Iterator[Theorem]:
     whole, (_, low, high) = known.total, finite.args
     for start in (low, normal(high + 1)):
         yield from _with_sign(context, restarted(context, known, start))
-    if low is whole.ends[0] and (signs := whole.throughout(context, lambda t: whole.body(t) >= 0, Context.quick)):
+    if low is whole.ends[0] and (signs := whole.nonnegative_terms(context, Context.quick)):
         yield conclude(finite <= whole.term, Lemma("below_series").at(whole.body, low, high), known.theorem, signs)
 
 

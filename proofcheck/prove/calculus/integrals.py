@@ -20,11 +20,12 @@ from ..engine.shapes import literals, occurrences, parts
 from ..logic.ranges import Attempt
 from ..sums.antidifferences import powers
 from ..sums.polynomials import tidied
-from .intervals import beyond, from_known, if_continuous, in_order, joined, reversal, size_of
+from .attempts import attempt_at, first, once, proved, proved_equal
+from .intervals import beyond, from_known, if_continuous, in_order, joined, known_integrals, reversal, size_of
 from .limits import limit
 from .primitives import primitive, rate, zero_of
-from .steps import T, attempt_at, bounds_on, divided, first, is_explicit, once, proved, same, summands
-from .totals import Total, Value, added, by_summands, itself, known_totals, negated, version
+from .sequences import T, bounds_on, divided, is_explicit, summands
+from .totals import Total, Value, added, by_summands, itself, negated, version
 
 PIECEWISE = ("min", "max", "abs", "if")
 
@@ -37,28 +38,24 @@ def _branches(atom: Term) -> tuple[list[Term], Sequence[Term]]:
     return [normal(x - y)], (x, y)
 
 
-def _simplified(context: Context, whole: Total, effort: int) -> Value | None:
-    return evaluated(context, whole, effort) or existing(context, whole, effort)
-
-
 def _by_pieces(context: Context, whole: Total, atom: Term, effort: int) -> Value | None:
     """Cut the interval where the atom switches. The value may hold the integrals of pieces that have no closed form."""
     s, inside, (low, *high) = whole.name(context), whole.inside(context), whole.ends
     switches, values = _branches(atom)
     for point in (tidied(x) for gap in switches if (x := zero_of(gap, s)) is not None):
-        if point in whole.ends or any(
-            in_order(context, x, y, effort) for x, y in [(point, low), *((y, point) for y in high)]
-        ):
+        outside = [(point, low), *((end, point) for end in high)]
+        if point in whole.ends or any(in_order(context, x, y, effort) for x, y in outside):
             continue
         halves = whole.over(low, point), whole.over(point, *high)
-        orders = (proved(context, half.ends[0] <= half.ends[1], effort) for half in halves if half.ends[1:])
+        orders = (proved(context, half.ends[0] <= half.ends[1], effort) for half in halves if not half.is_endless)
         informed = context.extend(*filter(None, orders))
         one = evaluated(informed, halves[0], effort)
         other = one and evaluated(informed, halves[1], effort)
         return one and other and joined(one, other)
     for value in values:
         if plausible(inside, equal(atom, value)) and (equation := proved(inside, equal(atom, value), effort)):
-            plain = _simplified(context, whole.with_body(s, renamed(whole.at(s), {atom: value})), effort)
+            piece = whole.with_body(s, renamed(whole.at(s), {atom: value}))
+            plain = evaluated(context, piece, effort) or existing(context, piece, effort)
             return plain and version(context, plain, whole, partial(_same_given, equation, effort=effort))
     return None
 
@@ -92,13 +89,11 @@ def by_primitive(context: Context, whole: Total, found: Term | None, effort: int
 
     def is_slope(inner: Context, goal: Term) -> Theorem | None:
         allowed = proved(inner, smooth, effort)
-        equation = allowed and same(inner.extend(allowed), slope, term, effort)
+        equation = allowed and proved_equal(inner.extend(allowed), slope, term, effort)
         return allowed and equation and conclude(goal, allowed, equation)
 
     def is_nonnegative(attempt: Attempt) -> Theorem | None:
-        return (
-            whole.throughout(context, lambda x: whole.body(x) >= 0, attempt) if plausible(around, term >= 0) else None
-        )
+        return whole.nonnegative_terms(context, attempt) if plausible(around, term >= 0) else None
 
     last = _at_end(context, whole, found, 1, effort)
     start = last and _at_end(context, whole, found, 0, effort)
@@ -114,7 +109,7 @@ def by_primitive(context: Context, whole: Total, found: Term | None, effort: int
 
 def _gaussian(context: Context, whole: Total, effort: int) -> Value | None:
     s, start = whole.name(context), whole.ends[0]
-    if whole.ends[1:] or (term := whole.at(s)).op != "exp":
+    if not whole.is_endless or (term := whole.at(s)).op != "exp":
         return None
     c = normal(-summands(term.args[0], s).get(normal(s * s), ZERO))
     if whole.of(lambda x: exp(-c * (x - start) ** 2)) != whole or not (positive := proved(context, c > 0, effort)):
@@ -131,9 +126,9 @@ def _moment(context: Context, whole: Total, effort: int) -> Value | None:
     if whole.ends != (ZERO,) or len(decays) != 1 or len(exponents) != 2 or n.sort != INT:
         return None
     [decay], rates = decays, summands(normal(-decays[0].args[0]), s)
-    if (rate := rates.get(s, ZERO)) is not ZERO and whole.of(lambda x: x**n * exp(-rate * x)) == whole:
-        found = Lemma("gamma")(context, rate, n)
-        return found and Value(whole, normal(make("factorial", n) / rate ** (n + 1)), found)
+    if (speed := rates.get(s, ZERO)) is not ZERO and whole.of(lambda x: x**n * exp(-speed * x)) == whole:
+        found = Lemma("gamma")(context, speed, n)
+        return found and Value(whole, normal(make("factorial", n) / speed ** (n + 1)), found)
     if (c := rates.get(normal(s * s))) and n.op == "number" and n.value >= 2:
         lower, weight = whole.with_body(s, s ** (n - 2) * decay), normal((n - 1) / (2 * c))
         exact = whole.with_body(s, whole.at(s) - weight * lower.at(s))
@@ -198,7 +193,8 @@ def _majorants(context: Context, whole: Total) -> Iterator[Term]:
     term = whole.at(s)
     for ops in (("sin", "cos", "if"), ("sin", "cos", "if", "exp")) if len(expand(term)) == 1 else ():
         kept = normal(monomial_term(tuple(x for x in next(iter(expand(term))) if x[0].op not in ops)))
-        yield from [kept] * (kept is not term and (s in kept.free or len(whole.ends) == 2))
+        if kept is not term and (s in kept.free or not whole.is_endless):
+            yield kept
     yield from term.args if term.op == "min" else ()
     yield from (x for side, x in bounds_on(whole.inside(context), term, s) if side > 0)
 
@@ -228,14 +224,14 @@ def _ways_to_exist(context: Context, whole: Total, effort: int) -> Iterator[Theo
     yield if_continuous(context, whole, attempt)
     if found := by_summands(context, whole, partial(existing, effort=effort)):
         yield found.existence
-    for known in known_totals(context, whole):
+    for known in known_integrals(context):
         yield from _like_known(context, whole, known, effort) if known.total.ends == whole.ends else ()
     for bound in (whole.with_body(s, x) for x in _majorants(context, whole)):
         yield below(context, whole, bound, existence(context, bound, effort), attempt, effort)
-    if is_explicit(whole.at(s), s) and not whole.ends[1:]:
+    if whole.is_endless and whole.has_explicit_terms(context):
         yield _by_decay(context, whole, lambda x: 1 / x**2, effort)
         yield _by_decay(context, whole, lambda x: 1 / (x * log(x) ** 2), effort)
-    elif not is_explicit(whole.at(s), s) and whole.ends[1:]:
+    elif not whole.is_endless and not whole.has_explicit_terms(context):
         if found := _if_falling(context, whole, effort):
             yield found.existence
         if found := _if_falling(context, whole.with_body(s, -whole.at(s)), effort):
@@ -256,6 +252,6 @@ def existence(context: Context, whole: Total, effort: int) -> Theorem | None:
 
 
 def existing(context: Context, whole: Total, effort: int) -> Value | None:
-    """A series too."""
+    """That an integral or a series exists, with no value but itself."""
     found = context.prove(whole.exists, effort) if whole.is_series else existence(context, whole, effort)
     return itself(whole, found) if found else None

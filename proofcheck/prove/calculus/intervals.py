@@ -20,7 +20,7 @@ from ..engine.rows import Lemma
 from ..engine.shapes import occurrences
 from ..logic.ranges import Attempt
 from .primitives import NeedsCases
-from .totals import Total, Value, known_totals, valued
+from .totals import Total, Value, itself, total_of, valued
 
 
 def in_order(context: Context, x: Term, y: Term, effort: int) -> Theorem | None:
@@ -57,10 +57,14 @@ def cut(context: Context, whole: Total, existence: Theorem, point: Term) -> Theo
     return conclude(whole.over(low, point).exists & whole.over(point, *high).exists, law, existence, inside)
 
 
+def known_integrals(context: Context) -> list[Value]:
+    return [itself(total_of(fact.conclusion), fact) for fact in context.facts("has_integral", "has_integral_from")]
+
+
 def from_known(context: Context, whole: Total) -> Iterator[Theorem | None]:
     """That it exists, as it does on an interval that holds this one, or on two that make it up."""
-    alike = [known for known in known_totals(context, whole) if known.total.body is whole.body]
-    alike += [reversal(known) for known in alike if known.total.ends[1:]]
+    alike = [known for known in known_integrals(context) if known.total.body is whole.body]
+    alike += [reversal(known) for known in alike if not known.total.is_endless]
     for known in alike:
         if known.total == whole:
             yield known.existence
@@ -69,7 +73,7 @@ def from_known(context: Context, whole: Total) -> Iterator[Theorem | None]:
             if (halves := cut(context, known.total, known.existence, whole.ends[0])) and onward != whole:
                 halves = cut(context, onward, halves, whole.ends[1])
             yield halves and conclude(whole.exists, halves)
-        for other in alike if known.total.ends[0] is whole.ends[0] and known.total.ends[1:] else ():
+        for other in alike if known.total.ends[0] is whole.ends[0] and not known.total.is_endless else ():
             if other.total.ends == (known.total.ends[1], *whole.ends[1:]):
                 yield joined(known, other).existence
 
@@ -94,7 +98,7 @@ def _regular(context: Context, goal: Term, attempt: Attempt) -> Theorem | None:
 def if_continuous(context: Context, whole: Total, attempt: Attempt) -> Theorem | None:
     s = whole.name(context)
     with suppress(KernelError):
-        if whole.ends[1:]:
+        if not whole.is_endless:
             holds, proofs = abstract(s, continuity(whole.at(s), s)), []
             for end in map(holds, whole.ends):
                 if not plausible(context, end) or not (proof := _regular(context, normal(end), attempt)):
@@ -125,6 +129,5 @@ def beyond(context: Context, whole: Total, claim: Term) -> Beyond | None:
     late = (combine(s >= x, assume(s > point), *orders) for x in levels)
     onward = conclude(claim, under(proof, *(s >= x for x in levels)), *late)
     every = generalise(under(onward, s > point), s)
-    return Beyond(
-        context.extend(combine(point >= low, *orders), combine(point >= 2, *orders)), point, partial(at, every)
-    )
+    informed = context.extend(combine(point >= low, *orders), combine(point >= 2, *orders))
+    return Beyond(informed, point, partial(at, every))

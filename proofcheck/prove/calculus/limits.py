@@ -1,6 +1,6 @@
 """Limits of sequences, from those of their parts, from bounds, and from the series that are known to converge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...kernel.normal import expand, normal
@@ -17,36 +17,36 @@ from ..engine.shapes import atoms, comparison, constant, literals, mentions, occ
 from ..logic.eventually import for_all_large, late_part
 from ..sums.polynomials import tidied
 from .asymptotics import guessed_limit, is_geometric, is_wave
+from .attempts import first, once, proved
 from .descent import own_steps, settling, stated_steps, with_descent
-from .steps import (
+from .late_terms import (
+    divergent,
+    eventually,
+    known_divergent,
+    known_summable,
+    late,
+    no_larger,
+    started_at,
+    starts,
+    summable,
+)
+from .sequences import (
     T,
     bounds_on,
     by_row,
-    divergent,
     divided,
-    eventually,
     fading,
-    first,
     gaps,
     is_explicit,
     is_running,
-    known_series,
-    late,
     later,
-    no_larger,
-    once,
-    proved,
     size,
-    started_at,
-    starts,
     stated_bounds,
-    summable,
     summands,
     those,
 )
 
 _MARGIN = fresh("c", REAL)
-_PREMISES = {"inv": lambda x: ~equal(x, 0), "log": lambda x: x > 0, "exp": None, "abs": None}
 
 
 class Limit(NamedTuple):
@@ -144,13 +144,17 @@ def _by_summands(context: Context, term: Term, effort: int) -> Iterator[Limit | 
 
 
 def factors(term: Term) -> list[Term]:
-    """Of a product: its explicit part, and each other atom as often as it occurs."""
+    """Of a product, apart from its coefficient: each atom as often as it occurs, but the explicit ones as one."""
     [monomial] = expand(term)
     explicit = normal(monomial_term(tuple(x for x in monomial if is_explicit(x[0]))))
-    return [
-        *(x for x, count in monomial if not is_explicit(x) for _ in range(count)),
-        *[explicit] * (explicit is not ONE),
-    ]
+    others = [x for x, count in monomial if not is_explicit(x) for _ in range(count)]
+    return others if explicit is ONE else [*others, explicit]
+
+
+def each_with_the_rest(each: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
+    """Each of several factors, with the product of the others."""
+    for position, x in enumerate(each if len(each) > 1 else ()):
+        yield x, normal(times(*each[:position], *each[position + 1 :]))
 
 
 def _of_average(context: Context, whole: Term, scale: Term, effort: int) -> Iterator[Limit | None]:
@@ -168,19 +172,12 @@ def _of_average(context: Context, whole: Term, scale: Term, effort: int) -> Iter
         heavy = divergent(context, weight, effort)
         signs = heavy and proved(context, bind("forall_from", T, weight >= 0, low), effort)
         shape = bind("sum", T, weight * averaged, low, T) / bind("sum", T, weight, low, T)
-        values = [weight, averaged, own.value, low]
-        yield finish(
-            own.value, shape, by_row("weighted_average", values, heavy and started_at(heavy, low), signs, own.theorem)
-        )
+        premises = heavy and started_at(heavy, low), signs, own.theorem
+        yield finish(own.value, shape, by_row("weighted_average", [weight, averaged, own.value, low], *premises))
     if small := summable(context, normal(terms / below), effort):
         rises = proved(context, bind("forall_from", T, (below > 0) & (below <= later(below)), low), effort)
-        theorem = by_row(
-            "kronecker",
-            [terms, below, low],
-            started_at(small, low),
-            rises,
-            rises and null(context, normal(1 / below), effort),
-        )
+        unbounded = rises and null(context, normal(1 / below), effort)
+        theorem = by_row("kronecker", [terms, below, low], started_at(small, low), rises, unbounded)
         yield finish(ZERO, make("sum", whole.args[0], low, T) / below, theorem)
 
 
@@ -194,14 +191,13 @@ def _like(context: Context, term: Term, other: Term, known: Limit | None, effort
 
 def _of_product(context: Context, term: Term, effort: int) -> Iterator[Limit | None]:
     each = factors(term)
-    for known, small in known_series(context).items() if each[1:] == [T] else ():
+    for known, small in known_summable(context).items() if each[1:] == [T] else ():
         x, n = each[0], context.variable("latest", INT)
         if x is known or (x.op == "minimum" and normal(x.args[0](T)) is known):
             last = substitute(x, {T: n})
             least = bind("forall_from", n, (last >= 0) & bind("forall_in", T, last <= known, ONE, n), ONE)
             yield _limit(ZERO, by_row("faster_than_harmonic", [x, known], small, proved(context, least, effort)))
-    for position, x in enumerate(each if len(each) > 1 else ()):
-        y = normal(times(*each[:position], *each[position + 1 :]))
+    for x, y in each_with_the_rest(each):
         if own := limit(context, x, effort):
             yield _joined("limit_product", "mul", x, own, y, limit(context, y, effort))
             if own.value is ZERO and (most := bounded(context, y, effort)):
@@ -218,8 +214,9 @@ def _of_atom(context: Context, atom: Term, effort: int) -> Iterator[Limit | None
             signs = proved(context, bind("forall_from", T, terms >= 0, low), effort)
             found = by_row("inverse_sums_vanish", [terms, low], started_at(heavy, low), signs)
             yield _limit(ZERO, by_row("limit_shifted", [later(atom, -by), ZERO, by], found))
-    if atom.op in _PREMISES and (own := limit(context, inside, effort)):
-        premises = [proved(context, need(own.value), effort) for need in [_PREMISES[atom.op]] if need]
+    if atom.op in ("inv", "log", "exp", "abs") and (own := limit(context, inside, effort)):
+        domain = {"inv": ~equal(own.value, 0), "log": own.value > 0}.get(atom.op)
+        premises = [] if domain is None else [proved(context, domain, effort)]
         yield _limit(make(atom.op, own.value), by_row(f"limit_{atom.op}", [inside, own.value], own.theorem, *premises))
     elif atom.op == "pow" and T not in (p := atom.args[1]).free and (own := limit(context, inside, effort)):
         if own.value is ZERO:
@@ -246,8 +243,8 @@ def _of_atom(context: Context, atom: Term, effort: int) -> Iterator[Limit | None
         if step.rate is not ZERO and (heavy := divergent(context, weight := normal(-step.rate), effort)):
             shrinks = late(context, step.holds(weight * atom >= 0), effort)
             yield _limit(ZERO, by_row("contraction_vanishes", [atom, weight, ONE], heavy, shrinks))
-        if facts := settling(context, step, effort):
-            yield limit(context.extend(*facts), atom, effort) if context.extend(*facts) is not context else None
+        if (informed := context.extend(*settling(context, step, effort) or [])) is not context:
+            yield limit(informed, atom, effort)
 
 
 def _squeezed(context: Context, term: Term, effort: int) -> Iterator[Limit | None]:
@@ -263,20 +260,19 @@ def _squeezed(context: Context, term: Term, effort: int) -> Iterator[Limit | Non
 
 def _weights(context: Context, term: Term, effort: int) -> Iterator[tuple[Term, Theorem]]:
     """Sequences that are not summable, but may be so when multiplied by this one."""
-    stated = known_series(context, "not")
-    for known in known_series(context):
+    for known in known_summable(context):
         for power in (normal(term * term), term):
             weight, _ = divided(known, power)
             if weight is not ZERO and term not in atoms(weight) and (heavy := divergent(context, weight, effort)):
                 yield weight, heavy
-    yield from stated.items()
+    yield from known_divergent(context).items()
 
 
 def _under_weights(context: Context, term: Term, known: Limit, effort: int) -> Limit:
     """A limit that has no name of its own may be 0."""
-    for weight, heavy in (
-        _weights(context, term, effort) if mentions(known.value, "series") and not mentions(term, "sum") else ()
-    ):
+    if not mentions(known.value, "series") or mentions(term, "sum"):
+        return known
+    for weight, heavy in _weights(context, term, effort):
         if small := summable(context, normal(weight * term), effort):
             found = by_row("limit_under_weights", [weight, term, known.value, ONE], heavy, small, known.theorem)
             return _limit(ZERO, found) or known
@@ -284,19 +280,20 @@ def _under_weights(context: Context, term: Term, known: Limit, effort: int) -> L
 
 
 def _by_contraction(context: Context, term: Term, effort: int) -> Iterator[Limit | None]:
+    """By Chung's lemma, for a multiple of a stated step's level."""
     for step in stated_steps(context):
         scale, offset = divided(term, step.level)
-        for weight in dict.fromkeys([normal(-step.rate), *known_series(context, "not")]):
-            if scale is ZERO or T in scale.free | offset.free or step.rate is ZERO:
+        if scale is ZERO or T in scale.free | offset.free or step.rate is ZERO:
+            continue
+        for weight in dict.fromkeys([normal(-step.rate), *known_divergent(context)]):
+            if not (heavy := divergent(context, weight, effort)):
                 continue
-            if small := (heavy := divergent(context, weight, effort)) and null(
-                context, error := tidied(normal(step.rest / weight)), effort
-            ):
+            error = tidied(normal(step.rest / weight))
+            if small := null(context, error, effort):
                 claim = step._replace(rate=-weight, rest=weight * error).holds(weight >= 0, weight <= 1)
                 found = by_row("chung", [step.level, weight, error, ONE], heavy, small, late(context, claim, effort))
-                yield _plus(
-                    context, scale * step.level, _scaled(step.level, _limit(ZERO, found), scale), offset, effort
-                )
+                scaled = _scaled(step.level, _limit(ZERO, found), scale)
+                yield _plus(context, scale * step.level, scaled, offset, effort)
 
 
 def _steps_down(context: Context, term: Term) -> Iterator[Term]:
@@ -304,7 +301,8 @@ def _steps_down(context: Context, term: Term) -> Iterator[Term]:
     fall = normal(term - later(term))
     for gap in dict.fromkeys(stated_bounds(context, later(term))):
         for weight, rest in (divided(gap, x) for x in (size(fall), fall)):
-            yield from [normal(rest / -weight)] if (constant(weight) or 0) < 0 else []
+            if (constant(weight) or 0) < 0:
+                yield normal(rest / -weight)
 
 
 def _by_slow_change(context: Context, term: Term, effort: int) -> Iterator[Limit | None]:
@@ -323,24 +321,23 @@ def _ways(context: Context, term: Term, effort: int) -> Iterator[Limit | None]:
         yield from _explicit(context, term, effort)
         return
     yield from _from_known(context, term, effort)
-    if term in known_series(context):
-        yield _limit(ZERO, by_row("terms_vanish", [term, ONE], known_series(context)[term]))
+    if term in known_summable(context):
+        yield _limit(ZERO, by_row("terms_vanish", [term, ONE], known_summable(context)[term]))
     yield from _by_summands(context, term, effort)
     if list(summands(term).values()) == [ONE]:
         yield from _of_atom(context, term, effort) if atoms(term) == [term] else _of_product(context, term, effort)
     yield from _squeezed(context, term, effort)
     yield from _by_contraction(context, term, effort)
-    if any(term in atoms(x) or not summands(term).keys().isdisjoint(summands(x)) for x in known_series(context)):
+    if any(term in atoms(x) or not summands(term).keys().isdisjoint(summands(x)) for x in known_summable(context)):
         yield _limit(ZERO, by_row("terms_vanish", [term, ONE], summable(context, term, effort)))
         change = normal(term - later(term))
-        if any(later(term) in occurrences(x, term.op) for x in known_series(context)):
+        if any(later(term) in occurrences(x, term.op) for x in known_summable(context)):
             value = substitute(term, {T: ONE}) - bind("series", T, change, ONE)
             yield _limit(value, by_row("limit_by_increments", [term, ONE], summable(context, change, effort)))
     yield from _by_slow_change(context, term, effort)
     square = normal(term * term)
-    if atoms(term) == [term] and (
-        term.op == "norm" or any(square in summands(x) for x in [*known_series(context), *known_limits(context)])
-    ):
+    small = (x for known in (known_summable, known_limits) for x in known(context))
+    if atoms(term) == [term] and (term.op == "norm" or any(square in summands(x) for x in small)):
         yield _limit(ZERO, by_row("limit_from_square", [term], null(context, square, effort)))
 
 
@@ -378,8 +375,9 @@ def bounded(context: Context, term: Term, effort: int) -> Limit | None:
     """A number that the term's size does not exceed in the end."""
     if not any(map(is_wave, atoms(term))) and (own := limit(context, term, effort)):
         return _limit(size(own.value) + 1, by_row("limit_bounded", [term, own.value], own.theorem))
-    if len(expand(term)) == 1 and len(each := factors(normal(term / next(iter(expand(term).values()))))) > 1:
-        x, y = each[0], normal(times(*each[1:]) * next(iter(expand(term).values())))
+    coefficients = list(expand(term).values())
+    if len(coefficients) == 1 and len(each := factors(term)) > 1:
+        x, y = each[0], normal(times(*each[1:]) * coefficients[0])
         if (one := bounded(context, x, effort)) and (other := bounded(context, y, effort)):
             found = by_row("bounded_product", [x, y, one.value, other.value], one.theorem, other.theorem)
             return _limit(one.value * other.value, found)
@@ -388,7 +386,7 @@ def bounded(context: Context, term: Term, effort: int) -> Limit | None:
 
 def _is_about_limits(context: Context, claim: Term) -> bool:
     """Claims about explicit terms, or terms with explicit bounds, have a technique of their own."""
-    has_facts = known_series(context) or known_series(context, "not") or known_limits(context)
+    has_facts = known_summable(context) or known_divergent(context) or known_limits(context)
     return bool(has_facts or stated_steps(context) or any(mentions(claim, op) for op in ("sum", "series", "product")))
 
 
@@ -421,8 +419,9 @@ def by_limits(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 def _bound_exists(context: Context, goal: Term, name: Term, effort: int) -> Theorem | None:
     claim = normal(goal.args[0](name))
-    lows, _ = range_ends(claim) if claim.op == "forall" and claim.args[0].value[1] == INT else ([], [])
-    for term in (normal(name - gap) for gap in (gaps(normal(claim.args[0](T))) if lows else ())):
+    if claim.op != "forall" or not (lows := range_ends(claim)[0]):
+        return None
+    for term in (normal(name - gap) for gap in gaps(normal(claim.args[0](T)))):
         if name not in term.free and (own := limit(with_descent(context, effort), term, effort)):
             found = by_row("convergent_is_bounded", [term, own.value, lows[0]], own.theorem)
             return found if found and found.conclusion is goal else None
@@ -435,7 +434,7 @@ def by_naming_the_limit(context: Context, goal: Term, effort: int) -> Theorem | 
         return None
     name = context.variable(goal, REAL)
     if not mentions(goal.args[0], "exists"):
-        return _bound_exists(context, goal, name, effort) if known_series(context) or known_limits(context) else None
+        return _bound_exists(context, goal, name, effort) if known_summable(context) or known_limits(context) else None
     for part in parts("and", normal(goal.args[0](name))):
         term = vanishing_term(part)
         weight = term and slope(term, name)
@@ -455,15 +454,12 @@ def by_passing_to_the_limit(context: Context, goal: Term, effort: int) -> Theore
         if not (own := limit(context, moving, effort)):
             continue
         for weight, heavy in _weights(context, moving, effort):
-            values = [weight, moving, own.value, ONE]
-            zero = by_row(
-                "limit_under_weights", values, heavy, summable(context, normal(weight * moving), effort), own.theorem
-            )
+            small = summable(context, normal(weight * moving), effort)
+            zero = by_row("limit_under_weights", [weight, moving, own.value, ONE], heavy, small, own.theorem)
             facts.append(by_row("limit_unique", [moving, own.value, ZERO], own.theorem, zero))
         for gap in dict.fromkeys(stated_bounds(context, term)):
             if (own := limit(context, gap, effort)) and own.value.free:
-                facts.append(
-                    by_row("limit_nonnegative", [gap, own.value], own.theorem, late(context, gap >= 0, effort))
-                )
+                signs = late(context, gap >= 0, effort)
+                facts.append(by_row("limit_nonnegative", [gap, own.value], own.theorem, signs))
     informed = context.extend(*filter(None, facts))
     return None if informed is context else informed.prove(goal, effort)

@@ -22,7 +22,8 @@ from ..engine.scope import fresh
 from ..engine.shapes import atoms, constant
 from ..sums.antidifferences import exact, powers
 from ..sums.polynomials import tidied
-from .steps import T, first, later, summands
+from .attempts import first
+from .sequences import T, later, summands
 
 MAX_PARTS = 8  # nested integrations by parts
 MAX_SHIFT = 6  # between terms that cancel in a series
@@ -90,14 +91,9 @@ class _Table:
 
     def simplified(self, term: Term) -> Term:
         plain = tidied(normal(term))
-        return (
-            plain
-            if self.s not in plain.free
-            else min(plain, normal(fraction(self.context, plain).term), key=self._clutter)
-        )
-
-    def _clutter(self, term: Term) -> tuple[bool, int]:
-        return self.s in term.free, term.size
+        if self.s not in plain.free:
+            return plain
+        return min(plain, normal(fraction(self.context, plain).term), key=lambda x: (self.s in x.free, x.size))
 
     def primitive(self, term: Term, depth: int = 0) -> Term | None:
         budget.check(400)
@@ -217,9 +213,7 @@ def remainder(term: Term) -> Term | None:
         budget.check(200)
         part = next(iter(parts))
         shifts = ((k, summands(later(part, -k))) for k in range(1, MAX_SHIFT + 1))
-        if moved := next(
-            ((k, at) for k, at in shifts if len(at) == 1 and part not in at and at.keys() <= parts.keys()), None
-        ):
+        if moved := first((k, at) for k, at in shifts if len(at) == 1 and part not in at and at.keys() <= parts.keys()):
             weight, [(earlier, scale)] = parts.pop(part), moved[1].items()
             found += [-weight * later(part, -k) for k in range(1, moved[0] + 1)]
             if (left := tidied(normal(parts.pop(earlier) + weight * scale))) is not ZERO:

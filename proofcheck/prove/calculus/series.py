@@ -4,16 +4,17 @@ from functools import partial
 
 from ...kernel.axioms import exp
 from ...kernel.normal import normal
-from ...kernel.terms import ONE, ZERO, Term, make, substitute
+from ...kernel.terms import ZERO, Term, make, number, substitute
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude
 from ..engine.rows import Lemma
 from ..engine.shapes import occurrences
 from ..sums.polynomials import tidied
 from .asymptotics import ratio
+from .attempts import once, proved_equal
 from .limits import limit
 from .primitives import remainder
-from .steps import T, by_row, later, once, same
+from .sequences import T, by_row, later
 from .totals import Total, Value, by_summands, combination, itself, valued, version
 
 
@@ -22,10 +23,8 @@ def shifted(known: Value, by: Term) -> Value:
     whole, [start] = known.total, known.total.ends
     if normal(by) is ZERO:
         return known
-    moved, law = (
-        whole.of(lambda t: whole.body(t + by)).over(start - by),
-        Lemma("series_shifted").at(whole.body, start, by),
-    )
+    moved = whole.of(lambda t: whole.body(t + by)).over(start - by)
+    law = Lemma("series_shifted").at(whole.body, start, by)
     return valued(moved, known.value, conclude(moved.equals(whole.term), law, known.theorem), known.theorem)
 
 
@@ -37,9 +36,8 @@ def restarted(context: Context, known: Value, start: Term) -> Value | None:
     small = conclude(whole.exists, Lemma("summable_from_elsewhere").at(whole.body, start, old), known.theorem)
     for low, high, side in ((old, start, -1), (start, old, 1)):
         if split := Lemma("series_split")(context.extend(small, known.existence), whole.body, low, high):
-            return valued(
-                whole, known.value + side * make("sum", whole.body, low, high - 1), small, split, known.theorem
-            )
+            between = make("sum", whole.body, low, high - 1)
+            return valued(whole, known.value + side * between, small, split, known.theorem)
     return None
 
 
@@ -47,28 +45,29 @@ def _telescoped(context: Context, whole: Total, effort: int) -> Value | None:
     if (rest := remainder(whole.at(T))) is None or not (small := context.prove(whole.exists, effort)):
         return None
     falls = whole.with_body(T, rest - later(rest))
-    known = version(context, itself(whole, small), falls, lambda inner, x, y: same(inner, x, y, effort))
+    known = version(context, itself(whole, small), falls, partial(proved_equal, effort=effort))
     if not (known and (end := limit(context, rest, effort))):
         return None
-    summed = by_row("series_telescoped", [rest, whole.ends[0], end.value], known.existence, end.theorem)
-    if not summed:
+    law = by_row("series_telescoped", [rest, whole.ends[0], end.value], known.existence, end.theorem)
+    if not law:
         return None
-    return valued(whole, substitute(rest, {T: whole.ends[0]}) - end.value, small, known.theorem, summed)
+    return valued(whole, substitute(rest, {T: whole.ends[0]}) - end.value, small, known.theorem, law)
 
 
 def _exponential(context: Context, whole: Total, effort: int) -> Value | None:
     """Terms that are those of the exponential series, perhaps shifted or scaled, as their ratio suggests."""
     term, [start] = whole.at(T), whole.ends
-    change = ratio(term) if occurrences(term, "product") else None
-    for k in (0, -1, 1, -2, 2) if change else ():
-        if change and T not in (x := tidied(normal(change * (T + 1 + k)))).free:
+    if not occurrences(term, "product") or (change := ratio(term)) is None:
+        return None
+    for k in map(number, (0, -1, 1, -2, 2)):
+        if T not in (x := tidied(normal(change * (T + 1 + k)))).free:
             own = whole.with_body(T, x**T / make("factorial", T)).over(ZERO)
-            known = shifted(Value(own, normal(exp(x)), axiom("exp_series", x)), k * ONE)
-            weight = tidied(normal(whole.at(-k * ONE))) if k <= 0 else tidied(normal(whole.at(ZERO) / own.at(k * ONE)))
-            late = start if context.quick(start >= -k) else normal(-k * ONE)
+            known = shifted(Value(own, normal(exp(x)), axiom("exp_series", x)), k)
+            weight = tidied(whole.at(-k) if k.value <= 0 else normal(whole.at(ZERO) / own.at(k)))
+            late = start if context.quick(start >= -k) else normal(-k)
             if tail := restarted(context, known, late):
                 scaled = combination(tail.total, [(weight, tail)])
-                found = version(context, scaled, whole.over(late), partial(same, effort=effort))
+                found = version(context, scaled, whole.over(late), partial(proved_equal, effort=effort))
                 return found and restarted(context, found, start)
     return None
 

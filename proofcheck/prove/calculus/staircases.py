@@ -14,9 +14,10 @@ from ..engine.plausibility import plausible
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, occurrences
 from ..logic.ranges import throughout
+from .attempts import arithmetic, attempt_at, proved
 from .integrals import evaluated, existing
+from .sequences import T, increment, is_explicit, later
 from .series import shifted
-from .steps import T, arithmetic, attempt_at, increment, is_explicit, later, proved
 from .totals import Total, Value, itself, negated
 
 Bound = tuple[Term, list[Theorem]]  # on an integral, with its proof and then further facts
@@ -52,7 +53,8 @@ def _paths(whole: Total, goal: Term) -> Iterator[tuple[Term, Term, Term]]:
     for _, first, last in (x.args for x in atoms(goal) if x.op == "sum"):
         for n in (n for n in ordered(last.free & high.free) if slope(last, n) is ONE):
             path = normal(substitute(high, {n: T - (last - n)}))
-            yield from [(path, first, last)] * (normal(substitute(path, {T: first - 1})) is low)
+            if normal(substitute(path, {T: first - 1})) is low:
+                yield path, first, last
     if low.sort == high.sort == INT:
         yield from ((T, normal(low + 1), high), (normal(T + 1), low, normal(high - 1)))
 
@@ -60,33 +62,31 @@ def _paths(whole: Total, goal: Term) -> Iterator[tuple[Term, Term, Term]]:
 def _below_sum(context: Context, known: Value, goal: Term, k: int, effort: int) -> Bound | None:
     """The sum of each step's width times the value at its left (0) or right (1) end."""
     whole = known.total
-    if found := next(_paths(whole, goal), None):
-        path, first, last = found
-        t = context.variable(("step", whole.ends), INT)
-        x, h, top = (abstract(T, y) for y in (path, increment(path), whole.at(later(path, k - 1))))
-        every = _on_each_step(context, whole.over(x(t - 1), x(t)), t, [t >= first, t <= last], top(t), effort)
-        proper = every and proved(context, first - 1 <= last, effort)
-        widths = proper and throughout(
-            context,
-            lambda i: (h(i) >= 0) & equal(x(i), x(i - 1) + h(i)),
-            first,
-            last,
-            attempt_at(effort),
-        )
-        if every and proper and widths:
-            above = normal(bind("sum", T, h(T) * top(T), first, last))
-            law = Lemma("integral_below_steps").at(whole.body, top, h, x, first, last)
-            return above, [conclude(whole.term <= above, law, every, proper, widths, known.theorem)]
-    return None
+    if not (found := next(_paths(whole, goal), None)):
+        return None
+    (path, first, last), t = found, context.variable(("step", whole.ends), INT)
+    x, h, top = (abstract(T, y) for y in (path, increment(path), whole.at(later(path, k - 1))))
+
+    def is_width(i: Term) -> Term:
+        return (h(i) >= 0) & equal(x(i), x(i - 1) + h(i))
+
+    every = _on_each_step(context, whole.over(x(t - 1), x(t)), t, [t >= first, t <= last], top(t), effort)
+    proper = every and proved(context, first - 1 <= last, effort)
+    widths = proper and throughout(context, is_width, first, last, attempt_at(effort))
+    if not (every and proper and widths):
+        return None
+    above = normal(bind("sum", T, h(T) * top(T), first, last))
+    law = Lemma("integral_below_steps").at(whole.body, top, h, x, first, last)
+    return above, [conclude(whole.term <= above, law, every, proper, widths, known.theorem)]
 
 
 def _bounds(context: Context, known: Value, goal: Term, side: int, effort: int) -> Iterator[Bound]:
     signed = known if side > 0 else negated(known)
     for k in (0, 1)[::side]:
-        is_endless = len(known.total.ends) == 1
-        found = (
-            _below_series(context, signed, k, effort) if is_endless else _below_sum(context, signed, goal, k, effort)
-        )
+        if known.total.is_endless:
+            found = _below_series(context, signed, k, effort)
+        else:
+            found = _below_sum(context, signed, goal, k, effort)
         if found:
             above, (bound, *others) = found
             yield side * above, [combine(side * known.total.term <= above, bound, signed.equation), *others]
@@ -126,12 +126,13 @@ def by_integral(context: Context, goal: Term, whole: Total, effort: int) -> Theo
 
 def by_partial_sum(context: Context, goal: Term, whole: Total, effort: int) -> Iterator[Theorem | None]:
     """With the sum up to the goal's horizon in place of a series of nonnegative terms."""
-    horizons = [n for n in ordered(goal.free - whole.term.free) if n.sort == INT][:1]
-    small = context.lookup(whole.exists) if horizons else None
-    signs = small and whole.throughout(context, lambda t: whole.body(t) >= 0, Context.quick)
-    for last in (horizons[0] - 1, horizons[0]) if small and signs else ():
+    horizon = next((n for n in ordered(goal.free - whole.term.free) if n.sort == INT), None)
+    small = horizon and context.lookup(whole.exists)
+    if not (horizon and small and (signs := whole.nonnegative_terms(context, Context.quick))):
+        return
+    for last in (horizon - 1, horizon):
         finite = normal(make("sum", whole.body, *whole.ends, last))
         law = Lemma("below_series").at(whole.body, *whole.ends, last)
         rest = normal(substitute(goal, {whole.term: finite}))
-        if small and signs and plausible(context, rest) and (proof := proved(context, rest, effort)):
+        if plausible(context, rest) and (proof := proved(context, rest, effort)):
             yield arithmetic(context.extend(proof, conclude(finite <= whole.term, law, small, signs)), goal, effort)

@@ -19,30 +19,12 @@ from ..engine.search import REFUSAL, SECONDS
 from ..engine.shapes import atoms, constant, occurrences
 from ..sums.antidifferences import powers
 from .asymptotics import branches, is_geometric, is_wave, leading, ratio
+from .attempts import first, once, proved
 from .descent import with_descent
-from .limits import bounded, factors, limit
+from .late_terms import known_divergent, known_summable, late, no_larger, started_at, summability
+from .limits import bounded, each_with_the_rest, factors, limit
 from .primitives import NeedsCases, primitive
-from .steps import (
-    T,
-    bounds_on,
-    by_row,
-    divided,
-    fading,
-    first,
-    increment,
-    is_explicit,
-    is_running,
-    known_series,
-    late,
-    later,
-    no_larger,
-    once,
-    proved,
-    size,
-    started_at,
-    summability,
-    summands,
-)
+from .sequences import T, bounds_on, by_row, divided, fading, increment, is_explicit, is_running, later, size, summands
 
 SHARE = 6  # of a technique's seconds
 
@@ -55,7 +37,8 @@ def _plus(context: Context, weight: Term, x: Term, small: Theorem | None, term: 
     return by_row("summable_linear", [x, rest, weight, ONE], small, tested(context, rest, effort))
 
 
-def below(context: Context, term: Term, bound: Term, small: Theorem | None, effort: int) -> Theorem | None:
+def by_comparison(context: Context, term: Term, bound: Term, small: Theorem | None, effort: int) -> Theorem | None:
+    """The term is in the end no larger than the summable bound."""
     return small and by_row("summable_dominated", [term, bound, ONE], small, no_larger(context, term, bound, effort))
 
 
@@ -88,7 +71,7 @@ def _by_scale(context: Context, term: Term, effort: int) -> Iterator[Theorem | N
     logs = [n for base, n in powers(term, T)[1].items() if base.op == "log"]
     for p in dict.fromkeys([*(normal((-n - 1) / 2) for n in logs), ONE]):
         small = by_row("bertrand_converges", [p, ONE], context.quick(p > 0))
-        yield below(context, term, log(T) ** -p / (T * log(T)), small, effort)
+        yield by_comparison(context, term, log(T) ** -p / (T * log(T)), small, effort)
 
 
 def _of_explicit(context: Context, term: Term, effort: int) -> Iterator[Theorem | None]:
@@ -131,8 +114,9 @@ def _sequences(term: Term) -> set[Term]:
 
 def _known(context: Context, term: Term) -> Iterator[tuple[Term, Theorem | None]]:
     """The summable sequences, also shifted to where they share a cell with the term."""
-    for stated, fact in known_series(context).items():
-        yield from [(stated, fact)] * (T in stated.free)
+    for stated, fact in known_summable(context).items():
+        if T in stated.free:
+            yield stated, fact
         offsets = (i - j for place, i in slots(term) for own, j in slots(stated) if place == own and T in i.free)
         for by in dict.fromkeys(filter(None, map(constant, offsets))):
             moved = by_row("summable_shifted", [stated, ONE, by], fact) if by.q == 1 else None
@@ -154,13 +138,12 @@ def _of_product(context: Context, term: Term, effort: int) -> Iterator[Theorem |
     each = factors(term)
     if len(each) == 2 and each[0] is not each[1] and (one := tested(context, normal(each[0] ** 2), effort)):
         yield by_row("summable_product", [*each, ONE], one, tested(context, normal(each[1] ** 2), effort))
-    for position, x in enumerate(each if len(each) > 1 else ()):
-        y = normal(times(*each[:position], *each[position + 1 :]))
+    for x, y in each_with_the_rest(each):
         yield _times(context, term, x, tested(context, x, effort), y, effort)
         yield _times(context, term, y, tested(context, y, effort), x, effort)
         for bound in _ceilings(context, x):
             larger = normal(bound * (bound if y is x else y))
-            yield below(context, term, larger, tested(context, larger, effort), effort)
+            yield by_comparison(context, term, larger, tested(context, larger, effort), effort)
 
 
 def _ceilings(context: Context, term: Term) -> list[Term]:
@@ -185,11 +168,10 @@ def _with_memory(context: Context, term: Term, effort: int) -> Iterator[Theorem 
         density = _quotient(normal(substitute(term, {whole: z})), increment(whole))
         with suppress(NeedsCases):
             if T not in density.free and (gain := primitive(context.assume(z > 0), density, z)):
-                level, start = normal(-substitute(gain, {z: later(whole, -1)})), whole.args[1] + 1 + T - whole.args[2]
-                falls = bind("forall_from", T, (size(term) <= level - later(level)) & (level >= 0), normal(start))
-                small = by_row(
-                    "summable_by_potential", [term, level, normal(start), ZERO], proved(context, falls, effort)
-                )
+                level = normal(-substitute(gain, {z: later(whole, -1)}))
+                start = normal(whole.args[1] + 1 + T - whole.args[2])
+                falls = bind("forall_from", T, (size(term) <= level - later(level)) & (level >= 0), start)
+                small = by_row("summable_by_potential", [term, level, start, ZERO], proved(context, falls, effort))
                 yield small and started_at(small, ONE)
 
 
@@ -204,18 +186,19 @@ def _ways(context: Context, term: Term, effort: int) -> Iterator[Theorem | None]
         yield _plus(context, weight, part, tested(context, part, effort), term, effort)
     yield from _by_scale(context, term, effort) if may_cancel else ()
     plain = term.args[0] if term.op == "abs" else term
-    if other := known_series(context).get(size(term)) if plain is term else tested(context, plain, effort):
+    other = known_summable(context).get(size(term)) if plain is term else tested(context, plain, effort)
+    if other:
         yield conclude(summability(term), other, *filter(None, [by_row("summable_abs", [plain, ONE])]))
     yield from _from_known(context, term, effort)
     if is_explicit(term):
         return
     yield from _with_memory(context, term, effort)
     for bound in _ceilings(context, term):
-        yield below(context, term, bound, tested(context, bound, effort), effort)
+        yield by_comparison(context, term, bound, tested(context, bound, effort), effort)
     yield from _of_product(context, term, effort) if part is term else ()
     for known, small in _known(context, term):
         if _sequences(known) == _sequences(term):
-            yield below(context, term, known, small, effort)
+            yield by_comparison(context, term, known, small, effort)
 
 
 @once
@@ -223,8 +206,8 @@ def tested(context: Context, term: Term, effort: int, is_doubted: bool = False) 
     """That a normal term in `T` is summable from 1. One that is known not to be is tried only if that is doubted."""
     if T not in term.free:
         return by_row("summable_zero", [ONE]) if term is ZERO else None
-    if term in known_series(context) or (term in known_series(context, "not") and not is_doubted):
-        return known_series(context).get(term)
+    if term in known_summable(context) or (term in known_divergent(context) and not is_doubted):
+        return known_summable(context).get(term)
     return first(_ways(context, term, effort))
 
 

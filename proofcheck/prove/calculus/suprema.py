@@ -7,16 +7,16 @@ from ...kernel.axioms import inner, norm
 from ...kernel.normal import expand, normal
 from ...kernel.operations import OPERATIONS
 from ...kernel.rules import Theorem, generalise
-from ...kernel.sorts import INT, VECTOR, fits
+from ...kernel.sorts import INT, REAL, VECTOR, fits
 from ...kernel.terms import ONE, ORIGIN, ZERO, Term, bind, implies, make, total
 from ..engine.context import Context
 from ..engine.derive import at, axiom, conclude, under, with_witness
 from ..engine.monomials import slope
 from ..engine.plausibility import plausible
-from ..engine.shapes import atoms, comparison, literals, mentions, occurrences, parts, whole_subterms
+from ..engine.shapes import atoms, comparison, gap_of, literals, mentions, occurrences, parts, whole_subterms
 from ..sums.polynomials import tidied
+from .attempts import once, proved
 from .primitives import rate, zero_of
-from .steps import once, proved
 
 MAX_POINTS = 8
 
@@ -67,9 +67,8 @@ def _bound(context: Context, atom: Term, c: Term, effort: int) -> Theorem | None
     x = _name(context, atom)
     values, where = (part(x) for part in atom.args)
     general = (fact for fact in context.facts("forall") if mentions(fact.conclusion, "supremum"))
-    inside = context.assume(where).extend(
-        *(at(fact, x) for fact in general if fact.conclusion.args[0].value[1] == x.sort)
-    )
+    at_x = (at(fact, x) for fact in general if fact.conclusion.args[0].value[1] == x.sort)
+    inside = context.assume(where).extend(*at_x)
     proof = proved(inside, values <= c, effort) if plausible(inside, values <= c) else None
     return proof and generalise(conclude(implies(where, values <= c), under(proof, where)), x)
 
@@ -84,34 +83,27 @@ def _exists(atom: Term, point: Term, allowed: Theorem, c: Term, bound: Theorem) 
     proofs = []
     for part in parts("and", _domain(atom)):
         if part.op == "exists":
-            is_bound = part.args[0].value[1] == "real" and normal(part.args[0](c)) is bound.conclusion
+            is_bound = part.args[0].value[1] == REAL and normal(part.args[0](c)) is bound.conclusion
             proofs.append(with_witness(part, *((c, bound) if is_bound else (point, allowed))))
     return conclude(_domain(atom), *proofs, allowed, bound)
 
 
-def _at_most(atom: Term, domain: Theorem, c: Term, bound: Theorem) -> Theorem:
-    return conclude(atom <= c, axiom("supremum", *atom.args, c), domain, bound)
+def _above_each_value(atom: Term, x: Term, domain: Theorem) -> Theorem:
+    claim = bind("forall", x, implies(atom.args[1](x), atom.args[0](x) <= atom))
+    return conclude(claim, axiom("supremum", *atom.args, ZERO), domain)
 
 
 def _at_least(context: Context, atom: Term, domain: Theorem, point: Term, allowed: Theorem) -> Theorem:
-    x = _name(context, atom)
-    every = conclude(
-        bind("forall", x, implies(atom.args[1](x), atom.args[0](x) <= atom)),
-        axiom("supremum", *atom.args, ZERO),
-        domain,
-    )
-    return conclude(
-        atom.args[0](point) <= atom, at(every, point) if every.conclusion.op == "forall" else every, allowed
-    )
+    every = _above_each_value(atom, _name(context, atom), domain)
+    there = at(every, point) if every.conclusion.op == "forall" else every
+    return conclude(atom.args[0](point) <= atom, there, allowed)
 
 
 def _ceilings(goal: Term, atom: Term) -> Iterator[Term]:
     """What the goal would have the supremum stay below."""
     for literal in (x for x in literals(goal) if x.op in ("le", "lt", "eq")):
-        gap = literal.args[literal.op != "eq"]
-        if (weight := slope(gap, atom)) is not None and not (
-            literal.op != "eq" and all(c > 0 for c in expand(weight).values())
-        ):
+        weight = slope(gap := gap_of(literal), atom)
+        if weight is not None and (literal.op == "eq" or any(c < 0 for c in expand(weight).values())):
             yield tidied(normal(atom - gap / weight))
 
 
@@ -120,17 +112,14 @@ def _facts(context: Context, atom: Term, goal: Term, effort: int) -> Iterator[Th
     points = {x: allowed for x in _points(context, atom, goal) if (allowed := _allowed(context, atom, x, effort))}
     domain = context.quick(_domain(atom))
     attained = [normal(atom.args[0](x)) for x in points][: 0 if domain and not comparison(goal) else 3]
-    for c in dict.fromkeys([*(c for c in _ceilings(goal, atom)), *attained]) if points or domain else ():
-        others = [x for x in occurrences(c, "supremum") if x is not atom]
-        informed = context
-        for other in others:  # at the very point at which this one is taken
-            x = _name(context, atom)
-            if other.args[0].value[1] == x.sort and (has := context.quick(_domain(other))):
-                every = bind("forall", x, implies(other.args[1](x), other.args[0](x) <= other))
-                informed = informed.extend(conclude(every, axiom("supremum", *other.args, ZERO), has))
+    for c in dict.fromkeys([*_ceilings(goal, atom), *attained]) if points or domain else ():
+        informed, name = context, _name(context, atom)
+        for other in occurrences(c, "supremum"):  # to be taken at the very point at which this one is
+            if other is not atom and other.args[0].value[1] == name.sort and (has := context.quick(_domain(other))):
+                informed = informed.extend(_above_each_value(other, name, has))
         if bound := _bound(informed, atom, c, effort):
             domain = domain or _exists(atom, *next(iter(points.items())), c, bound)
-            yield from (domain, _at_most(atom, domain, c, bound))
+            yield from (domain, conclude(atom <= c, axiom("supremum", *atom.args, c), domain, bound))
             break
     yield from (_at_least(context, atom, domain, x, allowed) for x, allowed in points.items()) if domain else ()
 

@@ -17,10 +17,11 @@ from ..engine.plausibility import plausible
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, constant, occurrences
 from ..sums.polynomials import tidied
+from .attempts import arithmetic, attempt_at, first, proved
 from .integrals import by_primitive, evaluated, existing
 from .primitives import rate
+from .sequences import divided, is_explicit, later, stated_bounds, summands
 from .series import restarted, summed
-from .steps import arithmetic, attempt_at, divided, first, is_explicit, later, proved, stated_bounds, summands
 from .totals import (
     EXISTS,
     MINUS_ONE,
@@ -68,7 +69,8 @@ def _spreads(whole: Total, s: Term, rest: Term) -> Iterator[Guess]:
         for name in [x for x in atoms(end) if x.op == "variable" and x in rest.free and slope(end, x) is ONE][:1]:
             moving = normal(side * renamed(rest, {name: s - (end - name)}))
             change = later(moving, 1, s) - moving if whole.is_series else rate(moving, s)
-            yield from [] if change is None else [(tidied(normal(change)), moving)]
+            if change is not None:
+                yield tidied(normal(change)), moving
     for k in (0, 1, 2) if high else ():
         yield tidied(normal(-rest * (k + 1) * (s - low) ** k / (high[0] - low) ** (k + 1))), None
 
@@ -76,7 +78,7 @@ def _spreads(whole: Total, s: Term, rest: Term) -> Iterator[Guess]:
 def _envelopes(whole: Total, s: Term) -> Iterator[Guess]:
     """A tail with a tangent for its exponent, or with that and its curvature."""
     term, start = whole.at(s), whole.ends[0]
-    for atom in [x for x in atoms(term) if x.op == "exp" and s in x.free and not whole.ends[1:]][:1]:
+    for atom in [x for x in atoms(term) if x.op == "exp" and s in x.free and whole.is_endless][:1]:
         [exponent] = atom.args
         if (speed := rate(exponent, s)) is not None and s in speed.free:
             level, curvature = substitute(atom, {s: start}), summands(exponent, s).get(normal(s * s))
@@ -87,7 +89,7 @@ def _envelopes(whole: Total, s: Term) -> Iterator[Guess]:
 
 def _lines(whole: Total, s: Term) -> Iterator[Guess]:
     """The chord, for a concave integrand, and the tangent at the middle, for a convex one."""
-    if len(whole.ends) == 2 and occurrences(whole.at(s), "value", "convex_value"):
+    if not whole.is_endless and occurrences(whole.at(s), "value", "convex_value"):
         (low, high), change = whole.ends, rate(whole.at(s), s)
         yield normal((whole.at(low) * (high - s) + whole.at(high) * (s - low)) / (high - low)), None
         if change is not None:
@@ -124,7 +126,7 @@ class _Goal:
     def _piece(self, context: Context, piece: Total) -> Value | None:
         if has := context.lookup(piece.exists):
             return itself(piece, has)
-        return closed_form(context, piece, self.effort) if is_explicit(piece.at(s := piece.name(context)), s) else None
+        return closed_form(context, piece, self.effort) if piece.has_explicit_terms(context) else None
 
     def _enough(self, own: Value, op: str) -> Theorem | None:
         """The goal for a smaller total."""
@@ -133,7 +135,7 @@ class _Goal:
             return proved(context, left, self.effort) if plausible(context, left) else None
         apart = by_summands(context, own.total, self._piece)
         found = arithmetic(context.extend(apart.theorem) if apart else context, left, self.effort)
-        if found or self.depth == MAX_DEPTH or is_explicit(own.total.at(s := own.total.name(context)), s):
+        if found or self.depth == MAX_DEPTH or own.total.has_explicit_terms(context):
             return found
         return _Goal(context, own, self.rest, op, self.effort, self.depth + 1).prove()
 

@@ -17,11 +17,11 @@ from ..engine.instances import conjuncts
 from ..engine.rows import Lemma
 from ..engine.scope import function
 from ..logic.ranges import Attempt, Body
-from .steps import summands
+from .sequences import is_explicit, summands
 
 MINUS_ONE = number(-1)
 EXISTS = {"series": "summable", "integral": "has_integral", "integral_from": "has_integral_from"}
-VALUE = {exists: op for op, exists in EXISTS.items()}
+_TOTAL = {exists: op for op, exists in EXISTS.items()}
 
 
 class Total(NamedTuple):
@@ -40,6 +40,10 @@ class Total(NamedTuple):
     @property
     def is_series(self) -> bool:
         return self.op == "series"
+
+    @property
+    def is_endless(self) -> bool:
+        return len(self.ends) == 1
 
     def at(self, point: Term) -> Term:
         return normal(self.body(point))
@@ -82,6 +86,13 @@ class Total(NamedTuple):
         guard = s >= self.ends[0] if self.is_series else is_inside(s, *self.ends)
         return generalise(conclude(implies(guard, goal), *proofs), s)
 
+    def nonnegative_terms(self, context: Context, attempt: Attempt) -> Theorem | None:
+        return self.throughout(context, lambda s: self.body(s) >= 0, attempt)
+
+    def has_explicit_terms(self, context: Context) -> bool:
+        s = self.name(context)
+        return is_explicit(self.at(s), s)
+
     def law(self, name: str, *values: Term) -> Theorem:
         if self.is_series:
             return Lemma(f"series_{name}").at(*values, *self.ends)
@@ -93,7 +104,7 @@ class Total(NamedTuple):
 
 def total_of(atom: Term) -> Total:
     """From a series or an integral, or from the statement that it exists."""
-    return Total(VALUE.get(atom.op, atom.op), atom.args[0], atom.args[1:])
+    return Total(_TOTAL.get(atom.op, atom.op), atom.args[0], atom.args[1:])
 
 
 class Value(NamedTuple):
@@ -131,14 +142,9 @@ def nothing(whole: Total) -> Value:
 def added(weight: Term, one: Value, other: Value) -> Value:
     """weight*one + other, over their common range."""
     whole = one.total.of(lambda s: weight * one.total.body(s) + other.total.body(s))
-    law, parts = (
-        whole.law("linear", one.total.body, other.total.body, weight),
-        weight * one.total.term + other.total.term,
-    )
-    both, value = (
-        conclude(whole.equals(parts), law, one.theorem, other.theorem),
-        normal(weight * one.value + other.value),
-    )
+    law = whole.law("linear", one.total.body, other.total.body, weight)
+    parts, value = weight * one.total.term + other.total.term, normal(weight * one.value + other.value)
+    both = conclude(whole.equals(parts), law, one.theorem, other.theorem)
     step = conclude(equal(whole.term, parts), both)
     scaled: list[Factors] = [[one.equation, weight]] if one.value is not one.total.term else []
     equation = combine(equal(whole.term, value), step, other.equation, *scaled)
@@ -180,9 +186,8 @@ def version(
     )
     if not each:
         return None
-    step = conclude(
-        whole.equals(known.total.term), whole.law("version", known.total.body, whole.body), known.theorem, each
-    )
+    law = whole.law("version", known.total.body, whole.body)
+    step = conclude(whole.equals(known.total.term), law, known.theorem, each)
     return valued(whole, known.value, step, known.theorem)
 
 
@@ -190,19 +195,13 @@ def nonnegative(context: Context, whole: Total, existence: Theorem, attempt: Att
     """That the total is nonnegative ("le") or positive ("lt"), as its terms are."""
     goal = make(op, 0, whole.term)
     if whole.is_series:
-        each = whole.throughout(context, lambda t: whole.body(t) >= 0, attempt)
+        each = whole.nonnegative_terms(context, attempt)
         start = each and (attempt(context, whole.at(whole.ends[0]) > 0) if op == "lt" else each)
         if not (each and start):
             return None
         law = whole.law("nonnegative", whole.body)
         bound = conclude(whole.term >= (whole.at(whole.ends[0]) if op == "lt" else 0), law, existence, each)
         return combine(goal, bound, start) if op == "lt" else bound
-    order = attempt(context, make(op, *whole.ends)) if len(whole.ends) == 2 else existence
+    order = existence if whole.is_endless else attempt(context, make(op, *whole.ends))
     each = order and whole.throughout(context.extend(order), lambda s: make(op, 0, whole.body(s)), attempt)
     return conclude(goal, whole.law("sign", whole.body), existence, order, each) if order and each else None
-
-
-def known_totals(context: Context, like: Total) -> list[Value]:
-    """Those of this kind that are known to exist."""
-    ops = ["summable"] if like.is_series else ["has_integral", "has_integral_from"]
-    return [itself(total_of(fact.conclusion), fact) for fact in context.facts(*ops)]
