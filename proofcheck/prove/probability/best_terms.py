@@ -6,23 +6,25 @@ from functools import partial
 from ...kernel.axioms import every_in, log
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
-from ...kernel.sorts import EXTREMA, REAL, VECTOR
+from ...kernel.sorts import EXTREMA, VECTOR
 from ...kernel.terms import EVENTS, ONE, TRUE, Term
 from ..engine.context import Context
 from ..engine.derive import for_all, under
 from ..engine.shapes import mentions, occurrences
-from ..logic.outcomes import almost_surely, is_random, outside, pointwise, surely
-from ..logic.ranges import Series, for_each_index, series, throughout, within
+from ..logic.outcomes import almost_surely, is_random, pointwise, surely
+from ..logic.ranges import Series, series, throughout, within
 from ..sums.attainment import has_bounds, with_bounds
 from ..sums.averages import Bound, against_sums, bound_of
 from ..sums.extrema import direction
 from ..sums.polynomials import eliminating
-from .chernoff import among_numbers
 from .citing import by_row
-from .cumulants import Increment
+from .cumulants import Increment, general_rate
+from .general_facts import over_range
 from .integrability import linearised
 from .integration import integral_of, integrate
 from .means import PLAIN, mean_in
+from .reading import is_outside
+from .sequences import among_numbers
 from .slopes import cancelled
 
 
@@ -64,50 +66,40 @@ def _by_sum_of_means(context: Context, goal: Term, whole: Series, effort: int) -
 def _by_generating_function(context: Context, whole: Series) -> Iterator[Theorem]:
     """The mean of the greatest of n light-tailed terms grows as log(n), or its root."""
     t, inside = within(context, whole.low, whole.high)
-    term, s = whole.at(t), context.variable("rate", REAL, "s", is_index=False)
-    core = term.args[0] if term.op == "abs" else term
-    for sides in zip(
-        *(
-            Increment(inside, PLAIN, normal(x), s).cumulants()
-            for x in {core: 0, -core: 0}
-            if core is not term or x is core
-        ),
-        strict=False,
-    ):
-        rate, exponent, guard = sides[0].rate, sides[0].exponent, normal(sides[0].rate > 0)
-        within_guard = inside.assume(guard) if rate is s else inside
-        if (
-            t in exponent.free
-            or not all(facts := [x.proof(within_guard) for x in sides if x.guard is TRUE])
-            or not facts
-        ):
+    term, s = whole.at(t), general_rate(context)
+    sides = [term.args[0], normal(-term.args[0])] if term.op == "abs" else [term]
+    for cumulants in zip(*(Increment(inside, PLAIN, side, s).cumulants() for side in sides), strict=False):
+        first = cumulants[0]
+        rate, exponent, positive = first.rate, first.exponent, normal(first.rate > 0)
+        if t in exponent.free:
             continue
-        if core is not term:
-            facts = [
-                by_row(within_guard.extend(*filter(None, facts)), "generating_of_size", core, rate, exponent, EVENTS)
-            ]
+        guarded = inside.assume(positive) if rate is s else inside
+        facts = [cumulant.proof(guarded) for cumulant in cumulants if cumulant.guard is TRUE]
+        if not (facts and all(facts)):
+            continue
+        if term.op == "abs":
+            informed = guarded.extend(*filter(None, facts))
+            facts = [by_row(informed, "generating_of_size", sides[0], rate, exponent, EVENTS)]
             exponent += log(2 * ONE)
-        each = (for_each_index(t, whole.low, whole.high, x.conclusion, x) for x in facts if x)
+        each = (over_range(t, whole.low, whole.high, fact) for fact in facts if fact)
         bound = by_row(context.extend(*each), "mean_of_maximum", term, rate, exponent, whole.low, whole.high, index=t)
         if bound and rate is s:
-            values = PLAIN.of(whole.term) - sides[0].drift, cancelled(2 * sides[0].weight * sides[0].variance / s**2)
-            general = for_all(under(bound, guard), s)
-            bound = by_row(
-                context.extend(general), "best_rate", *values, exponent - sides[0].exponent + log(whole.length)
-            )
-        yield from [bound] if bound else []
+            excess, variance = PLAIN.of(whole.term) - first.drift, cancelled(2 * first.weight * first.variance / s**2)
+            informed = context.extend(for_all(under(bound, positive), s))
+            bound = by_row(informed, "best_rate", excess, variance, exponent - first.exponent + log(whole.length))
+        if bound:
+            yield bound
 
 
 def by_means_of_terms(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal.op not in ("le", "lt") or context is not outside(context) or is_random(goal) or has_bounds(context, goal):
+    if goal.op not in ("le", "lt") or not is_outside(context, goal) or has_bounds(context, goal):
         return None
     integrands = (mean_in(atom)[1] for atom in occurrences(goal, "expectation"))
     extrema = [series(term) for term in integrands if term.op in EXTREMA and not any(map(is_random, term.args[1:]))]
     for whole in extrema:
         for fact in _by_generating_function(context, whole) if whole.op == "maximum" and mentions(goal, "log") else ():
-            if (reduction := eliminating(context, goal, fact.conclusion, PLAIN.of(whole.term))) and (
-                rest := among_numbers(context, reduction.goal).prove(reduction.goal, effort + 1)
-            ):
+            reduction = eliminating(context, goal, fact.conclusion, PLAIN.of(whole.term))
+            if reduction and (rest := among_numbers(context, reduction.goal).prove(reduction.goal, effort + 1)):
                 return reduction.back(rest, fact)
         if proof := _by_sum_of_means(context, goal, whole, effort):
             return proof

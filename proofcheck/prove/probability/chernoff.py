@@ -12,7 +12,7 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import REAL
-from ...kernel.terms import ONE, TRUE, ZERO, Term, all_of, make, ordered, substitute, total
+from ...kernel.terms import ONE, ZERO, Term, all_of, make, ordered, substitute, total
 from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
@@ -22,25 +22,19 @@ from ..engine.plausibility import plausible
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, mentions, occurrences, parts
 from ..logic.outcomes import is_random, sure
-from ..logic.ranges import for_each_index
 from .citing import by_row
-from .cumulants import Cumulant, Increment, Proof
+from .cumulants import Cumulant, Increment, Proof, general_rate, generating_bound
 from .events import Event, chance, happens, implication, read
+from .general_facts import over_range
 from .independence import as_plain_mean
 from .means import PLAIN, Mean
-from .sequences import plain_facts
+from .reading import has_mean
+from .sequences import among_numbers
 from .slopes import cancelled
 from .stated import bound_from, gaps, stated
 from .walks import Walk, walks
 
 NUMBERS_SECONDS = 0.6  # for the inequality that is left at one rate
-
-
-def among_numbers(context: Context, formula: Term) -> Context:
-    """The context without what it says of random variables, if the formula has none. Samples are easier found there."""
-    if mentions(formula, "expectation"):
-        return context
-    return context.remember("among numbers", lambda: Context(context.search).extend(*plain_facts(context)))
 
 
 def _shown(context: Context, formula: Term, effort: int) -> Theorem | None:
@@ -62,11 +56,10 @@ class Target:
             return Target(allowance, ZERO)
         return Target(factor, powers[0].args[0])
 
-    def inverses(self, level: Term) -> list[Term]:
-        """Ways to write 1 / factor, first as under a logarithm of the level."""
-        stated = [atom.args[0] for atom in occurrences(level, "log")]
-        own = [u for u in stated if cancelled(u * self.factor) is ONE]
-        return own[:1] or [cancelled(1 / self.factor)]
+    def inverse(self, level: Term) -> Term:
+        """1 / factor, if possible as it is written under a logarithm of the level."""
+        written = (atom.args[0] for atom in occurrences(level, "log"))
+        return next((u for u in written if cancelled(u * self.factor) is ONE), cancelled(1 / self.factor))
 
 
 @dataclass(frozen=True)
@@ -108,7 +101,8 @@ def _rates(context: Context, plan: Plan, need: Term) -> Iterator[Term]:
         yield from (normal(make("min", cancelled(excess / variance), end)) for end in ends)
     yield from ends
     for atom in occurrences(need, "log"):
-        yield from [cancelled(1 / c)] if (c := slope(excess, atom)) is not None else []
+        if (c := slope(excess, atom)) is not None:
+            yield cancelled(1 / c)
     yield cancelled(need / excess)
     yield from (name for name in ordered(need.free | plan.level.free) if name.sort == REAL and context.quick(name >= 0))
 
@@ -125,7 +119,7 @@ def _largest_rates(guard: Term, s: Term) -> Iterator[Term]:
 def _at_a_good_rate(context: Context, plan: Plan, allowance: Term, effort: int) -> tuple[Term, list[Theorem]] | None:
     """A rate, that it meets the guards, and that exp(-exponent) is then within the allowance."""
     target, s = Target.of(allowance), plan.cumulant.rate
-    [inverse] = target.inverses(plan.level)
+    inverse = target.inverse(plan.level)
     need = normal(log(inverse) - target.power)
     for rate in dict.fromkeys(_rates(context, plan, need)):
         exponent, guards = (
@@ -165,36 +159,28 @@ def _from_plan(
 def _bound_of_sum(context: Context, walk: Walk, event: Event, term: Term, allowance: Term) -> Term | None:
     """A fixed bound on the sum of such terms, on the event."""
     whole = walk.sum_of(term, walk.last)
-    if term is ZERO or (
-        not is_random(whole) and set(occurrences(whole, "sum")) & set(occurrences(allowance + walk.level, "sum"))
-    ):
+    is_in_claim = set(occurrences(whole, "sum")) & set(occurrences(allowance + walk.level, "sum"))
+    if term is ZERO or (is_in_claim and not is_random(whole)):
         return walk.closed(whole)
     for gap in gaps([*event.conditions, *stated(context, whole)]):
         for own in (whole, walk.sum_of(term, walk.end)):
-            for atom in [x for x in atoms(own) if x.op == "sum"][:1]:
-                scale = slope(own, atom)
-                unit = cancelled(own / scale) if scale is not None else own
-                if (
-                    scale is not None
-                    and (bound := bound_from(gap, unit)) is not None
-                    and not is_random(bound)
-                    and not mentions(bound, "sum")
-                ):
-                    return normal(scale * bound)
+            scale = next((slope(own, atom) for atom in atoms(own) if atom.op == "sum"), None)
+            bound = scale and bound_from(gap, cancelled(own / scale))
+            if scale and bound and not is_random(bound) and not mentions(bound, "sum"):
+                return normal(scale * bound)
     return None if is_random(whole) else walk.closed(whole)
 
 
 def _plans(context: Context, walk: Walk, event: Event, cumulant: Cumulant, allowance: Term) -> Iterator[Plan]:
     """The drift and the variance are bounded apart, or else the drift pays for the variance."""
     s, drift, variance = cumulant.rate, cumulant.drift, cumulant.variance
-    guards = [x for x in (normal(s >= 0), cumulant.guard) if x is not TRUE]
+    guards = cumulant.guards
     if walk.time in all_of(*guards, cumulant.weight >= 0).free:
         return
     bound = partial(_bound_of_sum, context, walk, event, allowance=allowance)
     for price in _prices(drift, variance, walk.time) if is_random(variance) or event.time is not None else ():
-        if (rest := bound(own := cancelled(drift + price * variance))) is not None and normal(
-            own - price * variance
-        ) is drift:
+        own = cancelled(drift + price * variance)
+        if (rest := bound(own)) is not None and normal(own - price * variance) is drift:
             net = normal(cumulant.weight - s * price)
             yield Plan(cumulant, walk.level, [(s, own, rest), (-net, -variance, ZERO)], [*guards, normal(net <= 0)])
     first, second = bound(drift), bound(variance)
@@ -219,11 +205,9 @@ def _crossing(context: Context, formula: Term, walk: Walk, plan: Plan, effort: i
     def then(inner: Context) -> Theorem | None:
         inner = inner.extend(*walk.laws(inner))
         products = []
-        for c, gap in [
-            (s, walk.sum_of(walk.term, walk.end) - plan.level),
-            *((c, bound - walk.sum_of(term, walk.end)) for c, term, bound in plan.costs),
-        ]:
-            if not (signs := [inner.prove(c >= 0, 1), inner.prove(gap >= 0, max(effort, 1))]) or not all(signs):
+        savings = [(c, bound - walk.sum_of(term, walk.end)) for c, term, bound in plan.costs]
+        for c, gap in [(s, walk.sum_of(walk.term, walk.end) - plan.level), *savings]:
+            if not all(signs := [inner.prove(c >= 0, 1), inner.prove(gap >= 0, max(effort, 1))]):
                 return None
             products.append(conclude(c * gap >= 0, Lemma("nonnegative_factors").at(c, gap), *filter(None, signs)))
         there = combine(walk.sum_of(excess, walk.end) >= plan.exponent, *products)
@@ -239,13 +223,9 @@ def _by_supermartingale(formula: Term, walk: Walk, plan: Plan, effort: int, cont
         return None
     facts = [each]
     for _, term, _ in plan.costs:  # so that a sum of them grows with time
-        signs = (
-            inside.prove(sure(normal(side * term >= 0)), 0)
-            for side in (1, -1)
-            if mentions(term, "conditional") or mentions(term, "expectation")
-        )
-        facts += [*filter(None, signs)][:1]
-    informed = context.extend(*(for_each_index(k, walk.first, walk.last, fact.conclusion, fact) for fact in facts))
+        if has_mean(term):
+            facts += [*filter(None, (inside.prove(sure(normal(side * term >= 0)), 0) for side in (1, -1)))][:1]
+    informed = context.extend(*(over_range(k, walk.first, walk.last, fact) for fact in facts))
     if not (crossing := _crossing(informed, formula, walk, plan, effort)):
         return None
     values = cumulant.rate * walk.term, cumulant.exponent, plan.exponent, walk.first, walk.last, walk.present
@@ -256,18 +236,16 @@ def _transferred(walk: Walk, cumulant: Cumulant) -> Cumulant:
     """A bound on the plain mean serves for the conditional one, where the term is independent of the past."""
 
     def proof(context: Context) -> Theorem | None:
-        variable = normal(exp(cumulant.rate * walk.term))
         plain = cumulant.proof(context)
-        same = plain and as_plain_mean(context.extend(plain), variable, walk.past)
-        mean = Mean(walk.past)
-        claim = mean.finite(variable) & sure(normal(mean.of(variable) <= exp(cumulant.exponent)))
+        same = plain and as_plain_mean(context.extend(plain), normal(exp(cumulant.rate * walk.term)), walk.past)
+        claim = generating_bound(Mean(walk.past), cumulant.rate * walk.term, cumulant.exponent)
         return plain and same and context.extend(plain, same).prove(claim, 0)
 
     return replace(cumulant, proof=proof)
 
 
 def _cumulants(context: Context, walk: Walk, formula: Term, allowance: Term) -> Iterator[Cumulant]:
-    inside, rate = walk.inside(context), context.variable("rate", REAL, "s", is_index=False)
+    inside, rate = walk.inside(context), general_rate(context)
     present = walk.summed_in(read(context, formula), allowance, *stated(context, ONE))
     if walk.is_independent(inside):
         plain = Increment(inside, PLAIN, walk.term, rate, present)
@@ -301,15 +279,12 @@ def _by_markov(formula: Term, term: Term, plan: Plan, context: Context) -> Theor
 def tail_of_a_variable(context: Context, formula: Term, allowance: Term, effort: int) -> Theorem | None:
     if formula.op not in ("le", "lt"):
         return None
-    groups, rate = PLAIN.separate(context, formula.args[1]), context.variable("rate", REAL, "s", is_index=False)
+    groups, rate = PLAIN.separate(context, formula.args[1]), general_rate(context)
     level = normal(-groups.get(ONE, ZERO))
     term = normal(formula.args[1] + level)
     for cumulant in Increment(context, PLAIN, term, rate, occurrences(allowance + level, "expectation")).cumulants():
-        costs = [
-            (cumulant.rate, cumulant.drift, cumulant.drift),
-            (cumulant.weight, cumulant.variance, cumulant.variance),
-        ]
-        plan = Plan(cumulant, level, costs, [x for x in (normal(cumulant.rate >= 0), cumulant.guard) if x is not TRUE])
+        costs = [(c, x, x) for c, x in ((cumulant.rate, cumulant.drift), (cumulant.weight, cumulant.variance))]
+        plan = Plan(cumulant, level, costs, cumulant.guards)
         if proof := _from_plan(context, formula, allowance, plan, partial(_by_markov, formula, term, plan), effort):
             return proof
     return None

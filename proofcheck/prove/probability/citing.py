@@ -10,6 +10,7 @@ from ..engine.context import Context
 from ..engine.derive import as_terms
 from ..engine.rows import LIBRARY
 from ..engine.scope import current
+from ..engine.search import QUICK
 from ..logic.outcomes import as_function
 from ..logic.ranges import at_effort
 from ..matching.triggers import Instance
@@ -30,7 +31,14 @@ def by_row(context: Context, name: str, *values: Operand, index: Term | None = N
         return None
     row = LIBRARY.row(name)
     terms = (_as_value(term, own.sort, index) for own, term in zip(row.variables, as_terms(values), strict=True))
-    return Instance(row, tuple(terms)).prove(context, Context.quick if effort < 0 else at_effort(effort))
+    return Instance(row, tuple(terms)).prove(context, Context.quick if effort == QUICK else at_effort(effort))
+
+
+def by_variant(context: Context, name: str, mean: Mean, *values: Operand, index: Term | None = None) -> Theorem | None:
+    """`by_row`, for a row that has one variant for plain means and one for conditional means."""
+    if mean.field is None:
+        return by_row(context, f"{name}_means", *values, index=index)
+    return by_row(context, f"{name}_conditional_means", *values, mean.field, index=index)
 
 
 def unless_open(purpose: str, attempt: Callable[[], T | None]) -> T | None:
@@ -43,10 +51,3 @@ def unless_open(purpose: str, attempt: Callable[[], T | None]) -> T | None:
         return attempt()
     finally:
         pending.remove(purpose)
-
-
-def by_variant(context: Context, name: str, mean: Mean, *values: Operand, index: Term | None = None) -> Theorem | None:
-    """The same for a row that has one variant for plain means and one for conditional means."""
-    if mean.field is None:
-        return by_row(context, f"{name}_means", *values, index=index)
-    return by_row(context, f"{name}_conditional_means", *values, mean.field, index=index)

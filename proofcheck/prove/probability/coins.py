@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from ...kernel.normal import expand, negate, normal
 from ...kernel.rules import Theorem, assume
-from ...kernel.terms import FALSE, ONE, TRUE, ZERO, Term, equal, make, substitute
+from ...kernel.terms import FALSE, TRUE, Term, equal, substitute
 from ..engine.context import Context
 from ..engine.derive import by_cases
-from ..engine.equations import Definition, solutions, unfolding
+from ..engine.equations import Definition, unfolding
 from ..engine.shapes import constant, occurrences
-from ..logic.outcomes import W, almost_surely, pointwise
-from .independence import has_independence
+from ..logic.outcomes import almost_surely, pointwise
 from .integrability import linearised
 from .means import PLAIN, Linear, Mean
 from .measurability import nearby
 from .products import mean_of_factors
+from .reading import cells, indicator, values_in
 from .unfolding import with_branches_taken
 
 
@@ -33,30 +33,30 @@ class Toss(NamedTuple):
 
 def _by_test(context: Context, term: Term, test: Term) -> tuple[Toss, Theorem] | None:
     heads, tails = (normal(substitute(term, {test: x, negate(test): ~x})) for x in (TRUE, FALSE))
-    toss = Toss(normal(make("if", test, ONE, ZERO)), heads, tails)
+    toss = Toss(indicator(test), heads, tails)
     branches = [(x, with_branches_taken(normal(term - toss.mixture), context.assume(x))) for x in (test, negate(test))]
     proofs = [(case, proof) for case, proof in branches if proof]
     return (toss, by_cases(equal(term, toss.mixture), proofs)) if len(proofs) == 2 else None
 
 
 def _by_values(term: Term, cell: Term, fact: Theorem) -> tuple[Toss, Theorem] | None:
-    values = [dict(solutions(case)).get(cell) if case.op == "eq" else None for case in fact.conclusion.args]
-    if len(values) != 2 or values[0] is None or values[1] is None or not constant(values[1] - values[0]):
+    values = values_in(fact.conclusion, cell)
+    if len(values) != 2 or not constant(values[1] - values[0]):
         return None
-    tails, heads = (normal(substitute(term, {cell: value})) for value in (values[0], values[1]))
+    tails, heads = (normal(substitute(term, {cell: value})) for value in values)
     toss = Toss(normal((cell - values[0]) / (values[1] - values[0])), heads, tails)
     gap = normal(term - toss.mixture)
-    cases = zip(fact.conclusion.args, (values[0], values[1]), strict=True)
+    cases = zip(fact.conclusion.args, values, strict=True)
     branches = [(case, unfolding(gap, [Definition(cell, value, assume(case))])) for case, value in cases]
     return toss, by_cases(equal(term, toss.mixture), branches, fact)
 
 
 def _tosses(context: Context, mean: Mean, term: Term) -> Iterator[tuple[Toss, Theorem] | None]:
     inner = pointwise(context)
-    cells = [cell for cell in occurrences(term, "apply") if cell.args[1] is W and not mean.known(context, cell)]
+    unknown = [cell for cell in cells(term) if not mean.known(context, cell)]
     for atom in [x for x in occurrences(term, "if") if not mean.known(context, x.args[0])][:1]:
         yield _by_test(inner, term, atom.args[0])
-    for cell in cells:
+    for cell in unknown:
         yield from (_by_values(term, cell, fact) for fact in nearby(inner, cell, "or"))
 
 
@@ -72,9 +72,7 @@ def mean_over_coin(context: Context, mean: Mean, term: Term) -> Linear | None:
             weight = linearised(context, mean, toss.weight)
             change = weight and mean.scaled(jump, known, weight)
         else:
-            change = (
-                mean_of_factors(context, toss.weight, jump) if mean == PLAIN and has_independence(context) else None
-            )
+            change = mean_of_factors(context, toss.weight, jump) if mean == PLAIN else None
         if base and change:
             return mean.version(term, almost_surely(context, same), mean.added(base, change))
     return None

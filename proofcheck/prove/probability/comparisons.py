@@ -40,8 +40,7 @@ def from_givens(context: Context, goal: Term, effort: int) -> Theorem | None:
     for given in dict.fromkeys(other for other in stated if other.op == "conditional" and other is not atom):
         is_comparable = given.args[1] is atom.args[1] and given.sort != VECTOR != atom.sort
         for gap in (*_tangents(context, atom, given), *_stated_gaps(context, atom, given)) if is_comparable else ():
-            if (fact := integrate(context, sure(normal(gap >= 0)), effort)) and (
-                proof := surely(context.extend(fact), formula, effort)
-            ):
+            fact = integrate(context, sure(normal(gap >= 0)), effort)
+            if fact and (proof := surely(context.extend(fact), formula, effort)):
                 return proof
     return None

@@ -14,9 +14,10 @@ from ..engine.instances import instances
 from ..engine.monomials import slope
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, mentions
-from ..logic.ranges import for_each_index, within
+from ..logic.ranges import within
 from ..vectors.optimality import gradient_facts
 from .citing import by_row
+from .general_facts import over_range
 from .slopes import cancelled
 
 
@@ -46,7 +47,7 @@ def _of_sum(context: Context, f: Term, v: Term, scale: Term, whole: Term) -> Ite
             continue
         if op == "convex":
             known = conclude(make("strongly_convex", part, ZERO), Lemma("convex_curvature").at(part), known)
-        constant, each = known.conclusion.args[1], for_each_index(t, low, high, known.conclusion, known)
+        constant, each = known.conclusion.args[1], over_range(t, low, high, known)
         mean = normal(bind("sum", t, weight * constant, low, high))
         mean = cancelled(substitute(mean, {normal(bind("sum", t, ONE, low, high)): high - low + 1}))
         row = f"sum_is_{known.conclusion.op}"

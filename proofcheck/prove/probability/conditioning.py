@@ -11,7 +11,7 @@ from ...kernel.terms import FALSE, TRUE, Term, equal, make, substitute
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude
 from ..engine.equations import unfold, unfolding
-from ..engine.instances import instances, slots
+from ..engine.instances import slots
 from ..engine.search import QUICK
 from ..engine.shapes import atoms, occurrences, whole_subterms
 from ..logic.connectives import distinguish
@@ -19,8 +19,10 @@ from ..logic.outcomes import W, almost_surely, as_function, outside, pointwise, 
 from .citing import by_variant
 from .evaluation import by_working_out, worked_out
 from .independence import as_plain_mean
-from .integrability import factored_exponentials, linearised
+from .integrability import linearised, with_known_factors
 from .means import Linear, Mean, mean_in
+from .measurability import stated_conditionals
+from .reading import at_w, indicator
 from .unfolding import unfoldings, with_branches_taken
 
 
@@ -59,22 +61,18 @@ def _by_uniform_draw(context: Context, mean: Mean, term: Term, effort: int) -> L
         return None
     parts = [mean.constant(values[-1], known)]
     for limit, test, below, above in zip(limits, tests, values, values[1:], strict=False):
-        indicator, jump = normal(make("if", test, 1, 0)), normal(below - above)
+        hit, jump = indicator(test), normal(below - above)
         premises = [mean.known(context, limit), surely(context, (limit >= 0) & (limit <= 1), effort)]
-        known, finite = mean.known(context, jump), context.quick(mean.finite(indicator))
+        known, finite = mean.known(context, jump), context.quick(mean.finite(hit))
         if not (all(premises) and known and finite):
             return None
-        law = conclude(
-            sure(normal(equal(mean.of(indicator), limit))),
-            axiom("uniform", index, as_function(limit)),
-            *filter(None, premises),
-        )
-        parts.append(mean.scaled(jump, known, Linear(indicator, limit, finite, law)))
+        rule = axiom("uniform", index, as_function(limit))
+        law = conclude(sure(normal(equal(mean.of(hit), limit))), rule, *filter(None, premises))
+        parts.append(mean.scaled(jump, known, Linear(hit, limit, finite, law)))
     stepwise = mean.total(parts)
     ordered = inner.extend(*filter(None, (inner.prove(p <= q, effort) for p, q in pairwise(limits))))
-    same = distinguish(
-        ordered, equal(term, stepwise.term), tests, partial(with_branches_taken, normal(term - stepwise.term))
-    )
+    in_each_region = partial(with_branches_taken, normal(term - stepwise.term))
+    same = distinguish(ordered, equal(term, stepwise.term), tests, in_each_region)
     return mean.version(term, almost_surely(context, same), stepwise) if same else None
 
 
@@ -92,7 +90,7 @@ def evaluations(context: Context, mean: Mean, term: Term, effort: int) -> Iterat
         yield plain
     if linear := linearised(context, mean, term):
         yield linear.equation
-    known = factored_exponentials(term, lambda part: not mean.known(context, part)) if mean.field else []
+    known = with_known_factors(context, mean, term) if mean.field else []
     if known and (product := linearised(context, mean, unfold(term, known))):
         yield mean.version(term, almost_surely(context, unfolding(term, known)), product).equation
     if drawn := _by_uniform_draw(context, mean, term, effort):
@@ -108,18 +106,13 @@ def evaluations(context: Context, mean: Mean, term: Term, effort: int) -> Iterat
 
 def _conditional_facts(context: Context, formula: Term, effort: int) -> list[Theorem]:
     """About the conditional expectations in the formula, and those in the givens that bear on it."""
-    inner, facts = pointwise(context), []
-    wanted = occurrences(formula, "conditional")
-    if not wanted:
+    if not (wanted := occurrences(formula, "conditional")):
         return []
-    stated = [fact.conclusion for fact in (*inner.facts("le", "lt", "eq"), *instances(inner, formula))]
-    fields = {atom.args[1] for atom in wanted}
-    for atom in dict.fromkeys(
-        [*wanted, *(a for given in stated for a in occurrences(given, "conditional") if a.args[1] in fields)]
-    ):
-        mean, term = mean_in(atom)
-        key = ("evaluations", atom, level := effort if atom in wanted else 0)
-        facts += context.remember(key, partial(lambda *how: list(evaluations(context, *how)), mean, term, level))
+    fields, facts = {atom.args[1] for atom in wanted}, list[Theorem]()
+    given = (atom for atom in stated_conditionals(context, formula) if atom.args[1] in fields)
+    for atom in dict.fromkeys([*wanted, *given]):
+        (mean, term), level = mean_in(atom), effort if atom in wanted else 0
+        facts += context.remember(("evaluations", atom, level), partial(list, evaluations(context, mean, term, level)))
         if atom in wanted and term.sort != VECTOR and (sign := surely(context, term >= 0, QUICK)):
             facts.append(mean.nonnegative(term, sign))
     return facts
@@ -140,7 +133,7 @@ def _descents(context: Context, formula: Term) -> Iterator[Theorem]:
 
 
 def outcome_by_outcome(context: Context, goal: Term, effort: int) -> Theorem | None:
-    context, formula = outside(context), normal(goal.args[0](W))
+    context, formula = outside(context), at_w(goal)
     context = context.extend(*_descents(context, formula))
     for level in range(effort + 1):
         if found := by_working_out(context, goal, level):

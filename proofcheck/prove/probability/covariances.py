@@ -15,16 +15,13 @@ from ..engine.derive import conclude
 from ..engine.rows import Lemma
 from ..engine.search import QUICK
 from ..engine.shapes import atoms, root_degree
-from ..logic.outcomes import as_function, is_random, surely
+from ..logic.outcomes import as_function, surely
 from .means import PLAIN
 from .ranges import two_values
+from .reading import is_indicator, random_monomials
 
 Exponents = dict[Term, fmpq]
 NONE = fmpq(0)
-
-
-def _hoelder_statement(n: int, x: Term, y: Term, z: Term) -> Term:
-    return all_of(x >= 0, y >= 0, *[z >= 0] * (n > 2), z**n <= x ** (n - 1) * y)
 
 
 def _exponents(term: Term) -> Exponents:
@@ -49,60 +46,51 @@ def _exponents(term: Term) -> Exponents:
     return result
 
 
-def is_indicator(term: Term) -> bool:
-    return term.op == "if" and term.args[1:] == (ONE, ZERO)
-
-
-def monomials(term: Term) -> set[Term]:
-    """The term's random monomials."""
-    return {monomial_term(tuple(factor for factor in monomial if is_random(factor[0]))) for monomial in expand(term)}
-
-
 def power_means(context: Context, present: list[Term]) -> Iterator[Theorem]:
     """Hölder's inequality for each two moments that determine a third among those present."""
-    available = {ONE}.union(*map(monomials, present))
-    positive = [
-        x for x in (ONE, *present) if len(expand(x)) == 1 and not is_indicator(x) and surely(context, x >= 0, QUICK)
-    ]
-    for n, x, z in product((2, 3, 4), positive, [z for z in (ONE, *present) if len(expand(z)) == 1]):
+    available = random_monomials(ONE, *present)
+    single = [x for x in (ONE, *present) if len(expand(x)) == 1]
+    positive = [x for x in single if not is_indicator(x) and surely(context, x >= 0, QUICK)]
+    for n, x, z in product((2, 3, 4), positive, single):
         budget.check(30)
         upper, lower = _exponents(z), _exponents(x)
         powers = {key: n * upper.get(key, NONE) - (n - 1) * lower.get(key, NONE) for key in {**upper, **lower}}
         powers = {key: power for key, power in powers.items() if power}
-        y = next((y for y in positive if _exponents(y) == _once(context, powers)), None)
+        y = next((y for y in positive if _exponents(y) == _with_switches_once(context, powers)), None)
         y = y or normal(times(*(key**power for key, power in powers.items() if not is_indicator(key))))
         is_jensen = ONE in (x, z) and any(atom.op == "inv" or root_degree(atom) for atom in atoms(x * z))
-        degree = root_degree(y) if y.op == "pow" and y not in available and monomials(y.args[0]) <= available else None
-        wanted = monomials(y) <= available or (is_jensen and set(powers.values()) == {1}) or degree == 2
+        is_root = root_degree(y) == 2 and y not in available and random_monomials(y.args[0]) <= available
+        wanted = random_monomials(y) <= available or (is_jensen and set(powers.values()) == {1}) or is_root
         if x is z or y is x or not wanted or (n > 2 and z not in positive):
             continue
         yield from _instance(context, n, x, y, z)
-        if degree == 2:
+        if is_root:
             yield from _instance(context, 2, ONE, y.args[0], y)
 
 
-def _once(context: Context, powers: Exponents) -> Exponents:
+def _with_switches_once(context: Context, powers: Exponents) -> Exponents:
     """What is zero or one is its own power."""
     switches = [key for key in powers if is_indicator(key) or set(two_values(context, key)) == {ZERO, ONE}]
     return powers | {key: fmpq(1) for key in switches if powers[key] > 0}
 
 
 def _instance(context: Context, n: int, x: Term, y: Term, z: Term) -> Iterator[Theorem]:
+    """Hölder's inequality for the means of x, y and z, if it holds at every outcome."""
     premises = [context.quick(PLAIN.finite(cell)) for cell in (x, y, z)]
-    if all(premises) and (bound := surely(context, _hoelder_statement(n, x, y, z), 0)):
+    signs = [cell >= 0 for cell in ((x, y) if n == 2 else (x, y, z))]
+    if all(premises) and (bound := surely(context, all_of(*signs, z**n <= x ** (n - 1) * y), 0)):
         a, b, c = map(PLAIN.of, (x, y, z))
         variables = map(as_function, (x, y, z))
-        rule = (
-            Lemma("cauchy_schwarz_of_means").at(*variables)
-            if n == 2
-            else Lemma("hoelder_power_means").at(*variables, n)
-        )
+        if n == 2:
+            rule = Lemma("cauchy_schwarz_of_means").at(*variables)
+        else:
+            rule = Lemma("hoelder_power_means").at(*variables, n)
         yield conclude(c**n <= a ** (n - 1) * b, rule, bound, *filter(None, premises))
 
 
 def covariances(context: Context, present: list[Term]) -> Iterator[Theorem]:
     """Cauchy-Schwarz for two variables with second moments, or one and an event, about their means."""
-    available = set[Term]().union(*map(monomials, present))
+    available = random_monomials(*present)
     variables = [x for x in present if is_indicator(x) or (atoms(x) == [x] and normal(x * x) in available)]
     for x, y in combinations(variables[:4], 2):
         if normal(x * y) in available or is_indicator(x) != is_indicator(y):

@@ -24,9 +24,9 @@ from ..logic.outcomes import almost_surely, is_random, opened, pointwise, sure, 
 from .citing import by_variant
 from .envelopes import root_of_square
 from .means import Mean, mean_in
-from .plain import cells
-from .slopes import cancelled, gradient
-from .stated import MEANS, bound_from, ceiling, gaps, interval, radius, ratio, stated, unknown_part
+from .reading import MEANS, cells
+from .slopes import cancelled, gradient, square_root
+from .stated import bound_from, ceiling, gaps, interval, radius, ratio, stated, unknown_part
 
 Proof = Callable[[Context], Theorem | None]
 
@@ -46,6 +46,18 @@ class Cumulant:
     def exponent(self) -> Term:
         return normal(self.rate * self.drift + self.weight * self.variance)
 
+    @property
+    def guards(self) -> list[Term]:
+        return [guard for guard in (normal(self.rate >= 0), self.guard) if guard is not TRUE]
+
+
+def general_rate(context: Context) -> Term:
+    return context.variable("rate", REAL, "s", is_index=False)
+
+
+def generating_bound(mean: Mean, part: Term, exponent: Term) -> Term:
+    return mean.finite(exp(part)) & sure(normal(mean.of(exp(part)) <= exp(exponent)))
+
 
 class Increment:
     """One term, under one mean. `present` are the atoms that the goal adds up beside it, which keep their names."""
@@ -58,19 +70,20 @@ class Increment:
         yield from self._stated_at_one_rate()
         yield from self._stated_at_all_rates()
         yield from self._by_light_tail()
-        yield from self._by_variance(self._stated_variances())
+        for found in self._stated_variances():
+            yield from self._by_variance(*found)
         yield from self._by_range()
         yield from self._by_mean()
 
     def _is_ours(self, atom: Term) -> bool:
-        return atom.op in ("expectation", "conditional") and mean_in(atom)[0] == self.mean
+        return atom.op in MEANS and mean_in(atom)[0] == self.mean
 
     def _ratio(self, other: Term) -> Term | None:
         return ratio(self.context, self.mean, self.term, other)
 
-    def _finished(self, raw: Cumulant, part: Term, ceilings: bool = True) -> Cumulant:
+    def _finished(self, raw: Cumulant, part: Term) -> Cumulant:
         """From the bound for a part of rate * term that differs from it by what is known, and with simpler terms."""
-        drift, variance = (ceiling(self.context, x, self.present) if ceilings else x for x in (raw.drift, raw.variance))
+        drift, variance = (ceiling(self.context, x, self.present) for x in (raw.drift, raw.variance))
         final, rest = replace(raw, drift=drift, variance=variance), normal(raw.rate * self.term - part)
 
         def proof(context: Context) -> Theorem | None:
@@ -96,13 +109,11 @@ class Increment:
             rate = ratio(self.context, self.mean, part, self.term)
             if rate is None or is_random(rate) or not self.context.quick(rate >= 0):
                 continue
-            rest, claim = normal(rate * self.term - part), self._claim(part, exponent)
+            rest, claim = normal(rate * self.term - part), generating_bound(self.mean, part, exponent)
             if self.mean.known(self.context, rest):
-                raw = Cumulant(rate, ZERO, ONE, normal(exponent + rest), partial(_shown, claim), is_at_one_rate=True)
+                proof = partial(Context.prove, goal=claim, effort=0)
+                raw = Cumulant(rate, ZERO, ONE, normal(exponent + rest), proof, is_at_one_rate=True)
                 yield self._finished(raw, part)
-
-    def _claim(self, part: Term, exponent: Term) -> Term:
-        return self.mean.finite(exp(part)) & sure(normal(self.mean.of(exp(part)) <= exp(exponent)))
 
     def _stated_at_all_rates(self) -> Iterator[Cumulant]:
         for fact in self._about_all_reals():
@@ -128,7 +139,7 @@ class Increment:
             drift = poly.as_term(powers.pop(((self.rate, 1),), {}))
             rest = normal(exponent + self.rate * (self.term - drift) - part)
             weight, variance = self._factored(rest)
-            proof = partial(_by_instance, instance, guard, self._claim(part, exponent))
+            proof = partial(_by_instance, instance, guard, generating_bound(self.mean, part, exponent))
             if normal(weight * variance) is rest:
                 raw = Cumulant(self.rate, drift, weight, variance, proof, normal(guard), self._pole(weight))
                 yield self._finished(raw, part)
@@ -151,8 +162,8 @@ class Increment:
     def _shapes(self) -> Iterator[tuple[Term, Term]]:
         """Ways to write what is unknown of the term as a known factor times a variable."""
         whole = unknown_part(self.context, self.mean, self.term)
-        for factor in dict.fromkeys([*[*self.mean.separate(self.context, whole).values()][:1], ONE]):
-            groups = self.mean.separate(self.context, whole)
+        groups = self.mean.separate(self.context, whole)
+        for factor in dict.fromkeys([next(iter(groups.values()), ONE), ONE]):
             variable = next(iter(groups)) if len(groups) == 1 and factor is not ONE else cancelled(whole / factor)
             if normal(factor * variable) is whole:
                 yield factor, variable
@@ -205,8 +216,9 @@ class Increment:
             informed = context.extend(*filter(None, [first and first(context)]))
             return by_variant(informed, "generating_of_bounded", self.mean, variable, low, high, rate * factor)
 
-        drift = normal(self.term + factor * (self.mean.of(variable) - variable))
-        raw = Cumulant(rate, drift, rate**2 / 2, normal((factor * (high - low)) ** 2 / 4), proof)
+        raw = Cumulant(
+            rate, self._drift(factor, variable), rate**2 / 2, normal((factor * (high - low)) ** 2 / 4), proof
+        )
         return self._finished(raw, normal(rate * factor * variable))
 
     def _stated_variances(self) -> Iterator[tuple[Term, Term, Term]]:
@@ -214,18 +226,17 @@ class Increment:
         bounds = (x for x in self.formulas if not all(atom.op in MEANS for atom in atoms(x)) or len(atoms(x)) == 1)
         mentioned = (*self.present, *(atom for formula in bounds for atom in atoms(formula)))
         for atom in dict.fromkeys(filter(self._is_ours, mentioned)):
-            lead, factors = poly.factors(expand(square := mean_in(atom)[1])) if atom.sort != VECTOR else (0, [])
-            if lead == 1 and all(count % 2 == 0 for _, count in factors):
-                root = normal(times(*(poly.as_term(p) ** (count // 2) for p, count in factors)))
-                if normal(root**2) is square and (factor := self._ratio(root)) is not None:
-                    yield factor, root, atom
+            square = mean_in(atom)[1]
+            root = square_root(square) if atom.sort != VECTOR else None
+            if root and normal(root**2) is square and (factor := self._ratio(root)):
+                yield factor, root, atom
 
     def _by_mean(self) -> Iterator[Cumulant]:
         """Between 0 and b, the second moment is at most b times the mean. This gives Chernoff's relative bounds."""
         for factor, variable in self._shapes():
             low, high = interval(self.context, self.mean, variable)
             if low is ZERO and high is not None:
-                yield from self._by_variance(iter([(factor, variable, high * self.mean.of(variable))]))
+                yield from self._by_variance(factor, variable, high * self.mean.of(variable))
                 return
 
     def _top(self, factor: Term, variable: Term) -> Term | None:
@@ -243,23 +254,23 @@ class Increment:
             return normal(side * sign * factor * (high - low))
         return None if is_random(top) else top
 
-    def _by_variance(self, found: Iterator[tuple[Term, Term, Term]]) -> Iterator[Cumulant]:
+    def _drift(self, factor: Term, variable: Term) -> Term:
+        """The term's mean, if it is factor * variable and something known."""
+        return normal(self.term + factor * (self.mean.of(variable) - variable))
+
+    def _by_variance(self, factor: Term, variable: Term, second: Term) -> Iterator[Cumulant]:
         """The inequalities of Bernstein, of Freedman as it is used at a small rate, and of Bennett."""
-        s = self.rate
-        for factor, variable, second in found:
-            if (b := self._top(factor, variable)) is None:
-                continue
-            for name, weight, guard, scale in (
-                ("bernstein", 3 * s**2 / (2 * (3 - s * b)), (b >= 0) & (s * b < 3), b / 3),
-                ("freedman", (exp(ONE) - 2) * s**2, s * b <= 1, b),
-                ("bennett", (exp(s * b) - 1 - s * b) / b**2, b > 0, b),
-            ):
-                proof = partial(self._by_parabola, Lemma(f"parabola_of_{name}"), factor, variable, second, b, weight)
-                drift = normal(self.term + factor * (self.mean.of(variable) - variable))
-                raw = Cumulant(
-                    s, drift, normal(weight), normal(factor**2 * second), proof, normal(guard), normal(scale)
-                )
-                yield self._finished(raw, normal(s * factor * variable))
+        if (b := self._top(factor, variable)) is None:
+            return
+        s, drift, variance = self.rate, self._drift(factor, variable), normal(factor**2 * second)
+        for name, weight, guard, scale in (
+            ("bernstein", 3 * s**2 / (2 * (3 - s * b)), (b >= 0) & (s * b < 3), b / 3),
+            ("freedman", (exp(ONE) - 2) * s**2, s * b <= 1, b),
+            ("bennett", (exp(s * b) - 1 - s * b) / b**2, b > 0, b),
+        ):
+            proof = partial(self._by_parabola, Lemma(f"parabola_of_{name}"), factor, variable, second, b, weight)
+            raw = Cumulant(s, drift, normal(weight), variance, proof, normal(guard), normal(scale))
+            yield self._finished(raw, normal(s * factor * variable))
 
     def _by_parabola(
         self, rule: Lemma, factor: Term, variable: Term, second: Term, top: Term, weight: Term, context: Context
@@ -303,10 +314,6 @@ class Increment:
             return None
         values = self.rate * part, exponent, self.rate**2 * variance
         return by_variant(informed.extend(square), "generating_of_light_tail", self.mean, *values)
-
-
-def _shown(claim: Term, context: Context) -> Theorem | None:
-    return context.prove(claim, 0)
 
 
 def _by_instance(instance: Theorem, guard: Term, claim: Term, context: Context) -> Theorem | None:

@@ -3,22 +3,23 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...kernel.definitions import DEFINITIONS
 from ...kernel.normal import normal
-from ...kernel.rules import Theorem, definition
+from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, VECTOR
-from ...kernel.terms import EVENTS, ONE, ZERO, Term, abstract, bind, equal, make
+from ...kernel.terms import EVENTS, Term, abstract, bind, equal
 from ..engine.context import Context
 from ..engine.derive import at, conclude
 from ..engine.instances import range_ends, resolve
 from ..engine.monomials import slope
-from ..engine.shapes import literals, mentions, parts, whole_subterms
+from ..engine.shapes import literals, mentions, occurrences, parts
+from ..logic.definitions import opened
 from ..logic.outcomes import W, almost_surely, pointwise
 from ..logic.ranges import Series, within, zero_sum
 from .citing import by_row
 from .general_facts import at_all_indices
-from .means import PLAIN, Mean
-from .measurability import nearby, random_indices, stated_ends
+from .means import PLAIN, Mean, mean_in
+from .measurability import nearby, stated_ends
+from .reading import indicator, random_indices
 
 
 class Distribution(NamedTuple):
@@ -33,7 +34,7 @@ class Distribution(NamedTuple):
 
     @property
     def hit(self) -> Term:
-        return normal(make("if", equal(self.drawn, self.value), ONE, ZERO))
+        return indicator(equal(self.drawn, self.value))
 
     def inside(self, context: Context) -> Context:
         return context.assume(self.value >= self.low, self.value <= self.high)
@@ -48,7 +49,7 @@ def _stated_in(context: Context, fact: Theorem, mean: Mean, index: Term) -> Dist
     if len(lows) != 1 or len(highs) != 1:
         return None
     value, inside = within(context, lows[0], highs[0])
-    atom, here = mean.of(make("if", equal(index, value), ONE, ZERO)), at(fact, value)
+    atom, here = mean.of(indicator(equal(index, value))), at(fact, value)
     for literal in literals(here.conclusion):
         rate = slope(literal.args[0], atom) if literal.op == "eq" and literal.args[0].sort != VECTOR else None
         if rate is None or not (resolved := resolve(inside, here)) or literal not in parts("and", resolved.conclusion):
@@ -66,38 +67,34 @@ def distribution(context: Context, mean: Mean, index: Term) -> Distribution | No
 
 def _may_state_one(formula: Term) -> bool:
     has_draw = any(isinstance(name.sort, tuple) and INT in (name.sort[1], name.sort[1][-1]) for name in formula.free)
-    return has_draw and (
-        mentions(formula, "uniform_on") or (mentions(formula, "if") and mentions(formula, "expectation"))
-    )
+    has_chance = mentions(formula, "if") and mentions(formula, "expectation")
+    return has_draw and (has_chance or mentions(formula, "uniform_on"))
 
 
 def has_draws(context: Context) -> bool:
     return context.remember("has draws", lambda: any(map(_may_state_one, context.known)))
 
 
+def _in_stated_range(context: Context, law: Distribution) -> Theorem | None:
+    """That the index almost surely lies in the range, if its chances there add up to 1."""
+    gap = Series("sum", abstract(law.value, PLAIN.of(law.hit) - law.chance), law.low, law.high)
+    same = zero_sum(context, gap, lambda *_: law.theorem)
+    total = bind("sum", law.value, PLAIN.of(law.hit), law.low, law.high)
+    whole = same and context.extend(same).prove(equal(total, 1), 0)
+    return whole and by_row(context.extend(whole), "drawn_in_range", law.drawn, law.low, law.high, EVENTS)
+
+
 def _range(context: Context, fact: Theorem, _: Term | None) -> Iterator[Theorem]:
     formula = fact.conclusion
     if formula.op == "uniform_on":
-        meaning = definition("uniform_on", *formula.args)
-        informed = context.extend(conclude(make("and", *_meaning(formula)), meaning, fact))
-        if found := by_row(informed, "uniform_draw", normal(formula.args[0](W)), *formula.args[1:], EVENTS):
-            yield found
-            yield conclude(formula.args[1] <= formula.args[2], meaning, fact)
+        (drawn, low, high), meaning = formula.args, opened(fact)
+        if found := by_row(context.extend(meaning), "uniform_draw", normal(drawn(W)), low, high, EVENTS):
+            yield from (found, conclude(low <= high, meaning))
     elif formula.op == "forall":
-        value = context.variable("value", INT, "j")
-        means = (part for part in whole_subterms(normal(formula.args[0](value))) if part.op == "expectation")
-        for index in dict.fromkeys(x for atom in means for x in random_indices(normal(atom.args[0](W)))):
+        means = occurrences(normal(formula.args[0](context.variable("value", INT, "j"))), "expectation")
+        for index in dict.fromkeys(x for atom in means for x in random_indices(mean_in(atom)[1])):
             if not stated_ends(context, index) and (law := _stated_in(context, fact, PLAIN, index)):
-                gap = Series("sum", abstract(law.value, PLAIN.of(law.hit) - law.chance), law.low, law.high)
-                same = zero_sum(context, gap, lambda *_, law=law: law.theorem)
-                total = bind("sum", law.value, PLAIN.of(law.hit), law.low, law.high)
-                whole = same and context.extend(same).prove(equal(total, 1), 0)
-                found = whole and by_row(context.extend(whole), "drawn_in_range", index, law.low, law.high, EVENTS)
-                yield from [found] if found else []
-
-
-def _meaning(formula: Term) -> tuple[Term, ...]:
-    return DEFINITIONS["uniform_on"].meaning(*formula.args).args
+                yield from filter(None, [_in_stated_range(context, law)])
 
 
 def with_ranges_of_draws(context: Context) -> Context:

@@ -3,17 +3,17 @@
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import EVENTS, ONE, Term, all_of, bind, substitute
+from ...kernel.terms import EVENTS, ONE, Term, bind, substitute
 from ..engine.context import Context
-from ..engine.derive import conclude, replace
+from ..engine.derive import replace
 from ..engine.equations import unfold, unfolding
 from ..logic.outcomes import almost_surely, at_outcome, integrated, is_random, pointwise
-from ..logic.ranges import for_each_index
 from .citing import by_row, unless_open
 from .distributions import Distribution, distribution
+from .general_facts import over_range
 from .independence import as_plain_mean
 from .means import PLAIN, Linear, Mean
-from .measurability import random_indices
+from .reading import kind_of, random_indices
 from .spikes import without_spikes
 
 
@@ -28,16 +28,15 @@ def _law(context: Context, mean: Mean, index: Term) -> Distribution | None:
 
 
 def _weighted_sum(context: Context, mean: Mean, law: Distribution, term: Term) -> Linear | None:
-    each, kind = normal(substitute(term, {law.drawn: law.value})), "vectors" if term.sort == VECTOR else "numbers"
+    each = normal(substitute(term, {law.drawn: law.value}))
     facts: list[Theorem | None] = [law.theorem]
     if mean.field is not None:
         known = mean.known(law.inside(context), each)
         facts = [known, known and law.inside(context).quick(mean.finite(law.hit)), law.theorem]
-    if len(found := [*filter(None, facts)]) < len(facts):
+    if not all(facts):
         return None
-    stated = conclude(all_of(*(fact.conclusion for fact in found)), *found)
-    informed = context.extend(for_each_index(law.value, law.low, law.high, stated.conclusion, stated))
-    row = f"{'' if mean.field is None else 'conditional_'}mean_of_draw_of_{kind}"
+    informed = context.extend(over_range(law.value, law.low, law.high, *filter(None, facts)))
+    row = f"{'' if mean.field is None else 'conditional_'}mean_of_draw_of_{kind_of(term)}"
     proof = by_row(informed, row, each, law.chance, law.drawn, law.low, law.high, mean.field or EVENTS, index=law.value)
     return proof and mean.stated(term, bind("sum", law.value, law.chance * each, law.low, law.high), proof)
 

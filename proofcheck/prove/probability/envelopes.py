@@ -12,7 +12,6 @@ from ...kernel.rules import Theorem
 from ...kernel.sorts import BOOL, EXTREMA, VECTOR
 from ...kernel.terms import ONE, ORIGIN, ZERO, Term, make, substitute, total
 from ..engine.context import Context
-from ..engine.equations import solutions
 from ..engine.instances import instances
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, comparison, literals, root_degree, whole_subterms
@@ -22,6 +21,7 @@ from ..logic.ranges import series
 from ..vectors.laws import step_input
 from .means import PLAIN, Mean, mean_in
 from .measurability import nearby
+from .reading import cofactor, value_in
 from .sizes import subadditive
 from .slopes import cancelled
 
@@ -100,9 +100,8 @@ def _by_operation(context: Context, atom: Term) -> Iterator[Envelope]:
             resting = make(atom.op, *(ORIGIN if arg is x else arg for arg in args))
             yield Envelope(size(resting) + size(x), partial(rule, *args))
         case "convex_value", (h, x):
-            for G in (
-                fact.conclusion.args[1] for fact in context.facts("convex_lipschitz") if h in fact.conclusion.args
-            ):
+            stated = (fact.conclusion.args for fact in context.facts("convex_lipschitz"))
+            for G in (constant for function, constant in stated if function is h):
                 yield Envelope(size(make(atom.op, h, ORIGIN)) + G * size(x), partial(rule, h, G, x))
         case "inv" | "exp", (x,):
             yield from (Envelope(make(atom.op, limit)) for limit in _limits(context, x, upper=atom.op == "exp"))
@@ -118,9 +117,7 @@ def _limits(context: Context, term: Term, upper: bool) -> Iterator[Term]:
     choices = {}
     for atom in filter(is_random, atoms(term)):
         lower, higher = bounds(context, atom)
-        stated = [
-            bound for bound in (*(higher if upper else lower), *(lower if upper else higher)) if not is_random(bound)
-        ]
+        stated = [bound for bound in (higher + lower if upper else lower + higher) if not is_random(bound)]
         if root_degree(atom):
             stated = [limit ** atom.args[1] for limit in _limits(context, atom.args[0], upper)] + stated
         choices[atom] = stated[:2]
@@ -146,7 +143,7 @@ def envelopes(context: Context, mean: Mean, monomial: Term) -> Iterator[Envelope
             yield Envelope(size(low) + size(high), partial(Lemma("abs_between").at, low, monomial, high))
     stated = [fact.conclusion for fact in (*inner.facts("le", "lt", "eq", "or"), *instances(inner, monomial))]
     for formula in dict.fromkeys(formula for formula in stated if is_atom and monomial in whole_subterms(formula)):
-        cases = [dict(solutions(case)).get(monomial) if case.op == "eq" else None for case in literals(formula)]
+        cases = [value_in(case, monomial) for case in literals(formula)]
         if (formula.op == "or" or monomial.sort == VECTOR) and None not in cases:
             yield Envelope(total(*(size(value) for value in cases if value is not None)))
         for atom in atoms(formula):
@@ -191,9 +188,7 @@ def root_of_square(atom: Term, expression: Term) -> Term | None:
         for base, count in monomial if monomial != key else ():
             if count == 1 and (base is atom or (base.op == "inner" and atom in base.args)):
                 partner = ONE if base is atom else base.args[base.args[0] is atom]
-                rest.append(
-                    monomial_term(tuple(f for f in monomial if f[0] is not base), coefficient / p[key] / 2) * partner
-                )
+                rest.append(cofactor(monomial, base, coefficient / p[key] / 2) * partner)
     rest = [part for part in rest if (part.sort == VECTOR) == (atom.sort == VECTOR)]
     return normal(total(atom, *rest))
 

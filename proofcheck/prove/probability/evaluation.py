@@ -13,19 +13,17 @@ from ..engine.derive import axiom, conclude, replace
 from ..engine.equations import Definition, refold, unfold, unfold_theorem, unfolding
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, mentions, occurrences, parts
-from ..logic.outcomes import W, almost_surely, as_function, at_outcome, integrated, is_random, outside, sure, surely
+from ..logic.outcomes import almost_surely, as_function, at_outcome, integrated, is_random, outside, sure, surely
 from ..logic.ranges import in_terms_of, series, within, zero_sum
 from .coins import mean_over_coin
-from .covariances import is_indicator
 from .draws import mean_of_draw
-from .events import indicator
 from .independence import as_plain_mean, given_some_field, has_independence
 from .integrability import factored_exponentials, linearised
 from .masks import mean_by_coordinates
 from .means import PLAIN, Linear, Mean, mean_in
-from .measurability import defining_equations, random_indices
+from .measurability import defining_equations
 from .products import mean_of_factors, mean_of_product
-from .stated import MEANS
+from .reading import MEANS, at_w, cells, indicator, is_indicator, is_outside, random_indices
 from .uncorrelated import mean_of_squared_sum
 from .unfolding import unfoldings
 
@@ -64,10 +62,9 @@ def _through_a_field(context: Context, term: Term) -> Linear | None:
 
 def _of_exponential(context: Context, term: Term) -> Linear | None:
     """Of a sum of independent variables."""
-    cells = [cell for cell in occurrences(term, "apply") if cell.args[1] is W]
-    if term.op != "exp" or len(cells) < 2:
+    if term.op != "exp" or len(cells(term)) < 2:
         return None
-    known = factored_exponentials(term, lambda part: cells[0] in occurrences(part, "apply"))
+    known = factored_exponentials(term, lambda part: cells(term)[0] in cells(part))
     part = mean_of_product(context, unfold(term, known)) if known else None
     return part and PLAIN.version(term, almost_surely(context, unfolding(term, known)), part)
 
@@ -160,23 +157,16 @@ def _values(context: Context, formula: Term) -> tuple[list[Definition], list[The
 def _ranges_of_coins(context: Context, known: Sequence[Definition]) -> Iterator[Theorem]:
     """What stands for a probability lies between 0 and 1."""
     for atom, value, equation in (entry for entry in known if entry.atom.op == "expectation"):
-        if (
-            atom.sort != VECTOR
-            and value.free
-            and not mentions(value, "sum")
-            and atoms(coin := mean_in(atom)[1]) == [coin]
-        ):
-            bounds = (
-                context.prove(bound, 1)
-                for bound in (atom >= 0, atom <= 1)
-                if surely(context, substitute(bound, {atom: coin}), 0)
-            )
-            yield from (replace(fact, atom, value, equation) for fact in bounds if fact)
+        coin = mean_in(atom)[1]
+        if atom.sort != VECTOR and value.free and not mentions(value, "sum") and atoms(coin) == [coin]:
+            for bound in (atom >= 0, atom <= 1):
+                if surely(context, substitute(bound, {atom: coin}), 0) and (fact := context.prove(bound, 1)):
+                    yield replace(fact, atom, value, equation)
 
 
 def by_working_out(context: Context, goal: Term, effort: int) -> Theorem | None:
-    formula = normal(goal.args[0](W)) if goal.op == "almost_surely" else goal
-    if formula.op not in ("le", "lt", "eq") or W in goal.free or context is not outside(context):
+    formula = at_w(goal)
+    if formula.op not in ("le", "lt", "eq") or not is_outside(context, goal):
         return None
     known, sources = _values(context, formula)
     if not known:

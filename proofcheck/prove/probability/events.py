@@ -1,12 +1,13 @@
 """An event as some conditions that hold at once, perhaps at some time in a range; and events that cover it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem, assume
 from ...kernel.sorts import EXTREMA, INT
-from ...kernel.terms import ONE, ZERO, Term, all_of, any_of, bind, equal, make, substitute
+from ...kernel.terms import ZERO, Term, all_of, any_of, bind, equal, substitute
 from ..engine.context import Context
 from ..engine.derive import conclude, replace, under, with_witness, without_witness
 from ..engine.instances import range_ends
@@ -16,14 +17,15 @@ from ..logic.outcomes import almost_surely, is_random, pointwise
 from ..logic.ranges import series, within
 from ..sums.extrema import direction, from_each_term
 from .means import PLAIN
-
-
-def indicator(event: Term) -> Term:
-    return normal(make("if", event, ONE, ZERO))
+from .reading import indicator
 
 
 def chance(event: Term) -> Term:
     return PLAIN.of(indicator(event))
+
+
+def is_random_inequality(formula: Term) -> bool:
+    return formula.op in ("le", "lt") and is_random(formula)
 
 
 class Event(NamedTuple):
@@ -90,8 +92,7 @@ def _helping(context: Context, condition: Term, *ops: str) -> Iterator[tuple[Ter
     """The random atoms in which an inequality is evidently monotone: 1 if larger is easier, else -1."""
     for atom in atoms(condition) if condition.op in ("le", "lt") else ():
         if atom.op in ops and is_random(atom) and (rate := slope(condition.args[1], atom)) is not None:
-            side = next((side for side in (1, -1) if context.quick(side * rate >= 0)), None)
-            yield from [(atom, side)] if side else []
+            yield from islice(((atom, side) for side in (1, -1) if context.quick(side * rate >= 0)), 1)
 
 
 def _by_cases(context: Context, formula: Term, condition: Term, cases: Sequence[Term]) -> Cover:
@@ -151,7 +152,6 @@ def alternatives(context: Context, formula: Term) -> Cover | None:
         for atom, side in _helping(context, condition, "abs", "max"):
             values = (atom.args[0], -atom.args[0]) if atom.op == "abs" else atom.args
             if side == 1:
-                return _by_cases(
-                    context, formula, condition, [normal(substitute(condition, {atom: x})) for x in values]
-                )
+                cases = [normal(substitute(condition, {atom: x})) for x in values]
+                return _by_cases(context, formula, condition, cases)
     return None

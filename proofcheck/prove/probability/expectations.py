@@ -14,19 +14,20 @@ from ..engine.derive import TRIVIAL, axiom, conclude
 from ..engine.equations import solutions
 from ..engine.instances import conjuncts, instance, range_ends, resolve
 from ..engine.scope import fresh
-from ..engine.shapes import atoms, mentions
+from ..engine.shapes import atoms, mentions, operations
 from ..logic.induction import induct
-from ..logic.outcomes import as_function, at_outcome, is_random, outside, pointwise, sure, surely
-from ..logic.ranges import for_each_index, within
+from ..logic.outcomes import as_function, at_outcome, is_random, pointwise, sure, surely
+from ..logic.ranges import within
 from ..sums.polynomials import eliminating
 from ..sums.recurrences import recurrences
 from ..vectors.surroundings import VALUES
 from .citing import by_row
 from .envelopes import without_losses
+from .general_facts import over_range
 from .integrability import linearised
 from .integration import integrate, sign_facts
 from .means import PLAIN, Linear, Mean, mean_in
-from .plain import cells, outer_means
+from .reading import addends, cells, is_outside, outer_means
 from .sequences import as_sequences
 from .slopes import cancelled
 from .stated import bound_from, conditioning_fields, gaps
@@ -71,7 +72,7 @@ def _stated_steps(inside: Context, fact: Theorem, t: Term) -> Iterator[Step]:
 def _terms_at(term: Term, t: Term, length: Term) -> Term:
     """What each step adds to a total, with random variables for their means."""
     parts = []
-    for piece in (monomial_term(*entry) for entry in expand(term).items()):
+    for piece in addends(term):
         sums = {x: x.args[0](t) for x in atoms(piece) if x.op == "sum"}
         parts.append(normal(substitute(piece, sums) if sums else piece / length))
     each = cancelled(total(*parts))
@@ -90,7 +91,7 @@ def _guessed_steps(inside: Context, fact: Theorem, t: Term, low: Term, high: Ter
             continue
         key = next(key for key in expand(gap) if start in monomial_term(key).free)
         weight = monomial_term(tuple(factor for factor in key if start not in factor[0].free))
-        scaled = [monomial_term(*entry) for entry in expand(cancelled(gap / weight)).items()]
+        scaled = addends(cancelled(gap / weight))
         potential = total(*(x for x in scaled if x.free.isdisjoint(weight.free | high.free) and not _is_summed(x)))
         rest = cancelled(gap - weight * potential)
         before, after = (normal(substitute(potential, {start: x})) for x in (old, new))
@@ -111,9 +112,8 @@ def _finite(context: Context, step: Step) -> Theorem | None:
     """That the term and its bound have finite means, as the bound has without what only lowers it."""
     least = {fact.conclusion.args[0]: fact.conclusion.args[1] for fact in context.facts("minimizer")}
     lowest = {x: make(x.op, f, least[f]) for x in atoms(step.bound) if x.op == "value" and (f := x.args[0]) in least}
-    for larger in dict.fromkeys(
-        [without_losses(pointwise(context), step.bound), normal(substitute(step.bound, lowest)), step.bound]
-    ):
+    bounds = without_losses(pointwise(context), step.bound), normal(substitute(step.bound, lowest)), step.bound
+    for larger in dict.fromkeys(bounds):
         if finite := _finite_part(context, step, larger):
             values = step.term, step.bound, larger, step.mean.field or EVENTS, EVENTS
             if proof := by_row(context.extend(finite.finite), "finite_by_bound", *values):
@@ -146,7 +146,8 @@ def _finite_losses(inside: Context, step: Step) -> Iterator[Theorem]:
         if not (finite := inside.quick(PLAIN.finite(monomial))) and (whole := _finite(inside, step)):
             rest = step.bound - groups[monomial] * monomial
             finite = by_row(inside.extend(whole), "finite_factor", monomial, rest, groups[monomial])
-        yield from [conclude(PLAIN.finite(monomial), finite)] if finite else []
+        if finite:
+            yield conclude(PLAIN.finite(monomial), finite)
 
 
 def _integrated(inside: Context, step: Step) -> Theorem | None:
@@ -160,7 +161,7 @@ def _integrated(inside: Context, step: Step) -> Theorem | None:
     return combine(PLAIN.of(step.term) <= bound.value, PLAIN.nonnegative(room.term, below), room.equation, same)
 
 
-def _values(context: Context, term: Term) -> Iterator[Theorem]:
+def _sign_and_value(context: Context, term: Term) -> Iterator[Theorem]:
     """The sign of a mean, and its value where the term is almost surely fixed."""
     if sign := surely(context, term >= 0, 0):
         yield PLAIN.nonnegative(term, sign)
@@ -188,7 +189,7 @@ def _above_averages(goal: Term) -> dict[Term, Term]:
 def _about_goal(context: Context, term: Term, kept: Sequence[Term]) -> Iterator[Theorem]:
     """The means in a term by linearity, under sums and extrema too, but for those of the kept sequences."""
     for mean in (x for x in outer_means(term) if x.sort == REAL):
-        if not any(mean.free - {*filter(_is_index, mean.free)} == x.free - {*filter(_is_index, x.free)} for x in kept):
+        if _without_indices(mean) not in map(_without_indices, kept):
             linear = linearised(context, *mean_in(mean))
             if linear and linear.value is not mean:
                 yield from (linear.equation, *_about_goal(context, linear.value, kept))
@@ -196,11 +197,11 @@ def _about_goal(context: Context, term: Term, kept: Sequence[Term]) -> Iterator[
         body, low, high = whole.args
         t, inside = within(context, low, high)
         for fact in _about_goal(inside, normal(body(t)), kept):
-            yield for_each_index(t, low, high, fact.conclusion, fact)
+            yield over_range(t, low, high, fact)
 
 
-def _is_index(name: Term) -> bool:
-    return name.sort == INT
+def _without_indices(term: Term) -> set[Term]:
+    return {name for name in term.free if name.sort != INT}
 
 
 def _with_finite_means(context: Context, steps: Sequence[Step], low: Term, high: Term) -> Context | None:
@@ -209,7 +210,7 @@ def _with_finite_means(context: Context, steps: Sequence[Step], low: Term, high:
     context, t = context.extend(finite), steps[0].t
     for step in steps:
         losses = _finite_losses(context.assume(t >= low, t <= high), step)
-        context = context.extend(*(for_each_index(t, low, high, x.conclusion, x) for x in losses))
+        context = context.extend(*(over_range(t, low, high, x) for x in losses))
     return context
 
 
@@ -221,10 +222,10 @@ def _by_steps(given: Context, goal: Term, steps: Sequence[Step], low: Term, high
     t, general, particular = steps[0].t, list[Theorem](), list[Theorem]()
     for step in steps:
         inside = context.assume(t >= low, t <= high)
-        each = [*filter(None, [_integrated(inside, step)]), *_values(inside, step.term)]
+        each = [*filter(None, [_integrated(inside, step)]), *_sign_and_value(inside, step.term)]
         each += [fact for mean in outer_means(*(x.conclusion for x in each[:1])) for fact in sign_facts(inside, mean)]
-        general += [for_each_index(t, low, high, x.conclusion, x) for x in each]
-        particular += _values(context, step.at(low - 1).term)
+        general += [over_range(t, low, high, x) for x in each]
+        particular += _sign_and_value(context, step.at(low - 1).term)
     for mean, bound in _above_averages(goal).items():
         jensen = integrate(context, normal(mean <= bound), 0)
         if jensen and (reduction := eliminating(context, goal, jensen.conclusion, mean)):
@@ -236,20 +237,18 @@ def _by_steps(given: Context, goal: Term, steps: Sequence[Step], low: Term, high
 def _from_means(
     context: Context, goal: Term, steps: Sequence[Step], facts: Sequence[Theorem], effort: int
 ) -> Theorem | None:
-    givens = (x for x in context.facts("forall", "le", "lt", "eq") if mentions(x.conclusion, "expectation"))
-    givens = (
-        x for x in givens if not mentions(x.conclusion, "almost_surely") and not mentions(x.conclusion, "integrable")
-    )
+    about_means = (x for x in context.facts("forall", "le", "lt", "eq") if mentions(x.conclusion, "expectation"))
+    givens = (x for x in about_means if operations(x.conclusion).isdisjoint({"almost_surely", "integrable"}))
     linear = _about_goal(context, goal, [step.term for step in steps])
     return as_sequences(context, goal, [*facts, *linear, *givens], max(effort, 1))
 
 
 def by_taking_expectations(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal.op not in ("le", "lt", "integrable") or is_random(goal) or context is not outside(context):
+    if goal.op not in ("le", "lt", "integrable") or not is_outside(context, goal):
         return None
     means = (part for part in subterms(goal) if part.op in ("expectation", "integrable"))
     sequences = {x for mean in means for x in mean.free if x.sort[0] == INT}
-    if (horizon := next(filter(_is_index, ordered(goal.free)), None)) is None:
+    if (horizon := next((name for name in ordered(goal.free) if name.sort == INT), None)) is None:
         return None
     facts = dict.fromkeys(each.fact for found in recurrences(context).values() for each in found)
     ranges: dict[tuple[Term, Term], list[Theorem]] = {}
@@ -268,6 +267,6 @@ def by_taking_expectations(context: Context, goal: Term, effort: int) -> Theorem
         gap = normal(substitute(goal.args[1], _above_averages(goal)))
         for step in (step for fact in own for step in _guessed_steps(inside, fact, t, low, high, gap)):
             if (finite := inside.quick(step.mean.finite(step.term))) and (one := inside.prove(step.claim, 1)):
-                informed = context.extend(*(for_each_index(t, low, high, x.conclusion, x) for x in (finite, one)))
+                informed = context.extend(*(over_range(t, low, high, x) for x in (finite, one)))
                 return _by_steps(informed, goal, [step], low, high, effort)
     return None

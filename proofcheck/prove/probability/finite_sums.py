@@ -13,34 +13,22 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import (
-    DIMENSION,
-    ONE,
-    ORIGIN,
-    TRUE,
-    Term,
-    abstract,
-    equal,
-    ordered,
-    substitute,
-    subterms,
-    total,
-)
+from ...kernel.terms import DIMENSION, ONE, ORIGIN, TRUE, Term, abstract, equal, ordered, substitute, subterms, total
 from ..analysis.fractions import identity
 from ..engine.combination import combine
 from ..engine.context import Context
-from ..engine.derive import as_instance, at, axiom, conclude, under
+from ..engine.derive import TRIVIAL, as_instance, at, axiom, conclude, under
 from ..engine.equations import Definition, definitions, refold, unfold, unfold_theorem, unfolding
 from ..engine.instances import instances
 from ..engine.rows import Lemma
 from ..engine.scope import fresh
 from ..engine.search import Search
-from ..engine.shapes import atoms, comparison, gap_of, is_vector_equation, mentions, occurrences, relation
+from ..engine.shapes import atoms, comparison, gap_of, is_vector_equation, mentions, occurrences, operations, relation
 from ..logic.ranges import Series, nonnegative_sum, series, within, zero_sum
 from ..vectors.classes import class_facts
 from ..vectors.optimality import gradient_facts
 from .distributions import has_draws
-from .measurability import random_indices
+from .reading import cofactor, has_mean, random_indices
 from .slopes import cancelled
 from .spikes import without_spikes
 
@@ -75,13 +63,9 @@ class _Range:
         known += without_spikes(self.inside, unfold(term, known))
         if unfold(term, known) is not term:
             return self.summed(unfolding(term, known))
-        same = (
-            identity(self.inside, term, cancelled(term))
-            if term.sort != VECTOR and cancelled(term) is not term
-            else None
-        )
-        if term.sort == VECTOR and cancelled(term) is not term:
-            same = self.inside.prove(equal(term, cancelled(term)), 0)
+        if (plain := cancelled(term)) is term:
+            return None
+        same = self.inside.prove(equal(term, plain), 0) if term.sort == VECTOR else identity(self.inside, term, plain)
         return same and self.summed(same)
 
     def _closed(self, atom: Term) -> Theorem | None:
@@ -97,8 +81,7 @@ class _Range:
             return conclude(equal(atom, inner(u, v)), axiom("coordinates", u, v)) if is_whole else None
         for base in (x for x in entries if x.op == "inner" and entries.count(x) == 1 and term.sort != VECTOR):
             for own, fixed in (pair for pair in (base.args, base.args[::-1]) if self.t not in pair[1].free):
-                vector = monomial_term(tuple(factor for factor in key if factor[0] is not base)) * own
-                return axiom("sum_inner", abstract(self.t, vector), self.low, self.high, fixed)
+                return axiom("sum_inner", abstract(self.t, cofactor(key, base) * own), self.low, self.high, fixed)
         return None
 
     def _closing(self, atom: Term) -> Definition | None:
@@ -125,13 +108,9 @@ class _Range:
         terms = [series(atom).at(self.t) for atom in self.sums(*formulas)]
         present = list(dict.fromkeys(atom for term in terms for atom in occurrences(term, "value", "grad")))
         present += [grad(*atom.args) for atom in present if atom.op == "value" and self.t in atom.args[0].free]
-        present += [
-            x
-            for formula in formulas
-            for atom in occurrences(formula, "value", "grad")
-            for x in (atom, grad(*atom.args))
-            if self._is_moved(atom, present)
-        ]
+        functions = {atom.args[0] for atom in present}
+        outer = (atom for formula in formulas for atom in occurrences(formula, "value", "grad"))
+        present += [x for atom in outer if atom.args[0] in functions for x in (atom, grad(*atom.args))]
         stated = (fact for term in terms for fact in instances(self.inside, term))
         for fact in dict.fromkeys((*class_facts(self.inside, present, 2), *stated)):
             if (shape := comparison(fact.conclusion)) and shape[0] != "ne" and self.t in fact.conclusion.free:
@@ -139,10 +118,6 @@ class _Range:
             elif fact.conclusion.op == "le" and (has_terms := self.context.quick(self.low <= self.high)):
                 each = generalise(under(fact, self.t >= self.low, self.t <= self.high), self.t)
                 yield conclude(fact.conclusion, at(each, self.low), has_terms)
-
-    def _is_moved(self, atom: Term, present: Sequence[Term]) -> bool:
-        """Whether the same function is also taken at a point that varies."""
-        return any(other.args[0] is atom.args[0] for other in present)
 
     def _with_square(self, fact: Theorem) -> Iterator[Theorem]:
         """A bound on a norm is of use squared."""
@@ -159,16 +134,10 @@ class _Range:
         varying = list(dict.fromkeys(x for term in terms if term.op == "inner" for x in term.args))[:MAX_VARYING]
         mixed = [*varying, *(a + side * b for a, b in combinations(varying, 2) for side in (-1, 1))]
         mixed += [a - 2 * b for a, b in permutations(varying, 2) if len(varying) <= 3]
-        mixed += [
-            a + b - k * c
-            for a, b in combinations(varying, 2)
-            for c in varying
-            if c not in (a, b)
-            for k in ((1, 2) if len(varying) <= 3 else (2,))
-        ]
-        yield from filter(
-            None, (Lemma("spread_of_terms")(self.context, abstract(self.t, x), self.low, self.high) for x in mixed)
-        )
+        triples = ((a, b, c) for a, b in combinations(varying, 2) for c in varying if c not in (a, b))
+        mixed += [a + b - k * c for a, b, c in triples for k in ((1, 2) if len(varying) <= 3 else (2,))]
+        laws = (Lemma("spread_of_terms")(self.context, abstract(self.t, x), self.low, self.high) for x in mixed)
+        yield from filter(None, laws)
 
 
 def _outer_atoms(term: Term) -> list[Term]:
@@ -179,8 +148,8 @@ def _outer_atoms(term: Term) -> list[Term]:
 class _Names:
     """A variable for the average of each sum."""
 
-    def __init__(self, over: _Range, positive: Theorem) -> None:
-        self.over, self.positive = over, positive
+    def __init__(self, over: _Range) -> None:
+        self.over = over
         self.names: dict[Term, Term] = {}
 
     @property
@@ -188,11 +157,9 @@ class _Names:
         return {name: normal(atom / self.over.length) for atom, name in self.names.items()}
 
     def _named(self, gap: Term) -> Term:
-        self.names |= {
-            atom: fresh("mean", atom.sort if atom.sort == VECTOR else REAL)
-            for atom in self.over.sums(gap)
-            if atom not in self.names
-        }
+        for atom in self.over.sums(gap):
+            if atom not in self.names:
+                self.names[atom] = fresh("mean", VECTOR if atom.sort == VECTOR else REAL)
         scaled = {atom: self.over.length * name for atom, name in self.names.items()}
         outer = {
             atom: inner(*(scaled.get(x, x) for x in atom.args)) if atom.op == "inner" else scaled.get(atom, atom)
@@ -207,18 +174,15 @@ class _Names:
         def burden(term: Term) -> int:
             return sum(not n.free.isdisjoint(monomial_term(key).free) for key in expand(term))
 
-        scale, simple = min(
-            ((normal(n**-k), cancelled(gap / n**k)) for k in range(3)), key=lambda pair: burden(pair[1])
-        )
+        scalings = ((normal(n**-k), cancelled(gap / n**k)) for k in range(3))
+        scale, simple = min(scalings, key=lambda pair: burden(pair[1]))
         return normal(equal(simple, 0 * simple) if formula.op == "eq" else relation(formula.op, simple)), scale, simple
 
     def passage(self, formula: Term, fact: Theorem, is_back: bool = False) -> Theorem | None:
         """From the formula to the named one with the averages put in again, or back."""
         context, (named, scale, simple), gap = self.over.context, self.formula(formula), gap_of(formula)
-        other, wanted = (
-            normal(substitute(simple, self.values)),
-            formula if is_back else normal(substitute(named, self.values)),
-        )
+        other = normal(substitute(simple, self.values))
+        wanted = formula if is_back else normal(substitute(named, self.values))
         if fact.conclusion is wanted:
             return fact
         if gap.sort == VECTOR:
@@ -236,9 +200,7 @@ def _definitions_used(context: Context, formulas: Sequence[Term]) -> list[Theore
     """The equations that say what a function of the goal is, as a sum, at its points and its minimizers."""
     points = [atom.args for formula in formulas for atom in occurrences(formula, "value", "grad")]
     points += [fact.conclusion.args for fact in context.facts("minimizer")]
-    inner_points = [
-        part.args[1] for part in subterms(*formulas) if part.op in ("value", "grad") and not part.args[1].loose
-    ]
+    inner_points = [x.args[1] for x in subterms(*formulas) if x.op in ("value", "grad") and not x.args[1].loose]
     found = []
     for f, u in dict.fromkeys([*points, *((f, u) for f, _ in points for u in inner_points)]):
         found += [*gradient_facts(context, normal(grad(f, u))), *instances(context, normal(value(f, u)))]
@@ -255,20 +217,20 @@ def _range_of(context: Context, goal: Term, defining: Sequence[Theorem]) -> _Ran
     own = [atom for atom in _outer_atoms(goal) if atom.op == "sum"]
     sums = [*own, *(atom for fact in defining for atom in _outer_atoms(fact.conclusion) if atom.op == "sum")]
     chosen = [atom for atom in sums if _is_about_components(atom)]
-    chosen += [atom for atom in own if has_draws(context)]
+    chosen += own if own and has_draws(context) else []
     return _Range(context, *chosen[0].args[1:]) if chosen else None
 
 
-def _plain_proof(context: Context, names: _Names, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
+def _plain_proof(over: _Range, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
     """A fact is restated only if the proof uses it."""
-    over = names.over
-    stated = {
-        (names.formula(x.conclusion)[0] if _is_compared(x.conclusion) and over.sums(x.conclusion) else x.conclusion): x
-        for x in facts
-    }
+    names = _Names(over)
+
+    def with_names(formula: Term) -> Term:
+        return names.formula(formula)[0] if _is_compared(formula) and over.sums(formula) else formula
+
+    stated = {with_names(fact.conclusion): fact for fact in facts}
     named = names.formula(goal)[0]
-    plain = Context(Search(context.search.tools)).assume(*(formula for formula in stated if formula is not TRUE))
-    if not (found := plain.prove(named, effort)):
+    if not (found := Context(Search(over.context.search.tools)).assume(*stated).prove(named, effort)):
         return None
     used = [
         stated[x] if stated[x].conclusion is x else names.passage(stated[x].conclusion, stated[x])
@@ -285,42 +247,25 @@ def _is_compared(formula: Term) -> bool:
 
 
 def by_averaged_terms(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if not _is_compared(goal) or not (mentions(goal, "sum") or mentions(goal, "value") or mentions(goal, "grad")):
+    if not _is_compared(goal) or operations(goal).isdisjoint({"sum", "value", "grad"}):
         return None
-    if (
-        mentions(goal, "expectation")
-        or mentions(goal, "conditional")
-        or not any(mentions(x, "sum") for x in (goal, *context.known))
-    ):
+    if has_mean(goal) or random_indices(goal) or not any(mentions(x, "sum") for x in (goal, *context.known)):
         return None
-    if random_indices(goal):
-        return None
-    defining = _definitions_used(context, [goal])
-    over = _range_of(context, goal, defining)
+    over = _range_of(context, goal, _definitions_used(context, [goal]))
     if not over or not (positive := context.quick(over.length > 0)):
         return None
     known = over.closings(goal)
     simpler = unfold(goal, known)
-    if simpler is TRUE:
-        return refold(goal, known, context.known[TRUE])
-    givens = [*context.facts("le", "lt", "eq"), *instances(context, simpler)]
-    givens = [
-        x
-        for x in givens
-        if _is_compared(x.conclusion)
-        and not mentions(x.conclusion, "expectation")
-        and not mentions(x.conclusion, "conditional")
-    ]
+    if not _is_compared(simpler):
+        return refold(goal, known, TRIVIAL) if simpler is TRUE else None
+    stated = (*context.facts("le", "lt", "eq"), *instances(context, simpler))
+    givens = [x for x in stated if _is_compared(x.conclusion) and not has_mean(x.conclusion)]
     facts = [*givens, *_definitions_used(context, [simpler, *(x.conclusion for x in givens)]), positive]
-    facts = [unfold_theorem(fact, over.closings(fact.conclusion)) for fact in facts]
-    facts += over.facts_of_terms([simpler, *(fact.conclusion for fact in facts)])
-    facts = [unfold_theorem(fact, over.closings(fact.conclusion)) for fact in facts]
-    facts += over.spreads([simpler, *(fact.conclusion for fact in facts)])
-    classes = [
-        *context.facts(*CLASSES),
-        *([conclude(DIMENSION >= 1, axiom("coordinates", ORIGIN, ORIGIN))] * mentions(goal, "dimension")),
-    ]
-    proof = _is_compared(simpler) and _plain_proof(
-        context, _Names(over, positive), simpler, [*facts, *classes], max(effort, 1)
-    )
-    return refold(goal, known, proof) if proof else None
+    for more in (over.facts_of_terms, over.spreads):
+        facts = [unfold_theorem(fact, over.closings(fact.conclusion)) for fact in facts]
+        facts += more([simpler, *(fact.conclusion for fact in facts)])
+    facts += context.facts(*CLASSES)
+    if mentions(goal, "dimension"):
+        facts.append(conclude(DIMENSION >= 1, axiom("coordinates", ORIGIN, ORIGIN)))
+    proof = _plain_proof(over, simpler, facts, max(effort, 1))
+    return proof and refold(goal, known, proof)

@@ -11,9 +11,9 @@ from ..engine.context import Context
 from ..engine.scope import fresh
 from ..engine.shapes import atoms, comparison, occurrences
 from ..logic.outcomes import is_random
-from .covariances import is_indicator
 from .means import PLAIN
 from .ranges import stated_range, two_values
+from .reading import is_indicator
 from .slopes import cancelled, gradient
 
 MAX_EVENTS = 4  # in one union bound

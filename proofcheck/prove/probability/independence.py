@@ -8,7 +8,7 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem, assume, generalise
 from ...kernel.sorts import FIELD, INT, REAL, VECTOR
-from ...kernel.terms import EVENTS, ONE, Term, make, substitute, subterms, total
+from ...kernel.terms import EVENTS, ONE, Term, equal, make, substitute, subterms
 from ..engine.context import Context
 from ..engine.derive import at, axiom, conclude, for_all, under, without_witness
 from ..engine.scope import fresh, memoised
@@ -19,6 +19,8 @@ from .distributions import with_ranges_of_draws
 from .general_facts import at_all_indices
 from .means import PLAIN, Mean
 from .measurability import measurable, nearby
+from .reading import MEANS, cells
+from .slopes import gradient
 
 
 class Law(NamedTuple):
@@ -29,15 +31,10 @@ class Law(NamedTuple):
     theorem: Theorem
 
 
-def _leaves(term: Term) -> list[Term]:
-    """The random variables and cells that a term is a function of."""
-    return [part for part in whole_subterms(term) if part.op == "apply" and part.args[1] is W]
-
-
 def _integrands(formula: Term, t: Term) -> Iterator[Term]:
     """Those of the formula's means, with every bound integer read as t."""
     for part in whole_subterms(formula):
-        if part.op in ("expectation", "conditional"):
+        if part.op in MEANS:
             yield normal(part.args[0](W))
         if part.op == "lambda" and part.value[1] in (INT, W.sort):
             yield from _integrands(normal(part(t if part.value[1] == INT else W)), t)
@@ -47,20 +44,22 @@ def _functions_of(x: Term, formulas: Sequence[Term], t: Term) -> list[Term]:
     """The variable, its square, and the factors of integrands that depend on it, or on another of its cells, alone."""
     found = [x, normal(make("inner" if x.sort == VECTOR else "mul", x, x))]
     for integrand in dict.fromkeys(term for formula in formulas for term in _integrands(formula, t)):
-        for leaf in (leaf for leaf in _leaves(integrand) if _leaves(x) == [x] and _name(leaf) is _name(x)):
+        for cell in (cell for cell in cells(integrand) if cells(x) == [x] and _name(cell) is _name(x)):
             for monomial in expand(integrand):
-                own = monomial_term(tuple(factor for factor in monomial if _leaves(factor[0]) == [leaf]))
-                found += [normal(substitute(own, {leaf: x}))] if own is not ONE else []
+                own = monomial_term(tuple(factor for factor in monomial if cells(factor[0]) == [cell]))
+                found += [normal(substitute(own, {cell: x}))] if own is not ONE else []
     return list(dict.fromkeys(found))
 
 
-def _name(leaf: Term) -> Term:
-    return _name(leaf.args[0]) if leaf.op == "apply" else leaf
+def _name(cell: Term) -> Term:
+    return _name(cell.args[0]) if cell.op == "apply" else cell
 
 
 @memoised(2_000)
 def _stated(fact: Theorem) -> Law | None:
     """The variable and the field that a fact about all levels, and all directions, says are independent."""
+    if fact.conclusion.op != "forall" or fact.conclusion.args[0].value[1] not in (REAL, VECTOR):
+        return None
     direction = [fresh("u", VECTOR)] if fact.conclusion.args[0].value[1] == VECTOR else []
     names = [*direction, level := fresh("c", REAL)]
     if (each := at(fact, *direction)).conclusion.op != "forall" or each.conclusion.args[0].value[1] != REAL:
@@ -73,27 +72,16 @@ def _stated(fact: Theorem) -> Law | None:
             if not (weight := gap.get(((level, 1),))):
                 continue
             compared = normal(level - as_term(gap) / weight)
-            x = _along(compared, direction[0]) if direction else compared
-            if x is not None and x.free.isdisjoint(names) and mean.args[1].free.isdisjoint(names):
+            x = gradient(compared, direction[0]) if direction else compared
+            if is_random(x) and x.free.isdisjoint(names) and mean.args[1].free.isdisjoint(names):
                 law = normal(independent(as_function(x), mean.args[1]))
                 if at(assume(law), *names).conclusion is sure_part:
                     return Law(x, mean.args[1], conclude(law, for_all(conclude(sure_part, each), *names)))
     return None
 
 
-def _along(projection: Term, u: Term) -> Term | None:
-    """The vector whose inner product with u this is."""
-    vectors = []
-    for monomial, coefficient in expand(projection).items():
-        products = [atom for atom, _ in monomial if atom.op == "inner" and atom.args.count(u) == 1]
-        if len(products) != 1:
-            return None
-        scale = monomial_term(tuple(factor for factor in monomial if factor[0] is not products[0]), coefficient)
-        vectors.append(scale * products[0].args[products[0].args[0] is u])
-    return normal(total(*vectors)) if vectors else None
-
-
-def _plain_mean(context: Context, x: Term, field: Term, law: Theorem, y: Term) -> Theorem | None:
+def _plain_mean(context: Context, law: Law, y: Term) -> Theorem | None:
+    x, field, stated = law
     other = context.variable(("field", x), FIELD, "G")
     premise = measurable(x, other)
     needs = context.quick(measurable(x, EVENTS)), context.quick(PLAIN.finite(y))
@@ -102,19 +90,11 @@ def _plain_mean(context: Context, x: Term, field: Term, law: Theorem, y: Term) -
         return None
     rule = axiom("independence", as_function(x), as_function(y), field)
     always = generalise(under(determined, premise), other)
-    return conclude(sure(normal(make("eq", Mean(field).of(y), PLAIN.of(y)))), rule, law, always, *filter(None, needs))
+    return conclude(sure(normal(equal(Mean(field).of(y), PLAIN.of(y)))), rule, stated, always, *filter(None, needs))
 
 
-def _consequences(context: Context, fact: Theorem, formulas: Sequence[Term], t: Term) -> Iterator[Theorem]:
-    if fact.conclusion.op == "forall" and fact.conclusion.args[0].value[1] in (REAL, VECTOR) and (law := _stated(fact)):
-        found = (_plain_mean(context, *law, y) for y in _functions_of(law.variable, formulas, t) if is_random(y))
-        yield from filter(None, found)
-
-
-def _may_say_so(formula: Term) -> bool:
-    if not (mentions(formula, "conditional") and mentions(formula, "if")):
-        return False
-    return _is_about_all_levels(formula)
+def _may_state_independence(formula: Term) -> bool:
+    return mentions(formula, "conditional") and mentions(formula, "if") and _is_about_all_levels(formula)
 
 
 @memoised(5_000)
@@ -125,37 +105,41 @@ def _is_about_all_levels(formula: Term) -> bool:
 def with_independence(context: Context, goal: Term) -> Context:
     """The context, with where drawn indices lie, and the conditional means of interest of what is independent."""
     context = with_classes_of_sums(with_ranges_of_draws(context))
-    if not any(map(_may_say_so, context.known)):
+    if not any(map(_may_state_independence, context.known)):
         return context
-    formulas, t = [goal, *(formula for formula in context.known if not _may_say_so(formula))], fresh("t", INT)
+    formulas, t = (
+        [goal, *(formula for formula in context.known if not _may_state_independence(formula))],
+        fresh("t", INT),
+    )
 
     def plain_means(inside: Context, fact: Theorem, index: Term | None) -> Iterator[Theorem]:
-        return _consequences(inside, fact, formulas, t if index is None else index)
+        if law := _stated(fact):
+            functions = filter(is_random, _functions_of(law.variable, formulas, index or t))
+            yield from filter(None, (_plain_mean(inside, law, y) for y in functions))
 
-    return context.extend(*at_all_indices(context, _may_say_so, plain_means))
+    return context.extend(*at_all_indices(context, _may_state_independence, plain_means))
 
 
 def has_independence(context: Context) -> bool:
     facts = context.facts("forall", "exists")
-    return context.remember("has independence", lambda: any(_may_say_so(fact.conclusion) for fact in facts))
+    return context.remember("has independence", lambda: any(_may_state_independence(fact.conclusion) for fact in facts))
 
 
-def laws(context: Context, term: Term) -> list[Law]:
+def _laws(context: Context, term: Term) -> list[Law]:
     """That variables in the term are independent of fields."""
     if not has_independence(context):
         return []
-    facts = (fact for fact in nearby(context, term, "forall") if _may_say_so(fact.conclusion))
-    found = (_stated(fact) for fact in facts if fact.conclusion.args[0].value[1] in (REAL, VECTOR))
-    return [law for law in found if law and not set(_leaves(law.variable)).isdisjoint(_leaves(term))]
+    facts = (fact for fact in nearby(context, term, "forall") if _may_state_independence(fact.conclusion))
+    return [law for law in map(_stated, facts) if law and not set(cells(law.variable)).isdisjoint(cells(term))]
 
 
 def independent_fields(context: Context, term: Term) -> list[Term]:
-    return list(dict.fromkeys(law.field for law in laws(context, term)))
+    return list(dict.fromkeys(law.field for law in _laws(context, term)))
 
 
 def as_plain_mean(context: Context, term: Term, field: Term) -> Theorem | None:
     """That the term's mean given the field is its plain one, as it is a function of what is independent of it."""
-    found = (_plain_mean(context, *law, term) for law in laws(context, term) if law.field is field)
+    found = (_plain_mean(context, law, term) for law in _laws(context, term) if law.field is field)
     return next(filter(None, found), None)
 
 
@@ -171,7 +155,11 @@ def given_some_field(context: Context, term: Term, then: Callable[[Context, Term
         return None
     for fact in nearby(context, term, "exists"):
         existence = fact.conclusion
-        if _may_say_so(existence) and existence.args[0].value[1] == FIELD and existence not in context.witnesses:
+        if (
+            _may_state_independence(existence)
+            and existence.args[0].value[1] == FIELD
+            and existence not in context.witnesses
+        ):
             field = context.variable(existence, FIELD, "G", is_index=False)
             named = context.naming(existence, field)
             if field in independent_fields(named, term) and (proof := then(named, field)):

@@ -26,6 +26,7 @@ from .envelopes import envelopes, exponential_rate, finite_integrands
 from .means import PLAIN, Linear, Mean, mean_in
 from .measurability import measurable, nearby
 from .products import mean_of_product
+from .reading import addends, cofactor, kind_of
 from .sizes import Majorant, sum_majorant
 from .sums import mean_of_sum
 
@@ -86,9 +87,8 @@ def _by_exponential(context: Context, mean: Mean, term: Term) -> Theorem | None:
         premises = surely(context, (rate > 0) & (term >= 0), 0), context.quick(measurable(term, EVENTS))
         if premises[0] and premises[1] and (known := mean.known(context, 1 / rate)):
             bound = mean.scaled(1 / rate, known, mean.itself(integrand, fact))
-            below = conclude(
-                size(term) <= bound.term, Lemma("growth_below_exp").at(rate, term), at_outcome(premises[0])
-            )
+            rule = Lemma("growth_below_exp").at(rate, term)
+            below = conclude(size(term) <= bound.term, rule, at_outcome(premises[0]))
             return mean.dominated(term, bound.term, premises[1], bound.finite, integrated(below, premises[0]))
     return None
 
@@ -97,18 +97,22 @@ def factored_exponentials(term: Term, is_apart: Callable[[Term], bool]) -> list[
     """Each exponential of a sum as a product, with these parts of its exponent in a factor of their own."""
     found = []
     for atom in occurrences(term, "exp"):
-        apart = normal(total(*filter(is_apart, (poly.monomial_term(*entry) for entry in expand(atom.args[0]).items()))))
+        apart = normal(total(*filter(is_apart, addends(atom.args[0]))))
         if apart not in (ZERO, atom.args[0]):
             rest = normal(atom.args[0] - apart)
             found.append(Definition(atom, normal(make("exp", rest) * make("exp", apart)), exp_sum(rest, apart)))
     return found
 
 
+def with_known_factors(context: Context, mean: Mean, term: Term) -> list[Definition]:
+    """Each exponential as the product of one that is known and one that is not."""
+    return factored_exponentials(term, lambda part: not mean.known(context, part))
+
+
 def _by_known_factor(context: Context, mean: Mean, term: Term) -> Theorem | None:
     """The exponential of a sum, of which one part is known when the other's has a finite conditional mean."""
     for fact in nearby(context, term, "conditionally_integrable") if term.op == "exp" else ():
-        given = mean_in(fact.conclusion)[0]
-        known = factored_exponentials(term, lambda part, given=given: not given.known(context, part))  # type: ignore[misc]
+        known = with_known_factors(context, mean_in(fact.conclusion)[0], term)
         if known and (finite := context.quick(mean.finite(product := unfold(term, known)))):
             same = almost_surely(context, unfolding(term, known))
             return mean.version(term, same, mean.itself(product, finite)).finite
@@ -119,7 +123,7 @@ def _by_squares_of_terms(context: Context, mean: Mean, term: Term) -> Theorem | 
     whole = term.args[0] if term.op in ("inner", "pow") else term
     if mean != PLAIN or whole.op != "sum" or normal(dot(whole, whole)) is not term:
         return None
-    t, row = context.variable(whole, INT), f"finite_square_of_sum_of_{'vectors' if whole.sort == VECTOR else 'numbers'}"
+    t, row = context.variable(whole, INT), f"finite_square_of_sum_of_{kind_of(whole)}"
     return by_row(context, row, whole.args[0](t), *whole.args[1:], EVENTS, index=t, effort=QUICK)
 
 
@@ -166,7 +170,7 @@ class _Majorants:
         else:
             yield from self._of_monomial(term, power)
         if len(groups) > 1 and power:  # the size of the whole may be bounded though that of no part is
-            yield from self._by_envelopes(size(term), power, term)
+            yield from self._by_envelopes(atoms(size(term))[0], power, term)
 
     def _of_parts(self, groups: dict[Term, Term], power: int) -> Majorant | None:
         parts = []
@@ -208,7 +212,7 @@ class _Majorants:
         return Majorant(atom, 2, square.bound, combine(size(atom) ** 2 <= square.bound, above, square.theorem))
 
     def _by_envelopes(self, monomial: Term, power: int, term: Term) -> Iterator[Majorant | None]:
-        monomial = atoms(monomial)[0] if monomial is not term else monomial
+        """The monomial is the term, or else its size."""
         inner = pointwise(self.context)
         guesses = self.context.remember(
             ("envelopes", self.mean, monomial), lambda: list(envelopes(self.context, self.mean, monomial))
@@ -238,11 +242,7 @@ class _Majorants:
         if is_random(low) or is_random(high):
             return None
         each = _Majorants(self.context.assume(*guards), self.mean).of(cell(index), BOUNDED)
-        return (
-            sum_majorant(term, abstract(index, each.bound), generalise(under(each.theorem, *guards), index))
-            if each
-            else None
-        )
+        return each and sum_majorant(term, abstract(index, each.bound), generalise(under(each.theorem, *guards), index))
 
 
 def _splits(monomial: Term) -> Iterator[tuple[Term, Term]]:
@@ -287,10 +287,9 @@ def _within(context: Context, mean: Mean, monomial: Term) -> Linear | None:
     [key] = expand(monomial)
     for base, count in key if monomial.sort != VECTOR else ():
         for fixed, random in (base.args, base.args[::-1]) if base.op == "inner" and count == 1 else ():
-            if known := mean.known(context, fixed):
-                vector = normal(poly.monomial_term(tuple(factor for factor in key if factor[0] is not base)) * random)
-                if part := linearised(context, mean, vector):
-                    return mean.scaled(fixed, known, part)
+            known = mean.known(context, fixed)
+            if known and (part := linearised(context, mean, normal(cofactor(key, base) * random))):
+                return mean.scaled(fixed, known, part)
     return None
 
 

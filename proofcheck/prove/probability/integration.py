@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain
 
 from flint import fmpq
 
@@ -15,7 +14,6 @@ from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import TRIVIAL, axiom, conclude
-from ..engine.instances import instances
 from ..engine.rows import Lemma
 from ..engine.scope import function
 from ..engine.search import QUICK
@@ -35,6 +33,8 @@ from ..logic.outcomes import (
 from .envelopes import finite_integrands
 from .integrability import linearised
 from .means import PLAIN, Linear, Mean, mean_in
+from .measurability import stated_conditionals
+from .reading import at_w
 from .sums import mean_of_sum
 from .unfolding import unfoldings
 
@@ -87,11 +87,8 @@ def _equations(context: Context, atom: Term) -> list[Theorem]:
     if term.op == "conditional" and (finite := context.quick(PLAIN.finite(inner := mean_in(term)[1]))):
         return [conclude(equal(atom, PLAIN.of(inner)), axiom("tower", *term.args[:2]), finite)]
     for other, finite in finite_integrands(context, PLAIN, term):
-        if (
-            other is not term
-            and (rest := _beside(term, other)) is not None
-            and (linear := linearised(context, PLAIN, rest))
-        ):
+        rest = _beside(term, other) if other is not term else None
+        if rest and (linear := linearised(context, PLAIN, rest)):
             return [PLAIN.added(PLAIN.itself(other, finite), linear).equation]
     linear = budget.within(SPLITTING_SECONDS, lambda: linearised(context, PLAIN, term))
     return [linear.equation] if linear else []
@@ -148,10 +145,8 @@ def as_one_mean(context: Context, mean: Mean, term: Term) -> Linear | None:
 
 def _fields(context: Context, term: Term) -> list[Term]:
     """The fields on which the givens condition what the term mentions, and the pasts of its uniform variables."""
-    inner = pointwise(context)
     forms = [term, *(value for value, _ in unfoldings(context, PLAIN, term))]
-    stated = [fact.conclusion for fact in (*inner.facts("le", "lt", "eq"), *instances(inner, term))]
-    given = [atom.args[1] for formula in stated for atom in occurrences(formula, "conditional")]
+    given = [atom.args[1] for atom in stated_conditionals(context, term)]
     draws = [draw.args[0] for form in forms for draw in occurrences(form, "uniform")]
     fields = list(dict.fromkeys([*given, *(normal(make("history", index - 1)) for index in draws)]))[:3]
     return sorted(fields, key=_lag)
@@ -163,7 +158,7 @@ def _lag(field: Term) -> fmpq:
     return -expand(index).get((), fmpq(0)) if index.sort == INT else fmpq(0)
 
 
-def _compared_with_zero(mean: Mean, kind: str, term: Term, pointwise_fact: Theorem, context: Context) -> Theorem:
+def _compared_with_zero(context: Context, mean: Mean, kind: str, term: Term, pointwise_fact: Theorem) -> Theorem:
     """That the mean of a term is nonnegative ("le") or zero ("eq"), as the term is almost surely."""
     if kind == "le":
         return mean.nonnegative(term, pointwise_fact)
@@ -180,7 +175,7 @@ def _by_tower(context: Context, kind: str, linear: Linear, effort: int) -> Theor
         informed = context.extend(conclude(mean.finite(term), tower, linear.finite))
         if fact := informed.prove(sure(normal(relation(kind, given))), effort):
             same = conclude(equal(PLAIN.of(given), PLAIN.of(term)), tower, linear.finite)
-            return combine(relation(kind, PLAIN.of(term)), same, _compared_with_zero(PLAIN, kind, given, fact, context))
+            return combine(relation(kind, PLAIN.of(term)), same, _compared_with_zero(context, PLAIN, kind, given, fact))
     return None
 
 
@@ -189,10 +184,13 @@ def _has_mean_inside(goal: Term) -> bool:
     return any(mentions(atom, "expectation") and not mean_behind(atom) for atom in atoms(goal))
 
 
+def _has_only_sums_of_means(goal: Term) -> bool:
+    """Those are mostly compared term by term."""
+    return all(atom.op == "sum" for atom in atoms(at_w(goal)) if mean_behind(atom))
+
+
 def _is_unlikely(goal: Term) -> bool:
-    """Sums of means alone are mostly compared term by term."""
-    formula = normal(goal.args[0](W)) if goal.op == "almost_surely" else goal
-    return _has_mean_inside(goal) or all(atom.op == "sum" for atom in atoms(formula) if mean_behind(atom))
+    return _has_mean_inside(goal) or _has_only_sums_of_means(goal)
 
 
 def integrate_first(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -205,7 +203,7 @@ def integrate_later(context: Context, goal: Term, effort: int) -> Theorem | None
 
 def integrate(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A goal that is linear in means, conditional or not, as the mean of a variable that is nonnegative or zero."""
-    formula = normal(goal.args[0](W)) if goal.op == "almost_surely" else goal
+    formula = at_w(goal)
     kind, p = comparison(formula) or ("", {})
     if kind not in ("le", "eq") or (formula is goal and W in goal.free):
         return None
@@ -213,17 +211,15 @@ def integrate(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None  # `by_multipliers` starts with the same inequality
     means = [mean for atom in atoms(formula) if (mean := mean_behind(atom)) and (mean == PLAIN) == (formula is goal)]
     context = outside(context)
-    of_sums = (occurrences(fact.conclusion, "sum") for fact in pointwise(context).facts("le", "eq"))
-    if all(atom.op == "sum" for atom in atoms(formula) if mean_behind(atom)) and not any(
-        map(is_random, chain(*of_sums))
-    ):
+    stated_sums = (x for fact in pointwise(context).facts("le", "eq") for x in occurrences(fact.conclusion, "sum"))
+    if _has_only_sums_of_means(goal) and not any(map(is_random, stated_sums)):
         return None
     for mean in dict.fromkeys(means):
         if not (linear := as_one_mean(context, mean, as_term(p))):
             continue
         fact = _by_tower(context, kind, linear, effort) if mean == PLAIN else None
         if not fact and (below := context.prove(sure(normal(relation(kind, linear.term))), effort)):
-            fact = _compared_with_zero(mean, kind, linear.term, below, context)
+            fact = _compared_with_zero(context, mean, kind, linear.term, below)
         if fact:
             return conclude(goal, _of_value(kind, linear, fact))
     return None

@@ -7,7 +7,9 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import as_term
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT, REAL
-from ...kernel.terms import EVENTS, ONE, Term, abstract, bind, equal, implies, make, total
+from ...kernel.terms import EVENTS, ONE, Term, abstract, equal, make, substitute, total
+from ..calculus.limits import tending
+from ..calculus.sequences import T
 from ..engine.context import Context
 from ..engine.derive import at, axiom, by_contradiction, conclude, under
 from ..engine.instances import instances
@@ -17,14 +19,13 @@ from ..engine.shapes import atoms, comparison, literals, mentions, occurrences
 from ..logic.connectives import unpacked
 from ..logic.eventually import for_all_large, late_part
 from ..logic.outcomes import W, as_function, at_outcome, integrated, outside, pointwise, sure, surely
+from .general_facts import together
 from .means import PLAIN, mean_in
 from .measurability import measurable
 
 
 def _vanishes(term: Term, t: Term) -> Term:
-    margin, threshold = fresh("c", REAL), fresh("n", INT)
-    small = bind("exists", threshold, bind("forall_from", t, size(term) <= margin, threshold))
-    return normal(bind("forall", margin, implies(margin > 0, small)))
+    return tending(substitute(term, {t: T}))
 
 
 def _means_within_margins(claim: Term, t: Term) -> Iterator[tuple[Term, Term]]:
@@ -60,7 +61,7 @@ def _converging_mean(context: Context, term: Term, t: Term, effort: int) -> list
     for bound in dict.fromkeys(_stated_bounds(inside, term, t)):
         finite = context.quick(PLAIN.finite(bound))
         if finite and (below := surely(inside, size(term) <= bound, effort)):
-            each = conclude(variable.conclusion & below.conclusion, variable, below)
+            each = together(variable, below)
             rule = axiom("dominated_convergence", abstract(t, as_function(term)), as_function(bound))
             return [
                 generalise(under(PLAIN.dominated(term, bound, variable, finite, below), t >= 1), t),
@@ -77,7 +78,7 @@ def dominated_convergence(context: Context, goal: Term, effort: int) -> Theorem 
     t = context.variable("limit", INT)
     claim = late_part(goal, t)
     for mean, margin in _means_within_margins(claim, t) if claim is not None else ():
-        if mean_in(mean)[1] in dict(_vanishing_means(context, t)):
+        if mean_in(mean)[1] in _vanishing_means(context, t):
             continue  # its limit is known already
         positive = context.quick(margin > 0)
         if positive and (found := _converging_mean(context, mean_in(mean)[1], t, effort)):
@@ -86,14 +87,16 @@ def dominated_convergence(context: Context, goal: Term, effort: int) -> Theorem 
     return None
 
 
-def _vanishing_means(context: Context, t: Term) -> Iterator[tuple[Term, Theorem]]:
+def _vanishing_means(context: Context, t: Term) -> dict[Term, Theorem]:
     """The variables whose means are stated to be within every margin of 0 for large t, each with that statement."""
+    found = {}
     for fact in context.facts("forall"):
         if fact.conclusion.args[0].value[1] == REAL:
             for part in literals(normal(fact.conclusion.args[0](fresh("c", REAL)))):
                 claim = late_part(part, t)
                 for mean in occurrences(claim, "expectation") if claim is not None else ():
-                    yield mean_in(mean)[1], fact
+                    found[mean_in(mean)[1]] = fact
+    return found
 
 
 def _below_every_margin(context: Context, chance: Term, below: Theorem, limit: Theorem, effort: int) -> Theorem | None:
@@ -114,7 +117,7 @@ def failure_has_no_chance(context: Context, goal: Term, effort: int) -> Theorem 
         return None
     context = outside(context)
     t, failure = context.variable("limit", INT), normal(make("if", event, 0, 1))
-    vanishing = dict(_vanishing_means(context, t))
+    vanishing = _vanishing_means(context, t)
     if not vanishing or not (variable := context.quick(measurable(failure, EVENTS))):
         return None
     meaning = Lemma("failure_indicator").at(event, 0)
@@ -124,9 +127,8 @@ def failure_has_no_chance(context: Context, goal: Term, effort: int) -> Theorem 
     for term, limit in vanishing.items():
         if not (premise := surely(inside, (term >= 0) & (event | (term >= 1)), effort)):
             continue
-        cover = integrated(
-            conclude(failure <= term, Lemma("failure_indicator").at(event, term), at_outcome(premise)), premise
-        )
+        rule = Lemma("failure_indicator").at(event, term)
+        cover = integrated(conclude(failure <= term, rule, at_outcome(premise)), premise)
         below = inside.extend(cover).prove(chance <= PLAIN.of(term), effort)
         if below and (null := _below_every_margin(context, chance, generalise(under(below, t >= 1), t), limit, effort)):
             rule = axiom("mean_zero", as_function(failure))

@@ -12,8 +12,9 @@ from ..engine.derive import at, axiom, conclude
 from ..engine.equations import Definition, unfold, unfolding
 from ..engine.shapes import atoms, occurrences
 from ..logic.outcomes import almost_surely, is_random, sure
-from ..logic.ranges import for_each_index, summation, within, zero_sum
+from ..logic.ranges import summation, within, zero_sum
 from .citing import by_row
+from .general_facts import over_range
 from .means import Linear, Mean
 from .stated import evaluated
 
@@ -27,9 +28,8 @@ def _entries(inside: Context, term: Term, j: Term) -> list[Definition]:
     found = []
     for vector in dict.fromkeys(vectors):
         atom, value = normal(coordinate(vector, j)), normal(vector.args[0](j))
-        found.append(
-            Definition(atom, value, conclude(equal(atom, value), at(axiom("vector", vector.args[0]), j), *inside_range))
-        )
+        rule = at(axiom("vector", vector.args[0]), j)
+        found.append(Definition(atom, value, conclude(equal(atom, value), rule, *inside_range)))
     return found
 
 
@@ -38,31 +38,26 @@ def mean_by_coordinates(context: Context, mean: Mean, term: Term, work_out: Work
     if not any(x.op == "vector" and is_random(x) for atom in products for x in atom.args):
         return None
     j, inside = within(context, ONE, DIMENSION)
-    entry = normal(substitute(term, {x: coordinate(x.args[0], j) * coordinate(x.args[1], j) for x in products}))
+
+    def summed(each: Term) -> Term:
+        return normal(bind("sum", j, each, ONE, DIMENSION))
+
+    at_j = {x: coordinate(x.args[0], j) * coordinate(x.args[1], j) for x in products}
+    entry = normal(substitute(term, at_j))
     known = _entries(inside, entry, j)
     each, same = unfold(entry, known), unfolding(entry, known)
-    sums = [
-        Definition(
-            x,
-            normal(bind("sum", j, coordinate(x.args[0], j) * coordinate(x.args[1], j), ONE, DIMENSION)),
-            axiom("coordinates", *x.args),
-        )
-        for x in products
-    ]
-    if unfold(term, sums) is not normal(bind("sum", j, entry, ONE, DIMENSION)) or not (
-        part := work_out(inside, mean, each)
-    ):
+    sums = [Definition(x, summed(at_j[x]), axiom("coordinates", *x.args)) for x in products]
+    if unfold(term, sums) is not summed(entry) or not (part := work_out(inside, mean, each)):
         return None
     value = evaluated(inside, part.value)
     if not (stated := inside.extend(part.equation).prove(sure(normal(equal(mean.of(each), value))), 0)):
         return None
-    both = conclude(part.finite.conclusion & stated.conclusion, part.finite, stated)
-    informed = context.extend(for_each_index(j, ONE, DIMENSION, both.conclusion, both))
+    informed = context.extend(over_range(j, ONE, DIMENSION, part.finite, stated))
     row = "sum_of_known_means" if mean.field is None else "sum_of_known_conditional_means"
     proof = by_row(informed, row, each, value, ONE, DIMENSION, *filter(None, [mean.field]), index=j)
     written = zero_sum(context, summation(lambda t: substitute(entry - each, {j: t}), ONE, DIMENSION), lambda *_: same)
     if not (proof and written):
         return None
-    whole = mean.stated(normal(bind("sum", j, each, ONE, DIMENSION)), bind("sum", j, value, ONE, DIMENSION), proof)
+    whole = mean.stated(summed(each), summed(value), proof)
     equation = combine(equal(term, whole.term), unfolding(term, sums), written)
     return mean.version(term, almost_surely(context, equation), whole)

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...kernel.axioms import dot
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
-from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, ZERO, Term, bind, substitute
 from ..engine.combination import combine
 from ..engine.context import Context
@@ -16,9 +14,10 @@ from ..logic.outcomes import pointwise
 from ..sums.polynomials import eliminating
 from .citing import by_row
 from .envelopes import without_losses
-from .events import Event, chance, happens, implication, read
+from .events import Event, chance, happens, implication, is_random_inequality, read
 from .independence import independent_fields
 from .means import PLAIN, Mean
+from .reading import kind_of
 from .slopes import cancelled
 from .stated import bound_from, conditioning_fields, gaps, stated
 
@@ -29,7 +28,6 @@ class Inequality(NamedTuple):
     row: str
     power: int
     first: Term  # the time at which the row's process starts
-    bound: Term
     values: tuple[Term, ...]
 
 
@@ -51,7 +49,7 @@ def _latest_terms(process: Term, t: Term) -> Term:
 
 def _as_sum(process: Term, t: Term) -> Iterator[tuple[Term, Term, int]]:
     """(first, term, power): the square of the sum of such terms up to t is this power of the process."""
-    root, power = (process.args[0], 2) if process.op in ("abs", "norm") else (process, 2)
+    root, power = process.args[0] if process.op in ("abs", "norm") else process, 2
     if process.op in ("inner", "pow") and len(sums := occurrences(process, "sum")) == 1:
         root, power = sums[0], 1
     for whole in occurrences(root, "sum")[:1]:
@@ -83,19 +81,15 @@ def _inequalities(
     for past in (field for field in fields if t in field.free):
         present = normal(substitute(past, {t: t + 1}))
         for first, term, power in _as_sum(process, t):
-            row = f"kolmogorov_inequality_of_{'vectors' if term.sort == VECTOR else 'numbers'}"
-            bound = bind("sum", t, PLAIN.of(dot(term, term)), first, high)
-            yield Inequality(row, power, normal(first - 1), bound, (term, level**power, first, high, present))
+            row = f"kolmogorov_inequality_of_{kind_of(term)}"
+            yield Inequality(row, power, normal(first - 1), (term, level**power, first, high, present))
             return
         for power in (1, 2):
-            if (last := PLAIN.of(substitute(process**power, {t: high}))) in atoms(allowance):
-                yield Inequality(
-                    "doob_inequality", power, low, last, (process**power, level**power, low, high, present)
-                )
+            if PLAIN.of(substitute(process**power, {t: high})) in atoms(allowance):
+                yield Inequality("doob_inequality", power, low, (process**power, level**power, low, high, present))
         drift = _drift(inside, Mean(past), process, t)
         for first in _starts(context, process, low) if pointwise(inside).quick(process >= 0) else ():
-            bound = PLAIN.of(substitute(process, {t: first})) + bind("sum", t, PLAIN.of(drift), first + 1, high)
-            yield Inequality("maximal_inequality", 1, first, bound, (process, drift, level, first, high, present))
+            yield Inequality("maximal_inequality", 1, first, (process, drift, level, first, high, present))
 
 
 def _applied(
@@ -117,7 +111,7 @@ def _applied(
 
 def by_maximal_inequality(context: Context, formula: Term, allowance: Term, effort: int) -> Theorem | None:
     conditions, t, low, high = read(context, formula)
-    if t is None or high is None or len(conditions) > 1 or conditions[0].op not in ("le", "lt"):
+    if t is None or high is None or len(conditions) != 1 or not is_random_inequality(conditions[0]):
         return None
     (process, level), goal = reaching(context, conditions[0]), normal(chance(formula) <= allowance)
     for law in () if t in level.free else _inequalities(context, process, level, t, low, high, allowance):

@@ -34,9 +34,9 @@ class Mean:
     field: Term | None = None
 
     def of(self, term: Term) -> Term:
-        return normal(
-            bind("expectation", W, term) if self.field is None else bind("conditional", W, term, self.field, W)
-        )
+        if self.field is None:
+            return normal(bind("expectation", W, term))
+        return normal(bind("conditional", W, term, self.field, W))
 
     def finite(self, term: Term) -> Term:
         if self.field is None:
@@ -86,11 +86,9 @@ class Mean:
 
     def _axiom(self, name: str, *terms: Term) -> Theorem:
         variables = [as_function(term) for term in terms]
-        return (
-            axiom(f"mean_{name}", *variables)
-            if self.field is None
-            else axiom(f"conditional_{name}", *variables, self.field)
-        )
+        if self.field is None:
+            return axiom(f"mean_{name}", *variables)
+        return axiom(f"conditional_{name}", *variables, self.field)
 
     def _linear(self, term: Term, value: Callable[..., Term], premises: list[Theorem], *parts: Linear) -> Linear:
         """From premises that give the mean as a function of the parts' means, whose values are then put in."""

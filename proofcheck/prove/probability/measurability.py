@@ -6,17 +6,18 @@ from ...kernel.axioms import BOREL
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import BOOL, EXTREMA, FOLDS, INT, MATRIX, REAL, VECTOR
-from ...kernel.terms import DIMENSION, EVENTS, Term, bind, make, substitute
+from ...kernel.terms import DIMENSION, EVENTS, Term, abstract, bind, make, substitute
 from ..engine.context import Context
 from ..engine.derive import axiom, conclude
 from ..engine.equations import solutions
 from ..engine.instances import instances
 from ..engine.rows import Lemma
-from ..engine.scope import function
+from ..engine.scope import fresh, function
 from ..engine.search import QUICK
 from ..engine.shapes import occurrences
 from ..logic.connectives import evidently_all
 from ..logic.outcomes import W, almost_surely, as_function, is_random, outside, pointwise, surely
+from .reading import kind_of, random_indices
 
 
 def measurable(term: Term, field: Term) -> Term:
@@ -30,6 +31,13 @@ def subfield(small: Term, large: Term) -> Term:
 def nearby(context: Context, term: Term, op: str) -> list[Theorem]:
     """The facts of one kind that are given, directly or for an index in `term`."""
     return [*context.facts(op), *(fact for fact in instances(context, term) if fact.conclusion.op == op)]
+
+
+def stated_conditionals(context: Context, term: Term) -> list[Term]:
+    """The conditional means in what is given almost surely, directly or for an index in `term`."""
+    inner = pointwise(context)
+    facts = (*inner.facts("le", "lt", "eq"), *instances(inner, term))
+    return [atom for fact in facts for atom in occurrences(fact.conclusion, "conditional")]
 
 
 def _increasing(fields: Term) -> Term:
@@ -102,26 +110,21 @@ def _by_parts(context: Context, goal: Term, term: Term, field: Term) -> Theorem 
     return conclude(goal, axiom("measurable_borel", as_function(term), field), *premises)
 
 
-def random_indices(term: Term) -> list[Term]:
-    """The random integers in the term."""
-    return [cell for cell in occurrences(term, "apply") if cell.args[1] is W and cell.sort == INT]
-
-
 def _at_random_index(context: Context, goal: Term, term: Term, field: Term) -> Theorem | None:
     """A term is measurable if an integer in it is, and the term is at each value of that."""
-    kind = "vectors" if term.sort == VECTOR else "numbers"
     for index in (cell for cell in random_indices(term) if cell is not term and term.sort in (INT, REAL, VECTOR)):
         if not (known := context.quick(measurable(index, field))):
             return None
-        cells = function(INT, lambda t, index=index: substitute(term, {index: t}))  # type: ignore[misc]
-        if not is_random(cells):
-            return conclude(goal, Lemma(f"measurable_cell_of_{kind}").at(cells, as_function(index), field), known)
+        value = substitute(term, {index: (t := fresh("t", INT))})
+        if not is_random(value):
+            rule = Lemma(f"measurable_cell_of_{kind_of(term)}").at(abstract(t, value), as_function(index), field)
+            return conclude(goal, rule, known)
         ends = stated_ends(context, index)
         inside = ends and surely(context, (ends[0] <= index) & (index <= ends[1]), QUICK)
-        each = function(INT, lambda t, cells=cells: bind("measurable", W, cells(t), field))  # type: ignore[misc]
-        if ends and inside and (premise := evidently_all(context, normal(make("forall_in", each, *ends)))):
-            family = function(INT, lambda t, cells=cells: as_function(cells(t)))  # type: ignore[misc]
-            rule = Lemma(f"measurable_draw_of_{kind}").at(family, as_function(index), *ends, field)
+        each = bind("measurable", W, value, field)
+        if ends and inside and (premise := evidently_all(context, normal(bind("forall_in", t, each, *ends)))):
+            family = abstract(t, as_function(value))
+            rule = Lemma(f"measurable_draw_of_{kind_of(term)}").at(family, as_function(index), *ends, field)
             return conclude(goal, rule, known, inside, premise)
     return None
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from ...kernel.normal import normal
-from ...kernel.polynomial import as_term
+from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import ONE, Term
@@ -13,15 +12,17 @@ from ..engine import budget
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.plausibility import plausible
-from ..engine.shapes import atoms, comparison, occurrences
+from ..engine.shapes import atoms, occurrences
 from ..logic.outcomes import almost_surely, is_random, outside, pointwise, surely
 from .conditioning import evaluations
-from .covariances import covariances, monomials, power_means
+from .covariances import covariances, power_means
 from .guesses import lines, lower_degrees, partial_means, supports, tails, unions
 from .integrability import linearised
 from .integration import integral_of
 from .means import PLAIN, mean_in
 from .plain import PlainClaim
+from .reading import random_monomials
+from .stated import gaps
 
 
 def _integral(context: Context, term: Term, sign: Theorem | None) -> list[Theorem]:
@@ -44,19 +45,17 @@ def _stated(context: Context, present: list[Term], fixed: list[Term]) -> Iterato
     inner = pointwise(context)
     everything = [*(atom for term in present for atom in atoms(term)), *fixed]
     found = gather(inner, (), 0, also=everything)
-    available = {ONE}.union(*map(monomials, present))
+    available = random_monomials(ONE, *present)
     simple = []
     for formula, fact in found.comparisons.items():
-        kind, p = comparison(formula) or ("ne", {})
-        for term in (as_term(p), -as_term(p))[: 0 if kind == "ne" or not is_random(formula) else 1 + (kind == "eq")]:
-            used = monomials(term)
-            if len(p) > 1 and all(
-                monomial in available or monomial.op in ("inner", "conditional") for monomial in used
-            ):
+        for term in gaps([formula]) if is_random(formula) else ():
+            used, length = random_monomials(term), len(expand(term))
+            if length > 1 and all(monomial.op in ("inner", "conditional") for monomial in used - available):
                 yield term, combine(term >= 0, fact)
-            simple += [term] * (len(used - {ONE}) == 1 and len(p) <= 3)
+            if len(used - {ONE}) == 1 and length <= 3:
+                simple.append(term)
     for left, right in combinations(simple[:8], 2):
-        if monomials(left * right) <= available and (sign := inner.quick(left * right >= 0)):
+        if random_monomials(left * right) <= available and (sign := inner.quick(left * right >= 0)):
             yield left * right, sign
 
 
@@ -67,13 +66,12 @@ def moment_facts(context: Context, present: Sequence[Term], effort: int) -> list
     context = outside(context)
     fixed = [atom for atom in present if atom.op in ("value", "grad") and not is_random(atom)]
     integrands = [mean_in(atom)[1] for atom in means if atom.sort != VECTOR]
-    available = {ONE}.union(*(monomials(mean_in(atom)[1]) for atom in means))
+    available = random_monomials(ONE, *(mean_in(atom)[1] for atom in means))
 
     def is_at_hand(guess: Term) -> bool:
         """Whether the guess brings in no new moment."""
         centres = (mean_in(atom)[1] for atom in occurrences(normal(guess), "expectation"))
-        used = set[Term]().union(*map(monomials, (guess, *centres)))
-        return all(monomial in available or monomial.op == "inner" for monomial in used)
+        return all(monomial.op == "inner" for monomial in random_monomials(guess, *centres) - available)
 
     def facts() -> Iterator[Theorem]:
         yield from power_means(context, integrands)

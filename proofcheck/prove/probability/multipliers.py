@@ -22,8 +22,9 @@ from ..engine.shapes import atoms, gap_of, occurrences, whole_subterms
 from ..logic.outcomes import almost_surely, as_function, is_random, is_single_step, outside, pointwise, sure, surely
 from .integration import as_one_mean, integral_of
 from .means import PLAIN, Linear, mean_in
-from .plain import PlainClaim, cells, outer_means, plainly
+from .plain import PlainClaim, plainly
 from .ranges import centre_of, lower_end
+from .reading import cells, outer_means
 from .slopes import cancelled, gradient
 
 MAX_CANDIDATES = 4
@@ -119,9 +120,8 @@ def _about_a_value(context: Context, whole: Lagrangian, point: Mapping[Term, Ter
     term = whole.term
     for mean in outer_means(term):
         if (variable := mean_in(mean)[1]) not in point:
-            whole = whole.plus(
-                _deviation(context, normal(substitute(gradient(term, mean), point)), variable, mean, TRIVIAL)
-            )
+            slope = normal(substitute(gradient(term, mean), point))
+            whole = whole.plus(_deviation(context, slope, variable, mean, TRIVIAL))
     return whole
 
 
@@ -164,15 +164,12 @@ def _must_divide(term: Term, divisor: Term) -> bool:
 
 def _degenerate(context: Context, gap: Term) -> Term | None:
     """Something nonnegative that a multiplier would be divided by, and that may be zero."""
-    givens = [slack for slack, _ in _on_means(context)]
-    moving = set[Term]().union(*(atoms(slack) for slack in givens))
+    moving = {atom for slack, _ in _on_means(context) for atom in atoms(slack)}
     powers = (atom for atom in atoms(gap) if not _is_smooth(context, atom))
     bases = [atom.args[0] for atom in powers if outer_means(atom) or not moving.isdisjoint(atoms(atom.args[0]))]
     factors = (atom for base in bases if len(expand(base)) == 1 for atom in atoms(base))
     divisors = [own for _, _, slope, own in _rates(context, gap) if _must_divide(slope, own)]
-    undecided = (
-        term for term in (*factors, *bases, *divisors) if not context.quick(term > 0) and not context.quick(term <= 0)
-    )
+    undecided = (x for x in (*factors, *bases, *divisors) if not context.quick(x > 0) and not context.quick(x <= 0))
     return next((term for term in undecided if term in bases or context.quick(term >= 0)), None)
 
 

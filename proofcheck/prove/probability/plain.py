@@ -15,23 +15,13 @@ from ..engine.scope import fresh
 from ..engine.search import Search
 from ..engine.shapes import occurrences, whole_subterms
 from ..engine.spelled_out import is_about_all
-from ..logic.outcomes import W, is_random, outside
+from ..logic.outcomes import is_random, outside
 from ..vectors.laws import PREDICATES
 from ..vectors.norms import nonnegative_norm, scaled_norm
 from .ranges import range_facts
+from .reading import cells, outer_means
 
 GIVENS = ("le", "lt", "eq", "not", "or", "convex", "strongly_convex", "smooth", "minimizer")
-
-
-def cells(term: Term) -> list[Term]:
-    """The values of random variables at the outcome."""
-    return [cell for cell in occurrences(term, "apply") if cell.args[1] is W]
-
-
-def outer_means(*terms: Term) -> list[Term]:
-    """The expectations that lie under no binder."""
-    found = ([term] if term.op == "expectation" else outer_means(*term.args) for term in terms if term.op != "lambda")
-    return list(dict.fromkeys(mean for means in found for mean in means))
 
 
 def _unknowns(term: Term) -> list[Term]:

@@ -18,11 +18,12 @@ from ..logic.induction import from_some_start, up_to
 from ..logic.outcomes import almost_surely, is_random, outside, pointwise
 from ..logic.ranges import at_effort, in_terms_of, series, within
 from ..sums.unrolling import unrolled
+from .general_facts import together
 from .integrability import factored_exponentials, linearised
 from .integration import integrate
 from .means import PLAIN, mean_in
 from .measurability import nearby
-from .plain import cells, outer_means
+from .reading import cells, is_outside, outer_means
 
 
 def _factor_beside(term: Term, part: Term) -> Term | None:
@@ -59,10 +60,6 @@ def _by_conditional_mean(context: Context, atom: Term) -> list[Theorem]:
     return []
 
 
-def _is_about_means(context: Context, goal: Term) -> bool:
-    return goal.op in ("le", "lt", "eq") and not is_random(goal) and context is outside(context)
-
-
 def _one_term_less(context: Context, term: Term, n: Term) -> tuple[Term, Theorem]:
     """An integrand at n + 1 in terms of its sums up to n, and that the two are almost surely the same."""
     known = unrolled(pointwise(context), term, n)
@@ -83,7 +80,7 @@ def _step(context: Context, goal: Term, n: Term, effort: int) -> Theorem | None:
     simpler = unfold(goal, known)
     informed = context.extend(*tower_facts(context, atoms(simpler), effort))
     proof = informed.quick(simpler) or informed.prove(simpler, effort)
-    return proof and conclude(all_of(goal, *(fact.conclusion for fact in finite)), refold(goal, known, proof), *finite)
+    return proof and together(refold(goal, known, proof), *finite)
 
 
 def _has_fair_terms(context: Context, whole: Term) -> bool:
@@ -97,14 +94,14 @@ def _has_fair_terms(context: Context, whole: Term) -> bool:
 
 def by_adding_terms(context: Context, goal: Term, effort: int) -> Theorem | None:
     """The mean of a function of a sum, as of a martingale, by induction together with its finiteness."""
-    means = outer_means(goal)
-    sums = [
-        part for mean in means if (term := mean_in(mean)[1]).op != "sum" for part in occurrences(term, "sum", "product")
-    ]
-    name = next((name for whole in sums for name in ordered(whole.args[2].free) if name.sort == INT), None)
-    if name is None or not _is_about_means(context, goal) or not any(map(partial(_has_fair_terms, context), sums)):
+    if goal.op not in ("le", "lt", "eq") or not is_outside(context, goal):
         return None
-    groups = {mean: PLAIN.separate(context, mean_in(mean)[1]) for mean in means if name in mean.free}
+    integrands = {mean: mean_in(mean)[1] for mean in outer_means(goal)}
+    sums = [part for term in integrands.values() if term.op != "sum" for part in occurrences(term, "sum", "product")]
+    name = next((name for whole in sums for name in ordered(whole.args[2].free) if name.sort == INT), None)
+    if name is None or not any(map(partial(_has_fair_terms, context), sums)):
+        return None
+    groups = {mean: PLAIN.separate(context, term) for mean, term in integrands.items() if name in mean.free}
     values = {
         mean: total(*(c if m is ONE else c * PLAIN.of(m) for m, c in own.items())) for mean, own in groups.items()
     }
@@ -116,8 +113,10 @@ def by_adding_terms(context: Context, goal: Term, effort: int) -> Theorem | None
 
     def onward(inner: Context, start: Term) -> Theorem | None:
         proof = up_to(inner, in_terms_of(whole, name), start, name, at_effort(effort), step)
-        parts = {mean: linearised(inner.extend(proof), PLAIN, mean_in(mean)[1], False) for mean in groups if proof}
+        if not proof:
+            return None
+        parts = {mean: linearised(inner.extend(proof), PLAIN, integrands[mean], inside=False) for mean in groups}
         known = [Definition(mean, part.value, part.equation) for mean, part in parts.items() if part]
-        return refold(goal, known, conclude(linear, proof)) if proof and unfold(goal, known) is linear else None
+        return refold(goal, known, conclude(linear, proof)) if unfold(goal, known) is linear else None
 
     return from_some_start(context, goal, name, effort, onward)

@@ -11,6 +11,7 @@ from ..logic.outcomes import is_random
 from .citing import by_row
 from .independence import as_plain_mean, given_some_field
 from .means import PLAIN, Linear, Mean
+from .reading import cofactor
 
 _ROWS = {
     (False, False): "numbers",
@@ -36,15 +37,12 @@ def _factors(context: Context, field: Term, monomial: Term) -> tuple[Term, Term]
     """What is unknown in the monomial, and what is known."""
     [(key, coefficient)], mean = expand(monomial).items(), Mean(field)
     known = tuple(factor for factor in key if mean.known(context, factor[0]))
-    first, second = monomial_term(tuple(x for x in key if x not in known)), monomial_term(known, coefficient)
-    for base, count in key if monomial.sort != VECTOR else ():
-        sides = (base.args, base.args[::-1]) if base.op == "inner" and count == 1 and (base, count) not in known else ()
+    unknown = tuple(factor for factor in key if factor not in known)
+    first, second = monomial_term(unknown), monomial_term(known, coefficient)
+    for base, count in unknown if monomial.sort != VECTOR else ():
+        sides = (base.args, base.args[::-1]) if base.op == "inner" and count == 1 else ()
         for own, other in (pair for pair in sides if is_random(pair[1]) and mean.known(context, pair[1])):
-            first, second = (
-                monomial_term(tuple(x for x in key if x not in known and x[0] is not base)) * own,
-                second * other,
-            )
-            return normal(first), normal(second)
+            return normal(cofactor(unknown, base) * own), normal(second * other)
     return (normal(first), normal(second)) if is_random(first) and is_random(second) else None
 
 

@@ -9,7 +9,6 @@ from ...kernel.sorts import VECTOR
 from ...kernel.terms import ZERO, Term, equal
 from ..engine.context import Context
 from ..engine.derive import TRIVIAL, conclude
-from ..engine.equations import solutions
 from ..engine.search import QUICK
 from ..engine.shapes import atoms, constant, occurrences
 from ..logic.outcomes import is_random, pointwise, surely
@@ -17,14 +16,13 @@ from .envelopes import bounds
 from .integrability import linearised
 from .integration import as_one_mean, integral_of, sign_facts
 from .means import PLAIN, mean_in
+from .reading import value_in, values_in
 
 
 def two_values(context: Context, variable: Term) -> list[Term]:
-    for fact in pointwise(context).facts("or"):
-        values = [dict(solutions(case)).get(variable) if case.op == "eq" else None for case in fact.conclusion.args]
-        if len(values) == 2 and None not in values:
-            return [value for value in values if value is not None]
-    return []
+    """Those of which the variable is stated to take one, or nothing."""
+    stated = (values_in(fact.conclusion, variable) for fact in pointwise(context).facts("or"))
+    return next((values for values in stated if len(values) == 2), [])
 
 
 def _by_size(context: Context, variable: Term) -> Iterator[list[Term]]:
@@ -67,7 +65,7 @@ def centre_of(context: Context, variable: Term) -> tuple[Term, Theorem]:
     """The value that the givens state for the variable's mean, or else the mean itself, and that the two are equal."""
     mean = PLAIN.of(variable)
     for fact in context.facts("eq"):
-        if (value := dict(solutions(fact.conclusion)).get(mean)) is not None and not is_random(value):
+        if (value := value_in(fact.conclusion, mean)) is not None and not is_random(value):
             return value, conclude(equal(mean, value), fact)
     return mean, TRIVIAL
 

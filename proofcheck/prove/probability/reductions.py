@@ -21,13 +21,14 @@ from .integrability import linearised
 from .integration import as_one_mean, mean_behind
 from .means import PLAIN, mean_in
 from .multipliers import by_multipliers
-from .plain import PlainClaim, outer_means
+from .plain import PlainClaim
+from .reading import is_outside, outer_means
 from .slopes import gradient, square_root
 from .stated import bound_from
 
 
 def _is_constrained_at_outcome(context: Context, goal: Term) -> bool:
-    if is_random(goal) or context is not outside(context) or not context.facts("almost_surely"):
+    if not is_outside(context, goal) or not context.facts("almost_surely"):
         return False
     facts = (fact for atom in atoms(goal) for fact in pointwise(context).by_atom.get(atom, ()))
     return goal is FALSE or any(is_random(fact.conclusion) for fact in facts)
@@ -100,12 +101,9 @@ def by_linear_stand_in(context: Context, goal: Term, effort: int) -> Theorem | N
         for atom, _ in monomial:
             facts = []
             is_bold = atom.op in ("exp", "log") and is_single_step(context, goal)  # and often leaves a false goal
+            prove = by_multipliers if is_bold else Context.prove
             for value, reasons in _stand_ins(context, atom, coefficient > 0):
-                if not (
-                    proof := (by_multipliers if is_bold else Context.prove)(
-                        context, normal(renamed(goal, {atom: value})), effort
-                    )
-                ):
+                if not (proof := prove(context, normal(renamed(goal, {atom: value})), effort)):
                     break
                 facts += [proof, *reasons]
             else:

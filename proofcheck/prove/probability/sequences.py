@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import FIELD, FUNCTION, INT, OUTCOME, VECTOR
-from ...kernel.terms import TRUE, Term, abstract, ordered, rebuild, substitute, subterms
+from ...kernel.terms import Term, abstract, ordered, rebuild, substitute, subterms
 from ..engine.context import Context
 from ..engine.derive import as_instance, conclude
 from ..engine.instances import slots
@@ -16,10 +16,17 @@ from ..engine.shapes import comparison, constant, mentions
 NAMED = ("expectation", "inner", "norm", "value", "convex_value")
 
 
-def plain_facts(context: Context) -> list[Theorem]:
+def _plain_facts(context: Context) -> list[Theorem]:
     """Those that say nothing of random variables."""
     facts = (fact for formula, fact in context.known.items() if formula.op != "and")
     return [x for x in facts if not any(part.sort in (OUTCOME, FIELD) for part in subterms(x.conclusion))]
+
+
+def among_numbers(context: Context, formula: Term) -> Context:
+    """The context without what it says of random variables, if the formula has none. Samples are easier found there."""
+    if mentions(formula, "expectation"):
+        return context
+    return context.remember("among numbers", lambda: Context(context.search).extend(*_plain_facts(context)))
 
 
 def _has_vectors(formula: Term) -> bool:
@@ -58,13 +65,9 @@ class _Names:
 def as_sequences(context: Context, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
     """The goal from these facts about means, of which the general ones come first, and the givens about numbers."""
     names = _Names()
-    numbers = (x for x in plain_facts(context) if comparison(x.conclusion) or not _has_vectors(x.conclusion))
+    numbers = (x for x in _plain_facts(context) if comparison(x.conclusion) or not _has_vectors(x.conclusion))
     stated = {normal(names.named(fact.conclusion)): fact for fact in (*facts, *numbers)}
     named = normal(names.named(goal))
-    if not (
-        found := Context(Search(context.search.tools))
-        .assume(*(x for x in stated if x is not TRUE))
-        .prove(named, effort)
-    ):
+    if not (found := Context(Search(context.search.tools)).assume(*stated).prove(named, effort)):
         return None
     return conclude(goal, as_instance(found, names.values), *(stated[x] for x in ordered(found.hypotheses)))

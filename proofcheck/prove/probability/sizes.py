@@ -44,9 +44,8 @@ class Majorant:
         facts = [_nonnegative(factor) for factor in (term, self.term, other.term)]
         facts += [_submultiplicative(self.term, other.term), self.theorem, other.theorem]
         if self.power == 2:
-            return Majorant(
-                term, 1, self.bound + other.bound, Lemma("majorant_squares").at(*self._sizes(term, other)), *facts
-            )
+            rule = Lemma("majorant_squares").at(*self._sizes(term, other))
+            return Majorant(term, 1, self.bound + other.bound, rule, *facts)
         rule = Lemma(f"majorant_product_{p}").at(*self._sizes(term, other))
         return Majorant(term, p, self.bound**p * other.bound, rule, *facts)
 

@@ -14,6 +14,7 @@ from ...kernel.terms import ONE, ORIGIN, Term, make, number, substitute, times, 
 from ..engine.monomials import without_inverse_pairs
 from ..engine.scope import fresh
 from ..engine.shapes import whole_subterms
+from .reading import cofactor
 
 
 def _variation(term: Term, atom: Term, direction: Term, is_smooth: Callable[[Term], bool]) -> Term:
@@ -46,8 +47,7 @@ def gradient(term: Term, atom: Term, is_smooth: Callable[[Term], bool] = lambda 
     direction, parts = fresh("d", VECTOR), []
     for monomial, coefficient in expand(_variation(normal(term), atom, direction, is_smooth)).items():
         [product] = [base for base, _ in monomial if direction in base.free]
-        rest = tuple(factor for factor in monomial if factor[0] is not product)
-        parts.append(monomial_term(rest, coefficient) * product.args[product.args[0] is direction])
+        parts.append(cofactor(monomial, product, coefficient) * product.args[product.args[0] is direction])
     return normal(total(*parts)) if parts else ORIGIN
 
 
@@ -57,10 +57,7 @@ def cancelled(term: Term) -> Term:
     for monomial, coefficient in expand(term).items():
         counts = without_inverse_pairs(monomial)
         bases = {base: make("exp", cancelled(base.args[0])) if base.op == "exp" else base for base in counts}
-        parts.append(
-            number(coefficient)
-            * times(*(new if counts[old] == 1 else new ** counts[old] for old, new in bases.items()))
-        )
+        parts.append(monomial_term(tuple((new, counts[old]) for old, new in bases.items()), coefficient))
     return normal(total(*parts))
 
 
@@ -68,6 +65,5 @@ def square_root(term: Term) -> Term | None:
     lead, factors = poly.factors(expand(term))
     if lead <= 0 or any(count % 2 for _, count in factors) or not (lead.p * lead.q).is_square():
         return None
-    return normal(
-        number(fmpq(lead.p.isqrt(), lead.q.isqrt())) * times(*(poly.as_term(p) ** (n // 2) for p, n in factors))
-    )
+    halves = (poly.as_term(p) ** (count // 2) for p, count in factors)
+    return normal(number(fmpq(lead.p.isqrt(), lead.q.isqrt())) * times(*halves))

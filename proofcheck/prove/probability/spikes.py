@@ -5,7 +5,7 @@ from functools import partial
 
 from ...kernel.normal import expand, normal
 from ...kernel.rules import Theorem
-from ...kernel.sorts import INT, VECTOR
+from ...kernel.sorts import INT
 from ...kernel.terms import DIMENSION, FALSE, ONE, Term, abstract, equal, implies, make, substitute
 from ..engine.context import Context
 from ..engine.derive import conclude, replace, under
@@ -14,6 +14,8 @@ from ..engine.monomials import line
 from ..engine.rows import Lemma
 from ..engine.shapes import constant, mentions, occurrences
 from ..logic.ranges import for_each_index, within
+from .general_facts import together
+from .reading import kind_of
 from .unfolding import with_branches_taken
 
 
@@ -31,12 +33,7 @@ def _spike(context: Context, body: Term, low: Term, high: Term) -> tuple[Term, T
         if placed and (zero := with_branches_taken(spike := normal(term - rest), inside.assume(~equation))):
             claim = implies(~equation, equal(spike, 0 * spike))
             each = for_each_index(t, low, high, claim, under(zero, ~equation))
-            return (
-                place,
-                abstract(t, rest),
-                abstract(t, spike),
-                conclude(each.conclusion & placed.conclusion, each, placed),
-            )
+            return place, abstract(t, rest), abstract(t, spike), together(each, placed)
     return None
 
 
@@ -44,7 +41,7 @@ def _of_sum(context: Context, atom: Term) -> Iterator[Definition]:
     body, low, high = atom.args
     if found := _spike(context, body, low, high):
         place, rest, spike, premises = found
-        rule = Lemma(f"one_term_of_{'vectors' if atom.sort == VECTOR else 'numbers'}").at(spike, place, low, high)
+        rule = Lemma(f"one_term_of_{kind_of(atom)}").at(spike, place, low, high)
         value = normal(make("sum", rest, low, high) + spike(place))
         yield Definition(atom, value, conclude(equal(atom, value), rule, premises))
 
@@ -58,10 +55,9 @@ def _of_inner(context: Context, atom: Term) -> Iterator[Definition]:
             value = normal(make("coordinate", other, place) * spike(place))
             known = conclude(equal(atom, value), rule, premises)
             if other is vector:
-                known = replace(
-                    known, entry, normal(spike(place)), conclude(equal(entry, spike(place)), rule, premises)
-                )
-                value = normal(spike(place) ** 2)
+                height = normal(spike(place))
+                known = replace(known, entry, height, conclude(equal(entry, height), rule, premises))
+                value = normal(height**2)
             yield Definition(atom, value, known)
             return
 

@@ -12,14 +12,12 @@ from ..engine.instances import instances
 from ..engine.monomials import grouped
 from ..engine.shapes import atoms, gap_of, mentions, occurrences
 from ..logic.outcomes import is_random, pointwise
-from .covariances import is_indicator
 from .integrability import linearised
 from .means import Mean, mean_in
 from .measurability import defining_equations
 from .ranges import two_values
+from .reading import MEANS, is_indicator
 from .slopes import cancelled
-
-MEANS = ("expectation", "conditional")
 
 
 def stated(context: Context, term: Term) -> list[Term]:
@@ -34,7 +32,8 @@ def gaps(formulas: Sequence[Term]) -> Iterator[Term]:
     for formula in formulas:
         if formula.op in ("le", "lt", "eq") and gap_of(formula).sort in (INT, REAL):
             yield gap_of(formula)
-            yield from [normal(-gap_of(formula))] if formula.op == "eq" else []
+            if formula.op == "eq":
+                yield normal(-gap_of(formula))
 
 
 def unknown_part(context: Context, mean: Mean, term: Term) -> Term:
@@ -51,23 +50,18 @@ def ratio(context: Context, mean: Mean, term: Term, other: Term) -> Term | None:
     return None
 
 
-def _number_ratio(context: Context, mean: Mean, term: Term, other: Term) -> Term | None:
-    factor = ratio(context, mean, term, other)
-    return factor if factor is not None and factor.op == "number" else None
-
-
 def interval(context: Context, mean: Mean, term: Term) -> tuple[Term | None, Term | None]:
     """A known bound from below and one from above, for a term without a known part."""
     if is_indicator(term):
         return ZERO, ONE
-    if len(values := two_values(context, term)) == 2:
+    if values := two_values(context, term):
         return (values[0], values[1]) if context.quick(values[0] <= values[1]) else (values[1], values[0])
     ends: dict[bool, Term] = {}
     for gap in gaps(stated(context, term)):
         sizes = [atom for atom in atoms(gap) if atom.op == "abs" and expand(gap).get(((atom, 1),), 0) < 0]
         sides = (normal(substitute(gap, {size: side * size.args[0]})) for size in sizes for side in (1, -1))
         for side in (gap, *sides):
-            if (factor := _number_ratio(context, mean, side, term)) is not None:
+            if (factor := ratio(context, mean, side, term)) and factor.op == "number":
                 ends.setdefault(factor.value > 0, normal(term - side / factor))
     is_signed = True not in ends and pointwise(context).quick(term >= 0)
     return ZERO if is_signed else ends.get(True), ends.get(False)
@@ -75,15 +69,11 @@ def interval(context: Context, mean: Mean, term: Term) -> tuple[Term | None, Ter
 
 def radius(context: Context, vector: Term) -> Term | None:
     """A bound on the norm, or the root of one on its square."""
-    for size, root in ((make("norm", vector), lambda x: x), (dot(vector, vector), _root)):
+    for size, exponent in ((make("norm", vector), ONE), (dot(vector, vector), ONE / 2)):
         for gap in gaps(stated(context, vector)):
             if (bound := bound_from(gap, normal(size))) is not None and not is_random(bound):
-                return root(bound)
+                return normal(bound**exponent)
     return None
-
-
-def _root(term: Term) -> Term:
-    return normal(make("pow", term, normal(ONE / 2)))
 
 
 def bound_from(gap: Term, term: Term) -> Term | None:
@@ -108,9 +98,7 @@ def evaluated(context: Context, term: Term, kept: Collection[Term] = ()) -> Term
     term = put_in(term)
     means = (atom for atom in atoms(term) if atom.op in MEANS and atom not in kept)
     bounded = {atom for formula in stated(context, term) for atom in atoms(formula)}
-    split = {
-        atom: part.value for atom in means if atom not in bounded and (part := linearised(context, *mean_in(atom)))
-    }
+    split = {x: part.value for x in means if x not in bounded and (part := linearised(context, *mean_in(x)))}
     return put_in(normal(substitute(term, split)))
 
 

@@ -11,7 +11,6 @@ from ...kernel.normal import components, normal
 from ...kernel.rules import Theorem
 from ...kernel.terms import Term, substitute
 from ..engine.context import Context
-from ..engine.equations import solutions
 from ..engine.instances import instances
 from ..engine.monomials import slope
 from ..engine.shapes import atoms, is_vector_equation, mentions
@@ -20,6 +19,7 @@ from ..vectors.classes import classes
 from ..vectors.estimation import by_estimation
 from ..vectors.laws import STEPS, step_input
 from .means import mean_in
+from .reading import MEANS, value_in
 
 
 def _distance(integrand: Term) -> tuple[Term, Term] | None:
@@ -35,9 +35,7 @@ def _distance(integrand: Term) -> tuple[Term, Term] | None:
 
 def _steps(context: Context, x: Term) -> Iterator[Term]:
     stated = (fact.conclusion for fact in (*context.facts("eq"), *instances(context, x)))
-    values = (
-        value for formula in filter(is_vector_equation, stated) for atom, value in solutions(formula) if atom is x
-    )
+    values = filter(None, (value_in(formula, x) for formula in filter(is_vector_equation, stated)))
     return (step for step in (x, *values) if step.op in STEPS)
 
 
@@ -56,7 +54,7 @@ def by_nonexpansive_step(context: Context, goal: Term, effort: int) -> Theorem |
     if formula.op != "le" or W in goal.free or not is_near:
         return None
     context, inner_context = outside(context), pointwise(context)
-    for atom in (atom for atom in atoms(formula) if atom.op in ("expectation", "conditional")):
+    for atom in (atom for atom in atoms(formula) if atom.op in MEANS):
         mean, integrand = mean_in(atom)
         x, u = _distance(integrand) or (None, None)
         weight = slope(formula.args[1], atom)

@@ -1,7 +1,7 @@
 """The mean of a finite sum is the sum of the means."""
 
 from ...kernel.normal import normal
-from ...kernel.sorts import INT, VECTOR
+from ...kernel.sorts import INT
 from ...kernel.terms import Term, equal, make
 from ..engine.context import Context
 from ..engine.derive import conclude
@@ -10,6 +10,7 @@ from ..engine.scope import function
 from ..logic.connectives import evidently_all
 from ..logic.outcomes import as_function, is_random, sure
 from .means import Linear, Mean
+from .reading import kind_of
 
 
 def _all_finite(mean: Mean, cell: Term, low: Term, high: Term) -> Term:
@@ -21,7 +22,7 @@ def mean_of_sum(context: Context, mean: Mean, term: Term) -> Linear | None:
     cell, low, high = term.args
     if is_random(low) or is_random(high) or not (each := evidently_all(context, _all_finite(mean, cell, low, high))):
         return None
-    name = "mean_of_sum_of_vectors" if term.sort == VECTOR else "mean_of_sum_of_numbers"
+    name = f"mean_of_sum_of_{kind_of(term)}"
     family = function(INT, lambda t: as_function(cell(t)))
     rule = Lemma(f"{name}_given").at(family, low, high, mean.field) if mean.field else Lemma(name).at(family, low, high)
     value = normal(make("sum", function(INT, lambda t: mean.of(cell(t))), low, high))

@@ -4,22 +4,23 @@ from collections.abc import Iterator
 
 from ...kernel.normal import negate, normal
 from ...kernel.rules import Theorem
-from ...kernel.terms import Term, any_of, bind, make, substitute, total
+from ...kernel.terms import Term, all_of, any_of, bind, substitute, total
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.equations import Definition, refold, unfold
 from ..engine.monomials import slope
 from ..engine.plausibility import plausible
 from ..engine.shapes import atoms, mentions, occurrences
-from ..logic.outcomes import is_random, outside
-from ..logic.ranges import for_each_index
-from .chernoff import among_numbers, tail_of_a_sum, tail_of_a_variable
+from ..logic.outcomes import is_random
+from .chernoff import tail_of_a_sum, tail_of_a_variable
 from .citing import by_row
-from .covariances import is_indicator
-from .events import Cover, Event, alternatives, as_existence, chance, read
+from .events import Cover, Event, alternatives, as_existence, chance, is_random_inequality, read
+from .general_facts import over_range
 from .integrability import linearised
 from .maximal import by_maximal_inequality, reaching
 from .means import mean_in
+from .reading import is_indicator, is_outside
+from .sequences import among_numbers
 from .slopes import cancelled
 from .stated import bound_from, gaps, stated
 
@@ -58,8 +59,8 @@ def _one_of(context: Context, formula: Term, cover: Cover, allowance: Term, effo
     left = allowance - total(*(share for share in shares.values() if share is not None))
     facts = []
     for event in events:
-        share = shares[event] if event not in unshared else normal(left / len(unshared))
-        if share is None or not (fact := at_most(context, event, share, effort)):
+        share = shares[event] or normal(left / len(unshared))
+        if not (fact := _at_most(context, event, share, effort)):
             return None
         facts.append(fact)
     if not (covered := cover.proof()):
@@ -76,17 +77,15 @@ def _one_of(context: Context, formula: Term, cover: Cover, allowance: Term, effo
 
 def _shares(context: Context, event: Event, time: Term, high: Term, allowance: Term) -> Iterator[Term]:
     """Guesses at how much of the allowance each time needs."""
-    formula = normal(make("and", *event.conditions)) if len(event.conditions) > 1 else event.conditions[0]
+    formula = normal(all_of(*event.conditions))
     sums = {x: x.args[0](time) for x in atoms(allowance) if x.op == "sum" and x.args[1:] == (event.low, high)}
     if sums:
         yield normal(substitute(allowance, sums))
     yield from _stated_chances(context, formula)
     sides = 1 + (alternatives(context, formula) is not None)
-    yield from (
-        cancelled(sides / x.args[0]) for x in occurrences(formula, "log") if time in x.free and not is_random(x)
-    )
-    if event.high is not None:
-        yield cancelled(allowance / (high - event.low + 1))
+    logs = (x for x in occurrences(formula, "log") if time in x.free and not is_random(x))
+    yield from (cancelled(sides / x.args[0]) for x in logs)
+    yield cancelled(allowance / (high - event.low + 1))
 
 
 def _by_union(context: Context, formula: Term, allowance: Term, effort: int) -> Theorem | None:
@@ -98,8 +97,8 @@ def _by_union(context: Context, formula: Term, allowance: Term, effort: int) -> 
     for share in dict.fromkeys(_shares(inside, event, t, high, allowance)):
         enough = normal(bind("sum", t, share, low, high) <= allowance)
         numbers = among_numbers(context, enough)
-        if plausible(numbers, enough) and (one := at_most(inside, each, share, effort)):
-            informed = context.extend(for_each_index(t, low, high, one.conclusion, one))
+        if plausible(numbers, enough) and (one := _at_most(inside, each, share, effort)):
+            informed = context.extend(over_range(t, low, high, one))
             added = numbers.prove(enough, effort + 1) or context.prove(enough, effort)
             union = added and by_row(informed, "union_bound", formula, each, share, low, high, index=t)
             if added and union:
@@ -109,7 +108,7 @@ def _by_union(context: Context, formula: Term, allowance: Term, effort: int) -> 
 
 def _by_moment(context: Context, formula: Term, allowance: Term, effort: int) -> Theorem | None:
     """The inequalities of Markov and Chebyshev, where the moment takes some finding."""
-    if formula.op not in ("le", "lt") or not is_random(formula) or mentions(allowance, "exp"):
+    if not is_random_inequality(formula) or mentions(allowance, "exp"):
         return None
     variable, level = reaching(context, formula)
     for power in (2, 1) if variable.op in ("abs", "norm") else (1, 2):
@@ -119,10 +118,14 @@ def _by_moment(context: Context, formula: Term, allowance: Term, effort: int) ->
     return None
 
 
+def _is_exponential(formula: Term, allowance: Term) -> bool:
+    return mentions(allowance, "exp") or mentions(formula, "log")
+
+
 def _by_inequality(context: Context, formula: Term, allowance: Term, effort: int) -> Theorem | None:
     if cover := as_existence(context, formula):
         return _one_of(context, formula, cover, allowance, effort)
-    is_exponential = mentions(allowance, "exp") or mentions(formula, "log")
+    is_exponential = _is_exponential(formula, allowance)
     if not is_exponential and (proof := by_maximal_inequality(context, formula, allowance, effort)):
         return proof
     if not is_exponential and (proof := _by_moment(context, formula, allowance, effort)):
@@ -135,7 +138,7 @@ def _by_inequality(context: Context, formula: Term, allowance: Term, effort: int
     return by_maximal_inequality(context, formula, allowance, effort) if is_exponential else None
 
 
-def at_most(context: Context, formula: Term, allowance: Term, effort: int) -> Theorem | None:
+def _at_most(context: Context, formula: Term, allowance: Term, effort: int) -> Theorem | None:
     """That the probability of the event is at most the allowance."""
     goal = normal(chance(formula) <= allowance)
     if next(_stated_chances(context, formula), None) is not None:
@@ -143,21 +146,18 @@ def at_most(context: Context, formula: Term, allowance: Term, effort: int) -> Th
         if proof := informed.quick(goal) or informed.prove(goal, effort):
             return proof
     found = context.quick(goal) or _by_inequality(context, formula, allowance, effort)
-    is_simple = formula.op in ("le", "lt") and not (
-        mentions(allowance, "exp") or mentions(formula, "log") or mentions(formula, "maximum")
-    )
+    is_simple = formula.op in ("le", "lt") and not (_is_exponential(formula, allowance) or mentions(formula, "maximum"))
     return found or (context.prove(goal, max(effort, 1)) if is_simple else None)
 
 
 def by_tail_bound(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal.op not in ("le", "lt") or is_random(goal) or context is not outside(context):
+    if goal.op not in ("le", "lt") or not is_outside(context, goal):
         return None
     chances = [atom for atom in atoms(goal) if _is_chance(atom)]
     if len(chances) == 1 and (proof := _by_smaller_event(context, goal, mean_in(chances[0])[1].args[0])):
         return proof
-    if not chances or not (
-        context.facts("forall") or mentions(goal, "exp") or mentions(goal, "log") or mentions(chances[0], "exists")
-    ):
+    is_intricate = context.facts("forall") or mentions(goal, "exp") or mentions(goal, "log")
+    if not chances or not (is_intricate or mentions(chances[0], "exists")):
         return None
     centres = [x for x in occurrences(chances[0].args[0], "expectation") if mentions(x, "sum")]
     known = [Definition(x, y.value, y.equation) for x in centres if (y := linearised(context, *mean_in(x)))]

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...kernel.normal import expand, normal
-from ...kernel.polynomial import monomial_term
+from ...kernel.normal import normal
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT
 from ...kernel.terms import ONE, ZERO, Term, abstract, bind, substitute, subterms, total
@@ -17,7 +16,7 @@ from ..logic.outcomes import is_random
 from .events import Event
 from .independence import independent_fields
 from .measurability import defining_equations
-from .plain import cells
+from .reading import addends, cells
 from .stated import conditioning_fields
 
 
@@ -91,7 +90,7 @@ def _walks(context: Context, event: Event, gap: Term, first: Term, end: Term) ->
         last = normal(end - event.time + event.high)
     moving: list[Term] = []
     terms, fixed = [], []
-    for piece in (monomial_term(*entry) for entry in expand(gap).items()):
+    for piece in addends(gap):
         whole = next((x for x in atoms(piece) if x.op == "sum" and x.args[1:] == (first, end)), None)
         if whole is not None and (weight := slope(piece, whole)) is not None and not is_random(weight):
             terms.append(weight * whole.args[0](k))
