@@ -3,17 +3,7 @@
 from sympy import sqrt
 
 import proofcheck as pc
-from proofcheck import (
-    E,
-    Eq,
-    Example,
-    all_of,
-    forall,
-    has_solution,
-    induction,
-    measurable,
-    step,
-)
+from proofcheck import E, Eq, Example, all_of, forall, has_solution, induction, measurable, step
 
 from .appendix_d_setting import (
     F,

@@ -3,14 +3,7 @@
 from sympy import Abs, Max, Min, Rational, sqrt
 
 import proofcheck as pc
-from proofcheck import (
-    E,
-    Eq,
-    Setting,
-    all_of,
-    forall,
-    measurable,
-)
+from proofcheck import E, Eq, Setting, all_of, forall, measurable
 
 from .setting import Formula, L, T, every_t, g, sgd, sigma, t, x, y
 
