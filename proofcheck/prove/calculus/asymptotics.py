@@ -6,7 +6,7 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.terms import ONE, ZERO, Term, make, total
 from ..analysis.pieces import renamed
-from ..engine.shapes import atoms, constant, occurrences
+from ..engine.shapes import atoms, constant, occurrences, root_degree
 from ..sums.antidifferences import geometric_ratio
 from ..sums.polynomials import tidied
 from .sequences import T, is_fixed_but_for_its_end, later, summands
@@ -64,6 +64,17 @@ def guessed_limit(term: Term) -> Term:
             [monomial] = expand(part)
             found.append(coefficient * monomial_term(tuple((normal(_limit_of_atom(x)), n) for x, n in monomial)))
     return tidied(normal(total(*found)))
+
+
+def cancelling_roots(term: Term) -> tuple[Term, Term] | None:
+    """(x, y), if the term is x - y for two products that grow alike, and squaring them would remove a root."""
+    p = expand(term)
+    has_root = any(root_degree(atom) == 2 and count % 2 for monomial in p for atom, count in monomial)
+    order = leading(term) if has_root and len(p) == 2 else None
+    if not order or order[0] is not ZERO or order[1] <= 0:
+        return None
+    x = monomial_term(*max(p.items(), key=lambda entry: entry[1]))
+    return normal(x), normal(x - term)
 
 
 def _atom_ratio(atom: Term) -> Term | None:

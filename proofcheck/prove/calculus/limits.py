@@ -16,7 +16,7 @@ from ..engine.scope import fresh, memoised
 from ..engine.shapes import atoms, comparison, constant, literals, mentions, occurrences, parts
 from ..logic.eventually import for_all_large, late_part
 from ..sums.polynomials import tidied
-from .asymptotics import guessed_limit, is_geometric, is_wave
+from .asymptotics import cancelling_roots, guessed_limit, is_geometric, is_wave
 from .attempts import first, once, proved
 from .descent import own_steps, settling, stated_steps, with_descent
 from .late_terms import (
@@ -120,6 +120,10 @@ def _explicit(context: Context, term: Term, effort: int) -> Iterator[Limit | Non
     if any(map(is_geometric, summands(term))):
         yield from _by_summands(context, term, effort)
         yield _limit(ZERO, by_row("terms_vanish", [term, ONE], summable(context, term, effort)))
+    if sides := cancelling_roots(term):
+        x, y = sides
+        small = null(context, normal((x**2 - y**2) / (x + y)), effort)
+        yield _limit(ZERO, by_row("limit_by_conjugate", sides, small, small and late(context, x + y > 0, effort)))
     value = guessed_limit(term)
     yield _limit(value, context.prove(tending(term, value), effort))
 
@@ -384,8 +388,18 @@ def bounded(context: Context, term: Term, effort: int) -> Limit | None:
     return first(_limit(x, late(context, size(term) <= x, effort)) for x in dict.fromkeys(_ceilings(context, term)))
 
 
+def _is_decided_by_growth(formula: Term) -> bool:
+    """Explicit comparisons are, unless one keeps a difference of roots within a fixed margin."""
+    if not is_explicit(formula):
+        return False
+    moving = ([part for part in summands(gap) if part is not ONE] for gap in gaps(formula))
+    return not any(len(each) == 1 and each[0].op == "abs" and cancelling_roots(each[0].args[0]) for each in moving)
+
+
 def _is_about_limits(context: Context, claim: Term) -> bool:
     """Claims about explicit terms, or terms with explicit bounds, have a technique of their own."""
+    if is_explicit(claim):
+        return not _is_decided_by_growth(claim)
     has_facts = known_summable(context) or known_divergent(context) or known_limits(context)
     return bool(has_facts or stated_steps(context) or any(mentions(claim, op) for op in ("sum", "series", "product")))
 
@@ -393,7 +407,7 @@ def _is_about_limits(context: Context, claim: Term) -> bool:
 def _margins(context: Context, claim: Term, effort: int) -> Iterator[Theorem | None]:
     """For each comparison that holds in the limit with room to spare, that it holds in the end."""
     for literal in literals(claim):
-        if literal.op not in ("le", "lt") or T not in literal.free or is_explicit(literal):
+        if literal.op not in ("le", "lt") or T not in literal.free or _is_decided_by_growth(literal):
             continue
         gap = literal.args[1]
         distances = [x for x in summands(gap) if x.op in ("abs", "norm")]
@@ -409,9 +423,7 @@ def _margins(context: Context, claim: Term, effort: int) -> Iterator[Theorem | N
 
 def by_limits(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A claim about all large integers, from the limits of its sides."""
-    if goal.op != "exists" or (claim := late_part(goal, T)) is None:
-        return None
-    if is_explicit(claim) or not _is_about_limits(context, claim):
+    if (claim := late_part(goal, T)) is None or not _is_about_limits(context, claim):
         return None
     facts = [*filter(None, _margins(with_descent(context, effort), claim, effort))]
     return for_all_large(context, goal, [*facts, *starts(context)], effort) if facts else None
