@@ -116,3 +116,13 @@ def test_finds_a_mean_finite(givens, integrand):
 )
 def test_does_not_prove(givens, show):
     assert trust(statement_of(givens, show, finite=False, **KINDS), seconds=0.7) is None
+
+
+def test_a_case_of_an_event_need_not_be_random():
+    statement = statement_of(
+        "T >= 1; P(X > 0) <= r; forall(a[t] <= 1, (t, 1, T))",
+        "P(X > 0 or exists(a[t] > c, (t, 1, T))) <= 2*r",
+        a="seq",
+        **KINDS,
+    )
+    assert trust(statement, seconds=0.05) is None

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ...kernel.normal import normal
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT
-from ...kernel.terms import ONE, Term, abstract, bind, equal, make, ordered, substitute
+from ...kernel.terms import ONE, Term, abstract, bind, equal, make, number, ordered, substitute
+from ..analysis.pieces import renamed
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import conclude, under
@@ -37,14 +38,14 @@ def _below_series(context: Context, known: Value, k: int, effort: int) -> Bound 
     """The series of the values at the left (0) or right (1) ends of the unit intervals."""
     whole, [low] = known.total, known.total.ends
     t = context.variable(("unit", whole.ends), INT)
-    terms = Total("series", normal(abstract(t, whole.at(t + k))), (low,))
-    every = low.sort == INT and _on_each_step(context, whole.over(t, t + 1), t, [t >= low], terms.at(t), effort)
-    if not every or not (small := proved(context, terms.exists, effort)):
+    values = Total("series", normal(abstract(t, whole.at(t))), (normal(low + k),))
+    every = low.sort == INT and _on_each_step(context, whole.over(t, t + 1), t, [t >= low], values.at(t + k), effort)
+    if not every or not (small := proved(context, values.exists, effort)):
         return None
-    law = Lemma("integral_from_below_sum").at(whole.body, terms.body, low)
-    bound = conclude(whole.term <= terms.term, law, every, small, known.theorem)
-    same = shifted(itself(terms, small), -k * ONE)
-    return same.total.term, [combine(whole.term <= same.total.term, bound, same.equation), same.existence]
+    steps = shifted(itself(values, small), number(k))
+    law = Lemma("integral_from_below_sum").at(whole.body, steps.total.body, low)
+    bound = conclude(whole.term <= steps.total.term, law, every, steps.theorem, known.theorem)
+    return values.term, [combine(whole.term <= values.term, bound, steps.equation), small]
 
 
 def _paths(whole: Total, goal: Term) -> Iterator[tuple[Term, Term, Term]]:
@@ -113,7 +114,7 @@ def by_integral(context: Context, goal: Term, whole: Total, effort: int) -> Theo
         return None
     k = 1 if context.quick(weight <= 0) else 0
     smooth = Total("integral_from", whole.body, (normal(whole.ends[0] - k),))
-    smooth = smooth.with_body(s := smooth.name(context), substitute(whole.at(T), {T: s}))
+    smooth = smooth.with_body(s := smooth.name(context), renamed(whole.at(T), {T: s}))
     if not plausible(smooth.inside(context), smooth.at(s) >= smooth.at(s + 1)):
         return None
     known = evaluated(context, smooth, effort)

@@ -1,6 +1,7 @@
 """A function that is given as a weighted sum of others is as convex and as smooth as they are on average."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ...kernel.axioms import grad
 from ...kernel.normal import normal
@@ -13,7 +14,7 @@ from ..engine.equations import solutions
 from ..engine.instances import instances
 from ..engine.monomials import slope
 from ..engine.rows import Lemma
-from ..engine.shapes import atoms, mentions
+from ..engine.shapes import atoms, mentions, parts
 from ..logic.ranges import within
 from ..vectors.optimality import gradient_facts
 from .citing import by_row
@@ -23,8 +24,8 @@ from .slopes import cancelled
 
 def _classes(context: Context, fact: Theorem) -> Iterator[Theorem]:
     v = context.variable(("point", fact.conclusion), VECTOR, "v")
-    formula = at(fact, v).conclusion
-    for atom, whole in solutions(formula) if formula.op == "eq" else ():
+    equations = (part for part in parts("and", at(fact, v).conclusion) if part.op == "eq")  # beside, say, n != 0
+    for atom, whole in chain.from_iterable(map(solutions, equations)):
         sums = [x for x in atoms(whole) if x.op == "sum"]
         if atom.op == "value" and atom.args[1] is v and len(sums) == 1 and (scale := slope(whole, sums[0])) is not None:
             yield from _of_sum(context, atom.args[0], v, scale, sums[0])
