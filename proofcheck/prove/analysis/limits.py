@@ -29,7 +29,8 @@ from .pieces import PIECEWISE, pieces_of, renamed
 from .relaxation import leaves
 
 
-def _is_explicit(term: Term, t: Term) -> bool:
+def is_explicit(term: Term, t: Term) -> bool:
+    """Whether it is a formula in t, with no unknown sequence or function at t."""
     return all(leaf is t or t not in leaf.free for leaf in leaves(term))
 
 
@@ -45,13 +46,13 @@ def _squeezes(context: Context, goal: Term, t: Term) -> Iterator[list[Term]]:
     """Explicit comparisons that give this one: what is left of it after a known bound, and that bound's guards."""
     if goal.op not in ("le", "lt"):
         return
-    unknown = grouped(expand(goal.args[1]), lambda atom: not _is_explicit(atom, t))
+    unknown = grouped(expand(goal.args[1]), lambda atom: not is_explicit(atom, t))
     key = next(filter(None, unknown), ())
     for formula in _bounds(context, goal, t):
-        guards = [negate(part) for part in parts("or", formula) if is_index_comparison(part) and _is_explicit(part, t)]
+        guards = [negate(part) for part in parts("or", formula) if is_index_comparison(part) and is_explicit(part, t)]
         for bound in (literal for literal in literals(formula) if literal.op in ("le", "lt", "eq")):
             gap = gap_of(bound)
-            own = grouped(expand(gap), lambda atom: not _is_explicit(atom, t))
+            own = grouped(expand(gap), lambda atom: not is_explicit(atom, t))
             if own.keys() - {()} == unknown.keys() - {()} == {key}:
                 factor = as_term(unknown[key]) / as_term(own[key])
                 if bound.op == "eq" or context.quick(factor > 0):
@@ -65,7 +66,7 @@ def _needs(context: Context, claim: Term, t: Term) -> list[list[list[Term]]]:
     needs = []
     while moving:
         literal = moving.pop()
-        needs.append([[literal]] if _is_explicit(literal, t) else list(_squeezes(context, literal, t)))
+        needs.append([[literal]] if is_explicit(literal, t) else list(_squeezes(context, literal, t)))
         if not needs[-1]:  # a bound on abs(x) may come from one on each side of x
             for atom in [atom for atom in atoms(literal) if atom.op in PIECEWISE][:1]:
                 moving += [normal(renamed(literal, {atom: value})) for _, value in pieces_of(atom)]

@@ -8,7 +8,7 @@ from ...kernel.polynomial import as_term, monomial_term
 from ...kernel.rules import Theorem
 from ...kernel.sorts import INT, REAL
 from ...kernel.terms import ZERO, Operand, Term, abstract, substitute, total
-from ..analysis.relaxation import leaves
+from ..analysis import limits
 from ..engine import budget
 from ..engine.context import Context
 from ..engine.derive import as_terms
@@ -68,7 +68,7 @@ def fading(atom: Term) -> tuple[Term, Term, Term] | None:
 
 
 def is_explicit(term: Term, name: Term = T) -> bool:
-    return all(leaf is name or name not in leaf.free for leaf in leaves(term))
+    return limits.is_explicit(term, name)
 
 
 def summands(term: Term, name: Term = T) -> dict[Term, Term]:

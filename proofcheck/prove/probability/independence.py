@@ -102,7 +102,7 @@ def _is_about_all_levels(formula: Term) -> bool:
     return any(part.op == "forall" and part.args[0].value[1] == REAL for part in subterms(formula))
 
 
-def with_independence(context: Context, goal: Term) -> Context:
+def with_draws(context: Context, goal: Term) -> Context:
     """The context, with where drawn indices lie, and the conditional means of interest of what is independent."""
     context = with_classes_of_sums(with_ranges_of_draws(context))
     if not any(map(_may_state_independence, context.known)):

@@ -20,7 +20,7 @@ from ..logic.induction import by_induction
 from ..logic.outcomes import is_random
 from ..matching.citing import as_rows, at_outcome, cite, witness_names
 from ..matching.hints import Citation, Hints
-from ..probability.independence import with_independence
+from ..probability.independence import with_draws
 from ..sums.invariants import needing_signs
 from ..sums.recurrences import recurrences
 from .recursion import construct, measurability, with_witnesses
@@ -94,7 +94,7 @@ class Prover:
 
     def _assumptions(self) -> Context:
         context = Context(self._search).assume(*self._statement.hypotheses, *map(holds, self._hints.steps))
-        return with_independence(context, normal(self._statement.goal))
+        return with_draws(context, normal(self._statement.goal))
 
     @cached_property
     def _hinted(self) -> set[Term]:
