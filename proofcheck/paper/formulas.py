@@ -10,7 +10,7 @@ from ..language.document.outline import Block, Display, Heading, Inline, Item, S
 from ..language.latex.claims import MAX_LENGTH, looks_like_word
 from ..language.latex.letters import subjects
 from ..language.latex.parser import parsed
-from ..language.latex.ranges import binders, is_infinite
+from ..language.latex.ranges import binders, is_infinite, with_shared_ends
 from ..language.latex.refusal import Refusal
 from ..language.latex.statements import relation
 from ..language.latex.symbols import MATRIX_ORDERS, SYMBOLS
@@ -18,7 +18,7 @@ from ..language.latex.tree import Node, is_name, joined, listed
 from ..language.syntax import RELATIONS, TRUE, Syntax, form, name
 from .forms import bound_letters, defined_symbol
 from .kinds import symbols
-from .lexicon import Lexicon
+from .lexicon import Lexicon, is_whole_space
 from .notation import Notation
 
 MAX_SIZE = 5_000  # nodes in one formula
@@ -27,7 +27,6 @@ _WORD = re.compile(r"[A-Za-z]?(?=[a-z]*[aeiou])[a-z]{3,}|[A-Z][aeiou][a-z]|OPT|A
 _DEFINES = re.compile(r":\s*=|\\(?:coloneqq?|triangleq|doteq|equiv)")
 _ASSIGNS = (r"\gets", r"\leftarrow")
 _ARROW = r"\\(?:to|rightarrow|longrightarrow|mapsto|rightrightarrows)\s*\{?\s*(?:\\math|[A-Z[(])"
-_WHOLE_SPACES = ("R", "Z", "N")
 
 
 @dataclass(frozen=True)
@@ -228,7 +227,11 @@ class Formulas:
             return None
         notation, found = Notation(f"${latex}$", self.lexicon), []
         groups: list[list[Node]] = [[]]
-        for item in (part for part in parts if part.kind != "LINK"):
+        items = [part for part in parts if part.kind != "LINK"]
+        while items:
+            item, *items = with_shared_ends(items)
+            if items and self._may_go_on(item, items[0]):
+                return None
             is_new = any(earlier.kind == "chain" for earlier in groups[-1])
             is_counted = is_new and any(x.kind == "chain" and x.parts[1].text == "==" for x in groups[-1])
             if is_new and (item.kind == "chain" or not is_counted):
@@ -246,10 +249,17 @@ class Formulas:
                 letters = [*group[:-1], *sides[:1]]
                 if len(sides) != 3 or sides[1].text != "in" or not all(map(is_name, letters)):
                     return None
-                is_whole = sides[2].kind == "SET" and sides[2].text[0] in _WHOLE_SPACES and "+" not in sides[2].text[:3]
-                is_whole |= sides[2].kind == "SET" and sides[2].text.startswith("N")
+                is_whole = sides[2].is_a("SET", "N") or is_whole_space(sides[2])
                 found += [Bound(notation.symbol(letter)[0].text, (), not is_whole) for letter in letters]
         return found
+
+    def _may_go_on(self, first: Node, second: Node) -> bool:
+        r"""Whether a range may reach past its comma, as in 0 < s, t and in T \ge s, t \ge 1."""
+        if first.kind != "chain" or len(first.parts) != 3 or first.parts[1].text[0] not in "<>":
+            return False
+        (start, sign, end), (letter, *rest) = first.parts, second.pieces("chain")
+        is_subject = is_name(end) and (not is_name(start) or self.lexicon.is_running(end.text))
+        return is_subject and is_name(letter) and letter != end and (not rest or rest[0].text[0] == sign.text[0])
 
     def names(self, formula: Inline) -> list[Syntax]:
         r"""The symbols that a sentence speaks of in f, g or f(x) or f: X \to Y or \eta > 0 or \{\eta_t\}."""

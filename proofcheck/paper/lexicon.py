@@ -18,6 +18,7 @@ _HORIZONS = "TK"
 _USUAL = 0.8  # the share of all sums over a letter that have its usual range
 _POINTS = frozenset({*"uvwxyz", "theta"})
 _EXPONENTS = frozenset("pqr")
+_RESTRICTION = re.compile(r"_(?:[^\w\\]|\\[gl]e).*")  # of a space, as against the subscript of a size
 
 Span = tuple[Node, Node | None]  # what stands below a sum, and above it
 Stem = tuple[str, str, tuple[str, ...]]  # a letter, its font and its marks
@@ -39,7 +40,12 @@ def stem(node: Node) -> Stem:
 
 def space(node: Node) -> str:
     r"""The sizes in \mathbb{R}^{m \times n}, with a space between them."""
-    return re.sub(r"_.*", "", node.text.partition("^")[2]).replace(r"\times", " ")
+    return _RESTRICTION.sub("", node.text.partition("^")[2]).replace(r"\times", " ")
+
+
+def is_whole_space(node: Node) -> bool:
+    r"""As \mathbb{R}^d is, and its orthant is not."""
+    return node.kind == "SET" and re.match(r"R\^[^-+*]", node.text) is not None and not _RESTRICTION.search(node.text)
 
 
 def _items(script: Node) -> list[Node]:

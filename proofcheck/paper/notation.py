@@ -18,7 +18,7 @@ from ..language.latex.symbols import BY_COORDINATES, NAMED_OPERATORS, ORDERS_OF_
 from ..language.latex.tree import Node, is_name, joined, listed
 from ..language.syntax import TRUE, Syntax, form, function, name, number
 from .forms import counters, is_mean
-from .lexicon import Lexicon, space
+from .lexicon import Lexicon, is_whole_space, space
 from .shapes import shape
 
 _EUCLIDEAN = {"2": "2", "F": "F", "f": "F", "Fro": "F", "fro": "F", "ell 2": "2"}
@@ -260,7 +260,8 @@ class Notation(Statements):
 
     def _member(self, value: Syntax, node: Node) -> Syntax:
         if node.kind == "SET" and node.text.startswith("R^") and node.text[2:] not in ("+", "*", "1"):
-            found = form("member", value, TRUE, text="matrix" if "times" in node.text else "vector")
+            bounds = TRUE if is_whole_space(node) else form("in_set", value, form("call", name(node.text)))
+            found = form("member", value, bounds, text="matrix" if "times" in node.text else "vector")
             return replace(found, meaning=form("space", text=space(node)))
         if is_optimum(node):  # one of its members, which is known by the name that it is given
             chosen, letters = self._sum(node), sorted(counters(value))
@@ -299,8 +300,21 @@ class Notation(Statements):
         members = self._unknown(sides[2:] if is_set else [operator])
         if not is_set:
             members = replace(members, args=tuple(number(0) if x.text == letter else x for x in members.args))
-        with self._binding(letter, "int"):
-            return form("set_sum", name(letter), body(), members)
+        partner = None if operator.sup else self._partner(sides, letter, factors)
+        with self._binding(letter, "int"), self._binding(partner or letter, "int"):
+            found = form("set_sum", name(letter), body(), members)
+        if partner is None:
+            return found
+        # If the partner is free after all, its list has just one member.
+        return form("set_sum", name(partner), found, replace(members, text=f"pairs {members.text}"))
+
+    def _partner(self, sides: Sequence[Node], letter: str, factors: Sequence[Node]) -> str | None:
+        r"""The j of \sum_{i<j} a_i a_j, which may be summed over too."""
+        if len(sides) != 3 or sides[1].text == "in":
+            return None
+        indices = self._indices(factors)
+        names = {self.bound_name(x) for x in sides[::2] if is_name(x) and x.sub is None and x.text in indices}
+        return min(filter(str.islower, names - {letter} - self.bound.keys()), default=None)
 
 
 def _is_counted(condition: Node) -> bool:

@@ -28,7 +28,7 @@ from ..language.errors import InputError
 from ..language.latex.refusal import Refusal
 from ..language.syntax import RELATIONS, Syntax
 from . import matrices
-from .forms import GRANTS
+from .forms import GRANTS, counters
 from .kinds import MATRIX, NUMBER, OPAQUE, Key, Kinds, is_identity, key, symbols
 from .parts import Parts
 from .parts import head as name_of
@@ -322,8 +322,9 @@ class Terms(Elaborator):
         text, inside = self._opaque_name(members)
         is_random = any(symbol in self._signature.random for symbol in symbols(members))
         size, position = _unknown_function(f"size of {text}", inside, (), INT, is_random), fresh(letter, INT)
-        member = _unknown_function(f"member of {text}", [*inside, position], (), INT, is_random)
-        with self.binding({letter: INT}):
+        sort = INT if letter in ("i", "j", "k", *counters(body)) else self._sort(Syntax("name", (), letter))
+        member = _unknown_function(f"member of {text}", [*inside, position], (), sort, is_random)
+        with self.binding({letter: sort}):
             self.bound[letter] = member
             return ops.over_range("sum", position, self.elaborate(body), ONE, size)
 

@@ -161,7 +161,7 @@ def _is_rising(node: Node) -> bool:
     return node.kind == "chain" and len(node.parts) == 3 and node.parts[1].text in ("<", "<=")
 
 
-def _with_shared_ends(items: list[Node]) -> list[Node]:
+def with_shared_ends(items: list[Node]) -> list[Node]:
     r"""A leading 1 \le i, j \le n as one chain for each name."""
     first, count = items[0], next((index for index, item in enumerate(items) if index and not is_name(item)), 0)
     last = items[count]
@@ -176,7 +176,7 @@ def binders(items: list[Node], last: Node | None = None) -> list[list[tuple[Node
     result: list[list[tuple[Node, Range]]] = []
     waiting: list[Node] = []  # the s of `s, t \in [T]`
     while items:
-        item, *items = _with_shared_ends(items)
+        item, *items = with_shared_ends(items)
         if item.kind != "chain":
             waiting.append(item)
             continue
