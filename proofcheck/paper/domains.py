@@ -31,6 +31,7 @@ def _shows_convergence(fact: Term) -> bool:
     """As a bound on a series does, unless its terms may cancel."""
     sides = fact.args if fact.op in ("le", "lt", "eq") else ()
     is_bound = bool(sides) and sides[0].op in _ENDLESS and not any(x.op in _ENDLESS for x in subterms(sides[1]))
+    is_bound = is_bound and all(x.op != "log" for x in subterms(sides[0]))  # which may add up to minus infinity
     return is_bound and may_keep_its_sign(sides[0].args[0].args[0])
 
 

@@ -34,9 +34,11 @@ def is_usual(formula: Syntax, signature: Callable[[Structures], Signature]) -> b
     terms = Terms(signature(Structures(sets=subject) if left.meaning.text == "project" else Structures(convex=subject)))
     with suppress(InputError, KernelError, Refusal):
         args = [*map(terms.elaborate, left.meaning.args)]
-        for letter, value, _ in [right.meaning.args] if right.meaning else ():
+        for letter, value, condition in [right.meaning.args] if right.meaning else ():
             with terms.binding({letter.text: VECTOR}) as [point]:
-                written = terms.elaborate(value)
+                written, among = terms.elaborate(value), terms.elaborate(condition)
+            if among is not (make("member", point, args[0]) if left.meaning.text == "project" else TRUE):
+                return False
             usual = _objectives(left.meaning.text, args, point)
             return any(normal(equal(written, objective)) is TRUE for objective in usual)
     return False
