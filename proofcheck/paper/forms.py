@@ -7,6 +7,7 @@ from .kinds import Key, key, occurrences
 
 _OPTIMUM = re.compile(r"(?:arg)?(?:min|max|inf|sup)_⟦□(?: in |⟧)")
 
+DRAWN = "drawn"  # the text of a statement that a name has some law
 GRANTS = ("convex_set", "simplex")  # classes that only say what a name is
 STEP_LETTERS = ("eta", "gamma", "alpha", "lambda", "tau", "mu", "h")
 

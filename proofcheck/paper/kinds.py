@@ -64,6 +64,27 @@ def is_identity(node: Syntax) -> bool:
     )
 
 
+def _may_be_matrix(node: Syntax) -> bool:
+    """As J(x) and diag(v) may."""
+    return node.op == "call" and (_is_capital(node.args[0]) or node.args[0].text.startswith("diag"))
+
+
+def squared(node: Syntax) -> list[Syntax]:
+    """What is squared or multiplied entry by entry, if it is a vector, in a rule such as v_t = v_{t-1} + g_t^2."""
+    if node.op != "==" or node.args[0].op != "name" or not node.args[0].args:
+        return []
+    found, pending = [], [node.args[1]]
+    while pending:
+        part = pending.pop()
+        if part.op == "pow" and part.args[1].text == "2":
+            found.append(part.args[0])
+        elif part.op == "unknown" and re.search(r"□ \\(?:odot|circ) □$", part.text):
+            found.append(part.args[-1])
+        elif part.op in ("add", "product", "range"):
+            pending += part.args[:2] if part.op == "range" else part.args
+    return found
+
+
 def _is_greek(node: Syntax) -> bool:
     return node.op == "name" and not node.is_bold and any(map(node.text.startswith, GREEK))
 
@@ -77,8 +98,8 @@ def _verdict(votes: Counter[str], is_capital: bool) -> str:
 class Kinds:
     """The kinds in one part of a paper, such as a lemma and its proof."""
 
-    def __init__(self, everywhere: dict[Key, str], stated: dict[Key, str]) -> None:
-        self._everywhere, self._here = everywhere, dict(stated)
+    def __init__(self, everywhere: dict[Key, str], stated: dict[Key, str], declared: set[Key | None]) -> None:
+        self._everywhere, self._here, self._declared = everywhere, dict(stated), declared
         self._votes: defaultdict[Key, Counter[str]] = defaultdict(Counter)
         self._known: dict[int, tuple[Syntax, str | None]] = {}
         self._guesses = False  # whether a letter's looks may decide
@@ -185,6 +206,11 @@ class Kinds:
             if (len(is_open) == 1 and MATRIX not in found) or self._guesses:
                 self._expect(latin[-1], kind)
 
+    def _presume_number(self, operand: Syntax) -> None:
+        """A root, an exponential or a quotient may also be of an array, so a declaration comes first."""
+        if self.of(operand) is None and self._declared.isdisjoint(symbols(operand)):
+            self._expect(operand, NUMBER)
+
     def _visit(self, node: Syntax) -> None:
         """Cast the votes that this node's own operation gives."""
         if node.op in ("call", "gradient") or (node.op, node.text) == ("class", "minimizer"):
@@ -196,7 +222,7 @@ class Kinds:
                 if node.is_bold and (self.of(node) is None if self._guesses else _is_capital(node)):
                     self._expect(node, ARRAY)
             case "add" | "==" | "!=", parts:
-                terms = (name for part in parts for name in _operands(part)) if node.op == "add" else ()
+                terms = (name for part in parts for name in operands(part)) if node.op == "add" else ()
                 for name in filter(is_identity, terms):
                     self._expect(name, MATRIX if self._shared(parts) != NUMBER else None, _DECLARED)
                 for part in parts:
@@ -213,7 +239,7 @@ class Kinds:
                     self._expect(side, (self._shared([left, right]) == MATRIX and MATRIX) or ARRAY)
             case "matrix_order", sides:
                 for side in sides:
-                    self._expect(side, MATRIX if any(map(_is_capital, _operands(side))) else None)
+                    self._expect(side, MATRIX if any(map(_is_capital, operands(side))) else None)
             case "function", parts if node.text in _OF_MATRICES:
                 self._expect(parts[0], MATRIX)
             case "function", _ if node.text in _OF_VECTORS:
@@ -221,9 +247,9 @@ class Kinds:
                     self._expect(part, ARRAY if self.of(part) is None and self._guesses else None)
             case "function", parts if node.text not in ("E", "P", "indicator", "diag", "sign", *_OF_ANYTHING):
                 for part in parts:
-                    self._expect(part, NUMBER if self.of(part) is None else None)
+                    self._presume_number(part)
             case ("div" | "pow", (_, last)) | ("over", (last,)):
-                self._expect(last, NUMBER if self.of(last) is None else None)
+                self._presume_number(last)
             case "gradient", (head, point, *rest):
                 self._expect(Syntax("call", (head, point)), NUMBER)
                 self._expect(point, None if rest and not self._guesses else ARRAY)
@@ -255,27 +281,40 @@ class Kinds:
             factors = [*node.args[0].args] * 2
         else:
             factors = [*node.args] if node.op == "product" else []
-        names = [name for factor in factors for name in _operands(factor) if self.of(name) is None]
+        names = [name for factor in factors for name in operands(factor) if self.of(name) is None]
         capitals = [name for name in names if _is_capital(name)]
         beside_array = any(
             self.of(x.args[0] if x.op in ("transpose", "raised_T") else x) in (VECTOR, MATRIX) for x in factors
         )
+        for left, right in pairwise(factors if node.op == "product" else ()):
+            if _may_be_matrix(left) and self.of(left) is None and self.of(right) in (VECTOR, MATRIX):
+                self._expect(left, MATRIX)
         if beside_array or len({name.text for name in capitals}) > 1:
             for name in capitals:
                 self._expect(name, MATRIX)
 
 
-def _operands(node: Syntax) -> list[Syntax]:
+def operands(node: Syntax) -> list[Syntax]:
     if node.op in ("add", "neg", "product", "pow"):
-        return [name for part in node.args[: 1 if node.op == "pow" else None] for name in _operands(part)]
+        return [name for part in node.args[: 1 if node.op == "pow" else None] for name in operands(part)]
     return [node] if node.op == "name" else []
 
 
 def infer(parts: dict[Hashable, list[Syntax]], stated: dict[Hashable, dict[Key, str]]) -> dict[Hashable, Kinds]:
     """The kinds in each part of a paper, from the formulas of all."""
+    found = _by_votes(parts, stated)
+    rules = ((found[part], formula) for part, formulas in parts.items() for formula in formulas)
+    moments = (rule.args[0] for kinds, rule in rules if VECTOR in map(kinds.of, squared(rule)))
+    vectors = dict.fromkeys(filter(None, map(key, moments)), VECTOR)  # however often they are divided by
+    return _by_votes(parts, {part: vectors | stated[part] for part in parts}) if vectors else found
+
+
+def _by_votes(parts: dict[Hashable, list[Syntax]], stated: dict[Hashable, dict[Key, str]]) -> dict[Hashable, Kinds]:
+    members = (x for formulas in parts.values() for x in formulas if x.op == "member")
+    declared = {key(x.args[0]) for x in members if x.text == MATRIX or (x.text == VECTOR and x.args[0].args)}
     everywhere: dict[Key, str] = {}
     totals: defaultdict[Key, Counter[str]] = defaultdict(Counter)
-    found = {part: Kinds(everywhere, stated[part]) for part in parts}
+    found = {part: Kinds(everywhere, stated[part], declared) for part in parts}
     voters = {
         part: [node for formula in formulas for node in formula.with_meanings() if node.args or node.is_bold]
         for part, formulas in parts.items()

@@ -10,9 +10,9 @@ from ..kernel.terms import ORIGIN, Term, bind, equal, fresh, make, times, total
 from . import matrices
 from .matrices import IDENTITY, TIMES, factors
 from .parts import Parts, application, head
-from .terms import DUAL, NORM, PLAIN, SPECTRAL
+from .terms import ANY, DUAL, NORM, PLAIN, SPECTRAL
 
-_CONJUGATE = {frozenset(pair) for pair in ((PLAIN, DUAL), (f"{NORM}1", f"{NORM}oo"))}
+_CONJUGATE = {frozenset(pair) for pair in ((PLAIN, DUAL), (ANY, DUAL))}
 
 
 def _operand(norm: Term) -> Term:
@@ -63,7 +63,7 @@ def _of_norms(norms: list[Term]) -> Iterator[Term]:
 
 
 def _between_norms(norms: list[Term], step: Parts) -> Iterator[Term]:
-    """Hölder's inequality, and the order of the common norms."""
+    """Hölder's inequality, and the order of two norms. The 1-norm of a matrix may be induced, or by entries."""
     euclidean = [part for part in step.written if part.op == "norm"]
     for first, second in combinations(norms, 2):
         if frozenset((head(first), head(second))) in _CONJUGATE:
@@ -71,8 +71,8 @@ def _between_norms(norms: list[Term], step: Parts) -> Iterator[Term]:
             yield from (inner <= first * second, -inner <= first * second)
     for norm in norms:
         length = make("norm", _operand(norm))
-        if normal(length) in map(normal, euclidean) and head(norm) in (f"{NORM}1", f"{NORM}oo", SPECTRAL):
-            yield length <= norm if head(norm) == f"{NORM}1" else norm <= length
+        if head(norm) == SPECTRAL and normal(length) in map(normal, euclidean):
+            yield norm <= length
 
 
 def _of_products(norms: list[Term], step: Parts) -> Iterator[Term]:
@@ -82,6 +82,7 @@ def _of_products(norms: list[Term], step: Parts) -> Iterator[Term]:
     multiplied = cache(lambda left, right: normal(matrices.times(_operand(left), _operand(right))))
     for whole, left, right in product(operators, repeat=3):
         is_alike = whole.op in (left.op, right.op) and (whole.op == "norm" or left.op == right.op)
+        is_alike &= head(whole) != PLAIN or PLAIN in (head(left), head(right))  # it may be the Frobenius norm
         if is_alike and whole not in (left, right) and multiplied(left, right) is normal(_operand(whole)):
             yield whole <= left * right
 

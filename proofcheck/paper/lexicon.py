@@ -9,7 +9,7 @@ from itertools import pairwise
 from ..language.latex.letters import arithmetic_letters, subjects
 from ..language.latex.ranges import is_numeral
 from ..language.latex.symbols import GREEK
-from ..language.latex.tree import Node, listed
+from ..language.latex.tree import Node, listed, plain_text
 from ..language.latex.usage import Usage, is_argument_list
 from .shapes import shape
 
@@ -17,6 +17,8 @@ _COUNTERS = frozenset("ijkt")  # in a script, these are indices with no further 
 _HORIZONS = "TK"
 _USUAL = 0.8  # the share of all sums over a letter that have its usual range
 _POINTS = frozenset({*"uvwxyz", "theta"})
+_OPERATIONS = frozenset({"plus", "minus", "dagger", "perp"})  # as marks
+_SYLLABLE = re.compile(r"[aeou]|[^ijk]i[^ijk]")  # which tells a word from a run of indices
 _EXPONENTS = frozenset("pqr")
 _RESTRICTION = re.compile(r"_(?:[^\w\\]|\\[gl]e).*")  # of a space, as against the subscript of a size
 
@@ -74,11 +76,13 @@ class Lexicon:
         self.ranges: defaultdict[str, Counter[Span]] = defaultdict(Counter)  # of the sums over a letter
         self.sizes: set[str] = set()  # of all the spaces that it names
         self.has_motion = False  # derivatives in time, so that a letter may be a function of it and not show it
+        self._vector_valued: set[Stem] = set()
         self._usage = Usage(self._key)
         self._fonts: defaultdict[str, set[str]] = defaultdict(set)
         self._sequences: set[tuple[Stem, str]] = set()  # with "sub" or "sup"
         self._iterated: set[Stem] = set()  # whose superscript is surely an index
         self._updated: set[Stem] = set()  # by a rule for x^{k+1}
+        self._above: set[str] = set()  # the letters that are an index in some superscript
         self._numbered: set[Stem] = set()  # with a superscript 1
         self._defined: set[Stem] = set()
         self._complemented: set[Stem] = set()  # as in 1 - beta
@@ -113,6 +117,10 @@ class Lexicon:
                 self.ranges[letters[0]][node.sub, node.sup] += 1
         elif node.kind == "SET" and node.text[0] == "R":
             self.sizes |= {*space(node).split()} - {"+", "*", "1"}
+        elif node.kind == "formula" and node.parts[1].is_a("LINK", ":") and node.parts[-1].kind == "chain":
+            *_, arrow, image = node.parts[-1].parts
+            if arrow.text == "to" and is_whole_space(image) and space(image) != "1":
+                self._vector_valued.add(stem(node.parts[0]))
         elif node.kind == "FRAC":
             self.has_motion |= len(node.parts[1].parts) == 2 and node.parts[1].parts[0].text in ("d", "partial")
         elif node.kind == "NAME":
@@ -137,6 +145,8 @@ class Lexicon:
                 self._arguments |= {stem(node), *(stem(part) for part in node.sub.walk() if part.kind == "NAME")}
             if node.sup is not None and (node.sup.is_a("number", "0") or node.sup.is_a("group", "(")):
                 self._iterated.add(stem(node))
+            if node.sup and node.sub and self._mentions_index(node.sub) and node.text not in GREEK:
+                self._above |= arithmetic_letters(node.sup) & self.index_letters
             if node.sup is not None and node.sup.is_a("number", "1"):
                 self._numbered.add(stem(node))
             if node.sup is not None and node.sub is None and _is_lag(node.sup):
@@ -145,11 +155,11 @@ class Lexicon:
             last = node.parts[2].parts[0] if node.parts[2].kind == "SQRT" else node.parts[2]
             self._complemented |= {stem(last)} if last.kind == "NAME" and last.is_bare and last.text in GREEK else set()
         elif node.kind == "chain" and node.parts[1].text == "==" and node.parts[0].kind == "NAME":
-            self._defined |= {stem(node.parts[0])} if node.parts[0].is_bare else set()
+            self._note_equation(node.parts[0], node.parts[2])
+        elif node.kind == "chain" and node.parts[1].text in ("in", r"\sim"):
             self._arguments.add(stem(node.parts[0]))
-            self._listed |= {stem(node.parts[0])} if node.parts[0].sup else set()
-            self._updated |= {stem(node.parts[0])} if node.parts[0].sup and _is_shift(node.parts[0].sup) else set()
-            self._iterated |= self._updated
+        elif node.kind == "OPERATOR" and node.sub is not None and node.text != "int":
+            self._arguments.add(stem(node.sub))
         elif node.kind == "group" and node.parts[0].kind == "NAME" and node.parts[0].sup is not None:
             self._iterated |= {stem(node.parts[0])} if node.sup or node.text == "{" else set()
             self._listed |= {stem(node.parts[0])} if node.text == "{" else set()
@@ -160,6 +170,20 @@ class Lexicon:
                     self._bracketed[stem(left), is_bracketed] += 1
                     if right is not None and right.is_a("group", "(") and is_argument_list(right) and left.sup is None:
                         self._arguments.add(stem(left))
+
+    def _note_equation(self, left: Node, right: Node) -> None:
+        self._arguments.add(stem(left))
+        if left.is_bare:
+            self._defined.add(stem(left))
+        if left.sup is not None:
+            self._listed.add(stem(left))
+        if left.sup is not None and _is_shift(left.sup):
+            self._updated.add(stem(left))
+            self._above |= arithmetic_letters(left.sup)
+        # No one defines a power of L, nor L from its own powers, as in L = max_k L^k.
+        raised = (x.sup for x in (left, *right.walk()) if x.sup is not None and stem(x) == stem(left))
+        if stem(left) in self._updated or any(self._mentions_index(x) and x.text != "T" for x in raised):
+            self._iterated.add(stem(left))
 
     def _key(self, node: Node) -> object:
         is_cell = node.sub is not None and (stem(node), "sub") in self._sequences
@@ -181,6 +205,8 @@ class Lexicon:
                 part.kind == "NAME" and part.sup is None and part.text not in self._continuous for part in terms
             ]
             known = [*map(self._is_index, terms)]
+            if len(item.parts) == 2 and terms[0].text in ("i", "j"):  # x_{-i} is of all players but one
+                return False
             return is_added and any(known) and known[0] and all(map(max, known, is_offset))
         if item.kind == "term":
             return item.parts[0].kind != "NAME" and all(map(self._is_index, item.parts))
@@ -206,6 +232,13 @@ class Lexicon:
     def is_number(self, node: Node) -> bool:
         return self._usage.numbers[self._key(node)] > 0
 
+    def is_map(self, node: Node) -> bool:
+        """Whether it is declared to have vectors as values. It need not be linear, and its derivative is a matrix."""
+        return stem(node) in self._vector_valued and node.sub is None
+
+    def is_function(self, node: Node) -> bool:
+        return self._usage.applied[self._key(node)] > 0 and not self.is_number(node) and node.text not in GREEK
+
     def is_factor(self, node: Node, bracket: Node) -> bool:
         """Whether the name multiplies the bracket after it. Until the paper shows that, it is applied to it."""
         key, usage = self._key(node), self._usage
@@ -213,6 +246,8 @@ class Lexicon:
             return False
         if key in self._is_applied:
             return not self._is_applied[key]
+        if self.is_map(node) and not self.is_number(node):
+            return False
         if usage.applied[key] or (is_argument_list(bracket) and bracket.is_bare):
             return not is_argument_list(bracket) and usage.numbers[key] > 5 * usage.applied[key]
         is_bare_power = node.sup is not None and self.is_number(replace(node, sup=None))
@@ -231,7 +266,9 @@ class Lexicon:
         if node.sup is None:
             return self.is_number(node) and stem(node) not in self._defined and not self._usage.applied[self._key(node)]
         is_negative = node.sup.pieces("sum")[0].is_a("SIGN", "-")
-        return is_negative or not (self._is_index(node.sup) and stem(node) in self._iterated)
+        is_index = self._is_index(node.sup) and (stem(node) in self._iterated or node.sup.text in self._above)
+        is_named = node.sup.is_a("NAME", "T") or (is_numeral(node.sup) and stem(node) in self._defined)
+        return is_negative or not (is_index or is_named)
 
     def _is_power(self, node: Node) -> bool:
         """Whether its superscript is an exponent. A superscript k is an index until the paper shows otherwise."""
@@ -244,13 +281,16 @@ class Lexicon:
         bare = replace(node, sup=None)
         is_base = self.is_number(bare) and stem(node) not in self._iterated
         is_base |= node.text in self.index_letters and node.sub is None and stem(node) not in self._iterated
+        is_iterate = stem(node) in self._updated and node.sub is None
+        if above.pieces("sum")[0].is_a("SIGN", "-"):
+            return not (is_iterate and is_numeral(above.parts[1]))
         has_fraction = any(part.kind == "FRAC" for part in above.pieces("sum")) and self.is_number(bare)
-        if above.pieces("sum")[0].is_a("SIGN", "-") or above.kind == "FRAC" or has_fraction:
+        if above.kind == "FRAC" or (has_fraction and (is_base or above.parts[0].text not in self.index_letters)):
             return True
         if is_numeral(above):
-            is_iterate = stem(node) in self._updated and node.sub is None
-            is_square = above.text == "2" and stem(node) not in self._numbered and not is_iterate
-            return is_base or is_square or (stem(node), "sup") not in self._sequences
+            if above.text in ("0", "1") or stem(node) in self._numbered:  # since no one writes these powers
+                return is_base and above.text != "1"
+            return is_base or (above.text == "2" and not is_iterate) or (stem(node), "sup") not in self._sequences
         if above.kind == "formula" or any(part.kind == "MARK" for part in above.walk()):
             return False
         if above.is_a("NAME", "T"):
@@ -258,12 +298,31 @@ class Lexicon:
         is_lettered = all(part.kind == "NAME" and len(part.text) == 1 for part in above.pieces("term"))
         if is_lettered and len(above.parts) > 2:
             return False
+        if (above.kind == "NAME" or _is_shift(above)) and not self._may_be_exponent(above.pieces("sum")[0], node):
+            return False
         is_label = self._mentions_index(above) or (is_lettered and above.text not in _EXPONENTS)
         return is_base or (not is_label and (stem(node), "sup") not in self._sequences)
 
+    def _may_be_exponent(self, letter: Node, base: Node) -> bool:
+        """Not in L^f, nor in H^k beside w_t^k."""
+        if letter.text in self._above and (base.text.isupper() or base.font):
+            return False
+        return letter.text in (*self.index_letters, *_EXPONENTS, *GREEK, *self.sizes) or self.is_number(letter)
+
     def ends_sequence(self, node: Node) -> bool:
         """Whether x^T could be the last of the x^k."""
-        return (stem(node), "sup") in self._sequences and not self.is_number(replace(node, sup=None))
+        is_base = self.is_number(replace(node, sup=None)) and stem(node) not in self._updated
+        return (stem(node), "sup") in self._sequences and not is_base
+
+    def _may_be_derived(self, node: Node, is_power: bool) -> bool:
+        """Whether its name may stand for a function of its bare letter: a power, a next point or a coordinate."""
+        if node.sub is not None:
+            is_part = node.sub.text.isupper() or (_is_integer(node.sub) and node.sub.text != "0")
+            return is_part and node.text in _POINTS and (stem(node), "sub") not in self._sequences
+        if node.sup is not None and not is_power:
+            is_number = node.text in self.index_letters or self.is_number(replace(node, sup=None))
+            return is_number or stem(node) not in self._iterated
+        return not _OPERATIONS.isdisjoint(node.marks)
 
     def symbol(self, node: Node, *, is_iterate: bool = False) -> Symbol:
         is_power = not is_iterate and self._is_power(node)
@@ -273,6 +332,8 @@ class Lexicon:
             self._label(script, (stem(node), place) in self._sequences, indices, hidden)
             for place, script in (("sub", node.sub), ("sup", None if is_power else node.sup))
         ]
+        if self._may_be_derived(node, is_power):
+            hidden.add(self._name((node.text, node.font, ()), ["", ""], 0))
         rest = Node("NAME", "", node.at, sup=node.sup if is_power else None, marks=("top",) * node.marks.count("top"))
         return Symbol(self._name(stem(node), labels, len(indices)), tuple(indices), frozenset(hidden), rest)
 
@@ -301,7 +362,7 @@ class Lexicon:
             if is_compound and not is_word and node.is_bare and self._is_index(node):
                 indices.append(node)
                 return "□", node
-            if not is_word or len(item.parts) < 3:
+            if not is_word or len(item.parts) < 3 or not _SYLLABLE.search(plain_text(item)):
                 hidden.add(self._name(stem(node), ["", ""], 0))
             return node.font + node.text + "".join(node.marks), replace(node, marks=())
 
@@ -311,7 +372,7 @@ class Lexicon:
         """One that reads well, and that no other symbol has."""
         if (key := (base, *labels)) not in self._names:
             letter, font, marks = base
-            words = [word for label in labels if (word := re.sub(r"\W", "", label))]
+            words = [word for label in labels if (word := re.sub(r"\W", "", re.sub("^- ", "not", label)))]
             text = letter + font * (len(self._fonts[letter]) > 1) + "".join(marks)
             text = "_".join([text, *words])
             while (text, arity) in self._taken:

@@ -17,11 +17,11 @@ from ..language.latex.stock import FUNCTIONS, is_stock_word
 from ..language.latex.symbols import BY_COORDINATES, NAMED_OPERATORS, ORDERS_OF_GROWTH, OTHER_PRODUCTS
 from ..language.latex.tree import Node, is_name, joined, listed
 from ..language.syntax import TRUE, Syntax, form, function, name, number
-from .forms import counters, is_mean
+from .forms import DRAWN, counters, is_mean
 from .lexicon import Lexicon, is_whole_space, space
 from .shapes import shape
 
-_EUCLIDEAN = {"2": "2", "F": "F", "f": "F", "Fro": "F", "fro": "F", "ell 2": "2"}
+_EUCLIDEAN = {"2": "2", "F": "F", "f": "F", "Fro": "F", "fro": "F"}
 _SPECTRAL = ("op", "o p", "sp")
 
 
@@ -125,6 +125,23 @@ class Notation(Statements):
         except Refusal:
             return self._unknown([node, operand])
 
+    def _next(self, factors: Factors) -> Syntax:
+        r"""A bracket may be applied to the next, as in (f + g)(x) and (I + \partial h)^{-1}(x)."""
+        if not (factors.next_is("group", "(", "[") and len(factors) > 1 and self._holds_map(factors[0].parts[0])):
+            return super()._next(factors)
+        if not factors[1].is_a("group", "(", "["):
+            raise Refusal(factors[0].at, "this could be an operator")
+        head, bracket = self._unknown([factors.popleft()]), factors.popleft()
+        return self._scripted(form("call", head, *self._arguments(bracket)), bracket)
+
+    def _holds_map(self, inside: Node) -> bool:
+        """Whether one of its terms ends in a function that has no argument."""
+        for *before, last in (term.pieces("term") for term in inside.pieces("sum")):
+            is_derived = bool(before) and before[-1].text in ("nabla", "partial", r"\circ")
+            if last.kind == "NAME" and (is_derived or (last.is_bare and self._lexicon.is_function(last))):
+                return True
+        return False
+
     def _after_sign(self, factors: Factors) -> list[Syntax]:
         """No one writes 1/4L for a quarter of L."""
         sign, *rest = factors
@@ -170,6 +187,13 @@ class Notation(Statements):
             if not is_transposed and (node.kind == "WORD" or is_order or not self._lexicon.is_factor(node, factors[0])):
                 self.is_loose |= node.text in ORDERS_OF_GROWTH or node.text.lower() in ("poly", "polylog")
                 return self._call(node, head, rest, factors)
+        if (
+            self._lexicon.is_map(node)
+            and node.is_bare
+            and factors.next_is("NAME")
+            and not self._lexicon.is_number(node)
+        ):
+            return form("call", head, self._next(factors))
         is_increment = node.text in ("Delta", "delta", "D") and node.is_bare and factors.next_is("NAME")
         if is_increment and not self._lexicon.is_number(node):
             raise Refusal(node.at, "this could be an increment or a derivative")
@@ -183,6 +207,8 @@ class Notation(Statements):
     def _operator_named(self, node: Node, factors: Factors) -> str | None:
         if node.font == BARE:
             return NAMED_OPERATORS.get(node.text) or (node.text if node.text in ("sup", "inf", "lim") else None)
+        if node.font == "bb" and node.text == "I" and node.sub and is_name(node.sub) and factors.next_is("group", "("):
+            return None  # the indicator function of a set, which may be infinite
         if node.font == "bb":
             return operator_of(node) if node.text in "EP" or node.sub or factors.next_is_bracket() else None
         if node.text not in ("E", "P") or node.marks or not factors or node.font == "cal":
@@ -192,8 +218,13 @@ class Notation(Statements):
                 part.kind == "chain" for part in factors[0].parts[0].walk()
             )
             return "P" if has_relation else None
-        is_mean = self._lexicon.is_operator(node) and not self._lexicon.is_number(node)
-        return "E" if is_mean and (node.font or factors.next_is("group", "[")) else None
+        if not self._lexicon.is_operator(node):
+            return None
+        if not self._lexicon.is_number(node) and (node.font or factors.next_is("group", "[")):
+            return "E"
+        if factors.next_is("group", "norm", "abs", "inner") or factors.next_is("OPERATOR"):
+            raise Refusal(node.at, "this could be a mean or a factor")
+        return None
 
     def _call(self, node: Node, head: Syntax, rest: Node, factors: Factors) -> Syntax:
         bracket = factors.popleft()
@@ -224,9 +255,12 @@ class Notation(Statements):
             return self._unknown([operator, node, bracket], op="array")
         is_own = operator.sub is not None and is_name(operator.sub) and len(listed(bracket.parts[0], ";")) == 1
         is_own &= operator.sub is not None and operator.sub.sub is None and operator.sub.text == bracket.parts[0].text
-        if operator.is_bare or (is_own and operator.sup is None and not operator.marks):
+        is_jacobian = self._lexicon.is_map(node)
+        if not is_jacobian and (operator.is_bare or (is_own and operator.sup is None and not operator.marks)):
             return self._scripted(form("gradient", head, *self._arguments(bracket)), bracket)
-        variant = self._unknown([operator, node], op="matrix" if operator.sup == Node("number", "2", 0) else "array")
+        is_mixed = operator.sub is not None and operator.sub.kind == "term"
+        is_matrix = is_jacobian or is_mixed or operator.sup == Node("number", "2", 0)
+        variant = self._unknown([operator, node], op="matrix" if is_matrix else "array")
         return self._scripted(form("call", variant, *self._arguments(bracket)), bracket)
 
     def _field(self, operator: Node, condition: Sequence[Node]) -> list[Syntax]:
@@ -237,9 +271,8 @@ class Notation(Statements):
         if any(part.kind == "chain" for node in condition for part in node.pieces("formula")):
             raise Refusal(operator.at, "this conditions on an event")
         scripts = Node("OPERATOR", "E", operator.at, sub=operator.sub, sup=operator.sup)
-        known = [
-            self.symbol(node)[0] for node in condition if node.kind == "NAME" and not node.font.endswith(("cal", "scr"))
-        ]
+        names = (node for node in condition if node.kind == "NAME" and not node.font.endswith(("cal", "scr")))
+        known = [found for found, rest in map(self.symbol, names) if rest.sup is None]
         return [form("field", self._unknown([scripts, *condition]), *known)]
 
     def _coordinate(self, base: Syntax, index: Node) -> Syntax:
@@ -249,6 +282,7 @@ class Notation(Statements):
         if node.sub is None and not node.marks:
             return form("norm", operand)
         below = "" if node.sub is None else shape(node.sub, lambda letter: (letter.text, letter))
+        below = re.sub(r"^ell(?:[_^]⟦(.*)⟧| (2))$", r"\1\2", below)
         if not node.marks and below in _EUCLIDEAN:
             return form("norm", operand, text=_EUCLIDEAN[below])
         order = self._unknown([replace(node, kind="MARK", text="norm", parts=(), sup=None)])
@@ -257,6 +291,16 @@ class Notation(Statements):
         is_letter = node.sub is not None and not node.marks and node.sub.kind == "NAME" and node.sub.text[0].isupper()
         weight = [self.expression(node.sub)] if node.sub and is_letter else []
         return form("norm", operand, order, *weight, text="other" if node.marks else below)
+
+    def _drawn(self, value: Syntax, law: Node) -> Syntax | None:
+        """Of a law that we do not know, it is kept that the value is random."""
+        with suppress(Refusal):
+            if uniform := super()._drawn(value, law):
+                return uniform
+        head, *rest = law.pieces("term")
+        is_law = is_name(head) and all(x.kind == "group" for x in rest) and head.text not in ORDERS_OF_GROWTH
+        is_law = is_law and (bool(rest) or not self._lexicon.is_number(head))  # and not the rate of eta ~ 1/T
+        return form("event", value, text=DRAWN) if is_law and value.op == "name" and not value.args else None
 
     def _member(self, value: Syntax, node: Node) -> Syntax:
         if node.kind == "SET" and node.text.startswith("R^") and node.text[2:] not in ("+", "*", "1"):
@@ -290,7 +334,8 @@ class Notation(Statements):
         is_filtered = operator.sub is not None and any(
             part.is_a("RELATION", "!=", "in") for part in operator.sub.walk()
         )
-        if operator.sub is None or (not is_filtered if operator.sup else _is_counted(operator.sub)):
+        partner = self._partner(operator.sub, letters[0], factors) if operator.sub and len(letters) == 1 else None
+        if operator.sub is None or (not is_filtered if operator.sup else _is_counted(operator.sub) and not partner):
             return super()._big_operator(operator, factors, body, is_linear=is_linear)
         is_endless = any(part.kind in ("SET", "INFINITY") or part.text in (">=", ">") for part in operator.walk())
         if not is_linear or len(letters) != 1 or is_endless or letters[0].text not in free_letters(factors):
@@ -300,7 +345,6 @@ class Notation(Statements):
         members = self._unknown(sides[2:] if is_set else [operator])
         if not is_set:
             members = replace(members, args=tuple(number(0) if x.text == letter else x for x in members.args))
-        partner = None if operator.sup else self._partner(sides, letter, factors)
         with self._binding(letter, "int"), self._binding(partner or letter, "int"):
             found = form("set_sum", name(letter), body(), members)
         if partner is None:
@@ -308,13 +352,16 @@ class Notation(Statements):
         # If the partner is free after all, its list has just one member.
         return form("set_sum", name(partner), found, replace(members, text=f"pairs {members.text}"))
 
-    def _partner(self, sides: Sequence[Node], letter: str, factors: Sequence[Node]) -> str | None:
+    def _partner(self, condition: Node, letter: Node, factors: Sequence[Node]) -> str | None:
         r"""The j of \sum_{i<j} a_i a_j, which may be summed over too."""
-        if len(sides) != 3 or sides[1].text == "in":
-            return None
-        indices = self._indices(factors)
-        names = {self.bound_name(x) for x in sides[::2] if is_name(x) and x.sub is None and x.text in indices}
-        return min(filter(str.islower, names - {letter} - self.bound.keys()), default=None)
+        parts, indices = condition.pieces("chain"), self._indices(factors)
+        for left, sign, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
+            other = right if left is letter else left
+            is_pair = sign.text == "<" or (len(parts) == 3 and sign.text not in ("in", "=="))
+            is_index = is_name(other) and other.sub is None and other.text.islower() and other.text in indices
+            if is_pair and is_index and (partner := self.bound_name(other)) not in self.bound:
+                return partner
+        return None
 
 
 def _is_counted(condition: Node) -> bool:

@@ -6,9 +6,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from ..language.syntax import RELATIONS, Syntax, name, number
 from .argument import Argument, Fact
-from .forms import bound_letters, counters, defined_symbol, is_declaration, is_mean
+from .forms import DRAWN, bound_letters, counters, defined_symbol, is_declaration, is_mean
 from .kinds import Key, key, occurrences, symbols
 from .roles import Roles
+
+_OVER = re.compile(r"E_⟦□(⟧| \\sim| in)")
 
 
 def outside_means(node: Syntax, *, or_conditional: bool = False) -> Syntax:
@@ -28,6 +30,13 @@ def _sources(equation: Syntax, starts: Collection[Syntax] = ()) -> frozenset[Key
     value, bound = equation.args[1], bound_letters(equation)
     found = (x for x in occurrences(outside_means(value)) if x not in starts and (x.args or x.text not in bound))
     return frozenset(filter(None, map(key, found)))
+
+
+def _unsummed(equation: Syntax) -> frozenset[Key]:
+    """The terms of sequences on its right side that no sum runs through."""
+    bound = bound_letters(equation)
+    cells = (x for x in occurrences(outside_means(equation.args[1])) if x.op == "name")
+    return frozenset(filter(None, (key(x) for x in cells if x.args and counters(x).isdisjoint(bound))))
 
 
 def _rules(definitions: Sequence[Fact]) -> Iterator[Syntax]:
@@ -55,6 +64,18 @@ def _of_members(argument: Argument, fixed: set[Key]) -> set[Key]:
     return {symbol for x in is_timeless if times and x.args and (symbol := key(x))}
 
 
+def _averaged_over(formulas: Sequence[Syntax], is_index: Callable[[str], bool]) -> Iterator[Key]:
+    r"""The i of E_i and the u of E_{u \sim D}. The t of E_t is a time, and so is an i that has a successor."""
+    nodes = [node for formula in formulas for node in formula.walk()]
+    indices = (index for node in nodes if node.op == "name" for index in node.args)
+    times = {index.args[0].text for index in indices if index.op == "add"}
+    for shape in (node.args[0] for node in nodes if node.op == "field"):
+        if (script := _OVER.match(shape.text)) and not (letter := shape.args[0]).args:
+            is_time = letter.text in times or (is_index(letter.text) and letter.text not in ("i", "j"))
+            if script[1] != "⟧" or not is_time:
+                yield letter.text, 0, False
+
+
 def _fixed(argument: Argument, formulas: Sequence[Syntax], facts: Sequence[Fact], averaged: set[Key]) -> set[Key]:
     """By how the paper uses them."""
     plain = {symbol for formula in formulas for symbol in symbols(formula) if not symbol[1]}
@@ -73,7 +94,8 @@ def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], b
     said_fixed = argument.is_random.keys() - said_random
     if not means:
         return said_random
-    roles.drawn |= {x for formula in formulas if formula.text == "uniform_on" and (x := key(formula.args[0]))}
+    roles.drawn |= {x for formula in formulas if formula.text in ("uniform_on", DRAWN) and (x := key(formula.args[0]))}
+    roles.drawn |= {*_averaged_over(formulas, is_index)}
     roles.drawn = (roles.drawn | said_random) - said_fixed
     averaged, starts = set[Key]().union(*means), starting_points(argument)
     letters = {(x, 0, False) for formula in formulas for x in counters(formula) if is_index(x)} - roles.drawn
@@ -94,6 +116,8 @@ def random_symbols(argument: Argument, roles: Roles, is_index: Callable[[str], b
     others = {x: y for part in argument.parts if part.is_usable for x in part.formulas if (y := defined_symbol(x))}
     equations = stated | {x: symbol for x, symbol in others.items() if symbol not in defined}
     flows = {(y, _sources(x, () if y in averaged else starts)) for x, y in equations.items() if not y[2]}
+    # A function is random with a draw in it, as the loss of a round is. The data that it sums over are no draws.
+    flows |= {(y, _unsummed(x)) for x, y in stated.items() if y[1] and y[2]}
 
     def spread(random: set[Key]) -> set[Key]:
         while more := {symbol for symbol, sources in flows if sources & random} - random - certain:

@@ -3,9 +3,9 @@
 import re
 
 from ..language.errors import InputError
-from ..language.syntax import Syntax
+from ..language.syntax import Syntax, name
 from .forms import is_mean
-from .kinds import MATRIX, VECTOR, Kinds, occurrences, symbols
+from .kinds import MATRIX, NUMBER, VECTOR, Kinds, occurrences, operands, symbols
 from .roles import Roles
 
 _LAW = re.compile(r"E ?_\W*[PQ](?:bb|cal)?\W*$")
@@ -20,11 +20,21 @@ def _is_law(field: Syntax) -> bool:
     return _LAW.match(field.text) is not None or [x.text for x in field.args] in (["P"], ["Q"])
 
 
+def _is_primed_vector(factor: Syntax, kinds: Kinds) -> bool:
+    """As in x'y and (x - z)'y, which would be read as multiples of y."""
+    if not factor.text.endswith("prime") or kinds.of(factor) != NUMBER:
+        return False
+    inside = factor.args if factor.op == "unknown" else [name(factor.text.removesuffix("prime"), *factor.args)]
+    return any(kinds.of(x) in (VECTOR, MATRIX) for x in inside)
+
+
 def obstacle(syntax: Syntax, kinds: Kinds, roles: Roles) -> str | None:
     nonlinear = {symbol[0] for symbol in roles.operators} - {symbol[0] for symbol in roles.linear | roles.matrices}
-    factors = (factor for node in syntax.walk() if node.op == "product" for factor in node.args[:-1])
-    if any(x.op == "name" and x.text in nonlinear and kinds.of(x) == MATRIX for x in factors):
+    factors = [factor for node in syntax.walk() if node.op == "product" for factor in node.args[:-1]]
+    if any(x.text in nonlinear and kinds.of(x) == MATRIX for factor in factors for x in operands(factor)):
         return "it applies an operator that need not be linear"
+    if any(_is_primed_vector(x, kinds) for x in factors):
+        return "its prime may be a transpose"
     named = (x for x in occurrences(syntax) if x.op == "name" and (x.text, len(x.args), False) in roles.matrices)
     if any(kinds.of(x) not in (MATRIX, VECTOR) for x in named):
         return "it uses a matrix or a vector where a number would stand"

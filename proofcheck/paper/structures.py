@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..language.syntax import Syntax
 from .argument import Argument, Fact, Part
-from .kinds import MATRIX, VECTOR, Key, Kinds, is_identity, key, occurrences, symbols
+from .kinds import MATRIX, VECTOR, Key, Kinds, is_identity, key, occurrences, operands, squared, symbols
 from .lexicon import Lexicon
 from .roles import Roles
 
@@ -21,6 +21,7 @@ class Structures:
     convex: frozenset[Key] = frozenset()  # functions that are finite, and may have kinks
     squares: frozenset[Key] | None = None  # if matrices are the kernel's: those that are square, and of one size
     coordinates: frozenset[Key] = frozenset()  # names whose last index picks a coordinate of a vector
+    arrays: frozenset[Key] = frozenset()  # that are no numbers, whatever one formula suggests
     dimension: str = ""  # the letter for it
     integers: frozenset[Key] = frozenset()  # by the facts in force
 
@@ -75,6 +76,9 @@ class Structuring:
         for node in nodes:
             if node.op == "member" and node.meaning is not None:
                 self._sizes[key(node.args[0])].add(tuple(node.meaning.text.split()))
+        arrays = (x.args[0] for x in nodes if (x.op, x.text) == ("member", "matrix") or squared(x))
+        roots = (x for node in nodes if (node.op, node.text) == ("function", "sqrt") for x in operands(node.args[0]))
+        self._arrays = {key(node): node for node in (*arrays, *(x for x in roots if x.args and key(x) in self._sizes))}
         self._in_space = {*self._sizes}  # with what stands in one formula with these
         for formula in (formula for part in argument.parts for formula in part.formulas):
             if (found := symbols(formula)) & self._sizes.keys():
@@ -111,6 +115,7 @@ class Structuring:
             frozenset(filter(None, convex & self._kinked)),
             squares,
             coordinates,
+            frozenset(x for x, node in self._arrays.items() if x and kinds.of(node) in (VECTOR, MATRIX)),
             min(sizes) if has_dimension else "",
         )
 

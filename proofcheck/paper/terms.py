@@ -1,5 +1,6 @@
 """A paper's formulas as kernel terms, with the kinds and the randomness that its text gives them."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,7 +29,7 @@ from ..language.errors import InputError
 from ..language.latex.refusal import Refusal
 from ..language.syntax import RELATIONS, Syntax
 from . import matrices
-from .forms import GRANTS, counters
+from .forms import DRAWN, GRANTS, counters
 from .kinds import MATRIX, NUMBER, OPAQUE, Key, Kinds, is_identity, key, symbols
 from .parts import Parts
 from .parts import head as name_of
@@ -36,12 +37,12 @@ from .reach import OutOfReach
 from .structures import Structures
 
 NORM = "norm_"  # how the names of the norms that are not Euclidean begin
-_ORDERS = ("p", "q", "r", "s", "alpha")  # of a norm, which may be less than one
+_LOW_ORDER = re.compile(r"(?:^|, )(?:[pqrs]|alpha|0[\d.]*)(?:$| ,)|/|frac")  # of a norm: it may be less than one
 # Where the kernel's operation does not apply, an unknown of this sort stands for it.
 _STAND_INS = {"factorial": REAL} | dict.fromkeys(("member", "subgradient", "symmetric", "psd", "pd"), BOOL)
 _GENERAL = variable("Norm", kernel_sorts.NORM)  # of plain bars
 _MINUS_ONE = Syntax("neg", (Syntax("number", (), "1"),))
-PLAIN, DUAL, SPECTRAL = (NORM + kind for kind in ("plain", "dual", "op"))
+PLAIN, ANY, DUAL, SPECTRAL = (NORM + kind for kind in ("plain", "any", "dual", "op"))  # of matrices
 
 Sides = dict[int, tuple[Syntax, Term, set[str]]]  # by `id`, each with its term and the letters that this hides
 
@@ -90,6 +91,8 @@ class Terms(Elaborator):
             return kernel_sorts.MATRIX
         if self._signature.kinds.of(node) != NUMBER:
             return VECTOR
+        if key(node) in self._structures.arrays:
+            raise OutOfReach("it uses a matrix or a vector where a number would stand")
         whole = (self._integers, self._signature.integers, self._structures.integers)
         return INT if any(key(node) in known for known in whole) else REAL
 
@@ -101,8 +104,11 @@ class Terms(Elaborator):
 
     def _hidden(self, node: Syntax) -> list[Term]:
         """The bound letters that a name depends on and does not show."""
-        letters = node.hidden | self._signature.dependence.get(key(node) or ("", 0, False), frozenset())
+        symbol = key(node) or ("", 0, False)
+        letters = node.hidden | self._signature.dependence.get(symbol, frozenset())
         self.hidden |= letters - self.bound.keys()
+        if not node.args:  # after y := x - g, a bound on y for all x is not about one y
+            self.hidden |= {x[0] for x in self._signature.defined_from.get(symbol, ()) if x[1:] == (0, False)}
         return [self.bound[letter] for letter in sorted(letters & self.bound.keys())]
 
     def _cell(self, node: Syntax, args: Sequence[Term], image: Sort, is_random: bool) -> Term:
@@ -275,6 +281,8 @@ class Terms(Elaborator):
     def _typeset(self, node: Syntax) -> Term:
         read = self.elaborate
         match node.op, node.args:
+            case "event", _ if node.text == DRAWN:
+                raise OutOfReach("this kind of statement is not checked")
             case op, _ if op in OPAQUE:
                 return self._cell(node, (), BOOL if op == "event" else self._sort(node), self._is_random(node))
             case "gradient", (head, *arguments):
@@ -339,7 +347,7 @@ class Terms(Elaborator):
         if weight := self._weight(node):
             image = matrices.applied(weight, value) if weight.sort == VECTOR else ops.operation("@", weight, value)
             return make("sqrt", make("inner", value, image))
-        if node.text == "0" or value.sort != VECTOR or node.text in _ORDERS:  # which may be no norm
+        if value.sort != VECTOR or _LOW_ORDER.search(node.text):  # which may be no norm
             subscript = node.args[1] if node.args[1:] else Syntax("unknown", (), node.text)
             return self._cell(Syntax("unknown", subscript.args, f"size {subscript.text}"), [value], REAL, False)
         if not is_matrix and node.text in ("1", "oo"):
@@ -347,9 +355,8 @@ class Terms(Elaborator):
         if not is_matrix and (not node.text or (node.text == "dual" and not self._signature.has_other_dual)):
             return make("dual_norm" if node.text else "general_norm", value, _GENERAL)
         if node.text in ("", "2", "op", "dual", "1", "oo"):
-            return _unknown_function(
-                NORM + {"": "plain", "2": "op"}.get(node.text, node.text), (), [value], REAL, False
-            )
+            names = {"": ANY if self._signature.has_general_norm else PLAIN, "2": SPECTRAL}
+            return _unknown_function(names.get(node.text, NORM + node.text), (), [value], REAL, False)
         kind = node.args[1]
         return self._cell(Syntax("unknown", kind.args, NORM + kind.text.removeprefix("norm_")), [value], REAL, False)
 
