@@ -12,7 +12,7 @@ from .abstraction import has_wholes
 from .averaging import prove_by_taking_means
 from .in_numbers import is_false_in_numbers, prove_in_numbers
 from .matching import Instance
-from .parts import application, has_mean, is_parameter
+from .parts import application, has_mean, is_parameter, is_restated
 from .proving import prove, prove_by_algebra
 from .questions import Question
 from .selection import select
@@ -149,7 +149,7 @@ class Attempts:
             return None
         sources = dict.fromkeys(self.question.given, -1) | {x.formula: x.source for x in premises}
         needs = [x for x in used if x not in given]
-        if any(normal(need) is normal(goal) for need in needs):
+        if any(is_restated(goal, need) for need in needs):
             return None
         names = frozenset().union(*(x.free for x in used))
         signs = [x for x in self.selection.conventions if x.op == "lt" and x.free <= names]

@@ -15,8 +15,9 @@ from ..language.syntax import TRUE, Syntax, form
 from ..report.paper import PaperStep, Use
 from .argument import Part, Step
 from .formulas import Formulas
-from .hypotheses import Hypothesis, add_hypothesis, is_restated
+from .hypotheses import Hypothesis, add_hypothesis
 from .kinds import MATRIX, NUMBER, VECTOR, Key, key, occurrences, symbols
+from .parts import is_restated
 from .passages import Paper
 from .places import Places
 from .questions import Questions

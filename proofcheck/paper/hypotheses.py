@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from ..kernel.normal import normal
-from ..kernel.terms import Term, make
 from ..language.document.outline import Block, Inline, Item, Word
 from ..language.document.pieces import Comment
 from ..language.errors import InputError, Location, excerpt, suggestion
@@ -155,19 +153,3 @@ def add_hypothesis(paper: Paper, places: Places, comment: Comment, items: Sequen
                 step.facts = (fact, *step.facts)
                 step.cites |= fact.labels
     return Hypothesis(comment, tuple(facts), scope.steps, scope.name, not scope.is_local)
-
-
-def _gaps(formula: Term) -> set[Term]:
-    """A comparison up to its sign, its direction and a constant factor."""
-    while formula.op == "implies":
-        formula = formula.args[1]
-    if formula.op == "and":
-        return set().union(*map(_gaps, formula.args))
-    if formula.op in ("le", "lt", "eq") and formula.args[0].sort in ("real", "int"):
-        return {normal(make("le", *formula.args)), normal(make("le", *formula.args[::-1]))}
-    return {normal(formula)}
-
-
-def is_restated(goal: Term, hypothesis: Term) -> bool:
-    """Whether the hypothesis compares the very things that the step does."""
-    return not _gaps(goal).isdisjoint(_gaps(hypothesis))

@@ -90,6 +90,7 @@ class Lexicon:
         self._listed: set[Stem] = set()  # with a superscript, in a definition or between braces
         self._continuous: set[str] = set()
         self._shifted: set[str] = set()
+        self._has_dt = False  # also outside an integral, as in a differential equation
         self._bracketed: Counter[tuple[Stem, bool]] = Counter()  # by whether a bracket or a norm follows
         self._arguments: set[Stem] = set()  # that are subscripted, applied, defined or stand in a subscript
         self._names: dict[tuple[object, ...], str] = {}
@@ -100,6 +101,8 @@ class Lexicon:
         for part in (part for parts in nodes for part in parts):
             self._note_letters(part)
         self.index_letters |= self._shifted
+        if self._has_dt and "t" not in self._shifted:
+            self._continuous.add("t")
         self.index_letters -= {letter for letter in self._continuous if letter not in self.ranges}
         for parts in nodes:
             summed = {name.text for part in parts if _is_sum(part) and part.sub for name in subjects(part.sub)}
@@ -129,6 +132,7 @@ class Lexicon:
             shifts = (item for item in (_items(node.sub) if node.sub else ()) if _is_shift(item))
             self._shifted |= {item.parts[0].text for item in shifts}
         elif node.kind == "term":
+            self._has_dt |= [part.text for part in node.parts[-2:] if part.is_bare] == ["d", "t"]
             is_integral = any(part.is_a("OPERATOR", "int") for part in node.parts)
             for left, right in zip(node.parts, node.parts[1:], strict=False):
                 if is_integral and left.is_a("NAME", "d") and left.is_bare and right.kind == "NAME":
@@ -246,7 +250,7 @@ class Lexicon:
             return False
         if key in self._is_applied:
             return not self._is_applied[key]
-        if self.is_map(node) and not self.is_number(node):
+        if (self.is_map(node) and not self.is_number(node)) or node.text == "f":  # also beside f + g and f >= 0
             return False
         if usage.applied[key] or (is_argument_list(bracket) and bracket.is_bare):
             return not is_argument_list(bracket) and usage.numbers[key] > 5 * usage.applied[key]

@@ -21,7 +21,7 @@ from .forms import DRAWN, counters, is_mean
 from .lexicon import Lexicon, is_whole_space, space
 from .shapes import shape
 
-_EUCLIDEAN = {"2": "2", "F": "F", "f": "F", "Fro": "F", "fro": "F"}
+_EUCLIDEAN = {"2": "2", "F": "F", "Fro": "F", "fro": "F"}
 _SPECTRAL = ("op", "o p", "sp")
 
 

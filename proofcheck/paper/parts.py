@@ -6,7 +6,7 @@ from functools import lru_cache
 from ..kernel.normal import difference, expand, normal
 from ..kernel.polynomial import Polynomial
 from ..kernel.sorts import FOLDS, INT, MATRIX, OUTCOME, REAL, VECTOR
-from ..kernel.terms import OMEGA, Term, bind, rebuild, subterms, variable
+from ..kernel.terms import OMEGA, Term, bind, make, rebuild, subterms, variable
 
 MEANS = ("expectation", "conditional")
 OVER_OUTCOMES = (*MEANS, "probability", "measurable", "almost_surely")
@@ -154,3 +154,19 @@ def _unindexed(term: Term) -> Term:
         return variable("#", INT) if term.sort == INT and "#" in term.value[0] else term
     is_compound = term.args and not term.reach and term.args[0].op != "lambda"
     return normal(rebuild(term, tuple(map(_unindexed, term.args)))) if is_compound else term
+
+
+def _gaps(formula: Term) -> set[Term]:
+    """A comparison up to its strictness, its direction and a constant factor."""
+    while formula.op == "implies":
+        formula = formula.args[1]
+    if formula.op == "and":
+        return set().union(*map(_gaps, formula.args))
+    if formula.op in ("le", "lt", "eq") and formula.args[0].sort in (REAL, INT):
+        return {normal(make("le", *formula.args)), normal(make("le", *formula.args[::-1]))}
+    return {normal(formula)}
+
+
+def is_restated(goal: Term, fact: Term) -> bool:
+    """Whether the fact compares the very things that the step does."""
+    return not _gaps(goal).isdisjoint(_gaps(fact))

@@ -9,6 +9,7 @@ from .kinds import MATRIX, NUMBER, VECTOR, Kinds, occurrences, operands, symbols
 from .roles import Roles
 
 _LAW = re.compile(r"E ?_\W*[PQ](?:bb|cal)?\W*$")
+_F = name("F")
 
 
 class OutOfReach(InputError):
@@ -38,6 +39,10 @@ def obstacle(syntax: Syntax, kinds: Kinds, roles: Roles) -> str | None:
     named = (x for x in occurrences(syntax) if x.op == "name" and (x.text, len(x.args), False) in roles.matrices)
     if any(kinds.of(x) not in (MATRIX, VECTOR) for x in named):
         return "it uses a matrix or a vector where a number would stand"
+    frobenius = (node.args[0] for node in syntax.walk() if (node.op, node.text) == ("norm", "F"))
+    has_matrix_f = ("F", 0, False) in roles.matrices or kinds.of(_F) == MATRIX
+    if has_matrix_f and any(kinds.of(x) != MATRIX for x in frobenius):
+        return "its norm may be weighted by the matrix F"
     if roles.has_complex_numbers and any(node.text == "inner" for node in syntax.walk()):
         return "its inner product may be complex"
     means = [node for node in syntax.walk() if is_mean(node)]
