@@ -29,6 +29,8 @@ class Fact:
     is_local: bool = False  # an assumption under a heading that names a case
     is_range: bool = False  # of a letter that its result speaks of for all values
     is_on_event: bool = False  # it may hold only with some probability
+    is_preview: bool = False  # from an introduction, which may recall another method
+    is_hedged: bool = False  # by words that we do not know, so that it serves only a step that draws on it
     position: int = 0  # in reading order
     section: int = 0
 
@@ -63,13 +65,14 @@ class Part:
     is_usable: bool = True  # whether what it says holds outside it, unlike the settings of an experiment
     labels: set[str] = field(default_factory=set)
     invokes: set[str] = field(default_factory=set)  # the labels that its statement refers to
+    partly_invokes: set[str] = field(default_factory=set)  # those of them that are for one of its conclusions
     cites: set[str] = field(default_factory=set)  # those that its proof refers to
     context: tuple[Fact, ...] = ()  # what the text around it supposes
     hypotheses: list[Fact] = field(default_factory=list)
     conclusions: list[tuple[Fact, tuple[Fact, ...]]] = field(default_factory=list)  # each with hypotheses of its own
     has_unread_hypothesis: bool = False
     sets_assumptions_aside: bool = False  # it names some that need not hold
-    is_special: bool = False  # its title may stand for a hypothesis
+    is_special: bool = False  # its title or its words may stand for a hypothesis
     names_method: bool = False  # in words, so that it is about no update rule from another section
     particular: set[str] = field(default_factory=set)  # the indices that its hypotheses are about one value of
     has_proof: bool = False
@@ -78,6 +81,7 @@ class Part:
     is_assumption: bool = False
     proof_position: int = 0
     definitions: list[Fact] = field(default_factory=list)  # in any of its passages
+    advances: set[Key] = field(default_factory=set)  # the sequences whose next term it gives, in any way
     reassigned: set[Key] = field(default_factory=set)  # in place, as by eta := eta/2, so that no one value is theirs
     formulas: list[Syntax] = field(default_factory=list)  # all that it mentions, in any mood
     doubted: set[Key] = field(default_factory=set)  # of which it says something that we cannot use
@@ -97,6 +101,7 @@ class Step:
     bounds: tuple[Bound, ...] = ()  # of the letters that it is stated for all values of
     redefined: frozenset[Key] = frozenset()  # of which the rest of the paper says nothing here
     cites: set[str] = field(default_factory=set)  # in and around its sentence
+    draws_from: int | None = None  # the position of the earliest sentence that its words draw on
     follows: Step | None = None  # the link before it in its chain
     is_conclusion: bool = False  # of its result
     is_in_case: bool = False

@@ -27,6 +27,7 @@ class Force:
         self._invoked = {label for part in self._results for label in part.invokes}
         self._assumption_labels = {label for part in argument.parts if part.is_assumption for label in part.labels}
         self._assumption_labels.update(*(fact.labels for fact in argument.assumptions))
+        self._understood = self._assumption_labels.union(*(fact.labels for fact in argument.definitions))
         self._rivals: defaultdict[object, list[Fact]] = defaultdict(list)  # the definitions of one thing
         for fact in argument.definitions:
             if fact.defines:
@@ -80,8 +81,19 @@ class Force:
                 [x for x in earlier if not (part.names_method and x.general)],
             )
             chosen = next((choice for choice in choices if choice), [])
+            chosen = [fact for fact in chosen if not self._is_replaced(fact, part)]
             found += chosen[-1:] if len({fact.syntax for fact in chosen}) == 1 else ()
         return [*found, *(x for x in self._argument.instructions if self._is_followed(x, found))]
+
+    def _is_replaced(self, rule: Fact, part: Part) -> bool:
+        """Whether the method that the part is about gives the sequence in another way, which we may not have read."""
+        if not rule.general or rule.labels & (part.invokes | part.cites):
+            return False
+        return any(
+            other.labels & part.invokes or (rule.is_preview and rule.section < other.section <= part.section)
+            for other in self._argument.parts
+            if rule.defines in other.advances and other.is_usable
+        )
 
     def _is_followed(self, instruction: Fact, definitions: list[Fact]) -> bool:
         """Whether the rules in force that use what it speaks of are all from its own algorithm."""
@@ -108,7 +120,11 @@ class Force:
         part = step.part
         own = [*step.facts, *(part.established if step.is_conclusion else ())]
         hidden = step.redefined | _defined(own)
-        shared = [*self._definitions(part), *self.assumptions(part)]
+        withheld = part.partly_invokes - step.cites
+        assumptions = (
+            x for x in self.assumptions(part) if not (x.labels & withheld and x.labels & part.invokes <= withheld)
+        )
+        shared = [*self._definitions(part), *assumptions]
         shared = [fact for fact in shared if not fact.symbols & step.redefined and fact.defines not in hidden]
         cited = [*self._cited(step, {fact.syntax for fact in (*shared, *own)}, _defined(shared) | hidden)]
         claimed = {fact.syntax for fact, _ in part.conclusions}
@@ -130,6 +146,7 @@ class Force:
             and (x.has_proof or x.is_quoted)
             and x.section == part.section
             and not (x.is_special or x.names_method)
+            and x.invokes - self._understood <= part.invokes | part.labels
         ]
         facts = [(fact, own, other) for other in (*settled, *named) for fact, own in other.conclusions]
         facts += (
@@ -141,7 +158,7 @@ class Force:
         for fact, other in (entry for label in sorted(step.cites) for entry in self._argument.cited.get(label, ())):
             facts.append((fact, next((own for conclusion, own in other.conclusions if conclusion is fact), ()), other))
         for fact, own, other in (entry for entry in dict.fromkeys(facts) if entry[0].symbols & wanted):
-            is_same = any(f"proves {label}" in part.labels for label in other.labels)
+            is_same = any(f"proves {label}" in part.labels for label in other.labels | fact.labels)
             is_circular = (
                 part in self._rests_on(other) if other.is_result else other is part or fact.position > step.position
             )
@@ -156,9 +173,10 @@ class Force:
             is_implied = bool((fact.labels | other.labels) & part.cites) and not self._invokes_any(part)
             if not is_implied and not {*self.assumptions(other)} <= {*self.assumptions(part)}:
                 continue
+            inherited = (x for source in self._named(other.invokes) for x in source.hypotheses if not x.defines)
             asked = [
                 x
-                for x in (*other.context, *other.hypotheses, *own)
+                for x in (*other.context, *other.hypotheses, *own, *inherited)
                 if (x.syntax not in known or counters(x.syntax) & other.particular) and not x.is_range
             ]
             notation = [

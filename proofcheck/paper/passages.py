@@ -7,27 +7,21 @@ from itertools import count
 
 from ..language.document.outline import Display, Inline, Label, Side
 from ..language.syntax import RELATIONS, Syntax, form
-from . import caveats
+from . import cases, caveats, plain
 from .argument import Argument, Fact, Part, Standing, Step
-from .forms import defined_symbol, free_counters
+from .forms import counters, defined_symbol, free_counters
 from .formulas import Bound, Formulas, Link
 from .kinds import Key, key, occurrences, symbols
-from .phrases import Phrases
-from .relations import Relations, Said, range_of, relations
+from .phrases import Phrases, members
+from .relations import Relations, Said, relations
 from .scope import Scope
-from .sentences import Mood, Sentence
+from .sentences import Mention, Mood, Sentence
 from .standing import Circumstances, Setting, standing
 
-_NEW_CASE = re.compile(r"\b(?:cases?|otherwise|else|on the other hand|conversely|alternatively|scenario|regime)\b")
-_NO_CASE = re.compile(
-    r"\b(?:(?:both|either|any|all|each|these|the two|the three) cases?|in general|in summary|altogether)\b"
-)
-_ENDS_CASE = re.compile(
-    r"\b(?:contradict\w*|induction|inductive|suppos\w+|assum(?:e|ing)|similarly|next|finally|overall)\b"
-    r"|^(?:\S+ ){0,2}(?:if|when|for|with)\b"
-)
 _SUPPOSES = re.compile(r"\b(?:cases?|otherwise|contradict\w*|contrary|suppose)\b")
 _ANY_FORMULA = re.compile(caveats.FORMULA)
+_CHANGES = re.compile(r"(?:\\mathrel)?[\s{]*[-+*/][\s}]*=")
+_NEXT_TERM = re.compile(r"([^=<>|]*?[_^]\{\(?\w\s*\+\s*1\)?\})\s*(?:(:?=|\\in\b|\\gets|\\leftarrow)|$)")
 _IN = re.compile(r"\\in(?![a-z])")
 _REASONS = re.compile("since|because|using|due|the fact|we use|not|recall")
 _ASSUMED = {"assumption": "an assumption", "definition": "a definition", "algorithm": "a line of an algorithm"}
@@ -52,6 +46,7 @@ class Stated:
     mood: Mood
     is_in_list: bool = False
     quantified: frozenset[str] = frozenset()  # in its own sentence
+    mention: Mention | None = None
 
 
 class Passage:
@@ -69,52 +64,75 @@ class Passage:
         self._cites: set[str] = set()  # since the last display
         self._waiting: list[Step] = []  # those of the last display, which the next words may explain
         self._last_side: Side | None = None
+        self.last_start = 0  # the position of the last sentence with a step
+        self._draws_from = 0  # that of the earliest sentence that this one draws on
+        self._is_paragraph_new = True
+        self._is_limited = False  # by the opening words of this sentence, or of one that it draws on
+        self._witnesses: set[Key] = set()  # that were said to exist
+        self.induction_start: int | None = None
 
     def end_paragraph(self, *, is_item: bool) -> None:
         start = self.scope.case_start
         if start is not None and (is_item or (self.steps and self.steps[-1].position > start)):
             self.scope.close_cases()
-        self._waiting = []
+        self._waiting, self._is_paragraph_new, self._is_limited = [], True, False
 
     def read(self, sentence: Sentence, cited: set[str]) -> None:
         paper, start, first_step = self._paper, next(self._paper.clock), len(self.steps)
         paper.argument.words.append(sentence.text)
         paper.phrases.roles.note(sentence, paper.formulas)
         self.labels |= {item.name for item in sentence.items if isinstance(item, Label)}
-        for step in self._waiting:
+        for step in self._waiting if self.setting != "result" else ():
             step.cites |= cited
+        goes_on = plain.goes_on(sentence)
+        self._draws_from = self.last_start if goes_on else start
+        self._is_limited = plain.opens_with_limit(sentence) or (self._is_limited and goes_on)
         self._cites |= cited
         self._is_on_event |= sentence.is_on_event
         self._has_supposed |= _SUPPOSES.search(sentence.text) is not None
         found = relations(sentence, paper.formulas, self._last_side)
         found.said += (
-            Said(Link(fact), "", x.formula.location, x)
+            Said(Link(fact), "", x.formula.location, x, members(x.formula))
             for x, fact in paper.phrases.facts(sentence)
             if isinstance(x.formula, Inline)
         )
         self._last_side = found.last_side
-        self._heed_caveats(sentence, found)
+        self._heed_caveats(sentence, found, start)
+        if caveats.PROVES.search(sentence.text):
+            self._withdraw(cited)
         if self.may_have_cases:
-            self._change_case(sentence, found, start)
+            is_heading = self.setting == "proof" and cases.is_heading(sentence, self.part, self._is_paragraph_new)
+            cases.change(self.scope, sentence, found, paper.formulas, start, is_heading=is_heading)
         self._note_letters(sentence, found, start)
+        if self.setting in ("text", "algorithm"):
+            self.part.advances.update(self._advanced(sentence))
         begun = next(paper.clock)
         for item in sorted(found.said, key=_is_consequence):  # "where" and "since" also serve what is before them
             self._take(item, sentence, found)
         for display in (item for item in sentence.items if isinstance(item, Display)):
             self._braces(display, self.steps[first_step:])
+        if cases.announces(sentence):
+            self.scope.announce_cases(start)
         if any(item.mention.mood is Mood.IF for item in found.said) and self.may_have_cases:
             self.scope.close_cases(since=begun)
             if re.match(r"(?:\S+ ){0,2}(?:if|when|for)\b", sentence.text):  # the next lines may still be in its case
-                self.scope.open_case(next(paper.clock), is_understood=False)
+                self.scope.open_case(next(paper.clock))
         if caveats.ARROW.search(sentence.text):  # neither side of it need hold
             self.scope.facts = [x for x in self.scope.facts if x.position < begun or x.standing == "definition"]
             self.stated = [x for x in self.stated if x.sentence is not sentence or x.fact.standing == "definition"]
         if caveats.REFUTED.search(sentence.text.rpartition("$")[2]):
-            self.scope.close_cases()
+            self.scope.end_cases(is_joined=True)
+        self._is_paragraph_new = False
         if len(self.steps) > first_step:
+            self.last_start = start
             self._waiting, self._cites, self._has_reason = self.steps[first_step:], set(), False
 
-    def _heed_caveats(self, sentence: Sentence, found: Relations) -> None:
+    def _withdraw(self, labels: set[str]) -> None:
+        """What is about to be proved is not known yet."""
+        self.scope.facts = [x for x in self.scope.facts if x.standing != "step" or not x.labels & labels]
+        self.part.labels |= {f"proves {label}" for label in labels}
+
+    def _heed_caveats(self, sentence: Sentence, found: Relations, position: int) -> None:
         text, formulas = sentence.text, self._paper.formulas
         self._has_reason |= caveats.STRUCTURAL.search(text) is not None
         is_reworded = self._is_claimed or (self._has_goal and caveats.REWORDS.search(text) is not None)
@@ -122,20 +140,41 @@ class Passage:
         self._has_goal = is_reworded or any(item.mention.mood is Mood.GOAL for item in found.said)
         is_alternative = self.setting in ("assumption", "algorithm") and caveats.ALTERNATIVES.search(text) is not None
         self._has_alternatives |= is_alternative and self.setting == "assumption"
+        self._has_alternatives |= self.setting == "algorithm" and caveats.JUMP.search(text) is not None
         if is_reworded or is_alternative or self._has_alternatives:
             for item in found.said:
                 item.is_clear = False
+        if self.setting == "assumption" and (comment := caveats.COMMENT.search(text)):
+            commented = sentence.inlines(text[comment.start() :])
+            for item in found.said:
+                item.is_clear &= item.mention.formula not in commented
         if caveats.AFTERTHOUGHT.search(text) and not sentence.references:  # which limits the last display
-            self.scope.facts = [x for x in self.scope.facts if not {*x.steps} & {*self._waiting}]
+            for fact in (x for x in self.scope.facts if {*x.steps} & {*self._waiting}):
+                fact.is_hedged, fact.general = True, frozenset()
+            self.last_start = self._draws_from = position
         if self.may_have_cases and caveats.INDUCTION.search(text):  # its hypothesis is about one index
-            self.scope.pinned |= formulas.lexicon.index_letters - {"i"}
+            self.scope.pinned |= (formulas.lexicon.index_letters - {"i"}) | self._indices(sentence, _ANY_FORMULA)
+            self.induction_start = self.induction_start or position
         self.scope.pinned |= self._indices(sentence, caveats.OF_A_KIND)
         if caveats.SOME_ONLY.search(text):
             self.scope.pinned |= {x for item in found.said if item.link.syntax for x in free_counters(item.link.syntax)}
         if self.setting == "algorithm":
             changed = self._named(sentence, caveats.OVERWRITTEN)
             self.stated = [x for x in self.stated if x.fact.defines not in changed]
+            self._drop_first_values(sentence)
+            if text.startswith("for") and caveats.SOME_ONLY.search(text):
+                self.scope.drawn |= self._indices(sentence, _ANY_FORMULA)
             self.scope.drawn |= self._indices(sentence, caveats.DRAWN)
+
+    def _drop_first_values(self, sentence: Sentence) -> None:
+        """A letter that starts at a number, and that a later line acts on in a way that we cannot read, changes."""
+        formulas = self._paper.formulas
+        heads = (replace(x, latex=_CHANGES.split(x.latex)[0]) for x in sentence.inlines(sentence.text))
+        changed = {name for x in heads if not formulas.inline(x)[0] for name in formulas.names(x)}
+        starts = (x.fact for x in self.stated if x.fact.defines and x.fact.syntax.args[1].op == "number")
+        self.part.reassigned |= {
+            x.defines for x in starts if x.defines and not x.defines[1] and x.syntax.args[0] in changed
+        }
 
     def _named(self, sentence: Sentence, phrase: re.Pattern[str]) -> set[Key]:
         inlines = (formula for place in phrase.findall(sentence.text) for formula in sentence.inlines(place))
@@ -143,19 +182,6 @@ class Passage:
 
     def _indices(self, sentence: Sentence, phrase: re.Pattern[str]) -> set[str]:
         return {x[0] for x in self._named(sentence, phrase) if not x[1]} & self._paper.formulas.lexicon.index_letters
-
-    def _change_case(self, sentence: Sentence, found: Relations, position: int) -> None:
-        opening = sentence.text.partition("$")[0]
-        is_new = _NEW_CASE.search(opening) is not None and not re.search(r"\bth(?:is|at) case", opening)
-        is_new |= caveats.opens_case(sentence.text)
-        is_other_case = is_new and "other hand" not in opening
-        is_range = bool(sentence.mentions) and range_of(sentence.mentions[0], self._paper.formulas) is not None
-        if is_new or _NO_CASE.search(opening) or (_ENDS_CASE.search(opening) and not is_range):
-            self.scope.close_cases(with_choices=is_other_case)
-        is_supposed = any(item.mention.mood in (Mood.SUPPOSE, Mood.IF) and item.link.syntax for item in found.said)
-        supposes = is_other_case or re.search(r"\b(?:suppose|assume)\b|^(?:if|when)\b", opening)
-        if supposes and not is_supposed and not _NO_CASE.search(opening) and not sentence.references:
-            self.scope.open_case(position, is_understood=False)
 
     def _note_letters(self, sentence: Sentence, found: Relations, position: int) -> None:
         """A letter that is introduced in words stands for something particular, and is a new letter."""
@@ -170,8 +196,14 @@ class Passage:
             if not isinstance(mention.formula, Inline) or not (names := formulas.names(mention.formula)):
                 continue
             is_bare, keys = not formulas.inline(mention.formula)[0], frozenset(filter(None, map(key, names)))
+            self._note_range(mention, keys)
+            if mention.mood is Mood.EXISTS and is_bare and self.setting == "proof":
+                self.scope.forget(keys & self._witnesses, keeping=self.part.hypotheses)
+                self._witnesses |= keys
             is_introduced = re.search(rf"\${index} (?:now )?(?:be|denote) ", sentence.text) is not None
-            is_solution = is_bare and re.search(r"(?:solution|minimi[sz]er|optimum)$", mention.before) is not None
+            is_solution = (
+                is_bare and re.search(r"(?:solution|minimi[sz]er|optimum|the \w+ point)$", mention.before) is not None
+            )
             if (
                 is_solution
                 or mention.mood is Mood.EXISTS
@@ -183,6 +215,21 @@ class Passage:
                 if not any(x[1] for x in keys):  # it may depend on a time that the sentence names
                     self.scope.pinned |= self._indices(sentence, _ANY_FORMULA)
             self.part.doubted |= keys if is_bare and mention.mood is not Mood.RANGE else set()
+
+    def _advanced(self, sentence: Sentence) -> Iterator[Key]:
+        """Running text gives a next term by a relation. An algorithm may do so in words."""
+        for formula in sentence.formulas:
+            latex = formula.latex if isinstance(formula, Inline) else f"{formula.sides[0].latex} ="
+            if (found := _NEXT_TERM.match(latex)) and (found[2] or self.setting == "algorithm"):
+                yield from filter(None, map(key, self._paper.formulas.names(Inline(found[1], self.part.location))))
+
+    def _note_range(self, mention: Mention, keys: frozenset[Key]) -> None:
+        """What "since t >= 2" or "fix t in S" says of an index limits all that follows."""
+        formulas, formula = self._paper.formulas, mention.formula
+        is_index = all(not symbol[1] and formulas.lexicon.is_running(symbol[0]) for symbol in keys)
+        is_lasting = mention.mood in (Mood.ASSERT, Mood.DEFINE, Mood.SUPPOSE) and self.setting == "proof"
+        if is_index and is_lasting and isinstance(formula, Inline) and "=" not in formula.latex:
+            self.scope.narrow(formulas.bounds(formula) or ())
 
     def _is_new(self, symbol: Key) -> bool:
         is_unseen = self._paper.first_seen.get(symbol, self.part.position) >= self.part.position
@@ -203,7 +250,8 @@ class Passage:
             for symbol in symbols(syntax):
                 seen = self.part.position if self.setting == "proof" else position
                 paper.first_seen[symbol] = min(seen, paper.first_seen.get(symbol, seen))
-        is_clear = item.is_clear if role == "definition" else is_clear
+        if role == "definition":
+            is_clear = item.is_clear and not _is_one_branch(item, sentence, found)
         if (
             syntax is None
             or role is None
@@ -219,9 +267,13 @@ class Passage:
         fact.defines = defined_symbol(syntax) if role == "definition" or mood is Mood.CHOOSE else None
         fact.steps = (step,) if step and role == "step" else ()
         fact.is_on_event = self._is_on_event and role in ("step", "remark") and not item.is_probability
+        if role in ("step", "remark") and self.may_have_cases:
+            fact.is_hedged = self._is_limited or not plain.is_plain(sentence, item.mention, is_phrase=not item.latex)
         self.scope.generalise(fact, bounds)
         self._admit(fact, mood)
-        self.stated.append(Stated(fact, sentence, mood, self.is_in_list, frozenset(x.letter for x in bounds)))
+        self.stated.append(
+            Stated(fact, sentence, mood, self.is_in_list, frozenset(x.letter for x in bounds), item.mention)
+        )
         if step is not None and role == "step" and (joined := self._joined(fact, step)):
             self.scope.generalise(joined, bounds)
             self.scope.facts.append(joined)
@@ -234,6 +286,12 @@ class Passage:
         if syntax.op != "==":
             return True
         left, right = syntax.args
+        if (
+            role in ("assumption", "definition")
+            and right.op == "number"
+            and caveats.ALLOWED.search(item.mention.before)
+        ):
+            return False
         if right.text.startswith("argm") and caveats.CONSTRAINT.search(sentence.all_words.partition("$")[2]):
             return False
         is_assigned = (item.link.is_definition or self.setting == "algorithm") and left in occurrences(right)
@@ -256,7 +314,7 @@ class Passage:
         )
         self.part.has_unread_hypothesis |= self.setting == "result" and role == "hypothesis" and not is_membership
         if role == "supposition" and item.mention.mood is not Mood.CHOOSE and not is_membership and syntax is None:
-            self.scope.open_case(position, is_understood=False)
+            self.scope.open_case(position)
 
     def _step(
         self, item: Said, role: Standing | None, bounds: tuple[Bound, ...], position: int, is_clear: bool
@@ -267,7 +325,7 @@ class Passage:
         step.facts, step.redefined = (*self.scope.facts, *conditions), self.scope.redefined
         step.is_asserted = role == "step" and is_clear and not self._has_reason
         step.is_in_case = self._has_supposed or self.scope.case_start is not None
-        step.case_start = self.scope.case_start
+        step.case_start, step.draws_from = self.scope.case_start, self._draws_from
         last, syntax = self.steps[-1] if self.steps else None, item.link.syntax
         if not item.is_first and last and last.link.syntax and syntax and syntax.op in RELATIONS:
             step.follows = last if syntax.args[0] in last.link.syntax.args else None
@@ -331,6 +389,13 @@ class Passage:
             for step in steps:
                 step.facts = (*(x for x in step.facts if symbol not in x.symbols), fact)
                 step.redefined |= {symbol}
+
+
+def _is_one_branch(definition: Said, sentence: Sentence, found: Relations) -> bool:
+    """As in "let c := 1 if r <= 1" and "m_t = g_t for t = 0"."""
+    values = (x.link.syntax for x in found.said if x.mention.mood is Mood.IF and x.link.syntax)
+    has_time = any(x.op == "==" and x.args[0].text in counters(definition.link.syntax or x) for x in values)
+    return has_time or caveats.IF_FOLLOWS.match(sentence.around(definition.mention)[2]) is not None
 
 
 def _is_consequence(item: Said) -> bool:

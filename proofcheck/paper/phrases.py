@@ -8,7 +8,7 @@ from itertools import chain, product
 from ..language.document.outline import Display, Inline
 from ..language.syntax import Syntax, form, function, name, number
 from .caveats import CONSTRAINT, FORMULA
-from .formulas import Formulas
+from .formulas import Bound, Formulas
 from .kinds import key
 from .roles import LIST, STEP_SIZE, Roles, is_object
 from .sentences import Mention, Sentence
@@ -128,6 +128,7 @@ _BEFORE_ATTRIBUTE = re.compile(
     r"(?:^|,|\b(?:an?|the|any|every|each|and|smooth|proper|closed|continuous\w*|strongly)) ?$"
 )
 _ALGEBRA = re.compile(r"(?:\(|\\\{)?\s*(\\math(?:cal|scr)\s*\{?[A-Z]\}?_(?:\w|\{[^{}]*\}))\s*(?:(?:\)|\\\})(?:_.*)?)?")
+_MEMBERS = re.compile(r"\s*([^_]+)_\{?(?P<first>\d)\}?\s*,.*(?:dots|\.\.\.)[^_]*\1_\{?(?P<last>[A-Za-z])\}?\s*")
 _DENIED = re.compile(r"\b(?:not|never|without|nor) (?:\w+ ){0,4}$")
 
 
@@ -171,9 +172,11 @@ class Phrases:
             is_ended = _ENDS.match(rest) or re.search(r"(?:,|\b(?:and|with|has|have|an?)) ?$", found["said"])
             is_limited = self._is_local(sentence, rest) or _OTHERWISE.match(rest) or not is_ended
             is_limited = is_limited or bool(re.search(r"\b(?:some|one) (?:\w+ )?$", before))
-            has_dots = any("dots" in x.latex or "..." in x.latex for x in sentence.inlines(found["subject"]))
             if not (is_limited or is_object(sentence, found.start()) or _DENIED.search(before)):
-                for head in (_any_member(x) if has_dots else x for x in self._names(sentence, found["subject"])):
+                heads = self._names(sentence, found["subject"])
+                if any(members(x) for x in sentence.inlines(found["subject"])[:1]):
+                    heads = [replace(x, args=(name("i"),)) for x in heads[:1] if len(x.args) == 1]
+                for head in heads:
                     last_function = [head]
                     yield from (
                         (_place(found["subject"]), fact) for fact in self._classes(sentence, head, found["said"])
@@ -306,6 +309,9 @@ def _place(text: str) -> int:
     return int(re.findall(r"\d+", text)[0])
 
 
-def _any_member(head: Syntax) -> Syntax:
-    """What is said of f_1, ..., f_n is said of each f_i."""
-    return replace(head, args=(name("i"),)) if len(head.args) == 1 and head.args[0].text.isupper() else head
+def members(subject: Inline) -> list[Bound]:
+    """What is said of f_1, ..., f_n is said of f_i, in this range."""
+    if not (found := _MEMBERS.fullmatch(subject.latex)):
+        return []
+    guards = (form("<=", number(int(found["first"])), name("i")), form("<=", name("i"), name(found["last"])))
+    return [Bound("i", guards, is_counted=True)]

@@ -73,6 +73,12 @@ def _in_full(hypothesis: Premise) -> Term:
     return reduce(lambda inner, name: bind("forall", name, inner), hypothesis.general, formula)
 
 
+def _is_drawn_on(offer: Offer, step: Step) -> bool:
+    """What is said in unknown words may be a goal, or hold in one case, unless the step takes it up."""
+    is_recent = offer.result is None and step.draws_from is not None and offer.fact.position > step.draws_from
+    return not offer.fact.is_hedged or offer.is_cited or is_recent
+
+
 def _may_vanish(argument: Argument) -> set[Key]:
     """Those that the paper allows to be zero, and never says to be positive."""
     found: dict[str, set[Key | None]] = {">=": set(), ">": set()}
@@ -203,7 +209,9 @@ class Questions:
 
     def _in_force(self, step: Step, syntax: Syntax) -> tuple[list[Offer], Structures]:
         offers = self.force.offers(step)
-        plain = tuple(x.fact for x in offers if not (x.hypotheses or x.fact.conditions or x.fact.is_on_event))
+        plain = tuple(
+            x.fact for x in offers if not (x.hypotheses or x.fact.conditions or x.fact.is_on_event or x.fact.is_hedged)
+        )
         offers += map(Offer, self._deductions(plain))
         offers += [replace(offer, fact=fact) for offer in offers for fact in self._consequences(offer.fact)]
         structures = self._structuring.at(step.part, self._kinds[step.part], syntax, plain)
@@ -275,13 +283,18 @@ class Questions:
                         if x.free <= goal.free
                     ]
         premises, offers, doubted = [], [], set[Key]()
+        withheld = (x.fact.symbols for x in in_force if not _is_drawn_on(x, step))
+        if any(x <= symbols(syntax) for x in withheld):  # the step may well rest on it
+            step = replace(step, is_asserted=False)
         for offer in self._relevant(in_force, syntax):
             parts = [
                 self._premise(step.part, fact, structures)
                 for fact in (offer.fact, *offer.hypotheses, *offer.fact.conditions)
                 if fact.syntax.op != "member" or fact.syntax.args[1].op != "function"
             ]
-            is_barred = excluded.intersection(offer.fact.steps) or offer.fact.is_on_event
+            is_barred = (
+                excluded.intersection(offer.fact.steps) or offer.fact.is_on_event or not _is_drawn_on(offer, step)
+            )
             if not parts or is_barred or None in parts:
                 doubted |= offer.fact.symbols if parts and not excluded.intersection(offer.fact.steps) else set()
                 continue

@@ -19,7 +19,9 @@ _SCOPED = re.compile(
     r"\b(?:if|when|provided|unless|given|condition\w*|all|every|any|each|uniformly|simultaneously)\b|∀"
 )
 _START = re.compile(r"\s*(\w)\s*(?::?=|\\gets|\\leftarrow)\s*(\d+)\s*")
-_IN_WORDS = re.compile(r"\b(?:if|when|whenever|provided|unless)\b(?! (?:we|assumptions?|§)\b)")
+_IN_WORDS = re.compile(
+    r"\b(?:if|when|whenever|provided|unless|(?<=\d )(?:, )?assuming that(?! \$))\b(?! (?:we|assumptions?|§)\b)"
+)
 
 
 @dataclass

@@ -12,7 +12,7 @@ from .kinds import Key, key, occurrences
 from .lexicon import Lexicon
 
 
-@dataclass
+@dataclass(eq=False)
 class _Case:
     """A stretch of a proof that rests on a supposition, or on a choice of parameters."""
 
@@ -20,6 +20,13 @@ class _Case:
     is_choice: bool
     is_understood: bool = True  # whether its suppositions say all that it rests on
     suppositions: list[Fact] = field(default_factory=list)
+    is_announced: bool = False  # by a word such as "case" or "suppose", so that it lasts until another begins
+    is_in_words: bool = False
+
+
+def is_rival(first: Syntax, second: Syntax) -> bool:
+    """As a <= 1 and a > 1 are."""
+    return {first.op, second.op} <= {*RELATIONS} and first.op != second.op and {*first.args} == {*second.args}
 
 
 def _is_at_an_iterate(formula: Syntax) -> bool:
@@ -48,13 +55,44 @@ class Scope:
         self.pinned: set[str] = set()  # the letters that stand for one particular value
         self.drawn: set[str] = set()  # the indices that an algorithm chooses, so that it updates one cell
         self._cases: list[_Case] = []
+        self._left: list[_Case] = []  # that seemed to end, although what follows may still be in them
 
     @property
     def case_start(self) -> int | None:
         return next((case.start for case in self._cases if not case.is_choice), None)
 
-    def open_case(self, position: int, *, is_understood: bool) -> None:
-        self._cases.append(_Case(position, False, is_understood))
+    def open_case(self, position: int, *, is_in_words: bool = False) -> None:
+        """One whose supposition we do not have."""
+        self._cases.append(_Case(position, False, is_understood=False, is_in_words=is_in_words))
+
+    def announce_cases(self, since: int) -> None:
+        for case in self._cases:
+            case.is_announced |= case.start >= since and not case.is_choice
+
+    def end_cases(self, *, is_joined: bool = False) -> None:
+        """For certain. What follows "in both cases" may still be in an outer case, whose rival will show that."""
+        self.close_cases(with_choices=not is_joined)
+        for case in [case for case in self._left if case.is_announced]:
+            self._end(case)
+            if is_joined:
+                start = max((fact.position + 1 for fact in self.facts), default=0)
+                self._left.append(replace(case, start=max(start, case.start), is_announced=False))
+
+    def end_rivals_of(self, formula: Syntax) -> None:
+        for case in [*self._cases, *self._left]:
+            if any(is_rival(fact.syntax, formula) for fact in case.suppositions):
+                self.close_cases(since=case.start, with_choices=True)
+                self._end(case)
+
+    def end_cases_about(self, subject: frozenset[Key]) -> None:
+        """A new "suppose" about the same symbols, or in words again, starts the next case."""
+        for case in [case for case in self._left if case.is_announced]:
+            if subject == frozenset().union(*(fact.symbols for fact in case.suppositions)):
+                self._end(case)
+
+    def _end(self, case: _Case) -> None:
+        self._left = [other for other in self._left if other is not case]
+        self._confine(case, keeps_definitions=True)
 
     def suppose(self, fact: Fact, *, is_choice: bool) -> None:
         self._cases.append(_Case(fact.position, is_choice, suppositions=[fact]))
@@ -74,14 +112,18 @@ class Scope:
 
     def _close(self, case: _Case) -> None:
         self._cases.remove(case)
+        self._left.append(case)
+        self._confine(case, keeps_definitions=case.is_choice)
+
+    def _confine(self, case: _Case, *, keeps_definitions: bool) -> None:
         kept = []
         for fact in self.facts:
-            if fact.position < case.start or (fact.standing == "definition" and case.is_choice):
+            if fact.position < case.start or (fact.standing == "definition" and keeps_definitions):
                 kept.append(fact)
             elif fact.standing == "supposition":
                 kept += [fact] * (fact not in case.suppositions)
             elif case.is_understood and case.suppositions and fact.standing != "definition":
-                kept.append(replace(fact, conditions=(*fact.conditions, *case.suppositions)))
+                kept.append(replace(fact, conditions=tuple(dict.fromkeys((*fact.conditions, *case.suppositions)))))
         self.facts = kept
 
     def forget(self, symbols: Collection[Key], *, keeping: Collection[Fact] = ()) -> None:
@@ -135,5 +177,7 @@ class Scope:
         # x_i may be a coordinate of x, and would not move with it.
         general -= {x.text for x in syntax.walk() if x.op == "name" and [y.text for y in x.args] in (["i"], ["j"])}
         stated = {bound.letter: bound for bound in (*confined, *self.ranges.values(), *bounds)}
+        if fact.is_hedged or (fact.standing in ("step", "remark") and any(case.is_in_words for case in self._cases)):
+            general = set()
         fact.general = frozenset(general)
         fact.bounds = tuple(bound for letter, bound in stated.items() if letter in general)

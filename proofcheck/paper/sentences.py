@@ -28,16 +28,17 @@ class Mood(Enum):
 _CUES = {
     Mood.ASSERT: """then|we (also |further |thus |now |finally |can |then |will )*(have|get|obtain|find|see|deduce
         |conclude|know
-        |arrive|derive|write|bound|observe|infer|reach|recover|use|used|apply)|one (has|gets|obtains|can \\w+)
+        |arrive( at)?|derive|write|bound|observe|infer|reach|recover|use|used|apply)|one (has|gets|obtains|can \\w+)
         |it (also )?(follows|holds)
-        |there holds|hence|thus|therefore|consequently|yields?|gives?|impl(y|ies|ying)|leads? to|becomes?|since|because
+        |there holds|arriv(e|es|ing) at|hence|thus|therefore|consequently|yields?|gives?|impl(y|ies|ying)
+        |leads? to|becomes?|since|because
         |(note|notice|observe|recall|noting|noticing|observing|recalling) that|the fact that|using|due to|shows that
         |(easy|straightforward|not hard|not difficult) to \\w+|we can (show|prove|verify|check)|(shown|proved
         |proven) that
         |the following (\\w+ ){0,2}holds?|⟹""",
     Mood.DEFINE: """let|letting|where|defin(e|es|ed|ing)|denot(e|es|ed|ing)|introduc(e|ing)|writing|throughout|here
         |given by|notation|abbreviate""",
-    Mood.SUPPOSE: """suppos(e|ing)|assum(e|es|ed|ing)|case|fix|consider|hypothesis is|w l o g|wlog
+    Mood.SUPPOSE: """suppos(e|ing)|assum(e|es|ed|ing)|case|fix|consider|treat|hypothesis is|w l o g|wlog
         |without loss of generality""",
     Mood.CHOOSE: """(if|when) we (\\w+ )?(choose|set|take|let|pick|select|use|assume|require)|choos(e|ing)|chosen
         |choice|sets?|setting|tak(e|ing)
@@ -46,17 +47,18 @@ _CUES = {
     Mood.IF: """if|when|whenever|provided|as long as|as soon as|so long as|in case|once|until|given that|(under
         |on) the condition|subject to""",
     Mood.RANGE: "for( all| any| every| each| almost all)?|∀|(given|and) (all|any|every|each)|over",
-    Mood.EXISTS: "exists?|there (is|are)|for some|∃",
+    Mood.EXISTS: "exists?|there (is|are)|for (some|another)|∃",
     Mood.GOAL: """(remains?|suffices?|sufficient|enough|wants?|needs?|have|has|wish|like|aim|going|ready|left|order
         |is|try
         |seek|proceed|hope|necessary|equivalent) to (show|prove|verify|check|establish|ensure|guarantee|have|find
         |choose)
-        |(will|shall|now|first|next|we|us|must|should|then) (show|prove|establish|verify|demonstrate|argue)|(we|our
-        |the) (claim|goal|aim)
+        |(will|shall|now|first|next|we|us|must|should|then) (show|prove|establish|verify|check|demonstrate|argue)
+        |(we|our|the) (claim|goal|aim)
         |^to (show|prove|ensure|guarantee|get|obtain|make|achieve|reach|satisfy)|in order to|to (ensure|guarantee|make)
         |we (would |only |just |also |still )?(need|want|require|wish)|requir(es|ing)|suffices|equivalent(ly)? to
         |amounts to|reduces to showing
-        |if and only if|iff|⟺|conjecture|would|imagine|(look|looking|search) for|seek|the event that""",
+        |if and only if|iff|(exactly|precisely) when|⟺|conjecture|(since|as|because|for) otherwise
+        |would|imagine|(look|looking|search) for|seek|the event that""",
     Mood.DOUBT: """not|whether|cannot|never|unless|nor|neither|fails?|violat\\w+|contradict\\w*|instead of
         |rather than|e\\.g\\.(?!\\s(,\\s)?†)|for (example|instance)""",
 }
@@ -78,6 +80,7 @@ _CUE = re.compile(
     )
 )
 _LASTING = (Mood.SUPPOSE, Mood.DEFINE, Mood.IF, Mood.EXISTS, Mood.CHOOSE, Mood.GOAL, Mood.DOUBT)  # through a clause
+_ONLY_CITES = re.compile(r"(?:\w+ , |then )?(?:under|given|if) .+ ,")  # "Under Assumption 1, a <= b."
 _CONTINUES = re.compile(r"(?:[,;:(]|and|or|as well as|i\.e\.|that is|namely|such that|s\.t\.|satisfying|with|\s)*")
 
 
@@ -121,6 +124,11 @@ class Sentence:
         """Its text, and then the remarks in its displays."""
         remarks = (x for display in self.items if isinstance(display, Display) for x in _remarks(display))
         return " ".join([self.text, *(x.text.lower() for x in remarks if isinstance(x, Word))])
+
+    def around(self, mention: Mention) -> tuple[str, str, str]:
+        """Its text before the formula, the formula, and what follows."""
+        place = next((i for i, x in enumerate(self.formulas) if x is mention.formula), len(self.formulas) - 1)
+        return self.text.partition(f"${place}")
 
     def inlines(self, text: str | None) -> list[Inline]:
         """The formulas in a piece of its text that are not displayed."""
@@ -176,6 +184,8 @@ class Sentence:
                 display=display,
             )
             found.append(Mention(token, mood, cue, before, display))
+        if found and self.text.endswith(f"${len(found) - 1} .") and _ONLY_CITES.fullmatch(found[-1].before):
+            found[-1].mood = Mood.ASSERT
         return _with_conclusion(found)
 
 

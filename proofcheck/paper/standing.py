@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from ..language.syntax import Syntax
 from .argument import Standing
-from .caveats import DISOWNED
+from .caveats import DISOWNED, ITEM
 from .forms import GRANTS, STEP_LETTERS, defined_symbol, is_declaration
 from .kinds import Key, symbols
 from .relations import Said
@@ -17,6 +18,7 @@ Setting = Literal["text", "result", "assumption", "definition", "algorithm", "pr
 _RULE = re.compile(r"updat|iterat|recursi|algorithm|method|scheme|step|follow|given|read|form|defin|\b(?:is|as|by|be)$")
 _NAMES = re.compile(r"(?:^recall|\b(?:is|as|computes?(?: \w+){1,3}))$")
 _STATES = re.compile(r"^(?:by|from|as|so|also|moreover|furthermore|clearly|indeed|now)\b(?:.*,)?$|\b(?:as|so|so that)$")
+_FIRST = re.compile(rf"{ITEM.pattern}|first|let us first")
 _TENTATIVE = re.compile(r"\b(?:could|might|may|would|one can|we can)\b")
 
 
@@ -48,12 +50,28 @@ def standing(item: Said, around: Circumstances) -> Standing | None:
             return "step"
         is_said = mood is Mood.ASSERT or (setting == "proof" and _STATES.search(item.mention.before) is not None)
         return "remark" if is_said or (syntax is not None and syntax.op == "class") else None
+    if setting == "result" and mood is Mood.EXISTS and not _is_witness_supposed(item, around.sentence):
+        return None
     if setting == "result" or (setting == "text" and mood is not Mood.IF):
         return "hypothesis"
     if mood is Mood.DEFINE and item.mention.cue in ("where", "here"):
         return "step" if item.is_displayed else "remark"
-    is_declared = syntax is not None and (is_declaration(syntax) or syntax.op == "in_set")
-    return "hypothesis" if is_declared and around.is_opening and item.mention.cue in ("let", "fix") else "supposition"
+    is_opening = around.is_opening and item.mention.cue in ("let", "fix") and not _FIRST.match(around.sentence.text)
+    return "hypothesis" if is_opening and syntax and _only_introduces(syntax, around) else "supposition"
+
+
+def _only_introduces(syntax: Syntax, around: Circumstances) -> bool:
+    """As "let c > 0" and "fix t >= 1" do, whereas "let a > 1" may start a case."""
+    if syntax.op in ("member", "in_set"):
+        return syntax.op == "in_set" or is_declaration(syntax)
+    return is_declaration(syntax) and any(x.text == "0" or around.is_counter(x.text) for x in syntax.args)
+
+
+def _is_witness_supposed(item: Said, sentence: Sentence) -> bool:
+    """Otherwise a result claims that it exists, and that is what its proof has to show."""
+    clause = re.split(r"\bthen\b", sentence.around(item.mention)[0])[-1]
+    is_declared = item.link.syntax is not None and is_declaration(item.link.syntax)
+    return is_declared or re.search(r"\b(?:suppos|assum(?!ption)|if\b|let\b|provided|where)", clause) is not None
 
 
 def _is_main_statement(item: Said) -> bool:

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 
 from ..language.document.outline import Block, Item
 from .argument import Fact, Part
+from .caveats import ITEM
 from .forms import free_counters
 from .passages import Passage, Stated
 from .roles import Roles
+from .scope import is_rival
 from .sentences import Mood, Sentence, sentences
 
 _CLAUSE = re.compile(r"(?:\b(?:is|are|be|has|have) |\b(?:if|when|suppose|assume) (?:that )?(?!that))([^,.;]*)")
+_INSTEAD = re.compile(r"\b(?:instead|alternatively|otherwise|on the other hand)\b")
 _DESCRIPTIVE = re.compile(
     r"(?:(?:an?|the|any|all|some|our|arbitrary|given|fixed|positive|real|two|also|further|in addition) )*"
     r"(?:\$\d+|§|\(|(?:assumptions?|conditions?|sequences?|iterates?|outputs?|points?|vectors?|numbers?|constants?"
@@ -63,6 +66,20 @@ def _particularise(part: Part, stated: list[Stated], pinned: set[str], roles: Ro
             part.particular |= letters
 
 
+def _replaces(later: Stated, earlier: Stated) -> bool:
+    """As the hypothesis of "if instead" does."""
+    if (
+        later.sentence is earlier.sentence
+        or later.fact.position < earlier.fact.position
+        or later.fact.standing == "step"
+    ):
+        return False
+    is_related = later.fact.symbols == earlier.fact.symbols or later.sentence.text.startswith("alternatively")
+    return is_rival(earlier.fact.syntax, later.fact.syntax) or (
+        is_related and bool(_INSTEAD.search(later.sentence.text))
+    )
+
+
 def split(part: Part, passage: Passage, roles: Roles) -> None:
     """A hypothesis of one among several conclusions is not shared, and so is not in force in the proof."""
     stated = _without_hidden_conclusion(passage)
@@ -75,6 +92,7 @@ def split(part: Part, passage: Passage, roles: Roles) -> None:
         has_others = bool(concluding.keys() - {id(item.sentence)})
         is_later = first is not None and item.fact.position > first
         is_own = is_later or (item.mood is Mood.IF and id(item.sentence) in concluding) or item.is_in_list
+        is_own |= ITEM.match(item.sentence.text) is not None or any(_replaces(x, item) for x in stated)
         if has_others and is_own and (item.fact.standing == "hypothesis" or item.mood is not Mood.DEFINE):
             own.append(item)
         else:
@@ -83,7 +101,7 @@ def split(part: Part, passage: Passage, roles: Roles) -> None:
         part.conclusions.append((item.fact, tuple(x.fact for x in own if x.fact.position < item.fact.position)))
     for step in conclusions:
         sentence = next((x.sentence for x in stated if step in x.fact.steps), None)
-        step.is_conclusion = True
+        step.is_conclusion, step.draws_from = True, None
         step.facts = (*part.context, *part.hypotheses, *(x.fact for x in own if x.sentence is sentence))
     if len(concluding) == 1:
         guards = dict.fromkeys(guard for step in conclusions for bound in step.bounds for guard in bound.guards)

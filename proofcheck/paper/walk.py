@@ -7,8 +7,10 @@ from itertools import combinations, pairwise
 
 from ..language.document.outline import Block, Break, Citation, Heading, Item, Label, Outline, Reference, blocks
 from ..language.errors import Location
-from . import caveats
+from ..language.syntax import number
+from . import caveats, plain
 from .argument import Fact, Part
+from .forms import GRANTS, free_counters, is_declaration
 from .formulas import Formulas
 from .headed import with_assumptions
 from .kinds import Key
@@ -25,6 +27,8 @@ _ELSEWHERE = re.compile(
     r"experiment|numerical|simulation|related|literature|empirical|conclusion|implementation|example"
 )
 _PREVIEW = re.compile(r"introduction|overview|contribution|result|summary|discussion")
+_HERE_ONLY = re.compile(r"\bthis (?:sub)?section")
+_OWN_PARAGRAPH = re.compile(rf"proof|{caveats.CASE_TITLE.pattern}")
 _NUMBERED = re.compile(
     r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]*(?! ?') ?\)? ?"
     r"(?:, and|,|and|(?:- ?)+|\u2013|to)? ?)+)"
@@ -107,7 +111,9 @@ class _Walk:
         """Section by section. One that is headed "Proof of ..." is a proof, with or without the environment."""
         groups: list[tuple[Heading | None, list[Item]]] = [(None, [])]
         for item in items:
-            if isinstance(item, Heading) and (item.level <= 3 or "proof" in Sentence(list(item.title)).text):
+            if isinstance(item, Heading) and (
+                item.level <= 3 or _OWN_PARAGRAPH.search(Sentence(list(item.title)).text)
+            ):
                 groups.append((item, []))
             else:
                 groups[-1][1].append(Break("paragraph") if isinstance(item, Heading) else item)
@@ -139,8 +145,9 @@ class _Walk:
         """What the text supposes holds to the end of its section, or for good if the section sets up the problem."""
         kept = [x.fact for x in passage.stated if x.fact.standing == "hypothesis" and x.fact in passage.scope.facts]
         if passage.part.is_usable and (self._section == 0 or _SETUP.search(self._title)):
-            self._standing += kept
-            return []
+            local = [x.fact for x in passage.stated if x.fact in kept and _HERE_ONLY.search(x.sentence.text)]
+            self._standing += [fact for fact in kept if fact not in local]
+            return local
         self._standing += [x.fact for x in passage.stated if x.fact in kept and "throughout" in x.sentence.text]
         return [] if is_local else kept
 
@@ -149,12 +156,11 @@ class _Walk:
             if isinstance(item, Sentence):
                 self._words_since += len(item.items)
                 cited, known = self._cited(item), len(passage.stated)
-                (passage.part.invokes if passage.setting == "result" else passage.part.cites).update(cited)
+                if passage.setting == "result":
+                    _note_statement(item, cited, passage)
+                elif not caveats.NOT_INVOKED.search(item.text):
+                    passage.part.cites |= cited
                 passage.read(item, cited)
-                if passage.setting == "result" and caveats.NAMED_METHOD.search(item.text):
-                    passage.part.names_method = True
-                if passage.setting == "result" and caveats.NOT_INVOKED.search(item.text):
-                    passage.part.sets_assumptions_aside = passage.part.has_unread_hypothesis = True
                 if passage.setting == "text":
                     self._keep(passage, passage.stated[known:])
             elif isinstance(item, Block):
@@ -164,22 +170,30 @@ class _Walk:
             elif passage.may_have_cases:
                 passage.end_paragraph(is_item=item != Break("paragraph"))
                 if isinstance(item, Heading) and caveats.names_case(Sentence(list(item.title)).text):
-                    passage.scope.open_case(next(self.paper.clock), is_understood=False)
+                    passage.scope.open_case(next(self.paper.clock))
 
     def _keep(self, passage: Passage, stated: list[Stated]) -> None:
         """Of running text, only definitions hold elsewhere. What it says in passing does not even hold there."""
         is_conditional = any(item.mood is Mood.IF for item in stated)
-        for fact, sentence, mood in ((item.fact, item.sentence, item.mood) for item in stated):
+        for item in stated:
+            fact, sentence, mood = item.fact, item.sentence, item.mood
             is_passing = is_conditional or caveats.DISOWNED.search(sentence.text) is not None
             is_value = fact.syntax.op == "==" and not any(x.text == "E" for x in fact.syntax.walk())
             is_supposed = any(x.standing == "supposition" for x in passage.scope.facts)
-            if fact.standing == "definition" and caveats.ILLUSTRATION.search(sentence.text):
+            if fact.standing == "definition" and (
+                caveats.ILLUSTRATION.search(sentence.text) or caveats.SOMETIMES.search(sentence.text)
+            ):
                 fact.standing = "supposition"
             elif fact.standing == "definition" and passage.part.is_usable and not is_conditional:
+                fact.is_preview = "introduction" in self._title
                 self._argument.definitions.append(fact)
-            elif fact.standing == "hypothesis" and (is_passing or is_value or mood is Mood.CHOOSE):
+            elif fact.standing == "hypothesis" and (
+                is_passing or is_value or mood is Mood.CHOOSE or _is_in_passing(item)
+            ):
                 fact.standing = "supposition"
             elif fact.standing == "step" and not is_conditional and not is_supposed:
+                cited = self._cited(sentence)  # what follows from a result has its hypotheses
+                is_passing |= any(part.is_result and part.labels & cited for part in self._argument.parts)
                 self._note_labels([fact], passage.part)
                 if passage.part.is_usable and mood is Mood.ASSERT and not (is_passing or _PREVIEW.search(self._title)):
                     passage.part.remarks.append(fact)
@@ -227,9 +241,14 @@ class _Walk:
         passage.part.labels = {*labels, block.full_name.lower()}
         passage.labels, passage.part.is_assumption = frozenset(passage.part.labels), setting == "assumption"
         self._read(block.body, passage)
-        conditional = {id(x.sentence) for x in passage.stated if x.mood is Mood.IF}
+        conditional = {
+            id(x.sentence)
+            for x in passage.stated
+            if x.mood is Mood.IF or (setting != "assumption" and caveats.SOMETIMES.search(x.sentence.text))
+        }
         changing = passage.part.reassigned | {*_carried_over([x.fact for x in passage.stated if x.fact.defines])}
-        lasting = (x for x in passage.stated if x.fact.symbols.isdisjoint(changing))
+        overwritten = _set_twice([x.fact for x in passage.stated if x.fact.defines and setting == "algorithm"])
+        lasting = (x for x in passage.stated if x.fact.symbols.isdisjoint(changing) and x.fact not in overwritten)
         for fact in (item.fact for item in lasting if id(item.sentence) not in conditional):
             if fact.standing == "definition" and outer.setting == "proof":
                 outer.scope.facts.append(fact)
@@ -285,12 +304,43 @@ class _Walk:
         part.proof_position = proof.position
         passage.scope.pinned |= part.particular
         self._read(proof.items, passage)
-        passage.scope.close_cases(with_choices=True)
+        passage.scope.end_cases()
         part.has_proof |= bool(passage.steps)
-        derived = (fact for fact in passage.scope.facts if fact.standing not in ("hypothesis", "supposition"))
+        facts_left = [fact for fact in passage.scope.facts if not _may_be_inductive(fact, passage.induction_start)]
+        derived = (fact for fact in facts_left if fact.standing not in ("hypothesis", "supposition"))
+        for step in (x for x in self._argument.steps if x.part is part and x.is_conclusion):
+            step.draws_from = passage.last_start  # a proof does not end in a goal
         reset = passage.scope.redefined & _defined(part)  # in the statement these keep their first meaning
         part.established += [fact for fact in derived if fact.symbols.isdisjoint(reset)]
-        self._note_labels([fact for fact in passage.scope.facts if fact.standing == "step"], part)
+        self._note_labels([fact for fact in facts_left if fact.standing == "step"], part)
+
+
+def _may_be_inductive(fact: Fact, start: int | None) -> bool:
+    """Whether it is about the one index of an induction, and so may be its hypothesis."""
+    is_later = start is not None and fact.position > start and not fact.defines
+    return is_later and not free_counters(fact.syntax) <= fact.general
+
+
+def _note_statement(sentence: Sentence, cited: set[str], passage: Passage) -> None:
+    part = passage.part
+    has_concluded = any(not step.assumed_as for step in passage.steps)
+    if (has_concluded and not re.match("where|here", sentence.text)) or (passage.is_in_list and sentence.formulas):
+        part.partly_invokes |= cited - part.invokes
+    part.invokes |= cited
+    part.names_method |= caveats.NAMED_METHOD.search(sentence.text) is not None
+    part.is_special |= not has_concluded and not plain.is_plain_statement(sentence)
+    if caveats.NOT_INVOKED.search(sentence.text):
+        part.sets_assumptions_aside = part.has_unread_hypothesis = True
+
+
+def _is_in_passing(stated: Stated) -> bool:
+    """Whether running text supposes more than a sign or a space, and we cannot tell that it does so for itself."""
+    syntax = stated.fact.syntax
+    is_slight = syntax.op == "in_set" or (
+        is_declaration(syntax) and (syntax.op == "member" or number(0) in syntax.args)
+    )
+    is_ours = stated.mention is None or plain.is_our_supposition(stated.sentence, stated.mention)
+    return not (is_slight or is_ours or syntax.text in GRANTS)
 
 
 def _carried_over(definitions: Sequence[Fact]) -> Iterator[Key]:
@@ -300,6 +350,12 @@ def _carried_over(definitions: Sequence[Fact]) -> Iterator[Key]:
         letters = {symbol[0].partition("_")[0] for symbol in later.symbols}  # x_m may be no cell of x
         if first and last and last[1:] == (0, False) and last in earlier.symbols and first[0] in letters:
             yield last
+
+
+def _set_twice(definitions: Sequence[Fact]) -> set[Fact]:
+    """We cannot tell which value of the cell a proof means."""
+    pairs = (x for x in combinations(definitions, 2) if x[0].syntax.args[0] == x[1].syntax.args[0])
+    return {fact for first, second in pairs if first.syntax != second.syntax for fact in (first, second)}
 
 
 def _defined(part: Part) -> frozenset[Key]:
