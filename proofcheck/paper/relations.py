@@ -127,6 +127,8 @@ def _chain(chain: Chain, mention: Mention, formulas: Formulas, found: Relations)
     if not chain.relations and mention.display and (link := formulas.problem(sides[0])):
         stated = replace(mention, formula=Inline(sides[0].latex, mention.display.location))
         yield Said(link, sides[0].latex, mention.display.location, stated, labels=frozenset(mention.display.labels))
+    elif not chain.relations and mention.display and sides[0].fault and not sides[0].latex:  # too long to read
+        yield Said(formulas.side(sides[0]), sides[0].latex, mention.display.location, mention)
     for index, relation in enumerate(chain.relations):
         above = "".join(
             x.text if isinstance(x, Word) else x.latex if isinstance(x, Inline) else "§" for x in relation.above

@@ -26,6 +26,7 @@ _POSITIVE, _STEP = _called(f"{STEP_SIZE}|{_COUNT}"), _called(STEP_SIZE)
 _FIXED = _called(r"constants?|(?:hyper)?parameters?|weights?|tolerance|accuracy|radius|diameter")
 _STOPPING, _EVENT = _called(r"(?:first|last|stopping|hitting) (?:time|iteration|index)"), _called("events?")
 _OPERATOR, _MATRIX = _called("operators?|mappings?|resolvents?"), _called("matrix|matrices")
+_OF_A_CLASS = _called(r"non ?-? ?expansive|monotone|co ?-? ?coercive|contracti(?:on|ve)|averaged")
 _LINEAR = _called(r"(?<!non)linear \w+")
 _DRAWN = re.compile(
     rf"(?:random(?: \w+){{1,2}}|sampl\w+|draw\w*|noise)(?<!number of samples) "
@@ -126,7 +127,7 @@ class Roles:
         self.fixed |= self.positive | keys(_FIXED)
         self.drawn |= keys(_DRAWN) | keys(_STOPPING) | (keys(_STEP) if _ADAPTIVE.search(sentence.text) else set())
         self.events |= keys(_EVENT)
-        self.operators |= keys(_OPERATOR)
+        self.operators |= keys(_OPERATOR) | keys(_OF_A_CLASS)
         self.linear |= keys(_LINEAR)
         self.matrices |= {x for x in keys(_MATRIX) if x[0] not in formulas.lexicon.index_letters and not _is_small(x)}
         self._note_notation(sentence)

@@ -83,3 +83,9 @@ def test_the_reading_as_json():
     found = read_paper(write(r"\begin{lemma} Let $c > 0$. Then \[ c\|u\| \ge 0. \] \end{lemma}")).to_json()
     assert [(x["name"], x["kind"]) for x in found["symbols"]] == [("c", "number"), ("u", "vector")]
     assert [(x["location"], x["role"], x["show"]) for x in found["facts"]] == [("main.tex:2", "hypothesis", "c > 0")]
+
+
+def test_a_display_past_the_limit_is_listed_as_unread():
+    [step] = check_paper(write(rf"\[ {'x + ' * 11_000} x = 0 \]")).steps
+    assert step.verdict == "unchecked"
+    assert "limited to 20000 symbols" in step.reason

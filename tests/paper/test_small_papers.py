@@ -15,7 +15,11 @@ PAPERS = [paper for path in sorted(Path(__file__).parent.glob("tables/*.txt")) f
 class InProcess:
     """Stands in for the pool, since starting a worker costs more than a small paper."""
 
-    has_room, busy = True, ()
+    busy = ()
+
+    @property
+    def has_room(self):
+        return not self.busy
 
     def submit(self, task, owner):
         self.busy = [SimpleNamespace(owner=owner, task=task)]
