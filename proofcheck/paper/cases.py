@@ -16,6 +16,7 @@ _NO_CASE = re.compile(
 )
 _ENDS_CASE = re.compile(
     r"\b(?:contradict\w*|induction|inductive|suppos\w+|assum(?:e|ing)|similarly|next|finally|overall)\b"
+    r"|\bturn(?:ing)? (?:\w+ ){0,2}to\b|\b(?:restriction|remove|relax|lift)\b"
     r"|^(?:\S+ ){0,2}(?:if|when|for|with)\b"
 )
 _ANNOUNCES = re.compile(r"^(?:\S+ ){0,4}(?:case|suppose|assume)\b")

@@ -58,7 +58,9 @@ SOMETIMES = any_of(
     rf"{FORMULA} (?:, )?or [a-z]",
     r"^at (?!(?:each|every|any|all|the|iteration|step|round|time) )\w+ (?:times|steps|iterations|rounds)",
 )
-IF_FOLLOWS = re.compile(r" (?:, )?(?:if|when|whenever) (?!we\b)")
+IF_FOLLOWS = re.compile(
+    r" (?:, )?(?:(?:if|when|whenever) (?!we\b)|(?:for|on|at) (?!all|the)[a-z]+ (?:steps|iterations|rounds)\b)"
+)
 JUMP = any_of(r"if .* go ?to\b")
 ALLOWED = any_of(r"(?:allow\w*|possibl[ey]|includ\w+|corresponds to|case|recover\w*)\b")  # of a value
 COMMENT = any_of(r"(?:weaker|stronger|alternatively|even|example|instance|(?:simple|typical|possible|one) choice)\b")
@@ -85,6 +87,7 @@ OVERWRITTEN = any_of(
     r"(?:project|clip|normali[sz]e|round|truncate|(?:re)?scale|reset|halve|double|(?:in|de)crease|reduce|shrink)"
     rf" ({FORMULA})"
 )
+ADJUSTED = any_of(rf"(?:enlarg|increas|decreas|shrink|reduc|rescal|adjust)(?:e|ing)? ({FORMULA}) (?:\S+ )?if ne")
 DRAWN = any_of(rf"(?:sample|draw|choose|pick|select)s? (?:\w+ ){{0,3}}({FORMULA})")
 # An adjective picks out some iterations or workers, unless it is one of these.
 _ANY_ONE = (

@@ -22,6 +22,7 @@ _SUPPOSES = re.compile(r"\b(?:cases?|otherwise|contradict\w*|contrary|suppose)\b
 _ANY_FORMULA = re.compile(caveats.FORMULA)
 _CHANGES = re.compile(r"(?:\\mathrel)?[\s{]*[-+*/][\s}]*=")
 _NEXT_TERM = re.compile(r"([^=<>|]*?[_^]\{\(?\w\s*\+\s*1\)?\})\s*(?:(:?=|\\in\b|\\gets|\\leftarrow)|$)")
+_STRIDE = re.compile(r"\s*(\w)\s*=\s*(?:(?:[^,]*,){1,2}\s*2\s*[\\A-Za-z]|(?:0\s*,\s*2|1\s*,\s*3)\s*,)")  # 0, H, 2H
 _IN = re.compile(r"\\in(?![a-z])")
 _REASONS = re.compile("since|because|using|due|the fact|we use|not|recall")
 _ASSUMED = {"assumption": "an assumption", "definition": "a definition", "algorithm": "a line of an algorithm"}
@@ -155,6 +156,8 @@ class Passage:
         if self.may_have_cases and caveats.INDUCTION.search(text):  # its hypothesis is about one index
             self.scope.pinned |= (formulas.lexicon.index_letters - {"i"}) | self._indices(sentence, _ANY_FORMULA)
             self.induction_start = self.induction_start or position
+        if adjusted := self._named(sentence, caveats.ADJUSTED):
+            self.scope.forget(adjusted, keeping=[])
         self.scope.pinned |= self._indices(sentence, caveats.OF_A_KIND)
         if caveats.SOME_ONLY.search(text):
             self.scope.pinned |= {x for item in found.said if item.link.syntax for x in free_counters(item.link.syntax)}
@@ -162,6 +165,7 @@ class Passage:
             changed = self._named(sentence, caveats.OVERWRITTEN)
             self.stated = [x for x in self.stated if x.fact.defines not in changed]
             self._drop_first_values(sentence)
+            self.scope.drawn |= {stride[1] for x in sentence.inlines(text) if (stride := _STRIDE.match(x.latex))}
             if text.startswith("for") and caveats.SOME_ONLY.search(text):
                 self.scope.drawn |= self._indices(sentence, _ANY_FORMULA)
             self.scope.drawn |= self._indices(sentence, caveats.DRAWN)

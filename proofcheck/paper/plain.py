@@ -94,7 +94,7 @@ _HARMLESS = any_of(
 _PIECE = r"(?:terms?|parts?|sides?|sums?|bounds?|\w*equalit\w+|notation|choices?|[lr]hs|this|these|all|any|every|each)"
 # Harmless words can still make a goal, or pick out a case.
 _MISLEADING = any_of(
-    r"(?:is|have) to [^,#]*#|follows from #",
+    r"(?:is|have) to [^,#]*#|follows from #|we (?:now|first|next|will|shall) derive [^,#]*#",
     rf"^(?:for|with|under) (?:(?!(?:{_PIECE}|assumptions?) )[a-z-]+ )+(?:{FORMULA} )?(?:,|we|it)(?!\S)",
     rf"^for (?:this|these) {FORMULA}",
 )

@@ -28,6 +28,8 @@ _ELSEWHERE = re.compile(
 )
 _PREVIEW = re.compile(r"introduction|overview|contribution|result|summary|discussion")
 _HERE_ONLY = re.compile(r"\bthis (?:sub)?section")
+_GOES_BEYOND = re.compile(r"extension|extending|generali[sz]|beyond|without|remark|discussion")
+_BACKGROUND = re.compile(r"prelim|notation|background")
 _OWN_PARAGRAPH = re.compile(rf"proof|{caveats.CASE_TITLE.pattern}")
 _NUMBERED = re.compile(
     r"\b(assumption|lemma|theorem|proposition|corollary|algorithm)s? ((?:\(? ?[a-z]?\d[\d.]*(?! ?') ?\)? ?"
@@ -125,7 +127,7 @@ class _Walk:
                 self._section, self._title, context = self._section + 1, title.text, []
             self._is_case = caveats.CASE_TITLE.search(title.text) is not None and not _SETUP.search(title.text)
             self._section += self._is_case
-            if heading and (proving is None or heading.level <= proving.level or self._cited(title)):
+            if heading and (proving is None or heading.level <= proving.level or self._is_apart(title)):
                 proving = heading if re.search(r"\bproofs? (?:of|for)\b", title.text) else None
             self._heading = Sentence(list(proving.title)) if proving else None
             self._last_result = None
@@ -141,15 +143,25 @@ class _Walk:
             is_local = heading is not None and heading.level > 1 and not _SETUP.search(title.text)
             context += self._lasting(passage, is_local=is_local)
 
+    def _is_apart(self, title: Sentence) -> bool:
+        """Whether a heading under that of a proof is about something else."""
+        return bool(self._cited(title) or _GOES_BEYOND.search(title.text))
+
     def _lasting(self, passage: Passage, *, is_local: bool) -> list[Fact]:
         """What the text supposes holds to the end of its section, or for good if the section sets up the problem."""
         kept = [x.fact for x in passage.stated if x.fact.standing == "hypothesis" and x.fact in passage.scope.facts]
         if passage.part.is_usable and (self._section == 0 or _SETUP.search(self._title)):
-            local = [x.fact for x in passage.stated if x.fact in kept and _HERE_ONLY.search(x.sentence.text)]
+            local = [x.fact for x in passage.stated if x.fact in kept and self._is_for_here(x, passage.part.title)]
             self._standing += [fact for fact in kept if fact not in local]
             return local
         self._standing += [x.fact for x in passage.stated if x.fact in kept and "throughout" in x.sentence.text]
         return [] if is_local else kept
+
+    def _is_for_here(self, stated: Stated, title: str) -> bool:
+        """Among preliminaries, "let f be convex" starts an account of convex functions."""
+        is_generic = stated.fact.syntax.op == "class" and stated.sentence.text.startswith("let")
+        is_background = _BACKGROUND.search(self._title) and not _SETUP.search(_BACKGROUND.sub("", self._title + title))
+        return bool(_HERE_ONLY.search(stated.sentence.text) or (is_generic and is_background))
 
     def _read(self, items: Sequence[Item], passage: Passage) -> None:
         for item in sentences(items):
