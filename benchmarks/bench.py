@@ -29,6 +29,8 @@ class Bench:
     seed: int = 1
     jobs: int = 2
     peaks: dict[str, int] = field(default_factory=dict)  # bytes, by command
+    # As a user has it. With this process's limits on threads, a call from Python would fork a worker for each claim.
+    shell: dict[str, str] = field(default_factory=os.environ.copy)
 
     def scaled(self, size: int) -> int:
         return max(1, round(size * self.scale))
@@ -45,7 +47,7 @@ class Bench:
 
     def python(self, *arguments: str, statuses: tuple[int, ...] = (0,)) -> float:
         """The seconds that this interpreter takes in the folder, whose packages come first on its path."""
-        environment = os.environ | {"PYTHONPATH": str(self.folder), "PROOFCHECK_CACHE": str(self.folder / "cache")}
+        environment = self.shell | {"PYTHONPATH": str(self.folder), "PROOFCHECK_CACHE": str(self.folder / "cache")}
         command, log = " ".join(["python", *arguments]), self.folder / "output"
         with log.open("wb") as stream:
             started = time.perf_counter()
