@@ -38,8 +38,9 @@ def test_a_save_starts_a_new_check():
             write(RIGHT)
             assert "main.tex: 1 proved\n" in watch.stdout
         finally:
-            patience.cancel()
             watch.send_signal(signal.SIGINT)
+            watch.stdout.read()  # a pipe that is closed early would give another status
+            patience.cancel()
     assert watch.returncode == 130
 
 
