@@ -29,9 +29,16 @@ def write(body, name="main.tex"):
     return name
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_a_save_starts_a_new_check():
     command = [sys.executable, "-m", "proofcheck", "check", write(SLIP), "--watch", "--jobs=1"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watch:
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as in the foreground
+    ) as watch:
         (patience := Timer(90, watch.kill)).start()
         try:
             assert "main.tex: 1 suspect\n" in watch.stdout
