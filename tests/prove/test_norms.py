@@ -60,8 +60,8 @@ def test_true_claim_is_certified(name):
 
 
 def test_an_argmin_does_not_stop_the_search_before_its_row_is_proved(monkeypatch):
-    monkeypatch.delitem(LIBRARY.index, "weights_from_argmin")
-    monkeypatch.delitem(LIBRARY._rows, "weights_from_argmin", raising=False)
+    monkeypatch.setattr(LIBRARY, "index", {k: v for k, v in LIBRARY.index.items() if k != "weights_from_argmin"})
+    monkeypatch.setattr(LIBRARY, "_rows", {})
     givens = (
         f"simplex(p); simplex(q); forall(coordinate(p, i) > 0, {ALL});"
         "forall(implies(simplex(v), inner(u, q) + kl(q, p) <= inner(u, v) + kl(v, p)), (v, vector))"
