@@ -157,7 +157,7 @@ class Passage:
             self.scope.pinned |= (formulas.lexicon.index_letters - {"i"}) | self._indices(sentence, _ANY_FORMULA)
             self.induction_start = self.induction_start or position
         if adjusted := self._named(sentence, caveats.ADJUSTED):
-            self.scope.forget(adjusted, keeping=[])
+            self.scope.forget(adjusted)
         self.scope.pinned |= self._indices(sentence, caveats.OF_A_KIND)
         if caveats.SOME_ONLY.search(text):
             self.scope.pinned |= {x for item in found.said if item.link.syntax for x in free_counters(item.link.syntax)}

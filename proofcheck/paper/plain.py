@@ -46,6 +46,7 @@ _DESCRIPTIONS = """
     differentiable closed minimizer step size sizes rates iterations iteration method run running chosen scalars reals
     non negative statements setting choosing after using
 """
+_IN_CLAUSES = frozenset(f"we it {_VERBS}".split())
 _PLAIN = frozenset(f"{_LINKS} {_VERBS} {_THINGS}".split())
 _IN_STATEMENTS = _PLAIN | frozenset(_DESCRIPTIONS.split())
 
@@ -164,4 +165,4 @@ def is_title(sentence: Sentence) -> bool:
     """Whether it is a few words with no verb, as a heading in bold is."""
     words = _WORD.findall(sentence.text)
     is_short = 0 < len(words) <= 4 and not (sentence.formulas or sentence.references) and sentence.text[-1] == "."
-    return is_short and {"we", "it", *_VERBS.split()}.isdisjoint(words)
+    return is_short and _IN_CLAUSES.isdisjoint(words)

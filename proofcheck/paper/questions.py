@@ -283,8 +283,8 @@ class Questions:
                         if x.free <= goal.free
                     ]
         premises, offers, doubted = [], [], set[Key]()
-        withheld = (x.fact.symbols for x in in_force if not _is_drawn_on(x, step))
-        if any(x <= symbols(syntax) for x in withheld):  # the step may well rest on it
+        own = symbols(syntax)
+        if any(x.fact.symbols <= own for x in in_force if not _is_drawn_on(x, step)):  # the step may well rest on it
             step = replace(step, is_asserted=False)
         for offer in self._relevant(in_force, syntax):
             parts = [

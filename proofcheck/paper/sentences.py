@@ -81,7 +81,7 @@ _CUE = re.compile(
 )
 _LASTING = (Mood.SUPPOSE, Mood.DEFINE, Mood.IF, Mood.EXISTS, Mood.CHOOSE, Mood.GOAL, Mood.DOUBT)  # through a clause
 _ONLY_CITES = re.compile(r"(?:\w+ , |then )?(?:under|given|if) .+ ,")  # "Under Assumption 1, a <= b."
-_DEPENDENT = re.compile(r"(?:with|assuming(?: that)?|under) \$0 ")
+_DEPENDENT = re.compile(r"(?:with|assuming(?: that)?|under) \$0(?: .*\d)? (?:,|(?:the|we) [^,$]*) ")
 _CONTINUES = re.compile(r"(?:[,;:(]|and|or|as well as|i\.e\.|that is|namely|such that|s\.t\.|satisfying|with|\s)*")
 
 
@@ -185,17 +185,17 @@ class Sentence:
                 display=display,
             )
             found.append(Mention(token, mood, cue, before, display))
-        if found and self.text.endswith(f"${len(found) - 1} .") and _ONLY_CITES.fullmatch(found[-1].before):
-            found[-1].mood = Mood.ASSERT
-        if len(found) > 1 and _DEPENDENT.match(self.text) and _lacks_main_clause(found, self.text):
+        if found and _ends_in_main_clause(found, self.text):
             found[-1].mood = Mood.ASSERT
         return _with_conclusion(found)
 
 
-def _lacks_main_clause(mentions: list[Mention], text: str) -> bool:
-    """As "With a = 1, b <= 1." does, unless its last formula is one."""
-    is_one_mood = all(x.mood is mentions[0].mood for x in mentions)
-    return is_one_mood and re.search(rf"\d (?:,|(?:the|we) [^,$]*) \${len(mentions) - 1} \.$", text) is not None
+def _ends_in_main_clause(mentions: list[Mention], text: str) -> bool:
+    """As "With a = 1, b <= 1." does, where only the last formula can be one."""
+    if not text.endswith(end := f"${len(mentions) - 1} ."):
+        return False
+    is_dependent = _DEPENDENT.fullmatch(text.removesuffix(end)) and all(x.mood is mentions[0].mood for x in mentions)
+    return bool(is_dependent or _ONLY_CITES.fullmatch(mentions[-1].before))
 
 
 def _with_conclusion(mentions: list[Mention]) -> list[Mention]:

@@ -15,7 +15,17 @@ from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import at, axiom, conclude, transported, under, with_witness
 from ..engine.instances import instance
-from ..engine.shapes import atoms, comparison, literals, mentions, occurrences, parts
+from ..engine.shapes import (
+    atoms,
+    bound_sort,
+    comparison,
+    is_existential,
+    is_universal,
+    literals,
+    mentions,
+    occurrences,
+    parts,
+)
 from ..engine.splitting import both_ways, each_case
 from ..logic.connectives import settled, unpacked
 from .attempts import first, once, proved
@@ -30,7 +40,7 @@ def _is_plain(atom: Term, s: Term) -> bool:
 
 def _at_point(context: Context, point: Term) -> Context:
     """With the givens about all reals at this one."""
-    general = (fact for fact in context.facts("forall") if fact.conclusion.args[0].value[1] == REAL)
+    general = (fact for fact in context.facts("forall") if bound_sort(fact.conclusion) == REAL)
     return settled(
         context.extend(*(instance(fact, point) for fact in general if mentions(fact.conclusion, "has_derivative")))
     )
@@ -91,7 +101,7 @@ def _nearby(context: Context, goal: Term, effort: int) -> Theorem | None:
     """That a claim holds around a point: as it holds everywhere, or as its conditions on signs hold at the point."""
     radius, s = context.variable((goal, "radius"), REAL, "r"), context.variable(goal, REAL, "s")
     every = parts("and", normal(goal.args[0](radius)))[-1]
-    if every.op != "forall" or every.args[0].value[1] != REAL:
+    if not is_universal(every, REAL):
         return None
     far, *rest = parts("or", normal(every.args[0](s)))
     distance = next((x for x in atoms(far) if x.op == "abs"), None)
@@ -117,7 +127,7 @@ def _nearby(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 
 def by_chain_rule(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal.op == "exists" and goal.args[0].value[1] == REAL and mentions(goal, "abs") and mentions(goal, "forall"):
+    if is_existential(goal, REAL) and mentions(goal, "abs") and mentions(goal, "forall"):
         return _nearby(context, goal, effort)
     if goal.op == "has_derivative":
         if stated := _at_point(context, goal.args[1]).lookup(goal):

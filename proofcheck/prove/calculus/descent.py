@@ -12,7 +12,7 @@ from ..engine.context import Context
 from ..engine.derive import conclude
 from ..engine.instances import instance, range_ends
 from ..engine.monomials import coefficients, slope
-from ..engine.shapes import atoms, occurrences, whole_subterms
+from ..engine.shapes import atoms, bound_sort, occurrences, whole_subterms
 from ..logic.eventually import late_part
 from .attempts import once, proved
 from .late_terms import late, started_at, summability, summable
@@ -46,7 +46,7 @@ def _stated(context: Context) -> Iterator[tuple[Term, Term]]:
     """Each number that seems to be nonnegative from some index on, with that index."""
     for fact in context.facts("forall"):
         lows, highs = range_ends(fact.conclusion)
-        if fact.conclusion.args[0].value[1] == INT and not highs:
+        if bound_sort(fact.conclusion) == INT and not highs:
             yield from ((gap, (lows or [ONE])[0]) for gap in gaps(instance(fact, T).conclusion))
     for fact in context.facts("exists"):
         if (claim := late_part(fact.conclusion, T)) is not None:

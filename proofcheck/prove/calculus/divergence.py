@@ -11,7 +11,7 @@ from ..engine.context import Context
 from ..engine.derive import by_contradiction, conclude, with_witness
 from ..engine.instances import range_ends
 from ..engine.rows import Lemma
-from ..engine.shapes import atoms, mentions, occurrences
+from ..engine.shapes import atoms, is_existential, mentions, occurrences
 from ..logic.connectives import unpacked
 from .asymptotics import branches, is_alternating, leading
 from .attempts import attempt_at, first, proved
@@ -125,7 +125,7 @@ def by_divergence(context: Context, goal: Term, effort: int) -> Theorem | None:
         return found and started_at(found, claim.args[1])
     if goal.op == "exists" and (term := vanishing_term(negate(goal))) is not None:
         return _other_limit(context, goal, term, effort)
-    if goal.op == "exists" and goal.args[0].value[1] == INT and not mentions(goal, "forall"):
+    if is_existential(goal, INT) and not mentions(goal, "forall"):
         if _is_explicit_bound(goal) and (found := _far_witness(context, goal, effort)):
             return found
     elif goal is not FALSE and (goal.op != "forall" or mentions(goal.args[0], "forall")):

@@ -13,7 +13,17 @@ from ..engine.derive import at, conclude, under, with_witness
 from ..engine.instances import range_ends
 from ..engine.monomials import slope
 from ..engine.scope import fresh, memoised
-from ..engine.shapes import atoms, comparison, constant, literals, mentions, occurrences, parts
+from ..engine.shapes import (
+    atoms,
+    comparison,
+    constant,
+    is_existential,
+    is_universal,
+    literals,
+    mentions,
+    occurrences,
+    parts,
+)
 from ..logic.eventually import for_all_large, late_part
 from ..sums.polynomials import tidied
 from .asymptotics import cancelling_roots, guessed_limit, is_geometric, is_wave
@@ -65,7 +75,7 @@ def tending(term: Term, value: Term = ZERO) -> Term:
 @memoised(1_000)
 def vanishing_term(formula: Term) -> Term | None:
     """What a normal formula says tends to 0, perhaps among other things."""
-    if formula.op != "forall" or formula.args[0].value[1] != REAL or not mentions(formula, "exists"):
+    if not is_universal(formula, REAL) or not mentions(formula, "exists"):
         return None
     claim = late_part(parts("or", normal(formula.args[0](_MARGIN)))[-1], T)
     for gap in () if claim is None else gaps(claim):
@@ -442,7 +452,7 @@ def _bound_exists(context: Context, goal: Term, name: Term, effort: int) -> Theo
 
 def by_naming_the_limit(context: Context, goal: Term, effort: int) -> Theorem | None:
     """That a limit exists, or a bound on all terms."""
-    if goal.op != "exists" or goal.args[0].value[1] != REAL:
+    if not is_existential(goal, REAL):
         return None
     name = context.variable(goal, REAL)
     if not mentions(goal.args[0], "exists"):

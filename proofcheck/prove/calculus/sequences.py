@@ -16,7 +16,7 @@ from ..engine.instances import candidates, instance, slots
 from ..engine.monomials import grouped, slope
 from ..engine.rows import LIBRARY
 from ..engine.scope import fresh
-from ..engine.shapes import atoms, constant, is_index_comparison, literals, occurrences
+from ..engine.shapes import atoms, bound_sort, constant, is_index_comparison, literals, occurrences
 from ..logic.eventually import late_part
 from ..sums.polynomials import tidied
 
@@ -89,7 +89,7 @@ def size(term: Term) -> Term:
 def stated_bounds(context: Context, term: Term, name: Term = T) -> Iterator[Term]:
     """What the givens about all values of the variable may say is nonnegative, at the cells of the term."""
     for fact in context.facts("forall"):
-        if fact.conclusion.args[0].value[1] == name.sort:
+        if bound_sort(fact.conclusion) == name.sort:
             for value in candidates(fact.conclusion, slots(term)):
                 yield from gaps(instance(fact, value).conclusion)
     for fact in context.facts("exists") if name is T else ():

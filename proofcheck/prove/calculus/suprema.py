@@ -13,7 +13,17 @@ from ..engine.context import Context
 from ..engine.derive import at, axiom, conclude, under, with_witness
 from ..engine.monomials import slope
 from ..engine.plausibility import plausible
-from ..engine.shapes import atoms, comparison, gap_of, literals, mentions, occurrences, parts, whole_subterms
+from ..engine.shapes import (
+    atoms,
+    bound_sort,
+    comparison,
+    gap_of,
+    literals,
+    mentions,
+    occurrences,
+    parts,
+    whole_subterms,
+)
 from ..sums.polynomials import tidied
 from .attempts import once, proved
 from .primitives import rate, zero_of
@@ -22,7 +32,7 @@ MAX_POINTS = 8
 
 
 def _name(context: Context, atom: Term) -> Term:
-    sort = atom.args[0].value[1]
+    sort = bound_sort(atom)
     return context.variable(("supremum", atom), sort, "t" if sort == INT else "z")
 
 
@@ -67,7 +77,7 @@ def _bound(context: Context, atom: Term, c: Term, effort: int) -> Theorem | None
     x = _name(context, atom)
     values, where = (part(x) for part in atom.args)
     general = (fact for fact in context.facts("forall") if mentions(fact.conclusion, "supremum"))
-    at_x = (at(fact, x) for fact in general if fact.conclusion.args[0].value[1] == x.sort)
+    at_x = (at(fact, x) for fact in general if bound_sort(fact.conclusion) == x.sort)
     inside = context.assume(where).extend(*at_x)
     proof = proved(inside, values <= c, effort) if plausible(inside, values <= c) else None
     return proof and generalise(conclude(implies(where, values <= c), under(proof, where)), x)
@@ -83,7 +93,7 @@ def _exists(atom: Term, point: Term, allowed: Theorem, c: Term, bound: Theorem) 
     proofs = []
     for part in parts("and", _domain(atom)):
         if part.op == "exists":
-            is_bound = part.args[0].value[1] == REAL and normal(part.args[0](c)) is bound.conclusion
+            is_bound = bound_sort(part) == REAL and normal(part.args[0](c)) is bound.conclusion
             proofs.append(with_witness(part, *((c, bound) if is_bound else (point, allowed))))
     return conclude(_domain(atom), *proofs, allowed, bound)
 
@@ -115,7 +125,7 @@ def _facts(context: Context, atom: Term, goal: Term, effort: int) -> Iterator[Th
     for c in dict.fromkeys([*_ceilings(goal, atom), *attained]) if points or domain else ():
         informed, name = context, _name(context, atom)
         for other in occurrences(c, "supremum"):  # to be taken at the very point at which this one is
-            if other is not atom and other.args[0].value[1] == name.sort and (has := context.quick(_domain(other))):
+            if other is not atom and bound_sort(other) == name.sort and (has := context.quick(_domain(other))):
                 informed = informed.extend(_above_each_value(other, name, has))
         if bound := _bound(informed, atom, c, effort):
             domain = domain or _exists(atom, *next(iter(points.items())), c, bound)

@@ -3,14 +3,21 @@
 from collections import Counter
 from collections.abc import Callable
 
+from flint import fmpq
+
 from ...kernel.normal import expand
-from ...kernel.polynomial import Monomial, Polynomial, as_term, atoms
+from ...kernel.polynomial import UNIT, Monomial, Polynomial, as_term, atoms, monomial_term
 from ...kernel.terms import Term
 from .shapes import whole_subterms
 
 
 def total_degree(monomial: Monomial) -> int:
     return sum(count for _, count in monomial)
+
+
+def cofactor(monomial: Monomial, base: Term, coefficient: fmpq = UNIT) -> Term:
+    """The monomial without any power of the base."""
+    return monomial_term(tuple(factor for factor in monomial if factor[0] is not base), coefficient)
 
 
 def grouped(p: Polynomial, chosen: Callable[[Term], bool]) -> dict[Monomial, Polynomial]:

@@ -21,6 +21,7 @@ from ...kernel.terms import ZERO, Term, abstract, make, number, ordered, substit
 from ..engine import budget
 from ..engine.derive import axiom
 from ..engine.equations import Definition, unfold, unfold_theorem
+from ..engine.monomials import cofactor
 from ..engine.scope import fresh
 from ..engine.shapes import (
     atoms,
@@ -65,10 +66,6 @@ def _divided(p: Polynomial, known: Mapping[Term, int], coefficient: fmpq) -> lis
     ]
 
 
-def _cofactor(monomial: Monomial, coefficient: fmpq, atom: Term) -> Term:
-    return monomial_term(tuple(factor for factor in monomial if factor[0] is not atom), coefficient)
-
-
 def _as_one_sum(term: Term) -> Term | None:
     """Put together again what the normal form has made of one sum."""
     t, summands, ranges = fresh("t", INT), [], set()
@@ -77,7 +74,7 @@ def _as_one_sum(term: Term) -> Term | None:
         if len(sums) != 1:
             return None
         ranges.add(sums[0].args[1:])
-        summands.append(_cofactor(monomial, coefficient, sums[0]) * sums[0].args[0](t))
+        summands.append(cofactor(monomial, sums[0], coefficient) * sums[0].args[0](t))
     return make("sum", normal(abstract(t, total(*summands))), *ranges.pop()) if len(ranges) == 1 else None
 
 
@@ -86,7 +83,7 @@ def _partners(term: Term, vector: Term) -> list[Term]:
     parts = {}
     for monomial, coefficient in expand(term).items():
         for base in (base for base, count in monomial if base.op == "inner" and count == 1 and vector in base.args):
-            parts[monomial] = _cofactor(monomial, coefficient, base), base.args[base.args[0] is vector]
+            parts[monomial] = cofactor(monomial, base, coefficient), base.args[base.args[0] is vector]
     halved = [factor * other / (1 if other is vector else 2) for factor, other in parts.values()]  # as in a square
     ways = [f * v for f, v in parts.values()], [f * v for f, v in parts.values() if v is not vector], halved
     return list(dict.fromkeys(normal(total(*way)) for way in ways if way))

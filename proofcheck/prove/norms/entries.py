@@ -16,7 +16,14 @@ from ..engine.equations import Definition, unfold, unfold_theorem, unfolding
 from ..engine.instances import conjuncts, resolve, slots
 from ..engine.rows import Lemma
 from ..engine.scope import fresh, memoised
-from ..engine.shapes import comparison, gap_of, is_index_comparison, is_vector_equation, whole_subterms
+from ..engine.shapes import (
+    comparison,
+    gap_of,
+    is_index_comparison,
+    is_universal,
+    is_vector_equation,
+    whole_subterms,
+)
 from ..logic.ranges import Series, for_each_index, in_terms_of, series, within
 from ..vectors.coordinates import coordinate_of_formula
 from .gauges import as_size
@@ -115,7 +122,7 @@ def at_coordinate(context: Context, fact: Theorem, i: Term) -> Iterator[Theorem]
     budget.check(50 + formula.size)
     if formula.op == "and":
         yield from (found for part in conjuncts(fact) for found in at_coordinate(context, part, i))
-    elif formula.op == "forall" and formula.args[0].value[1] == INT:
+    elif is_universal(formula, INT):
         body = at(fact, t := fresh("t", INT))
         if ("coordinate", t) not in slots(body.conclusion):
             yield from (generalise(found, t) for found in at_coordinate(context, body, i))

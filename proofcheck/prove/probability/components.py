@@ -14,7 +14,7 @@ from ..engine.equations import solutions
 from ..engine.instances import instances
 from ..engine.monomials import slope
 from ..engine.rows import Lemma
-from ..engine.shapes import atoms, mentions, parts
+from ..engine.shapes import atoms, bound_sort, mentions, parts
 from ..logic.ranges import within
 from ..vectors.optimality import gradient_facts
 from .citing import by_row
@@ -57,6 +57,6 @@ def _of_sum(context: Context, f: Term, v: Term, scale: Term, whole: Term) -> Ite
 
 
 def with_classes_of_sums(context: Context) -> Context:
-    facts = (x for x in context.facts("forall") if x.conclusion.args[0].value[1] == VECTOR)
+    facts = (x for x in context.facts("forall") if bound_sort(x.conclusion) == VECTOR)
     sums = [fact for fact in facts if mentions(fact.conclusion, "sum") and mentions(fact.conclusion, "value")]
     return context.extend(*(law for fact in sums for law in _classes(context, fact)))

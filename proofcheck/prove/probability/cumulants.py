@@ -19,7 +19,7 @@ from ..engine.derive import at, conclude
 from ..engine.instances import instances
 from ..engine.monomials import grouped
 from ..engine.rows import Lemma
-from ..engine.shapes import atoms, literals, mentions, parts
+from ..engine.shapes import atoms, is_universal, literals, mentions, parts
 from ..logic.outcomes import almost_surely, is_random, opened, pointwise, sure, surely
 from .citing import by_variant
 from .envelopes import root_of_square
@@ -126,7 +126,7 @@ class Increment:
     def _about_all_reals(self) -> list[Theorem]:
         outcome = pointwise(self.context)
         facts = dict.fromkeys((*outcome.facts("forall"), *instances(outcome, self.term)))
-        general = (x for x in facts if x.conclusion.op == "forall" and x.conclusion.args[0].value[1] == REAL)
+        general = (x for x in facts if is_universal(x.conclusion, REAL))
         return [fact for fact in general if mentions(fact.conclusion, "exp")]
 
     def _at_rate(self, fact: Theorem, factor: Term) -> Iterator[Cumulant]:

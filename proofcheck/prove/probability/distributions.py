@@ -11,7 +11,7 @@ from ..engine.context import Context
 from ..engine.derive import at, conclude
 from ..engine.instances import range_ends, resolve
 from ..engine.monomials import slope
-from ..engine.shapes import literals, mentions, occurrences, parts
+from ..engine.shapes import bound_sort, literals, mentions, occurrences, parts
 from ..logic.definitions import opened
 from ..logic.outcomes import W, almost_surely, pointwise
 from ..logic.ranges import Series, within, zero_sum
@@ -43,7 +43,7 @@ class Distribution(NamedTuple):
 def _stated_in(context: Context, fact: Theorem, mean: Mean, index: Term) -> Distribution | None:
     """The fact is one of the context, or of its outcome."""
     formula = fact.conclusion
-    if formula.args[0].value[1] != INT or not mentions(formula, "if"):
+    if bound_sort(formula) != INT or not mentions(formula, "if"):
         return None
     lows, highs = range_ends(formula)
     if len(lows) != 1 or len(highs) != 1:

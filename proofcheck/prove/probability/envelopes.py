@@ -13,6 +13,7 @@ from ...kernel.sorts import BOOL, EXTREMA, VECTOR
 from ...kernel.terms import ONE, ORIGIN, ZERO, Term, make, substitute, total
 from ..engine.context import Context
 from ..engine.instances import instances
+from ..engine.monomials import cofactor
 from ..engine.rows import Lemma
 from ..engine.shapes import atoms, comparison, literals, root_degree, whole_subterms
 from ..engine.signs import facts_about
@@ -21,7 +22,7 @@ from ..logic.ranges import series
 from ..vectors.laws import step_input
 from .means import PLAIN, Mean, mean_in
 from .measurability import nearby
-from .reading import cofactor, value_in
+from .reading import value_in
 from .sizes import subadditive
 from .slopes import cancelled
 

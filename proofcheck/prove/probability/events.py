@@ -12,7 +12,7 @@ from ..engine.context import Context
 from ..engine.derive import conclude, replace, under, with_witness, without_witness
 from ..engine.instances import range_ends
 from ..engine.monomials import slope
-from ..engine.shapes import atoms, parts
+from ..engine.shapes import atoms, is_existential, parts
 from ..logic.outcomes import almost_surely, is_random, pointwise
 from ..logic.ranges import series, within
 from ..sums.extrema import direction, from_each_term
@@ -52,7 +52,7 @@ class Event(NamedTuple):
 
 
 def read(context: Context, formula: Term) -> Event:
-    if formula.op == "exists" and formula.args[0].value[1] == INT:
+    if is_existential(formula, INT):
         lows, highs = range_ends(negate(formula))
         if len(lows) == 1 and len(highs) <= 1 and not any(map(is_random, (*lows, *highs))):
             t = context.root.variable(("time", formula), INT)

@@ -13,22 +13,24 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.rules import Theorem, generalise
 from ...kernel.sorts import INT, REAL, VECTOR
-from ...kernel.terms import DIMENSION, ONE, ORIGIN, TRUE, Term, abstract, equal, ordered, substitute, subterms, total
+from ...kernel.terms import DIMENSION, ONE, TRUE, Term, abstract, equal, ordered, substitute, subterms, total
 from ..analysis.fractions import identity
 from ..engine.combination import combine
 from ..engine.context import Context
 from ..engine.derive import TRIVIAL, as_instance, at, axiom, conclude, under
 from ..engine.equations import Definition, definitions, refold, unfold, unfold_theorem, unfolding
 from ..engine.instances import instances
+from ..engine.monomials import cofactor
 from ..engine.rows import Lemma
 from ..engine.scope import fresh
 from ..engine.search import Search
 from ..engine.shapes import atoms, comparison, gap_of, is_vector_equation, mentions, occurrences, operations, relation
 from ..logic.ranges import Series, nonnegative_sum, series, within, zero_sum
 from ..vectors.classes import class_facts
+from ..vectors.coordinates import has_a_coordinate
 from ..vectors.optimality import gradient_facts
 from .distributions import has_draws
-from .reading import cofactor, has_mean, random_indices
+from .reading import has_mean, random_indices
 from .slopes import cancelled
 from .spikes import without_spikes
 
@@ -266,6 +268,6 @@ def by_averaged_terms(context: Context, goal: Term, effort: int) -> Theorem | No
         facts += more([simpler, *(fact.conclusion for fact in facts)])
     facts += context.facts(*CLASSES)
     if mentions(goal, "dimension"):
-        facts.append(conclude(DIMENSION >= 1, axiom("coordinates", ORIGIN, ORIGIN)))
+        facts.append(has_a_coordinate())
     proof = _plain_proof(over, simpler, facts, max(effort, 1))
     return proof and refold(goal, known, proof)

@@ -9,6 +9,7 @@ from ...kernel.terms import Term, all_of
 from ..engine.context import Context
 from ..engine.derive import at, conclude, under
 from ..engine.instances import conjuncts
+from ..engine.shapes import is_universal
 from ..logic.ranges import for_each_index
 
 Consequences = Callable[[Context, Theorem, Term | None], Iterable[Theorem]]  # also gets the innermost index
@@ -38,7 +39,7 @@ def at_all_indices(context: Context, may_hold_one: Callable[[Term], bool], draw:
             guards = [negate(part) for part in formula.args if part is not claims[0]]
             guarded = conclude(claims[0], fact, *map(assume, guards))
             yield from (under(law, *guards) for law in within(inside.assume(*guards), guarded, index))
-        elif formula.op == "forall" and formula.args[0].value[1] == INT:
+        elif is_universal(formula, INT):
             yield from draw(inside, fact, index)
             t = inside.variable(("general", formula), INT)
             yield from (generalise(law, t) for law in within(inside, at(fact, t), t))

@@ -12,7 +12,7 @@ from ...kernel.terms import EVENTS, ONE, Term, equal, make, substitute, subterms
 from ..engine.context import Context
 from ..engine.derive import at, axiom, conclude, for_all, under, without_witness
 from ..engine.scope import fresh, memoised
-from ..engine.shapes import mentions, occurrences, parts, whole_subterms
+from ..engine.shapes import bound_sort, is_universal, mentions, occurrences, parts, whole_subterms
 from ..logic.outcomes import W, as_function, is_random, sure
 from .components import with_classes_of_sums
 from .distributions import with_ranges_of_draws
@@ -58,11 +58,11 @@ def _name(cell: Term) -> Term:
 @memoised(2_000)
 def _stated(fact: Theorem) -> Law | None:
     """The variable and the field that a fact about all levels, and all directions, says are independent."""
-    if fact.conclusion.op != "forall" or fact.conclusion.args[0].value[1] not in (REAL, VECTOR):
+    if fact.conclusion.op != "forall" or bound_sort(fact.conclusion) not in (REAL, VECTOR):
         return None
-    direction = [fresh("u", VECTOR)] if fact.conclusion.args[0].value[1] == VECTOR else []
+    direction = [fresh("u", VECTOR)] if bound_sort(fact.conclusion) == VECTOR else []
     names = [*direction, level := fresh("c", REAL)]
-    if (each := at(fact, *direction)).conclusion.op != "forall" or each.conclusion.args[0].value[1] != REAL:
+    if (each := at(fact, *direction)).conclusion.op != "forall" or bound_sort(each.conclusion) != REAL:
         return None
     each = at(each, level)
     for sure_part in (part for part in parts("and", each.conclusion) if part.op == "almost_surely"):
@@ -99,7 +99,7 @@ def _may_state_independence(formula: Term) -> bool:
 
 @memoised(5_000)
 def _is_about_all_levels(formula: Term) -> bool:
-    return any(part.op == "forall" and part.args[0].value[1] == REAL for part in subterms(formula))
+    return any(is_universal(part, REAL) for part in subterms(formula))
 
 
 def with_draws(context: Context, goal: Term) -> Context:
@@ -155,11 +155,7 @@ def given_some_field(context: Context, term: Term, then: Callable[[Context, Term
         return None
     for fact in nearby(context, term, "exists"):
         existence = fact.conclusion
-        if (
-            _may_state_independence(existence)
-            and existence.args[0].value[1] == FIELD
-            and existence not in context.witnesses
-        ):
+        if _may_state_independence(existence) and bound_sort(existence) == FIELD and existence not in context.witnesses:
             field = context.variable(existence, FIELD, "G", is_index=False)
             named = context.naming(existence, field)
             if field in independent_fields(named, term) and (proof := then(named, field)):

@@ -16,6 +16,7 @@ from ..engine.context import Context
 from ..engine.derive import TRIVIAL, axiom, conclude, under
 from ..engine.equations import Definition, unfold, unfolding
 from ..engine.instances import learn, recall, resolve
+from ..engine.monomials import cofactor
 from ..engine.rows import Lemma
 from ..engine.search import QUICK
 from ..engine.shapes import atoms, occurrences
@@ -26,7 +27,7 @@ from .envelopes import envelopes, exponential_rate, finite_integrands
 from .means import PLAIN, Linear, Mean, mean_in
 from .measurability import measurable, nearby
 from .products import mean_of_product
-from .reading import addends, cofactor, kind_of
+from .reading import addends, kind_of
 from .sizes import Majorant, sum_majorant
 from .sums import mean_of_sum
 

@@ -15,7 +15,7 @@ from ..engine.derive import at, axiom, by_contradiction, conclude, under
 from ..engine.instances import instances
 from ..engine.rows import Lemma
 from ..engine.scope import fresh
-from ..engine.shapes import atoms, comparison, literals, mentions, occurrences
+from ..engine.shapes import atoms, bound_sort, comparison, literals, mentions, occurrences
 from ..logic.connectives import unpacked
 from ..logic.eventually import for_all_large, late_part
 from ..logic.outcomes import W, as_function, at_outcome, integrated, outside, pointwise, sure, surely
@@ -91,7 +91,7 @@ def _vanishing_means(context: Context, t: Term) -> dict[Term, Theorem]:
     """The variables whose means are stated to be within every margin of 0 for large t, each with that statement."""
     found = {}
     for fact in context.facts("forall"):
-        if fact.conclusion.args[0].value[1] == REAL:
+        if bound_sort(fact.conclusion) == REAL:
             for part in literals(normal(fact.conclusion.args[0](fresh("c", REAL)))):
                 claim = late_part(part, t)
                 for mean in occurrences(claim, "expectation") if claim is not None else ():

@@ -14,7 +14,7 @@ from ..engine.instances import instances
 from ..engine.rows import Lemma
 from ..engine.scope import fresh, function
 from ..engine.search import QUICK
-from ..engine.shapes import occurrences
+from ..engine.shapes import bound_sort, occurrences
 from ..logic.connectives import evidently_all
 from ..logic.outcomes import W, almost_surely, as_function, is_random, outside, pointwise, surely
 from .reading import kind_of, random_indices
@@ -80,7 +80,7 @@ def _own_fields(context: Context, term: Term) -> Iterator[tuple[Term, Theorem]]:
 
 def _by_parts(context: Context, goal: Term, term: Term, field: Term) -> Theorem | None:
     """Measurable operations, finite ranges and countable quantifiers of measurable things."""
-    if term.op in (*FOLDS, "forall", "exists") and term.args[0].value[1] == INT:
+    if term.op in (*FOLDS, "forall", "exists") and bound_sort(term) == INT:
         body, *ends = term.args
         if any(map(is_random, ends)):
             return None

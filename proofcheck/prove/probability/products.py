@@ -7,11 +7,11 @@ from ...kernel.rules import Theorem
 from ...kernel.sorts import VECTOR
 from ...kernel.terms import Term
 from ..engine.context import Context
+from ..engine.monomials import cofactor
 from ..logic.outcomes import is_random
 from .citing import by_row
 from .independence import as_plain_mean, given_some_field
 from .means import PLAIN, Linear, Mean
-from .reading import cofactor
 
 _ROWS = {
     (False, False): "numbers",

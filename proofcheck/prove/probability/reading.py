@@ -1,9 +1,7 @@
 """Reading terms that are written at the outcome `W`."""
 
-from flint import fmpq
-
 from ...kernel.normal import expand, normal
-from ...kernel.polynomial import UNIT, Monomial, monomial_term
+from ...kernel.polynomial import monomial_term
 from ...kernel.sorts import INT, VECTOR
 from ...kernel.terms import ONE, ZERO, Term, make
 from ..engine.context import Context
@@ -50,11 +48,6 @@ def random_monomials(*terms: Term) -> set[Term]:
 def addends(term: Term) -> list[Term]:
     """Its monomials, each with its coefficient."""
     return [monomial_term(*entry) for entry in expand(term).items()]
-
-
-def cofactor(monomial: Monomial, base: Term, coefficient: fmpq = UNIT) -> Term:
-    """The monomial without any power of the base."""
-    return monomial_term(tuple(factor for factor in monomial if factor[0] is not base), coefficient)
 
 
 def value_in(formula: Term, atom: Term) -> Term | None:

@@ -11,10 +11,9 @@ from ...kernel.normal import expand, normal
 from ...kernel.polynomial import monomial_term
 from ...kernel.sorts import INT, REAL, VECTOR
 from ...kernel.terms import ONE, ORIGIN, Term, make, number, substitute, times, total
-from ..engine.monomials import without_inverse_pairs
+from ..engine.monomials import cofactor, without_inverse_pairs
 from ..engine.scope import fresh
 from ..engine.shapes import whole_subterms
-from .reading import cofactor
 
 
 def _variation(term: Term, atom: Term, direction: Term, is_smooth: Callable[[Term], bool]) -> Term:

@@ -14,7 +14,15 @@ from ..engine.derive import with_witness
 from ..engine.instances import instances, range_ends
 from ..engine.plausibility import plausible
 from ..engine.scope import function
-from ..engine.shapes import comparison, is_index_comparison, mentions, occurrences, parts, relation
+from ..engine.shapes import (
+    comparison,
+    is_existential,
+    is_index_comparison,
+    mentions,
+    occurrences,
+    parts,
+    relation,
+)
 from ..logic.connectives import settled
 from ..logic.ranges import INDEX, Series, in_terms_of, series, within
 from .averages import Bound, against_sums, bound_of, by_averaging
@@ -115,7 +123,7 @@ def by_terms_of_extrema(context: Context, goal: Term, effort: int) -> Theorem | 
 
 def at_the_best_index(context: Context, goal: Term, effort: int) -> Theorem | None:
     """That some index of a range meets an inequality, as the one does that leaves the most room."""
-    if goal.op != "exists" or goal.args[0].value[1] != INT:
+    if not is_existential(goal, INT):
         return None
     lows, highs = range_ends(negate(goal))
     claims = [part for part in parts("and", normal(goal.args[0](INDEX))) if not is_index_comparison(part)]

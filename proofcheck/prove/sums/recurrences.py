@@ -12,7 +12,7 @@ from ..engine.context import Context
 from ..engine.equations import Definition, solutions
 from ..engine.instances import range_ends, slots
 from ..engine.scope import function, memoised
-from ..engine.shapes import constant, mentions, occurrences
+from ..engine.shapes import bound_sort, constant, mentions, occurrences
 from ..logic.ranges import INDEX
 
 
@@ -35,7 +35,7 @@ class RecursiveCell(NamedTuple):
 @memoised(2_000)
 def _offsets(universal: Term) -> dict[Hashable, list[Term]]:
     """For each place that the formula fills with its integer plus different offsets: those, the earliest first."""
-    if universal.args[0].value[1] != INT:
+    if bound_sort(universal) != INT:
         return {}
     found: dict[Hashable, dict[Term, None]] = {}
     for place, index in slots(normal(universal.args[0](INDEX))):
